@@ -1,0 +1,65 @@
+"""Compiles the engine with mypyc, where there is a C compiler. Everything else is in pyproject.toml."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import runpy
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from setuptools import Distribution, Extension, find_packages, setup
+
+PACKAGES = {"simcli": "simcli", "simcli_strategies": "strategies/simcli_strategies"}
+# Editable installs never compile, or old binaries would hide edits.
+COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext", "install"}
+
+
+def has_compiler(scratch: Path) -> bool:
+    """Whether an empty extension builds. If it does, any later failure is an error."""
+    source = scratch / "probe.c"
+    source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n")
+    command = Distribution({"ext_modules": [Extension("probe", [str(source)])]}).get_command_obj("build_ext")
+    command.build_temp = command.build_lib = str(scratch / "probe")
+    try:
+        command.ensure_finalized()
+        command.run()
+    except Exception as error:
+        print(f"simcli: no working C compiler ({error}); installing uncompiled.", file=sys.stderr)
+        return False
+    return True
+
+
+def extensions(scratch: Path) -> list[Any]:
+    from mypyc.build import mypycify
+
+    marked_sources = runpy.run_path("simcli/compiled.py")["marked_sources"]
+    sources = [str(path) for folder in PACKAGES.values() for path in marked_sources(Path(folder))]
+    # The build environment lacks the libraries of the uncompiled modules, whose errors therefore stay silent.
+    flags = ["--config-file=", "--follow-imports=silent", f"--cache-dir={scratch / 'cache'}"]
+    built = mypycify([*flags, *sources], debug_level="0", group_name="simcli_engine", target_dir=str(scratch / "c"))
+    if os.name != "nt":
+        for extension in built:  # fusing a*b + c would round differently from the uncompiled engine
+            extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+    return built
+
+
+def main() -> None:
+    scratch = Path(tempfile.mkdtemp(prefix="simcli-"))  # fresh, so that nothing of an earlier build is installed
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    compiling = bool(COMPILING_COMMANDS & set(sys.argv)) and has_compiler(scratch)
+    options = {"build": {"build_base": str(scratch / "build")}}
+    if compiling:  # its list of sources names the scratch folder, and must not reach a later sdist
+        options["egg_info"] = {"egg_base": str(scratch)}
+    setup(
+        packages=find_packages(include=["simcli", "simcli.*"]) + find_packages("strategies"),
+        package_dir=PACKAGES,
+        ext_modules=extensions(scratch) if compiling else [],
+        options=options,
+    )
+
+
+main()

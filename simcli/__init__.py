@@ -1,0 +1,37 @@
+"""Balance tabletop games by playing thousands of seeded games between pluggable strategies."""
+
+import importlib
+
+__version__ = "0.1.0"
+
+TYPE_CHECKING = False  # importing `typing` here would slow `simcli --help`
+if TYPE_CHECKING:
+    from simcli.api.strategy import Strategy
+    from simcli.commands.report import load_results
+    from simcli.commands.results import Results
+    from simcli.commands.run import run
+    from simcli.errors import InputError, PlayError
+    from simcli.plugins.games import load_game
+
+__all__ = ["InputError", "PlayError", "Results", "Strategy", "load_game", "load_results", "run"]
+
+# Each name is imported when it is first used, so that the command line and its workers start quickly.
+_HOMES = {
+    "InputError": "errors",
+    "PlayError": "errors",
+    "Results": "commands.results",
+    "Strategy": "api.strategy",
+    "load_game": "plugins.games",
+    "load_results": "commands.report",
+    "run": "commands.run",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'simcli' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"simcli.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_HOMES]

@@ -1,0 +1,5 @@
+"""`python -m simcli`."""
+
+from simcli.cli.main import main
+
+main(prog_name="simcli")

@@ -1,0 +1,109 @@
+"""An estimate with its interval, and tests on it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from scipy import special
+
+LEVEL = 0.95
+ALPHA = 0.05
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean, with Student's interval; or, given `trials`, a rate from 0 to `ceiling` with a Wilson-type interval.
+
+    That is Wilson's formula with the measured variance in place of p(1 - p)/n. It is Wilson's own interval for
+    independent trials, narrows when the design takes noise out, and keeps its width at 0% and 100%.
+    """
+
+    value: float
+    variance: float  # of the estimate
+    freedom: float = math.inf
+    trials: float = 0
+    ceiling: float = 1.0
+
+    @classmethod
+    def of_count(cls, count: float, trials: float) -> Estimate:
+        """The rate of an event in independent trials."""
+        rate = count / trials if trials else math.nan
+        return cls(rate, rate * (1 - rate) / trials if trials else math.nan, math.inf, trials)
+
+    @property
+    def known(self) -> bool:
+        return not math.isnan(self.value)
+
+    @property
+    def low(self) -> float:
+        return self.bounds()[0]
+
+    @property
+    def high(self) -> float:
+        return self.bounds()[1]
+
+    @property
+    def margin(self) -> float:
+        """The longer side of the interval."""
+        low, high = self.bounds()
+        return max(self.value - low, high - self.value)
+
+    def bounds(self, level: float = LEVEL) -> tuple[float, float]:
+        """NaN where there are too few games to say."""
+        z = quantile(level, self.freedom)
+        if not self.trials:
+            return self.value - z * math.sqrt(self.variance), self.value + z * math.sqrt(self.variance)
+        rate, pull = self.value / self.ceiling, z * z / self.trials
+        centre = (rate + pull / 2) / (1 + pull)
+        half = z * math.sqrt(self.variance / self.ceiling**2 + pull / (4 * self.trials)) / (1 + pull)
+        low, high = max(0.0, centre - half), min(1.0, centre + half)
+        return min(self.value, low * self.ceiling), max(self.value, high * self.ceiling)
+
+    def p_value(self, null: float = 0.0) -> float:
+        """Two-sided: one less the level of the interval that just reaches `null`."""
+        gap = null - self.value
+        if math.isnan(gap) or math.isnan(self.variance) or abs(gap) < 1e-12:
+            return 1.0
+        spread = self.variance
+        if self.trials:  # `bounds`, solved for z
+            rate, gap, variance = null / self.ceiling, gap / self.ceiling, self.variance / self.ceiling**2
+            linear = variance - gap * (2 * rate - 1) / self.trials
+            square = max(0.0, rate * (1 - rate)) / self.trials**2
+            spread = (linear + math.sqrt(linear**2 + 4 * square * gap**2)) / 2
+        return 2 * float(special.stdtr(self.freedom, -abs(gap) / math.sqrt(spread))) if spread > 0 else 0.0
+
+    def scaled(self, factor: float) -> Estimate:
+        return replace(
+            self, value=self.value * factor, variance=self.variance * factor**2, ceiling=self.ceiling * factor
+        )
+
+    def as_json(self, key: str) -> dict[str, float | None]:
+        return {key: json_number(self.value), "low": json_number(self.low), "high": json_number(self.high)}
+
+
+UNKNOWN = Estimate(math.nan, math.nan)
+
+
+def quantile(level: float, freedom: float) -> float:
+    """How many standard errors a two-sided interval reaches."""
+    return float(special.stdtrit(freedom, (1 + level) / 2))
+
+
+def holm(p_values: Sequence[float], alpha: float = ALPHA) -> list[bool]:
+    """Which tests are significant, with at most `alpha` chance of any false alarm among them.
+
+    The tests check this against statsmodels, whose import alone takes longer than a run.
+    """
+    significant = [False] * len(p_values)
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        if p_values[index] > alpha / (len(p_values) - rank):
+            break
+        significant[index] = True
+    return significant
+
+
+def json_number(value: float) -> float | None:
+    """Null for what is unknown or unbounded. Rounding hides the order in which sums were taken."""
+    return round(float(value), 12) + 0.0 if math.isfinite(value) else None

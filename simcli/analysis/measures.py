@@ -1,0 +1,82 @@
+"""Every measure of a run, as a ratio of two quantities that each game adds to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simcli.batch.description import Description
+from simcli.batch.rows import Array, Rows
+from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS
+from simcli.core.state import OUTCOMES, WIN
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    kind: str  # seat, share, strategy, outcome, fact, game or player
+    subject: str
+    index: int = 0  # of the seat or the strategy
+
+    @property
+    def is_rate(self) -> bool:
+        return self.kind not in ("game", "player")
+
+
+class Measures:
+    def __init__(self, description: Description) -> None:
+        self._about = about = description
+        seats = range(about.seats)
+        self.all = [
+            *(Measure(f"seat {seat + 1} win_rate", "seat", f"seat {seat + 1}", seat) for seat in seats),
+            *(Measure(f"seat {seat + 1} share_of_wins", "share", f"seat {seat + 1}", seat) for seat in seats),
+            *(Measure(f"{label} win_rate", "strategy", label, index) for index, label in enumerate(about.strategies)),
+            *(
+                Measure(f"{outcome}_rate" if outcome != "win" else "decided_rate", "outcome", outcome)
+                for outcome in OUTCOMES
+            ),
+            *(Measure(f"{fact.measure}_rate", "fact", fact.measure) for fact in about.facts),
+            *(Measure(name, "game", name) for name in ("rounds", "decisions", *about.game_measures)),
+            *(Measure(f"{name} per player", "player", name) for name in ("score", *about.seat_measures)),
+        ]
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def quantities(self, rows: Rows) -> list[Array]:
+        """The numerators and the denominators, by game and measure."""
+        wins, outcome = rows.of_seats("win"), rows.of_games("outcome")[:, None]
+        holds = seats_held(rows)
+        facts = [rows.of_games(fact.measure)[:, None] > 0 for fact in self._about.facts]
+        of_game = np.hstack(
+            [rows.of_games("rounds")[:, None], rows.of_games("decisions")[:, None], rows.games[:, len(GAME_COLUMNS) :]]
+        )
+        of_seat, seat_known = seat_values(rows)
+        parts = [
+            (wins, 1.0),
+            (wins, outcome == WIN),
+            (np.einsum("gps,gs->gp", holds, wins), holds.sum(axis=2)),
+            (outcome == np.arange(len(OUTCOMES)), 1.0),
+            *((fact, 1.0) for fact in facts),
+            (np.where(np.isnan(of_game), 0.0, of_game), ~np.isnan(of_game)),
+            (of_seat.sum(axis=1), seat_known.sum(axis=1)),
+        ]
+        return [
+            np.hstack([top for top, _ in parts], dtype=np.float64),
+            np.hstack([np.broadcast_to(bottom, top.shape) for top, bottom in parts], dtype=np.float64),
+        ]
+
+
+def seats_held(rows: Rows) -> Array:
+    """1 where a strategy sits, by game, strategy and seat."""
+    strategies = np.arange(len(rows.description.strategies))
+    held: Array = (rows.of_seats("strategy")[:, None, :] == strategies[:, None]).astype(np.float64)
+    return held
+
+
+def seat_values(rows: Rows) -> tuple[Array, Array]:
+    """The score and the seat measures, by game, seat and measure, with 0 for empty; and 1 where not empty."""
+    values = rows.seats[:, :, SEAT_COLUMNS.index("score") :]
+    missing = np.isnan(values)
+    return np.where(missing, 0.0, values), (~missing).astype(np.float64)

@@ -1,0 +1,74 @@
+"""Everything that is known about a run's games, gathered chunk by chunk."""
+
+from __future__ import annotations
+
+import collections
+
+import numpy as np
+
+from simcli.analysis.estimate import Estimate
+from simcli.analysis.measures import Measure, Measures, seat_values, seats_held
+from simcli.analysis.moments import Labels, Moments
+from simcli.batch.description import Description
+from simcli.batch.rows import Rows
+from simcli.core.recorder import GAME_COLUMNS
+
+DISTINCT_COUNTED = 1_000  # beyond this many, games are varied enough
+
+
+class Tally:
+    def __init__(self, description: Description) -> None:
+        self.description = about = description
+        self.measures = Measures(about)
+        self.games = 0
+        self.lengths: collections.Counter[int] = collections.Counter()  # games by their number of rounds
+        self._moments = Moments(about.cycle, len(self.measures))
+        self._by_strategy = Moments(1, len(about.strategies) * (1 + len(about.seat_measures)))
+        self._seatings = np.full((about.cycle, about.seats), -1)
+        self._distinct: set[bytes] = set()
+
+    def add(self, rows: Rows) -> None:
+        if not len(rows):
+            return
+        self.games += len(rows)
+        self._moments.add(rows.first, self.measures.quantities(rows))
+        held = seats_held(rows)
+        self._by_strategy.add(rows.first, [(held @ part).reshape(len(rows), -1) for part in seat_values(rows)])
+        self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.description.cycle] = rows.of_seats("strategy")
+        lengths, counts = np.unique(rows.of_games("rounds"), return_counts=True)
+        self.lengths.update(dict(zip(lengths.astype(int).tolist(), counts.tolist(), strict=True)))
+        for game, seats in zip(rows.games, rows.seats, strict=True):
+            if len(self._distinct) >= DISTINCT_COUNTED:
+                break
+            # Who sat there is left out: the same moves with the same results are the same game.
+            self._distinct.add(game[GAME_COLUMNS.index("outcome") :].tobytes() + seats[:, 3:].tobytes())
+
+    @property
+    def distinct_games(self) -> int:
+        """How many games differed in their moves or their rows, up to `DISTINCT_COUNTED`."""
+        return len(self._distinct)
+
+    def estimate(self, measure: Measure) -> Estimate:
+        return self._moments.ratio(self.measures.all.index(measure), measure.is_rate, self.pools(measure))
+
+    def of_kind(self, kind: str) -> dict[str, Estimate]:
+        """The estimates of one kind of measure, by subject."""
+        return {measure.subject: self.estimate(measure) for measure in self.measures.all if measure.kind == kind}
+
+    def pools(self, measure: Measure) -> Labels | None:
+        """For a short run, which seatings are alike as far as this measure goes."""
+        if measure.kind in ("seat", "share"):
+            return self._seatings[:, measure.index]
+        if measure.kind == "strategy":
+            pools: Labels = np.unique(self._seatings == measure.index, axis=0, return_inverse=True)[1].ravel()
+            return pools
+        return None
+
+    def in_seat(self, strategy: int, seat: int) -> Estimate:
+        """A strategy's win rate in one seat."""
+        return self._moments.ratio(seat, True, only=self._seatings[:, seat] == strategy)
+
+    def by_strategy(self, strategy: int) -> dict[str, Estimate]:
+        """The mean of each seat measure, over the seats that a strategy held."""
+        names = ["score", *self.description.seat_measures]
+        return {name: self._by_strategy.ratio(strategy * len(names) + at, False) for at, name in enumerate(names)}

@@ -1,0 +1,1 @@
+"""What users subclass and call: strategies, and the rules in force."""

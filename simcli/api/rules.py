@@ -1,0 +1,112 @@
+"""The rules in force: a game's defaults, then a preset or a file, then single keys."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simcli import files, names, values
+from simcli.core.about import About
+from simcli.core.rule import Rule, RuleValue
+from simcli.errors import InputError
+
+RulesSource = str | os.PathLike[str] | Mapping[str, Any] | None
+Settings = Mapping[str, Any] | Iterable[str] | str | None
+MAX_DEPTH = 8
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """Every key of a game with its value, and the preset that they started from."""
+
+    about: About
+    preset: str
+    values: Mapping[str, RuleValue]
+
+    @classmethod
+    def resolve(cls, about: About, source: RulesSource = None, settings: Settings = None) -> RuleSet:
+        """`source` is a preset, a TOML or JSON file, or a mapping; `settings` are keys or `KEY=VALUE` texts over it."""
+        if source is None or isinstance(source, Mapping):
+            rules = cls._from_mapping(about, source or {})
+        elif isinstance(source, str) and (preset := names.find(source, about.presets)):
+            rules = cls._from_preset(about, preset)
+        else:
+            rules = cls._from_file(about, source)
+        return rules.changed(settings)
+
+    @classmethod
+    def _from_preset(cls, about: About, preset: str) -> RuleSet:
+        defaults = {rule.key: rule.read(rule.default) for rule in about.rules}
+        return cls(about, preset, defaults).changed(about.presets[preset].rules)
+
+    @classmethod
+    def _from_mapping(cls, about: About, mapping: Mapping[str, Any]) -> RuleSet:
+        named = [key for key in mapping if names.fold(str(key)) == "preset"]
+        if len(named) > 1:
+            raise InputError("The preset is given twice.")
+        preset = names.pick(str(mapping[named[0]]), about.presets, "preset") if named else next(iter(about.presets))
+        return cls._from_preset(about, preset).changed({key: mapping[key] for key in mapping if key not in named})
+
+    @classmethod
+    def _from_file(cls, about: About, source: str | os.PathLike[str]) -> RuleSet:
+        if not isinstance(source, str | os.PathLike):
+            raise InputError(f"The rules must be a preset, a path or a mapping, not {values.shown(source)}.")
+        path = Path(source).expanduser()
+        if "=" in str(source) and not os.path.exists(path):
+            raise InputError(f"--rules takes a preset or a file. For one key, use --set {source}")
+        if not path.suffix and len(path.parts) < 2 and not os.path.exists(path):
+            raise names.unknown(str(source), about.presets, "preset", "A TOML or JSON file will also do.")
+        data = files.read_data(path, "rules file")
+        try:
+            return cls._from_mapping(about, data)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    def changed(self, settings: Settings) -> RuleSet:
+        """These rules with some keys set."""
+        changes: dict[str, RuleValue] = {}
+        for key, value in pairs(settings, "--set"):
+            rule = self.rule(key)
+            if rule.key in changes:
+                raise InputError(f"The rule {rule.key} is given twice.")
+            changes[rule.key] = rule.read(value)
+        return RuleSet(self.about, self.preset, {**self.values, **changes})
+
+    def rule(self, key: str) -> Rule:
+        """The declared rule that a typed key stands for."""
+        rule = self.about.rules_by_key.get(names.fold(key))
+        if rule is None:
+            hint = f"`simcli rules {self.about.name} --all` lists the keys."
+            raise names.unknown(key, self.values, "rule key", hint)
+        return rule
+
+    @property
+    def changes(self) -> dict[str, RuleValue]:
+        """The keys that differ from the preset."""
+        base = self._from_preset(self.about, self.preset).values
+        return {key: value for key, value in self.values.items() if value != base[key]}
+
+
+def pairs(settings: Settings, option: str) -> Iterator[tuple[str, Any]]:
+    """Dotted keys and their values, from a mapping that may be nested or from `KEY=VALUE` texts."""
+    if isinstance(settings, Mapping):
+        yield from _flattened(settings, "", 0)
+        return
+    for text in [settings] if isinstance(settings, str) else settings or ():
+        key, equals, value = str(text).partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"{option} takes NAME=VALUE, not {values.shown(text)}.")
+        yield key.strip(), value.strip()
+
+
+def _flattened(mapping: Mapping[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
+    if depth > MAX_DEPTH:
+        raise InputError(f"The keys under '{prefix}' are nested more than {MAX_DEPTH} deep.")
+    for key, value in mapping.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{key}.", depth + 1)
+        else:
+            yield f"{prefix}{key}", value

@@ -1,0 +1,1 @@
+"""Plans an experiment, plays its games in worker processes, and stores them."""

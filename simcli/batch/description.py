@@ -1,0 +1,91 @@
+"""All that a report needs to know about a plan. It is stored, so that a report runs no game's or user's code."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from simcli.api.rules import RuleSet
+from simcli.batch.lineup import Lineup, handicap_words
+from simcli.batch.plan import Plan
+from simcli.core.about import Caveat, Chart, Fact
+from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS
+
+
+@dataclass(frozen=True)
+class Description:
+    game: str
+    title: str
+    seats: int
+    games: int
+    seed: int
+    strategies: list[str]
+    players: list[str]
+    against: list[str]
+    mixed: bool
+    fixed_seats: bool
+    handicap: str
+    from_position: bool
+    cycle: int  # after this many games the seatings repeat
+    preset: str
+    changes: dict[str, Any]
+    assumed: dict[str, Any]  # the rules that were guessed, and that nobody has set
+    game_measures: list[str]
+    seat_measures: list[str]
+    round_measures: list[str]
+    options: list[str]
+    units: dict[str, str]
+    facts: list[Fact]
+    caveats: list[Caveat]
+    charts: list[Chart]
+
+    @classmethod
+    def of(cls, plan: Plan) -> Description:
+        game, lineup = plan.build_game(), Lineup.of(plan)
+        about = game.about
+        changed = {rule.key for rule in about.rules if plan.rules[rule.key] != rule.default}
+        dealt = plan.position is None
+        description = cls(
+            game=plan.game.name,
+            title=about.title,
+            seats=plan.seats,
+            games=plan.games,
+            seed=plan.seed,
+            strategies=lineup.labels,
+            players=[player.label for player in plan.players],
+            against=[player.label for player in plan.against],
+            mixed=plan.mixed,
+            fixed_seats=plan.fixed_seats,
+            handicap="" if plan.in_turn else handicap_words(plan),
+            from_position=not dealt,
+            cycle=len(lineup.seatings),
+            preset=plan.preset,
+            changes=RuleSet(about, plan.preset, plan.rules).changes,
+            assumed={rule.key: rule.default for rule in about.rules if rule.assumed and rule.key not in changed},
+            game_measures=list(game.game_measures),
+            seat_measures=list(game.seat_measures),
+            round_measures=list(game.round_measures),
+            options=list(game.options),
+            units=dict(about.units),
+            facts=list(about.facts),
+            caveats=[c for c in about.caveats if dealt and not any(key.startswith(c.prefix) for key in changed)],
+            charts=list(about.charts),
+        )
+        return cls.from_stored(json.loads(json.dumps(description.stored())))  # as a later report will see it
+
+    @property
+    def game_columns(self) -> list[str]:
+        return [*GAME_COLUMNS, *self.game_measures]
+
+    @property
+    def seat_columns(self) -> list[str]:
+        return [*SEAT_COLUMNS, *self.seat_measures]
+
+    def stored(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_stored(cls, data: dict[str, Any]) -> Description:
+        parts = {"facts": Fact, "caveats": Caveat, "charts": Chart}
+        return cls(**{**data, **{key: [kind(**item) for item in data[key]] for key, kind in parts.items()}})

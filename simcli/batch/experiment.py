@@ -1,0 +1,162 @@
+"""What a user asked for, as typed, and the checked plan that follows from it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from simcli import files, names, values
+from simcli.api.rules import RuleSet, RulesSource, Settings, pairs
+from simcli.batch.plan import Plan
+from simcli.core.about import About
+from simcli.core.fields import Fields
+from simcli.core.game import Game
+from simcli.errors import InputError
+from simcli.plugins.games import DEFAULT_GAME, GameSpec, checked_seats, game_class, game_source
+from simcli.plugins.players import Player, PlayerSpec, PlayerSpecs, find_player, listed
+
+DEFAULT_GAMES = 10_000
+MAX_GAMES = 1_000_000_000
+MAX_SEED = 2**63 - 1
+GENERAL_MIX = ("random",)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """The options that decide which games are played."""
+
+    game: GameSpec = DEFAULT_GAME
+    games: int | float | str | None = None
+    players: PlayerSpecs = None
+    against: PlayerSpecs = None
+    forbid: str | Iterable[str] | None = None
+    give: Settings = None
+    seats: int | str | None = None
+    fixed_seats: bool = False
+    rules: RulesSource = None
+    set: Settings = None
+    position: str | os.PathLike[str] | Mapping[str, Any] | None = None
+    seed: int | str = 0
+
+    def plan(self, default_games: int = DEFAULT_GAMES) -> Plan:
+        """Checks everything that can be checked before a game is played."""
+        games = (
+            default_games if self.games is None else values.to_count(self.games, "The number of games", 1, MAX_GAMES)
+        )
+        seed = values.to_whole(self.seed, "The seed", 0, MAX_SEED)
+        source = game_source(self.game)
+        cls = game_class(source)
+        position = self._position()
+        rules = self.rule_set(cls.about, position)
+        players, against, mixed = self._players(cls.about)
+        seats = self._seats(rules, position, None if mixed or against else len(players))
+        _check_room(0 if mixed else len(players), bool(against), seats, rules)
+
+        game = cls(seats, rules.values)
+        forbid = [self.forbid] if isinstance(self.forbid, str) else list(self.forbid or ())
+        handicap = game.handicap(forbid, _once_each(pairs(self.give, "--give")))
+        if position is not None:
+            self._check_position(game, position)
+        return Plan(
+            game=source,
+            seats=seats,
+            preset=rules.preset,
+            rules=rules.values,
+            players=players,
+            games=games,
+            seed=seed,
+            mixed=mixed,
+            against=against,
+            fixed_seats=bool(self.fixed_seats),
+            forbid=handicap.forbid,
+            give=dict(handicap.give),
+            position=position,
+        )
+
+    def rule_set(self, about: About, position: Mapping[str, Any] | None) -> RuleSet:
+        """Without --rules, an exported position brings the rules that it was played under."""
+        source = self.rules
+        if position is not None:
+            fields = Fields(position)
+            if names.fold(str(fields.get("game", about.name))) != names.fold(about.name):
+                raise InputError(f"The position is from the game {fields.get('game')}, not {about.name}.")
+            if source is None and fields.has("rules"):
+                source = fields.get("rules")
+                Fields(source, "the position's rules")
+        return RuleSet.resolve(about, source, self.set)
+
+    def _position(self) -> dict[str, Any] | None:
+        if self.position is None or isinstance(self.position, Mapping):
+            return None if self.position is None else dict(self.position)
+        return files.read_data(Path(self.position).expanduser(), "position file")
+
+    def _check_position(self, game: Game, position: Mapping[str, Any]) -> None:
+        where = "" if isinstance(self.position, Mapping) else f"{self.position}: "
+        try:
+            over = game.from_snapshot(position, 0).is_over
+        except InputError as error:
+            raise InputError(f"{where}{error}") from None
+        if over:
+            raise InputError(f"{where}The game is already over in this position.")
+
+    def _seats(self, rules: RuleSet, position: Mapping[str, Any] | None, players: int | None) -> int:
+        seats = self.seats
+        if seats is None and position is not None:
+            fields, key = Fields(position), rules.about.per_seat_key
+            if fields.has("seats"):
+                seats = fields.get("seats")
+            elif key and fields.has(key):
+                seats = len(fields.items(key))
+        return checked_seats(rules, seats, players)
+
+    def _players(self, about: About) -> tuple[tuple[Player, ...], tuple[Player, ...], bool]:
+        mix = about.mix or GENERAL_MIX
+        players, against = listed(self.players), listed(self.against)
+        mixed = not players or (len(players) == 1 and _is_default(players[0]))
+        if mixed and against:
+            raise InputError("--against needs a player to face them. Name one with -p.")
+        groups = [
+            [find_player(each, about.name) for spec in group for each in (mix if _is_default(spec) else [spec])]
+            for group in (players or ["default"], against)
+        ]
+        named = _with_distinct_labels(groups[0] + groups[1], about.name)
+        return tuple(named[: len(groups[0])]), tuple(named[len(groups[0]) :]), mixed
+
+
+def _is_default(spec: PlayerSpec) -> bool:
+    return isinstance(spec, str) and names.fold(spec) == "default"
+
+
+def _check_room(players: int, against: bool, seats: int, rules: RuleSet) -> None:
+    if players > seats:
+        most = rules.about.seats(rules.values)[-1]
+        limit = f"{rules.about.title} takes at most {most}" if players > most else f"the table has {seats} seats"
+        raise InputError(f"{players} players are too many: {limit}.")
+    if against and players == seats:
+        raise InputError(f"The {players} players leave none of the {seats} seats for --against.")
+
+
+def _once_each(gifts: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for card, count in gifts:
+        if card in found:
+            raise InputError(f"The gift of {card} is given twice.")
+        found[card] = count
+    return found
+
+
+def _with_distinct_labels(players: list[Player], game: str) -> list[Player]:
+    """Gives the same strategy one label however it was spelt, and different strategies different labels."""
+    by_identity: dict[object, Player] = {}
+    result = []
+    for player in players:
+        identity = (player.source, repr(sorted(player.keywords(game).items())))
+        if identity not in by_identity:
+            taken = {other.label for other in by_identity.values()}
+            labels = [player.label, player.spec, *(f"{player.label} #{n}" for n in range(2, len(players) + 2))]
+            by_identity[identity] = replace(player, label=next(label for label in labels if label not in taken))
+        result.append(by_identity[identity])
+    return result

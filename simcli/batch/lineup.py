@@ -1,0 +1,97 @@
+"""Who sits where in each game of a plan.
+
+Seatings come in blocks of all rotations of one order, so every player takes every seat equally often. The blocks go
+through all distinct orders, because who sits next to whom matters. Then the cycle repeats.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from simcli.batch.plan import Plan
+from simcli.core.rng import Rng
+from simcli.plugins.players import Player
+
+MAX_CYCLE = 5_040  # a table with more seatings than this gets a fixed sample of its orders
+_ENUMERATED = 7
+NOBODY = -1
+
+Order = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Lineup:
+    labels: list[str]  # the rows of the strategy table, in the order first listed
+    players: list[Player]  # by label
+    seatings: list[Order]  # for game n, entry (n - 1) % len: the label of each seat
+    favoured: list[int]  # likewise: the seat that has the bans and gifts, or NOBODY
+
+    @classmethod
+    def of(cls, plan: Plan) -> Lineup:
+        listed = [*plan.players, *plan.against]
+        orders = _orders(plan)
+        rotations = 1 if plan.fixed_seats else plan.seats
+        slots, favoured = [], []
+        for lap in range(plan.seats if plan.in_turn else 1):
+            for number, order in enumerate(orders):
+                place = (number + lap) % plan.seats if plan.in_turn else order.index(0) if 0 in order else NOBODY
+                for turn in range(rotations):
+                    slots.append(order[-turn:] + order[:-turn])
+                    favoured.append(NOBODY if place == NOBODY else (place + turn) % plan.seats)
+
+        # A handicapped player gets a row of its own if others play the same strategy without the handicap.
+        first = listed[0].label
+        apart = bool(plan.forbid or plan.give) and not plan.in_turn
+        apart = apart and any(sum(listed[slot].label == first for slot in order) > 1 for order in orders)
+        by_label = {f"{first} [{handicap_words(plan)}]": listed[0]} if apart else {}
+        by_label |= {player.label: player for player in listed}
+        labels = list(by_label)
+        seatings = [
+            tuple(
+                0 if apart and seat == marked else labels.index(listed[slot].label) for seat, slot in enumerate(order)
+            )
+            for order, marked in zip(slots, favoured, strict=True)
+        ]
+        return cls(labels, list(by_label.values()), seatings, favoured)
+
+
+def handicap_words(plan: Plan) -> str:
+    return ", ".join(
+        [*(f"+{count} {card}" for card, count in plan.give.items()), *(f"no {ban}" for ban in plan.forbid)]
+    )
+
+
+def _orders(plan: Plan) -> list[Order]:
+    """One order per block, as indices into the plan's players and then its opponents."""
+    own = [plan.players.index(player) for player in plan.players]
+    repeated = tuple(own[seat % len(own)] for seat in range(plan.seats))
+    kept = 1  # how many at the head of a table stay in place
+    if plan.against:
+        opponents = range(len(own), len(own) + len(plan.against))
+        tables = [(*own, *draw) for draw in _even_draws(opponents, plan.seats - len(own))]
+        kept = len(own) if plan.fixed_seats else 1
+    elif plan.fixed_seats:
+        return [repeated]
+    else:
+        tables = _even_draws(range(len(own)), plan.seats) if plan.mixed else [repeated]
+    rng = Rng(0)
+    each = max(1, MAX_CYCLE // (plan.seats * len(tables)))
+    by_table = [[table[:kept] + rest for rest in _arrangements(table[kept:], each, rng)] for table in tables]
+    return [order for orders in zip(*by_table, strict=True) for order in orders]
+
+
+def _even_draws(mix: Sequence[int], seats: int) -> list[Order]:
+    """Every table that is as even as the numbers allow. Each starts with one of its most frequent members."""
+    each, extra = divmod(seats, len(mix))
+    return [(*more, *(tuple(mix) * each)) for more in itertools.combinations(mix, extra)]
+
+
+def _arrangements(slots: Order, most: int, rng: Rng) -> list[Order]:
+    """The distinct orders, shuffled so that a short run sees a fair sample of them."""
+    if len(slots) > _ENUMERATED:
+        return [tuple(rng.sample(slots, len(slots))) for _ in range(most)]
+    listed, *others = dict.fromkeys(itertools.permutations(slots))
+    rng.shuffle(others)
+    return [listed, *others][:most]

@@ -1,0 +1,72 @@
+"""An experiment as plain data, from which any process can play any of its games."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from simcli.core.game import Game
+from simcli.plugins.games import game_class
+from simcli.plugins.players import Player
+from simcli.plugins.source import Source
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Source
+    seats: int
+    preset: str
+    rules: Mapping[str, Any]  # in full
+    players: tuple[Player, ...]
+    games: int
+    seed: int = 0
+    mixed: bool = False  # the players are a mix, from which tables draw evenly
+    against: tuple[Player, ...] = ()  # a mix that fills the seats that the players leave
+    fixed_seats: bool = False
+    forbid: tuple[str, ...] = ()
+    give: Mapping[str, int] = field(default_factory=dict)
+    in_turn: bool = False  # bans and gifts go to each player in turn, not to the one listed first
+    position: Mapping[str, Any] | None = None
+
+    def build_game(self) -> Game:
+        return game_class(self.game)(self.seats, self.rules)
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.game, *(player.source for player in self.players + self.against)]
+
+    def stored(self) -> dict[str, Any]:
+        """As `run.json` holds it."""
+        return {
+            "game": self.game.name,
+            "games": self.games,
+            "seats": self.seats,
+            "seed": self.seed,
+            "players": [player.label for player in self.players],
+            "against": [player.label for player in self.against],
+            "mixed": self.mixed,
+            "fixed_seats": self.fixed_seats,
+            "forbid": list(self.forbid),
+            "give": dict(self.give),
+            "in_turn": self.in_turn,
+            "preset": self.preset,
+            "rules": dict(self.rules),
+            "position": self.position,
+            "sources": {
+                "game": self.game.stored(),
+                "players": [player.stored() for player in self.players],
+                "against": [player.stored() for player in self.against],
+            },
+        }
+
+    @classmethod
+    def from_stored(cls, data: Mapping[str, Any]) -> Plan:
+        plain = ("games", "seats", "seed", "mixed", "fixed_seats", "give", "in_turn", "preset", "rules", "position")
+        return cls(
+            game=Source.from_stored(data["sources"]["game"]),
+            players=tuple(map(Player.from_stored, data["sources"]["players"])),
+            against=tuple(map(Player.from_stored, data["sources"]["against"])),
+            forbid=tuple(data["forbid"]),
+            **{key: data[key] for key in plain},
+        )

@@ -1,0 +1,38 @@
+"""The rows of some consecutive games, as arrays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.batch.description import Description
+from simcli.batch.table import Chunk
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """`outcome` and `strategy` are indices here, and an empty cell is NaN."""
+
+    description: Description
+    first: int  # the number of the first game
+    games: Array  # by game and column
+    seats: Array  # by game, seat and column
+
+    @classmethod
+    def of(cls, chunk: Chunk, description: Description) -> Rows:
+        games = np.frombuffer(chunk.games).reshape(chunk.count, len(description.game_columns))
+        seats = np.frombuffer(chunk.seats).reshape(chunk.count, description.seats, len(description.seat_columns))
+        return cls(description, chunk.first, games, seats)
+
+    def __len__(self) -> int:
+        return len(self.games)
+
+    def of_games(self, column: str) -> Array:
+        return self.games[:, self.description.game_columns.index(column)]
+
+    def of_seats(self, column: str) -> Array:
+        return self.seats[:, :, self.description.seat_columns.index(column)]

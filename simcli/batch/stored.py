@@ -1,0 +1,106 @@
+"""Reads a stored plan and its rows. Nothing in the folder is executed."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simcli.batch.cells import guard, unguard
+from simcli.batch.description import Description
+from simcli.batch.folder import Folder
+from simcli.batch.plan import Plan
+from simcli.batch.rows import Array, Rows
+from simcli.batch.stores import GAMES, SEATS, TOTALS
+from simcli.batch.totals import Totals
+from simcli.core.state import OUTCOMES
+from simcli.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+GAMES_AT_ONCE = 10_000
+_TEXT_COLUMNS = ("outcome", "strategy")
+
+
+class StoredRun:
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        with reading(folder.path):
+            self.plan = Plan.from_stored(folder.header)
+            self.description = Description.from_stored(folder.header["description"])
+            totals = folder.read_json(TOTALS)
+            self.totals = Totals(totals["games"], totals["options"], totals["rounds"])
+
+    def frame(self, name: str) -> pd.DataFrame:
+        """A whole CSV file, as far as its games are stored."""
+        with reading(self.folder.path / name):
+            return read_frame(self.folder.path / name, self.totals.games * (self.plan.seats if name == SEATS else 1))
+
+    def rows(self) -> Iterator[Rows]:
+        about, total = self.description, self.totals.games
+        games = self._arrays(GAMES, about.game_columns, 1, {"outcome": list(OUTCOMES)})
+        seats = self._arrays(SEATS, about.seat_columns, about.seats, {"strategy": about.strategies})
+        for first, of_games, of_seats in zip(range(1, total + 1, GAMES_AT_ONCE), games, seats, strict=False):
+            yield Rows(about, first, of_games[:, 0], of_seats)
+
+    def _arrays(self, name: str, columns: list[str], per_game: int, labels: dict[str, list[str]]) -> Iterator[Array]:
+        total = self.totals.games
+        with reading(self.folder.path / name), _read_csv(self.folder.path / name, iterator=True) as reader:
+            for first in range(1, total + 1, GAMES_AT_ONCE):
+                count = min(GAMES_AT_ONCE, total + 1 - first)
+                frame = reader.get_chunk(count * per_game)
+                if [unguard(column) for column in frame.columns] != columns:
+                    raise ValueError("its columns differ")
+                for column, texts in labels.items():
+                    frame[column] = frame[column].map({guard(text): code for code, text in enumerate(texts)})
+                    if frame[column].isna().any():
+                        raise ValueError(f"it names an unknown {column}")
+                if not np.array_equal(frame["game"], np.repeat(np.arange(first, first + count), per_game)):
+                    raise ValueError("games are missing or out of order")
+                if name == SEATS and not np.array_equal(frame["seat"], np.tile(np.arange(1, per_game + 1), count)):
+                    raise ValueError("seats are out of order")
+                yield frame.to_numpy(dtype=np.float64).reshape(count, per_game, len(columns))
+
+
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns whatever a damaged or edited file causes into one clear error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except (KeyError, TypeError, ValueError, IndexError, AttributeError, StopIteration) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error) or "it ends early"
+        raise InputError(f"{path} is not as simcli wrote it: {cause}.") from None
+
+
+def read_frame(source: Path | bytes, rows: int | None = None) -> pd.DataFrame:
+    """One of simcli's CSV files. Names come back as they were typed."""
+    frame: pd.DataFrame = _read_csv(io.BytesIO(source) if isinstance(source, bytes) else source, nrows=rows)
+    if rows is not None and len(frame) < rows:
+        raise ValueError("it ends early")
+    for column in frame.columns[frame.dtypes.map(lambda dtype: dtype.kind == "O").to_numpy(dtype=bool)]:
+        guarded = {text: unguard(text) for text in frame[column].dropna().unique() if str(text).startswith("'")}
+        if guarded:
+            frame[column] = frame[column].replace(guarded)
+    return frame.rename(columns=unguard)
+
+
+def _read_csv(source: Path | io.BytesIO, **options: Any) -> Any:
+    import pandas as pd
+
+    return pd.read_csv(
+        source,
+        dtype=dict.fromkeys(_TEXT_COLUMNS, str),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+        **options,
+    )

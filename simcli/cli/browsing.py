@@ -1,0 +1,46 @@
+"""The commands that show what there is, and that start a new file."""
+
+from __future__ import annotations
+
+import click
+
+from simcli.cli import options
+
+
+@click.command("list", epilog=options.examples("list", "list GAME"))
+@click.argument("game", required=False)
+@options.as_json
+def list_command(game: str | None, json: bool) -> None:
+    """Which games, presets and strategies are there?"""
+    from json import dumps
+
+    from simcli.commands.catalogue import catalogue, catalogue_text
+
+    data = catalogue(game)
+    click.echo(dumps(data, indent=2, default=repr) if json else catalogue_text(data, detailed=game is not None))
+
+
+@click.command(epilog=options.examples("rules GAME > my_rules.toml", "rules GAME --rules my_rules.toml --all"))
+@click.argument("game")
+@options.rules
+@click.option("--all", "everything", is_flag=True, help="Also list the keys that are seldom needed.")
+def rules(game: str, rules: str | None, set: tuple[str, ...], everything: bool) -> None:
+    """What can I change? Prints the rules as TOML."""
+    from simcli.commands.catalogue import rules_in_force
+
+    click.echo(rules_in_force(game, rules, set, everything))
+
+
+@click.group(epilog=options.examples("new strategy hoarder"))
+def new() -> None:
+    """Write a working file to start from."""
+
+
+@new.command(epilog=options.examples("new strategy hoarder", "new strategy hoarder --game GAME"))
+@click.argument("name")
+@click.option("--game", help="Write it for this game.  [default: for any game]")
+def strategy(name: str, game: str | None) -> None:
+    """Write NAME.py, a strategy that runs as it is."""
+    from simcli.commands.new import new_strategy
+
+    click.echo(new_strategy(name, game))

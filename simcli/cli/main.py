@@ -1,0 +1,55 @@
+"""The `simcli` command, and its exit statuses."""
+
+from __future__ import annotations
+
+import io
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from simcli import __version__
+from simcli.cli import browsing, options, playing, stored
+from simcli.errors import InputError, PlayError
+
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")  # a console may lack a letter of somebody's name
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            _stop(f"Error: {error}", error, BAD_INPUT)
+        except PlayError as error:
+            _stop(f"Error: {error}", error, FAILED)
+        except BrokenPipeError:
+            raise  # click ends quietly when a reader such as `head` has had enough
+        except OSError as error:
+            _stop(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.", error, FAILED)
+        except KeyboardInterrupt as error:
+            _stop("Interrupted.", error, INTERRUPTED)
+
+
+def _stop(message: str, error: BaseException, status: int) -> NoReturn:
+    click.echo("\n".join([message, *getattr(error, "__notes__", [])]), err=True)
+    raise SystemExit(status)
+
+
+@click.group(
+    cls=Commands,
+    commands=[playing.run, browsing.list_command, browsing.rules, stored.replay, stored.report, browsing.new],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog=options.examples("run", "list", "new strategy hoarder", "run -p hoarder.py --against default", "run --help"),
+)
+@click.version_option(__version__, prog_name="simcli", message="%(prog)s %(version)s")
+def main() -> None:
+    """Balance a tabletop game by playing it thousands of times."""

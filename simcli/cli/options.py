@@ -1,0 +1,66 @@
+"""Options that several commands share, in groups."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Decorator = Callable[[Any], Any]
+
+
+def group(*decorators: Decorator) -> Decorator:
+    def decorate(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def examples(*commands: str) -> str:
+    """An epilog that click does not rewrap."""
+    return "\b\nExamples:\n" + "\n".join(f"  simcli {command}" for command in commands)
+
+
+def games(default: str, each: str = "") -> Decorator:
+    return click.option(
+        "-n", "--games", metavar="N", help=f"Games to play{each}: 5000, 10k or 1e6.  [default: {default}]"
+    )
+
+
+rules = group(
+    click.option("--rules", metavar="PRESET|FILE", help="A preset, or a TOML or JSON file."),
+    click.option("--set", metavar="KEY=VALUE", multiple=True, help="One rule, over --rules. May be repeated."),
+)
+
+table = group(
+    click.option(
+        "-p",
+        "--players",
+        metavar="SPEC",
+        multiple=True,
+        help='Repeated or comma-separated: NAME, "NAME(KEY=VALUE)" or FILE.py:CLASS.  [default: the game\'s mix]',
+    ),
+    click.option("--against", metavar="SPEC", multiple=True, help="These fill the other seats; 'default' is the mix."),
+    click.option("--forbid", metavar="OPTION", multiple=True, help="The first player alone may not do this."),
+    click.option("--give", metavar="CARD=N", multiple=True, help="The first player alone starts with this much more."),
+    click.option("--seats", metavar="N", help="Seats at the table.  [default: as many as players, else 4]"),
+    click.option("--fixed-seats", is_flag=True, help="Players sit as listed, and do not rotate."),
+    rules,
+    click.option("--from", "position", metavar="FILE", help="Start every game from this position."),
+    click.option("--seed", metavar="N", default="0", help="The same seed gives the same games.  [default: 0]"),
+)
+
+as_json = click.option("--json", is_flag=True, help="Print one JSON object, and nothing else.")
+no_plots = click.option("--no-plots", is_flag=True, help="Draw no plots.")
+
+delivery = group(
+    click.option("--jobs", metavar="N", help="Worker processes.  [default: the usable cores]"),
+    click.option("--out", metavar="DIR", help="The folder for the results.  [default: a new one in results/runs/]"),
+    click.option("--overwrite", is_flag=True, help="Replace the run that --out holds."),
+    as_json,
+    no_plots,
+    click.option("--quiet", is_flag=True, help="Show no progress bar."),
+)

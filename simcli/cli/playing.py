@@ -1,0 +1,29 @@
+"""The commands that play games."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from simcli.cli import options
+
+
+@click.command(
+    epilog=options.examples(
+        "run",
+        "run wildcard -n 50k -p rush,turtle --seats 4",
+        "run --set army.catapult=4 --set battle.first_round=3",
+        'run -p "bots.py:Hoarder(patience=5)" --against default',
+    )
+)
+@click.argument("game", required=False)
+@options.games("10,000")
+@options.table
+@options.delivery
+def run(game: str | None, **given: Any) -> None:
+    """Who wins, from which seat, and how do games go?"""
+    from simcli.commands.run import execute
+    from simcli.commands.session import split_options
+
+    execute(*split_options({**given, **({} if game is None else {"game": game}), "command_line": True}))

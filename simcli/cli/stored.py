@@ -1,0 +1,43 @@
+"""The commands that open a stored run."""
+
+from __future__ import annotations
+
+import click
+
+from simcli.cli import options
+
+
+@click.command(
+    epilog=options.examples(
+        "replay results/runs/mine 17",
+        "replay results/runs/mine 17 --export position.json --at 5",
+        "replay results/runs/mine 17 --trust bots.py",
+    )
+)
+@click.argument("run")
+@click.argument("number")
+@click.option("--export", metavar="FILE", help="Save a position, for --from.")
+@click.option("--at", metavar="DECISION", help="Save the position before this decision.  [default: the final one]")
+@click.option("--trust", "-p", "--players", metavar="FILE", multiple=True, help="A Python file that the run used.")
+def replay(run: str, number: str, export: str | None, at: str | None, trust: tuple[str, ...]) -> None:
+    """What happened in that game, move by move?"""
+    from simcli.commands.replay import execute
+
+    told = execute(run, number, trust, export, at)
+    click.echo("\n".join(told.lines))
+    for warning in dict.fromkeys(told.warnings):
+        click.echo(f"Warning: {warning}", err=True)
+    if not told.matches:
+        raise SystemExit(1)
+
+
+@click.command(epilog=options.examples("report results/runs/mine"))
+@click.argument("run")
+@options.as_json
+@options.no_plots
+def report(run: str, json: bool, no_plots: bool) -> None:
+    """Draw a stored run's tables and plots again."""
+    from simcli.commands.report import execute
+    from simcli.commands.session import Delivery
+
+    execute(run, Delivery(json=json, no_plots=no_plots))

@@ -1,0 +1,53 @@
+"""What `simcli.run` and `simcli.load_results` return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from simcli.batch.cells import csv_text
+from simcli.batch.stored import read_frame
+from simcli.report import terminal
+from simcli.report.document import Document
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Results:
+    """Each CSV file of a command as a DataFrame of that name, such as `results.games`, and its JSON as `data`.
+
+    `results["seats"]` is short for `results.data["seats"]`. Printing it gives the command's terminal output.
+    """
+
+    tables: dict[str, pd.DataFrame]
+    data: dict[str, Any]
+    folder: Path | None
+    _text: str = field(default="")
+
+    @classmethod
+    def of(cls, document: Document, data: dict[str, Any], folder: Path | None, **tables: pd.DataFrame) -> Results:
+        small = {
+            name.removesuffix(".csv"): read_frame(csv_text(rows).encode()) for name, rows in document.files.items()
+        }
+        text = f"{terminal.heading(document.title, document.setup)}\n\n{terminal.body(document)}"
+        return cls({**tables, **small}, data, folder, text)
+
+    def __getattr__(self, name: str) -> Any:
+        tables, data = vars(self).get("tables", {}), vars(self).get("data", {})
+        if name in tables:
+            return tables[name]
+        if name in data:
+            return data[name]
+        raise AttributeError(f"These results have no '{name}'. They have: {', '.join({**tables, **data})}.")
+
+    def __getitem__(self, key: str) -> Any:
+        return self.data[key]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.tables, *self.data]
+
+    def __repr__(self) -> str:
+        return self._text

@@ -1,0 +1,1 @@
+"""The engine: games, states, views, chance and the play loop."""

@@ -1,0 +1,67 @@
+"""What a game tells the tools about itself, before any state exists."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from simcli import names
+from simcli.core.rule import Rule
+
+
+@dataclass(frozen=True)
+class Preset:
+    meaning: str
+    rules: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A sentence about the share of games in which a game measure is above 0. `{share}` stands for that share."""
+
+    measure: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """A warning about assumed rules, given while all the keys that start with `prefix` have their defaults."""
+
+    prefix: str
+    sentence: str
+    worth_trying: str = ""  # a KEY=VALUE that shows how much the assumption matters
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A bar chart of seat measures by strategy. In `title`, `{most}` is the largest bar and `{least}` the smallest."""
+
+    file: str
+    title: str
+    unit: str
+    bars: Mapping[str, str]  # a label for each measure
+
+
+@dataclass(frozen=True)
+class About:
+    name: str
+    title: str
+    summary: str
+    seats: Callable[[Mapping[str, Any]], range]  # the table sizes that these rules allow
+    rules: tuple[Rule, ...] = ()
+    presets: Mapping[str, Preset] = field(default_factory=lambda: {"original": Preset("The default rules.")})
+    sections: Mapping[str, str] = field(default_factory=dict)  # a note on the keys that share a first word
+    mix: tuple[str, ...] = ()  # the strategies that play unless others are named
+    per_seat_key: str = ""  # a key of every position that has an entry for each seat
+    units: Mapping[str, str] = field(default_factory=dict)  # the axis label of each round measure
+    facts: tuple[Fact, ...] = ()
+    caveats: tuple[Caveat, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes
+
+    @functools.cached_property
+    def rules_by_key(self) -> dict[str, Rule]:
+        """Each rule, under the folded form of its key."""
+        return {names.fold(rule.key): rule for rule in self.rules}

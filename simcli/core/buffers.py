@@ -1,0 +1,67 @@
+# compiled by mypyc
+"""Reusable lists of native numbers, which keep allocation out of the play loop."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import extend, vec
+from mypy_extensions import i64, mypyc_attr
+
+MISSING: Final = float("nan")
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Actions:
+    """The actions on offer: the first `count` of `items`."""
+
+    def __init__(self) -> None:
+        self.items = vec[i64]([0] * 64)
+        self.count: i64 = 0
+
+    def add(self, action: i64) -> None:
+        if self.count == len(self.items):
+            self.items = extend(self.items, vec[i64]([0] * self.count))
+        self.items[self.count] = action
+        self.count += 1
+
+    def has(self, action: i64) -> bool:
+        for index in range(self.count):
+            if self.items[index] == action:
+                return True
+        return False
+
+    def as_list(self) -> list[int]:
+        return [self.items[index] for index in range(self.count)]
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Numbers:
+    """Measured values, in the order of their columns: the first `count` of `items`. `MISSING` leaves a cell empty."""
+
+    def __init__(self) -> None:
+        self.items = vec[float]([0.0] * 64)
+        self.count: i64 = 0
+
+    def add(self, value: float) -> None:
+        if self.count == len(self.items):
+            self.items = extend(self.items, vec[float]([0.0] * self.count))
+        self.items[self.count] = value
+        self.count += 1
+
+    def add_whole(self, value: i64) -> None:
+        self.add(float(value))
+
+    def grow(self, count: i64) -> None:
+        """Adds zeros until there are `count` values."""
+        while self.count < count:
+            self.add(0.0)
+
+    def as_list(self) -> list[float]:
+        return [self.items[index] for index in range(self.count)]
+
+    def as_bytes(self) -> bytes:
+        """The values as native doubles."""
+        return memoryview(self.items)[: self.count].tobytes()

@@ -1,0 +1,93 @@
+# compiled by mypyc
+"""What is counted during play and kept only as totals: options taken, and measures by round."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions, Numbers
+from simcli.core.game import Game
+from simcli.core.state import State
+
+
+@final
+class OptionCounter:
+    """In how many decisions each player was offered each option, and in how many it took it."""
+
+    def __init__(self, game: Game, players: i64) -> None:
+        self._game: Final = game
+        self._players: Final = players
+        self._counts = vec[i64]()  # offered and taken, by option and player
+        self._last_offered = vec[i64]()  # by option: so that two actions of one kind count once
+        self._decision: i64 = 0
+
+    def count(self, player: i64, legal: Actions, action: i64) -> None:
+        self._decision += 1
+        for index in range(legal.count):
+            option = self._game.option_of(legal.items[index])
+            if option >= len(self._last_offered):
+                self._make_room(option)
+            if self._last_offered[option] != self._decision:
+                self._last_offered[option] = self._decision
+                self._counts[(option * self._players + player) * 2] += 1
+        self._counts[(self._game.option_of(action) * self._players + player) * 2 + 1] += 1
+
+    def _make_room(self, option: i64) -> None:
+        while option >= len(self._last_offered):
+            self._last_offered = append(self._last_offered, 0)
+            for _ in range(self._players * 2):
+                self._counts = append(self._counts, 0)
+
+    def totals(self) -> dict[str, list[int]]:
+        """By option that was ever on offer: offered and taken, for each player in turn."""
+        width = self._players * 2
+        return {
+            self._game.options[option]: list(self._counts[option * width : (option + 1) * width])
+            for option in range(len(self._last_offered))
+            if self._last_offered[option]
+        }
+
+
+@final
+class RoundCounter:
+    """Sums from which each measure's mean by round and player follows, with the game as the unit of its interval.
+
+    In one game a player has x seats in play, whose values of a measure total y. For each round and player the sums
+    are of 1, x and x*x, and then for each measure of y, y*y and x*y.
+    """
+
+    def __init__(self, game: Game, players: i64) -> None:
+        self._players: Final = players
+        self._measures: Final[i64] = len(game.round_measures)
+        self._width: Final = 3 + 3 * self._measures
+        self._row: Final = Numbers()
+        self.sums: Final = Numbers()
+
+    def count(self, state: State, seating: list[int]) -> None:
+        self.sums.grow(state.round * self._players * self._width)
+        for player in range(self._players):
+            held: i64 = 0
+            self._row.count = 0
+            for seat in range(state.game.seats):
+                if seating[seat] == player and state.in_play(seat):
+                    held += 1
+                    state.measure_round(seat, self._row)
+            if held:
+                self._add(((state.round - 1) * self._players + player) * self._width, held)
+
+    def _add(self, start: i64, held: i64) -> None:
+        sums, x = self.sums.items, float(held)
+        sums[start] += 1.0
+        sums[start + 1] += x
+        sums[start + 2] += x * x
+        for measure in range(self._measures):
+            y = 0.0
+            for seat in range(held):
+                y += self._row.items[seat * self._measures + measure]
+            at = start + 3 + 3 * measure
+            sums[at] += y
+            sums[at + 1] += y * y
+            sums[at + 2] += x * y

@@ -1,0 +1,67 @@
+# compiled by mypyc
+"""Sets up game number n of a run, from the run's seed and n alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.game import Game
+from simcli.core.handicap import Handicap
+from simcli.core.match import Match
+from simcli.core.policy import Policy
+from simcli.core.rng import Rng, derive
+from simcli.core.state import State
+
+
+@final
+class Seating:
+    """Who sits where in one game, and which seat has the handicap."""
+
+    def __init__(self, players: list[int], policies: list[Policy], handicaps: dict[int, Handicap] | None) -> None:
+        self.players: Final = players
+        self.policies: Final = policies
+        self.handicaps: Final = handicaps
+
+
+@final
+class Dealer:
+    def __init__(
+        self,
+        game: Game,
+        seatings: list[Seating],
+        seed: i64,
+        position: dict[str, Any] | None = None,
+        before_game: Callable[[int], None] | None = None,
+    ) -> None:
+        self.game: Final = game
+        self._seatings: Final = seatings
+        self._seed: Final = seed
+        self._position: Final = position
+        self._before_game: Final = before_game
+        self._legal: Final = Actions()
+
+    def seed_of(self, number: i64) -> i64:
+        return derive(self._seed, number)
+
+    def seating_of(self, number: i64) -> Seating:
+        return self._seatings[(number - 1) % len(self._seatings)]
+
+    def set_up(self, number: i64) -> Match:
+        """Game `number`, from 1, before its players are seated."""
+        seed, seating = self.seed_of(number), self.seating_of(number)
+        if self._before_game is not None:
+            self._before_game(seed)
+        return Match(self._first_state(seed, seating), seating.policies, self._legal)
+
+    def _first_state(self, seed: i64, seating: Seating) -> State:
+        if self._position is not None:
+            return self.game.from_snapshot(self._position, int(seed), seating.handicaps)
+        if seating.handicaps is not None:
+            return self.game.new_state(int(seed), seating.handicaps)
+        state = self.game.deal(Rng(seed))
+        state.begin()
+        return state

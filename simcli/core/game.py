@@ -1,0 +1,135 @@
+# compiled by mypyc
+"""A game: its rules, resolved for a number of seats."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar, SupportsIndex
+
+from mypy_extensions import i64, mypyc_attr
+
+from simcli import names, values
+from simcli.core.about import About
+from simcli.core.fields import Fields, as_list
+from simcli.core.handicap import Handicap, covers
+from simcli.core.offers import Offer
+from simcli.core.rng import Rng, as_seed
+from simcli.core.state import State
+from simcli.errors import InputError
+
+MAX_GIFT = 1_000
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Game:
+    """What stays the same through every game played under one set of rules."""
+
+    about: ClassVar[About]
+
+    def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
+        self.seats: i64 = seats
+        self.rules: Mapping[str, Any] = MappingProxyType(dict(rules))
+        self.options: list[str] = []  # the kinds of action that are tallied and can be forbidden
+        self.cards: list[str] = []  # what a seat can be given more of
+        self.offers: list[Offer] = []  # the listed exchanges between cards
+        # The columns that a state's `measure_game`, `measure_seat` and `measure_round` fill, in order.
+        self.game_measures: list[str] = []
+        self.seat_measures: list[str] = []
+        self.round_measures: list[str] = []
+
+    # What each game supplies.
+
+    def deal(self, rng: Rng) -> State:
+        """The set-up, before `State.begin`."""
+        raise NotImplementedError
+
+    def restore(self, fields: Fields, rng: Rng) -> State:
+        """The state that a snapshot describes, before `State.begin`."""
+        raise NotImplementedError
+
+    def action_name(self, action: i64) -> str:
+        raise NotImplementedError
+
+    def option_of(self, action: i64) -> i64:
+        """The index in `options` of an action's kind."""
+        raise NotImplementedError
+
+    def named_actions(self) -> list[str]:
+        """The single actions that can be forbidden by name, besides the options."""
+        return []
+
+    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+        """What an action did, in sentences; or, with no `before`, what led up to the first decision."""
+        return [] if before is None else [f"Seat {before.seat + 1}: {self.action_name(action)}."]
+
+    # What every game offers.
+
+    def new_state(self, seed: SupportsIndex = 0, handicaps: Mapping[int, Handicap] | None = None) -> State:
+        """A new game, dealt from `seed`. `handicaps` maps seats to what `handicap` returned."""
+        return _begun(self.deal(Rng(as_seed(seed))), handicaps)
+
+    def from_snapshot(
+        self, snapshot: object, seed: SupportsIndex | None = None, handicaps: Mapping[int, Handicap] | None = None
+    ) -> State:
+        """The game that a snapshot describes. It meets the same chance as the original unless given a `seed`."""
+        fields = Fields(snapshot)
+        name = str(fields.get("game", self.about.name))
+        if names.fold(name) != names.fold(self.about.name):
+            raise InputError(f"The position is from the game {name}, not {self.about.name}.")
+        if fields.whole("seats", 1, 1_000, self.seats) != self.seats:
+            raise InputError(f"The position has {fields.get('seats')} seats, not {self.seats}.")
+        fields.has("rules")  # an exported position names its rules, for whoever builds the game
+        state = self.restore(fields, _chance(fields, seed))
+        self._restore_handicaps(fields, state)
+        fields.finish()
+        return _begun(state, handicaps)
+
+    def handicap(self, forbid: object = (), give: Mapping[str, Any] | None = None) -> Handicap:
+        """Bans and gifts for one seat, with their names checked."""
+        bans = [self._known_ban(str(ban)) for ban in as_list(forbid, "The forbidden options")]
+        gifts: dict[str, int] = {}
+        for typed, count in (give or {}).items():
+            if not self.cards:
+                raise InputError(f"{self.about.title} has no cards to give.")
+            card = names.pick(typed, self.cards, "card")
+            if card in gifts:
+                raise InputError(f"The gift of {card} is given twice.")
+            gifts[card] = values.to_whole(count, f"The gift of {card}", 0, MAX_GIFT)
+        return Handicap(self, bans, gifts)
+
+    def _known_ban(self, ban: str) -> str:
+        known = self.options + self.named_actions()
+        if not any(covers(ban, name) for name in known):
+            hint = f"`simcli list {self.about.name}` shows the options."
+            raise names.unknown(ban, dict.fromkeys(known), "option", hint)
+        return names.find(ban, known) or ban
+
+    def _restore_handicaps(self, fields: Fields, state: State) -> None:
+        seats: int = self.seats
+        bans, gifts = fields.items("forbidden", seats, [[]] * seats), fields.items("given", seats, [{}] * seats)
+        for seat in range(seats):
+            Fields(gifts[seat], f"the gifts of seat {seat + 1}")
+            if bans[seat] or gifts[seat]:
+                state.set_handicap(seat, self.handicap(bans[seat], gifts[seat]))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.seats, dict(self.rules))
+
+
+def _chance(fields: Fields, seed: SupportsIndex | None) -> Rng:
+    rng = Rng(0 if seed is None else as_seed(seed))
+    if fields.has("chance") and seed is None:
+        saved = fields.get("chance")
+        if not isinstance(saved, str) or len(saved) != 16 or saved.lower().strip("0123456789abcdef"):
+            raise InputError(f"{fields.what('chance')} must be 16 hexadecimal digits. It may be left out.")
+        rng.setstate(saved)
+    return rng
+
+
+def _begun(state: State, handicaps: Mapping[int, Handicap] | None) -> State:
+    if handicaps is not None:
+        for seat, handicap in handicaps.items():
+            state.impose(state.checked_seat(seat), handicap)
+    state.begin()
+    return state

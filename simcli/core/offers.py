@@ -1,0 +1,47 @@
+"""A game's listed exchanges, and the loops in them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The smallest lot in which one card is exchanged for another."""
+
+    give_count: int
+    give: str
+    get_count: int
+    get: str
+
+    def __str__(self) -> str:
+        return f"{self.give_count} {self.give} for {self.get_count} {self.get}"
+
+    @property
+    def rate(self) -> Fraction:
+        """Cards received for each one given."""
+        return Fraction(self.get_count, self.give_count)
+
+
+def loop_gain(loop: Sequence[Offer]) -> Fraction:
+    """What one card becomes by going once round a loop."""
+    return math.prod((offer.rate for offer in loop), start=Fraction(1))
+
+
+def profitable_loops(offers: Sequence[Offer]) -> list[tuple[Offer, ...]]:
+    """Every simple loop of exchanges that ends with more than it began with; the most gain per exchange first."""
+
+    def extend(path: tuple[Offer, ...]) -> Iterator[tuple[Offer, ...]]:
+        start, visited = path[0].give, {offer.give for offer in path}
+        if path[-1].get == start:
+            yield path
+        elif path[-1].get not in visited and path[-1].get > start:  # each loop once, from its first card
+            for offer in offers:
+                if offer.give == path[-1].get:
+                    yield from extend((*path, offer))
+
+    loops = [loop for offer in offers for loop in extend((offer,)) if loop_gain(loop) > 1]
+    return sorted(loops, key=lambda loop: (1 - loop_gain(loop)) / len(loop))

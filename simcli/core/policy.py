@@ -1,0 +1,51 @@
+# compiled by mypyc
+"""Players as the play loop sees them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.rng import Rng
+from simcli.core.state import checked_action
+from simcli.core.view import View
+
+
+class Policy:
+    """A compiled way of playing. One object plays one seat of many games in turn."""
+
+    def __init__(self) -> None:
+        self.rng = Rng()
+
+    def sit(self, seed: i64) -> None:
+        """Starts a game. A policy that remembers anything forgets it here."""
+        self.rng.reseed(seed)
+
+    def choose(self, view: View, legal: Actions) -> i64:
+        """One of two or more legal actions."""
+        raise NotImplementedError
+
+
+@final
+class RandomPolicy(Policy):
+    def choose(self, view: View, legal: Actions) -> i64:
+        return legal.items[self.rng.below(legal.count)]
+
+
+@final
+class StrategyAdapter(Policy):
+    """Holds a plain Python strategy, made anew for each game, and checks what it returns."""
+
+    def __init__(self, make: Callable[[Rng], Any]) -> None:
+        super().__init__()
+        self._make: Final = make
+        self._choose: Any = None
+
+    def sit(self, seed: i64) -> None:
+        self._choose = self._make(Rng(seed)).choose
+
+    def choose(self, view: View, legal: Actions) -> i64:
+        return checked_action(view.game, self._choose(view, legal.as_list()), legal)

@@ -1,0 +1,72 @@
+# compiled by mypyc
+"""Plays a range of games and records them as rows of numbers."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Numbers
+from simcli.core.counters import OptionCounter, RoundCounter
+from simcli.core.dealer import Dealer
+from simcli.core.match import Match
+from simcli.core.state import PLAYING
+
+# Each row starts with these, and goes on with the game's own measures.
+GAME_COLUMNS: Final = ("game", "seed", "outcome", "rounds", "decisions", "moves_hash")
+SEAT_COLUMNS: Final = ("game", "seat", "strategy", "win", "place", "score")
+
+
+@final
+class Recorder:
+    def __init__(self, dealer: Dealer, players: i64) -> None:
+        self._dealer: Final = dealer
+        self.games: Final = Numbers()
+        self.seats: Final = Numbers()
+        self.options: Final = OptionCounter(dealer.game, players)
+        self.rounds: Final = RoundCounter(dealer.game, players)
+        self.finished: i64 = 0
+        self.match: Match | None = None  # the game being played
+
+    def play(self, first: i64, count: i64) -> None:
+        for number in range(first, first + count):
+            self.match = None
+            match = self._dealer.set_up(number)
+            self.match = match
+            seed, players = self._dealer.seed_of(number), self._dealer.seating_of(number).players
+            match.seat_players(seed)
+            self._watch(match, players)
+            self.record(number, match)
+            self.finished += 1
+
+    def _watch(self, match: Match, players: list[int]) -> None:
+        state = match.state
+        counted_round: i64 = 0
+        while state.ending == PLAYING:
+            if state.round != counted_round:
+                counted_round = state.round
+                self.rounds.count(state, players)
+            action = match.decide()
+            if match.legal.count > 1:
+                self.options.count(players[state.seat], match.legal, action)
+            match.advance(action)
+
+    def record(self, number: i64, match: Match) -> None:
+        """Adds the rows of a game that has ended."""
+        state, players = match.state, self._dealer.seating_of(number).players
+        self.games.add_whole(number)
+        self.games.add_whole(self._dealer.seed_of(number))
+        self.games.add_whole(state.ending)
+        self.games.add_whole(state.round)
+        self.games.add_whole(match.decisions)
+        self.games.add_whole(match.moves_hash)
+        state.measure_game(self.games)
+        for seat in range(state.game.seats):
+            self.seats.add_whole(number)
+            self.seats.add_whole(seat + 1)
+            self.seats.add_whole(players[seat])
+            self.seats.add(state.win_share(seat))
+            self.seats.add_whole(state.place(seat))
+            self.seats.add(state.score(seat))
+            state.measure_seat(seat, self.seats)

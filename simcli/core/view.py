@@ -1,0 +1,64 @@
+# compiled by mypyc
+"""What one seat knows."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Mapping
+from typing import Any, Final, SupportsIndex
+
+from mypy_extensions import i64
+
+from simcli.core.game import Game
+from simcli.core.rng import Rng, as_seed
+from simcli.core.state import State
+
+
+class View:
+    """A seat's window on a game. It follows the game, and nothing that it returns can change the game."""
+
+    def __init__(self, state: State, seat: i64) -> None:
+        self._state: Final = state
+        self.seat: Final = seat
+
+    # What each game supplies.
+
+    def data(self) -> dict[str, Any]:
+        """The game's own part of a snapshot, without the secrets."""
+        raise NotImplementedError
+
+    def imagine(self, rng: Rng) -> State:
+        """A state that fits what the seat knows. `rng` draws the rest, and becomes the state's own generator."""
+        raise NotImplementedError
+
+    # The public interface.
+
+    @property
+    def game(self) -> Game:
+        return self._state.game
+
+    @property
+    def rules(self) -> Mapping[str, Any]:
+        return self._state.game.rules
+
+    @property
+    def seats(self) -> i64:
+        return self._state.game.seats
+
+    @property
+    def round(self) -> i64:
+        return self._state.round
+
+    def allows(self, action: i64) -> bool:
+        """False if this seat is forbidden the action."""
+        return self._state.allows(self.seat, action)
+
+    def action_name(self, action: SupportsIndex) -> str:
+        return self._state.game.action_name(action if isinstance(action, int) else operator.index(action))
+
+    def snapshot(self) -> dict[str, Any]:
+        return {**self._state.public_data(), **self.data()}
+
+    def sample(self, seed: SupportsIndex) -> State:
+        """A whole state, drawn at random from those that fit what this seat knows."""
+        return self.imagine(Rng(as_seed(seed)))

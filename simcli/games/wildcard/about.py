@@ -1,0 +1,159 @@
+"""wildCard's declared rules, presets and reports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from simcli.core.about import About, Caveat, Chart, Fact, Preset
+from simcli.core.rule import Rule
+from simcli.games.wildcard import market
+from simcli.games.wildcard.cards import (
+    ARMY,
+    CARDS,
+    LANDS,
+    MAX_LOTS,
+    MAX_SEATS,
+    MINING,
+    RESOURCES,
+    TARGETS,
+    TIMINGS,
+    TURN_ORDERS,
+    WORKERS,
+)
+
+MAX_ROUNDS = 10_000
+START = {"attack": 1, "soldier": 2, "blacksmith": 3, "woodcutter": 3, "miner": 3, "farmer": 4}
+PRICES = {
+    "farmer": {"food": 2},
+    "woodcutter": {"food": 2, "metal": 1},
+    "blacksmith": {"food": 2, "gold": 1},
+    "miner": {"food": 2, "metal": 1, "wood": 1},
+    "soldier": {"food": 3, "metal": 1, "wood": 1, "gold": 1},
+    "archer": {"wood": 1, "metal": 1, "gold": 1, "soldier": 1},
+    "catapult": {"wood": 2, "metal": 1, "gold": 1, "soldier": 2},
+}
+
+STARTER = '''\
+    game = "wildcard"
+
+    def __init__(self, margin: int = 1):  # a parameter: -p "$file(margin=3)"
+        self.margin = margin
+
+    def choose(self, view, legal):
+        """Returns one of the legal actions, or its name.
+
+        view.hand(seat), view.strength(seat) and view.price("archer") show the table. In Python, seats count from 0.
+        Draw chance from self.rng, so that a run repeats.
+        """
+        offered = [view.action_name(action) for action in legal]
+        for seat in view.targets():
+            if f"attack {seat + 1}" in offered and view.strength() >= view.defence(seat) + self.margin:
+                return f"attack {seat + 1}"
+        for wish in ("buy catapult", "buy soldier", "buy archer", "hold"):
+            if wish in offered:
+                return wish
+        return self.rng.choice(legal)
+'''
+
+
+def _set_up() -> Iterator[Rule]:
+    for card in CARDS:
+        yield Rule(f"start.{card}", START.get(card, 0), f"{card} cards for everyone", rare=card not in START)
+    yield Rule("start.gold_per_seat", 0, "seat n starts with (n - 1) times this much more gold")
+    for card in RESOURCES + LANDS:
+        yield Rule(f"deck.{card}", 3, f"{card} cards in the common deck", assumed=True)
+
+
+def _production() -> Iterator[Rule]:
+    yield Rule("production.farmers_per_farm", 1, "farmers who can work one farm, for 1 food each")
+    yield Rule("production.woodcutters_per_forest", 2, "woodcutters who can work one forest, for 1 wood each")
+    yield Rule("production.miners_per_quarry", 3, "miners who can work one quarry, for 1 metal each")
+    yield Rule("production.miners_per_goldmine", 5, "miners who can work one goldmine, for 1 gold each")
+    yield Rule("production.miners", "quarry_first", "where miners go first", choices=MINING, assumed=True)
+
+
+def _trade() -> Iterator[Rule]:
+    for card, rate in (("metal", 2.0), ("wood", 3.0), ("food", 4.0)):
+        yield Rule(f"trade.{card}_per_gold", rate, f"{card} that one gold is worth", low=0.01)
+    yield Rule("trade.per_turn", 1, "trades a turn", low=1, high=100)
+    yield Rule("trade.max_lots", 1, "lots in one exchange", low=1, high=MAX_LOTS, assumed=True)
+    yield Rule("trade.free_exchanges", 0, "exchanges a turn that do not count as trades", high=100)
+    yield Rule(
+        "trade.offers",
+        (),
+        'offers that replace the derived ones, such as ["3 food for 1 metal"]',
+        read_item=lambda text: str(market.parse_offer(text)),
+    )
+
+
+def _prices() -> Iterator[Rule]:
+    for item in market.ITEMS:
+        listed = PRICES.get(item, {"gold": 0})
+        for card in CARDS:
+            if card != item:
+                assumed = item not in PRICES and card in listed
+                meaning = f"{card} paid for one {item}"
+                yield Rule(
+                    f"price.{item}.{card}", listed.get(card, 0), meaning, assumed=assumed, rare=card not in listed
+                )
+    yield Rule("blacksmith.included", 3, "blacksmiths that the listed weapon prices allow for", assumed=True)
+    yield Rule("blacksmith.discount", 1, "resource cards off a weapon for each further blacksmith", assumed=True)
+
+
+def _war() -> Iterator[Rule]:
+    for unit, strength in (("soldier", 1), ("archer", 2), ("catapult", 5)):
+        yield Rule(f"army.{unit}", strength, f"the strength of one {unit}")
+    yield Rule("battle.first_round", 1, "no attacks before this round", low=1, high=MAX_ROUNDS)
+    yield Rule("battle.timing", "after_trade", "when a player may attack", choices=TIMINGS)
+    yield Rule("battle.targets", "either", "whom a player may attack", choices=TARGETS, assumed=True)
+    yield Rule("battle.defender_bonus", 0, "added to the defender's strength")
+    yield Rule("battle.defender_percent", 0, "percent added to the defender's strength, rounded down")
+    yield Rule("battle.bonus_fades_from", 0, "from this round the bonus falls by 1 a round; 0: never", high=MAX_ROUNDS)
+    yield Rule("battle.capture_army", True, "the winner takes the loser's army", assumed=True)
+    yield Rule("battle.capture_attack", True, "the winner takes the loser's attack cards", assumed=True)
+    yield Rule("battle.losses_percent", 0, "the winner loses units worth up to this percent of the loser's strength")
+
+
+def _course() -> Iterator[Rule]:
+    yield Rule("game.turn_order", "fixed", "who goes first in each round", choices=TURN_ORDERS)
+    yield Rule("game.max_rounds", 100, "rounds after which the game stops", low=1, high=MAX_ROUNDS, assumed=True)
+    yield Rule("game.at_limit", "unfinished", "who wins then", choices=("unfinished", "strongest"), assumed=True)
+
+
+ABOUT = About(
+    name="wildcard",
+    title="wildCard Civilization",
+    summary="Grow a civilization, trade with Nature and conquer your neighbours.",
+    seats=lambda rules: range(2, MAX_SEATS + 1),
+    rules=(*_set_up(), *_production(), *_trade(), *_prices(), *_war(), *_course()),
+    presets={"original": Preset("The rules as posted in 2007, with the gaps filled.")},
+    sections={
+        "start": "Any card can be added, as in start.gold = 2.",
+        "deck": "Shuffled and dealt out equally. The original rules give no counts, and these shape every finding.",
+        "price": "Any card can be part of a price. Land and attack cards are for sale only once they have one.",
+    },
+    mix=("rush", "economy", "turtle", "trader"),
+    per_seat_key="hands",
+    units={"strength": "army strength", "production": "resources produced a turn", "workers": "workers"},
+    facts=(Fact("out_before_first_turn", "In {share} of games someone is out before their first turn."),),
+    caveats=(
+        Caveat(
+            "deck.",
+            "The deck is our guess: the original rules give no card counts, so we assume 3 of each of its 8 kinds. "
+            "That shapes every figure here.",
+            "deck.gold=6",
+        ),
+    ),
+    starter=("Buys the best weapon that it can afford, and attacks when it is stronger.", STARTER),
+    charts=(
+        Chart(
+            "trades",
+            "The most common trade is '{most}'; the rarest is '{least}'",
+            "trades per player per game",
+            {
+                "exchanges": "exchange",
+                **{f"bought_{item}": f"buy {item}" for item in (*WORKERS, *ARMY, *LANDS, "attack")},
+            },
+        ),
+    ),
+)

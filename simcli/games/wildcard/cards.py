@@ -1,0 +1,68 @@
+# compiled by mypyc
+"""The numbers of wildCard's cards, actions and phases."""
+
+from typing import Final
+
+FOOD: Final = 0
+WOOD: Final = 1
+METAL: Final = 2
+GOLD: Final = 3
+FARM: Final = 4
+FOREST: Final = 5
+QUARRY: Final = 6
+GOLDMINE: Final = 7
+FARMER: Final = 8
+WOODCUTTER: Final = 9
+BLACKSMITH: Final = 10
+MINER: Final = 11
+SOLDIER: Final = 12
+ARCHER: Final = 13
+CATAPULT: Final = 14
+ATTACK: Final = 15
+
+RESOURCE_KINDS: Final = 4
+DECK_KINDS: Final = 8
+KINDS: Final = 16
+
+RESOURCES: Final[tuple[str, ...]] = ("food", "wood", "metal", "gold")
+LANDS: Final[tuple[str, ...]] = ("farm", "forest", "quarry", "goldmine")
+WORKERS: Final[tuple[str, ...]] = ("farmer", "woodcutter", "blacksmith", "miner")
+ARMY: Final[tuple[str, ...]] = ("soldier", "archer", "catapult")
+CARDS: Final[tuple[str, ...]] = (*RESOURCES, *LANDS, *WORKERS, *ARMY, "attack")
+
+MAX_SEATS: Final = 6
+MAX_LOTS: Final = 20
+
+PASS: Final = 0
+HOLD: Final = 1
+BUY: Final = 2  # + the card
+STRIKE: Final = BUY + KINDS  # + the target's seat
+EXCHANGE: Final = STRIKE + MAX_SEATS  # + the index in `WildCard.exchanges`
+SEND: Final = EXCHANGE + 12 * MAX_LOTS  # + the miners sent to quarries
+
+SETTING_UP: Final = 0
+SENDING: Final = 1
+TRADING: Final = 2
+ATTACKING: Final = 3
+PHASES: Final[tuple[str, ...]] = ("set-up", "send", "trade", "attack")
+
+# Each of these follows the order of a rule's choices.
+AFTER_TRADE: Final = 0
+INSTEAD_OF_TRADE: Final = 1
+END_OF_ROUND: Final = 2
+TIMINGS: Final = ("after_trade", "instead_of_trade", "end_of_round")
+
+EITHER_SIDE: Final = 0
+NEXT_SEAT: Final = 1
+ANYONE: Final = 2
+TARGETS: Final = ("either", "next", "any")
+
+QUARRY_FIRST: Final = 0
+GOLDMINE_FIRST: Final = 1
+CHOOSE_MINE: Final = 2
+MINING: Final = ("quarry_first", "goldmine_first", "choose")
+
+FIXED_ORDER: Final = 0
+ROTATING_ORDER: Final = 1
+RANDOM_ORDER: Final = 2
+TURN_ORDERS: Final = ("fixed", "rotate", "random")

@@ -1,0 +1,125 @@
+# compiled by mypyc
+"""One player's cards, and what they can pay for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from simcli.core.fields import index_of
+from simcli.games.wildcard.cards import ARCHER, CARDS, CATAPULT, KINDS, SOLDIER
+
+NOT_CHOSEN: Final = -1
+
+
+def card_number(card: int | str) -> int:
+    """A card's number, from its name or its number."""
+    return index_of(card, CARDS, "card") if isinstance(card, str) else range(KINDS)[card]
+
+
+@final
+class Price:
+    """What a purchase costs, as in `Price({"wood": 2, "soldier": 1})`. It never changes."""
+
+    def __init__(self, cost: Mapping[str, int]) -> None:
+        counts = [0] * KINDS
+        for name, count in cost.items():
+            counts[card_number(name)] = count
+        self.cost: Final = vec[i64](counts)  # by card
+        self.kinds: Final = vec[i64]([card for card in range(KINDS) if counts[card]])  # the cards that it asks for
+
+    def as_dict(self) -> dict[str, int]:
+        return {CARDS[card]: self.cost[card] for card in self.kinds}
+
+    def __str__(self) -> str:
+        return ", ".join([f"{count} {card}" for card, count in self.as_dict().items()]) or "nothing"
+
+
+@final
+class Exchange:
+    """One or more lots of one of Nature's offers."""
+
+    def __init__(self, give: i64, give_count: i64, get: i64, get_count: i64, action: i64) -> None:
+        self.give: Final = give
+        self.give_count: Final = give_count
+        self.get: Final = get
+        self.get_count: Final = get_count
+        self.action: Final = action
+
+    def __str__(self) -> str:
+        return f"{self.give_count} {CARDS[self.give]} for {self.get_count} {CARDS[self.get]}"
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Civilization:
+    def __init__(self, cards: vec[i64]) -> None:
+        self.cards: Final = cards  # how many of each kind
+        self.alive = True
+        self.round: i64 = 1  # the round being played
+        self.at_quarries: i64 = NOT_CHOSEN  # the miners sent there for the coming production
+
+    def __getitem__(self, card: int | str) -> int:
+        return self.cards[card_number(card)]
+
+    def __setitem__(self, card: int | str, count: int) -> None:
+        self.cards[card_number(card)] = count
+
+    def as_dict(self) -> dict[str, int]:
+        return {CARDS[card]: self.cards[card] for card in range(KINDS)}
+
+    def copy(self) -> Civilization:
+        twin = Civilization(self.cards[:])
+        twin.alive = self.alive
+        twin.round = self.round
+        twin.at_quarries = self.at_quarries
+        return twin
+
+    def become(self, other: Civilization) -> None:
+        """Turns into a copy of another, so that a player can try something out without allocating."""
+        mine, theirs = self.cards, other.cards
+        for card in range(i64(KINDS)):
+            mine[card] = theirs[card]
+        self.alive = other.alive
+        self.round = other.round
+        self.at_quarries = other.at_quarries
+
+    def total(self, first: i64, last: i64) -> i64:
+        """How many cards it has of the kinds from `first` to `last`."""
+        total: i64 = 0
+        for card in range(first, last + 1):
+            total += self.cards[card]
+        return total
+
+    def can_pay(self, price: Price) -> bool:
+        for card in price.kinds:
+            if self.cards[card] < price.cost[card]:
+                return False
+        return True
+
+    def buy(self, item: i64, price: Price) -> None:
+        for card in price.kinds:
+            self.cards[card] -= price.cost[card]
+        self.cards[item] += 1
+
+    def exchange(self, exchange: Exchange) -> None:
+        self.cards[exchange.give] -= exchange.give_count
+        self.cards[exchange.get] += exchange.get_count
+
+    def disband_army(self) -> None:
+        self.cards[SOLDIER] = 0
+        self.cards[ARCHER] = 0
+        self.cards[CATAPULT] = 0
+
+    def eliminate(self) -> None:
+        """Puts the player out of the game. Whatever it still holds goes to Nature."""
+        for card in range(i64(KINDS)):
+            self.cards[card] = 0
+        self.alive = False
+
+
+def empty_civilization() -> Civilization:
+    return Civilization(vec[i64]([0] * KINDS))

@@ -1,0 +1,266 @@
+# compiled by mypyc
+"""wildCard's rules of production, prices and battle."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from simcli.core.about import About
+from simcli.core.fields import Fields
+from simcli.core.game import Game
+from simcli.core.rng import Rng
+from simcli.core.state import State
+from simcli.games.wildcard import market, story
+from simcli.games.wildcard.about import ABOUT
+from simcli.games.wildcard.cards import (
+    ARCHER,
+    ATTACK,
+    BLACKSMITH,
+    BUY,
+    CARDS,
+    CATAPULT,
+    CHOOSE_MINE,
+    DECK_KINDS,
+    EXCHANGE,
+    FARM,
+    FARMER,
+    FOOD,
+    FOREST,
+    GOLD,
+    GOLDMINE,
+    GOLDMINE_FIRST,
+    HOLD,
+    KINDS,
+    METAL,
+    MINER,
+    MINING,
+    PASS,
+    QUARRY,
+    SEND,
+    SOLDIER,
+    STRIKE,
+    TARGETS,
+    TIMINGS,
+    TURN_ORDERS,
+    WOOD,
+    WOODCUTTER,
+)
+from simcli.games.wildcard.civilization import NOT_CHOSEN, Civilization, Exchange, Price
+from simcli.games.wildcard.ledger import DEALT, ENTRIES, empty_ledger
+from simcli.games.wildcard.position import read_position
+from simcli.games.wildcard.state import WildCardState
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class WildCard(Game):
+    """`produce`, `price`, `strength`, `battle` and `conquer` keep no state: players call them to look ahead."""
+
+    about: ClassVar[About] = ABOUT
+
+    def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
+        super().__init__(seats, rules)
+        self.cards = list(CARDS)
+        self.offers = market.offers(rules)
+        self.game_measures = ["first_seat", "first_battle_round", "battles", "out_before_first_turn"]
+        self.seat_measures = list(ENTRIES)
+        self.round_measures = ["strength", "production", "workers"]
+
+        self._start: Final = vec[i64]([rules[f"start.{card}"] for card in CARDS])
+        self._gold_per_seat: Final[i64] = rules["start.gold_per_seat"]
+        self._deck: Final = vec[i64]([card for card in range(DECK_KINDS) for _ in range(rules[f"deck.{CARDS[card]}"])])
+
+        self._farmers_per_farm: Final[i64] = rules["production.farmers_per_farm"]
+        self._woodcutters_per_forest: Final[i64] = rules["production.woodcutters_per_forest"]
+        self._miners_per_quarry: Final[i64] = rules["production.miners_per_quarry"]
+        self._miners_per_goldmine: Final[i64] = rules["production.miners_per_goldmine"]
+        self.mining: Final[i64] = MINING.index(rules["production.miners"])
+
+        self._costs: Final = market.list_prices(rules)
+        self.for_sale: Final = vec[i64]([CARDS.index(item) for item in self._costs])
+        self.sells_attack: Final = "attack" in self._costs
+        self._prices: Final = [[Price(self._costs.get(card, {}))] for card in CARDS]  # by item and further blacksmiths
+        self._blacksmiths_included: Final[i64] = rules["blacksmith.included"]
+        self._blacksmith_discount: Final[i64] = rules["blacksmith.discount"]
+        self.trades_per_turn: Final[i64] = rules["trade.per_turn"]
+        self.free_exchanges: Final[i64] = rules["trade.free_exchanges"]
+        self.max_lots: Final[i64] = rules["trade.max_lots"]
+        self.exchanges: Final[list[Exchange]] = []  # by offer, then by the number of lots
+
+        self._unit_strength: Final = vec[i64]([rules.get(f"army.{card}", 0) for card in CARDS])
+        strongest_first = sorted([CATAPULT, ARCHER, SOLDIER], key=lambda unit: -rules[f"army.{CARDS[unit]}"])
+        self._strongest_first: Final = vec[i64](strongest_first)
+        self.first_battle_round: Final[i64] = rules["battle.first_round"]
+        self.timing: Final[i64] = TIMINGS.index(rules["battle.timing"])
+        self.targets: Final[i64] = TARGETS.index(rules["battle.targets"])
+        self._defender_bonus: Final[i64] = rules["battle.defender_bonus"]
+        self._defender_percent: Final[i64] = rules["battle.defender_percent"]
+        self._bonus_fades_from: Final[i64] = rules["battle.bonus_fades_from"]
+        self._capture_army: Final[bool] = rules["battle.capture_army"]
+        self._capture_attack: Final[bool] = rules["battle.capture_attack"]
+        self._losses_percent: Final[i64] = rules["battle.losses_percent"]
+
+        self.turn_order: Final[i64] = TURN_ORDERS.index(rules["game.turn_order"])
+        self.max_rounds: Final[i64] = rules["game.max_rounds"]
+        self.strongest_wins_at_limit: Final[bool] = rules["game.at_limit"] == "strongest"
+
+        self._names: Final[dict[int, str]] = {}
+        self._options: Final = vec[i64]([0] * (SEND + 1))
+        self._number_actions()
+
+    # Production.
+
+    def produce(self, civ: Civilization) -> None:
+        """Adds one turn's resources to a hand."""
+        cards = civ.cards
+        at_quarries = self.miners_at_quarries(civ)
+        cards[FOOD] += min(cards[FARMER], cards[FARM] * self._farmers_per_farm)
+        cards[WOOD] += min(cards[WOODCUTTER], cards[FOREST] * self._woodcutters_per_forest)
+        cards[METAL] += at_quarries
+        cards[GOLD] += min(cards[MINER] - at_quarries, self.goldmine_room(civ))
+
+    def miners_at_quarries(self, civ: Civilization) -> i64:
+        free = civ.cards[MINER]
+        if civ.at_quarries != NOT_CHOSEN:
+            free = min(free, civ.at_quarries)
+        elif self.mining == GOLDMINE_FIRST:
+            free -= min(free, self.goldmine_room(civ))
+        return min(free, self.quarry_room(civ))
+
+    def quarry_room(self, civ: Civilization) -> i64:
+        return civ.cards[QUARRY] * self._miners_per_quarry
+
+    def goldmine_room(self, civ: Civilization) -> i64:
+        return civ.cards[GOLDMINE] * self._miners_per_goldmine
+
+    def chooses_mines(self, civ: Civilization) -> bool:
+        if self.mining != CHOOSE_MINE or civ.cards[MINER] == 0:
+            return False
+        return self.quarry_room(civ) > 0 and self.goldmine_room(civ) > 0
+
+    # Trade.
+
+    def price(self, civ: Civilization, item: i64) -> Price:
+        """What an item that is for sale costs this player."""
+        prices = self._prices[item]
+        further = civ.cards[BLACKSMITH] - self._blacksmiths_included
+        if further <= 0 or (item != ARCHER and item != CATAPULT):
+            return prices[0]
+        return prices[further] if further < len(prices) else self._weapon_price(item, further)
+
+    def _weapon_price(self, item: i64, further_blacksmiths: i64) -> Price:
+        prices = self._prices[item]
+        while len(prices) <= further_blacksmiths:
+            cost = market.discounted(self._costs[CARDS[item]], len(prices) * self._blacksmith_discount)
+            price = Price(cost)
+            if price.as_dict() == prices[-1].as_dict():  # as cheap as it gets
+                return prices[-1]
+            prices.append(price)
+        return prices[further_blacksmiths]
+
+    # Battle.
+
+    def strength(self, civ: Civilization) -> i64:
+        cards, worth = civ.cards, self._unit_strength
+        return cards[SOLDIER] * worth[SOLDIER] + cards[ARCHER] * worth[ARCHER] + cards[CATAPULT] * worth[CATAPULT]
+
+    def defence(self, civ: Civilization) -> i64:
+        """A player's strength when it is attacked."""
+        bonus = self._defender_bonus
+        if 0 < self._bonus_fades_from <= civ.round:
+            bonus = max(i64(0), bonus - (civ.round - self._bonus_fades_from + 1))
+        return self.strength(civ) * (100 + self._defender_percent) // 100 + bonus
+
+    def battle(self, attacker: Civilization, defender: Civilization) -> None:
+        """The stronger side conquers; a tie costs both their armies."""
+        attack, defence = self.strength(attacker), self.defence(defender)
+        if attack > defence:
+            self.conquer(winner=attacker, loser=defender)
+        elif defence > attack:
+            self.conquer(winner=defender, loser=attacker)
+        else:
+            attacker.disband_army()
+            defender.disband_army()
+            attacker.cards[ATTACK] -= 1
+
+    def conquer(self, winner: Civilization, loser: Civilization) -> None:
+        """The winner takes its losses and then the loser's cards. The loser is out."""
+        if self._losses_percent:
+            self._lose_units(winner, self.strength(loser) * self._losses_percent // 100)
+        if not self._capture_army:
+            loser.disband_army()
+        if not self._capture_attack:
+            loser.cards[ATTACK] = 0
+        for card in range(i64(KINDS)):
+            winner.cards[card] += loser.cards[card]
+        loser.eliminate()
+
+    def _lose_units(self, civ: Civilization, worth: i64) -> None:
+        for unit in self._strongest_first:
+            each = self._unit_strength[unit]
+            if each > 0:
+                lost = min(civ.cards[unit], worth // each)
+                civ.cards[unit] -= lost
+                worth -= lost * each
+
+    # What the engine asks of a game.
+
+    def deal(self, rng: Rng) -> State:
+        deck = self._deck[:]
+        rng.mix(deck)
+        each = len(deck) // self.seats
+        ledger = empty_ledger(self.seats)
+        civs: list[Civilization] = []
+        for seat in range(self.seats):
+            cards = self._start[:]
+            cards[GOLD] += seat * self._gold_per_seat
+            for index in range(seat * each, (seat + 1) * each):
+                cards[deck[index]] += 1
+                ledger.add(seat, DEALT + deck[index], 1)
+            civs.append(Civilization(cards))
+        return WildCardState(self, rng, civs, ledger)
+
+    def restore(self, fields: Fields, rng: Rng) -> State:
+        return read_position(self, fields, rng)
+
+    def action_name(self, action: i64) -> str:
+        if action >= SEND:
+            return f"send {action - SEND} to quarries"
+        name = self._names.get(action)
+        if name is None:
+            raise ValueError(f"wildCard has no action {action}.")
+        return name
+
+    def option_of(self, action: i64) -> i64:
+        return self._options[min(action, i64(SEND))]
+
+    def named_actions(self) -> list[str]:
+        return list(self._names.values())
+
+    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+        return story.narrate(before, action, after)
+
+    def _number_actions(self) -> None:
+        for item in self.for_sale:
+            self._name(BUY + item, f"buy {CARDS[item]}", f"buy {CARDS[item]}")
+        for offer in self.offers:
+            give, get = CARDS.index(offer.give), CARDS.index(offer.get)
+            for lots in range(1, int(self.max_lots) + 1):
+                action = EXCHANGE + len(self.exchanges)
+                self.exchanges.append(Exchange(give, lots * offer.give_count, get, lots * offer.get_count, action))
+                self._name(action, f"exchange {self.exchanges[-1]}", f"exchange {offer.give} for {offer.get}")
+        self._name(PASS, "pass", "pass")
+        for seat in range(self.seats):
+            self._name(STRIKE + seat, f"attack {seat + 1}", "attack")
+        self._name(HOLD, "hold", "hold")
+        if self.mining == CHOOSE_MINE:
+            self._name(SEND, "send 0 to quarries", "send miners")
+
+    def _name(self, action: i64, name: str, option: str) -> None:
+        if option not in self.options:
+            self.options.append(option)
+        self._names[action] = name
+        self._options[action] = self.options.index(option)

@@ -1,0 +1,84 @@
+"""Reads a wildCard position, from a full snapshot or from `round`, `alive` and `hands` alone."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from simcli import values
+from simcli.core.fields import Fields
+from simcli.core.rng import Rng
+from simcli.core.state import OUTCOMES
+from simcli.errors import InputError
+from simcli.games.wildcard.cards import ATTACKING, CARDS, PHASES, RESOURCE_KINDS, SENDING
+from simcli.games.wildcard.civilization import Civilization, empty_civilization
+from simcli.games.wildcard.ledger import ENTRIES, empty_ledger
+from simcli.games.wildcard.state import WildCardState
+
+if TYPE_CHECKING:
+    from simcli.games.wildcard.game import WildCard
+
+# Profitable loops can pile up resources. Other cards are bought one at a time, and multiply the rules' numbers.
+MAX_RESOURCES = 10**17
+MAX_CARDS = 10**7
+
+
+def read_position(game: WildCard, fields: Fields, rng: Rng) -> WildCardState:
+    civs = [_hand(hand, seat) for seat, hand in enumerate(fields.items("hands", game.seats))]
+    state = WildCardState(game, rng, civs, empty_ledger(game.seats))
+    state.round = fields.whole("round", 1, game.max_rounds, 1)
+    for civ, alive in zip(civs, fields.items("alive", game.seats, [True] * game.seats), strict=True):
+        civ.round = state.round
+        if not values.to_flag(alive, f"Each of {fields.what('alive')}"):
+            civ.eliminate()
+    if not any(civ.alive for civ in civs):
+        raise InputError("Nobody is alive in the position.")
+    _read_record(state, Fields(fields.get("record", {}), "the position's record"))
+    if fields.has("turn"):
+        _read_turn(state, Fields(fields.get("turn"), "the position's turn"))
+    if fields.has("outcome"):
+        state.finish(fields.choice("outcome", OUTCOMES))
+    return state
+
+
+def _hand(hand: object, seat: int) -> Civilization:
+    fields = Fields(hand, f"the hand of seat {seat + 1}")
+    civ = empty_civilization()
+    for card, name in enumerate(CARDS):
+        civ.cards[card] = fields.whole(name, 0, MAX_RESOURCES if card < RESOURCE_KINDS else MAX_CARDS, 0)
+    fields.finish()
+    return civ
+
+
+def _read_turn(state: WildCardState, fields: Fields) -> None:
+    game = state.wildcard
+    state.seat = fields.whole("seat", 1, game.seats) - 1
+    state.phase = SENDING + fields.choice("phase", PHASES[SENDING:], "trade")
+    state.leader = fields.whole("round_led_by", 1, game.seats, 1) - 1
+    state.traded = fields.flag("traded", False)
+    trades_left = fields.whole("trades_left", 0 if state.phase == ATTACKING else 1, 100, game.trades_per_turn)
+    free_left = fields.whole("free_exchanges_left", 0, 100, game.free_exchanges)
+    # The position may come from other rules. A turn in which nothing was traded yet has what these rules allow.
+    state.trades_left = min(trades_left, game.trades_per_turn) if state.traded else game.trades_per_turn
+    state.free_exchanges_left = min(free_left, game.free_exchanges) if state.traded else game.free_exchanges
+    fields.finish()
+    who, civ = f"In the position it is the turn of seat {state.seat + 1}", state.civs[state.seat]
+    if not civ.alive:
+        raise InputError(f"{who}, which is out.")
+    if state.phase == ATTACKING and not state.may_attack(state.seat):
+        raise InputError(f"{who} to attack, but under these rules it may not.")
+    if state.phase == SENDING and not game.chooses_mines(civ):
+        raise InputError(f"{who} to send miners, but under these rules it has no such choice.")
+
+
+def _read_record(state: WildCardState, fields: Fields) -> None:
+    seats = state.game.seats
+    state.first_seat = fields.whole("first_seat", 0, seats, 0) - 1
+    state.first_battle_round = fields.whole("first_battle_round", 0, MAX_CARDS, 0)
+    for seat, order in enumerate(fields.wholes("out_order", seats, 0, seats, [0] * seats)):
+        state.out_order[seat] = order
+    for seat, counts in enumerate(fields.items("seats", seats, [{}] * seats)):
+        entries = Fields(counts, f"the record of seat {seat + 1}")
+        for entry, name in enumerate(ENTRIES):
+            state.ledger.add(seat, entry, entries.whole(name, 0, MAX_RESOURCES, 0))
+        entries.finish()
+    fields.finish()

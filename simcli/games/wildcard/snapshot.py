@@ -1,0 +1,41 @@
+"""Writes a wildCard state as plain data. `position` reads it back."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from simcli.games.wildcard.cards import PHASES
+from simcli.games.wildcard.ledger import ENTRIES
+
+if TYPE_CHECKING:
+    from simcli.games.wildcard.state import WildCardState
+
+
+def write_snapshot(state: WildCardState) -> dict[str, Any]:
+    seats = range(state.game.seats)
+    data: dict[str, Any] = {
+        "round": state.round,
+        "alive": [civ.alive for civ in state.civs],
+        "hands": [civ.as_dict() for civ in state.civs],
+    }
+    if state.is_over:
+        data["outcome"] = state.outcome
+    else:
+        data["turn"] = {
+            "seat": state.seat + 1,
+            "phase": PHASES[state.phase],
+            "round_led_by": state.leader + 1,
+            "trades_left": state.trades_left,
+            "free_exchanges_left": state.free_exchanges_left,
+            "traded": state.traded,
+        }
+    data["record"] = {
+        "first_seat": state.first_seat + 1,
+        "first_battle_round": state.first_battle_round,
+        "out_order": list(state.out_order),
+        "seats": [
+            {name: count for entry, name in enumerate(ENTRIES) if (count := state.ledger.get(seat, entry))}
+            for seat in seats
+        ],
+    }
+    return data

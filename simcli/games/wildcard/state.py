@@ -1,0 +1,346 @@
+# compiled by mypyc
+"""The course of a game of wildCard: whose turn it is, and what they may do."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.core.buffers import MISSING, Actions, Numbers
+from simcli.core.rng import Rng
+from simcli.core.state import DRAW, NOBODY, UNFINISHED, WIN, State
+from simcli.core.view import View
+from simcli.games.wildcard import story
+from simcli.games.wildcard.cards import (
+    ANYONE,
+    ATTACK,
+    ATTACKING,
+    BUY,
+    EITHER_SIDE,
+    END_OF_ROUND,
+    EXCHANGE,
+    FARMER,
+    FOOD,
+    GOLD,
+    HOLD,
+    INSTEAD_OF_TRADE,
+    MINER,
+    PASS,
+    RANDOM_ORDER,
+    ROTATING_ORDER,
+    SEND,
+    SENDING,
+    SETTING_UP,
+    STRIKE,
+    TRADING,
+)
+from simcli.games.wildcard.civilization import NOT_CHOSEN, Civilization, Exchange
+from simcli.games.wildcard.ledger import (
+    ATTACKS,
+    BATTLES,
+    BOUGHT,
+    CONQUESTS,
+    EXCHANGES,
+    GAVE,
+    GOT,
+    ROUND_OUT,
+    TURNS,
+    WIDTH,
+    Ledger,
+)
+from simcli.games.wildcard.snapshot import write_snapshot
+from simcli.games.wildcard.view import WildCardView
+
+if TYPE_CHECKING:
+    from simcli.games.wildcard.game import WildCard
+
+SURVIVOR: Final = 100  # above the standing of any seat that is out
+
+
+@final
+class WildCardState(State):
+    def __init__(self, game: WildCard, rng: Rng, civs: list[Civilization], ledger: Ledger) -> None:
+        super().__init__(game, rng)
+        self.wildcard: Final = game
+        self.civs: Final = civs
+        self.ledger: Final = ledger
+        self.out_order = vec[i64]([0] * len(civs))  # by seat: 1 for the first to go out, and so on
+        self.phase: i64 = SETTING_UP
+        self.leader: i64 = 0  # who goes first in this round
+        self.trades_left: i64 = 0
+        self.free_exchanges_left: i64 = 0
+        self.traded = False
+        self.first_seat: i64 = NOBODY  # who moved first in the game
+        self.first_battle_round: i64 = 0
+
+    def copy(self, rng: Rng) -> State:
+        twin = WildCardState(self.wildcard, rng, [civ.copy() for civ in self.civs], self.ledger.copy())
+        twin.out_order = self.out_order[:]
+        twin.phase = self.phase
+        twin.leader = self.leader
+        twin.trades_left = self.trades_left
+        twin.free_exchanges_left = self.free_exchanges_left
+        twin.traded = self.traded
+        twin.first_seat = self.first_seat
+        twin.first_battle_round = self.first_battle_round
+        return twin
+
+    # What may be done.
+
+    def list_actions(self, legal: Actions) -> None:
+        game, civ = self.wildcard, self.civs[self.seat]
+        if self.phase == TRADING:
+            legal.add(PASS)
+            for item in game.for_sale:
+                if civ.can_pay(game.price(civ, item)):
+                    legal.add(BUY + item)
+            for exchange in game.exchanges:
+                if civ.cards[exchange.give] >= exchange.give_count:
+                    legal.add(exchange.action)
+        elif self.phase == ATTACKING:
+            legal.add(HOLD)
+            for target in range(game.seats):
+                if self.can_reach(self.seat, target, NOBODY):
+                    legal.add(STRIKE + target)
+        else:
+            for miners in range(min(civ.cards[MINER], game.quarry_room(civ)) + 1):
+                legal.add(SEND + miners)
+
+    def can_reach(self, attacker: i64, target: i64, gone: i64) -> bool:
+        """Whether one seat may choose another as its target, once the seat `gone` is out too."""
+        if target == attacker or target == gone or not self.civs[target].alive:
+            return False
+        if self.wildcard.targets == ANYONE or self._next_survivor(attacker, gone) == target:
+            return True
+        return self.wildcard.targets == EITHER_SIDE and self._next_survivor(target, gone) == attacker
+
+    def _next_survivor(self, seat: i64, gone: i64) -> i64:
+        while True:
+            seat = self._after(seat)
+            if self.civs[seat].alive and seat != gone:
+                return seat
+
+    def _after(self, seat: i64) -> i64:
+        return seat + 1 if seat + 1 < self.game.seats else 0
+
+    def may_attack(self, seat: i64) -> bool:
+        return self.civs[seat].cards[ATTACK] > 0 and self.round >= self.wildcard.first_battle_round
+
+    # What each action does.
+
+    def step(self, action: i64) -> None:
+        if action == PASS:
+            self._end_trading()
+        elif action == HOLD:
+            self._end_attack()
+        elif action < STRIKE:
+            self._buy(action - BUY)
+        elif action < EXCHANGE:
+            self._attack(action - STRIKE)
+        elif action < SEND:
+            self._exchange(self.wildcard.exchanges[action - EXCHANGE])
+        else:
+            self._produce(action - SEND)
+
+    def _produce(self, at_quarries: i64) -> None:
+        civ = self.civs[self.seat]
+        civ.at_quarries = at_quarries
+        self.wildcard.produce(civ)
+        civ.at_quarries = NOT_CHOSEN
+        self.phase = TRADING
+
+    def _buy(self, item: i64) -> None:
+        civ = self.civs[self.seat]
+        price = self.wildcard.price(civ, item)
+        civ.buy(item, price)
+        self.ledger.add(self.seat, BOUGHT + item, 1)
+        if price.cost[ATTACK] == 0 or not self.settle():
+            self._count_trade()
+
+    def _exchange(self, exchange: Exchange) -> None:
+        self.civs[self.seat].exchange(exchange)
+        self.ledger.add(self.seat, EXCHANGES, 1)
+        self.ledger.add(self.seat, GAVE + exchange.give, exchange.give_count)
+        self.ledger.add(self.seat, GOT + exchange.get, exchange.get_count)
+        if self.free_exchanges_left > 0:
+            self.free_exchanges_left -= 1
+            self.traded = True
+        else:
+            self._count_trade()
+
+    def _count_trade(self) -> None:
+        self.traded = True
+        self.trades_left -= 1
+        if self.trades_left == 0:
+            self._end_trading()
+
+    def _attack(self, target: i64) -> None:
+        seat = self.seat
+        self.wildcard.battle(self.civs[seat], self.civs[target])
+        self.ledger.add(seat, ATTACKS, 1)
+        self._after_battle(seat, target)
+        self._after_battle(target, seat)
+        if self.first_battle_round == 0:
+            self.first_battle_round = self.round
+        if not self.settle():
+            self._end_attack()
+
+    def _after_battle(self, seat: i64, enemy: i64) -> None:
+        self.ledger.add(seat, BATTLES, 1)
+        if not self.civs[seat].alive:
+            self.ledger.add(seat, ROUND_OUT, self.round)
+            self.ledger.add(enemy, CONQUESTS, 1)
+            self.out_order[seat] = self.game.seats - self._survivors()
+
+    # Whose turn comes next.
+
+    def begin(self) -> None:
+        if not self.is_over and not self.settle() and self.phase == SETTING_UP:
+            self._start_round()
+            self.first_seat = self.seat
+
+    def _start_round(self) -> None:
+        for civ in self.civs:
+            civ.round = self.round
+        if self.wildcard.turn_order == ROTATING_ORDER:
+            self.leader = (self.round - 1) % self.game.seats
+        elif self.wildcard.turn_order == RANDOM_ORDER:
+            self.leader = self.rng.below(self.game.seats)
+            while not self.civs[self.leader].alive:
+                self.leader = self.rng.below(self.game.seats)
+        self._start_turn(self.leader if self.civs[self.leader].alive else self._next_in_round(self.leader))
+
+    def _next_in_round(self, seat: i64) -> i64:
+        """The next survivor who has yet to move in this round, or NOBODY."""
+        seat = self._after(seat)
+        while seat != self.leader:
+            if self.civs[seat].alive:
+                return seat
+            seat = self._after(seat)
+        return NOBODY
+
+    def _start_turn(self, seat: i64) -> None:
+        self.seat = seat
+        self.trades_left = self.wildcard.trades_per_turn
+        self.free_exchanges_left = self.wildcard.free_exchanges
+        self.traded = False
+        self.ledger.add(seat, TURNS, 1)
+        if self.wildcard.chooses_mines(self.civs[seat]):
+            self.phase = SENDING
+        else:
+            self._produce(NOT_CHOSEN)
+
+    def _end_trading(self) -> None:
+        timing = self.wildcard.timing
+        if timing != END_OF_ROUND and self.may_attack(self.seat) and not (timing == INSTEAD_OF_TRADE and self.traded):
+            self.phase = ATTACKING
+        else:
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        seat = self._next_in_round(self.seat)
+        if seat != NOBODY:
+            self._start_turn(seat)
+        elif self.wildcard.timing == END_OF_ROUND:
+            self._call_attacker(self.leader)
+        else:
+            self._end_round()
+
+    def _end_attack(self) -> None:
+        if self.wildcard.timing == END_OF_ROUND:
+            self._call_attacker(self._next_in_round(self.seat))
+        else:
+            self._end_turn()
+
+    def _call_attacker(self, seat: i64) -> None:
+        """When battles come at the end of the round: goes on to the first seat from this one that may attack."""
+        while seat != NOBODY and not self.may_attack(seat):
+            seat = self._next_in_round(seat)
+        if seat == NOBODY:
+            self._end_round()
+        else:
+            self.seat = seat
+            self.phase = ATTACKING
+
+    def _end_round(self) -> None:
+        if self.round < self.wildcard.max_rounds:
+            self.round += 1
+            self._start_round()
+        else:
+            self.finish(WIN if self.wildcard.strongest_wins_at_limit else UNFINISHED)
+
+    def settle(self) -> bool:
+        """Ends the game if one player is left, or if nobody can ever attack again."""
+        survivors = self._survivors()
+        if survivors == 1:
+            self.finish(WIN)
+            return True
+        for civ in self.civs:
+            if civ.alive and (civ.cards[ATTACK] > 0 or self.wildcard.sells_attack):
+                return False
+        self.finish(DRAW)
+        return True
+
+    def _survivors(self) -> i64:
+        survivors: i64 = 0
+        for civ in self.civs:
+            if civ.alive:
+                survivors += 1
+        return survivors
+
+    # Results and measures.
+
+    def in_play(self, seat: i64) -> bool:
+        return self.civs[seat].alive
+
+    def score(self, seat: i64) -> float:
+        return float(self.wildcard.strength(self.civs[seat]))
+
+    def standing(self, seat: i64) -> float:
+        if not self.civs[seat].alive:
+            return float(self.out_order[seat])
+        if self.ending == WIN:
+            for other in range(self.game.seats):
+                if self.civs[other].alive and self.score(other) > self.score(seat):
+                    return float(SURVIVOR - 1)
+        return float(SURVIVOR)
+
+    def measure_game(self, row: Numbers) -> None:
+        battles: i64 = 0
+        out_before_first_turn: i64 = 0
+        for seat in range(self.game.seats):
+            battles += self.ledger.get(seat, ATTACKS)
+            if self.ledger.get(seat, ROUND_OUT) == 1 and self.ledger.get(seat, TURNS) == 0:
+                out_before_first_turn += 1
+        row.add(MISSING if self.first_seat == NOBODY else float(self.first_seat + 1))
+        row.add(float(self.first_battle_round) if self.first_battle_round else MISSING)
+        row.add_whole(battles)
+        row.add_whole(out_before_first_turn)
+
+    def measure_seat(self, seat: i64, row: Numbers) -> None:
+        for entry in range(i64(WIDTH)):
+            value = self.ledger.get(seat, entry)
+            row.add(MISSING if entry == ROUND_OUT and value == 0 else float(value))
+
+    def measure_round(self, seat: i64, row: Numbers) -> None:
+        civ = self.civs[seat]
+        later = civ.copy()
+        self.wildcard.produce(later)
+        row.add_whole(self.wildcard.strength(civ))
+        row.add_whole(later.total(FOOD, GOLD) - civ.total(FOOD, GOLD))
+        row.add_whole(civ.total(FARMER, MINER))
+
+    def receive(self, seat: i64, card: i64, count: i64) -> None:
+        if self.civs[seat].alive:
+            self.civs[seat].cards[card] += count
+
+    def data(self) -> dict[str, Any]:
+        return write_snapshot(self)
+
+    def view_of(self, seat: i64) -> View:
+        return WildCardView(self, seat)
+
+    def picture(self) -> str:
+        return story.picture(self)

@@ -1,0 +1,1 @@
+"""Finds games and strategies: in installed packages, and in files and classes that users name."""

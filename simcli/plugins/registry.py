@@ -1,0 +1,91 @@
+"""The games and strategies that installed packages register, simcli's own among them.
+
+An entry point in `simcli.games` or `simcli.strategies` names a class, or a module or package to search.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import pkgutil
+import re
+import sys
+from collections.abc import Iterator
+from importlib.metadata import entry_points
+from types import ModuleType
+from typing import TypeVar
+
+from simcli import names
+from simcli.api.strategy import Strategy
+from simcli.core.game import Game
+
+T = TypeVar("T")
+
+
+@functools.cache
+def games() -> dict[str, type[Game]]:
+    found: dict[str, type[Game]] = {}
+    for name, game in _registered("simcli.games", Game):
+        found.setdefault(name or game.about.name, game)
+    return found
+
+
+@functools.cache
+def _strategies() -> list[tuple[str, type[Strategy]]]:
+    return [(name or _snake_case(cls.__name__), cls) for name, cls in _registered("simcli.strategies", Strategy)]
+
+
+def strategies(game: str | None) -> dict[str, type[Strategy]]:
+    """The strategies that can play a game, its own first; with None, those that can play any."""
+    found: dict[str, type[Strategy]] = {}
+    for name, cls in sorted(_strategies(), key=lambda entry: entry[1].game is None):
+        if plays(cls, game):
+            found.setdefault(name, cls)
+    return found
+
+
+def plays(strategy: type[Strategy], game: str | None) -> bool:
+    own = strategy.game
+    return not isinstance(own, str) or (game is not None and names.fold(own) == names.fold(game))
+
+
+def games_played_by(strategy: str) -> list[str]:
+    return [cls.game for name, cls in _strategies() if cls.game and names.fold(name) == names.fold(strategy)]
+
+
+def classes_in(module: ModuleType, base: type[T]) -> list[type[T]]:
+    """The public subclasses of `base` that a module, or the package that it heads, defines."""
+    return list(
+        dict.fromkeys(
+            value
+            for name, value in vars(module).items()
+            if isinstance(value, type) and issubclass(value, base) and not name.startswith("_")
+            if (value.__module__ + ".").startswith(module.__name__ + ".")
+        )
+    )
+
+
+def _registered(group: str, base: type[T]) -> Iterator[tuple[str, type[T]]]:
+    """Each class, with its entry point's name if that names it alone. A stranger's never hides a built-in one."""
+    for entry in sorted(entry_points(group=group), key=lambda entry: (entry.name != "simcli", entry.name)):
+        try:
+            loaded = entry.load()
+            if isinstance(loaded, ModuleType):
+                yield from (("", cls) for module in _modules(loaded) for cls in classes_in(module, base))
+            elif issubclass(loaded, base):
+                yield entry.name, loaded
+            else:
+                raise TypeError(f"it is not a {base.__name__}")
+        except Exception as error:
+            if entry.name == "simcli":
+                raise
+            print(f"Warning: skipped the plug-in '{entry.name}' ({entry.value}): {error}", file=sys.stderr)
+
+
+def _modules(module: ModuleType) -> list[ModuleType]:
+    inner = pkgutil.iter_modules(getattr(module, "__path__", []), module.__name__ + ".")
+    return [module, *(importlib.import_module(found.name) for found in inner if "._" not in found.name)]
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()

@@ -1,0 +1,136 @@
+"""Where a game or a strategy comes from, as plain data from which another process can rebuild it."""
+
+from __future__ import annotations
+
+import hashlib
+import importlib.machinery
+import linecache
+import os
+import pickle
+import sys
+import traceback
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from simcli import files, names
+from simcli.errors import InputError
+from simcli.plugins import registry
+
+_OBJECTS: dict[bytes, Any] = {}  # by their pickles, so that the process that named an object uses that very one
+
+
+@dataclass(frozen=True)
+class Source:
+    """An installed name; a class in a user's file; or an object handed to the Python API."""
+
+    name: str
+    kind: str = "installed"  # or "file", or "object"
+    path: str = field(default="", compare=False)  # as typed
+    sha256: str = ""
+    text: str = field(default="", repr=False, compare=False)
+    # These two belong to one machine and one process, and are never stored.
+    location: str = field(default="", compare=False)
+    pickled: bytes = field(default=b"", repr=False)
+
+    @classmethod
+    def from_file(cls, path: str, name: str, base: type, noun: str) -> Source:
+        """Runs a user's file, and names its class `name`, or its only subclass of `base`."""
+        location = Path(path).expanduser()
+        text = files.read_text(location, f"{noun} file")
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        module = cls("", "file", path, digest, text, os.path.abspath(location)).module()
+        return cls(_class_name(module, name, base, noun, path), "file", path, digest, text, os.path.abspath(location))
+
+    @classmethod
+    def from_object(cls, value: Any) -> Source:
+        """A class or an instance, perhaps from a notebook or a script. If it does not pickle, it stays here."""
+        kind = value if isinstance(value, type) else type(value)
+        try:
+            pickled = _pickle(value, kind)
+        except Exception:
+            pickled = b"!" + str(id(value)).encode()
+        _OBJECTS[pickled] = value
+        return cls(kind.__name__, "object", pickled=pickled)
+
+    @property
+    def travels(self) -> bool:
+        """Whether another process can rebuild it."""
+        return not self.pickled.startswith(b"!")
+
+    def load(self) -> Any:
+        """The class or object of a source that is not installed."""
+        if self.kind == "file":
+            return getattr(self.module(), self.name)
+        return _OBJECTS[self.pickled] if self.pickled in _OBJECTS else pickle.loads(self.pickled)
+
+    def module(self) -> ModuleType:
+        """Runs the file's text once, under a name of its own: a file called `random.py` hides nothing."""
+        name = "simcli_user_" + hashlib.sha256((self.location + self.sha256).encode()).hexdigest()[:16]
+        if name not in sys.modules:
+            module = sys.modules[name] = ModuleType(name)
+            module.__file__ = self.location
+            linecache.cache[self.location] = (len(self.text), None, self.text.splitlines(True), self.location)
+            if os.path.dirname(self.location) not in sys.path:
+                sys.path.append(os.path.dirname(self.location))  # so that it can import its neighbours
+            try:
+                exec(compile(self.text, self.location, "exec", dont_inherit=True), vars(module))
+            except (Exception, SystemExit) as error:
+                del sys.modules[name]
+                raise InputError(f"Cannot load {self.path}: {describe_error(error)}") from error
+        return sys.modules[name]
+
+    def stored(self) -> dict[str, str]:
+        data = {"name": self.name, "kind": self.kind}
+        return {**data, "path": self.path, "sha256": self.sha256, "text": self.text} if self.kind == "file" else data
+
+    @classmethod
+    def from_stored(cls, data: dict[str, str]) -> Source:
+        """Leaves out the text, so that nothing from a run folder can be executed."""
+        return cls(data["name"], data["kind"], data.get("path", ""), data.get("sha256", ""))
+
+
+def describe_error(error: BaseException) -> str:
+    """An exception in a few lines, with the last line of the user's own code that it passed."""
+    if isinstance(error, SyntaxError):
+        line_text = (error.text or "").strip()
+        return f"{type(error).__name__}: {error.msg}\n  {error.filename}, line {error.lineno}: {line_text}"
+    text = f"{type(error).__name__}: {error}"
+    if isinstance(error, SystemExit):
+        text = f"it called sys.exit({error.code!r})"
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        package = str(frame.f_globals.get("__name__", "")).partition(".")[0]
+        path = frame.f_code.co_filename
+        if package not in {"simcli", "simcli_strategies", *sys.stdlib_module_names} and "-packages" not in path:
+            return f"{text}\n  {path}, line {line}: {linecache.getline(path, line).strip()}"
+    return text
+
+
+def _class_name(module: ModuleType, name: str, base: type[object], noun: str, path: str) -> str:
+    defined: list[str] = [cls.__name__ for cls in registry.classes_in(module, base) if vars(module).get(cls.__name__) is cls]
+    named = vars(module).get(name)
+    if isinstance(named, type):
+        if not issubclass(named, base):
+            raise InputError(f"{name} in {path} must be a subclass of simcli.{base.__name__}.")
+        return name
+    if not defined:
+        raise InputError(f"{path} holds no {noun}: it needs a subclass of simcli.{base.__name__}.")
+    if name:
+        squeezed = {names.fold(each).replace("_", ""): each for each in defined}
+        return squeezed.get(names.fold(name).replace("_", "")) or names.pick(name, defined, f"{noun} in {path}:")
+    if len(defined) > 1:
+        raise InputError(f"{path} holds {names.listing(defined)}. Name one, as in {path}:{defined[0]}.")
+    return defined[0]
+
+
+def _pickle(value: Any, kind: type) -> bytes:
+    import cloudpickle
+
+    package = kind.__module__.partition(".")[0]
+    module = sys.modules.get(kind.__module__)
+    ours = package in ("__main__", "simcli", "simcli_strategies")
+    if module is not None and not ours and importlib.machinery.PathFinder.find_spec(package) is None:
+        cloudpickle.register_pickle_by_value(module)  # a worker could not import it
+    pickled: bytes = cloudpickle.dumps(value)
+    return pickled

@@ -1,0 +1,83 @@
+"""The syntax of a player: `rush`, `turtle(caution=2)`, `bots.py`, `bots.py:Hoarder(patience=5)`."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+from simcli import values
+from simcli.errors import InputError
+
+MAX_LENGTH = 2_000
+_FILE = re.compile(r"(?P<path>.+?\.py)\s*(?::\s*(?P<name>[^():]*?))?\s*(?:\((?P<arguments>.*)\))?", re.I | re.S)
+_NAME = re.compile(r"(?P<name>[^()]+?)\s*(?:\((?P<arguments>.*)\))?", re.S)
+_QUOTED_OR_KEY = re.compile(r"""(?P<text>(["'])(?:\\.|(?!\2)[^\\])*\2)|\b[^\W\d]\w*(?:[- ]\w+)+(?=\s*=)""")
+_WORDS = {"true": True, "false": False, "none": None}
+
+
+@dataclass(frozen=True)
+class Spec:
+    path: str  # empty for an installed strategy
+    name: str  # may be empty for a file
+    arguments: str | None  # what stands between the brackets
+
+
+def split(text: str) -> list[str]:
+    """The specs in a comma-separated list. Commas in brackets, or in the name of a file that exists, do not count."""
+    whole = _FILE.fullmatch(text.strip()) if len(text) <= MAX_LENGTH else None
+    start = len(whole["path"]) if whole and os.path.isfile(whole["path"]) else 0
+    text, parts, last, depth, quote, escaped = text.strip(), [], 0, 0, "", False
+    for index, char in enumerate(text[start:], start):
+        if quote:
+            quote, escaped = ("" if char == quote and not escaped else quote), char == "\\" and not escaped
+        elif char in "\"'" and depth:
+            quote = char
+        elif char in "()":
+            depth += 1 if char == "(" else -1
+        elif char == "," and not depth:
+            parts.append(text[last:index])
+            last = index + 1
+    specs = [part.strip() for part in [*parts, text[last:]] if part.strip()]
+    if not specs:
+        raise InputError("A player's name is empty.")
+    return specs
+
+
+def parse(text: str) -> Spec:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"The player {values.shown(text)} is longer than {MAX_LENGTH:,} characters.")
+    if in_file := _FILE.fullmatch(text):
+        plain = _NAME.fullmatch(text)
+        if not (plain and plain["arguments"] and re.fullmatch(r"[\w -]+", plain["name"]) and "=" in in_file["path"]):
+            return Spec(in_file["path"], in_file["name"] or "", in_file["arguments"])
+    if named := _NAME.fullmatch(text):
+        return Spec("", named["name"], named["arguments"])
+    raise InputError(f"Cannot read the player {values.shown(text)}. Write NAME, NAME(KEY=VALUE) or FILE.py:CLASS.")
+
+
+def literals(arguments: str) -> tuple[list[Any], list[tuple[str, Any]]]:
+    """The positional and the named arguments. They are parsed, never evaluated; a bare word is a text."""
+    problem = InputError(
+        f"Cannot read the parameters ({arguments[:200]}). Write KEY=VALUE, where a value is a number, a word, "
+        "a quoted text or a list of those."
+    )
+    named_loosely = _QUOTED_OR_KEY.sub(lambda found: found["text"] or re.sub("[- ]", "_", found[0]), arguments)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            call = ast.parse(f"f({named_loosely})", mode="eval").body
+        if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name):
+            raise problem
+        if any(keyword.arg is None for keyword in call.keywords):
+            raise problem
+        return [_literal(node) for node in call.args], [(str(word.arg), _literal(word.value)) for word in call.keywords]
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        raise problem from None
+
+
+def _literal(node: ast.expr) -> Any:
+    return _WORDS.get(node.id.lower(), node.id) if isinstance(node, ast.Name) else ast.literal_eval(node)

@@ -1,0 +1,1 @@
+"""Turns results into terminal tables, plots and files."""

@@ -1,0 +1,82 @@
+"""What a command says while it runs."""
+
+from __future__ import annotations
+
+import json
+import sys
+import time
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from simcli.report import terminal
+from simcli.report.document import Document
+
+SETTLED_SECONDS = 3.0  # by then the pace is known
+LONG_SECONDS = 20.0
+
+
+class Console:
+    """Results go to standard output; progress and warnings, and under `as_json` the line-up too, to standard error."""
+
+    def __init__(self, speaks: bool, as_json: bool, quiet: bool) -> None:
+        self._speaks = speaks
+        self._as_json = as_json
+        self._quiet = quiet
+        self._bar: tqdm[Any] | None = None
+        self._started = 0.0
+        self._played = 0
+        self._warned = False
+
+    def announce(self, title: str, setup: list[str]) -> None:
+        if self._speaks:
+            click.echo(terminal.heading(title, setup) + "\n", err=self._as_json)
+
+    def warn(self, message: str) -> None:
+        if self._speaks:
+            tqdm.write(terminal.wrapped(message), file=sys.stderr)
+
+    def expect(self, games: int) -> None:
+        """Says how many games there are to play in all. It may be called again as that becomes clearer."""
+        if self._bar is not None:
+            self._bar.total = games
+            return
+        self._started = time.monotonic()
+        pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
+        self._bar = tqdm(total=games, unit=" games", disable=self._quiet, mininterval=pause, smoothing=0.05, ncols=80)
+
+    def advance(self, games: int) -> None:
+        if self._bar is None:
+            return
+        self._bar.update(games)
+        self._played += games
+        spent = time.monotonic() - self._started
+        if not self._warned and spent > SETTLED_SECONDS and self._played:
+            self._warned = True
+            left = spent * ((self._bar.total or 0) / self._played - 1)
+            if left > LONG_SECONDS:
+                self.warn(f"This will take about {duration(left)} more. Ctrl-C stops it and keeps the finished games.")
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            if not self._quiet and self._speaks:
+                click.echo(err=True)
+            self._bar = None
+
+    def show(self, document: Document, data: dict[str, Any]) -> None:
+        self.close()
+        if self._speaks:
+            click.echo(json.dumps(data, indent=2, allow_nan=False) if self._as_json else terminal.body(document))
+
+    def conclude(self, message: str) -> None:
+        if self._speaks:
+            click.echo(message if self._as_json else "\n" + message, err=self._as_json)
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{round(seconds, -1):.0f} seconds"

@@ -1,0 +1,40 @@
+"""A command's results as a document, which the terminal and the run folder each present in their own way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+CsvRows = Sequence[Sequence[object]]  # the heading first
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1  # so many at the left hold words; the rest hold numbers
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str  # of its file, less `.png`
+    title: str  # states the finding
+    draw: Callable[[Figure], None]
+    size: tuple[float, float] = (7.0, 4.0)  # inches
+
+
+@dataclass
+class Document:
+    title: str
+    setup: list[str]  # who played, and under which rules
+    tables: list[Table] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what the findings depend on
+    suggestions: list[tuple[str, str]] = field(default_factory=list)  # a purpose, and the command for it
+    plots: list[Plot] = field(default_factory=list)
+    files: dict[str, CsvRows] = field(default_factory=dict)

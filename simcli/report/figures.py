@@ -1,0 +1,123 @@
+"""The look that all plots share, and the parts that they are made of."""
+
+from __future__ import annotations
+
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simcli.analysis.estimate import Estimate
+from simcli.report import numbers
+from simcli.report.document import Plot
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's palette, which stays distinct under every common colour blindness.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#555555")
+LINE_STYLES = ("-", "--", "-.", ":")
+INK = "#222222"
+DPI = 130
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # a name such as $x$ is shown as typed
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 10,
+    "grid.color": "#E3E3E3",
+    "legend.frameon": False,
+}
+
+
+def png(plot: Plot, footnote: str) -> bytes:
+    """Draws a plot under its title. The footnote names the players and rules that it holds for."""
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
+    width, height = plot.size
+    title = textwrap.fill(plot.title, int(width * 9))
+    note = textwrap.fill(footnote, int(width * 16), max_lines=4, placeholder=" ...")
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(width, height + 0.22 * title.count("\n") + 0.13 * note.count("\n")))
+        figure.set_layout_engine("constrained")
+        figure.suptitle(title, x=0.012, ha="left", fontsize=12, fontweight="bold", color=INK)
+        figure.supxlabel(note, x=0.012, ha="left", fontsize=7.5, color="#555555")
+        plot.draw(figure)
+        out = io.BytesIO()
+        figure.savefig(out, format="png", dpi=DPI, metadata={"Software": None, "Title": plot.title})
+    return out.getvalue()
+
+
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def label(text: str, width: int = 24) -> str:
+    """A name broken into lines that fit beside an axis."""
+    return textwrap.fill(text, width, max_lines=4, placeholder="...") or text
+
+
+def row_height(labels: Sequence[str], least: float = 0.42) -> float:
+    """Inches for each row, so that no two names touch."""
+    return max([least, *(0.17 * (label(text).count("\n") + 1) + 0.1 for text in labels)])
+
+
+def error_bars(estimates: Sequence[Estimate]) -> np.ndarray[Any, Any]:
+    return np.nan_to_num([[e.value - e.low for e in estimates], [e.high - e.value for e in estimates]])
+
+
+def bars(
+    axes: Axes, estimates: Mapping[str, Estimate], unit: str, colours: Sequence[str], signed: bool = False
+) -> None:
+    """A horizontal bar for each name, with its interval and its value."""
+    shown = [e.scaled(100) if unit in ("%", " points") else e for e in estimates.values()]
+    rows = np.arange(len(shown))
+    axes.barh(rows, np.nan_to_num([e.value for e in shown]), 0.62, color=colours, xerr=error_bars(shown), capsize=3)
+    for row, estimate, scaled in zip(rows, estimates.values(), shown, strict=True):
+        end = np.nanmax([0.0, scaled.value, scaled.high])
+        text = numbers.value(estimate, unit.replace(" points", "%"), signed).removesuffix("%" if unit != "%" else "")
+        backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        axes.annotate(text, (end, row), (5, 0), textcoords="offset points", va="center", bbox=backing, zorder=5)
+    axes.set_yticks(rows, [label(name) for name in estimates])
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.margins(x=0.14)
+    axes.grid(axis="x")
+
+
+def band(axes: Axes, xs: Sequence[float], estimates: Sequence[Estimate], index: int, **line: Any) -> Any:
+    """A curve with its interval shaded."""
+    axes.fill_between(
+        xs, [e.low for e in estimates], [e.high for e in estimates], color=colour(index), alpha=0.18, lw=0
+    )
+    style = LINE_STYLES[index % len(LINE_STYLES)]
+    return axes.plot(xs, [e.value for e in estimates], color=colour(index), linestyle=style, **line)[0]
+
+
+def heat_map(
+    axes: Axes, values: Sequence[Sequence[float]], texts: Sequence[Sequence[str]], centre: float | None, unit: str
+) -> None:
+    """Cells coloured by value, orange below `centre` and purple above it, each with its text."""
+    grid = np.array(values, dtype=float)
+    known = grid[np.isfinite(grid)]
+    low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+    if centre is not None:
+        reach = max(centre - low, high - centre, 5.0)
+        low, high = centre - reach, centre + reach
+    image = axes.imshow(grid, cmap="cividis" if centre is None else "PuOr", vmin=low, vmax=high, aspect="auto")
+    for (row, column), value in np.ndenumerate(grid):
+        red, green, blue, _ = image.cmap(image.norm(value)) if math.isfinite(value) else (1, 1, 1, 1)
+        ink = INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.55 else "white"
+        axes.text(column, row, texts[row][column], ha="center", va="center", color=ink, fontsize=8.5)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    scale = axes.figure.colorbar(image, ax=axes, label=unit, fraction=0.05)
+    if centre is not None and known.size and known.min() >= 0 > low:
+        scale.ax.set_ylim(0, high)

@@ -1,0 +1,55 @@
+"""Estimates in print, to the digits that their intervals support."""
+
+from __future__ import annotations
+
+import json
+import math
+
+from simcli.analysis.estimate import Estimate
+
+NO_VALUE = "-"
+
+
+def decimals(margin: float, most: int = 3) -> int:
+    """Enough decimals to show a margin of error with one or two digits."""
+    if not math.isfinite(margin):
+        return 0
+    return most if margin <= 0 else min(most, max(0, math.ceil(-math.log10(margin / 3))))
+
+
+def fixed(value: float, digits: int, signed: bool = False) -> str:
+    rounded = round(value, digits) + 0.0  # no "-0.0"
+    return f"{rounded:+,.{digits}f}" if signed and rounded else f"{rounded:,.{digits}f}"
+
+
+def parts(estimate: Estimate, unit: str = "", signed: bool = False) -> tuple[str, str]:
+    """The value with its unit, and the interval. With the unit `%` or ` points`, both are in hundredths."""
+    if not estimate.known:
+        return NO_VALUE, NO_VALUE
+    shown = estimate.scaled(100) if unit in ("%", " points") else estimate
+    if math.isnan(shown.low):
+        return fixed(shown.value, 0 if shown.value.is_integer() else 1, signed) + unit, "too few games to say"
+    digits = decimals(shown.margin, 2 if shown is not estimate else 3)
+    digits = 0 if not shown.margin and shown.value.is_integer() else digits
+    span = f"{fixed(shown.low, digits, signed)} to {fixed(shown.high, digits, signed)}"
+    return fixed(shown.value, digits, signed) + unit, span
+
+
+def value(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
+    return parts(estimate, unit, signed)[0]
+
+
+def with_interval(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
+    """`49.3% (48.3 to 50.3)`."""
+    shown, span = parts(estimate, unit, signed)
+    return f"{shown} ({span})" if estimate.known else shown
+
+
+def share(rate: float) -> str:
+    """A rate that is exact, or only a landmark: `25%`, `16.7%`."""
+    return f"{rate * 100:.1f}".removesuffix(".0") + "%"
+
+
+def rule_value(setting: object) -> str:
+    """A rule's value as it would be typed."""
+    return setting if isinstance(setting, str) else json.dumps(setting, ensure_ascii=False)

@@ -1,0 +1,52 @@
+"""The rules in force, as commented TOML."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import re
+import textwrap
+
+from simcli.api.rules import RuleSet
+from simcli.core.rule import Rule
+
+
+def rules_toml(rules: RuleSet, everything: bool = False) -> str:
+    about = rules.about
+    lines = [
+        f"# {about.title}. Save this, edit it, and play it with --rules FILE.",
+        "# A key that is left out keeps the value of the preset. ASSUMED marks a guess where the rules are silent.",
+    ]
+    shown = [rule for rule in about.rules if everything or not rule.rare or rules.values[rule.key] != rule.default]
+    if len(shown) < len(about.rules):
+        lines.append(f"# With --all, this also lists {len(about.rules) - len(shown)} keys that are seldom needed.")
+    lines.append(f"preset = {toml_value(rules.preset)}")
+    sections = list(dict.fromkeys(["", *(_section(rule) for rule in about.rules)]))
+    for section, members in itertools.groupby(sorted(shown, key=lambda rule: sections.index(_section(rule))), _section):
+        lines += ["", f"[{toml_key(section)}]"] if section else []
+        lines += textwrap.wrap(about.sections.get(section, ""), 116, initial_indent="# ", subsequent_indent="# ")
+        group = list(members)
+        settings = [f"{toml_key(r.key.removeprefix(section + '.'))} = {toml_value(rules.values[r.key])}" for r in group]
+        width = min(32, max(map(len, settings)))
+        lines += [f"{text:<{width}}  # {_comment(rule, rules)}" for text, rule in zip(settings, group, strict=True)]
+    return "\n".join(lines)
+
+
+def toml_key(key: str) -> str:
+    return ".".join(part if re.fullmatch(r"[A-Za-z0-9_-]+", part) else toml_value(part) for part in key.split("."))
+
+
+def toml_value(value: object) -> str:
+    """Flags, numbers, texts and lists of texts are spelt alike in JSON and TOML."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _section(rule: Rule) -> str:
+    return rule.key.partition(".")[0] if "." in rule.key else ""
+
+
+def _comment(rule: Rule, rules: RuleSet) -> str:
+    text = f"{' '.join(rule.meaning.split())} ({rule.allowed})"
+    if rules.values[rule.key] != rule.default:
+        return f"{text}; the default is {toml_value(rule.read(rule.default))}{', ASSUMED' if rule.assumed else ''}"
+    return f"ASSUMED: {text}" if rule.assumed else text

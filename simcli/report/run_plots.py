@@ -1,0 +1,176 @@
+"""The plots of one run."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simcli import names
+from simcli.analysis.estimate import Estimate
+from simcli.analysis.summary import Summary
+from simcli.core.about import Chart
+from simcli.report import figures, numbers, run_words
+from simcli.report.document import Plot
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+ENOUGH_PLAYERS = 0.02  # growth is drawn while this share of a strategy's players is still in the game
+MOST_BARS = 60
+
+
+def run_plots(summary: Summary) -> list[Plot]:
+    plots = [_seats(summary), _strategies(summary), _strategy_by_seat(summary), _length(summary)]
+    plots += [_chart(summary, chart) for chart in summary.description.charts]
+    return [*plots, _growth(summary)] if summary.description.round_measures and summary.totals.rounds else plots
+
+
+def _win_rates(name: str, title: str, rates: dict[str, Estimate], colours: list[str], fair: float, unit: str) -> Plot:
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        figures.bars(axes, rates, "%", colours)
+        axes.axvline(fair * 100, color=figures.INK, linestyle="--", linewidth=1)
+        where: dict[str, Any] = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points", "fontsize": 9}
+        axes.annotate(f"fair share: {numbers.share(fair)}", (fair * 100, 1), (0, 3), ha="center", **where)
+        axes.set_xlim(left=0)
+        axes.set_xlabel(f"{unit}, with 95% intervals")
+
+    return Plot(name, title, draw, (7.0, 1.7 + len(rates) * figures.row_height(list(rates))))
+
+
+def _seats(summary: Summary) -> Plot:
+    rates = {f"seat {seat}": rate for seat, rate in enumerate(summary.seats, 1)}
+    title = run_words.seat_title(summary)
+    return _win_rates("seats", title, rates, [figures.colour(0)], summary.fair_share, "win rate (% of games)")
+
+
+def _strategies(summary: Summary) -> Plot:
+    colours = [figures.colour(index) for index in range(len(summary.strategies))]
+    title, unit = run_words.strategy_title(summary), "win rate (% of the seats that it held)"
+    return _win_rates("strategies", title, summary.strategies, colours, summary.fair_share, unit)
+
+
+def _strategy_by_seat(summary: Summary) -> Plot:
+    cells = [
+        (name, seat, rate)
+        for name, rates in summary.in_seat.items()
+        for seat, rate in enumerate(rates, 1)
+        if rate.known
+    ]
+    best, worst = max(cells, key=lambda cell: cell[2].value), min(cells, key=lambda cell: cell[2].value)
+    title = "Win rates run from {} to {}".format(
+        *(f"{numbers.value(rate, '%')} ({name}, seat {seat})" for name, seat, rate in (worst, best))
+    )
+    seats, strategies = summary.description.seats, list(summary.in_seat)
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        values = [[rate.value * 100 for rate in rates] for rates in summary.in_seat.values()]
+        texts = [
+            ["\n".join(numbers.parts(r, "%")) if r.known else "-" for r in rates] for rates in summary.in_seat.values()
+        ]
+        figures.heat_map(axes, values, texts, summary.fair_share * 100, "win rate (%); white is fair")
+        axes.set_xticks(range(seats), [f"seat {seat + 1}" for seat in range(seats)])
+        axes.set_yticks(range(len(strategies)), [figures.label(name) for name in strategies])
+
+    height = 1.3 + max(2.0, len(strategies) * figures.row_height(strategies, 0.6))
+    longest = min(24, max(map(len, strategies)))
+    return Plot("strategy_by_seat", title, draw, (max(7.0, 1.4 + 0.08 * longest + 1.0 * seats), height))
+
+
+def _length(summary: Summary) -> Plot:
+    def draw(figure: Figure) -> None:
+        from matplotlib.ticker import MaxNLocator
+
+        axes = figure.subplots()
+        rounds, shares = np.array(list(summary.lengths)), np.array(list(summary.lengths.values())) / summary.games
+        span = int(rounds.max() - rounds.min()) + 1
+        step = 1 if span <= 2 * MOST_BARS else math.ceil(span / MOST_BARS)
+        edges = np.arange(rounds.min() - 0.5, rounds.max() + step, step).tolist()
+        axes.hist(rounds, edges, weights=shares * 100, color=figures.colour(0), rwidth=0.88)
+        median = summary.median_rounds.value
+        line = axes.axvline(median, color=figures.INK, linestyle="--", linewidth=1)
+        axes.legend([line], [f"median: {names.counted(median, 'round')}"], loc="upper right")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.set_xlabel("length of the game (rounds)" + (f", in steps of {step}" if step > 1 else ""))
+        axes.set_ylabel("% of games")
+        axes.margins(y=0.15)
+        axes.grid(axis="y")
+
+    return Plot("length", run_words.length_title(summary), draw)
+
+
+def _chart(summary: Summary, chart: Chart) -> Plot:
+    """One of the game's own charts: a panel for each strategy."""
+    means = summary.player_means
+    shown = {key: text for key, text in chart.bars.items() if means[key].value > 0} or dict(chart.bars)
+    ranked = sorted(shown, key=lambda key: -means[key].value)
+    title = chart.title.replace("{most}", shown[ranked[0]]).replace("{least}", shown[ranked[-1]])
+    title = title if means[ranked[0]].value > 0 else f"There were no {chart.unit}"
+    strategies = [name for name, rate in summary.strategies.items() if rate.known]
+    columns = min(4, len(strategies))
+    rows = math.ceil(len(strategies) / columns)
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
+        for axes, name in zip(panels, strategies, strict=False):
+            bars = {shown[key]: summary.strategy_means[name][key] for key in ranked}
+            figures.bars(axes, bars, "", [figures.colour(list(summary.strategies).index(name))])
+            axes.margins(x=0.45)
+            axes.set_title(figures.label(name, 20))
+            axes.set_xlabel(figures.label(chart.unit, 22), fontsize=8.5)
+        panels[0].set_xlim(left=0)
+        for unused in panels[len(strategies) :]:
+            unused.set_visible(False)
+
+    each = 0.7 + figures.row_height(strategies) + 0.27 * len(ranked)
+    return Plot(chart.file, title, draw, (max(7.0, 1.6 + 1.9 * columns), 0.8 + rows * each))
+
+
+def _growth(summary: Summary) -> Plot:
+    about = summary.description
+    curves: dict[str, dict[int, dict[str, Estimate]]] = {}
+    at_start: dict[str, int] = {}
+    for strategy, number, players, means in summary.by_round():
+        if players >= at_start.setdefault(strategy, players) * ENOUGH_PLAYERS:
+            curves.setdefault(strategy, {})[number] = means
+
+    def panel(axes: Axes, measure: str) -> list[object]:
+        from matplotlib.ticker import MaxNLocator
+
+        lines = []
+        for name, curve in curves.items():
+            estimates, marker = [means[measure] for means in curve.values()], "o" if len(curve) < 3 else ""
+            lines.append(figures.band(axes, list(curve), estimates, about.strategies.index(name), marker=marker))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=6, min_n_ticks=1))
+        axes.set(xlabel="round", ylabel=about.units.get(measure, measure))
+        axes.grid()
+        return lines
+
+    def draw(figure: Figure) -> None:
+        *panels, key = figure.subplots(
+            1, len(about.round_measures) + 1, width_ratios=[*[1] * len(about.round_measures), 0.01]
+        )
+        for axes, measure in zip(panels, about.round_measures, strict=True):
+            lines = panel(axes, measure)
+        key.axis("off")
+        key.legend(lines, [figures.label(name, 18) for name in curves], loc="center left", title="players still in")
+
+    height = max(3.8, 1.4 + len(curves) * figures.row_height(list(curves), 0.25) * 1.3)
+    return Plot(
+        "growth", _growth_title(summary, curves), draw, (max(7.0, 1.8 + 2.7 * len(about.round_measures)), height)
+    )
+
+
+def _growth_title(summary: Summary, curves: dict[str, dict[int, dict[str, Estimate]]]) -> str:
+    measure = summary.description.round_measures[0]
+    unit = summary.description.units.get(measure, measure)
+    shared = set.intersection(*(set(curve) for curve in curves.values()))
+    number = min(shared, key=lambda each: abs(each - summary.median_rounds.value))
+    ranked = sorted(curves, key=lambda name: curves[name][number][measure].value)
+    low, high = (numbers.value(curves[name][number][measure]) for name in (ranked[0], ranked[-1]))
+    spread = high if low == high else f"from {low} ({ranked[0]}) to {high} ({ranked[-1]})"
+    return f"As round {number} starts, the mean {unit} of those still in is {spread}"

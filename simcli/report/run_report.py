@@ -1,0 +1,92 @@
+"""The document of one run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from simcli.analysis.estimate import Estimate
+from simcli.analysis.summary import Summary
+from simcli.report import numbers, run_words, setup
+from simcli.report.document import CsvRows, Document, Table
+from simcli.report.run_plots import run_plots
+
+INTERVAL = "95% interval"
+
+
+def run_document(summary: Summary) -> Document:
+    about = summary.description
+    document = Document(setup.headline(about, summary.games), setup.setup_lines(about), notes=run_words.notes(summary))
+    document.files = {
+        "summary.csv": _summary_rows(summary),
+        "actions.csv": _actions(summary),
+        "rounds.csv": _rounds(summary),
+    }
+    if summary.games:
+        document.tables = list(_tables(summary))
+        document.findings = run_words.findings(summary)
+        document.plots = run_plots(summary)
+    return document
+
+
+def _tables(summary: Summary) -> Iterator[Table]:
+    seats = [[str(seat), *numbers.parts(rate, "%")] for seat, rate in enumerate(summary.seats, 1)]
+    yield Table(
+        f"Wins by seat (a fair share is {numbers.share(summary.fair_share)})", ["seat", "win rate", INTERVAL], seats
+    )
+
+    by_seat = [f"seat {seat + 1}" for seat in range(summary.description.seats)]
+    strategies = [
+        [name, *numbers.parts(rate, "%"), *(numbers.value(each, "%") for each in summary.in_seat[name])]
+        for name, rate in summary.strategies.items()
+    ]
+    yield Table("Wins by strategy (per seat that it held)", ["strategy", "win rate", INTERVAL, *by_seat], strategies)
+
+    counts = summary.outcome_counts
+    outcomes = [[name, f"{counts[name]:,}", *numbers.parts(rate, "%")] for name, rate in summary.outcomes.items()]
+    yield Table("Outcomes", ["outcome", "games", "share", INTERVAL], outcomes)
+
+    lengths = [["median rounds", *run_words.median_parts(summary)]]
+    lengths += [[f"mean {name}", *numbers.parts(summary.game_means[name])] for name in ("rounds", "decisions")]
+    yield Table("Length", ["per game", "value", INTERVAL], lengths)
+
+
+def _summary_rows(summary: Summary) -> CsvRows:
+    rows: list[list[object]] = [["table", "subject", "measure", "value", "low", "high"]]
+
+    def add(table: str, subject: object, measure: str, estimate: Estimate) -> None:
+        rows.append([table, subject, measure, estimate.value, estimate.low, estimate.high])
+
+    for seat, (rate, multiple) in enumerate(zip(summary.seats, summary.multiples, strict=True), 1):
+        add("seats", f"seat {seat}", "win_rate", rate)
+        add("seats", f"seat {seat}", "times_fair_share", multiple)
+    for name, rate in summary.strategies.items():
+        add("strategies", name, "win_rate", rate)
+        for seat, in_seat in enumerate(summary.in_seat[name], 1):
+            add("strategies", name, f"win_rate_in_seat_{seat}", in_seat)
+        for measure, mean in summary.strategy_means[name].items():
+            add("strategies", name, measure, mean)
+    for outcome, rate in summary.outcomes.items():
+        add("outcomes", outcome, "share", rate)
+    for measure, rate in summary.facts.items():
+        add("games", measure, "share", rate)
+    for measure, mean in summary.game_means.items():
+        add("games", measure, "mean", mean)
+    if summary.games:
+        median = summary.median_rounds
+        rows.append(["games", "rounds", "median", median.value, median.low, median.high])
+    return rows
+
+
+def _actions(summary: Summary) -> CsvRows:
+    rows = [[*row, row[3] / row[2] if row[2] else None] for row in summary.options()]
+    return [["strategy", "option", "offered", "taken", "taken_when_offered"], *rows]
+
+
+def _rounds(summary: Summary) -> CsvRows:
+    measures = summary.description.round_measures
+    heading = ["strategy", "round", "players", *(name + end for name in measures for end in ("", "_low", "_high"))]
+    rows = [
+        [strategy, number, players, *(part for mean in means.values() for part in (mean.value, *mean.bounds()))]
+        for strategy, number, players, means in summary.by_round()
+    ]
+    return [heading, *rows]

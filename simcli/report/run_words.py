@@ -1,0 +1,94 @@
+"""A run's findings, in sentences. None claims more than its interval supports."""
+
+from __future__ import annotations
+
+import math
+
+from simcli import names
+from simcli.analysis.summary import MATTERS, Summary
+from simcli.report import numbers
+
+OFTEN_UNDECIDED = 0.05
+
+
+def seat_title(summary: Summary) -> str:
+    if not summary.fair_share:
+        return "Nobody won a game"
+    if uneven := summary.uneven_seats:
+        return f"Seat {uneven[0] + 1} wins {numbers.value(summary.multiples[uneven[0]])} times its fair share"
+    if summary.seats_are_even:
+        return f"Every seat wins within {MATTERS * 100:.0f} points of its fair share"
+    return "These games do not show whether the seats are fair"
+
+
+def strategy_title(summary: Summary) -> str:
+    leaders = summary.leaders
+    if len(summary.strategies) == 1:
+        return f"{leaders[0]} only played itself"
+    if not summary.fair_share:
+        return "No strategy won a game"
+    if len(leaders) == 1:
+        return f"{leaders[0]} wins most: {numbers.value(summary.strategies[leaders[0]], '%')} of its games"
+    if len(leaders) == sum(rate.known for rate in summary.strategies.values()):
+        return "No strategy is clearly ahead"
+    return f"{names.listing(leaders)} win most, too close to call"
+
+
+def length_title(summary: Summary) -> str:
+    return f"Half of all games are over within {names.counted(summary.median_rounds.value, 'round')}"
+
+
+def median_parts(summary: Summary) -> tuple[str, str]:
+    median = summary.median_rounds
+    return str(median.value), "too few games to say" if math.isnan(median.low) else f"{median.low} to {median.high}"
+
+
+def findings(summary: Summary) -> list[str]:
+    lines = [*_seats(summary), *_strategies(summary)]
+    undecided = 1 - summary.outcomes["win"].value
+    if summary.fair_share and undecided > OFTEN_UNDECIDED:
+        decided = numbers.with_interval(summary.outcomes["win"], "%")
+        lines.append(f"Only {decided} of games have a winner; the rest are drawn or unfinished.")
+    for fact in summary.description.facts:
+        lines.append(fact.sentence.replace("{share}", numbers.with_interval(summary.facts[fact.measure], "%")))
+    return lines
+
+
+def notes(summary: Summary) -> list[str]:
+    about, lines = summary.description, []
+    if summary.games < about.games:
+        lines.append(f"This run is incomplete: it holds {summary.games:,} of its {about.games:,} games.")
+    if summary.repetitive:
+        distinct = names.counted(summary.distinct_games, "distinct game")
+        lines.append(
+            f"Warning: the {summary.games:,} games are repeats of only {distinct}. "
+            "The intervals describe these players on this set-up, and say little about the game."
+        )
+    if about.fixed_seats and len(about.strategies) > 1:
+        lines.append("Seats were fixed, so a seat's advantage cannot be told from its player's strength.")
+    return lines + [caveat.sentence for caveat in about.caveats]
+
+
+def _seats(summary: Summary) -> list[str]:
+    if not summary.fair_share:
+        return ["Nobody won a game: all were drawn or unfinished."]
+
+    def multiple(seat: int) -> str:
+        times, span = numbers.parts(summary.multiples[seat])
+        return f"Seat {seat + 1} wins {times} times its fair share ({span})."
+
+    uneven = summary.uneven_seats
+    if uneven:
+        return [" ".join(multiple(seat) for seat in dict.fromkeys([0, uneven[0]]))]
+    verdict = seat_title(summary) + ("." if summary.seats_are_even else "; more games may.")
+    return [f"{multiple(0)} {verdict}"]
+
+
+def _strategies(summary: Summary) -> list[str]:
+    leaders = summary.leaders
+    if len(summary.strategies) == 1 or not summary.fair_share:
+        return []
+    if len(leaders) > 1:
+        return [strategy_title(summary) + "."]
+    rate = numbers.with_interval(summary.strategies[leaders[0]], "%")
+    return [f"{leaders[0]} wins most: {rate} of its games, where {numbers.share(summary.fair_share)} is fair."]

@@ -1,0 +1,37 @@
+"""A document as terminal text."""
+
+from __future__ import annotations
+
+import shutil
+import textwrap
+
+from tabulate import tabulate
+
+from simcli.report.document import Document, Table
+
+WIDEST = 100
+
+
+def wrapped(text: str, first: str = "", rest: str = "") -> str:
+    width = max(40, min(WIDEST, shutil.get_terminal_size((WIDEST, 24)).columns - 1))
+    return textwrap.fill(
+        text, width, initial_indent=first, subsequent_indent=rest, break_long_words=False, break_on_hyphens=False
+    )
+
+
+def heading(title: str, setup: list[str]) -> str:
+    return "\n".join([title, *(wrapped(line, rest="  ") for line in setup)])
+
+
+def table_text(table: Table) -> str:
+    sides = ["left" if column < table.text_columns else "right" for column in range(len(table.headings))]
+    body = tabulate(table.rows, table.headings, disable_numparse=True, colalign=sides if table.rows else None)
+    return f"{table.title}\n{textwrap.indent(body, '  ')}"
+
+
+def body(document: Document) -> str:
+    """All but the heading, which a command prints before it plays."""
+    blocks = [table_text(table) for table in document.tables]
+    blocks.append("\n".join(wrapped(line, "* ", "  ") for line in document.findings + document.notes))
+    blocks.append("\n".join(f"{purpose}:\n  {command}" for purpose, command in document.suggestions))
+    return "\n\n".join(block for block in blocks if block)

@@ -1,0 +1,171 @@
+# compiled by mypyc
+"""How soon a price can be met, by production and exchanges, and which exchange to make now."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.core.offers import profitable_loops
+from simcli.games.wildcard import market
+from simcli.games.wildcard.cards import FOOD, GOLD, METAL, PASS, RESOURCE_KINDS, RESOURCES, WOOD
+from simcli.games.wildcard.civilization import Civilization, Exchange, Price
+from simcli.games.wildcard.game import WildCard
+from simcli.games.wildcard.view import WildCardView
+
+NEVER: Final = 1_000_000
+LONGEST_PLAN: Final = 40  # exchanges
+
+
+@final
+class Budget:
+    def __init__(self, game: WildCard, plans_chains: bool) -> None:
+        self._game: Final = game
+        self._detours: Final[i64] = 2 if plans_chains else 0  # resources that a chain may pass through
+        rates = market.per_gold(game.rules)
+        self.worth: Final = vec[float]([float(1 / rates[name]) for name in RESOURCES])  # in gold, as listed
+        # The index in `game.exchanges` of a single lot, by the resource given and the one received.
+        self._single: Final = vec[i64]([-1] * (RESOURCE_KINDS * RESOURCE_KINDS))
+        for index in range(0, len(game.exchanges), int(game.max_lots)):
+            self._single[game.exchanges[index].give * RESOURCE_KINDS + game.exchanges[index].get] = index
+        self._open = self._single[:]  # the same, with -1 for what this seat is forbidden
+        loops = profitable_loops(game.offers) if plans_chains else []
+        self._loops: Final = [
+            vec[i64]([RESOURCES.index(offer.give) * RESOURCE_KINDS + RESOURCES.index(offer.get) for offer in loop])
+            for loop in loops
+        ]
+        self.income: Final = vec[i64]([0] * RESOURCE_KINDS)
+        self._stock: Final = vec[i64]([0] * RESOURCE_KINDS)
+        self._spare: Final = vec[i64]([0] * RESOURCE_KINDS)  # at the time of the purchase, once it is paid for
+        self._exchanges_left: i64 = 0  # before that time
+        self.first_step: i64 = PASS  # the exchange to make now, in the plan that `wait` last found
+
+    def learn_bans(self, view: WildCardView) -> None:
+        for route in range(len(self._single)):
+            index = self._single[route]
+            self._open[route] = index if index >= 0 and view.allows(self._game.exchanges[index].action) else -1
+
+    def in_gold(self, cards: vec[i64]) -> float:
+        """What the resources among these cards are worth at the listed rates."""
+        total = 0.0
+        for card in range(i64(RESOURCE_KINDS)):
+            total += float(cards[card]) * self.worth[card]
+        return total
+
+    def wait(self, civ: Civilization, price: Price, trades_now: i64, longest: i64) -> i64:
+        """After how many more turns the resources of a price can be paid: 0 for this turn, or NEVER.
+
+        `trades_now` is how many trades and free exchanges are left in this turn.
+        """
+        for card in range(i64(RESOURCE_KINDS)):
+            self._stock[card] = civ.cards[card]
+        each_turn = self._game.trades_per_turn + self._game.free_exchanges
+        turns: i64 = 0
+        while turns <= longest:
+            self._exchanges_left = min(trades_now - 1 + turns * each_turn, i64(LONGEST_PLAN))
+            if self._exchanges_left >= 0 and self._covers(price, turns):
+                return turns
+            turns += 1 + turns // 3
+        self.first_step = PASS
+        return NEVER
+
+    def _covers(self, price: Price, turns: i64) -> bool:
+        self.first_step = PASS
+        for card in range(i64(RESOURCE_KINDS)):
+            self._spare[card] = self._stock[card] + turns * self.income[card] - price.cost[card]
+        for card in range(i64(RESOURCE_KINDS)):
+            if self._spare[card] < 0 and not self._fetch(card, self._detours, 1 << card):
+                return False
+        return True
+
+    def _fetch(self, card: i64, detours: i64, chain: i64) -> bool:
+        """Plans exchanges until none of `card` is missing. `chain` has a bit for each resource being fetched."""
+        while self._spare[card] < 0:
+            if self._exchanges_left == 0:
+                return False
+            self._exchanges_left -= 1
+            if not self._fetch_directly(card, chain) and not self._fetch_by_detour(card, detours, chain):
+                return False
+        return True
+
+    def _fetch_directly(self, card: i64, chain: i64) -> bool:
+        """Plans the one exchange that brings the most of what is missing, and of those the best bargain."""
+        best: i64 = -1
+        best_merit = 0.0
+        missing = -self._spare[card]
+        for source in range(i64(RESOURCE_KINDS)):
+            index = self._open[source * RESOURCE_KINDS + card]
+            if index < 0 or chain & (1 << source) or self._spare[source] < self._game.exchanges[index].give_count:
+                continue
+            index = self._most_lots(index, self._spare[source], missing)
+            exchange = self._game.exchanges[index]
+            merit = float(min(missing, exchange.get_count)) + self._bargain(exchange)
+            if merit > best_merit:
+                best, best_merit = index, merit
+        if best < 0:
+            return False
+        exchange = self._game.exchanges[best]
+        self._spare[exchange.give] -= exchange.give_count
+        self._spare[card] += exchange.get_count
+        if self.first_step == PASS and self._stock[exchange.give] >= exchange.give_count:
+            self.first_step = exchange.action
+        return True
+
+    def _fetch_by_detour(self, card: i64, detours: i64, chain: i64) -> bool:
+        """Plans one lot of `card` for a resource that must itself be fetched first."""
+        if detours == 0:
+            return False
+        spare = self._spare
+        food, wood, metal, gold = spare[FOOD], spare[WOOD], spare[METAL], spare[GOLD]
+        exchanges_left, first_step = self._exchanges_left, self.first_step
+        for via in range(i64(RESOURCE_KINDS)):
+            index = self._open[via * RESOURCE_KINDS + card]
+            if index < 0 or chain & (1 << via):
+                continue
+            exchange = self._game.exchanges[index]
+            spare[via] -= exchange.give_count
+            spare[card] += exchange.get_count
+            if self._fetch(via, detours - 1, chain | (1 << via)):
+                return True
+            spare[FOOD], spare[WOOD], spare[METAL], spare[GOLD] = food, wood, metal, gold
+            self._exchanges_left, self.first_step = exchanges_left, first_step
+        return False
+
+    def _most_lots(self, single: i64, at_hand: i64, wanted: i64) -> i64:
+        """The index of the largest exchange of this kind that is affordable and still of use."""
+        index, exchanges = single, self._game.exchanges
+        while index + 1 < single + self._game.max_lots:
+            if exchanges[index].get_count >= wanted or exchanges[index + 1].give_count > at_hand:
+                break
+            index += 1
+        return index
+
+    def _bargain(self, exchange: Exchange) -> float:
+        """From 0 to 1; one half for an exchange at the listed rates."""
+        got = float(exchange.get_count) * self.worth[exchange.get]
+        return got / (got + float(exchange.give_count) * self.worth[exchange.give])
+
+    def loop_step(self, civ: Civilization) -> Exchange | None:
+        """The best affordable exchange of a profitable loop; failing that, one that buys into a loop."""
+        for loop in self._loops:
+            if all(self._open[route] >= 0 for route in loop):
+                step = self._best_of(loop, civ)
+                return step if step is not None else self._best_of(self._ways_into(loop), civ)
+        return None
+
+    def _ways_into(self, loop: vec[i64]) -> vec[i64]:
+        inside = [route // RESOURCE_KINDS for route in loop]
+        outside = [card for card in range(i64(RESOURCE_KINDS)) if card not in inside]
+        return vec[i64]([source * RESOURCE_KINDS + card for source in outside for card in inside])
+
+    def _best_of(self, routes: vec[i64], civ: Civilization) -> Exchange | None:
+        best: Exchange | None = None
+        for route in routes:
+            index, at_hand = self._open[route], civ.cards[route // RESOURCE_KINDS]
+            if index >= 0 and at_hand >= self._game.exchanges[index].give_count:
+                exchange = self._game.exchanges[self._most_lots(index, at_hand, NEVER)]
+                if best is None or self._bargain(exchange) > self._bargain(best):
+                    best = exchange
+        return best

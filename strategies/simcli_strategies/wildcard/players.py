@@ -1,0 +1,63 @@
+"""The four styles of wildCard's default mix. They share one policy, and differ in what they weigh."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from simcli.api.strategy import CompiledStrategy
+from simcli.core.game import Game
+from simcli.core.policy import Policy
+from simcli.games.wildcard.game import WildCard
+from simcli_strategies.wildcard.policy import ALWAYS, WHEN_NO_WORSE, WHEN_SAFE, Style, WildCardPolicy
+
+
+@dataclass
+class _Player(CompiledStrategy):
+    game = "wildcard"
+    ranges: ClassVar = {"growth": (0, 10), "caution": (0, 6)}
+    meanings: ClassVar = {
+        "growth": "how much it values production, where arms count 1",
+        "caution": "how many turns of its neighbours' arming it fears",
+    }
+    _strikes: ClassVar[int] = WHEN_NO_WORSE
+    _plans_chains: ClassVar[bool] = False
+
+    growth: float = 1.0
+    caution: int = 1
+
+    def policy(self, game: Game) -> Policy:
+        assert isinstance(game, WildCard)
+        return WildCardPolicy(game, Style(float(self.growth), self.caution, self._strikes, self._plans_chains))
+
+
+@dataclass
+class Rush(_Player):
+    """Puts its army first, and attacks whenever it would win."""
+
+    _strikes = ALWAYS
+    growth: float = 0.05
+
+
+@dataclass
+class Economy(_Player):
+    """Puts production first, and builds an army when threatened or when nothing else pays."""
+
+    growth: float = 4.0
+
+
+@dataclass
+class Turtle(_Player):
+    """Keeps an army that deters its neighbours for some turns ahead, and strikes only when that leaves it safe."""
+
+    _strikes = WHEN_SAFE
+    growth: float = 0.5
+    caution: int = 3
+
+
+@dataclass
+class Trader(_Player):
+    """Plans a chain of exchanges towards its best purchase, and works any profitable loop."""
+
+    _plans_chains = True
+    growth: float = 0.7

@@ -1,0 +1,231 @@
+# compiled by mypyc
+"""How wildCard's built-in players decide."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.policy import Policy
+from simcli.core.state import NOBODY
+from simcli.core.view import View
+from simcli.games.wildcard.cards import (
+    ATTACK,
+    BUY,
+    EXCHANGE,
+    FOOD,
+    HOLD,
+    INSTEAD_OF_TRADE,
+    KINDS,
+    PASS,
+    RESOURCE_KINDS,
+    SEND,
+    SOLDIER,
+    STRIKE,
+)
+from simcli.games.wildcard.civilization import Civilization, Price, empty_civilization
+from simcli.games.wildcard.game import WildCard
+from simcli.games.wildcard.view import WildCardView
+from simcli_strategies.wildcard.appraiser import Appraiser
+from simcli_strategies.wildcard.budget import NEVER, Budget
+from simcli_strategies.wildcard.scout import Scout
+
+# When a player makes a conquest that is open to it.
+ALWAYS: Final = 0
+WHEN_NO_WORSE: Final = 1  # unless that turns safety into danger
+WHEN_SAFE: Final = 2
+
+DECISIVE: Final = 1_000.0  # added to the merit of a purchase that wins a battle, or averts one, at once
+ATTACK_CARD: Final = 10.0  # the merit of an attack card to a player who has none, and could win with it
+UNDER_THREAT: Final = 0.01  # what is left of the wish to grow
+LONGEST_WAIT: Final = 60
+
+
+@final
+class Style:
+    def __init__(self, growth: float, caution: i64, strikes: i64, plans_chains: bool) -> None:
+        self.growth: Final = growth
+        self.caution: Final = caution
+        self.strikes: Final = strikes
+        self.plans_chains: Final = plans_chains
+
+
+@final
+class WildCardPolicy(Policy):
+    def __init__(self, game: WildCard, style: Style) -> None:
+        super().__init__()
+        budget = Budget(game, style.plans_chains)
+        self._game: Final = game
+        self._style: Final = style
+        self._budget: Final = budget
+        self._scout: Final = Scout(game)
+        self._appraiser: Final = Appraiser(game, budget)
+        self._me: Final = empty_civilization()
+        self._after: Final = empty_civilization()
+        self._values: Final = vec[float]([0.0] * KINDS)  # by item, at this decision
+        self._studied = False
+
+    def sit(self, seed: i64) -> None:
+        self.rng.reseed(seed)
+        self._studied = False
+
+    def choose(self, view: View, legal: Actions) -> i64:
+        assert isinstance(view, WildCardView)
+        view.read(view.seat, self._me)
+        if not self._studied:
+            self._budget.learn_bans(view)
+            self._appraiser.study(view, self._me)
+            self._studied = True
+        some_action = legal.items[0]
+        if some_action >= SEND:
+            return self._send_miners(legal)
+        attacking = some_action == HOLD or STRIKE <= some_action < EXCHANGE
+        action = self._attack(view) if attacking else self._trade(view)
+        return action if legal.has(action) else legal.items[self.rng.below(legal.count)]
+
+    def _send_miners(self, legal: Actions) -> i64:
+        """Sends them where they add most, counting each resource for less the more there is of it."""
+        best, most = legal.items[0], -1.0
+        for index in range(legal.count):
+            self._after.become(self._me)
+            self._after.at_quarries = legal.items[index] - SEND
+            self._game.produce(self._after)
+            merit = 0.0
+            for card in range(i64(RESOURCE_KINDS)):
+                merit += math.sqrt(float(max(i64(0), self._after.cards[card])) * self._budget.worth[card])
+            if merit > most:
+                best, most = legal.items[index], merit
+        return best
+
+    def _attack(self, view: WildCardView) -> i64:
+        """The most rewarding conquest that this style dares; a safe one before any other."""
+        best: i64 = HOLD
+        most = 0.0
+        for target in range(view.seats):
+            if not view.can_reach(view.seat, target) or not view.allows(STRIKE + target):
+                continue
+            if not self._scout.beats(view, self._me, target):
+                continue
+            self._after.become(self._scout.victor)
+            safe = not self._in_danger(view, self._after, target)
+            if safe or self._dares(view):
+                merit = float(self._game.strength(self._after)) + float(self._after.total(FOOD, ATTACK)) / 10 + 1
+                merit += DECISIVE if safe else 0.0
+                if merit > most:
+                    best, most = STRIKE + target, merit
+        return best
+
+    def _dares(self, view: WildCardView) -> bool:
+        strikes = self._style.strikes
+        return strikes == ALWAYS or (strikes == WHEN_NO_WORSE and self._in_danger(view, self._me, NOBODY))
+
+    def _in_danger(self, view: WildCardView, me: Civilization, gone: i64) -> bool:
+        self._scout.survey(view, min(self._style.caution, i64(1)), gone)
+        return self._scout.threatened(me)
+
+    def _trade(self, view: WildCardView) -> i64:
+        game, me = self._game, self._me
+        may_attack = me.cards[ATTACK] > 0 and view.round >= game.first_battle_round
+        if game.timing == INSTEAD_OF_TRADE:
+            if may_attack and not view.traded and self._attack(view) != HOLD:
+                return PASS
+            may_attack = False
+        self._scout.survey(view, self._style.caution)
+        threatened = self._scout.threatened(me)
+        self._appraise(view, threatened)
+        hunting = may_attack and not self._scout.beats_anyone(view, me)
+
+        trades_now = view.trades_left + view.free_exchanges_left
+        longest = min(i64(LONGEST_WAIT), game.max_rounds - view.round)
+        want: i64 = NOBODY
+        want_wait: i64 = NEVER
+        step: i64 = PASS
+        most = 0.0
+        for item in game.for_sale:
+            value = self._values[item]
+            if value == 0.0:
+                continue
+            price = game.price(me, item)
+            # Beyond this wait, the item cannot overtake the best so far.
+            worth_waiting = longest if most * float(longest) <= value else i64(max(0.0, value) / most)
+            wait = self._budget.wait(me, price, trades_now, worth_waiting)
+            if wait == NEVER:
+                continue
+            merit = value / float(wait + 1)
+            if wait == 0 and item >= SOLDIER and self._is_decisive(view, item, price, threatened, hunting):
+                merit += DECISIVE
+            if merit > most:
+                want, want_wait, most = item, wait, merit
+                step = BUY + item if me.can_pay(price) else self._budget.first_step
+        return step if step != PASS else self._meanwhile(want, want_wait, trades_now)
+
+    def _appraise(self, view: WildCardView, threatened: bool) -> None:
+        """Values each item; 0 for one that is forbidden, useless, or short of cards that no exchange brings."""
+        game, me, after = self._game, self._me, self._after
+        income = self._appraiser.note_income(me)
+        growth = self._style.growth * (UNDER_THREAT if threatened else 1.0)
+        for item in game.for_sale:
+            self._values[item] = 0.0
+            price = game.price(me, item)
+            if not view.allows(BUY + item) or not self._has_parts(price):
+                continue
+            self._try(item, price)
+            value = self._appraiser.arms(me, after, item, price)
+            if item < SOLDIER:
+                value += growth * self._appraiser.growth(me, income, after, item, price)
+            elif item == ATTACK and me.cards[ATTACK] == 0 and self._scout.beats_anyone(view, after):
+                value += ATTACK_CARD
+            if value > 0:
+                self._values[item] = value
+            elif game.strength(after) > game.strength(me):  # a poor buy, but it may yet decide a battle
+                self._values[item] = -1.0
+
+    def _has_parts(self, price: Price) -> bool:
+        for card in price.kinds:
+            if card >= RESOURCE_KINDS and self._me.cards[card] < price.cost[card]:
+                return False
+        return True
+
+    def _try(self, item: i64, price: Price) -> None:
+        """Sets `_after` to the hand after a purchase, as if any missing resources had been found."""
+        self._after.become(self._me)
+        self._after.buy(item, price)
+        for card in range(i64(RESOURCE_KINDS)):
+            self._after.cards[card] = max(i64(0), self._after.cards[card])
+
+    def _is_decisive(self, view: WildCardView, item: i64, price: Price, threatened: bool, hunting: bool) -> bool:
+        self._try(item, price)
+        if threatened and not self._scout.threatened(self._after):
+            return True
+        return hunting and self._scout.beats_anyone(view, self._after)
+
+    def _meanwhile(self, want: i64, wait: i64, trades_now: i64) -> i64:
+        """With nothing to do but wait for production: a lesser purchase or a loop, if it delays nothing."""
+        best: i64 = PASS
+        most = 0.0
+        for item in self._game.for_sale:
+            if self._values[item] > most and self._me.can_pay(self._game.price(self._me, item)):
+                self._try(item, self._game.price(self._me, item))
+                if self._delays_nothing(want, wait, trades_now):
+                    best, most = BUY + item, self._values[item]
+        if best != PASS:
+            return best
+        exchange = self._budget.loop_step(self._me)
+        if exchange is None:
+            return PASS
+        self._after.become(self._me)
+        self._after.exchange(exchange)
+        return exchange.action if self._delays_nothing(want, wait, trades_now) else PASS
+
+    def _delays_nothing(self, want: i64, wait: i64, trades_now: i64) -> bool:
+        if want == NOBODY:
+            return True
+        price = self._game.price(self._after, want)
+        for card in price.kinds:
+            if card >= RESOURCE_KINDS and self._after.cards[card] < price.cost[card]:
+                return False
+        return self._budget.wait(self._after, price, trades_now - 1, wait) <= wait
