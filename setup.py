@@ -38,9 +38,11 @@ def extensions(scratch: Path) -> list[Any]:
 
     marked_sources = runpy.run_path("simcli/compiled.py")["marked_sources"]
     sources = [str(path) for folder in PACKAGES.values() for path in marked_sources(Path(folder))]
-    # The build environment lacks the libraries of the uncompiled modules, whose errors therefore stay silent.
-    flags = ["--config-file=", "--follow-imports=silent", f"--cache-dir={scratch / 'cache'}"]
-    built = mypycify([*flags, *sources], debug_level="0", group_name="simcli_engine", target_dir=str(scratch / "c"))
+    # Only the uncompiled modules use other libraries, and their errors stay silent.
+    flags = ["--config-file=", "--follow-imports=silent", "--no-site-packages", f"--cache-dir={scratch / 'cache'}"]
+    built = mypycify(
+        [*flags, *sources], opt_level="2", debug_level="0", group_name="simcli_engine", target_dir=str(scratch / "c")
+    )
     if os.name != "nt":
         for extension in built:  # fusing a*b + c would round differently from the uncompiled engine
             extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
@@ -51,7 +53,7 @@ def main() -> None:
     scratch = Path(tempfile.mkdtemp(prefix="simcli-"))  # fresh, so that nothing of an earlier build is installed
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     compiling = bool(COMPILING_COMMANDS & set(sys.argv)) and has_compiler(scratch)
-    options = {"build": {"build_base": str(scratch / "build")}}
+    options: dict[str, Any] = {"build": {"build_base": str(scratch / "build")}, "build_ext": {"parallel": 2}}
     if compiling:  # its list of sources names the scratch folder, and must not reach a later sdist
         options["egg_info"] = {"egg_base": str(scratch)}
     setup(

@@ -2,7 +2,7 @@
 
 import importlib
 
-__version__ = "0.1.0"
+from simcli.version import __version__ as __version__
 
 TYPE_CHECKING = False  # importing `typing` here would slow `simcli --help`
 if TYPE_CHECKING:

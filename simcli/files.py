@@ -41,7 +41,9 @@ def read_text(path: Path, kind: str) -> str:
 
 def read_data(path: Path, kind: str) -> dict[str, Any]:
     """The keys and values of a TOML or JSON file."""
-    text = read_text(path, kind)
+    text = read_text(path, kind).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+    if not text.strip():
+        raise InputError(f"The {kind} {path} is empty.")
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)

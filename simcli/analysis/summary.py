@@ -153,5 +153,6 @@ class Summary:
                 **self.game_means["rounds"].as_json("mean"),
                 "median": self.median_rounds.value if self.games else None,
             },
+            "decisions": self.game_means["decisions"].as_json("mean"),
             "repetitive": self.repetitive,
         }

@@ -8,15 +8,18 @@ import itertools
 import json
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from simcli import __version__
 from simcli.errors import InputError
+from simcli.version import __version__
 
 FORMAT = 1
 HEADER = "run.json"
 RUNS = Path("results", "runs")
+# A clash with one of these is noticed before any game is played.
+USUAL_FILES = ("games.csv", "seats.csv", "actions.csv", "rounds.csv", "summary.csv", "totals.json", "report.html")
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -29,10 +32,12 @@ class Folder:
 
     @classmethod
     def create(cls, path: Path, header: dict[str, Any], overwrite: bool = False) -> Folder:
-        if os.path.exists(path / HEADER):
-            if not overwrite:
-                raise InputError(f"{path} already holds a run. Choose another --out, or add --overwrite to replace it.")
-            cls.open(path).clear()
+        earlier = cls.open(path) if os.path.exists(path / HEADER) else cls(path, {"files": []})
+        if earlier.header.get("format") and not overwrite:
+            raise InputError(f"{path} already holds a run. Choose another --out, or add --overwrite to replace it.")
+        earlier._check_free(USUAL_FILES)
+        if earlier.header.get("format"):
+            earlier.clear()
         try:
             path.mkdir(parents=True, exist_ok=True)
             folder = cls(path, {"format": FORMAT, "version": __version__, "complete": False, **header, "files": []})
@@ -85,18 +90,20 @@ class Folder:
         return data
 
     def claim(self, *names: str) -> None:
-        """Lists files as simcli's before they are written. Somebody else's file of that name is never replaced."""
+        """Lists files as simcli's before they are written."""
+        if new := self._check_free(names):
+            self.header["files"] += new
+            self.save()
+
+    def _check_free(self, names: Sequence[str]) -> list[str]:
+        """The names that are not yet simcli's. Somebody else's file of such a name is never replaced."""
         new = [name for name in names if name not in self.header["files"]]
         for name in new:
             if not _PLAIN_NAME.fullmatch(name):
                 raise InputError(f"'{name}' cannot be the name of a file in {self.path}.")
             if os.path.lexists(self.path / name):
-                raise InputError(
-                    f"{self.path / name} exists, and simcli did not write it. Move it, or choose another --out."
-                )
-        if new:
-            self.header["files"] += new
-            self.save()
+                raise InputError(f"{self.path / name} exists, and simcli did not write it. Choose another --out.")
+        return new
 
     def write(self, name: str, content: str | bytes) -> None:
         self.claim(name)

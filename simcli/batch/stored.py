@@ -96,11 +96,12 @@ def read_frame(source: Path | bytes, rows: int | None = None) -> pd.DataFrame:
 def _read_csv(source: Path | io.BytesIO, **options: Any) -> Any:
     import pandas as pd
 
+    if tuple(int(part) for part in pd.__version__.split(".")[:2]) < (3, 1):  # since then, always exact
+        options["float_precision"] = "round_trip"
     return pd.read_csv(
         source,
         dtype=dict.fromkeys(_TEXT_COLUMNS, str),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
         **options,
     )

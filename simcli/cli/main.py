@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 
 import click
 
-from simcli import __version__
 from simcli.cli import browsing, options, playing, stored
 from simcli.errors import InputError, PlayError
+from simcli.version import __version__
 
 FAILED = 1
 BAD_INPUT = 2

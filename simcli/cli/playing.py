@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
+import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from simcli.cli import options
+
+
+def _play(execute: Callable[..., object], game: str | None, given: dict[str, Any], *own: Any) -> None:
+    """Runs a command. Whatever users' code prints goes to standard error, so that it cannot spoil the results."""
+    from simcli.commands.session import split_options
+
+    options = split_options({**given, **({} if game is None else {"game": game}), "stream": sys.stdout})
+    with contextlib.redirect_stdout(sys.stderr):
+        execute(*options, *own)
 
 
 @click.command(
@@ -24,6 +36,5 @@ from simcli.cli import options
 def run(game: str | None, **given: Any) -> None:
     """Who wins, from which seat, and how do games go?"""
     from simcli.commands.run import execute
-    from simcli.commands.session import split_options
 
-    execute(*split_options({**given, **({} if game is None else {"game": game}), "command_line": True}))
+    _play(execute, game, given)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
 
 from simcli.cli import options
@@ -40,4 +42,4 @@ def report(run: str, json: bool, no_plots: bool) -> None:
     from simcli.commands.report import execute
     from simcli.commands.session import Delivery
 
-    execute(run, Delivery(json=json, no_plots=no_plots))
+    execute(run, Delivery(json=json, no_plots=no_plots, stream=sys.stdout))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from simcli import __version__, names, values
+from simcli import names, values
 from simcli.api.rules import RuleSet
 from simcli.api.strategy import Strategy
 from simcli.batch.folder import Folder
@@ -29,6 +29,7 @@ from simcli.plugins.games import game_class
 from simcli.plugins.source import Source
 from simcli.report import setup
 from simcli.report.shell import quoted
+from simcli.version import __version__
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,6 @@ def load_results(folder: str | os.PathLike[str]) -> Results:
 def execute(path: str, delivery: Delivery) -> None:
     folder = Folder.open(path)
     played = run.reopen(folder)
-    console = Console(speaks=True, as_json=delivery.json, quiet=True)
+    console = Console(delivery.stream, delivery.json, quiet=True)
     console.announce(played.document.title, played.document.setup)
     present(played.document, played.data, folder, console, delivery)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from types import TracebackType
-from typing import Any
+from typing import Any, TextIO
 
 from simcli import names, values
 from simcli.api.rules import pairs
@@ -37,7 +37,12 @@ class Delivery:
     no_plots: bool = False
     quiet: bool = True
     json: bool = False
-    command_line: bool = False  # it prints, always stores its results, and never plays in its own process
+    stream: TextIO | None = None  # the command line's standard output
+
+    @property
+    def command_line(self) -> bool:
+        """The command line prints, always stores its results, and never plays in its own process."""
+        return self.stream is not None
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Experiment, Delivery]:
@@ -88,7 +93,7 @@ class Session:
     def __init__(self, command: str, plan: Plan, delivery: Delivery, words: Sequence[object], **header: Any) -> None:
         """`words` are the command's arguments, less `-n` and `--seed`; `header` is more for `run.json`."""
         self.delivery = delivery
-        self.console = Console(delivery.command_line, delivery.json, delivery.quiet)
+        self.console = Console(delivery.stream, delivery.json, delivery.quiet)
         jobs = usable_cores() if delivery.jobs is None else values.to_whole(delivery.jobs, "--jobs", 1, MAX_JOBS)
         alone = not delivery.command_line and (jobs == 1 or not all(source.travels for source in plan.sources))
         self._executor: Executor = InProcess() if alone else Workers(jobs)

@@ -57,6 +57,16 @@ class Dealer:
             self._before_game(seed)
         return Match(self._first_state(seed, seating), seating.policies, self._legal)
 
+    def play_out(self, first: i64, count: i64) -> i64:
+        """Plays games without recording them, and returns how many actions were applied."""
+        actions: i64 = 0
+        for number in range(first, first + count):
+            match = self.set_up(number)
+            match.seat_players(self.seed_of(number))
+            match.play()
+            actions += match.actions
+        return actions
+
     def _first_state(self, seed: i64, seating: Seating) -> State:
         if self._position is not None:
             return self.game.from_snapshot(self._position, int(seed), seating.handicaps)

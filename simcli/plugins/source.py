@@ -108,7 +108,9 @@ def describe_error(error: BaseException) -> str:
 
 
 def _class_name(module: ModuleType, name: str, base: type[object], noun: str, path: str) -> str:
-    defined: list[str] = [cls.__name__ for cls in registry.classes_in(module, base) if vars(module).get(cls.__name__) is cls]
+    defined: list[str] = [
+        cls.__name__ for cls in registry.classes_in(module, base) if vars(module).get(cls.__name__) is cls
+    ]
     named = vars(module).get(name)
     if isinstance(named, type):
         if not issubclass(named, base):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 import time
-from typing import Any
+from typing import Any, TextIO
 
 import click
 from tqdm import tqdm
@@ -18,10 +18,14 @@ LONG_SECONDS = 20.0
 
 
 class Console:
-    """Results go to standard output; progress and warnings, and under `as_json` the line-up too, to standard error."""
+    """Results go to `stream`; progress and warnings, and under `as_json` the line-up too, to standard error.
 
-    def __init__(self, speaks: bool, as_json: bool, quiet: bool) -> None:
-        self._speaks = speaks
+    Without a stream, it shows the progress bar at most.
+    """
+
+    def __init__(self, stream: TextIO | None, as_json: bool, quiet: bool) -> None:
+        self._stream = stream
+        self._speaks = stream is not None
         self._as_json = as_json
         self._quiet = quiet
         self._bar: tqdm[Any] | None = None
@@ -31,7 +35,7 @@ class Console:
 
     def announce(self, title: str, setup: list[str]) -> None:
         if self._speaks:
-            click.echo(terminal.heading(title, setup) + "\n", err=self._as_json)
+            click.echo(terminal.heading(title, setup) + "\n", sys.stderr if self._as_json else self._stream)
 
     def warn(self, message: str) -> None:
         if self._speaks:
@@ -68,11 +72,12 @@ class Console:
     def show(self, document: Document, data: dict[str, Any]) -> None:
         self.close()
         if self._speaks:
-            click.echo(json.dumps(data, indent=2, allow_nan=False) if self._as_json else terminal.body(document))
+            text = json.dumps(data, indent=2, allow_nan=False) if self._as_json else terminal.body(document)
+            click.echo(text, self._stream)
 
     def conclude(self, message: str) -> None:
         if self._speaks:
-            click.echo(message if self._as_json else "\n" + message, err=self._as_json)
+            click.echo(message if self._as_json else "\n" + message, sys.stderr if self._as_json else self._stream)
 
 
 def duration(seconds: float) -> str:

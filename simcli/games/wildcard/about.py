@@ -128,9 +128,9 @@ ABOUT = About(
     rules=(*_set_up(), *_production(), *_trade(), *_prices(), *_war(), *_course()),
     presets={"original": Preset("The rules as posted in 2007, with the gaps filled.")},
     sections={
-        "start": "Any card can be added, as in start.gold = 2.",
+        "start": "Any card can be added, as in: gold = 2",
         "deck": "Shuffled and dealt out equally. The original rules give no counts, and these shape every finding.",
-        "price": "Any card can be part of a price. Land and attack cards are for sale only once they have one.",
+        "price": "Any card can be part of a price, as in: farm.wood = 2. Land and attack cards are sold only if priced.",
     },
     mix=("rush", "economy", "turtle", "trader"),
     per_seat_key="hands",

@@ -83,6 +83,7 @@ class WildCard(Game):
         self.for_sale: Final = vec[i64]([CARDS.index(item) for item in self._costs])
         self.sells_attack: Final = "attack" in self._costs
         self._prices: Final = [[Price(self._costs.get(card, {}))] for card in CARDS]  # by item and further blacksmiths
+        self._at_floor: Final = [False] * KINDS  # by item: whether its last price is as low as it gets
         self._blacksmiths_included: Final[i64] = rules["blacksmith.included"]
         self._blacksmith_discount: Final[i64] = rules["blacksmith.discount"]
         self.trades_per_turn: Final[i64] = rules["trade.per_turn"]
@@ -149,17 +150,16 @@ class WildCard(Game):
         further = civ.cards[BLACKSMITH] - self._blacksmiths_included
         if further <= 0 or (item != ARCHER and item != CATAPULT):
             return prices[0]
-        return prices[further] if further < len(prices) else self._weapon_price(item, further)
+        if further >= len(prices) and not self._at_floor[item]:
+            self._discount_weapon(item, further)
+        return prices[min(further, len(prices) - 1)]
 
-    def _weapon_price(self, item: i64, further_blacksmiths: i64) -> Price:
+    def _discount_weapon(self, item: i64, further_blacksmiths: i64) -> None:
         prices = self._prices[item]
-        while len(prices) <= further_blacksmiths:
-            cost = market.discounted(self._costs[CARDS[item]], len(prices) * self._blacksmith_discount)
-            price = Price(cost)
-            if price.as_dict() == prices[-1].as_dict():  # as cheap as it gets
-                return prices[-1]
+        while len(prices) <= further_blacksmiths and not self._at_floor[item]:
+            price = Price(market.discounted(self._costs[CARDS[item]], len(prices) * self._blacksmith_discount))
+            self._at_floor[item] = price.as_dict() == prices[-1].as_dict()
             prices.append(price)
-        return prices[further_blacksmiths]
 
     # Battle.
 

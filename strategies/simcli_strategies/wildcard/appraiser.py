@@ -9,8 +9,6 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.games.wildcard.cards import (
-    ARCHER,
-    BLACKSMITH,
     BUY,
     CATAPULT,
     FARM,
@@ -30,72 +28,102 @@ from simcli.games.wildcard.view import WildCardView
 from simcli_strategies.wildcard.budget import Budget
 
 PAYBACK_TURNS: Final = 12  # an investment must pay for itself within this many turns
-TURNS_PER_WEAPON: Final = 4.0
 PROMISE: Final = 0.4  # the share of a weapon's gain that is credited to the cards it is made from
 WORKER_OF: Final = {FARM: FARMER, FOREST: WOODCUTTER, QUARRY: MINER, GOLDMINE: MINER}
 
 
 @final
 class Appraiser:
-    def __init__(self, game: WildCard, budget: Budget) -> None:
+    """An investment is worth the army that it lets a player build sooner."""
+
+    def __init__(self, game: WildCard, budget: Budget, hoarding: float) -> None:
+        self._hoarding: Final = hoarding  # what production counts for when there are no trades left to spend it in
         self._game: Final = game
         self._budget: Final = budget
         self._trial: Final = empty_civilization()
         self._pair: Final = empty_civilization()
         self._promise: Final = vec[float]([0.0] * KINDS)  # by card: what it is worth as part of a weapon
-        self._gold_per_strength = 1.0
-        self._best_weapon: i64 = CATAPULT
+        self._bundle: Final = vec[float]([0.0] * RESOURCE_KINDS)
+        self._best_unit: i64 = SOLDIER  # the one with the most strength for its cost, parts included
+        self._best_strength = 1.0
 
     def study(self, view: WildCardView, me: Civilization) -> None:
-        """Reads off the prices which weapon is the best buy, and what goes into it."""
+        """Reads off the prices which unit is the best buy, and what goes into it."""
         for card in range(i64(KINDS)):
             self._promise[card] = 0.0
-        cheapest = 0.0
+        self._best_unit, self._best_strength = SOLDIER, 1.0
+        cheapest = -1.0
         for unit in range(i64(SOLDIER), CATAPULT + 1):
             strength = self._strength_of(me, unit)
             if strength <= 0 or not view.allows(BUY + unit):
                 continue
-            price = self._game.price(me, unit)
-            gold, gain, parts = self._budget.in_gold(price.cost), strength, 0.0
+            price, gain = self._game.price(me, unit), strength
+            parts = self._fill_bundle(me, unit) - 1
             for card in price.kinds:
                 if card >= RESOURCE_KINDS:
-                    count = float(price.cost[card])
-                    gold += count * self._budget.in_gold(self._game.price(me, card).cost)
-                    gain -= count * self._strength_of(me, card)
-                    parts += count
+                    gain -= float(price.cost[card]) * self._strength_of(me, card)
             for card in price.kinds:
                 if card >= RESOURCE_KINDS:
                     self._promise[card] = max(self._promise[card], PROMISE * gain / parts)
-            if cheapest == 0.0 or gold / strength < cheapest:
-                cheapest, self._best_weapon = gold / strength, unit
-        self._gold_per_strength = max(cheapest, 0.01) if cheapest else 1.0
+            if cheapest < 0 or self._bundle_gold() / strength < cheapest:
+                cheapest, self._best_unit, self._best_strength = self._bundle_gold() / strength, unit, strength
 
     def _strength_of(self, me: Civilization, card: i64) -> float:
         self._trial.become(me)
         self._trial.cards[card] += 1
         return float(self._game.strength(self._trial) - self._game.strength(me))
 
-    def income(self, civ: Civilization) -> float:
-        """One turn's production, in gold at the listed rates."""
-        self._produce(civ)
-        total = 0.0
+    def _fill_bundle(self, civ: Civilization, unit: i64) -> float:
+        """Adds up the resources that go into a unit and its parts. Returns how many purchases that takes."""
+        price, purchases = self._game.price(civ, unit), 1.0
         for card in range(i64(RESOURCE_KINDS)):
-            total += float(self._trial.cards[card] - civ.cards[card]) * self._budget.worth[card]
-        return total
+            self._bundle[card] = float(price.cost[card])
+        for part in price.kinds:
+            if part >= RESOURCE_KINDS:
+                count, cost = float(price.cost[part]), self._game.price(civ, part).cost
+                purchases += count
+                for card in range(i64(RESOURCE_KINDS)):
+                    self._bundle[card] += count * float(cost[card])
+        return purchases
 
-    def note_income(self, civ: Civilization) -> float:
-        """The same, and tells the budget what comes in."""
-        total = self.income(civ)
+    def _bundle_gold(self) -> float:
+        gold = 0.0
         for card in range(i64(RESOURCE_KINDS)):
-            self._budget.income[card] = self._trial.cards[card] - civ.cards[card]
-        return total
+            gold += self._bundle[card] * self._budget.worth[card]
+        return max(gold, 0.01)
+
+    def note_income(self, civ: Civilization) -> None:
+        """Tells the budget what comes in each turn."""
+        self._produce(civ)
+        for card in range(i64(RESOURCE_KINDS)):
+            self._budget.income[card] = self._trial.cards[card]
 
     def _produce(self, civ: Civilization) -> None:
-        self._trial.become(civ)
+        """Leaves one turn's production as the resources of `_trial`."""
+        trial = self._trial
+        trial.become(civ)
         if self._game.chooses_mines(civ):
             miners = civ.cards[MINER]
-            self._trial.at_quarries = max(miners // 3, miners - self._game.goldmine_room(civ))
-        self._game.produce(self._trial)
+            trial.at_quarries = max(miners // 3, miners - self._game.goldmine_room(civ))
+        self._game.produce(trial)
+        for card in range(i64(RESOURCE_KINDS)):
+            trial.cards[card] -= civ.cards[card]
+
+    def pace(self, civ: Civilization) -> float:
+        """The strength that a player can add each turn, held back by its income or by its trades, whichever is less."""
+        game, purchases = self._game, self._fill_bundle(civ, self._best_unit)
+        self._produce(civ)
+        by_income = self._budget.in_gold(self._trial.cards) / self._bundle_gold()
+        trades = float(game.trades_per_turn + game.free_exchanges)
+        fewest = purchases / float(game.trades_per_turn)
+        turns = fewest
+        for _ in range(3):  # more turns leave less to exchange for, so this settles in between
+            exchanges = 0.0
+            for card in range(i64(RESOURCE_KINDS)):
+                missing = self._bundle[card] - turns * float(self._trial.cards[card])
+                exchanges += max(0.0, missing) / self._budget.lot[card]
+            turns = (turns + 3 * max(fewest, (purchases + exchanges) / trades)) / 4
+        return self._best_strength * ((1 - self._hoarding) * min(by_income, 1 / turns) + self._hoarding * by_income)
 
     def arms(self, me: Civilization, after: Civilization, item: i64, price: Price) -> float:
         """The strength gained, allowing for the weapons that the cards bought or spent could become."""
@@ -104,17 +132,16 @@ class Appraiser:
             value -= self._promise[card] * float(price.cost[card])
         return value
 
-    def growth(self, me: Civilization, income: float, after: Civilization, item: i64, price: Price) -> float:
-        """What an investment brings in, or 0 if it does not pay for itself in time."""
-        turns = float(min(i64(PAYBACK_TURNS), self._game.max_rounds - me.round))
-        gain = self.income(after) - income
-        if item == BLACKSMITH and self._best_weapon >= ARCHER:
-            before = self._budget.in_gold(self._game.price(me, self._best_weapon).cost)
-            gain += (before - self._budget.in_gold(self._game.price(after, self._best_weapon).cost)) / TURNS_PER_WEAPON
-        elif item <= GOLDMINE and gain <= 0:  # land is of use once a worker is bought for it
+    def growth(self, pace: float, after: Civilization, item: i64, price: Price, patience: float) -> float:
+        """What an investment adds to a player now at `pace`, or 0 if it does not pay for itself in time."""
+        gain = self.pace(after) - pace
+        if item <= GOLDMINE and gain <= 0:  # land is of use once a worker is bought for it
             self._pair.become(after)
             self._pair.cards[WORKER_OF[item]] += 1
-            with_land = self.income(self._pair)
+            with_land = self.pace(self._pair)
             self._pair.cards[item] -= 1
-            gain = (with_land - max(income, self.income(self._pair))) / 2
-        return gain * turns / self._gold_per_strength if gain * turns > self._budget.in_gold(price.cost) else 0.0
+            gain = (with_land - max(pace, self.pace(self._pair))) / 2
+        gain *= min(patience * PAYBACK_TURNS, float(self._game.max_rounds - after.round))
+        self._fill_bundle(after, self._best_unit)
+        cost = self._budget.in_gold(price.cost) * self._best_strength / self._bundle_gold()
+        return gain if gain > cost else 0.0

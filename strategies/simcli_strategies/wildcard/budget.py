@@ -30,6 +30,11 @@ class Budget:
         self._single: Final = vec[i64]([-1] * (RESOURCE_KINDS * RESOURCE_KINDS))
         for index in range(0, len(game.exchanges), int(game.max_lots)):
             self._single[game.exchanges[index].give * RESOURCE_KINDS + game.exchanges[index].get] = index
+        # The most of each resource that one exchange brings, on average over what is given for it.
+        most = [
+            sum(offer.get_count for offer in game.offers if offer.get == name) * game.max_lots for name in RESOURCES
+        ]
+        self.lot: Final = vec[float]([count / (RESOURCE_KINDS - 1) for count in most])
         self._open = self._single[:]  # the same, with -1 for what this seat is forbidden
         loops = profitable_loops(game.offers) if plans_chains else []
         self._loops: Final = [

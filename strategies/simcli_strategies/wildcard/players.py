@@ -15,20 +15,25 @@ from simcli_strategies.wildcard.policy import ALWAYS, WHEN_NO_WORSE, WHEN_SAFE, 
 @dataclass
 class _Player(CompiledStrategy):
     game = "wildcard"
-    ranges: ClassVar = {"growth": (0, 10), "caution": (0, 6)}
+    ranges: ClassVar = {"growth": (0, 10), "hoarding": (0, 1), "caution": (0, 6)}
     meanings: ClassVar = {
-        "growth": "how much it values production, where arms count 1",
+        "growth": "how far ahead it counts what an investment brings, in dozens of turns",
+        "hoarding": "how much it values production that it has no trades left to spend",
         "caution": "how many turns of its neighbours' arming it fears",
     }
     _strikes: ClassVar[int] = WHEN_NO_WORSE
+    _eagerness: ClassVar[float] = 1.0
     _plans_chains: ClassVar[bool] = False
 
     growth: float = 1.0
+    hoarding: float = 0.05
     caution: int = 1
 
     def policy(self, game: Game) -> Policy:
         assert isinstance(game, WildCard)
-        return WildCardPolicy(game, Style(float(self.growth), self.caution, self._strikes, self._plans_chains))
+        growth, hoarding = float(self.growth), float(self.hoarding)
+        style = Style(growth, hoarding, self._eagerness, self.caution, self._strikes, self._plans_chains)
+        return WildCardPolicy(game, style)
 
 
 @dataclass
@@ -36,14 +41,16 @@ class Rush(_Player):
     """Puts its army first, and attacks whenever it would win."""
 
     _strikes = ALWAYS
-    growth: float = 0.05
+    growth: float = 0.0
 
 
 @dataclass
 class Economy(_Player):
     """Puts production first, and builds an army when threatened or when nothing else pays."""
 
-    growth: float = 4.0
+    _eagerness = 2.0
+    growth: float = 1.5
+    hoarding: float = 0.1
 
 
 @dataclass
@@ -60,4 +67,4 @@ class Trader(_Player):
     """Plans a chain of exchanges towards its best purchase, and works any profitable loop."""
 
     _plans_chains = True
-    growth: float = 0.7
+    growth: float = 0.8

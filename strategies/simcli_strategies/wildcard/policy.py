@@ -42,13 +42,19 @@ WHEN_SAFE: Final = 2
 DECISIVE: Final = 1_000.0  # added to the merit of a purchase that wins a battle, or averts one, at once
 ATTACK_CARD: Final = 10.0  # the merit of an attack card to a player who has none, and could win with it
 UNDER_THREAT: Final = 0.01  # what is left of the wish to grow
+POOR_BUY: Final = -1.0  # a weapon that wastes its parts, and is bought only if it decides a battle
 LONGEST_WAIT: Final = 60
+REVALUE_EVERY: Final = 10  # rounds
 
 
 @final
 class Style:
-    def __init__(self, growth: float, caution: i64, strikes: i64, plans_chains: bool) -> None:
+    def __init__(
+        self, growth: float, hoarding: float, eagerness: float, caution: i64, strikes: i64, plans_chains: bool
+    ) -> None:
         self.growth: Final = growth
+        self.hoarding: Final = hoarding
+        self.eagerness: Final = eagerness  # how much an investment weighs against arms of the same worth
         self.caution: Final = caution
         self.strikes: Final = strikes
         self.plans_chains: Final = plans_chains
@@ -63,23 +69,22 @@ class WildCardPolicy(Policy):
         self._style: Final = style
         self._budget: Final = budget
         self._scout: Final = Scout(game)
-        self._appraiser: Final = Appraiser(game, budget)
+        self._appraiser: Final = Appraiser(game, budget, style.hoarding)
         self._me: Final = empty_civilization()
         self._after: Final = empty_civilization()
         self._values: Final = vec[float]([0.0] * KINDS)  # by item, at this decision
-        self._studied = False
+        self._arms: Final = vec[float]([0.0] * KINDS)  # the two parts of those values, as `_valued` stood
+        self._growth: Final = vec[float]([0.0] * KINDS)
+        self._valued: Final = empty_civilization()
+        self._valued.alive = False  # until the first valuation of a game
 
     def sit(self, seed: i64) -> None:
         self.rng.reseed(seed)
-        self._studied = False
+        self._valued.alive = False
 
     def choose(self, view: View, legal: Actions) -> i64:
         assert isinstance(view, WildCardView)
         view.read(view.seat, self._me)
-        if not self._studied:
-            self._budget.learn_bans(view)
-            self._appraiser.study(view, self._me)
-            self._studied = True
         some_action = legal.items[0]
         if some_action >= SEND:
             return self._send_miners(legal)
@@ -110,7 +115,8 @@ class WildCardPolicy(Policy):
                 continue
             if not self._scout.beats(view, self._me, target):
                 continue
-            self._after.become(self._scout.victor)
+            self._after.become(self._me)
+            self._scout.fight(view, self._after, target)
             safe = not self._in_danger(view, self._after, target)
             if safe or self._dares(view):
                 merit = float(self._game.strength(self._after)) + float(self._after.total(FOOD, ATTACK)) / 10 + 1
@@ -137,7 +143,6 @@ class WildCardPolicy(Policy):
         self._scout.survey(view, self._style.caution)
         threatened = self._scout.threatened(me)
         self._appraise(view, threatened)
-        hunting = may_attack and not self._scout.beats_anyone(view, me)
 
         trades_now = view.trades_left + view.free_exchanges_left
         longest = min(i64(LONGEST_WAIT), game.max_rounds - view.round)
@@ -151,12 +156,12 @@ class WildCardPolicy(Policy):
                 continue
             price = game.price(me, item)
             # Beyond this wait, the item cannot overtake the best so far.
-            worth_waiting = longest if most * float(longest) <= value else i64(max(0.0, value) / most)
+            worth_waiting = 0 if value < 0 else longest if most * float(longest) <= value else i64(value / most)
             wait = self._budget.wait(me, price, trades_now, worth_waiting)
             if wait == NEVER:
                 continue
             merit = value / float(wait + 1)
-            if wait == 0 and item >= SOLDIER and self._is_decisive(view, item, price, threatened, hunting):
+            if wait == 0 and item >= SOLDIER and self._is_decisive(view, item, price, threatened, may_attack):
                 merit += DECISIVE
             if merit > most:
                 want, want_wait, most = item, wait, merit
@@ -165,24 +170,47 @@ class WildCardPolicy(Policy):
 
     def _appraise(self, view: WildCardView, threatened: bool) -> None:
         """Values each item; 0 for one that is forbidden, useless, or short of cards that no exchange brings."""
-        game, me, after = self._game, self._me, self._after
-        income = self._appraiser.note_income(me)
-        growth = self._style.growth * (UNDER_THREAT if threatened else 1.0)
+        game, me = self._game, self._me
+        if self._holdings_changed():
+            self._revalue(view)
         for item in game.for_sale:
-            self._values[item] = 0.0
+            value = self._arms[item] + self._growth[item] * (UNDER_THREAT if threatened else self._style.eagerness)
+            if item == ATTACK and me.cards[ATTACK] == 0 and view.allows(BUY + item):
+                value += (
+                    ATTACK_CARD if self._has_parts(game.price(me, item)) and self._scout.beats_anyone(view, me) else 0.0
+                )
+            self._values[item] = value if value > 0 or item >= SOLDIER else 0.0
+
+    def _holdings_changed(self) -> bool:
+        """Values follow from land, workers and army, so they stand until one of those changes, or for a few rounds."""
+        for card in range(i64(RESOURCE_KINDS), KINDS):
+            if self._me.cards[card] != self._valued.cards[card]:
+                return True
+        return self._me.round % REVALUE_EVERY == 0 or not self._valued.alive
+
+    def _revalue(self, view: WildCardView) -> None:
+        game, me, after, appraiser = self._game, self._me, self._after, self._appraiser
+        if not self._valued.alive:
+            self._budget.learn_bans(view)
+            appraiser.study(view, me)
+        self._valued.become(me)
+        appraiser.note_income(me)
+        pace = appraiser.pace(me) if self._style.growth else 0.0
+        for item in game.for_sale:
+            self._arms[item] = self._growth[item] = 0.0
             price = game.price(me, item)
             if not view.allows(BUY + item) or not self._has_parts(price):
                 continue
             self._try(item, price)
-            value = self._appraiser.arms(me, after, item, price)
+            arms = appraiser.arms(me, after, item, price)
             if item < SOLDIER:
-                value += growth * self._appraiser.growth(me, income, after, item, price)
-            elif item == ATTACK and me.cards[ATTACK] == 0 and self._scout.beats_anyone(view, after):
-                value += ATTACK_CARD
-            if value > 0:
-                self._values[item] = value
-            elif game.strength(after) > game.strength(me):  # a poor buy, but it may yet decide a battle
-                self._values[item] = -1.0
+                self._arms[item] = min(0.0, arms)
+                if self._style.growth:
+                    self._growth[item] = appraiser.growth(pace, after, item, price, self._style.growth)
+            elif arms > 0:
+                self._arms[item] = arms
+            elif game.strength(after) > game.strength(me):
+                self._arms[item] = POOR_BUY
 
     def _has_parts(self, price: Price) -> bool:
         for card in price.kinds:
@@ -197,11 +225,13 @@ class WildCardPolicy(Policy):
         for card in range(i64(RESOURCE_KINDS)):
             self._after.cards[card] = max(i64(0), self._after.cards[card])
 
-    def _is_decisive(self, view: WildCardView, item: i64, price: Price, threatened: bool, hunting: bool) -> bool:
+    def _is_decisive(self, view: WildCardView, item: i64, price: Price, threatened: bool, may_attack: bool) -> bool:
         self._try(item, price)
         if threatened and not self._scout.threatened(self._after):
             return True
-        return hunting and self._scout.beats_anyone(view, self._after)
+        return (
+            may_attack and self._scout.beats_anyone(view, self._after) and not self._scout.beats_anyone(view, self._me)
+        )
 
     def _meanwhile(self, want: i64, wait: i64, trades_now: i64) -> i64:
         """With nothing to do but wait for production: a lesser purchase or a loop, if it delays nothing."""

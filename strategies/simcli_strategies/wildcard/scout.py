@@ -20,7 +20,8 @@ WARNING_ROUNDS: Final = 3  # how long before a truce ends it starts to fear atta
 class Scout:
     def __init__(self, game: WildCard) -> None:
         self._game: Final = game
-        self.victor: Final = empty_civilization()  # the attacker, after the battle that `prevails` last tried
+        self._usual_battles: Final = type(game) is WildCard
+        self._victor: Final = empty_civilization()
         self._victim: Final = empty_civilization()
         self._trial: Final = empty_civilization()
         self._rival: Final = empty_civilization()
@@ -28,13 +29,23 @@ class Scout:
 
     def prevails(self, attacker: Civilization, defender: Civilization) -> bool:
         """Whether the attacker would put the defender out, or at least come away with more cards."""
-        self.victor.become(attacker)
+        if self._usual_battles:  # no need to move the cards to find out
+            round_now, defender.round = defender.round, attacker.round
+            defence = self._game.defence(defender)
+            defender.round = round_now
+            return self._game.strength(attacker) > defence
+        self._victor.become(attacker)
         self._victim.become(defender)
         self._victim.round = attacker.round
-        self._game.battle(self.victor, self._victim)
-        if not self.victor.alive:
+        self._game.battle(self._victor, self._victim)
+        if not self._victor.alive:
             return False
-        return not self._victim.alive or self.victor.total(FOOD, ATTACK) > attacker.total(FOOD, ATTACK)
+        return not self._victim.alive or self._victor.total(FOOD, ATTACK) > attacker.total(FOOD, ATTACK)
+
+    def fight(self, view: WildCardView, me: Civilization, target: i64) -> None:
+        """Leaves `me` as an attack on a seat would."""
+        view.read(target, self._rival)
+        self._game.battle(me, self._rival)
 
     def beats(self, view: WildCardView, me: Civilization, target: i64) -> bool:
         view.read(target, self._rival)

@@ -1,0 +1,49 @@
+# Two environments: .venv holds a compiled copy for playing, and .venv-dev runs the checkout itself, uncompiled.
+PYTHON ?= python3
+FAST := .venv
+DEV := .venv-dev
+SIMCLI := $(FAST)/bin/simcli
+PIP = bin/python -m pip install --quiet --disable-pip-version-check
+# The folders are listed too, so that deleting a file also causes a new install.
+SOURCES := pyproject.toml setup.py $(shell find simcli strategies -name __pycache__ -prune -o -print)
+
+.PHONY: run test lint bench clean
+
+run: $(FAST)/.installed
+	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
+	@echo "To type simcli commands yourself, first run: . $(FAST)/bin/activate"
+
+test: $(DEV)/.installed $(FAST)/.with-test
+	$(DEV)/bin/pytest -q -n auto -m "not compiled" $(ARGS)
+	$(FAST)/bin/pytest -q -n auto -m "not install" $(ARGS)
+
+lint: $(DEV)/.installed
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/mypy
+	$(DEV)/bin/lint-imports
+
+bench: $(FAST)/.with-bench
+	$(FAST)/bin/python benchmarks/speed.py
+
+clean:
+	rm -rf $(FAST) $(DEV) build dist *.egg-info
+
+$(FAST)/.made $(DEV)/.made:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "simcli needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv $(@D)
+	@touch $@
+
+$(FAST)/.installed: $(FAST)/.made $(SOURCES)
+	@echo "Installing simcli and compiling its engine. This takes a few minutes, once."
+	@$(FAST)/$(PIP) .
+	@touch $@
+
+$(FAST)/.with-%: $(FAST)/.installed
+	@$(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	@$(FAST)/$(PIP) -r $@.txt
+	@mv $@.txt $@
+
+$(DEV)/.installed: $(DEV)/.made pyproject.toml setup.py
+	@$(DEV)/$(PIP) -e ".[test,lint]"
+	@touch $@

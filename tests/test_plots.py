@@ -1,0 +1,64 @@
+"""Plots stay legible, and names stay text."""
+
+import itertools
+from pathlib import Path
+
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import simcli
+from simcli import Strategy
+from simcli.batch.experiment import Experiment
+from simcli.commands import run
+from simcli.commands.session import Delivery
+from simcli.report import figures
+
+
+def named(name):
+    return type(name, (Strategy,), {"choose": lambda self, view, legal: self.rng.choice(legal)})
+
+
+def drawn_texts(plot, monkeypatch):
+    """Each visible text of a plot with its box, and the box of the whole picture."""
+    found = []
+
+    def record(figure, *args, **keywords):
+        renderer, draw = FigureCanvasAgg(figure).get_renderer(), Text.draw
+        figure.draw(renderer)  # settles the layout
+        with monkeypatch.context() as patch:
+            patch.setattr(Text, "draw", lambda text, renderer: (found.append(text), draw(text, renderer)))
+            figure.draw(renderer)
+        shown = [text for text in dict.fromkeys(found) if text.get_visible() and text.get_text()]
+        found[:] = [[(text.get_text(), text.get_window_extent(renderer)) for text in shown], figure.bbox]
+
+    monkeypatch.setattr(Figure, "savefig", record)
+    figures.png(plot, "A footnote. " * 20)
+    return found
+
+
+@pytest.mark.parametrize(
+    "players",
+    [
+        None,
+        [named(f"A_strategy_with_a_very_long_name_indeed(patience={n}, greed=0.25, style='bold')") for n in range(6)],
+    ],
+    ids=["default", "long names"],
+)
+def test_no_text_overlaps_another_or_leaves_the_picture(players, monkeypatch):
+    for plot in run.execute(Experiment(games=120, players=players), Delivery(jobs=1)).document.plots:
+        texts, picture = drawn_texts(plot, monkeypatch)
+        for text, box in texts:
+            assert picture.padded(1).contains(*box.min) and picture.padded(1).contains(*box.max), (plot.name, text)
+        for (one, box), (other, other_box) in itertools.combinations(texts, 2):
+            assert not box.padded(-1).overlaps(other_box.padded(-1)), (plot.name, one, other)
+
+
+def test_names_stay_text_in_plots_and_spreadsheets():
+    names = ["=1+1", r"$\nonsense{$", "'quoted", "NA"]
+    results = simcli.run(games=8, players=[named(name) for name in names], out="run", jobs=1)
+    assert results.seats["strategy"][:4].tolist() == names
+    assert simcli.load_results("run").actions["strategy"].unique().tolist() == names
+    for path in Path("run").glob("*.csv"):
+        assert not any(cell.startswith("=") for line in path.read_text().splitlines() for cell in line.split(","))
