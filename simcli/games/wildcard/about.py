@@ -130,7 +130,7 @@ ABOUT = About(
     sections={
         "start": "Any card can be added, as in: gold = 2",
         "deck": "Shuffled and dealt out equally. The original rules give no counts, and these shape every finding.",
-        "price": "Any card can be part of a price, as in: farm.wood = 2. Land and attack cards are sold only if priced.",
+        "price": "Any card can be in a price, as in: farm.wood = 2. Land and attack cards need one to be sold.",
     },
     mix=("rush", "economy", "turtle", "trader"),
     per_seat_key="hands",
