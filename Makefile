@@ -7,11 +7,27 @@ PIP = bin/python -m pip install --quiet --disable-pip-version-check
 # The folders are listed too, so that deleting a file also causes a new install.
 SOURCES := pyproject.toml setup.py $(shell find simcli strategies -name __pycache__ -prune -o -print)
 
-.PHONY: run test lint bench clean
+.PHONY: run rates test lint bench clean
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
 	@echo "To type simcli commands yourself, first run: . $(FAST)/bin/activate"
+
+RATES := results/runs/rates
+RATES_CARDS := food,wood,metal,gold,farm,forest,quarry,goldmine
+RATES_SWEEPS := food_per_gold=1,2,4,6,8 wood_per_gold=1,2,3,4,6 metal_per_gold=1,2,3,4
+
+rates: $(FAST)/.installed
+	@set -e; for rules in original balanced; do \
+	  for sweep in $(RATES_SWEEPS); do \
+	    $(SIMCLI) sweep wildcard --rules $$rules --vary trade.$$sweep -n 12k --out $(RATES)/$$rules-$${sweep%=*} --overwrite; \
+	    echo; \
+	  done; \
+	done; \
+	for rules in original balanced; do \
+	  $(SIMCLI) value wildcard --rules $$rules --card $(RATES_CARDS) -n 48k --out $(RATES)/$$rules-value --overwrite; \
+	  echo; \
+	done
 
 test: $(DEV)/.installed $(FAST)/.with-test
 	$(DEV)/bin/pytest -q -n auto -m "not compiled" $(ARGS)

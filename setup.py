@@ -41,7 +41,11 @@ def extensions(scratch: Path) -> list[Any]:
     # Only the uncompiled modules use other libraries, and their errors stay silent.
     flags = ["--config-file=", "--follow-imports=silent", "--no-site-packages", f"--cache-dir={scratch / 'cache'}"]
     built = mypycify(
-        [*flags, *sources], opt_level="2", debug_level="0", group_name="simcli_engine", target_dir=str(scratch / "c")
+        [*flags, *sources],
+        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "2"),
+        debug_level="0",
+        group_name="simcli_engine",
+        target_dir=str(scratch / "c"),
     )
     if os.name != "nt":
         for extension in built:  # fusing a*b + c would round differently from the uncompiled engine

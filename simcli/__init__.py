@@ -7,13 +7,27 @@ from simcli.version import __version__ as __version__
 TYPE_CHECKING = False  # importing `typing` here would slow `simcli --help`
 if TYPE_CHECKING:
     from simcli.api.strategy import Strategy
+    from simcli.commands.compare import compare
     from simcli.commands.report import load_results
     from simcli.commands.results import Results
     from simcli.commands.run import run
+    from simcli.commands.sweep import sweep
+    from simcli.commands.value import value
     from simcli.errors import InputError, PlayError
     from simcli.plugins.games import load_game
 
-__all__ = ["InputError", "PlayError", "Results", "Strategy", "load_game", "load_results", "run"]
+__all__ = [
+    "InputError",
+    "PlayError",
+    "Results",
+    "Strategy",
+    "compare",
+    "load_game",
+    "load_results",
+    "run",
+    "sweep",
+    "value",
+]
 
 # Each name is imported when it is first used, so that the command line and its workers start quickly.
 _HOMES = {
@@ -21,9 +35,12 @@ _HOMES = {
     "PlayError": "errors",
     "Results": "commands.results",
     "Strategy": "api.strategy",
+    "compare": "commands.compare",
     "load_game": "plugins.games",
     "load_results": "commands.report",
     "run": "commands.run",
+    "sweep": "commands.sweep",
+    "value": "commands.value",
 }
 
 

@@ -15,7 +15,7 @@ class Lottery:
 
     def __init__(self, seat_weights, strategy_weights, neighbour=1.0, draws=0.0, **options):
         plan = Experiment(seats=len(seat_weights), **options).plan()
-        bare = {"game_measures": [], "seat_measures": [], "round_measures": [], "facts": [], "charts": []}
+        bare = {"game_measures": [], "seat_measures": [], "round_measures": [], "facts": [], "charts": [], "groups": []}
         self.description = replace(Description.of(plan), **bare)
         self.seatings = np.array(Lineup.of(plan).seatings)
         weights = np.array(seat_weights) * np.array(strategy_weights)[self.seatings]

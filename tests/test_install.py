@@ -14,11 +14,12 @@ import pytest
 from helpers import ROOT
 
 pytestmark = pytest.mark.install
+QUICK = {"MYPYC_OPT_LEVEL": "0"}  # these tests need a compiled engine, not a fast one
 needs_compiler = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
 
 
 def call(*command, **env):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env={**os.environ, **env})
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env={**os.environ, **QUICK, **env})
     assert done.returncode == 0, done.stdout + done.stderr
     return done
 

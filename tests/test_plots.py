@@ -11,7 +11,7 @@ from matplotlib.text import Text
 import simcli
 from simcli import Strategy
 from simcli.batch.experiment import Experiment
-from simcli.commands import run
+from simcli.commands import compare, run, sweep, value
 from simcli.commands.session import Delivery
 from simcli.report import figures
 
@@ -38,16 +38,28 @@ def drawn_texts(plot, monkeypatch):
     return found
 
 
+LONG = [named(f"A_strategy_with_a_very_long_name_indeed(patience={n}, greed=0.25, style='bold')") for n in range(6)]
+KEYS = ["deck.gold=0,9", "battle.first_round=1,2,3", "battle.timing=after_trade,instead_of_trade,end_of_round"]
+
+
+@pytest.mark.compiled  # nothing here depends on the engine, so one pass is enough
 @pytest.mark.parametrize(
-    "players",
+    ("command", "players", "own"),
     [
-        None,
-        [named(f"A_strategy_with_a_very_long_name_indeed(patience={n}, greed=0.25, style='bold')") for n in range(6)],
+        (run, None, []),
+        (run, LONG, []),
+        (value, None, [None]),
+        (compare, [*LONG[:2], "rush"], [None, "balanced"]),
+        (sweep, [*LONG[:2], "rush"], [["trade.food_per_gold=1:8"], None]),
+        (sweep, None, [["seats=2:6"], None]),
+        (sweep, None, [KEYS[1:], None]),
+        (sweep, None, [KEYS, None]),
     ],
-    ids=["default", "long names"],
 )
-def test_no_text_overlaps_another_or_leaves_the_picture(players, monkeypatch):
-    for plot in run.execute(Experiment(games=120, players=players), Delivery(jobs=1)).document.plots:
+def test_no_text_overlaps_another_or_leaves_the_picture(command, players, own, monkeypatch):
+    plots = command.execute(Experiment(games=600, players=players), Delivery(jobs=1), *own).document.plots
+    assert plots
+    for plot in plots:
         texts, picture = drawn_texts(plot, monkeypatch)
         for text, box in texts:
             assert picture.padded(1).contains(*box.min) and picture.padded(1).contains(*box.max), (plot.name, text)

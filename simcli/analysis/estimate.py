@@ -18,6 +18,8 @@ class Estimate:
 
     That is Wilson's formula with the measured variance in place of p(1 - p)/n. It is Wilson's own interval for
     independent trials, narrows when the design takes noise out, and keeps its width at 0% and 100%.
+    Given `pairs`, it is a difference of rates on the same deals. Its interval then keeps about the width of Tango's
+    even if no pair differed.
     """
 
     value: float
@@ -25,6 +27,8 @@ class Estimate:
     freedom: float = math.inf
     trials: float = 0
     ceiling: float = 1.0
+    pairs: float = 0
+    level: float = LEVEL
 
     @classmethod
     def of_count(cls, count: float, trials: float) -> Estimate:
@@ -50,16 +54,21 @@ class Estimate:
         low, high = self.bounds()
         return max(self.value - low, high - self.value)
 
-    def bounds(self, level: float = LEVEL) -> tuple[float, float]:
+    def bounds(self, level: float | None = None) -> tuple[float, float]:
         """NaN where there are too few games to say."""
-        z = quantile(level, self.freedom)
+        z = quantile(level or self.level, self.freedom)
         if not self.trials:
-            return self.value - z * math.sqrt(self.variance), self.value + z * math.sqrt(self.variance)
+            half = z * math.sqrt(self.padded_variance(z))
+            return self.value - half, self.value + half
         rate, pull = self.value / self.ceiling, z * z / self.trials
         centre = (rate + pull / 2) / (1 + pull)
         half = z * math.sqrt(self.variance / self.ceiling**2 + pull / (4 * self.trials)) / (1 + pull)
         low, high = max(0.0, centre - half), min(1.0, centre + half)
         return min(self.value, low * self.ceiling), max(self.value, high * self.ceiling)
+
+    def padded_variance(self, z: float) -> float:
+        """The variance, plus for a difference of rates that of z*z further pairs that differ."""
+        return self.variance + ((z * self.ceiling / self.pairs) ** 2 if self.pairs else 0.0)
 
     def p_value(self, null: float = 0.0) -> float:
         """Two-sided: one less the level of the interval that just reaches `null`."""
@@ -67,7 +76,9 @@ class Estimate:
         if math.isnan(gap) or math.isnan(self.variance) or abs(gap) < 1e-12:
             return 1.0
         spread = self.variance
-        if self.trials:  # `bounds`, solved for z
+        if self.pairs:  # `bounds`, solved for z
+            spread = (spread + math.sqrt(spread**2 + (2 * gap * self.ceiling / self.pairs) ** 2)) / 2
+        elif self.trials:
             rate, gap, variance = null / self.ceiling, gap / self.ceiling, self.variance / self.ceiling**2
             linear = variance - gap * (2 * rate - 1) / self.trials
             square = max(0.0, rate * (1 - rate)) / self.trials**2
@@ -102,6 +113,15 @@ def holm(p_values: Sequence[float], alpha: float = ALPHA) -> list[bool]:
             break
         significant[index] = True
     return significant
+
+
+def holm_levels(p_values: Sequence[float], alpha: float = ALPHA) -> list[float]:
+    """For each test, the level of the interval that excludes its null value exactly if `holm` finds it significant."""
+    found = sum(holm(p_values, alpha))
+    levels = [0.0] * len(p_values)
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        levels[index] = 1 - alpha / (len(p_values) - min(rank, found))
+    return levels
 
 
 def json_number(value: float) -> float | None:

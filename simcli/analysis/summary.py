@@ -11,11 +11,10 @@ import numpy as np
 from scipy import special
 
 from simcli.analysis.estimate import LEVEL, Estimate, holm
+from simcli.analysis.measures import MATTERS
 from simcli.analysis.tally import DISTINCT_COUNTED, Tally
 from simcli.batch.description import Description
 from simcli.batch.totals import Totals
-
-MATTERS = 0.03  # a gap in win rate smaller than this is no finding
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class Summary:
     multiples: list[Estimate]  # by seat: its wins over its fair share
     strategies: dict[str, Estimate]
     in_seat: dict[str, list[Estimate]]  # by strategy and seat
+    groups: dict[str, Estimate]  # the win rates of kinds of starting hand
     game_means: dict[str, Estimate]  # rounds, decisions and the game's own measures
     player_means: dict[str, Estimate]  # the score and the game's own seat measures
     strategy_means: dict[str, dict[str, Estimate]]  # the same, by strategy
@@ -56,6 +56,7 @@ class Summary:
             multiples=[share.scaled(about.seats) for share in tally.of_kind("share").values()],
             strategies=tally.of_kind("strategy"),
             in_seat={name: [tally.in_seat(at, seat) for seat in range(about.seats)] for at, name in strategies},
+            groups=tally.of_kind("group"),
             game_means=tally.of_kind("game"),
             player_means=tally.of_kind("player"),
             strategy_means={name: tally.by_strategy(at) for at, name in strategies},
@@ -149,6 +150,7 @@ class Summary:
             "fair_share": round(self.fair_share, 12) if self.games else None,
             "seats": [{"seat": seat, **rate.as_json("win_rate")} for seat, rate in enumerate(self.seats, 1)],
             "strategies": [{"strategy": name, **rate.as_json("win_rate")} for name, rate in self.strategies.items()],
+            "groups": [{"group": name, **rate.as_json("win_rate")} for name, rate in self.groups.items()],
             "rounds": {
                 **self.game_means["rounds"].as_json("mean"),
                 "median": self.median_rounds.value if self.games else None,

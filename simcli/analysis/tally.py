@@ -10,8 +10,8 @@ from simcli.analysis.estimate import Estimate
 from simcli.analysis.measures import Measure, Measures, seat_values, seats_held
 from simcli.analysis.moments import Labels, Moments
 from simcli.batch.description import Description
-from simcli.batch.rows import Rows
-from simcli.core.recorder import GAME_COLUMNS
+from simcli.batch.rows import Array, Rows
+from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS
 
 DISTINCT_COUNTED = 1_000  # beyond this many, games are varied enough
 
@@ -27,11 +27,11 @@ class Tally:
         self._seatings = np.full((about.cycle, about.seats), -1)
         self._distinct: set[bytes] = set()
 
-    def add(self, rows: Rows) -> None:
-        if not len(rows):
-            return
+    def add(self, rows: Rows) -> list[Array]:
+        """Returns the rows' `Measures.quantities`."""
+        quantities = self.measures.quantities(rows)
         self.games += len(rows)
-        self._moments.add(rows.first, self.measures.quantities(rows))
+        self._moments.add(rows.first, quantities)
         held = seats_held(rows)
         self._by_strategy.add(rows.first, [(held @ part).reshape(len(rows), -1) for part in seat_values(rows)])
         self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.description.cycle] = rows.of_seats("strategy")
@@ -41,7 +41,10 @@ class Tally:
             if len(self._distinct) >= DISTINCT_COUNTED:
                 break
             # Who sat there is left out: the same moves with the same results are the same game.
-            self._distinct.add(game[GAME_COLUMNS.index("outcome") :].tobytes() + seats[:, 3:].tobytes())
+            self._distinct.add(
+                game[GAME_COLUMNS.index("outcome") :].tobytes() + seats[:, SEAT_COLUMNS.index("win") :].tobytes()
+            )
+        return quantities
 
     @property
     def distinct_games(self) -> int:

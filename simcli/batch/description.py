@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from simcli.api.rules import RuleSet
 from simcli.batch.lineup import Lineup, handicap_words
 from simcli.batch.plan import Plan
-from simcli.core.about import Caveat, Chart, Fact
+from simcli.core.about import Caveat, Chart, Fact, Group
+from simcli.core.offers import Offer
 from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS
+
+_OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "charts", "groups")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class Description:
     facts: list[Fact]
     caveats: list[Caveat]
     charts: list[Chart]
+    groups: list[Group]
+    offers: list[Offer]
+    probe: str = ""
 
     @classmethod
     def of(cls, plan: Plan) -> Description:
@@ -57,11 +62,11 @@ class Description:
             against=[player.label for player in plan.against],
             mixed=plan.mixed,
             fixed_seats=plan.fixed_seats,
-            handicap="" if plan.in_turn else handicap_words(plan),
+            handicap=handicap_words(plan),
             from_position=not dealt,
             cycle=len(lineup.seatings),
             preset=plan.preset,
-            changes=RuleSet(about, plan.preset, plan.rules).changes,
+            changes=plan.rule_set().changes,
             assumed={rule.key: rule.default for rule in about.rules if rule.assumed and rule.key not in changed},
             game_measures=list(game.game_measures),
             seat_measures=list(game.seat_measures),
@@ -71,7 +76,13 @@ class Description:
             facts=list(about.facts),
             caveats=[c for c in about.caveats if dealt and not any(key.startswith(c.prefix) for key in changed)],
             charts=list(about.charts),
+            groups=list(about.groups) if dealt else [],
+            offers=list(game.offers),
+            probe=", ".join(f"+{count} {card}" for card, count in plan.probe.items()),
         )
+        if not plan.measured:
+            none: dict[str, Any] = {key: [] for key in _OWN_MEASURES}
+            description = replace(description, **none)
         return cls.from_stored(json.loads(json.dumps(description.stored())))  # as a later report will see it
 
     @property
@@ -87,5 +98,5 @@ class Description:
 
     @classmethod
     def from_stored(cls, data: dict[str, Any]) -> Description:
-        parts = {"facts": Fact, "caveats": Caveat, "charts": Chart}
+        parts = {"facts": Fact, "caveats": Caveat, "charts": Chart, "groups": Group, "offers": Offer}
         return cls(**{**data, **{key: [kind(**item) for item in data[key]] for key, kind in parts.items()}})

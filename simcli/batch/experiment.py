@@ -53,14 +53,12 @@ class Experiment:
         rules = self.rule_set(cls.about, position)
         players, against, mixed = self._players(cls.about)
         seats = self._seats(rules, position, None if mixed or against else len(players))
-        _check_room(0 if mixed else len(players), bool(against), seats, rules)
-
         game = cls(seats, rules.values)
         forbid = [self.forbid] if isinstance(self.forbid, str) else list(self.forbid or ())
         handicap = game.handicap(forbid, _once_each(pairs(self.give, "--give")))
         if position is not None:
-            self._check_position(game, position)
-        return Plan(
+            _check_position(game, position, "" if isinstance(self.position, Mapping) else f"{self.position}: ")
+        plan = Plan(
             game=source,
             seats=seats,
             preset=rules.preset,
@@ -75,6 +73,8 @@ class Experiment:
             give=dict(handicap.give),
             position=position,
         )
+        _check_room(plan, rules)
+        return plan
 
     def rule_set(self, about: About, position: Mapping[str, Any] | None) -> RuleSet:
         """Without --rules, an exported position brings the rules that it was played under."""
@@ -92,15 +92,6 @@ class Experiment:
         if self.position is None or isinstance(self.position, Mapping):
             return None if self.position is None else dict(self.position)
         return files.read_data(Path(self.position).expanduser(), "position file")
-
-    def _check_position(self, game: Game, position: Mapping[str, Any]) -> None:
-        where = "" if isinstance(self.position, Mapping) else f"{self.position}: "
-        try:
-            over = game.from_snapshot(position, 0).is_over
-        except InputError as error:
-            raise InputError(f"{where}{error}") from None
-        if over:
-            raise InputError(f"{where}The game is already over in this position.")
 
     def _seats(self, rules: RuleSet, position: Mapping[str, Any] | None, players: int | None) -> int:
         seats = self.seats
@@ -130,12 +121,31 @@ def _is_default(spec: PlayerSpec) -> bool:
     return isinstance(spec, str) and names.fold(spec) == "default"
 
 
-def _check_room(players: int, against: bool, seats: int, rules: RuleSet) -> None:
+def check_table(plan: Plan, rules: RuleSet) -> None:
+    """Checks a plan whose rules or seats were changed after it was made."""
+    checked_seats(rules, plan.seats)
+    _check_room(plan, rules)
+    game = plan.build_game()
+    if plan.position is not None:
+        _check_position(game, plan.position)
+
+
+def _check_position(game: Game, position: Mapping[str, Any], where: str = "") -> None:
+    try:
+        over = game.from_snapshot(position, 0).is_over
+    except InputError as error:
+        raise InputError(f"{where}{error}") from None
+    if over:
+        raise InputError(f"{where}The game is already over in this position.")
+
+
+def _check_room(plan: Plan, rules: RuleSet) -> None:
+    players, seats = 0 if plan.mixed else len(plan.players), plan.seats
     if players > seats:
         most = rules.about.seats(rules.values)[-1]
         limit = f"{rules.about.title} takes at most {most}" if players > most else f"the table has {seats} seats"
         raise InputError(f"{players} players are too many: {limit}.")
-    if against and players == seats:
+    if plan.against and players == seats:
         raise InputError(f"The {players} players leave none of the {seats} seats for --against.")
 
 

@@ -80,6 +80,16 @@ class Folder:
             )
         return cls(path, header)
 
+    def make_part(self, name: str, header: dict[str, Any]) -> Folder:
+        """A subfolder, for one of an analysis's plans."""
+        self.claim(name)
+        return Folder.create(self.path / name, header)
+
+    def parts(self) -> list[str]:
+        """The names of its subfolders that hold a run."""
+        names = [name for name in self.header["files"] if _PLAIN_NAME.fullmatch(str(name))]
+        return [name for name in names if (self.path / name / "totals.json").is_file()]
+
     def read_json(self, name: str) -> dict[str, Any]:
         try:
             data = json.loads((self.path / name).read_bytes())

@@ -27,23 +27,24 @@ class Lineup:
     players: list[Player]  # by label
     seatings: list[Order]  # for game n, entry (n - 1) % len: the label of each seat
     favoured: list[int]  # likewise: the seat that has the bans and gifts, or NOBODY
+    probed: list[int]  # likewise for the probe
 
     @classmethod
     def of(cls, plan: Plan) -> Lineup:
         listed = [*plan.players, *plan.against]
         orders = _orders(plan)
         rotations = 1 if plan.fixed_seats else plan.seats
-        slots, favoured = [], []
+        slots, favoured, probed = [], [], []
         for lap in range(plan.seats if plan.in_turn else 1):
             for number, order in enumerate(orders):
-                place = (number + lap) % plan.seats if plan.in_turn else order.index(0) if 0 in order else NOBODY
                 for turn in range(rotations):
                     slots.append(order[-turn:] + order[:-turn])
-                    favoured.append(NOBODY if place == NOBODY else (place + turn) % plan.seats)
+                    favoured.append((order.index(0) + turn) % plan.seats if 0 in order else NOBODY)
+                    probed.append((number + lap + turn) % plan.seats if plan.in_turn else favoured[-1])
 
         # A handicapped player gets a row of its own if others play the same strategy without the handicap.
         first = listed[0].label
-        apart = bool(plan.forbid or plan.give) and not plan.in_turn
+        apart = bool(plan.forbid or plan.give)
         apart = apart and any(sum(listed[slot].label == first for slot in order) > 1 for order in orders)
         by_label = {f"{first} [{handicap_words(plan)}]": listed[0]} if apart else {}
         by_label |= {player.label: player for player in listed}
@@ -54,7 +55,7 @@ class Lineup:
             )
             for order, marked in zip(slots, favoured, strict=True)
         ]
-        return cls(labels, list(by_label.values()), seatings, favoured)
+        return cls(labels, list(by_label.values()), seatings, favoured, probed)
 
 
 def handicap_words(plan: Plan) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from simcli.api.rules import RuleSet
 from simcli.core.game import Game
 from simcli.plugins.games import game_class
 from simcli.plugins.players import Player
@@ -26,11 +27,16 @@ class Plan:
     fixed_seats: bool = False
     forbid: tuple[str, ...] = ()
     give: Mapping[str, int] = field(default_factory=dict)
-    in_turn: bool = False  # bans and gifts go to each player in turn, not to the one listed first
+    probe: Mapping[str, int] = field(default_factory=dict)  # a further gift, whose effect is being measured
+    in_turn: bool = False  # the probe goes to each player in turn, not to the one listed first
+    measured: bool = True  # the rows hold the game's own measures
     position: Mapping[str, Any] | None = None
 
     def build_game(self) -> Game:
         return game_class(self.game)(self.seats, self.rules)
+
+    def rule_set(self) -> RuleSet:
+        return RuleSet(game_class(self.game).about, self.preset, self.rules)
 
     @property
     def sources(self) -> list[Source]:
@@ -49,7 +55,9 @@ class Plan:
             "fixed_seats": self.fixed_seats,
             "forbid": list(self.forbid),
             "give": dict(self.give),
+            "probe": dict(self.probe),
             "in_turn": self.in_turn,
+            "measured": self.measured,
             "preset": self.preset,
             "rules": dict(self.rules),
             "position": self.position,
@@ -62,7 +70,8 @@ class Plan:
 
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> Plan:
-        plain = ("games", "seats", "seed", "mixed", "fixed_seats", "give", "in_turn", "preset", "rules", "position")
+        plain = ["games", "seats", "seed", "mixed", "fixed_seats", "give", "probe", "in_turn", "measured"]
+        plain += ["preset", "rules", "position"]
         return cls(
             game=Source.from_stored(data["sources"]["game"]),
             players=tuple(map(Player.from_stored, data["sources"]["players"])),

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import collections
 import contextlib
+import functools
 import math
 import pickle
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from simcli.batch.description import Description
@@ -32,44 +34,63 @@ class Batch:
     store: Store | None = None
     totals: Totals = field(default_factory=Totals)
 
+    @functools.cached_property
+    def pickled_plan(self) -> bytes:
+        return pickle.dumps(self.plan)
+
 
 class Runner:
     def __init__(self, executor: Executor, on_progress: Callable[[int], None]) -> None:
         self._executor = executor
         self._on_progress = on_progress
 
-    def play(self, batch: Batch, until: int | None = None) -> Iterator[Rows]:
-        """Plays on to game `until`, or to the plan's last, and yields the rows in order."""
-        with contextlib.closing(self.play_together([batch], until)) as steps:
-            for (rows,) in steps:
-                yield rows
-
     def play_together(self, batches: Sequence[Batch], until: int | None = None) -> Generator[list[Rows], None, None]:
-        """Plays plans side by side: each step yields the same games of each, for paired statistics."""
+        """Plays plans side by side, on to game `until` or to their last: each step yields the same games of each."""
         start, last = batches[0].totals.games + 1, batches[0].plan.games if until is None else until
-        size = min(chunk_size(batch.plan) for batch in batches)
-        plans = [pickle.dumps(batch.plan) for batch in batches]
-        tasks = (
-            Task(plan, first, min(size, last + 1 - first), batch.store is not None)
-            for first in range(start, last + 1, size)
-            for plan, batch in zip(plans, batches, strict=True)
+        size = min(_chunk_size(batch.plan, last + 1 - start, len(batches)) for batch in batches)
+        work = (
+            (batch, first, min(size, last + 1 - first)) for first in range(start, last + 1, size) for batch in batches
         )
         step: list[Rows] = []
-        with contextlib.closing(self._executor.run(tasks)) as chunks:
+        with contextlib.closing(self._perform(work)) as results:
+            for _, rows in results:
+                step.append(rows)
+                if len(step) == len(batches):
+                    yield step
+                    step = []
+
+    def play_in_turn(self, batches: Iterable[Batch], count: int) -> Generator[tuple[Batch, Rows], None, None]:
+        """Plays `count` plans one after another, without a pause between them."""
+
+        def work() -> Iterator[tuple[Batch, int, int]]:
+            for batch in batches:
+                last = batch.plan.games
+                size = _chunk_size(batch.plan, last, count)
+                yield from ((batch, first, min(size, last + 1 - first)) for first in range(1, last + 1, size))
+
+        return self._perform(work())
+
+    def _perform(self, work: Iterable[tuple[Batch, int, int]]) -> Generator[tuple[Batch, Rows], None, None]:
+        under_way: collections.deque[Batch] = collections.deque()
+
+        def tasks() -> Iterator[Task]:
+            for batch, first, count in work:
+                under_way.append(batch)
+                yield Task(batch.pickled_plan, first, count, batch.store is not None)
+
+        with contextlib.closing(self._executor.run(tasks())) as chunks:
             for chunk in chunks:
-                batch = batches[len(step)]
+                batch = under_way.popleft()
                 batch.totals.add(chunk)
                 if batch.store is not None:
                     batch.store.add(chunk, batch.totals)
                 self._on_progress(chunk.count)
                 if chunk.failure is not None:
                     raise PlayError(chunk.failure)
-                step.append(Rows.of(chunk, batch.description))
-                if len(step) == len(batches):
-                    yield step
-                    step = []
+                yield batch, Rows.of(chunk, batch.description)
 
 
-def chunk_size(plan: Plan) -> int:
-    """It follows from the plan alone, so that the sums are the same with any number of workers."""
-    return min(PYTHON_CHUNK if runs_python(plan) else COMPILED_CHUNK, math.ceil(plan.games / FEWEST_CHUNKS))
+def _chunk_size(plan: Plan, games: int, plans: int) -> int:
+    """It follows from the request alone, so that the sums are the same with any number of workers."""
+    largest = PYTHON_CHUNK if runs_python(plan) else COMPILED_CHUNK
+    return max(1, min(largest, math.ceil(games / math.ceil(FEWEST_CHUNKS / plans))))

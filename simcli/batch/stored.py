@@ -41,15 +41,16 @@ class StoredRun:
         with reading(self.folder.path / name):
             return read_frame(self.folder.path / name, self.totals.games * (self.plan.seats if name == SEATS else 1))
 
-    def rows(self) -> Iterator[Rows]:
-        about, total = self.description, self.totals.games
-        games = self._arrays(GAMES, about.game_columns, 1, {"outcome": list(OUTCOMES)})
-        seats = self._arrays(SEATS, about.seat_columns, about.seats, {"strategy": about.strategies})
+    def rows(self, until: int | None = None) -> Iterator[Rows]:
+        about, total = self.description, self.totals.games if until is None else until
+        games = self._arrays(GAMES, total, about.game_columns, 1, {"outcome": list(OUTCOMES)})
+        seats = self._arrays(SEATS, total, about.seat_columns, about.seats, {"strategy": about.strategies})
         for first, of_games, of_seats in zip(range(1, total + 1, GAMES_AT_ONCE), games, seats, strict=False):
             yield Rows(about, first, of_games[:, 0], of_seats)
 
-    def _arrays(self, name: str, columns: list[str], per_game: int, labels: dict[str, list[str]]) -> Iterator[Array]:
-        total = self.totals.games
+    def _arrays(
+        self, name: str, total: int, columns: list[str], per_game: int, labels: dict[str, list[str]]
+    ) -> Iterator[Array]:
         with reading(self.folder.path / name), _read_csv(self.folder.path / name, iterator=True) as reader:
             for first in range(1, total + 1, GAMES_AT_ONCE):
                 count = min(GAMES_AT_ONCE, total + 1 - first)

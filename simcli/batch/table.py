@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import collections
+import functools
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,6 +13,8 @@ from simcli.batch.lineup import NOBODY, Lineup
 from simcli.batch.plan import Plan
 from simcli.core.csv_rows import csv_rows
 from simcli.core.dealer import Dealer, Seating
+from simcli.core.game import Game
+from simcli.core.handicap import Handicap
 from simcli.core.match import Match
 from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS, Recorder
 from simcli.core.state import OUTCOMES, IllegalActionError
@@ -37,23 +41,24 @@ class Table:
         self.game = game = plan.build_game()
         self.lineup = lineup = Lineup.of(plan)
         policies = [[player.policy(game) for _ in range(plan.seats)] for player in lineup.players]
-        handicap = game.handicap(plan.forbid, plan.give) if plan.forbid or plan.give else None
+        handicaps = functools.cache(functools.partial(_handicaps, plan, game))
         seatings = [
-            Seating(
-                list(seating),
-                [policies[player][seat] for seat, player in enumerate(seating)],
-                None if handicap is None or favoured == NOBODY else {favoured: handicap},
-            )
-            for seating, favoured in zip(lineup.seatings, lineup.favoured, strict=True)
+            Seating(list(seating), [policies[player][seat] for seat, player in enumerate(seating)], handicaps(*marked))
+            for seating, *marked in zip(lineup.seatings, lineup.favoured, lineup.probed, strict=True)
         ]
         position = None if plan.position is None else dict(plan.position)
         self.dealer = Dealer(game, seatings, plan.seed, position, _global_seeder() if runs_python(plan) else None)
-        self._game_labels = _labels([*GAME_COLUMNS, *game.game_measures], {"outcome": list(OUTCOMES)})
-        self._seat_labels = _labels([*SEAT_COLUMNS, *game.seat_measures], {"strategy": lineup.labels})
+        self._measured = plan.measured
+        own = (game.game_measures, game.seat_measures) if plan.measured else ([], [])
+        self._game_labels = _labels([*GAME_COLUMNS, *own[0]], {"outcome": list(OUTCOMES)})
+        self._seat_labels = _labels([*SEAT_COLUMNS, *own[1]], {"strategy": lineup.labels})
+
+    def recorder(self) -> Recorder:
+        return Recorder(self.dealer, len(self.lineup.labels), self._measured)
 
     def play(self, first: int, count: int, with_csv: bool) -> Chunk:
         """Plays games from number `first`. If one fails, the chunk holds those before it, and the reason."""
-        recorder = Recorder(self.dealer, len(self.lineup.labels))
+        recorder = self.recorder()
         try:
             recorder.play(first, count)
         except (Exception, SystemExit) as error:
@@ -78,6 +83,17 @@ class Table:
         label = self.lineup.labels[self.dealer.seating_of(number).players[match.thinking]]
         cause = str(error) if isinstance(error, IllegalActionError) else describe_error(error)
         return f"The strategy {label} failed in game {number}, in seat {match.thinking + 1}: {cause}"
+
+
+def _handicaps(plan: Plan, game: Game, favoured: int, probed: int) -> dict[int, Handicap] | None:
+    handicaps = {}
+    for seat in {favoured, probed} - {NOBODY}:
+        gifts = collections.Counter(plan.give if seat == favoured else {})
+        gifts.update(plan.probe if seat == probed else {})
+        bans = list(plan.forbid) if seat == favoured else []
+        if bans or gifts:
+            handicaps[seat] = Handicap(game, bans, dict(gifts))
+    return dict(sorted(handicaps.items())) or None
 
 
 def runs_python(plan: Plan) -> bool:

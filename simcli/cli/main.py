@@ -46,7 +46,17 @@ def _stop(message: str, error: BaseException, status: int) -> NoReturn:
 
 @click.group(
     cls=Commands,
-    commands=[playing.run, browsing.list_command, browsing.rules, stored.replay, stored.report, browsing.new],
+    commands=[
+        playing.run,
+        playing.value,
+        playing.sweep,
+        playing.compare,
+        browsing.list_command,
+        browsing.rules,
+        stored.replay,
+        stored.report,
+        browsing.new,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog=options.examples("run", "list", "new strategy hoarder", "run -p hoarder.py --against default", "run --help"),
 )

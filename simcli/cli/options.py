@@ -54,7 +54,7 @@ table = group(
 )
 
 as_json = click.option("--json", is_flag=True, help="Print one JSON object, and nothing else.")
-no_plots = click.option("--no-plots", is_flag=True, help="Draw no plots.")
+no_plots = click.option("--no-plots", is_flag=True, help="Draw no plots, and write no page.")
 
 delivery = group(
     click.option("--jobs", metavar="N", help="Worker processes.  [default: the usable cores]"),

@@ -24,17 +24,63 @@ def _play(execute: Callable[..., object], game: str | None, given: dict[str, Any
 @click.command(
     epilog=options.examples(
         "run",
-        "run wildcard -n 50k -p rush,turtle --seats 4",
-        "run --set army.catapult=4 --set battle.first_round=3",
+        "run GAME -n 50k -p NAME,NAME --seats 4",
+        "run GAME --rules my_rules.toml --set KEY=VALUE --precision 0.005",
         'run -p "bots.py:Hoarder(patience=5)" --against default',
     )
 )
 @click.argument("game", required=False)
 @options.games("10,000")
+@click.option("--precision", metavar="P", help="Play until win rates are this tight, as in 0.005; -n is then a limit.")
 @options.table
 @options.delivery
-def run(game: str | None, **given: Any) -> None:
+def run(game: str | None, precision: str | None, **given: Any) -> None:
     """Who wins, from which seat, and how do games go?"""
     from simcli.commands.run import execute
 
-    _play(execute, game, given)
+    _play(execute, game, given, precision)
+
+
+@click.command(
+    epilog=options.examples(
+        "value GAME", "value GAME --card gold --card wood -n 50k", "value GAME -p NAME --against default"
+    )
+)
+@click.argument("game")
+@click.option("--card", metavar="NAME", multiple=True, help="Repeated or comma-separated.  [default: every card]")
+@options.games("10,000", " for each card")
+@options.table
+@options.delivery
+def value(game: str, card: tuple[str, ...], **given: Any) -> None:
+    """What is a card worth, and are my rates right?"""
+    from simcli.commands.value import execute
+
+    _play(execute, game, given, card)
+
+
+@click.command(epilog=options.examples("sweep GAME --vary KEY=1:8", "sweep GAME --vary KEY=1:3:0.5 --vary seats=2,4,6"))
+@click.argument("game")
+@click.option("--vary", metavar="KEY=VALUES", multiple=True, help="A list (2,3,4), or a range (1:8 or 1:3:0.5).")
+@click.option("--cells", metavar="N", help="Of a larger grid, play a sample of this many.  [default: 200]")
+@options.games("5,000", " in each cell")
+@options.table
+@options.delivery
+def sweep(game: str, vary: tuple[str, ...], cells: str | None, **given: Any) -> None:
+    """How does the game change as these rules move?"""
+    from simcli.commands.sweep import execute
+
+    _play(execute, game, given, vary, cells)
+
+
+@click.command(epilog=options.examples("compare GAME --change KEY=4", "compare GAME --rules old.toml --to new.toml"))
+@click.argument("game")
+@click.option("--change", metavar="KEY=VALUE", multiple=True, help="A rule that differs afterwards. May be repeated.")
+@click.option("--to", metavar="PRESET|FILE", help="The whole set of rules afterwards.")
+@options.games("10,000", " under each set of rules")
+@options.table
+@options.delivery
+def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) -> None:
+    """Did this change make a real difference?"""
+    from simcli.commands.compare import execute
+
+    _play(execute, game, given, change, to)

@@ -21,7 +21,6 @@ from simcli.batch.stored import StoredRun
 from simcli.batch.table import Table
 from simcli.core.game import Game
 from simcli.core.match import Match
-from simcli.core.recorder import Recorder
 from simcli.core.state import State
 from simcli.errors import InputError, PlayError
 from simcli.plugins import specs
@@ -40,7 +39,11 @@ class Replay:
 
 
 def execute(path: str, number: str, trusted: Sequence[str], export: str | None, at: str | None) -> Replay:
-    stored = StoredRun(Folder.open(path))
+    folder = Folder.open(path)
+    if folder.header.get("command") != "run":
+        parts = ", ".join(folder.parts()[:8]) or "none yet"
+        raise InputError(f"{path} holds several sets of games. Name one of its subfolders: {parts}.")
+    stored = StoredRun(folder)
     game_number = values.to_count(number, "The game's number", 1, stored.plan.games)
     if at is not None and export is None:
         raise InputError("--at says which position --export saves. Add --export FILE.")
@@ -94,7 +97,7 @@ def _as_stored(stored: StoredRun, table: Table, number: int, match: Match, warni
     if number > stored.totals.games:
         warnings.append(f"The run stopped before game {number}, so there is no stored row to compare with.")
         return True
-    recorder = Recorder(table.dealer, len(table.lineup.labels))
+    recorder = table.recorder()
     recorder.record(number, match)
     rows = next(rows for rows in stored.rows() if number < rows.first + len(rows))
     then = np.concatenate([rows.games[number - rows.first], rows.seats[number - rows.first].ravel()])
@@ -147,7 +150,7 @@ def _first_that_holds(paths: list[str], name: str, base: type, noun: str) -> Sou
 def _export(state: State, plan: Plan, path: Path) -> None:
     if path.suffix.lower() != ".json":
         raise InputError(f"Cannot export to {path}: {state.game.about.title} saves positions as .json.")
-    rules = {"preset": plan.preset, **RuleSet(state.game.about, plan.preset, plan.rules).changes}
+    rules = {"preset": plan.preset, **plan.rule_set().changes}
     try:
         path.write_text(json.dumps({**state.snapshot(), "rules": rules}, indent=1) + "\n", encoding="utf-8")
     except OSError as error:

@@ -5,20 +5,32 @@ from __future__ import annotations
 import os
 
 from simcli.batch.folder import Folder
-from simcli.commands import run
+from simcli.commands import compare, run, study, sweep, value
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, present
+from simcli.errors import InputError
 from simcli.report.console import Console
+
+_ANALYSES = {"compare": compare.report, "sweep": sweep.report, "value": value.report}
 
 
 def load_results(folder: str | os.PathLike[str]) -> Results:
     """The results that a command stored in a folder. Nothing in the folder is executed."""
-    return run.reopen(Folder.open(folder)).results()
+    return _reopen(Folder.open(folder)).results()
 
 
 def execute(path: str, delivery: Delivery) -> None:
     folder = Folder.open(path)
-    played = run.reopen(folder)
+    reopened = _reopen(folder)
     console = Console(delivery.stream, delivery.json, quiet=True)
-    console.announce(played.document.title, played.document.setup)
-    present(played.document, played.data, folder, console, delivery)
+    console.announce(reopened.document.title, reopened.document.setup)
+    present(reopened.document, reopened.data, folder, console, delivery)
+
+
+def _reopen(folder: Folder) -> run.Played | study.Studied:
+    command = str(folder.header.get("command"))
+    if command == "run":
+        return run.reopen(folder)
+    if command not in _ANALYSES:
+        raise InputError(f"{folder.path} comes from a command '{command}', which this simcli does not have.")
+    return study.reopen(folder, _ANALYSES[command])

@@ -2,26 +2,35 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from simcli import names
+from simcli import names, values
+from simcli.analysis.estimate import json_number
+from simcli.analysis.precision import games_needed, looks, widest_margin
 from simcli.analysis.summary import Summary
 from simcli.analysis.tally import Tally
 from simcli.batch.description import Description
-from simcli.batch.experiment import Experiment
+from simcli.batch.experiment import DEFAULT_GAMES, MAX_GAMES, Experiment
 from simcli.batch.folder import Folder
 from simcli.batch.runner import Batch
 from simcli.batch.stored import StoredRun, read_frame, reading
 from simcli.batch.stores import GAMES, SEATS, FolderStore, MemoryStore
+from simcli.batch.totals import Totals
 from simcli.commands.results import Results
-from simcli.commands.session import Delivery, Session, plan_words, split_options
+from simcli.commands.session import Delivery, Session, split_options
+from simcli.commands.words import count_words, plan_words
 from simcli.compiled import is_compiled
+from simcli.errors import InputError
 from simcli.plugins.games import DEFAULT_GAME, GameSpec
 from simcli.report import setup
 from simcli.report.document import Document
 from simcli.report.run_report import run_document
+from simcli.report.run_words import precision_note
 from simcli.report.shell import command_line
+
+FINEST = 0.0001
+COARSEST = 0.5
 
 
 @dataclass(frozen=True)
@@ -42,31 +51,82 @@ class Played:
         )
 
 
-def run(game: GameSpec = DEFAULT_GAME, games: int | float | str | None = None, **options: Any) -> Results:
+def run(
+    game: GameSpec = DEFAULT_GAME,
+    games: int | float | str | None = None,
+    *,
+    precision: float | None = None,
+    **options: Any,
+) -> Results:
     """Plays seeded games, and returns `games`, `seats`, `actions`, `rounds` and `summary` as DataFrames.
 
     The keywords are the options of `simcli run`: `players`, `against`, `forbid`, `give`, `seats`, `fixed_seats`,
     `rules`, `set`, `position` (for `--from`), `seed`, `jobs`, `out`, `overwrite`, `no_plots` and `quiet`.
-    Nothing is written without `out`.
+    With `precision`, it plays until every win rate is known that closely. Nothing is written without `out`.
     """
-    return execute(*split_options({"game": game, "games": games, **options})).results()
+    return execute(*split_options({"game": game, "games": games, **options}), precision).results()
 
 
-def execute(experiment: Experiment, delivery: Delivery) -> Played:
-    plan = experiment.plan()
+def execute(experiment: Experiment, delivery: Delivery, precision: float | str | None = None) -> Played:
+    target = None if precision is None else _checked_precision(precision)
+    plan = experiment.plan(DEFAULT_GAMES if target is None else MAX_GAMES)
     about = Description.of(plan)
-    words = plan_words(plan, experiment)
-    with Session("run", plan, delivery, words, arguments=words, description=about.stored()) as session:
+    words, counts = plan_words(plan, experiment), count_words(plan)
+    if target is not None:
+        counts = ["--precision", str(target), *counts[2 if experiment.games is None else 0 :]]
+    header = {"arguments": words, "precision": target, "description": about.stored()}
+    with Session("run", plan, delivery, words + counts, **header) as session:
         rows = session.folder or MemoryStore(about)
         batch = Batch(plan, about, FolderStore(rows, about) if isinstance(rows, Folder) else rows)
-        session.announce(setup.headline(about, plan.games), setup.setup_lines(about), plan.games)
-        tally = Tally(about)
-        for chunk in session.runner.play(batch):
-            tally.add(chunk)
-        summary = Summary.of(tally, batch.totals, is_compiled())
-        played = Played(_document(summary, session.folder), summary.as_json(), rows)
+        tally = _play(session, batch, target)
+        if tally.games < plan.games:  # precise enough, and so complete
+            about = tally.description = replace(about, games=tally.games)
+            if session.folder is not None:
+                session.folder.save(games=tally.games, description=about.stored())
+        played = _played(tally, batch.totals, is_compiled(), target, rows)
         session.finish(played.document, played.data)
     return played
+
+
+def _checked_precision(precision: float | str) -> float:
+    percent = isinstance(precision, str) and precision.strip().endswith("%")
+    typed = values.to_number(str(precision).strip(" %"), "--precision") / (100 if percent else 1)
+    if not FINEST <= typed < COARSEST:
+        raise InputError(
+            f"--precision must be from {FINEST} to under {COARSEST}, not {precision}: half a point is 0.005."
+        )
+    return typed
+
+
+def _play(session: Session, batch: Batch, precision: float | None) -> Tally:
+    about, tally = batch.description, Tally(batch.description)
+    stops = [about.games] if precision is None else list(looks(precision, about.seats, about.games))
+    title = setup.headline(
+        about, about.games if precision is None else f"games until win rates are within {precision:g}"
+    )
+    session.announce(title, setup.setup_lines(about), stops[0])
+    for stop in stops:
+        for (rows,) in session.runner.play_together([batch], stop):
+            tally.add(rows)
+        if precision is not None:
+            if (margin := widest_margin(tally)) <= precision:
+                break
+            needed = games_needed(stop, margin, precision)
+            session.console.expect(next((later for later in stops if later >= needed), stops[-1]))
+    session.console.expect(tally.games)
+    return tally
+
+
+def _played(
+    tally: Tally, totals: Totals, compiled: bool, precision: float | None, rows: Folder | MemoryStore
+) -> Played:
+    summary = Summary.of(tally, totals, compiled)
+    document, data = _document(summary, rows if isinstance(rows, Folder) else None), summary.as_json()
+    if precision is not None and tally.games:
+        margin = widest_margin(tally)
+        data["precision"] = {"asked": precision, "reached": json_number(margin), "met": margin <= precision}
+        document.notes.insert(0, precision_note(tally.games, margin, precision))
+    return Played(document, data, rows)
 
 
 def reopen(folder: Folder) -> Played:
@@ -76,19 +136,18 @@ def reopen(folder: Folder) -> Played:
     for rows in stored.rows():
         tally.add(rows)
     with reading(folder.path):
-        summary = Summary.of(tally, stored.totals, bool(folder.header["compiled"]))
-        return Played(_document(summary, folder), summary.as_json(), folder)
+        return _played(tally, stored.totals, bool(folder.header["compiled"]), folder.header.get("precision"), folder)
 
 
 def _document(summary: Summary, folder: Folder | None) -> Document:
     document = run_document(summary)
     if folder is None or not summary.games:
         return document
-    words = folder.header["arguments"]
-    for caveat in summary.description.caveats:
-        if caveat.worth_trying and not any(names.fold(caveat.prefix) in names.fold(word) for word in words):
-            command = command_line(["run", *words, "--set", caveat.worth_trying])
-            document.suggestions.append(("Try next, to see how much that guess matters", command))
+    if (words := folder.header["arguments"]) is not None:
+        for caveat in summary.description.caveats:
+            if caveat.worth_trying and not any(names.fold(caveat.prefix) in names.fold(word) for word in words):
+                command = command_line(["sweep", *words, "--vary", caveat.worth_trying])
+                document.suggestions.append(("Try next, to see how much our guess matters", command))
     sources = StoredRun(folder).plan.sources
     if all(source.kind != "object" for source in sources):
         trusted = [

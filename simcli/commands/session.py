@@ -10,18 +10,15 @@ from types import TracebackType
 from typing import Any, TextIO
 
 from simcli import names, values
-from simcli.api.rules import pairs
 from simcli.batch.executors import Executor, InProcess, Workers, usable_cores
 from simcli.batch.experiment import Experiment
 from simcli.batch.folder import Folder
 from simcli.batch.plan import Plan
 from simcli.batch.runner import Runner
 from simcli.compiled import is_compiled
-from simcli.plugins.players import Player
 from simcli.report.console import Console
 from simcli.report.document import Document
-from simcli.report.numbers import rule_value
-from simcli.report.publish import publish
+from simcli.report.publish import PAGE, publish
 from simcli.report.shell import command_line
 
 MAX_JOBS = 1_024
@@ -58,47 +55,18 @@ def split_options(options: Mapping[str, Any]) -> tuple[Experiment, Delivery]:
     )
 
 
-def plan_words(plan: Plan, experiment: Experiment) -> list[str]:
-    """The game and the options that choose this plan's players and rules."""
-    game = f"{plan.game.path}:{plan.game.name}" if plan.game.kind == "file" else plan.game.name
-    words = [game, *_players("-p", () if plan.mixed else plan.players), *_players("--against", plan.against)]
-    words += ["--seats", str(plan.seats)] if experiment.seats is not None else []
-    words += ["--fixed-seats"] if plan.fixed_seats else []
-    words += [word for ban in plan.forbid for word in ("--forbid", ban)]
-    words += [word for card, count in plan.give.items() for word in ("--give", f"{card}={count}")]
-    words += rule_words(plan, experiment)
-    if experiment.position is not None:
-        words += ["--from", "POSITION.json" if isinstance(experiment.position, Mapping) else str(experiment.position)]
-    return words
-
-
-def rule_words(plan: Plan, experiment: Experiment) -> list[str]:
-    settings = list(pairs(experiment.set, "--set"))
-    source = experiment.rules
-    if isinstance(source, Mapping):
-        overridden = {"preset", *(names.fold(key) for key, _ in settings)}
-        settings[:0] = [(key, value) for key, value in pairs(source, "rules") if names.fold(key) not in overridden]
-        source = plan.preset
-    words = [] if source is None else ["--rules", str(source)]
-    return words + [word for key, value in settings for word in ("--set", f"{key}={rule_value(value)}")]
-
-
-def _players(option: str, players: Sequence[Player]) -> list[str]:
-    return [word for player in players for word in (option, player.spec)]
-
-
 class Session:
     """A `with` block in which a command plays. Leaving it stops the workers."""
 
     def __init__(self, command: str, plan: Plan, delivery: Delivery, words: Sequence[object], **header: Any) -> None:
-        """`words` are the command's arguments, less `-n` and `--seed`; `header` is more for `run.json`."""
+        """`words` are the arguments that repeat the command; `header` is more for `run.json`."""
         self.delivery = delivery
         self.console = Console(delivery.stream, delivery.json, delivery.quiet)
         jobs = usable_cores() if delivery.jobs is None else values.to_whole(delivery.jobs, "--jobs", 1, MAX_JOBS)
         alone = not delivery.command_line and (jobs == 1 or not all(source.travels for source in plan.sources))
         self._executor: Executor = InProcess() if alone else Workers(jobs)
         self.runner = Runner(self._executor, self.console.advance)
-        self.repeat = command_line([command, *words, "-n", plan.games, "--seed", plan.seed])
+        self.repeat = command_line([command, *words])
         self.folder: Folder | None = None
         if delivery.out is not None or delivery.command_line:
             name = plan.game.name if command == "run" else f"{plan.game.name}_{command}"
@@ -139,4 +107,5 @@ def present(
         publish(document, folder, with_plots=not delivery.no_plots)
     console.show(document, data if folder is None else {**data, "folder": str(folder.path)})
     if folder is not None:
-        console.conclude(f"CSV files{'' if delivery.no_plots else ' and plots'} are in {folder.path}")
+        page = "" if delivery.no_plots else f"\nThe findings and plots on one page: {folder.path / PAGE}"
+        console.conclude(f"CSV files{'' if delivery.no_plots else ' and plots'} are in {folder.path}{page}")

@@ -23,6 +23,7 @@ class Fact:
 
     measure: str
     sentence: str
+    games: str  # what to call such games
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Caveat:
 
     prefix: str
     sentence: str
-    worth_trying: str = ""  # a KEY=VALUE that shows how much the assumption matters
+    worth_trying: str = ""  # a KEY=VALUES for --vary that shows how much the assumption matters
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,16 @@ class Chart:
     title: str
     unit: str
     bars: Mapping[str, str]  # a label for each measure
+
+
+@dataclass(frozen=True)
+class Group:
+    """Starting hands whose win rate is a measure: the seats whose seat measure lies from `low` to `high`."""
+
+    name: str
+    measure: str
+    low: float = 1
+    high: float = 1e18
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,9 @@ class About:
     facts: tuple[Fact, ...] = ()
     caveats: tuple[Caveat, ...] = ()
     charts: tuple[Chart, ...] = ()
+    groups: tuple[Group, ...] = ()
+    currency: str = ""  # the card in which the game's offers are quoted
+    bank: str = "the bank"  # who makes those offers
     starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes
 
     @functools.cached_property

@@ -21,6 +21,11 @@ class Offer:
         return f"{self.give_count} {self.give} for {self.get_count} {self.get}"
 
     @property
+    def option(self) -> str:
+        """The option under which exchanges in this direction are tallied."""
+        return f"exchange {self.give} for {self.get}"
+
+    @property
     def rate(self) -> Fraction:
         """Cards received for each one given."""
         return Fraction(self.get_count, self.give_count)

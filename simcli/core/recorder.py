@@ -20,8 +20,9 @@ SEAT_COLUMNS: Final = ("game", "seat", "strategy", "win", "place", "score")
 
 @final
 class Recorder:
-    def __init__(self, dealer: Dealer, players: i64) -> None:
+    def __init__(self, dealer: Dealer, players: i64, measured: bool) -> None:
         self._dealer: Final = dealer
+        self._measured: Final = measured  # whether the game's own measures are recorded too
         self.games: Final = Numbers()
         self.seats: Final = Numbers()
         self.options: Final = OptionCounter(dealer.game, players)
@@ -44,7 +45,7 @@ class Recorder:
         state = match.state
         counted_round: i64 = 0
         while state.ending == PLAYING:
-            if state.round != counted_round:
+            if state.round != counted_round and self._measured:
                 counted_round = state.round
                 self.rounds.count(state, players)
             action = match.decide()
@@ -61,7 +62,8 @@ class Recorder:
         self.games.add_whole(state.round)
         self.games.add_whole(match.decisions)
         self.games.add_whole(match.moves_hash)
-        state.measure_game(self.games)
+        if self._measured:
+            state.measure_game(self.games)
         for seat in range(state.game.seats):
             self.seats.add_whole(number)
             self.seats.add_whole(seat + 1)
@@ -69,4 +71,5 @@ class Recorder:
             self.seats.add(state.win_share(seat))
             self.seats.add_whole(state.place(seat))
             self.seats.add(state.score(seat))
-            state.measure_seat(seat, self.seats)
+            if self._measured:
+                state.measure_seat(seat, self.seats)

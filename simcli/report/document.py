@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 CsvRows = Sequence[Sequence[object]]  # the heading first
+SUMMARY_HEADING = ("table", "subject", "measure", "value", "low", "high")
+INTERVAL = "95% interval"
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Table:
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int = 1  # so many at the left hold words; the rest hold numbers
+    in_terminal: bool = True  # a long one is only in the page
 
 
 @dataclass(frozen=True)
@@ -37,4 +40,5 @@ class Document:
     notes: list[str] = field(default_factory=list)  # what the findings depend on
     suggestions: list[tuple[str, str]] = field(default_factory=list)  # a purpose, and the command for it
     plots: list[Plot] = field(default_factory=list)
+    assumed: dict[str, Any] = field(default_factory=dict)  # the rules that were guessed
     files: dict[str, CsvRows] = field(default_factory=dict)

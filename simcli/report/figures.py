@@ -64,9 +64,9 @@ def label(text: str, width: int = 24) -> str:
     return textwrap.fill(text, width, max_lines=4, placeholder="...") or text
 
 
-def row_height(labels: Sequence[str], least: float = 0.42) -> float:
+def row_height(labels: Sequence[str], least: float = 0.42, width: int = 24) -> float:
     """Inches for each row, so that no two names touch."""
-    return max([least, *(0.17 * (label(text).count("\n") + 1) + 0.1 for text in labels)])
+    return max([least, *(0.17 * (label(text, width).count("\n") + 1) + 0.1 for text in labels)])
 
 
 def error_bars(estimates: Sequence[Estimate]) -> np.ndarray[Any, Any]:
@@ -74,22 +74,36 @@ def error_bars(estimates: Sequence[Estimate]) -> np.ndarray[Any, Any]:
 
 
 def bars(
-    axes: Axes, estimates: Mapping[str, Estimate], unit: str, colours: Sequence[str], signed: bool = False
+    axes: Axes,
+    estimates: Mapping[str, Estimate],
+    unit: str,
+    colours: Sequence[str],
+    signed: bool = False,
+    width: int = 24,
 ) -> None:
     """A horizontal bar for each name, with its interval and its value."""
-    shown = [e.scaled(100) if unit in ("%", " points") else e for e in estimates.values()]
+    shown = [e.scaled(100) if unit in ("%", numbers.POINTS) else e for e in estimates.values()]
     rows = np.arange(len(shown))
     axes.barh(rows, np.nan_to_num([e.value for e in shown]), 0.62, color=colours, xerr=error_bars(shown), capsize=3)
     for row, estimate, scaled in zip(rows, estimates.values(), shown, strict=True):
         end = np.nanmax([0.0, scaled.value, scaled.high])
-        text = numbers.value(estimate, unit.replace(" points", "%"), signed).removesuffix("%" if unit != "%" else "")
+        text = numbers.value(estimate, unit, signed).removesuffix(numbers.POINTS)
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         axes.annotate(text, (end, row), (5, 0), textcoords="offset points", va="center", bbox=backing, zorder=5)
-    axes.set_yticks(rows, [label(name) for name in estimates])
+    axes.set_yticks(rows, [label(name, width) for name in estimates])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.margins(x=0.14)
     axes.grid(axis="x")
+
+
+def plain_log_ticks(axes: Axes, low: float, high: float) -> None:
+    """Marks a logarithmic x axis with ordinary numbers."""
+    steps = (1, 2, 5) if high / low < 2_000 else (1,)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    ticks = [step * 10.0**power for power in powers for step in steps if low <= step * 10.0**power <= high]
+    axes.set_xticks(ticks, [f"{tick:,g}" for tick in ticks])
+    axes.minorticks_off()
 
 
 def band(axes: Axes, xs: Sequence[float], estimates: Sequence[Estimate], index: int, **line: Any) -> Any:

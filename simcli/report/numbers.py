@@ -8,13 +8,14 @@ import math
 from simcli.analysis.estimate import Estimate
 
 NO_VALUE = "-"
+POINTS = " points"
 
 
 def decimals(margin: float, most: int = 3) -> int:
     """Enough decimals to show a margin of error with one or two digits."""
     if not math.isfinite(margin):
         return 0
-    return most if margin <= 0 else min(most, max(0, math.ceil(-math.log10(margin / 3))))
+    return most if margin <= 0 else min(most, max(0, math.ceil(-math.log10(margin / 2))))
 
 
 def fixed(value: float, digits: int, signed: bool = False) -> str:
@@ -26,7 +27,7 @@ def parts(estimate: Estimate, unit: str = "", signed: bool = False) -> tuple[str
     """The value with its unit, and the interval. With the unit `%` or ` points`, both are in hundredths."""
     if not estimate.known:
         return NO_VALUE, NO_VALUE
-    shown = estimate.scaled(100) if unit in ("%", " points") else estimate
+    shown = estimate.scaled(100) if unit in ("%", POINTS) else estimate
     if math.isnan(shown.low):
         return fixed(shown.value, 0 if shown.value.is_integer() else 1, signed) + unit, "too few games to say"
     digits = decimals(shown.margin, 2 if shown is not estimate else 3)
@@ -52,4 +53,4 @@ def share(rate: float) -> str:
 
 def rule_value(setting: object) -> str:
     """A rule's value as it would be typed."""
-    return setting if isinstance(setting, str) else json.dumps(setting, ensure_ascii=False)
+    return json.dumps(setting, ensure_ascii=False) if isinstance(setting, bool | list | tuple) else str(setting)

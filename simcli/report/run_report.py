@@ -7,15 +7,14 @@ from collections.abc import Iterator
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.summary import Summary
 from simcli.report import numbers, run_words, setup
-from simcli.report.document import CsvRows, Document, Table
+from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
 from simcli.report.run_plots import run_plots
-
-INTERVAL = "95% interval"
 
 
 def run_document(summary: Summary) -> Document:
     about = summary.description
     document = Document(setup.headline(about, summary.games), setup.setup_lines(about), notes=run_words.notes(summary))
+    document.assumed = about.assumed
     document.files = {
         "summary.csv": _summary_rows(summary),
         "actions.csv": _actions(summary),
@@ -49,9 +48,13 @@ def _tables(summary: Summary) -> Iterator[Table]:
     lengths += [[f"mean {name}", *numbers.parts(summary.game_means[name])] for name in ("rounds", "decisions")]
     yield Table("Length", ["per game", "value", INTERVAL], lengths)
 
+    if summary.groups:
+        groups = [[name, *numbers.parts(rate, "%")] for name, rate in summary.groups.items()]
+        yield Table("Wins by starting hand", ["hands", "win rate", INTERVAL], groups, in_terminal=False)
+
 
 def _summary_rows(summary: Summary) -> CsvRows:
-    rows: list[list[object]] = [["table", "subject", "measure", "value", "low", "high"]]
+    rows: list[list[object]] = [list(SUMMARY_HEADING)]
 
     def add(table: str, subject: object, measure: str, estimate: Estimate) -> None:
         rows.append([table, subject, measure, estimate.value, estimate.low, estimate.high])
@@ -65,6 +68,8 @@ def _summary_rows(summary: Summary) -> CsvRows:
             add("strategies", name, f"win_rate_in_seat_{seat}", in_seat)
         for measure, mean in summary.strategy_means[name].items():
             add("strategies", name, measure, mean)
+    for name, rate in summary.groups.items():
+        add("groups", name, "win_rate", rate)
     for outcome, rate in summary.outcomes.items():
         add("outcomes", outcome, "share", rate)
     for measure, rate in summary.facts.items():

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 
 from simcli import names
-from simcli.analysis.summary import MATTERS, Summary
+from simcli.analysis.measures import MATTERS
+from simcli.analysis.summary import Summary
 from simcli.report import numbers
 
 OFTEN_UNDECIDED = 0.05
@@ -67,6 +68,14 @@ def notes(summary: Summary) -> list[str]:
     if about.fixed_seats and len(about.strategies) > 1:
         lines.append("Seats were fixed, so a seat's advantage cannot be told from its player's strength.")
     return lines + [caveat.sentence for caveat in about.caveats]
+
+
+def precision_note(games: int, margin: float, precision: float) -> str:
+    asked = f"{precision * 100:g} points"
+    if margin <= precision:
+        return f"After {games:,} games, the win rate of every seat and strategy is known to within {asked}."
+    reached = f"the widest margin is {margin * 100:.2g} points" if math.isfinite(margin) else "some rates are unknown"
+    return f"A precision of {asked} was not reached in {games:,} games: {reached}."
 
 
 def _seats(summary: Summary) -> list[str]:

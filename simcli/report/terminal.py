@@ -31,7 +31,7 @@ def table_text(table: Table) -> str:
 
 def body(document: Document) -> str:
     """All but the heading, which a command prints before it plays."""
-    blocks = [table_text(table) for table in document.tables]
+    blocks = [table_text(table) for table in document.tables if table.in_terminal]
     blocks.append("\n".join(wrapped(line, "* ", "  ") for line in document.findings + document.notes))
     blocks.append("\n".join(f"{purpose}:\n  {command}" for purpose, command in document.suggestions))
     return "\n\n".join(block for block in blocks if block)

@@ -1,12 +1,5 @@
 import simcli
 
-REPAIR = {
-    "battle.defender_bonus": 4,
-    "battle.bonus_fades_from": 20,
-    "battle.timing": "end_of_round",
-    "game.turn_order": "rotate",
-}
-
 
 def position(*hands, rules=None, round=1):
     """A game from these hands, in which None is a seat that is out. Unless a hand says otherwise, it can attack."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from simcli.core.about import About, Caveat, Chart, Fact, Preset
+from simcli.core.about import About, Caveat, Chart, Fact, Group, Preset
 from simcli.core.rule import Rule
 from simcli.games.wildcard import market
 from simcli.games.wildcard.cards import (
@@ -126,7 +126,19 @@ ABOUT = About(
     summary="Grow a civilization, trade with Nature and conquer your neighbours.",
     seats=lambda rules: range(2, MAX_SEATS + 1),
     rules=(*_set_up(), *_production(), *_trade(), *_prices(), *_war(), *_course()),
-    presets={"original": Preset("The rules as posted in 2007, with the gaps filled.")},
+    presets={
+        "original": Preset("The rules as posted in 2007, with the gaps filled."),
+        "balanced": Preset(
+            "Fair in every seat: battles come at the end of a round, the lead rotates, and defenders count 4 more "
+            "until that fades from round 20.",
+            {
+                "battle.defender_bonus": 4,
+                "battle.bonus_fades_from": 20,
+                "battle.timing": "end_of_round",
+                "game.turn_order": "rotate",
+            },
+        ),
+    },
     sections={
         "start": "Any card can be added, as in: gold = 2",
         "deck": "Shuffled and dealt out equally. The original rules give no counts, and these shape every finding.",
@@ -135,15 +147,31 @@ ABOUT = About(
     mix=("rush", "economy", "turtle", "trader"),
     per_seat_key="hands",
     units={"strength": "army strength", "production": "resources produced a turn", "workers": "workers"},
-    facts=(Fact("out_before_first_turn", "In {share} of games someone is out before their first turn."),),
+    facts=(
+        Fact(
+            "out_before_first_turn",
+            "In {share} of games someone is out before their first turn.",
+            "games with someone out before their first turn",
+        ),
+    ),
     caveats=(
         Caveat(
             "deck.",
             "The deck is our guess: the original rules give no card counts, so we assume 3 of each of its 8 kinds. "
             "That shapes every figure here.",
-            "deck.gold=6",
+            "deck.gold=0,3,6,12",
         ),
     ),
+    groups=tuple(
+        group
+        for land in LANDS
+        for group in (
+            Group(f"hands with a {land}", f"dealt_{land}"),
+            Group(f"hands without a {land}", f"dealt_{land}", 0, 0),
+        )
+    ),
+    currency="gold",
+    bank="Nature",
     starter=("Buys the best weapon that it can afford, and attacks when it is stronger.", STARTER),
     charts=(
         Chart(

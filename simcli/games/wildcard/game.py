@@ -251,7 +251,7 @@ class WildCard(Game):
             for lots in range(1, int(self.max_lots) + 1):
                 action = EXCHANGE + len(self.exchanges)
                 self.exchanges.append(Exchange(give, lots * offer.give_count, get, lots * offer.get_count, action))
-                self._name(action, f"exchange {self.exchanges[-1]}", f"exchange {offer.give} for {offer.get}")
+                self._name(action, f"exchange {self.exchanges[-1]}", offer.option)
         self._name(PASS, "pass", "pass")
         for seat in range(self.seats):
             self._name(STRIKE + seat, f"attack {seat + 1}", "attack")

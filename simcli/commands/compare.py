@@ -1,0 +1,60 @@
+"""`compare`: did this change make a real difference?"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from simcli import names
+from simcli.analysis import compare as analysis
+from simcli.api.rules import RuleSet, RulesSource, Settings, pairs
+from simcli.batch.description import Description
+from simcli.batch.experiment import Experiment, check_table
+from simcli.batch.lab import Lab
+from simcli.commands import study
+from simcli.commands.results import Results
+from simcli.commands.session import Delivery, split_options
+from simcli.commands.words import plan_words, rule_words
+from simcli.errors import InputError
+from simcli.plugins.games import GameSpec
+from simcli.report import compare_report
+from simcli.report.document import Document
+
+
+def compare(game: GameSpec, change: Settings = None, *, to: RulesSource = None, **options: Any) -> Results:
+    """Plays the same deals under two sets of rules, and returns `differences` as a DataFrame.
+
+    The second set is `to`, or else the first, with the keys of `change`. The other keywords are those of `simcli.run`.
+    """
+    return execute(*split_options({"game": game, **options}), change, to).results()
+
+
+def execute(experiment: Experiment, delivery: Delivery, change: Settings, to: RulesSource) -> study.Studied:
+    before = experiment.plan()
+    changes = list(pairs(change, "--change"))
+    if not changes and to is None:
+        raise InputError("Say what to compare with: --change KEY=VALUE, or --to PRESET|FILE.")
+    if any(names.fold(key) == "seats" for key, _ in changes):
+        raise InputError("Tables of different sizes cannot be paired. Use: simcli sweep GAME --vary seats=...")
+    rules = before.rule_set()
+    rules = (rules if to is None else RuleSet.resolve(rules.about, to)).changed(change)
+    after = replace(before, preset=rules.preset, rules=rules.values)
+    check_table(after, rules)
+
+    words = plan_words(before, experiment)
+    afterwards = experiment if to is None else replace(experiment, rules=to, set=None)
+    run_words = {"before": words, "after": plan_words(after, afterwards, dict(changes))}
+    words = words + rule_words("--to", "--change", rules.preset, to, change)
+    setting = {
+        "changed": {key: [before.rules[key], new] for key, new in after.rules.items() if new != before.rules[key]}
+    }
+    plans = dict(zip(analysis.SIDES, (before, after), strict=True))
+    return study.execute(
+        study.Study("compare", before, words, plans, run_words, setting, compare_report.heading, report), delivery
+    )
+
+
+def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
+    comparison = analysis.measure(lab)
+    return compare_report.document(comparison, about, setting), comparison.as_json()

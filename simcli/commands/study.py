@@ -1,0 +1,83 @@
+"""What the analyses of several plans have in common."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from simcli.batch.description import Description
+from simcli.batch.folder import Folder
+from simcli.batch.lab import Lab, LiveLab, StoredLab
+from simcli.batch.plan import Plan
+from simcli.batch.stored import reading
+from simcli.commands.results import Results
+from simcli.commands.session import Delivery, Session
+from simcli.commands.words import count_words
+from simcli.compiled import is_compiled
+from simcli.report.document import Document
+from simcli.report.shell import command_line
+
+# From the games, the description of the plan as it was typed, and the study's setting: its document and its JSON.
+Report = Callable[[Lab, Description, Mapping[str, Any]], tuple[Document, dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Study:
+    command: str
+    plan: Plan  # as it was typed
+    words: list[str]
+    plans: Mapping[str, Plan]  # by the name of their subfolder
+    run_words: Mapping[str, list[str]]  # for those that `run` could play: its arguments
+    setting: Mapping[str, Any]  # plain data: all that the report needs besides the games
+    heading: Callable[[Description, Mapping[str, Any]], Document]
+    report: Report
+
+
+@dataclass(frozen=True)
+class Studied:
+    document: Document
+    data: dict[str, Any]
+    folder: Folder | None
+
+    def results(self) -> Results:
+        return Results.of(self.document, self.data, self.folder.path if self.folder else None)
+
+
+def execute(study: Study, delivery: Delivery) -> Studied:
+    about = Description.of(study.plan)
+    setting = json.loads(json.dumps({**study.setting, "compiled": is_compiled()}))  # as a later report will see it
+    words = study.words + count_words(study.plan)
+    with Session(study.command, study.plan, delivery, words, setting=setting, description=about.stored()) as session:
+
+        def header(name: str) -> dict[str, Any]:
+            arguments = study.run_words.get(name)
+            repeat = (
+                session.repeat if arguments is None else command_line(["run", *arguments, *count_words(study.plan)])
+            )
+            return {"command": "run", "repeat": repeat, "compiled": is_compiled(), "arguments": arguments}
+
+        heading = study.heading(about, setting)
+        session.announce(heading.title, heading.setup, sum(plan.games for plan in study.plans.values()))
+        lab = LiveLab(session.runner, study.plans, session.folder, header)
+        studied = _studied(study.report, lab, about, setting, session.folder)
+        session.finish(studied.document, studied.data)
+    return studied
+
+
+def reopen(folder: Folder, report: Report) -> Studied:
+    """Works out a stored study again, from the rows in its subfolders."""
+    with reading(folder.path):
+        about = Description.from_stored(folder.header["description"])
+        studied = _studied(report, StoredLab(folder), about, folder.header["setting"], folder)
+    if not folder.header["complete"]:
+        studied.document.notes.insert(0, "This analysis is incomplete, and shows only the games that were finished.")
+    return studied
+
+
+def _studied(
+    report: Report, lab: Lab, about: Description, setting: Mapping[str, Any], folder: Folder | None
+) -> Studied:
+    document, data = report(lab, about, setting)
+    return Studied(document, {"game": about.game, "seed": about.seed, **data}, folder)

@@ -1,0 +1,53 @@
+"""`sweep`: how does the game change as these rules move?"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from simcli import names, values
+from simcli.analysis import grid
+from simcli.analysis import sweep as analysis
+from simcli.api.rules import pairs
+from simcli.batch.description import Description
+from simcli.batch.experiment import Experiment
+from simcli.batch.lab import Lab
+from simcli.commands import study
+from simcli.commands.results import Results
+from simcli.commands.session import Delivery, split_options
+from simcli.commands.words import plan_words
+from simcli.plugins.games import GameSpec
+from simcli.report import sweep_report
+from simcli.report.document import Document
+from simcli.report.numbers import rule_value
+
+DEFAULT_GAMES = 5_000
+
+
+def sweep(game: GameSpec, vary: grid.Vary = (), *, cells: int | None = None, **options: Any) -> Results:
+    """Plays the same deals under each combination of values, and returns `sweep` and `effects` as DataFrames.
+
+    `vary` maps keys, or `seats`, to their values, or lists texts such as `"KEY=1:3:0.5"`. Of a grid with more than
+    `cells` combinations, a sample is played. The other keywords are those of `simcli.run`; `games` counts per cell.
+    """
+    return execute(*split_options({"game": game, **options}), vary, cells).results()
+
+
+def execute(experiment: Experiment, delivery: Delivery, vary: grid.Vary, cells: int | str | None) -> study.Studied:
+    most = grid.DEFAULT_CELLS if cells is None else values.to_whole(cells, "--cells", 2, grid.MAX_CELLS)
+    plan = experiment.plan(DEFAULT_GAMES)
+    plans, setting = analysis.design(plan, vary, most)
+    typed = {names.fold(key): text for key, text in pairs(vary, "--vary") if isinstance(text, str)}
+    words = plan_words(plan, experiment)
+    for key, axis in setting["axes"].items():
+        words += ["--vary", f"{key}={typed.get(names.fold(key)) or ','.join(map(rule_value, axis))}"]
+    words += [] if cells is None else ["--cells", str(most)]
+    run_words = {name: plan_words(plans[name], experiment, cell) for name, cell in setting["cells"].items()}
+    return study.execute(
+        study.Study("sweep", plan, words, plans, run_words, setting, sweep_report.heading, report), delivery
+    )
+
+
+def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
+    swept = analysis.measure(lab, setting, setting["compiled"])
+    return sweep_report.document(swept, about, setting), swept.as_json()

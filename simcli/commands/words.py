@@ -1,0 +1,51 @@
+"""The arguments that repeat a command."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from simcli import names
+from simcli.api.rules import RulesSource, Settings, pairs
+from simcli.batch.experiment import Experiment
+from simcli.batch.plan import Plan
+from simcli.plugins.players import Player
+from simcli.report.numbers import rule_value
+
+
+def plan_words(plan: Plan, experiment: Experiment, changes: Mapping[str, Any] | None = None) -> list[str]:
+    """The game and the options that choose a plan's players and rules. `changes` are further keys, or `seats`."""
+    changes = dict(changes or {})
+    seats_given = changes.pop("seats", experiment.seats) is not None
+    game = f"{plan.game.path}:{plan.game.name}" if plan.game.kind == "file" else plan.game.name
+    words = [game, *_players("-p", () if plan.mixed else plan.players), *_players("--against", plan.against)]
+    words += ["--seats", str(plan.seats)] if seats_given else []
+    words += ["--fixed-seats"] if plan.fixed_seats else []
+    words += [word for ban in plan.forbid for word in ("--forbid", ban)]
+    words += setting_words("--give", plan.give)
+    words += rule_words("--rules", "--set", plan.preset, experiment.rules, experiment.set, changes)
+    if experiment.position is not None:
+        words += ["--from", "POSITION.json" if isinstance(experiment.position, Mapping) else str(experiment.position)]
+    return words
+
+
+def count_words(plan: Plan) -> list[str]:
+    return ["-n", str(plan.games), "--seed", str(plan.seed)]
+
+
+def rule_words(source_option: str, key_option: str, preset: str, source: RulesSource, *layers: Settings) -> list[str]:
+    """A source of rules, and layers of keys over it. A mapping is spelt out as its preset and its keys."""
+    settings: dict[str, tuple[str, Any]] = {}
+    for layer in (source if isinstance(source, Mapping) else None, *layers):
+        settings |= {names.fold(key): (key, value) for key, value in pairs(layer, key_option)}
+    settings.pop("preset", None)
+    words = [] if source is None else [source_option, preset if isinstance(source, Mapping) else str(source)]
+    return words + setting_words(key_option, dict(settings.values()))
+
+
+def setting_words(option: str, settings: Mapping[str, Any]) -> list[str]:
+    return [word for key, value in settings.items() for word in (option, f"{key}={rule_value(value)}")]
+
+
+def _players(option: str, players: Sequence[Player]) -> list[str]:
+    return [word for player in players for word in (option, player.spec)]

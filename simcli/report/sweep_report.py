@@ -1,0 +1,148 @@
+"""The document of `sweep`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from simcli import names
+from simcli.analysis import grid
+from simcli.analysis.measures import MATTERS
+from simcli.analysis.sweep import Sweep
+from simcli.batch.description import Description
+from simcli.report import numbers, setup, sweep_words
+from simcli.report.document import SUMMARY_HEADING, CsvRows, Document, Table
+from simcli.report.numbers import rule_value
+from simcli.report.sweep_plots import sweep_plots
+
+MOST_MAIN = 12
+MOST_DETAILS = 5
+TERMINAL_ROWS = 60
+
+
+def heading(about: Description, setting: Mapping[str, Any]) -> Document:
+    axes, cells = setting["axes"], len(setting["cells"])
+    lines = setup.setup_lines(about, with_seats=grid.SEATS not in axes)
+    lines.append(f"Varied, on the same deals: {'; '.join(f'{key} = {_values(axis)}' for key, axis in axes.items())}.")
+    if cells < grid.size(axes):
+        lines.append(f"This is a sample of {cells:,} of the {grid.size(axes):,} combinations; --cells sets its size.")
+    games = f"{names.counted(about.games, 'game')} in each of {names.counted(cells, 'cell')}"
+    return Document(setup.headline(about, games, with_seats=grid.SEATS not in axes), lines)
+
+
+def document(sweep: Sweep, about: Description, setting: Mapping[str, Any]) -> Document:
+    result = heading(about, setting)
+    result.files = {"sweep.csv": _tidy(sweep), "effects.csv": _effects(sweep), "summary.csv": _summary(sweep)}
+    result.assumed = {key: value for key, value in about.assumed.items() if key not in sweep.axes}
+    if not sweep.cells:
+        return result
+    result.tables = [_cells_table(sweep), *_effects_table(sweep)]
+    result.findings = [line for key in sweep_words.ranked_keys(sweep) for line in sweep_words.about_key(sweep, key)]
+    result.findings = result.findings or ["No two cells differ in just one key, so there is nothing to compare."]
+    result.notes = [f"A change matters from {MATTERS * 100:.0f} points in a rate, or a tenth of a mean."]
+    if sweep.by_seats:
+        result.notes.append("Win rates are multiplied by the number of seats, so that 1 is fair at every table.")
+    if exchanges := sweep_words.exchanges(sweep):
+        keys = list(sweep.axes)
+        rows = [
+            [*_keys(cell.rules), str(offer), f"{offered:,}", f"{taken:,}"] for cell, offer, offered, taken in exchanges
+        ]
+        title = "Each cell's lots, and in how many decisions each was affordable and taken"
+        result.tables.append(
+            Table(title, [*keys, "lot", "affordable", "taken"], rows, len(keys) + 1, len(rows) <= TERMINAL_ROWS)
+        )
+        result.files["exchanges.csv"] = [
+            [*keys, "exchange", "lot", "games", "affordable", "taken"],
+            *(
+                [*_plain(cell.rules), offer.option, str(offer), cell.summary.games, offered, taken]
+                for cell, offer, offered, taken in sweep_words.exchanges(sweep, changing_only=False)
+            ),
+        ]
+        result.notes.append(
+            "A rate also sets the size of the lots, so a curve mixes the price with whether anyone can afford the lot."
+        )
+    result.notes += [c.sentence for c in about.caveats if not any(key.startswith(c.prefix) for key in sweep.axes)]
+    result.plots = sweep_plots(sweep)
+    return result
+
+
+def _values(axis: list[Any]) -> str:
+    shown = [rule_value(value) for value in axis]
+    return ", ".join(shown if len(shown) <= 12 else [*shown[:3], "...", shown[-1]])
+
+
+def _keys(rules: Mapping[str, Any]) -> list[str]:
+    return [rule_value(value) for value in rules.values()]
+
+
+def _plain(rules: Mapping[str, Any]) -> list[object]:
+    return [rule_value(value) if isinstance(value, list) else value for value in rules.values()]
+
+
+def _cells_table(sweep: Sweep) -> Table:
+    rows = []
+    for cell in sweep.cells:
+        summary = cell.summary
+        rates = [numbers.with_interval(rate, "%") for rate in (summary.seats[0], summary.outcomes["win"])]
+        rows.append([*_keys(cell.rules), *rates, numbers.with_interval(summary.game_means["rounds"])])
+    headings = [*sweep.axes, "seat 1 wins", "games with a winner", "rounds"]
+    return Table("Cells (sweep.csv has every measure)", headings, rows, len(sweep.axes), len(rows) <= TERMINAL_ROWS)
+
+
+def _effects_table(sweep: Sweep) -> Iterator[Table]:
+    moving = [effect for effect in sweep.effects if effect.verdict == "moves"]
+    shown = [e for e in moving if e.measure.is_main][:MOST_MAIN] + [e for e in moving if not e.measure.is_main][
+        :MOST_DETAILS
+    ]
+    rows = []
+    for effect in shown:
+        unit, change_unit = sweep_words.units(sweep, effect.measure)
+        ends = [
+            f"{numbers.value(e, unit)} at {rule_value(cell[effect.key])}"
+            for e, cell in zip(effect.estimates, effect.cells, strict=True)
+        ]
+        change = numbers.with_interval(effect.change, change_unit, signed=True).replace(numbers.POINTS, "")
+        rows.append([effect.key, effect.measure.name, *ends, change])
+    if rows:
+        lone = len(sweep.axes) == 1
+        headings = ["key", "measure", "from", "to", "change"]
+        yield Table(
+            "What moves most (effects.csv has the rest)", headings[lone:], [row[lone:] for row in rows], 2 - lone
+        )
+
+
+def _tidy(sweep: Sweep) -> CsvRows:
+    rows = [
+        [number, *_plain(cell.rules), cell.summary.games, name, estimate.value, *estimate.bounds()]
+        for number, cell in enumerate(sweep.cells, 1)
+        for name, estimate in cell.estimates.items()
+    ]
+    return [["cell", *sweep.axes, "games", "measure", "value", "low", "high"], *rows]
+
+
+def _effects(sweep: Sweep) -> CsvRows:
+    rows = [
+        [
+            e.key,
+            sweep_words.name(sweep, e.measure),
+            e.verdict,
+            *map(sweep_words.cell_words, e.cells),
+            e.change.value,
+            *e.change.bounds(),
+        ]
+        for e in sweep.effects
+    ]
+    return [["key", "measure", "verdict", "from", "to", "change", "low", "high"], *rows]
+
+
+def _summary(sweep: Sweep) -> CsvRows:
+    cells = [
+        ["cells", sweep_words.cell_words(cell.rules), name, cell.estimates[name].value, *cell.estimates[name].bounds()]
+        for cell in sweep.cells
+        for name in ("seat 1 win_rate", "decided_rate", "rounds")
+    ]
+    moving = [e for e in sweep.effects if e.verdict == "moves"]
+    changes = [
+        ["effects", e.key, sweep_words.name(sweep, e.measure), e.change.value, *e.change.bounds()] for e in moving
+    ]
+    return [SUMMARY_HEADING, *cells, *changes]
