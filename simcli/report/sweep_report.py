@@ -94,7 +94,7 @@ def _effects_table(sweep: Sweep) -> Iterator[Table]:
     shown = [e for e in moving if e.measure.is_main][:MOST_MAIN] + [e for e in moving if not e.measure.is_main][
         :MOST_DETAILS
     ]
-    rows = []
+    rows, several = [], len(sweep.axes) > 1
     for effect in shown:
         unit, change_unit = sweep_words.units(sweep, effect.measure)
         ends = [
@@ -102,13 +102,11 @@ def _effects_table(sweep: Sweep) -> Iterator[Table]:
             for e, cell in zip(effect.estimates, effect.cells, strict=True)
         ]
         change = numbers.with_interval(effect.change, change_unit, signed=True).replace(numbers.POINTS, "")
-        rows.append([effect.key, effect.measure.name, *ends, change])
+        where = [effect.key, sweep_words.cell_words(effect.cells[0], without=effect.key)] if several else []
+        rows.append([sweep_words.name(sweep, effect.measure), *where, *ends, change])
     if rows:
-        lone = len(sweep.axes) == 1
-        headings = ["key", "measure", "from", "to", "change"]
-        yield Table(
-            "What moves most (effects.csv has the rest)", headings[lone:], [row[lone:] for row in rows], 2 - lone
-        )
+        headings = ["measure", *(["key", "where"] if several else []), "from", "to", "change"]
+        yield Table("What moves most (effects.csv has the rest)", headings, rows, len(headings) - 3)
 
 
 def _tidy(sweep: Sweep) -> CsvRows:

@@ -154,3 +154,9 @@ def test_a_subclass_that_changes_nothing_plays_the_same_games_under_any_rules(se
 )
 def test_each_style_wins_twice_its_share_against_random_players(style, rules):
     assert simcli.run(games=2000, players=style, against="random", rules=rules, jobs=1)["strategies"][0]["low"] > 0.5
+
+
+def test_a_useless_card_sways_nobody():
+    # Four farmers are already more than the deck's three farms can use.
+    values = simcli.value("wildcard", "farmer,attack", games=96, jobs=1)["cards"]
+    assert [card["value"] for card in values] == [0, 0]

@@ -17,7 +17,6 @@ from simcli.games.wildcard.cards import (
     ATTACK,
     BUY,
     EXCHANGE,
-    FOOD,
     HOLD,
     INSTEAD_OF_TRADE,
     KINDS,
@@ -107,10 +106,11 @@ class WildCardPolicy(Policy):
         return best
 
     def _attack(self, view: WildCardView) -> i64:
-        """The most rewarding conquest that this style dares; a safe one before any other."""
+        """The conquest that gains most strength and removes the most dangerous rival; a safe one before any other."""
         best: i64 = HOLD
         most = 0.0
-        for target in range(view.seats):
+        for distance in range(i64(1), view.seats):  # of two that are alike, the one who moves sooner
+            target = (view.seat + distance) % view.seats
             if not view.can_reach(view.seat, target) or not view.allows(STRIKE + target):
                 continue
             if not self._scout.beats(view, self._me, target):
@@ -119,7 +119,7 @@ class WildCardPolicy(Policy):
             self._scout.fight(view, self._after, target)
             safe = not self._in_danger(view, self._after, target)
             if safe or self._dares(view):
-                merit = float(self._game.strength(self._after)) + float(self._after.total(FOOD, ATTACK)) / 10 + 1
+                merit = float(1 + self._game.strength(self._after) + self._scout.next_strength(view, target))
                 merit += DECISIVE if safe else 0.0
                 if merit > most:
                     best, most = STRIKE + target, merit

@@ -51,6 +51,12 @@ class Scout:
         view.read(target, self._rival)
         return self.prevails(me, self._rival)
 
+    def next_strength(self, view: WildCardView, seat: i64) -> i64:
+        """How strong a seat could be after its next turn."""
+        view.read(seat, self._rival)
+        self._arm(self._rival)
+        return self._game.strength(self._rival)
+
     def beats_anyone(self, view: WildCardView, me: Civilization) -> bool:
         for target in range(view.seats):
             if view.can_reach(view.seat, target) and self.beats(view, me, target):
