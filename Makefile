@@ -14,7 +14,7 @@ run: $(FAST)/.installed
 	@echo "To type simcli commands yourself, first run: . $(FAST)/bin/activate"
 
 RATES := results/runs/rates
-RATES_CARDS := food,wood,metal,gold,farm,forest,quarry,goldmine
+RATES_CARDS := food,wood,metal,gold
 RATES_SWEEPS := food_per_gold=1,2,4,6,8 wood_per_gold=1,2,3,4,6 metal_per_gold=1,2,3,4
 
 rates: $(FAST)/.installed
