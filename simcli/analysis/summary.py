@@ -14,6 +14,7 @@ from simcli.analysis.estimate import LEVEL, Estimate, holm
 from simcli.analysis.measures import MATTERS
 from simcli.analysis.tally import DISTINCT_COUNTED, Tally
 from simcli.batch.description import Description
+from simcli.batch.rows import Array
 from simcli.batch.totals import Totals
 
 
@@ -138,6 +139,13 @@ class Summary:
                 if games:
                     result.append((strategy, number, int(x), means))
         return result
+
+    def board(self) -> Array:
+        """The share of games in which each seat had each cell, by seat, row and column."""
+        board = self.description.board_map
+        assert board is not None
+        shares: Array = np.reshape(self.totals.board, (-1, len(board.rows), len(board.columns))) / self.games
+        return shares
 
     def as_json(self) -> dict[str, Any]:
         about = self.description

@@ -8,7 +8,7 @@ from typing import Any
 
 from simcli.batch.lineup import Lineup, handicap_words
 from simcli.batch.plan import Plan
-from simcli.core.about import Caveat, Chart, Fact, Group
+from simcli.core.about import BoardMap, Caveat, Chart, Fact, Group
 from simcli.core.offers import Offer
 from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS
 
@@ -43,7 +43,8 @@ class Description:
     charts: list[Chart]
     groups: list[Group]
     offers: list[Offer]
-    probe: str = ""
+    probe: str
+    board_map: BoardMap | None
 
     @classmethod
     def of(cls, plan: Plan) -> Description:
@@ -79,6 +80,7 @@ class Description:
             groups=list(about.groups) if dealt else [],
             offers=list(game.offers),
             probe=", ".join(f"+{count} {card}" for card, count in plan.probe.items()),
+            board_map=game.board_map if plan.measured else None,
         )
         if not plan.measured:
             none: dict[str, Any] = {key: [] for key in _OWN_MEASURES}
@@ -99,4 +101,5 @@ class Description:
     @classmethod
     def from_stored(cls, data: dict[str, Any]) -> Description:
         parts = {"facts": Fact, "caveats": Caveat, "charts": Chart, "groups": Group, "offers": Offer}
-        return cls(**{**data, **{key: [kind(**item) for item in data[key]] for key, kind in parts.items()}})
+        board = {"board_map": data["board_map"] and BoardMap(**data["board_map"])}
+        return cls(**{**data, **board, **{key: [kind(**item) for item in data[key]] for key, kind in parts.items()}})

@@ -49,7 +49,7 @@ class Experiment:
         seed = values.to_whole(self.seed, "The seed", 0, MAX_SEED)
         source = game_source(self.game)
         cls = game_class(source)
-        position = self._position()
+        position = self._position(cls.about)
         rules = self.rule_set(cls.about, position)
         players, against, mixed = self._players(cls.about)
         seats = self._seats(rules, position, None if mixed or against else len(players))
@@ -88,10 +88,18 @@ class Experiment:
                 Fields(source, "the position's rules")
         return RuleSet.resolve(about, source, self.set)
 
-    def _position(self) -> dict[str, Any] | None:
+    def _position(self, about: About) -> dict[str, Any] | None:
         if self.position is None or isinstance(self.position, Mapping):
             return None if self.position is None else dict(self.position)
-        return files.read_data(Path(self.position).expanduser(), "position file")
+        path = Path(self.position).expanduser()
+        read = next((form.read for form in about.formats if form.suffix == path.suffix.lower()), None)
+        if read is None:
+            return files.read_data(path, "position file")
+        text = files.read_text(path, "position file")
+        try:
+            return read(text)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
 
     def _seats(self, rules: RuleSet, position: Mapping[str, Any] | None, players: int | None) -> int:
         seats = self.seats

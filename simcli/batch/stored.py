@@ -34,7 +34,7 @@ class StoredRun:
             self.plan = Plan.from_stored(folder.header)
             self.description = Description.from_stored(folder.header["description"])
             totals = folder.read_json(TOTALS)
-            self.totals = Totals(totals["games"], totals["options"], totals["rounds"])
+            self.totals = Totals(totals["games"], totals["options"], totals["rounds"], totals["board"])
 
     def frame(self, name: str) -> pd.DataFrame:
         """A whole CSV file, as far as its games are stored."""

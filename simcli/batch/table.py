@@ -33,6 +33,7 @@ class Chunk:
     seats_csv: bytes
     options: dict[str, list[int]]
     rounds: list[float]
+    board: list[float]
     failure: str | None = None  # why the game after these could not be played
 
 
@@ -74,6 +75,7 @@ class Table:
             csv_rows(recorder.seats, self._seat_labels) if with_csv else b"",
             recorder.options.totals(),
             recorder.rounds.sums.as_list(),
+            recorder.board.as_list(),
         )
 
     def blame(self, number: int, match: Match | None, error: BaseException) -> str:

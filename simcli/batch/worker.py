@@ -37,7 +37,7 @@ def perform(task: Task) -> Chunk:
 
 
 def failed(task: Task, reason: str) -> Chunk:
-    return Chunk(task.first, 0, b"", b"", b"", b"", {}, [], reason)
+    return Chunk(task.first, 0, b"", b"", b"", b"", {}, [], [], reason)
 
 
 def main() -> None:

@@ -148,10 +148,16 @@ def _first_that_holds(paths: list[str], name: str, base: type, noun: str) -> Sou
 
 
 def _export(state: State, plan: Plan, path: Path) -> None:
-    if path.suffix.lower() != ".json":
-        raise InputError(f"Cannot export to {path}: {state.game.about.title} saves positions as .json.")
-    rules = {"preset": plan.preset, **plan.rule_set().changes}
+    def as_json(state: State) -> bytes:
+        rules = {"preset": plan.preset, **plan.rule_set().changes}
+        return (json.dumps({**state.snapshot(), "rules": rules}, indent=1) + "\n").encode()
+
+    about = state.game.about
+    writers = {".json": as_json, **{form.suffix: form.write for form in about.formats}}
+    if path.suffix.lower() not in writers:
+        raise InputError(f"Cannot export to {path}: {about.title} saves positions as {names.listing(writers, 'or')}.")
+    content = writers[path.suffix.lower()](state)
     try:
-        path.write_text(json.dumps({**state.snapshot(), "rules": rules}, indent=1) + "\n", encoding="utf-8")
+        path.write_bytes(content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,7 +42,27 @@ class Chart:
     file: str
     title: str
     unit: str
-    bars: Mapping[str, str]  # a label for each measure
+    bars: Mapping[str, str]  # a label for each measure, or for `score`; those that these rules lack are left out
+    percent: bool = False  # the measures are shares, from 0 to 1
+
+
+@dataclass(frozen=True)
+class BoardMap:
+    """A heat map for each seat, of the share of games in which `State.measure_board` marked each cell."""
+
+    title: str
+    unit: str
+    columns: Sequence[str]  # their names, from the left
+    rows: Sequence[str]  # from the bottom
+
+
+@dataclass(frozen=True)
+class FileFormat:
+    """A kind of file, besides JSON, for `replay --export` to write and perhaps for `--from` to read."""
+
+    suffix: str  # in lower case, with its dot
+    write: Callable[[Any], bytes]  # from a state
+    read: Callable[[str], dict[str, Any]] | None = None  # from the text to a snapshot, with its `seats` and `rules`
 
 
 @dataclass(frozen=True)
@@ -71,6 +91,7 @@ class About:
     caveats: tuple[Caveat, ...] = ()
     charts: tuple[Chart, ...] = ()
     groups: tuple[Group, ...] = ()
+    formats: tuple[FileFormat, ...] = ()
     currency: str = ""  # the card in which the game's offers are quoted
     bank: str = "the bank"  # who makes those offers
     starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, SupportsIndex
 from mypy_extensions import i64, mypyc_attr
 
 from simcli import names, values
-from simcli.core.about import About
+from simcli.core.about import About, BoardMap
 from simcli.core.fields import Fields, as_list
 from simcli.core.handicap import Handicap, covers
 from simcli.core.offers import Offer
@@ -37,6 +37,7 @@ class Game:
         self.game_measures: list[str] = []
         self.seat_measures: list[str] = []
         self.round_measures: list[str] = []
+        self.board_map: BoardMap | None = None
 
     # What each game supplies.
 

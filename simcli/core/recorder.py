@@ -27,6 +27,9 @@ class Recorder:
         self.seats: Final = Numbers()
         self.options: Final = OptionCounter(dealer.game, players)
         self.rounds: Final = RoundCounter(dealer.game, players)
+        self.board: Final = Numbers()
+        if measured and (board := dealer.game.board_map) is not None:
+            self.board.grow(dealer.game.seats * len(board.rows) * len(board.columns))
         self.finished: i64 = 0
         self.match: Match | None = None  # the game being played
 
@@ -64,6 +67,7 @@ class Recorder:
         self.games.add_whole(match.moves_hash)
         if self._measured:
             state.measure_game(self.games)
+            state.measure_board(self.board)
         for seat in range(state.game.seats):
             self.seats.add_whole(number)
             self.seats.add_whole(seat + 1)

@@ -22,6 +22,7 @@ class Rule:
     low: float = 0
     high: float = 1_000
     choices: tuple[str, ...] = ()
+    or_whole: bool = False  # besides its `choices`, it takes a whole number from `low` to `high`
     assumed: bool = False  # the default is our guess, where the written rules are silent
     rare: bool = False  # `simcli rules` shows it only when changed, or with --all
     read_item: Callable[[str], str] | None = None  # checks one entry of a list, and returns its usual spelling
@@ -34,6 +35,8 @@ class Rule:
             return values.to_whole(value, self.key, self.low, self.high)
         if isinstance(self.default, float):
             return values.to_number(value, self.key, self.low, self.high)
+        if self.or_whole and not (isinstance(value, str) and value.strip("\"' ")[:1].isalpha()):
+            return values.to_whole(value, self.key, self.low, self.high)
         if isinstance(self.default, str):
             return names.pick(str(value).strip().strip("\"'"), self.choices, f"value of {self.key}:")
         return tuple(self.read_item(item) if self.read_item else item for item in self._items(value))
@@ -54,4 +57,5 @@ class Rule:
             return "true or false"
         if isinstance(self.default, int | float):
             return f"{self.low:g} to {self.high:g}" + (", fractions too" if isinstance(self.default, float) else "")
-        return names.listing(self.choices, "or") if self.choices else "a list"
+        choices = [*self.choices, *([f"{self.low:g} to {self.high:g}"] if self.or_whole else [])]
+        return names.listing(choices, "or") if choices else "a list"

@@ -87,6 +87,13 @@ class State:
     def measure_round(self, seat: i64, row: Numbers) -> None:
         """Adds the values of `game.round_measures`, as a round starts."""
 
+    def measure_board(self, sums: Numbers) -> None:
+        """At the end, adds 1 to `sums.items[(seat * rows + row) * columns + column]` for each cell of a seat's."""
+
+    def inventory(self) -> dict[str, int]:
+        """How many there are, wherever they lie, of each thing that play neither makes nor destroys."""
+        return {}
+
     # The inner path, for the play loop and for search.
 
     def fill_legal(self, legal: Actions) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from simcli import names
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.summary import Summary
-from simcli.core.about import Chart
+from simcli.core.about import BoardMap, Chart
 from simcli.report import figures, numbers, run_words
 from simcli.report.document import Plot
 
@@ -25,6 +25,7 @@ MOST_BARS = 60
 def run_plots(summary: Summary) -> list[Plot]:
     plots = [_seats(summary), _strategies(summary), _strategy_by_seat(summary), _length(summary)]
     plots += [_chart(summary, chart) for chart in summary.description.charts]
+    plots += [_board(summary, summary.description.board_map)] if summary.description.board_map else []
     return [*plots, _growth(summary)] if summary.description.round_measures and summary.totals.rounds else plots
 
 
@@ -106,10 +107,11 @@ def _length(summary: Summary) -> Plot:
 def _chart(summary: Summary, chart: Chart) -> Plot:
     """One of the game's own charts: a panel for each strategy."""
     means = summary.player_means
-    shown = {key: text for key, text in chart.bars.items() if means[key].value > 0} or dict(chart.bars)
+    measured = {key: text for key, text in chart.bars.items() if key in means}
+    shown = {key: text for key, text in measured.items() if means[key].known and means[key].value} or measured
     ranked = sorted(shown, key=lambda key: -means[key].value)
     title = chart.title.replace("{most}", shown[ranked[0]]).replace("{least}", shown[ranked[-1]])
-    title = title if means[ranked[0]].value > 0 else f"There were no {chart.unit}"
+    title = title if any(means[key].value for key in shown) else f"None in any game: {chart.unit}"
     strategies = [name for name, rate in summary.strategies.items() if rate.known]
     columns = min(4, len(strategies))
     rows = math.ceil(len(strategies) / columns)
@@ -118,16 +120,39 @@ def _chart(summary: Summary, chart: Chart) -> Plot:
         panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
         for axes, name in zip(panels, strategies, strict=False):
             bars = {shown[key]: summary.strategy_means[name][key] for key in ranked}
-            figures.bars(axes, bars, "", [figures.colour(list(summary.strategies).index(name))])
+            figures.bars(
+                axes, bars, "%" if chart.percent else "", [figures.colour(list(summary.strategies).index(name))]
+            )
             axes.margins(x=0.45)
             axes.set_title(figures.label(name, 20))
             axes.set_xlabel(figures.label(chart.unit, 22), fontsize=8.5)
-        panels[0].set_xlim(left=0)
+        if min(means[key].value for key in shown) >= 0:
+            panels[0].set_xlim(left=0)
         for unused in panels[len(strategies) :]:
             unused.set_visible(False)
 
     each = 0.7 + figures.row_height(strategies) + 0.27 * len(ranked)
     return Plot(chart.file, title, draw, (max(7.0, 1.6 + 1.9 * columns), 0.8 + rows * each))
+
+
+def _board(summary: Summary, board: BoardMap) -> Plot:
+    shares = summary.board() * 100
+    columns = 2 if len(shares) in (2, 4) else min(3, len(shares))
+    rows = math.ceil(len(shares) / columns)
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(rows, columns, squeeze=False).ravel()
+        for seat, (axes, cells) in enumerate(zip(panels, shares, strict=False), 1):
+            image = axes.imshow(cells, origin="lower", cmap="cividis", vmin=0, vmax=100)
+            for set_ticks, labels in ((axes.set_xticks, board.columns), (axes.set_yticks, board.rows)):
+                shown = range(0, len(labels), math.ceil(len(labels) / 10))
+                set_ticks(shown, [labels[at] for at in shown], fontsize=8)
+            axes.set_title(f"seat {seat}")
+        for unused in panels[len(shares) :]:
+            unused.set_visible(False)
+        figure.colorbar(image, ax=list(panels), label=board.unit, fraction=0.04)
+
+    return Plot("board", board.title, draw, (1.4 + 2.8 * max(2, columns), 1.0 + 2.9 * rows))
 
 
 def _growth(summary: Summary) -> Plot:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.summary import Summary
+from simcli.core.about import BoardMap
 from simcli.report import numbers, run_words, setup
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
 from simcli.report.run_plots import run_plots
@@ -24,6 +27,8 @@ def run_document(summary: Summary) -> Document:
         document.tables = list(_tables(summary))
         document.findings = run_words.findings(summary)
         document.plots = run_plots(summary)
+        if about.board_map:
+            document.files["board.csv"] = _board(summary, about.board_map)
     return document
 
 
@@ -95,3 +100,12 @@ def _rounds(summary: Summary) -> CsvRows:
         for strategy, number, players, means in summary.by_round()
     ]
     return [heading, *rows]
+
+
+def _board(summary: Summary, board: BoardMap) -> CsvRows:
+    rows = [
+        [seat + 1, board.columns[column], board.rows[row], float(share), *rate.bounds()]
+        for (seat, row, column), share in np.ndenumerate(summary.board())
+        for rate in [Estimate.of_count(round(share * summary.games), summary.games)]
+    ]
+    return [["seat", "column", "row", "share", "low", "high"], *rows]
