@@ -7,6 +7,7 @@ from simcli.version import __version__ as __version__
 TYPE_CHECKING = False  # importing `typing` here would slow `simcli --help`
 if TYPE_CHECKING:
     from simcli.api.strategy import Strategy
+    from simcli.commands.check import check
     from simcli.commands.compare import compare
     from simcli.commands.report import load_results
     from simcli.commands.results import Results
@@ -21,6 +22,7 @@ __all__ = [
     "PlayError",
     "Results",
     "Strategy",
+    "check",
     "compare",
     "load_game",
     "load_results",
@@ -35,6 +37,7 @@ _HOMES = {
     "PlayError": "errors",
     "Results": "commands.results",
     "Strategy": "api.strategy",
+    "check": "commands.check",
     "compare": "commands.compare",
     "load_game": "plugins.games",
     "load_results": "commands.report",

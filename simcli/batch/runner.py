@@ -18,6 +18,7 @@ from simcli.batch.stores import Store
 from simcli.batch.table import runs_python
 from simcli.batch.totals import Totals
 from simcli.batch.worker import Task
+from simcli.compiled import is_compiled
 from simcli.errors import PlayError
 
 COMPILED_CHUNK = 1_000
@@ -48,9 +49,7 @@ class Runner:
         """Plays plans side by side, on to game `until` or to their last: each step yields the same games of each."""
         start, last = batches[0].totals.games + 1, batches[0].plan.games if until is None else until
         size = min(_chunk_size(batch.plan, last + 1 - start, len(batches)) for batch in batches)
-        work = (
-            (batch, first, min(size, last + 1 - first)) for first in range(start, last + 1, size) for batch in batches
-        )
+        work = ((batch, *games) for games in _ranges(start, last, size, gently=start == 1) for batch in batches)
         step: list[Rows] = []
         with contextlib.closing(self._perform(work)) as results:
             for _, rows in results:
@@ -63,10 +62,9 @@ class Runner:
         """Plays `count` plans one after another, without a pause between them."""
 
         def work() -> Iterator[tuple[Batch, int, int]]:
-            for batch in batches:
-                last = batch.plan.games
-                size = _chunk_size(batch.plan, last, count)
-                yield from ((batch, first, min(size, last + 1 - first)) for first in range(1, last + 1, size))
+            for number, batch in enumerate(batches):
+                size = _chunk_size(batch.plan, batch.plan.games, count)
+                yield from ((batch, *games) for games in _ranges(1, batch.plan.games, size, gently=number == 0))
 
         return self._perform(work())
 
@@ -90,7 +88,15 @@ class Runner:
                 yield batch, Rows.of(chunk, batch.description)
 
 
+def _ranges(first: int, last: int, size: int, gently: bool) -> Iterator[tuple[int, int]]:
+    """The first game and the count of each chunk. A gentle start shows the pace of slow games early."""
+    step = max(1, size // 64) if gently else size
+    while first <= last:
+        yield first, min(step, last + 1 - first)
+        first, step = first + step, min(size, 2 * step)
+
+
 def _chunk_size(plan: Plan, games: int, plans: int) -> int:
     """It follows from the request alone, so that the sums are the same with any number of workers."""
-    largest = PYTHON_CHUNK if runs_python(plan) else COMPILED_CHUNK
+    largest = PYTHON_CHUNK if runs_python(plan) or not is_compiled() else COMPILED_CHUNK
     return max(1, min(largest, math.ceil(games / math.ceil(FEWEST_CHUNKS / plans))))

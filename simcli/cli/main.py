@@ -56,6 +56,7 @@ def _stop(message: str, error: BaseException, status: int) -> NoReturn:
         stored.replay,
         stored.report,
         browsing.new,
+        playing.check,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog=options.examples("run", "list", "new strategy hoarder", "run -p hoarder.py --against default", "run --help"),

@@ -35,6 +35,8 @@ rules = group(
     click.option("--set", metavar="KEY=VALUE", multiple=True, help="One rule, over --rules. May be repeated."),
 )
 
+seed = click.option("--seed", metavar="N", default="0", help="The same seed gives the same games.  [default: 0]")
+
 table = group(
     click.option(
         "-p",
@@ -50,11 +52,12 @@ table = group(
     click.option("--fixed-seats", is_flag=True, help="Players sit as listed, and do not rotate."),
     rules,
     click.option("--from", "position", metavar="FILE", help="Start every game from this position."),
-    click.option("--seed", metavar="N", default="0", help="The same seed gives the same games.  [default: 0]"),
+    seed,
 )
 
 as_json = click.option("--json", is_flag=True, help="Print one JSON object, and nothing else.")
 no_plots = click.option("--no-plots", is_flag=True, help="Draw no plots, and write no page.")
+quiet = click.option("--quiet", is_flag=True, help="Show no progress bar.")
 
 delivery = group(
     click.option("--jobs", metavar="N", help="Worker processes.  [default: the usable cores]"),
@@ -62,5 +65,5 @@ delivery = group(
     click.option("--overwrite", is_flag=True, help="Replace the run that --out holds."),
     as_json,
     no_plots,
-    click.option("--quiet", is_flag=True, help="Show no progress bar."),
+    quiet,
 )

@@ -12,13 +12,13 @@ import click
 from simcli.cli import options
 
 
-def _play(execute: Callable[..., object], game: str | None, given: dict[str, Any], *own: Any) -> None:
+def _play(execute: Callable[..., object], game: str | None, given: dict[str, Any], *own: Any) -> Any:
     """Runs a command. Whatever users' code prints goes to standard error, so that it cannot spoil the results."""
     from simcli.commands.session import split_options
 
     options = split_options({**given, **({} if game is None else {"game": game}), "stream": sys.stdout})
     with contextlib.redirect_stdout(sys.stderr):
-        execute(*options, *own)
+        return execute(*options, *own)
 
 
 @click.command(
@@ -84,3 +84,24 @@ def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) ->
     from simcli.commands.compare import execute
 
     _play(execute, game, given, change, to)
+
+
+@click.command(epilog=options.examples("check GAME", "check my_game.py --random-rules -n 200"))
+@click.argument("game")
+@options.games("30")
+@click.option("--seats", metavar="N", help="Seats at the table.  [default: every size]")
+@options.rules
+@click.option("--random-rules", is_flag=True, help="Change some keys at random in each game.")
+@click.option(
+    "-p", "--players", metavar="SPEC", multiple=True, help="Strategies to test for leaks.  [default: the mix]"
+)
+@options.seed
+@options.as_json
+@options.quiet
+def check(game: str, random_rules: bool, **given: Any) -> None:
+    """Does my game obey the engine's contract?"""
+    from simcli.commands.check import execute
+
+    _, data = _play(execute, game, given, random_rules)
+    if not data["passed"]:
+        raise SystemExit(1)

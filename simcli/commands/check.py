@@ -1,0 +1,49 @@
+"""`check`: does a game obey the engine's contract?"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from simcli import names
+from simcli.analysis import contract
+from simcli.batch.experiment import Experiment
+from simcli.commands.results import Results
+from simcli.commands.session import Delivery, split_options
+from simcli.commands.words import count_words, plan_words
+from simcli.plugins.games import GameSpec, game_class
+from simcli.report import check_report
+from simcli.report.console import Console
+from simcli.report.document import Document
+from simcli.report.shell import command_line
+
+DEFAULT_GAMES = 30
+
+
+def check(game: GameSpec, *, random_rules: bool = False, **options: Any) -> Results:
+    """Plays random games, and tries each clause of the contract on them. `results.passed` says if all held.
+
+    Its keywords are `games`, `seats` (by default, every size), `rules`, `set`, `players`, `seed` and `quiet`.
+    """
+    return Results.of(*execute(*split_options({"game": game, **options}), random_rules), None)
+
+
+def execute(experiment: Experiment, delivery: Delivery, random_rules: bool) -> tuple[Document, dict[str, Any]]:
+    plan = experiment.plan(DEFAULT_GAMES)
+    rules, seats = plan.rule_set(), None if experiment.seats is None else plan.seats
+    sizes = "every table size" if seats is None else names.counted(seats, "seat")
+    title = f"{rules.about.title}: {names.counted(plan.games, 'game')} of random play, {sizes}, seed {plan.seed}"
+    setup = ["Rules: some keys change at random in each game."] if random_rules else []
+    console = Console(delivery.stream, delivery.json, delivery.quiet)
+    console.announce(title, setup)
+    console.expect(plan.games)
+    try:
+        games = contract.tables(game_class(plan.game), rules, seats, random_rules, plan.seed)
+        verdicts = contract.examine(games, plan.games, plan.seed, list(dict.fromkeys(plan.players)), console.advance)
+    finally:
+        console.close()
+    words = [*plan_words(plan, experiment), *count_words(plan), *(["--random-rules"] if random_rules else [])]
+    document = check_report.document(title, setup, verdicts, command_line(["check", *words]))
+    checks = [verdict.as_json() for verdict in verdicts]
+    data = {"game": plan.game.name, "passed": all(each["passed"] for each in checks), "checks": checks}
+    console.show(document, data)
+    return document, data

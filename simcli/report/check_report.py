@@ -1,0 +1,28 @@
+"""The document of `check`."""
+
+from __future__ import annotations
+
+from simcli import names
+from simcli.analysis.contract import Breach, Verdict
+from simcli.report.document import Document, Table
+from simcli.report.numbers import rule_value
+
+
+def document(title: str, setup: list[str], verdicts: list[Verdict], repeat: str) -> Document:
+    def state(verdict: Verdict) -> str:
+        return "FAILED" if verdict.breach else "ok" if verdict.games else "not tried"
+
+    result = Document(title, setup)
+    result.tables = [Table("The contract", ["result", "clause"], [[state(v), v.sentence] for v in verdicts], 2)]
+    result.findings = [_breach(verdict.sentence, verdict.breach) for verdict in verdicts if verdict.breach]
+    if result.findings:
+        result.suggestions = [("To see this again", repeat)]
+    else:
+        result.findings = [f"The game met every clause in {names.counted(verdicts[0].games, 'game')} of random play."]
+    return result
+
+
+def _breach(clause: str, breach: Breach) -> str:
+    rules = "".join(f", {key}={rule_value(value)}" for key, value in breach.changes.items())
+    where = f"game {breach.number} (new_state({breach.seed}), {names.counted(breach.seats, 'seat')}{rules})"
+    return f"Broken: {clause} In {where}, after {names.counted(breach.actions, 'action')}: {breach.cause}"
