@@ -73,11 +73,12 @@ def test_state_kept_on_the_game_is_caught():
     assert broken(simcli.check(Weary, games=2)) >= {"clones_are_independent", "snapshots_continue"}
 
 
-def test_two_actions_of_one_name_are_caught():
-    class Vague(WildCard):
-        def action_name(self, action):
-            return super().action_name(action).split()[0]
+class Vague(WildCard):
+    def action_name(self, action):
+        return super().action_name(action).split()[0]
 
+
+def test_two_actions_of_one_name_are_caught():
     assert broken(simcli.check(Vague, games=2)) == {"names_are_unique"}
 
 
