@@ -98,3 +98,8 @@ def test_whole_rule_sets_and_the_stored_folder():
 )
 def test_mistakes(words, message):
     assert message in cli("compare", "wildcard", *words, status=2).stderr
+
+
+def test_two_games_that_happen_to_agree_prove_nothing():
+    differences = simcli.compare("wildcard", {"start.attack": 0}, games=2, jobs=1)["differences"]
+    assert not any(row["significant"] for row in differences)

@@ -95,4 +95,6 @@ def _difference(each: Measure, at: int, paired: Moments, first: Tally, second: T
     )
     if each.is_rate:
         change = replace(change, pairs=games, ceiling=max(before.ceiling, after.ceiling))
+    else:
+        change = change.unless_alike(games, max(abs(before.value), abs(after.value)))
     return Difference(each, before, after, change)

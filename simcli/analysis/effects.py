@@ -99,7 +99,8 @@ def _of_measure(
     values, residuals, rarest = np.full(len(cells), np.nan), np.zeros((len(cells), slices)), np.zeros(len(cells))
     for at, each in usable.items():
         values[at], residuals[at] = each.estimate.value, each.residuals
-        rarest[at] = each.estimate.ceiling / each.estimate.trials if measure.is_rate else 0.0  # one game's weight
+        games = each.estimate.trials or each.estimate.pairs  # of a rate, or of a mean of games that were all alike
+        rarest[at] = each.estimate.ceiling / games if games else 0.0  # the weight of one game that differs
     covariance = residuals @ residuals.T * slices / max(1, slices - 1)
     freedom = max(1.0, min(slices - 1, *(each.estimate.freedom for each in usable.values())))
     scaled = any(each.scale > 1 for each in usable.values())
@@ -125,7 +126,7 @@ def _of_measure(
                 measure=measure,
                 cells=(cells[ends[0]], cells[ends[1]]),
                 estimates=(usable[ends[0]].estimate, usable[ends[1]].estimate),
-                change=replace(change, pairs=1 / float(weights[best])) if measure.is_rate else change,
+                change=replace(change, pairs=1 / float(weights[best])) if weights[best] else change,
                 matters=matters,
                 flat=bool((np.abs(changes) + margins <= matters).all()),
                 pairs=len(first),

@@ -85,6 +85,10 @@ class Estimate:
             spread = (linear + math.sqrt(linear**2 + 4 * square * gap**2)) / 2
         return 2 * float(special.stdtr(self.freedom, -abs(gap) / math.sqrt(spread))) if spread > 0 else 0.0
 
+    def unless_alike(self, games: float, size: float) -> Estimate:
+        """A mean of games that were all alike gets the margin of a few more that differ by `size`."""
+        return replace(self, pairs=games, ceiling=abs(size)) if self.variance <= (1e-9 * size) ** 2 else self
+
     def scaled(self, factor: float) -> Estimate:
         return replace(
             self, value=self.value * factor, variance=self.variance * factor**2, ceiling=self.ceiling * factor

@@ -97,6 +97,6 @@ class Moments:
         if games < 2:
             return Estimate.of_count(top, 1).scaled(1 / bottom) if is_rate else Estimate(value, math.nan)
         freedom = min(freedom, games - 1)
-        return Estimate(
-            value, variance / bottom**2, freedom, games if is_rate else 0, games / bottom if is_rate else 1.0
-        )
+        if is_rate:
+            return Estimate(value, variance / bottom**2, freedom, games, games / bottom)
+        return Estimate(value, variance / bottom**2, freedom).unless_alike(games, value)
