@@ -1,0 +1,98 @@
+"""Games in Pentobi's `.blksgf` files."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any, cast
+
+from simcli import names, values
+from simcli.api.rules import RuleSet
+from simcli.errors import InputError
+from simcli.games.blokus import sgf
+from simcli.games.blokus.game import Blokus
+from simcli.games.blokus.moves import name_of
+from simcli.games.blokus.position import play_move
+from simcli.games.blokus.state import BlokusState
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str  # the value of GM
+    preset: str
+    seats: int
+    colours: str  # the property that holds each colour's moves
+
+
+VARIANTS = (
+    Variant("Blokus", "original", 4, "1234"),
+    Variant("Blokus Two-Player", "original", 2, "1234"),
+    Variant("Blokus Three-Player", "original", 3, "1234"),
+    Variant("Blokus Duo", "duo", 2, "BW"),
+)
+_SET_UP = re.compile(r"A[BWE0-9]|PL")
+_MOVE = re.compile(r"[0-9]+|B|W|BLUE|YELLOW|RED|GREEN")  # whatever looks like one, so that none is skipped in silence
+
+
+def read(text: str) -> dict[str, Any]:
+    """The position after the first variation, with its seats and rules."""
+    nodes = sgf.main_line(text.removeprefix("\ufeff"))
+    variant = _variant(nodes[0])
+    game = Blokus(variant.seats, RuleSet.resolve(Blokus.about, variant.preset).values)
+    state = cast(BlokusState, game.new_state())
+    number = 0
+    for node in nodes:
+        if set_up := [name for name, _ in node if _SET_UP.fullmatch(name)]:
+            raise InputError(f"The set-up property {set_up[0]} is not supported: a game must be moves alone.")
+        moves = [(name, ",".join(parts)) for name, parts in node if _MOVE.fullmatch(name)]
+        if len(moves) > 1:
+            raise InputError(f"Moves {number + 1} and {number + 2} are in one node. Put a ';' between them.")
+        for name, cells in moves:
+            number += 1
+            if name not in list(variant.colours):
+                known = names.listing(variant.colours, "or")
+                raise InputError(f"Move {number} is by {values.shown(name)}, but {variant.name} has {known}.")
+            colour = variant.colours.index(name)
+            if cells.strip():
+                play_move(state, number, colour, cells)
+            elif state.board.can_move(colour):
+                raise InputError(f"Move {number} is a pass, but colour {colour + 1} can place a piece, and so must.")
+    return {**state.public_data(), **state.data(), "rules": {"preset": variant.preset}}
+
+
+def _variant(root: sgf.Node) -> Variant:
+    named = [value for name, parts in root if name == "GM" for value in parts]
+    if len(named) != 1:
+        raise InputError("The first node must name the game once, as in GM[Blokus].")
+    for variant in VARIANTS:
+        if names.fold(variant.name) == names.fold(named[0]):
+            return variant
+    known = names.listing((variant.name for variant in VARIANTS), "or")
+    raise InputError(f"The game {values.shown(named[0])} is not supported. GM must be {known}.")
+
+
+def write(state: BlokusState) -> bytes:
+    variant = _variant_for(state)
+    moves = [f";{variant.colours[colour]}[{name_of(action)}]" for colour, action in state.history()]
+    return "\n".join(["(", f";FF[4]CA[UTF-8]GM[{variant.name}]", *moves, ")", ""]).encode()
+
+
+def _variant_for(state: BlokusState) -> Variant:
+    """A file names only its variant, so any house rule would be lost and the game scored wrongly."""
+    game = state.blokus
+    seated = [each for each in VARIANTS if each.seats == game.seats]
+    variant = next((each for each in seated if len(each.colours) == game.colours), seated[0])
+    standard = RuleSet.resolve(game.about, variant.preset).values
+    changes = [f"{key}={_typed(game.rules[key])}" for key in standard if game.rules[key] != standard[key]]
+    changes += ["a gift of points"] if any(list(state.given)) else []
+    changes += [f"the rules of {type(game).__name__}"] if type(game) is not Blokus else []
+    if changes:
+        raise InputError(
+            f"A .blksgf file holds only standard games, such as {variant.name}, and cannot express "
+            f"{names.listing(changes)}. Export to .json instead."
+        )
+    return variant
+
+
+def _typed(value: object) -> str:
+    return ",".join(value) if isinstance(value, tuple) else str(value)

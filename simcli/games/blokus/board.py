@@ -1,0 +1,219 @@
+# compiled by mypyc
+"""The board and the hands: where a piece may go, and how each colour stands."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.games.blokus.fits import MARGIN, Fits, count_cells, shared_fits
+from simcli.games.blokus.moves import height_of, line_of, piece_of, row_of, size_of
+
+EMPTY: Final = -1
+REACH: Final = 3  # steps from a free corner
+
+# A colour's entries in `Board._facts`.
+_HAND: Final = 0
+_SQUARES: Final = 1
+_PLACED: Final = 2
+_LATEST: Final = 3
+_OUT: Final = 4
+_FACTS: Final = 5
+
+
+@final
+class Board:
+    """Colours, rows and columns count from 0. Each colour has three layers, in which a row is a number's bits."""
+
+    def __init__(
+        self, fits: Fits, size: i64, colours: i64, own: vec[i64], closed: vec[i64], corners: vec[i64], facts: vec[i64]
+    ) -> None:
+        self._fits: Final = fits
+        self.size: Final = size
+        self.colours: Final = colours
+        self._own: Final = own  # the cells that it covers
+        self._closed: Final = closed  # those that it may not cover: taken, along its own sides, or off the board
+        self._corners: Final = corners  # those that touch it at a corner, or where it starts; free unless closed
+        self._facts: Final = facts
+
+    def copy(self) -> Board:
+        return Board(
+            self._fits, self.size, self.colours, self._own[:], self._closed[:], self._corners[:], self._facts[:]
+        )
+
+    def _bottom(self, colour: i64) -> i64:
+        """Where a colour's rows start in each layer."""
+        return MARGIN + colour * (self.size + MARGIN)
+
+    # Playing.
+
+    def list_moves(self, colour: i64, into: Actions) -> None:
+        self._fits.find(self._closed, self._corners, self._bottom(colour), self.size, self.hand(colour), into)
+
+    def can_move(self, colour: i64) -> bool:
+        return self._fits.find(self._closed, self._corners, self._bottom(colour), self.size, self.hand(colour), None)
+
+    def fits(self, colour: i64, action: i64) -> bool:
+        """Whether a colour may make a placement that lies on the board."""
+        at = self._bottom(colour) + row_of(action)
+        touches = False
+        for line in range(height_of(action)):
+            cells = line_of(action, line) << MARGIN
+            if cells & self._closed[at + line]:
+                return False
+            touches = touches or cells & self._corners[at + line] != 0
+        return touches and self.holds(colour, piece_of(action))
+
+    def place(self, colour: i64, action: i64) -> None:
+        """Makes a placement that is known to fit."""
+        own, closed, corners, facts = self._own, self._closed, self._corners, self._facts
+        if self.placed(colour) == 0:
+            self._clear_corners(colour)
+        for line in range(height_of(action)):
+            cells, row = line_of(action, line) << MARGIN, row_of(action) + line
+            for each in range(self.colours):
+                closed[self._bottom(each) + row] |= cells
+            at, beside = self._bottom(colour) + row, cells << 1 | cells >> 1
+            own[at] |= cells
+            closed[at] |= beside
+            closed[at - 1] |= cells
+            closed[at + 1] |= cells
+            corners[at - 1] |= beside
+            corners[at + 1] |= beside
+        facts[colour * _FACTS + _HAND] &= ~(i64(1) << piece_of(action))
+        facts[colour * _FACTS + _SQUARES] += size_of(action)
+        facts[colour * _FACTS + _PLACED] += 1
+        facts[colour * _FACTS + _LATEST] = piece_of(action)
+        if self.hand(colour) == 0:
+            self.retire(colour)
+
+    def retire(self, colour: i64) -> None:
+        """Notes that a colour cannot move. Cells never open again, so that is for good."""
+        self._facts[colour * _FACTS + _OUT] = 1
+        self._clear_corners(colour)
+
+    def start_at(self, colour: i64, row: i64, column: i64) -> None:
+        self._corners[self._bottom(colour) + row] |= i64(1) << (column + MARGIN)
+
+    def _clear_corners(self, colour: i64) -> None:
+        corners, bottom = self._corners, self._bottom(colour)
+        for at in range(bottom, bottom + self.size):
+            corners[at] = 0
+
+    # The hands.
+
+    def hand(self, colour: i64) -> i64:
+        """A bit for each of `PIECES` that is still to be placed."""
+        return self._facts[colour * _FACTS + _HAND]
+
+    def holds(self, colour: i64, piece: i64) -> bool:
+        return self.hand(colour) >> piece & 1 != 0
+
+    def placed(self, colour: i64) -> i64:
+        """How many pieces a colour has on the board."""
+        return self._facts[colour * _FACTS + _PLACED]
+
+    def latest(self, colour: i64) -> i64:
+        """The piece that a colour placed last, or `EMPTY`."""
+        return self._facts[colour * _FACTS + _LATEST]
+
+    def is_out(self, colour: i64) -> bool:
+        """Whether a colour has placed everything, or has been skipped as blocked."""
+        return self._facts[colour * _FACTS + _OUT] != 0
+
+    # The cells.
+
+    def covers(self, colour: i64, row: i64, column: i64) -> bool:
+        return self._own[self._bottom(colour) + row] >> (column + MARGIN) & 1 != 0
+
+    def colour_at(self, row: i64, column: i64) -> i64:
+        """The colour on a cell, or `EMPTY`."""
+        for colour in range(self.colours):
+            if self.covers(colour, row, column):
+                return colour
+        return EMPTY
+
+    def is_closed(self, colour: i64, row: i64, column: i64) -> bool:
+        return self._closed[self._bottom(colour) + row] >> (column + MARGIN) & 1 != 0
+
+    def is_free_corner(self, colour: i64, row: i64, column: i64) -> bool:
+        return self._free(self._bottom(colour) + row) >> (column + MARGIN) & 1 != 0
+
+    def _free(self, at: i64) -> i64:
+        return self._corners[at] & ~self._closed[at]
+
+    # How a colour stands.
+
+    def squares(self, colour: i64) -> i64:
+        return self._facts[colour * _FACTS + _SQUARES]
+
+    def free_corners(self, colour: i64) -> i64:
+        """How many cells a colour's next piece could start from. One that is out has none."""
+        count: i64 = 0
+        bottom = self._bottom(colour)
+        for at in range(bottom, bottom + self.size):
+            count += count_cells(self._free(at))
+        return count
+
+    def reach(self, colour: i64, steps: i64 = REACH) -> i64:
+        """How many cells lie within `steps` of a colour's free corners, walking only on cells that it may cover."""
+        if self.is_out(colour):
+            return 0
+        closed, bottom, size = self._closed, self._bottom(colour), self.size
+        reached = self._corners[bottom : bottom + size + 1]
+        for row in range(size + 1):
+            reached[row] &= ~closed[bottom + row]
+        for _ in range(steps):
+            below: i64 = 0
+            here = reached[0]
+            for row in range(size):
+                above = reached[row + 1]
+                reached[row] = (below | here << 1 | here | here >> 1 | above) & ~closed[bottom + row]
+                below, here = here, above
+        count: i64 = 0
+        for row in range(size):
+            count += count_cells(reached[row])
+        return count
+
+    # What a placement would do.
+
+    def corners_covered(self, colour: i64, action: i64) -> i64:
+        """How many of a colour's free corners a placement covers, whoever makes it."""
+        count: i64 = 0
+        at = self._bottom(colour) + row_of(action)
+        for line in range(height_of(action)):
+            covered = line_of(action, line) << MARGIN & self._free(at + line)
+            if covered != 0:
+                count += count_cells(covered)
+        return count
+
+    def corners_won(self, colour: i64, action: i64) -> i64:
+        """The free corners that a colour's placement makes, less those that it covers or lies alongside."""
+        closed, corners = self._closed, self._corners
+        at, height = self._bottom(colour) + row_of(action), height_of(action)
+        change: i64 = 0
+        below: i64 = 0
+        here: i64 = 0
+        for line in range(i64(-1), height + 1):
+            above = line_of(action, line + 1) << MARGIN if line + 1 < height else i64(0)
+            near, open_cells = below | above, ~closed[at + line]
+            after = (corners[at + line] | near << 1 | near >> 1) & ~(near | here << 1 | here | here >> 1)
+            change += count_cells(after & open_cells) - count_cells(corners[at + line] & open_cells)
+            below, here = here, above
+        return change
+
+
+def empty_board(size: int, hand: int, starts: list[list[tuple[int, int]]]) -> Board:
+    """`starts` has, for each colour, the cells of which its first piece must cover one."""
+    colours = len(starts)
+    closed = [-1] * MARGIN + ([~(((1 << size) - 1) << MARGIN)] * size + [-1] * MARGIN) * colours
+    nothing = vec[i64]([0] * len(closed))
+    facts = [hand, 0, 0, EMPTY, 0] * colours
+    board = Board(shared_fits(), size, colours, nothing, vec[i64](closed), nothing[:], vec[i64](facts))
+    for colour, cells in enumerate(starts):
+        for row, column in cells:
+            board.start_at(colour, row, column)
+    return board

@@ -1,0 +1,90 @@
+# compiled by mypyc
+"""What an action's number says: a form of a piece, and the row and column of the bottom left of its outline.
+
+The numbers are the same on every board, so no table depends on the rules.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.games.blokus.shapes import FORMS, PIECES
+
+LARGEST: Final = 5  # squares in a piece
+SINGLE: Final = 0  # the piece of one square
+LETTERS: Final = "abcdefghijklmnopqrstuvwxyz"
+
+_PIECE: Final = vec[i64]([piece for piece, _ in FORMS])
+_SIZE: Final = vec[i64]([len(shape) for _, shape in FORMS])
+_HEIGHT: Final = vec[i64]([shape[-1][0] + 1 for _, shape in FORMS])
+_WIDTH: Final = vec[i64]([max([column for _, column in shape]) + 1 for _, shape in FORMS])
+_LINES: Final = vec[i64](
+    [sum([1 << column for row, column in shape if row == line]) for _, shape in FORMS for line in range(LARGEST)]
+)
+_NAMES: Final[dict[int, str]] = {}  # filled as they are asked for
+
+
+def action_at(form: i64, row: i64, column: i64) -> i64:
+    return (form << 10) + row * 32 + column
+
+
+def form_of(action: i64) -> i64:
+    return action >> 10
+
+
+def row_of(action: i64) -> i64:
+    return (action >> 5) & 31
+
+
+def column_of(action: i64) -> i64:
+    return action & 31
+
+
+def piece_of(action: i64) -> i64:
+    """An index in `PIECES`."""
+    return _PIECE[form_of(action)]
+
+
+def size_of(action: i64) -> i64:
+    return _SIZE[form_of(action)]
+
+
+def height_of(action: i64) -> i64:
+    return _HEIGHT[form_of(action)]
+
+
+def line_of(action: i64, line: i64) -> i64:
+    """The columns covered in one of the piece's rows, as bits."""
+    return _LINES[form_of(action) * LARGEST + line] << column_of(action)
+
+
+def on_board(action: i64, size: i64) -> bool:
+    if action < 0 or form_of(action) >= len(_PIECE):
+        return False
+    return row_of(action) + height_of(action) <= size and column_of(action) + _WIDTH[form_of(action)] <= size
+
+
+def cells_of(action: i64) -> list[tuple[int, int]]:
+    """The row and column of each cell covered, from 0 at the bottom left."""
+    bottom: int = row_of(action)
+    left: int = column_of(action)
+    return [(bottom + row, left + column) for row, column in FORMS[form_of(action)][1]]
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{LETTERS[column]}{row + 1}"
+
+
+def name_of(action: int) -> str:
+    name = _NAMES.get(action)
+    if name is None:
+        name = _NAMES[action] = ",".join([cell_name(row, column) for row, column in cells_of(action)])
+    return name
+
+
+def piece_names(hand: int) -> list[str]:
+    """The pieces of a hand, which has a bit for each."""
+    return [name for piece, name in enumerate(PIECES) if hand >> piece & 1]

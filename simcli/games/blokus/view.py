@@ -1,0 +1,122 @@
+# compiled by mypyc
+"""What a Blokus player sees."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.core.rng import Rng
+from simcli.core.state import State
+from simcli.core.view import View
+from simcli.games.blokus.board import EMPTY, Board
+from simcli.games.blokus.moves import cells_of, on_board, piece_names, piece_of, size_of
+from simcli.games.blokus.shapes import PIECES
+
+if TYPE_CHECKING:
+    from simcli.games.blokus.game import Blokus
+    from simcli.games.blokus.state import BlokusState
+
+
+@final
+class BlokusView(View):
+    """Nothing is hidden. Colours count from 0, and default to the one to move. A cell is a row and a column, from 0."""
+
+    def __init__(self, state: BlokusState, seat: i64) -> None:
+        super().__init__(state, seat)
+        self._table: Final = state
+
+    def data(self) -> dict[str, Any]:
+        return self._table.data()
+
+    def imagine(self, rng: Rng) -> State:
+        return self._table.clone_with(rng)
+
+    @property
+    def blokus(self) -> Blokus:
+        return self._table.blokus
+
+    @property
+    def colour(self) -> i64:
+        """The colour to move, or -1 once the game is over."""
+        return self._table.colour
+
+    def board(self) -> Board:
+        """A copy of the board, to try placements on."""
+        return self._table.board.copy()
+
+    def own_colours(self) -> list[int]:
+        """The colours that score for this seat."""
+        return [colour for colour in range(int(self.blokus.colours)) if self.blokus.owner(colour) == self.seat]
+
+    def rival_colours(self) -> list[int]:
+        """The colours that score for other seats."""
+        return [colour for colour in range(int(self.blokus.colours)) if 0 <= self.blokus.owner(colour) != self.seat]
+
+    def scores(self) -> list[float]:
+        return self._table.scores()
+
+    # A colour.
+
+    def pieces(self, colour: int | None = None) -> list[str]:
+        """The names of the pieces that it has left."""
+        return piece_names(self._table.board.hand(self._checked_colour(colour)))
+
+    def squares(self, colour: int | None = None) -> int:
+        return self._table.board.squares(self._checked_colour(colour))
+
+    def corners(self, colour: int | None = None) -> list[tuple[int, int]]:
+        """The cells that its next piece could start from."""
+        board, whose, lines = self._table.board, self._checked_colour(colour), list(range(int(self.blokus.size)))
+        return [(row, column) for row in lines for column in lines if board.is_free_corner(whose, row, column)]
+
+    def reach(self, colour: int | None = None) -> int:
+        """How many cells that it may cover lie within three steps of its free corners."""
+        return self._table.board.reach(self._checked_colour(colour))
+
+    def colour_at(self, row: i64, column: i64) -> int | None:
+        """The colour on a cell, or None if it is empty."""
+        size = self.blokus.size
+        if not (0 <= row < size and 0 <= column < size):
+            raise ValueError(f"There is no cell ({row}, {column}): rows and columns count from 0 to {size - 1}.")
+        colour = self._table.board.colour_at(row, column)
+        return None if colour == EMPTY else colour
+
+    # An action.
+
+    def piece(self, action: i64) -> str:
+        return PIECES[piece_of(self._checked_action(action))]
+
+    def size(self, action: i64) -> int:
+        return size_of(self._checked_action(action))
+
+    def cells(self, action: i64) -> list[tuple[int, int]]:
+        return cells_of(self._checked_action(action))
+
+    def corners_won(self, action: i64) -> int:
+        """The free corners that it makes for the colour to move, less those that it uses up."""
+        return self._table.board.corners_won(self._checked_colour(None), self._checked_action(action))
+
+    def corners_denied(self, action: i64) -> int:
+        """How many free corners of other seats' colours it covers."""
+        board, count = self._table.board, 0
+        for colour in range(board.colours):
+            if 0 <= self.blokus.owner(colour) != self.seat and colour != self.colour:
+                count += board.corners_covered(colour, self._checked_action(action))
+        return count
+
+    def _checked_colour(self, colour: int | None) -> i64:
+        if colour is None:
+            if self._table.is_over:
+                raise ValueError("The game is over, so no colour is to move.")
+            return self._table.colour
+        colours: int = self.blokus.colours
+        if not 0 <= colour < colours:
+            raise ValueError(f"There is no colour {colour}: in Python they count from 0 to {colours - 1}.")
+        return colour
+
+    def _checked_action(self, action: i64) -> i64:
+        if not on_board(action, self._table.board.size):
+            raise ValueError(f"Blokus has no action {action}.")
+        return action
