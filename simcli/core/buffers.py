@@ -6,13 +6,12 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import extend, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 MISSING: Final = float("nan")
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Actions:
     """The actions on offer: the first `count` of `items`."""
 
@@ -37,7 +36,6 @@ class Actions:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Numbers:
     """Measured values, in the order of their columns: the first `count` of `items`. `MISSING` leaves a cell empty."""
 

@@ -8,7 +8,7 @@ from collections.abc import MutableSequence, Sequence
 from typing import Any, Final, SupportsIndex, TypeVar, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr, u64
+from mypy_extensions import i64, u64
 
 T = TypeVar("T")
 
@@ -39,7 +39,6 @@ def as_seed(seed: SupportsIndex) -> i64:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Rng:
     """A generator that gives the same numbers on every machine, compiled or not."""
 

@@ -22,7 +22,8 @@ def heading(about: Description, setting: Mapping[str, Any], games: int | None = 
     count = names.counted(about.games if games is None else games, "game")
     receiver = "each player in turn" if setting["in_turn"] else about.players[0]
     lines = [*setup.setup_lines(about), f"The extra card goes to {receiver}, on the same deals as without it."]
-    return Document(setup.headline(about, f"{count} for each of {names.counted(len(setting['cards']), 'card')}"), lines)
+    cards = f"each of {len(setting['cards'])} cards" if len(setting["cards"]) > 1 else "one card"
+    return Document(setup.headline(about, f"{count} for {cards}"), lines)
 
 
 def document(values: Values, about: Description, setting: Mapping[str, Any]) -> Document:
@@ -111,9 +112,15 @@ def _card_sentences(values: Values) -> list[str]:
         lines.append(f"Worth less than half a point either way: {names.listing(idle)}.")
     best = _best(values)
     return [
-        f"One more {best} adds most to its owner's win rate: {worth(best)}." if best else _cards_title(values) + ".",
+        f"One more {best} {_adds(values)} to its owner's win rate: {worth(best)}."
+        if best
+        else _cards_title(values) + ".",
         *lines,
     ]
+
+
+def _adds(values: Values) -> str:
+    return "adds most" if len(values.cards) > 1 else "adds"
 
 
 def _best(values: Values) -> str | None:
@@ -123,7 +130,7 @@ def _best(values: Values) -> str | None:
 
 def _cards_title(values: Values) -> str:
     if best := _best(values):
-        return f"One more {best} adds most: {numbers.value(values.cards[best], POINTS)} of win rate"
+        return f"One more {best} {_adds(values)}: {numbers.value(values.cards[best], POINTS)} of win rate"
     return "No card clearly helps its owner"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli.core.fields import index_of
 from simcli.games.wildcard.cards import ARCHER, CARDS, CATAPULT, KINDS, SOLDIER
@@ -54,7 +54,6 @@ class Exchange:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Civilization:
     def __init__(self, cards: vec[i64]) -> None:
         self.cards: Final = cards  # how many of each kind
