@@ -1,0 +1,118 @@
+# compiled by mypyc
+"""Dawn Under's rules, resolved for a table, and its set-up."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from simcli.core.about import About
+from simcli.core.fields import Fields
+from simcli.core.game import Game
+from simcli.core.rng import Rng
+from simcli.core.state import State
+from simcli.errors import InputError
+from simcli.games.dawn_under import story
+from simcli.games.dawn_under.about import ABOUT
+from simcli.games.dawn_under.graveyard import Graveyard, Layout, empty_graveyard
+from simcli.games.dawn_under.history import History
+from simcli.games.dawn_under.pieces import CARDS, COLOUR_COUNT, ENDS, OPEN, RAT, RECORD
+from simcli.games.dawn_under.position import read_position
+from simcli.games.dawn_under.row import face_down_row
+from simcli.games.dawn_under.state import DawnUnderState
+from simcli.games.dawn_under.table import Player, Table, new_player
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class DawnUnder(Game):
+    about: ClassVar[About] = ABOUT
+
+    def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
+        super().__init__(seats, rules)
+        _check_board(rules["board.columns"], rules["board.rows"], rules["lids.rats"])
+        self.layout: Final = Layout(rules["board.columns"], rules["board.rows"])
+        self.lids_per_colour: Final[i64] = self.layout.graves // COLOUR_COUNT
+        self.rats: Final[i64] = rules["lids.rats"]
+        self.vampires_per_colour: Final[i64] = rules["vampires.per_colour"]
+        self.face_up: Final[i64] = rules["row.face_up"]
+        self.garlic: Final[i64] = rules["garlic.count"]
+        self.stakes_limit: Final[i64] = rules["stakes.limit"]
+        self.again_after_burial: Final[bool] = rules["turn.again_after_burial"]
+        self.always_replaces_lid: Final[bool] = rules["plague.replace_lid"] == "always"
+        self.penalty_ends_go: Final[bool] = rules["plague.penalty_ends_go"]
+        self.max_turns: Final[i64] = rules["game.max_turns"]
+        self._lids: Final = _of_each_colour(self.lids_per_colour)
+        self._vampires: Final = _of_each_colour(self.vampires_per_colour)
+
+        self.cards = list(CARDS)
+        self.game_measures = ["turns", "burials", "stakes", "plagues", "gifts", "won_by_gift"]
+        self.seat_measures = list(RECORD)
+        self.round_measures = ["vampires", "burials", "stakes"]
+        self.options = ["open", "bury", "garlic", "close", "stop", "take garlic", "leave garlic", "give", "put"]
+        actions = [(f"{option} {end}", option) for option in ["bury", "give", "put"] for end in ENDS]
+        actions += [(option, option) for option in ["garlic", "close", "take garlic", "leave garlic", "stop"]]
+        actions += [(f"open {grave}", "open") for grave in self.layout.names]
+        self._names: Final = [name for name, _ in actions]
+        self._options: Final = vec[i64]([self.options.index(option) for _, option in actions])
+
+    def deal(self, rng: Rng) -> State:
+        """Lids and vampires are shuffled apart, so that a rule for one leaves the other's deal alone."""
+        yard = self._lay_lids(Rng(rng.seed()))
+        vampires = self._vampires[:]
+        Rng(rng.seed()).mix(vampires)
+        each = len(vampires) // self.seats
+        players: list[Player] = []
+        for seat in range(self.seats):
+            row = face_down_row(vampires[seat * each : (seat + 1) * each])
+            row.turn_up(self.face_up)
+            players.append(new_player(row, self.garlic))
+        left_out = vec[i64]([0] * COLOUR_COUNT)
+        for index in range(self.seats * each, len(vampires)):
+            left_out[vampires[index]] += 1
+        table = Table(yard, players, vec[i64]([self.vampires_per_colour] * COLOUR_COUNT), left_out)
+        return DawnUnderState(self, rng, table, History(None, 0))
+
+    def _lay_lids(self, rng: Rng) -> Graveyard:
+        lids = self._lids[:]
+        rng.mix(lids)
+        reserve = vec[i64]([0] * self.rats)
+        for index in range(self.rats):
+            grave = rng.below(len(lids))
+            while lids[grave] == RAT:
+                grave = rng.below(len(lids))
+            reserve[index] = lids[grave]
+            lids[grave] = RAT
+        return empty_graveyard(lids, reserve)
+
+    def restore(self, fields: Fields, rng: Rng) -> State:
+        return read_position(self, fields, rng)
+
+    def action_name(self, action: i64) -> str:
+        if not 0 <= action < len(self._names):
+            raise ValueError(f"Dawn Under has no action {action}.")
+        return self._names[action]
+
+    def option_of(self, action: i64) -> i64:
+        return 0 if action >= OPEN else self._options[action]
+
+    def named_actions(self) -> list[str]:
+        return list(self._names)
+
+    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+        return story.narrate(before, action, after)
+
+
+def _check_board(columns: int, rows: int, rats: int) -> None:
+    graves = columns * rows
+    board = f"board.columns = {columns} and board.rows = {rows} make {graves} graves"
+    if graves % COLOUR_COUNT:
+        raise InputError(f"{board}, which six colours cannot share equally. The number must divide by 6.")
+    if rats > graves:
+        raise InputError(f"{board}, too few for lids.rats = {rats}.")
+
+
+def _of_each_colour(count: int) -> vec[i64]:
+    return vec[i64]([colour for colour in range(COLOUR_COUNT) for _ in range(count)])

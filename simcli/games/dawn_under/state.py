@@ -1,0 +1,366 @@
+# compiled by mypyc
+"""The course of a game of Dawn Under: turns, penalties and plagues."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions, Numbers
+from simcli.core.rng import Rng
+from simcli.core.state import NOBODY, PLAYING, UNFINISHED, WIN, State
+from simcli.core.view import View
+from simcli.games.dawn_under import story
+from simcli.games.dawn_under.history import BURIED, HANDED, LAID, OPENED, REPLACED, TAKEN, History, pack
+from simcli.games.dawn_under.pieces import (
+    BURIALS,
+    BURY,
+    BURYING,
+    CLOSE,
+    CLOSING,
+    COLOUR_COUNT,
+    EMPTY,
+    GARLIC,
+    GARLIC_CARD,
+    GARLIC_FOUND,
+    GARLIC_LAID,
+    GAVE,
+    GIVE,
+    GIVING,
+    LAY_GARLIC,
+    LEAVE_GARLIC,
+    LEFT,
+    NONE,
+    OPEN,
+    OPENING,
+    OPENINGS,
+    PLAGUES,
+    PUT,
+    PUTTING,
+    RAT,
+    RECEIVED,
+    RECLAIMING,
+    RIGHT,
+    STAKE_CARD,
+    STAKES,
+    STOP,
+    TAKE_GARLIC,
+    TURNS,
+    VAMPIRE,
+)
+from simcli.games.dawn_under.snapshot import write_snapshot
+from simcli.games.dawn_under.table import Table
+from simcli.games.dawn_under.view import DawnUnderView
+
+if TYPE_CHECKING:
+    from simcli.games.dawn_under.game import DawnUnder
+
+
+@final
+class DawnUnderState(State):
+    def __init__(self, game: DawnUnder, rng: Rng, table: Table, history: History) -> None:
+        super().__init__(game, rng)
+        self.dawn_under: Final = game
+        self.table: Final = table
+        self.yard: Final = table.yard
+        self.players: Final = table.players
+        self.history: Final = history
+        self.turn: i64 = 1
+        self.turn_seat: i64 = 0
+        self.first_seat: i64 = 0  # a round starts whenever the turn passes to this seat
+        self.last_move: i64 = 0  # the last turn in which a vampire was buried or given
+        self.phase: i64 = OPENING
+        self.opener: i64 = 0  # whose turn it is, or whose go in a plague
+        self.grave: i64 = NONE  # the one that was just opened
+        self.giver: i64 = NOBODY
+        self.rat: i64 = NONE  # the grave around which there is a plague
+        self.finder: i64 = NOBODY
+        self.unopened: i64 = 0  # a bit for each of the rat's neighbours
+
+    def copy(self, rng: Rng) -> State:
+        twin = DawnUnderState(self.dawn_under, rng, self.table.copy(), self.history.branch())
+        twin.turn, twin.turn_seat, twin.first_seat = self.turn, self.turn_seat, self.first_seat
+        twin.last_move = self.last_move
+        twin.phase, twin.opener, twin.grave, twin.giver = self.phase, self.opener, self.grave, self.giver
+        twin.rat, twin.finder, twin.unopened = self.rat, self.finder, self.unopened
+        return twin
+
+    # What may be done.
+
+    def list_actions(self, legal: Actions) -> None:
+        phase = self.phase
+        if phase == OPENING:
+            self.list_openings(legal)
+        elif phase == CLOSING:
+            if self.players[self.seat].garlic > 0:
+                legal.add(LAY_GARLIC)
+            legal.add(CLOSE)
+        elif phase == BURYING:
+            row, lid = self.players[self.seat].row, self.yard.lids[self.grave]
+            if row.outermost(LEFT) == lid:
+                legal.add(BURY + LEFT)
+            if row.outermost(RIGHT) == lid and row.size > 1:
+                legal.add(BURY + RIGHT)
+        elif phase == GIVING:
+            legal.add(GIVE + LEFT)
+            if self.players[self.seat].row.size > 1:
+                legal.add(GIVE + RIGHT)
+        elif phase == PUTTING:
+            legal.add(PUT + LEFT)
+            legal.add(PUT + RIGHT)
+        else:
+            legal.add(TAKE_GARLIC)
+            legal.add(LEAVE_GARLIC)
+
+    def list_openings(self, legal: Actions) -> None:
+        layout = self.dawn_under.layout
+        if self.rat == NONE:
+            _add_range(legal, OPEN, layout.graves)
+            return
+        for index in range(layout.neighbour_count(self.rat)):
+            if self.unopened >> index & 1:
+                legal.add(OPEN + layout.neighbour(self.rat, index))
+        legal.add(STOP)
+
+    # What each action does.
+
+    def step(self, action: i64) -> None:
+        if action >= OPEN:
+            self._open(action - OPEN)
+        elif action == CLOSE:
+            self._carry_on(penalised=False)
+        elif action < GIVE:
+            self._bury(action - BURY)
+        elif action < PUT:
+            self._give(action - GIVE)
+        elif action < LAY_GARLIC:
+            self._put(action - PUT)
+        elif action == LAY_GARLIC:
+            self.players[self.seat].garlic -= 1
+            self.players[self.seat].record[GARLIC_LAID] += 1
+            self._fill(GARLIC + self.seat, LAID)
+            self._carry_on(penalised=False)
+        elif action == TAKE_GARLIC:
+            self.players[self.seat].garlic += 1
+            self._fill(EMPTY, TAKEN)
+            self._carry_on(penalised=True)
+        elif action == LEAVE_GARLIC:
+            self._carry_on(penalised=True)
+        else:
+            self._end_go()
+
+    def _open(self, grave: i64) -> None:
+        player, lid, content = self.players[self.seat], self.yard.lids[grave], self.yard.contents[grave]
+        self.grave = grave
+        self.yard.show(grave)
+        self._announce(OPENED, self.seat, grave)
+        player.record[OPENINGS] += 1
+        if self.rat == NONE:
+            player.record[TURNS] += 1
+        else:
+            self.mark_opened(grave)
+        if lid == RAT:
+            self._start_plague(grave)
+        elif content == EMPTY:
+            matches = player.row.outermost(LEFT) == lid or player.row.outermost(RIGHT) == lid
+            self.phase = BURYING if matches else CLOSING
+        elif content == VAMPIRE:
+            player.record[STAKES] += 1
+            player.stakes += 1
+            if player.stakes < self.dawn_under.stakes_limit:
+                self._carry_on(penalised=True)
+            else:
+                player.stakes = 0
+                self._ask_for_gift(self._after(self.seat))
+        else:
+            player.record[GARLIC_FOUND] += 1
+            self._ask_for_gift(self._after(self.seat) if self.everyone_gives() else content - GARLIC)
+
+    def _bury(self, end: i64) -> None:
+        player = self.players[self.seat]
+        player.row.take(end, self.dawn_under.face_up)
+        player.record[BURIALS] += 1
+        self._fill(VAMPIRE, BURIED)
+        self.last_move = self.turn
+        if player.row.size == 0:
+            self.finish(WIN)
+        elif self.rat == NONE and self.dawn_under.again_after_burial:
+            self._end_turn(again=True)
+        else:
+            self._carry_on(penalised=False)
+
+    def _fill(self, content: i64, kind: i64) -> None:
+        self.yard.fill(self.grave, content)
+        self.yard.show(self.grave)
+        self._announce(kind, self.seat, self.grave)
+
+    def _announce(self, kind: i64, seat: i64, grave: i64) -> None:
+        self.history.add(pack(self.turn, seat, kind, grave, self.yard.notes[grave]))
+
+    # Gifts.
+
+    def everyone_gives(self) -> bool:
+        """Whether the open grave's penalty is a gift from every other player, not from the owner of its garlic."""
+        content = self.yard.contents[self.grave]
+        return content == VAMPIRE or content == GARLIC + self.opener
+
+    def _ask_for_gift(self, giver: i64) -> None:
+        self.phase = GIVING
+        self.seat = self.giver = giver
+
+    def _give(self, end: i64) -> None:
+        giver = self.players[self.giver]
+        self.table.gift = giver.row.take(end, self.dawn_under.face_up)
+        giver.record[GAVE] += 1
+        self.history.add(pack(self.turn, self.giver, HANDED, self.opener, self.table.gift))
+        self.last_move = self.turn
+        self.phase = PUTTING
+        self.seat = self.opener
+
+    def _put(self, end: i64) -> None:
+        receiver, content = self.players[self.opener], self.yard.contents[self.grave]
+        receiver.row.put(end, self.table.gift)
+        receiver.record[RECEIVED] += 1
+        self.table.gift = NONE
+        if self.everyone_gives() and self._after(self.giver) != self.opener:
+            self._ask_for_gift(self._after(self.giver))
+        elif self.table.has_empty_row():
+            self.finish(WIN)
+        elif content == VAMPIRE:
+            self._carry_on(penalised=True)
+        else:
+            self.phase = RECLAIMING
+            self.seat = content - GARLIC
+
+    # Plagues.
+
+    def _start_plague(self, grave: i64) -> None:
+        if self.rat != NONE:
+            self._replace_rat()
+        self.players[self.seat].record[PLAGUES] += 1
+        self.set_plague(grave, self.seat)
+        self._ask_to_open(self.seat)
+
+    def set_plague(self, grave: i64, finder: i64) -> None:
+        self.rat = grave
+        self.finder = finder
+        self.unopened = (i64(1) << self.dawn_under.layout.neighbour_count(grave)) - 1
+
+    def mark_opened(self, grave: i64) -> None:
+        layout = self.dawn_under.layout
+        for index in range(layout.neighbour_count(self.rat)):
+            if layout.neighbour(self.rat, index) == grave:
+                self.unopened &= ~(i64(1) << index)
+
+    def _end_go(self) -> None:
+        if self.unopened != 0 and self._after(self.opener) != self.finder:
+            self._ask_to_open(self._after(self.opener))
+            return
+        if self.dawn_under.always_replaces_lid:
+            self._replace_rat()
+        self.rat = NONE
+        self._end_turn(again=False)
+
+    def _replace_rat(self) -> None:
+        self.yard.replace_rat(self.rat)
+        self._announce(REPLACED, self.finder, self.rat)
+
+    # Who comes next.
+
+    def begin(self) -> None:
+        if self.ending == PLAYING and self.phase != GIVING and self.phase != PUTTING and self.table.has_empty_row():
+            self.finish(WIN)
+
+    def _carry_on(self, penalised: bool) -> None:
+        """Goes on once the open grave has been dealt with."""
+        if self.rat == NONE:
+            self._end_turn(again=False)
+        elif self.unopened == 0 or (penalised and self.dawn_under.penalty_ends_go):
+            self._end_go()
+        else:
+            self._ask_to_open(self.opener)
+
+    def _end_turn(self, again: bool) -> None:
+        if self.turn >= self.dawn_under.max_turns:
+            self.finish(UNFINISHED)
+            return
+        self.turn += 1
+        if not again:
+            self.turn_seat = self._after(self.turn_seat)
+            if self.turn_seat == self.first_seat:
+                self.round += 1
+        self._ask_to_open(self.turn_seat)
+
+    def _ask_to_open(self, seat: i64) -> None:
+        self.phase = OPENING
+        self.seat = self.opener = seat
+        self.grave = NONE
+
+    def _after(self, seat: i64) -> i64:
+        return seat + 1 if seat + 1 < self.game.seats else 0
+
+    def finish(self, ending: i64) -> None:
+        super().finish(ending)
+        self.phase = OPENING
+        self.grave = self.rat = NONE
+
+    # Results and measures.
+
+    def score(self, seat: i64) -> float:
+        return float(-self.players[seat].row.size)
+
+    def measure_game(self, row: Numbers) -> None:
+        row.add_whole(self.table.total(TURNS))
+        row.add_whole(self.table.total(BURIALS))
+        row.add_whole(self.table.total(STAKES))
+        row.add_whole(self.table.total(PLAGUES))
+        row.add_whole(self.table.total(GAVE))
+        row.add_whole(1 if self.ending == WIN and self.history.ends_with(HANDED) else 0)
+
+    def measure_seat(self, seat: i64, row: Numbers) -> None:
+        for count in self.players[seat].record:
+            row.add_whole(count)
+
+    def measure_round(self, seat: i64, row: Numbers) -> None:
+        player = self.players[seat]
+        row.add_whole(player.row.size)
+        row.add_whole(player.record[BURIALS])
+        row.add_whole(player.record[STAKES])
+
+    def receive(self, seat: i64, card: i64, count: i64) -> None:
+        """Stakes stop one short of the limit. Vampires are new ones of random colours, put face up at either end."""
+        player = self.players[seat]
+        if card == GARLIC_CARD:
+            player.garlic += count
+        elif card == STAKE_CARD:
+            player.stakes = min(player.stakes + count, self.dawn_under.stakes_limit - 1)
+        elif self.ending == PLAYING:
+            for index in range(count):
+                colour = self.rng.below(COLOUR_COUNT)
+                self.table.supply[colour] += 1
+                player.row.put(index & 1, colour)
+
+    def inventory(self) -> dict[str, int]:
+        return self.table.inventory(self.dawn_under.rats)
+
+    def data(self) -> dict[str, Any]:
+        return write_snapshot(self)
+
+    def view_of(self, seat: i64) -> View:
+        return DawnUnderView(self, seat)
+
+    def picture(self) -> str:
+        return story.picture(self)
+
+
+def _add_range(legal: Actions, first: i64, count: i64) -> None:
+    """Adds consecutive actions. Where they fit, it skips the checks of `add`: most of random play is spent here."""
+    items, start = legal.items, legal.count
+    if start + count > len(items):
+        for index in range(count):
+            legal.add(first + index)
+        return
+    for index in range(count):
+        items[start + index] = first + index
+    legal.count = start + count

@@ -1,0 +1,142 @@
+"""A game of Dawn Under in words."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from simcli import names
+from simcli.core.state import State
+from simcli.games.dawn_under.history import REPLACED, event_kind, event_place
+from simcli.games.dawn_under.pieces import (
+    BURY,
+    CLOSE,
+    COLOURS,
+    EMPTY,
+    ENDS,
+    GARLIC,
+    GIVE,
+    GIVING,
+    LAY_GARLIC,
+    LEAVE_GARLIC,
+    NEW_LID,
+    NONE,
+    OPEN,
+    PUT,
+    RAT,
+    STOP,
+    TAKE_GARLIC,
+    UNSEEN,
+    VAMPIRE,
+)
+from simcli.games.dawn_under.row import Row
+
+if TYPE_CHECKING:
+    from simcli.games.dawn_under.state import DawnUnderState
+
+_KEY = (
+    "Lids and vampires: Red Orange Yellow Green Blue Purple, in small letters while nobody has seen them.",
+    "* is a rat and ! one that was found. After a lid, + is a vampire and a number is that seat's garlic.",
+)
+
+
+def narrate(before: State | None, action: int, after: State) -> list[str]:
+    now = cast("DawnUnderState", after)
+    if before is None:
+        return [] if now.is_over else [f"Round {now.round}"]
+    then = cast("DawnUnderState", before)
+    graves = now.dawn_under.layout.names
+    lines = [f"  Seat {then.seat + 1} {_deed(then, action, now)}"]
+    if then.rat != NONE and now.rat != then.rat and now.outcome != "win":
+        events = now.history.since(then.history.count)
+        replaced = any(event_kind(event) == REPLACED and event_place(event) == then.rat for event in events)
+        fate = "Its lid is replaced from the reserve." if replaced else "The rat stays."
+        lines.append(f"  The plague around {graves[then.rat]} ends. {fate}")
+    if now.rat not in (NONE, then.rat):
+        lines.append(f"  A plague starts around {graves[now.rat]}.")
+    elif now.rat != NONE and now.opener != then.opener:
+        lines.append(f"  The plague passes to seat {now.opener + 1}.")
+    if now.turn != then.turn and now.turn_seat == then.turn_seat:
+        lines.append(f"  That earns seat {now.seat + 1} another turn.")
+    if now.round != then.round:
+        lines.append(f"Round {now.round} (vampires left: {', '.join(str(each.row.size) for each in now.players)})")
+    return lines
+
+
+def _deed(then: DawnUnderState, action: int, now: DawnUnderState) -> str:
+    graves, row = then.dawn_under.layout.names, now.players[then.seat].row
+    if action >= OPEN:
+        return f"opens {graves[action - OPEN]}: {_finding(then, action - OPEN, now)}"
+    if action < GIVE:
+        return f"buries its {_vampire(then, action - BURY)}, and {_holding(row)}."
+    if action < PUT:
+        return f"gives seat {then.opener + 1} its {_vampire(then, action - GIVE)}, and {_holding(row)}."
+    if action < LAY_GARLIC:
+        return f"puts it on the {ENDS[action - PUT]}, and {_holding(row)}."
+    return {
+        LAY_GARLIC: "lays garlic in it.",
+        CLOSE: "leaves it empty.",
+        TAKE_GARLIC: "takes its garlic back.",
+        LEAVE_GARLIC: "leaves its garlic there.",
+        STOP: "stops.",
+    }[action]
+
+
+def _finding(then: DawnUnderState, grave: int, now: DawnUnderState) -> str:
+    lid, content = then.yard.lids[grave], then.yard.contents[grave]
+    if lid == RAT:
+        return "a rat!" if then.rat == NONE else "a second rat!"
+    if content == EMPTY:
+        return f"{COLOURS[lid]}, empty."
+    if content == VAMPIRE:
+        stake = f"stake {then.players[then.seat].stakes + 1} of {then.dawn_under.stakes_limit}"
+        penalty = ", so it returns them, and everyone gives it a vampire" if now.phase == GIVING else ""
+        return f"{COLOURS[lid]}, with a vampire. That is {stake}{penalty}."
+    if content == GARLIC + then.seat:
+        return f"{COLOURS[lid]}, with its own garlic. Everyone gives it a vampire."
+    return f"{COLOURS[lid]}, with the garlic of seat {content - GARLIC + 1}."
+
+
+def _vampire(then: DawnUnderState, end: int) -> str:
+    row = then.players[then.seat].row
+    return f"{COLOURS[row.outermost(end)]} vampire" + (f" from the {ENDS[end]}" if row.size > 1 else "")
+
+
+def _holding(row: Row) -> str:
+    if row.size == 0:
+        return "has none left"
+    ends = [COLOURS[row.outermost(end)] for end in range(min(2, row.size))]
+    return f"has {row.size} ({(' ... ' if row.size > 2 else ', ').join(ends)})"
+
+
+def picture(state: DawnUnderState) -> str:
+    """The whole position, secrets included."""
+    layout, yard = state.dawn_under.layout, state.yard
+    lines = ["    " + "  ".join(name[0] for name in layout.names[: layout.columns])]
+    for row in range(layout.rows):
+        cells = [_cell(state, row * layout.columns + column) for column in range(layout.columns)]
+        lines.append(f"{row + 1:>2}  {' '.join(cells)}".rstrip())
+    reserve = " ".join(_letter(yard.reserve[index], False) for index in reversed(range(yard.rats)))
+    lines.append(f"Reserve, top first: {reserve or 'empty'}")
+    for seat, player in enumerate(state.players, 1):
+        vampires = " ".join(_letter(player.row.colour(at), player.row.is_up(at)) for at in range(player.row.size))
+        pieces = f"{player.garlic} garlic, {names.counted(player.stakes, 'stake')}"
+        lines.append(f"Seat {seat}: {vampires or 'no vampires'}  ({pieces})")
+    if state.rat != NONE:
+        lines.append(f"There is a plague around {layout.names[state.rat]}.")
+    if state.grave != NONE:
+        lines.append(f"Seat {state.opener + 1} has opened {layout.names[state.grave]}.")
+    if state.table.gift != NONE:
+        lines.append(f"Seat {state.giver + 1} has given it a vampire: {COLOURS[state.table.gift]}.")
+    return "\n".join([*lines, *_KEY])
+
+
+def _cell(state: DawnUnderState, grave: int) -> str:
+    lid, content = state.yard.lids[grave], state.yard.contents[grave]
+    seen = state.yard.notes[grave] not in (UNSEEN, NEW_LID)
+    if lid == RAT:
+        return "! " if seen else "* "
+    return _letter(lid, seen) + {EMPTY: " ", VAMPIRE: "+"}.get(content, str(content - GARLIC + 1))
+
+
+def _letter(colour: int, seen: bool) -> str:
+    return COLOURS[colour][0].upper() if seen else COLOURS[colour][0]

@@ -1,0 +1,187 @@
+# compiled by mypyc
+"""What a Dawn Under player knows, which is the same for every seat."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, cast, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.rng import Rng
+from simcli.core.state import PLAYING, State
+from simcli.core.view import View
+from simcli.games.dawn_under.events import Event, unpack
+from simcli.games.dawn_under.history import OPENED, event_kind
+from simcli.games.dawn_under.pieces import COLOURS, GARLIC, LEFT, NONE, OPEN, OPENING, PHASES, RIGHT, VAMPIRE
+from simcli.games.dawn_under.sampling import deal_unseen
+from simcli.games.dawn_under.snapshot import write_view
+from simcli.games.dawn_under.table import Player
+
+if TYPE_CHECKING:
+    from simcli.games.dawn_under.game import DawnUnder
+    from simcli.games.dawn_under.state import DawnUnderState
+
+
+@final
+class DawnUnderView(View):
+    """Where the seat may be left out, it is the view's own."""
+
+    def __init__(self, state: DawnUnderState, seat: i64) -> None:
+        super().__init__(state, seat)
+        self._play: Final = state
+
+    def data(self) -> dict[str, Any]:
+        return write_view(self._play)
+
+    def imagine(self, rng: Rng) -> State:
+        twin = cast("DawnUnderState", self._play.clone_with(rng))
+        deal_unseen(twin.table, twin.dawn_under.lids_per_colour, rng)
+        return twin
+
+    # What was shown.
+
+    @property
+    def event_count(self) -> i64:
+        return self._play.history.count
+
+    def events(self, start: int = 0) -> list[Event]:
+        """All that was shown, oldest first, from event number `start` on. A negative one counts from the end."""
+        return [unpack(event, self.graves) for event in self._since(start)]
+
+    def openings(self, start: int = 0) -> list[Event]:
+        """Those of `events(start)` in which a grave was opened."""
+        return [unpack(event, self.graves) for event in self._since(start) if event_kind(event) == OPENED]
+
+    def _since(self, start: int) -> list[int]:
+        count: int = self.event_count
+        return self._play.history.since(min(start, count) if start >= 0 else max(0, count + start))
+
+    # The course of play.
+
+    @property
+    def phase(self) -> str:
+        """`open`, `bury`, `close` (or lay garlic), `give`, `put` or `reclaim` (take or leave garlic)."""
+        return PHASES[self._play.phase]
+
+    @property
+    def turn(self) -> i64:
+        """The number of this turn, from 1."""
+        return self._play.turn
+
+    @property
+    def quiet_turns(self) -> i64:
+        """How many turns ago a vampire was last buried or given."""
+        return self._play.turn - self._play.last_move
+
+    @property
+    def opener(self) -> i64:
+        """Whose turn it is, or whose go in a plague. Any gifts go to this seat."""
+        return self._play.opener
+
+    @property
+    def open_grave(self) -> str | None:
+        """The grave that is being dealt with."""
+        return None if self._play.grave == NONE else self.graves[self._play.grave]
+
+    @property
+    def plague(self) -> str | None:
+        """The rat's grave, during a plague."""
+        return None if self._play.rat == NONE else self.graves[self._play.rat]
+
+    @property
+    def gift(self) -> str | None:
+        """The colour of the vampire that is to be put."""
+        return None if self.gift_number == NONE else COLOURS[self.gift_number]
+
+    # The board.
+
+    @property
+    def graves(self) -> tuple[str, ...]:
+        return self._play.dawn_under.layout.names
+
+    def neighbours(self, grave: str) -> list[str]:
+        layout = self._play.dawn_under.layout
+        return [layout.names[other] for other in layout.neighbours(layout.number(grave))]
+
+    def openable(self) -> list[str]:
+        """The graves that the seat to move may open now."""
+        legal = Actions()
+        if self._play.ending == PLAYING and self._play.phase == OPENING:
+            self._play.fill_legal(legal)
+        return [self.graves[action - OPEN] for action in legal.as_list() if action >= OPEN]
+
+    @property
+    def rats(self) -> i64:
+        """How many rat lids are on the board."""
+        return self._play.yard.rats
+
+    @property
+    def buried(self) -> i64:
+        """How many graves hold a vampire."""
+        return self._play.yard.held[VAMPIRE]
+
+    # The players.
+
+    def row(self, seat: int | None = None) -> list[str | None]:
+        """Colours from left to right, with None for each vampire that lies face down."""
+        row = self._player(seat).row
+        return [COLOURS[row.colour(place)] if row.is_up(place) else None for place in range(row.size)]
+
+    def ends(self, seat: int | None = None) -> list[str]:
+        """The colours of the outermost vampires, left first: two, one or none."""
+        row = self._player(seat).row
+        return [COLOURS[row.outermost(end)] for end in [LEFT, RIGHT][: row.size]]
+
+    def stakes(self, seat: int | None = None) -> int:
+        return self._player(seat).stakes
+
+    def garlic(self, seat: int | None = None) -> int:
+        """Bundles in hand."""
+        return self._player(seat).garlic
+
+    def _player(self, seat: int | None) -> Player:
+        return self._play.players[self.seat if seat is None else self._play.checked_seat(seat)]
+
+    # The same knowledge in the numbers of `pieces` and `history`, for compiled policies. None of these allocates.
+
+    @property
+    def dawn_under(self) -> DawnUnder:
+        return self._play.dawn_under
+
+    @property
+    def phase_number(self) -> i64:
+        return self._play.phase
+
+    @property
+    def in_plague(self) -> bool:
+        return self._play.rat != NONE
+
+    @property
+    def open_note(self) -> i64:
+        """The note of the grave that is being dealt with, or NONE."""
+        return NONE if self._play.grave == NONE else self._play.yard.notes[self._play.grave]
+
+    @property
+    def gift_number(self) -> i64:
+        return self._play.table.gift
+
+    def packed_event(self, index: i64) -> i64:
+        return self._play.history.at(index)
+
+    def note(self, grave: i64) -> i64:
+        """What all the events so far tell of a grave."""
+        return self._play.yard.notes[grave]
+
+    def vampires(self, seat: i64) -> i64:
+        return self._play.players[seat].row.size
+
+    def vampire_at(self, seat: i64, end: i64, depth: i64) -> i64:
+        """The colour that shows so many places in from an end of a row, or NONE."""
+        return self._play.players[seat].row.shown(end, depth)
+
+    def garlic_in_hand(self, seat: i64) -> i64:
+        return self._play.players[seat].garlic
+
+    def garlic_in_graves(self, seat: i64) -> i64:
+        return self._play.yard.held[GARLIC + seat]
