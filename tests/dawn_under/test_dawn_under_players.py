@@ -137,6 +137,7 @@ def test_more_memory_wins_more(players):
 
 
 @pytest.mark.compiled
-def test_perfect_players_do_not_stall_each_other():
-    games = simcli.run("dawn_under", games=2_000, players="perfect", seats=4, jobs=1).games
-    assert (games.outcome == "unfinished").mean() < 0.005
+@pytest.mark.parametrize(("seats", "rules"), [(4, "original"), (3, "original"), (2, "published")])
+def test_perfect_players_do_not_stall_each_other(seats, rules):
+    games = simcli.run("dawn_under", games=2_000, players="perfect", seats=seats, rules=rules, jobs=1).games
+    assert clearly_above(games.outcome == "win", 0.99)

@@ -65,7 +65,7 @@ ABOUT = About(
     sections={"board": "The six colours have equally many lids, so columns times rows must divide by 6."},
     mix=("perfect", "forgetful(capacity=7)", "forgetful(decay=0.05)", "trapper"),
     per_seat_key="rows",
-    units={"vampires": "number of vampires left", "burials": "burials so far", "stakes": "stakes taken so far"},
+    units={"vampires": "number of vampires", "burials": "burials so far", "stakes": "stakes taken so far"},
     facts=(
         Fact(
             "won_by_gift",

@@ -96,7 +96,7 @@ class DawnUnder(Game):
         return self._names[action]
 
     def option_of(self, action: i64) -> i64:
-        return 0 if action >= OPEN else self._options[action]
+        return i64(0) if action >= OPEN else self._options[action]
 
     def named_actions(self) -> list[str]:
         return list(self._names)

@@ -41,12 +41,12 @@ class Row:
         return place < self.hidden_from or place >= self.hidden_from + self.hidden
 
     def outermost(self, end: i64) -> i64:
-        return self.colour(0 if end == LEFT else self.size - 1)
+        return self.colour(i64(0) if end == LEFT else self.size - 1)
 
     def shown(self, end: i64, depth: i64) -> i64:
         """The vampire that lies `depth` places in from an end, or NONE if it is face down or there is none."""
         place = depth if end == LEFT else self.size - 1 - depth
-        return self.colour(place) if 0 <= place < self.size and self.is_up(place) else NONE
+        return self.colour(place) if 0 <= place < self.size and self.is_up(place) else i64(NONE)
 
     def take(self, end: i64, face_up: i64) -> i64:
         colour = self.outermost(end)
@@ -64,7 +64,7 @@ class Row:
         if end == LEFT:
             self._first -= 1
             self.hidden_from += 1
-        self.set_colour(0 if end == LEFT else self.size - 1, colour)
+        self.set_colour(i64(0) if end == LEFT else self.size - 1, colour)
 
     def turn_up(self, face_up: i64) -> None:
         """Turns vampires up until so many show at each end."""

@@ -298,7 +298,7 @@ class DawnUnderState(State):
         self.grave = NONE
 
     def _after(self, seat: i64) -> i64:
-        return seat + 1 if seat + 1 < self.game.seats else 0
+        return seat + 1 if seat + 1 < self.game.seats else i64(0)
 
     def finish(self, ending: i64) -> None:
         super().finish(ending)

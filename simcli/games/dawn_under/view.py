@@ -160,7 +160,7 @@ class DawnUnderView(View):
     @property
     def open_note(self) -> i64:
         """The note of the grave that is being dealt with, or NONE."""
-        return NONE if self._play.grave == NONE else self._play.yard.notes[self._play.grave]
+        return i64(NONE) if self._play.grave == NONE else self._play.yard.notes[self._play.grave]
 
     @property
     def gift_number(self) -> i64:

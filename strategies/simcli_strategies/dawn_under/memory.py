@@ -59,9 +59,10 @@ class Memory:
         for index in range(self._read, view.event_count):
             event = view.packed_event(index)
             if event_kind(event) != HANDED:
-                self._write(event_place(event), event_note(event))
-                if not self._is_perfect:
-                    self._hold(event_place(event), event_turn(event), view.seat, rng)
+                if self._is_perfect:
+                    self._write(event_place(event), event_note(event))
+                else:
+                    self._hold(event_place(event), event_note(event), event_turn(event), view.seat, rng)
         self._read = view.event_count
         if self._fades:
             self._fade(view.turn)
@@ -69,8 +70,8 @@ class Memory:
     def _start(self, view: DawnUnderView) -> None:
         """A perfect memory needs no events to sit down in the middle of a game: the view has their sum."""
         for grave in range(len(self.notes)):
-            self._write(grave, view.note(grave) if self._is_perfect else UNSEEN)
-        self._read = view.event_count if self._is_perfect else 0
+            self._write(grave, view.note(grave) if self._is_perfect else i64(UNSEEN))
+        self._read = view.event_count if self._is_perfect else i64(0)
         self._held_count = 0
 
     def _write(self, grave: i64, note: i64) -> None:
@@ -85,10 +86,14 @@ class Memory:
         self._by_lid[lid_in(note)] += change
         self._by_content[content_in(note)] += change
 
-    def _hold(self, grave: i64, turn: i64, seat: i64, rng: Rng) -> None:
+    def _hold(self, grave: i64, note: i64, turn: i64, seat: i64, rng: Rng) -> None:
         """Makes a grave the latest that it saw, which may push the oldest out."""
-        self._release(grave)
-        if self._keeps_own_garlic and content_in(self.notes[grave]) == GARLIC + seat:
+        if self._held_count > 0 and self._held[self._held_count - 1] == grave:
+            self._held_count -= 1
+        elif self.notes[grave] != UNSEEN:
+            self._release(grave)
+        self._write(grave, note)
+        if self._keeps_own_garlic and content_in(note) == GARLIC + seat:
             return
         self._held[self._held_count] = grave
         self._held_count += 1
