@@ -1,0 +1,215 @@
+# compiled by mypyc
+"""How the built-in players decide, from what they remember and what lies open on the table."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.policy import Policy
+from simcli.core.view import View
+from simcli.games.dawn_under.game import DawnUnder
+from simcli.games.dawn_under.graveyard import MAX_NEIGHBOURS
+from simcli.games.dawn_under.pieces import (
+    BURY,
+    BURYING,
+    CLOSE,
+    CLOSING,
+    COLOUR_COUNT,
+    GARLIC,
+    GIVE,
+    GIVING,
+    LAY_GARLIC,
+    LEAVE_GARLIC,
+    LEFT,
+    NEW_LID,
+    NONE,
+    OPEN,
+    OPENING,
+    PUT,
+    PUTTING,
+    RAT,
+    RIGHT,
+    STOP,
+    TAKE_GARLIC,
+    UNKNOWN_LID,
+    UNSEEN,
+    VAMPIRE,
+    content_in,
+    lid_in,
+)
+from simcli.games.dawn_under.view import DawnUnderView
+from simcli_strategies.dawn_under.memory import Memory
+from simcli_strategies.dawn_under.outlook import Outlook
+
+HIGHEST_RANK: Final = 1 << 40
+
+
+@final
+class DawnUnderPolicy(Policy):
+    def __init__(self, game: DawnUnder, memory: Memory, traps: bool) -> None:
+        super().__init__()
+        self._layout: Final = game.layout
+        self._memory: Final = memory
+        self._outlook: Final = Outlook(game, memory)
+        self._traps: Final = traps
+
+    def sit(self, seed: i64) -> None:
+        super().sit(seed)
+        self._memory.leave()
+
+    def choose(self, view: View, legal: Actions) -> i64:
+        table = cast(DawnUnderView, view)
+        self._memory.catch_up(table, self.rng)
+        self._outlook.look(table)
+        if table.phase_number == OPENING:
+            return self._opening(table, legal)
+        wish = self._wish(table)
+        return wish if legal.has(wish) else legal.items[0]
+
+    # Which grave to open. Each way returns NONE if it has nothing among the legal actions.
+
+    def _opening(self, view: DawnUnderView, legal: Actions) -> i64:
+        stalled = self._outlook.is_stalled(view)
+        action = self._known_rat(view, legal)
+        if action == NONE:
+            action = self._burial(view, legal)
+        if action == NONE:
+            action = self._guess(view, legal, at_any_risk=stalled)
+        if action == NONE and stalled and not view.in_plague:
+            action = self._penalty(view, legal, GARLIC)
+        if action == NONE:
+            action = self._wait(view, legal)
+        if action == NONE and view.in_plague and legal.has(STOP):
+            action = STOP
+        if action == NONE:
+            action = self._guess(view, legal, at_any_risk=True)
+        if action == NONE:
+            # On a full board stakes only pass vampires round, while found garlic can free a grave.
+            action = self._penalty(view, legal, GARLIC if self.rng.below(4) == 0 else VAMPIRE)
+        return action if action != NONE else legal.items[self.rng.below(legal.count)]
+
+    def _known_rat(self, view: DawnUnderView, legal: Actions) -> i64:
+        """The rat with the most promising graves beside it, since one plague can bring several burials."""
+        if self._memory.count(RAT) == 0 or view.in_plague:
+            return NONE
+        notes, outlook = self._memory.notes, self._outlook
+        explores = not outlook.knows_a_grave() and outlook.unseen_worth(view) > 0
+        best: i64 = NONE
+        most: i64 = 0
+        for index in range(legal.count):
+            grave = legal.items[index] - OPEN
+            if notes[grave] == RAT:
+                worth: i64 = 0
+                for side in range(self._layout.neighbour_count(grave)):
+                    note = notes[self._layout.neighbour(grave, side)]
+                    if outlook.fits(note) or (explores and lid_in(note) == UNKNOWN_LID):
+                        worth += 1
+                if worth > most:
+                    best, most = OPEN + grave, worth
+        return best
+
+    def _burial(self, view: DawnUnderView, legal: Actions) -> i64:
+        first, second = self._outlook.left, self._outlook.right
+        has_a_choice = first != second and self._memory.count(first) > 0 and self._memory.count(second) > 0
+        if has_a_choice and self._outlook.end_to_bury(view) == RIGHT:
+            first, second = second, first
+        action = self._find(legal, first, 0)
+        return action if action != NONE else self._find(legal, second, 0)
+
+    def _guess(self, view: DawnUnderView, legal: Actions, at_any_risk: bool) -> i64:
+        """A grave whose lid it does not know, if that is worth the risk."""
+        memory, worth = self._memory, self._outlook.unseen_worth(view)
+        action: i64 = NONE
+        fit = self._outlook.fit_chance() if memory.count(NEW_LID) > 0 else 0.0
+        if fit > 0 and fit >= worth:
+            action = self._find(legal, NEW_LID, 0)
+        if action == NONE and (worth > 0 or at_any_risk):
+            seeks_rats = view.rats > memory.count(RAT) and view.buried == memory.holding(VAMPIRE)
+            action = self._find(legal, UNSEEN, MAX_NEIGHBOURS if seeks_rats else 0)
+        if action == NONE and (fit > 0 or at_any_risk):
+            action = self._find(legal, NEW_LID, 0)
+        if action == NONE and (at_any_risk or (view.in_plague and worth > 0)):
+            action = self._find(legal, RAT, 0)
+        return action
+
+    def _wait(self, view: DawnUnderView, legal: Actions) -> i64:
+        """An empty grave, best one that the others want: garlic spoils it, and a plague opens it only once."""
+        best: i64 = NONE
+        most: i64 = 0 if view.in_plague and legal.has(STOP) else -1
+        for colour in range(i64(COLOUR_COUNT)):
+            if self._memory.count(colour) > 0:
+                rivals = self._outlook.rivals_wanting(view, colour)
+                action = self._find(legal, colour, 0) if rivals > most else i64(NONE)
+                if action != NONE:
+                    best, most = action, rivals
+        return best
+
+    def _penalty(self, view: DawnUnderView, legal: Actions, preferred: i64) -> i64:
+        """A grave with a VAMPIRE or GARLIC: a rival's garlic before its own, and likelier from a long row's owner."""
+        best: i64 = NONE
+        most: i64 = -1
+        for index in range(legal.count):
+            action = legal.items[index]
+            content = content_in(self._memory.notes[action - OPEN]) if action >= OPEN else i64(NONE)
+            rank: i64 = -1
+            if content == VAMPIRE:
+                rank = HIGHEST_RANK if preferred == VAMPIRE else 0
+            elif content == GARLIC + view.seat:
+                rank = 1
+            elif GARLIC <= content < GARLIC + view.seats:
+                rank = 2 + self.rng.below(8 * view.vampires(content - GARLIC))
+            if rank > most:
+                best, most = action, rank
+        return best
+
+    def _find(self, legal: Actions, note: i64, neighbours: i64) -> i64:
+        """Opens a grave with this note, if possible with so many neighbours: the first from a random place on."""
+        remaining = self._memory.count(note)
+        if remaining == 0:
+            return NONE
+        notes, items, count = self._memory.notes, legal.items, legal.count
+        index = self.rng.below(count) if remaining > 1 else i64(0)
+        found: i64 = NONE
+        for _ in range(count):
+            grave = items[index] - OPEN
+            if grave >= 0 and notes[grave] == note:
+                found = OPEN + grave
+                remaining -= 1
+                if remaining == 0 or self._layout.neighbour_count(grave) >= neighbours:
+                    break
+            index = index + 1 if index + 1 < count else i64(0)
+        return found
+
+    # The other decisions.
+
+    def _wish(self, view: DawnUnderView) -> i64:
+        phase, outlook = view.phase_number, self._outlook
+        if phase == CLOSING:
+            return LAY_GARLIC if self._lays_garlic(view, lid_in(view.open_note)) else CLOSE
+        if phase == BURYING:
+            return BURY + outlook.end_to_bury(view)
+        if phase == GIVING:
+            return GIVE + outlook.worse_end()
+        if phase == PUTTING:
+            if outlook.fits(view.gift_number):  # on its own colour, so that the two ends stay different
+                return PUT + (LEFT if view.gift_number == outlook.left else RIGHT)
+            return PUT + outlook.worse_end()
+        return TAKE_GARLIC if self._takes_garlic(view, lid_in(view.open_note)) else LEAVE_GARLIC
+
+    def _lays_garlic(self, view: DawnUnderView, colour: i64) -> bool:
+        """All but a trapper save it for a colour that half of their rivals want."""
+        if self._knows_every_grave():
+            return False
+        return self._traps or 2 * self._outlook.rivals_wanting(view, colour) >= view.seats - 1
+
+    def _takes_garlic(self, view: DawnUnderView, colour: i64) -> bool:
+        if view.opener == view.seat or self._knows_every_grave():
+            return True
+        return self._outlook.fits(colour) and self._memory.count(colour) == 0
+
+    def _knows_every_grave(self) -> bool:
+        """Then it keeps its garlic out of the graves, or good memories would block each other for ever."""
+        return self._memory.count(UNSEEN) == 0
