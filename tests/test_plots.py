@@ -67,6 +67,11 @@ def test_no_text_overlaps_another_or_leaves_the_picture(command, players, own, m
             assert not box.padded(-1).overlaps(other_box.padded(-1)), (plot.name, one, other)
 
 
+def test_a_long_name_breaks_between_its_parts():
+    assert figures.label("forgetful(capacity=7)", 20) == "forgetful\n(capacity=7)"
+    assert figures.label("hands without a farm", 14) == "hands without\na farm"
+
+
 def test_names_stay_text_in_plots_and_spreadsheets():
     names = ["=1+1", r"$\nonsense{$", "'quoted", "NA"]
     results = simcli.run(games=8, players=[named(name) for name in names], out="run", jobs=1)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import math
+import re
 import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
@@ -60,8 +61,15 @@ def colour(index: int) -> str:
 
 
 def label(text: str, width: int = 24) -> str:
-    """A name broken into lines that fit beside an axis."""
-    return textwrap.fill(text, width, max_lines=4, placeholder="...") or text
+    """A name in up to four lines that fit beside an axis. It breaks before a bracket, or after a space or separator."""
+    lines = [""]
+    for word in re.findall(r"\(?[^ (,_]*[ ,_]*", text):
+        for start in range(0, len(word), width):
+            piece = word[start : start + width]
+            if lines[-1] and len((lines[-1] + piece).rstrip()) > width:
+                lines.append("")
+            lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines[:4]) + ("..." if len(lines) > 4 else "")
 
 
 def row_height(labels: Sequence[str], least: float = 0.42, width: int = 24) -> float:

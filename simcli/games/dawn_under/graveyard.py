@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli import names
 from simcli.errors import InputError
@@ -54,7 +54,6 @@ class Layout:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Graveyard:
     def __init__(self, lids: vec[i64], contents: vec[i64], notes: vec[i64], reserve: vec[i64], held: vec[i64]) -> None:
         self.lids: Final = lids

@@ -6,13 +6,12 @@ from __future__ import annotations
 from typing import final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli.games.dawn_under.pieces import LEFT, NONE
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Row:
     """Vampires come and go only at the ends, so those that lie face down are one block: `hidden` from `hidden_from`."""
 

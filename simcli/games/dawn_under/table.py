@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli.games.dawn_under.graveyard import Graveyard
 from simcli.games.dawn_under.pieces import COLOUR_COUNT, COLOURS, GARLIC, NONE, RAT, RECORD_WIDTH, VAMPIRE
@@ -14,7 +14,6 @@ from simcli.games.dawn_under.row import Row
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Player:
     def __init__(self, row: Row, garlic: i64, record: vec[i64]) -> None:
         self.row: Final = row

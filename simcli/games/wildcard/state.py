@@ -123,7 +123,7 @@ class WildCardState(State):
                 return seat
 
     def _after(self, seat: i64) -> i64:
-        return seat + 1 if seat + 1 < self.game.seats else 0
+        return seat + 1 if seat + 1 < self.game.seats else i64(0)
 
     def may_attack(self, seat: i64) -> bool:
         return self.civs[seat].cards[ATTACK] > 0 and self.round >= self.wildcard.first_battle_round

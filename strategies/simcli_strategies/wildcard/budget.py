@@ -50,7 +50,7 @@ class Budget:
     def learn_bans(self, view: WildCardView) -> None:
         for route in range(len(self._single)):
             index = self._single[route]
-            self._open[route] = index if index >= 0 and view.allows(self._game.exchanges[index].action) else -1
+            self._open[route] = index if index >= 0 and view.allows(self._game.exchanges[index].action) else i64(-1)
 
     def in_gold(self, cards: vec[i64]) -> float:
         """What the resources among these cards are worth at the listed rates."""

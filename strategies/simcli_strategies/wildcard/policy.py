@@ -156,7 +156,7 @@ class WildCardPolicy(Policy):
                 continue
             price = game.price(me, item)
             # Beyond this wait, the item cannot overtake the best so far.
-            worth_waiting = 0 if value < 0 else longest if most * float(longest) <= value else i64(value / most)
+            worth_waiting = i64(0) if value < 0 else longest if most * float(longest) <= value else i64(value / most)
             wait = self._budget.wait(me, price, trades_now, worth_waiting)
             if wait == NEVER:
                 continue
