@@ -1,0 +1,133 @@
+# compiled by mypyc
+"""What the seat to move may do."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.games.citadels.cards import (
+    ACTING,
+    ALL_ROLES,
+    ASSASSIN,
+    BISHOP,
+    BUILD,
+    DECLINE,
+    DESTROY,
+    DISCARD,
+    DISCARDING,
+    DONE,
+    DRAFTING,
+    DRAW_CARDS,
+    END_TURN,
+    GATHERED,
+    INCOME,
+    KEEP,
+    KEEPING,
+    KILL,
+    KINDS,
+    LABORATORY,
+    MAGICIAN,
+    NONE,
+    PICK,
+    RECOVER,
+    REDRAW,
+    ROB,
+    SET_ASIDE,
+    SMITHY,
+    SMITHY_PRICE,
+    SWAP,
+    TAKE_GOLD,
+    THIEF,
+    TOOK_INCOME,
+    USE_LABORATORY,
+    USE_SMITHY,
+    USED_ABILITY,
+    USED_LABORATORY,
+    USED_SMITHY,
+    WARLORD,
+)
+from simcli.games.citadels.piles import Player
+from simcli.games.citadels.sets import lowest, offer_each, only
+
+if TYPE_CHECKING:
+    from simcli.games.citadels.state import CitadelsState
+
+
+def list_choices(state: CitadelsState, legal: Actions) -> None:
+    roles, player = state.roles, state.table.players[state.seat]
+    if state.phase == ACTING:
+        _turn(state, player, legal)
+    elif state.phase == DRAFTING:
+        offer_each(legal, SET_ASIDE if roles.draft.discards_at(roles.step) else PICK, roles.on_offer())
+    elif state.phase == KEEPING:
+        offer_each(legal, KEEP, state.table.drawn.kinds())
+    elif state.phase == DISCARDING:
+        if state.discarded:
+            legal.add(DONE)
+        offer_each(legal, DISCARD, player.hand.kinds)
+    else:
+        legal.add(DECLINE)
+        legal.add(RECOVER)
+
+
+def _turn(state: CitadelsState, player: Player, legal: Actions) -> None:
+    game, character, deck = state.citadels, state.roles.called, state.table.deck
+    if not state.used & GATHERED:
+        legal.add(TAKE_GOLD)
+        if deck.size:
+            legal.add(DRAW_CARDS)
+    else:
+        if state.built < game.builds(character):
+            _builds(state, player, legal)
+        if character == WARLORD:
+            _destructions(state, player.gold, legal)
+        legal.add(END_TURN)
+    if not state.used & TOOK_INCOME and game.income(player, character) > 0:
+        legal.add(INCOME)
+    if not state.used & USED_ABILITY and character <= MAGICIAN:
+        _ability(state, player, legal)
+    if not state.used & USED_LABORATORY and game.has_power(player, LABORATORY):
+        offer_each(legal, USE_LABORATORY, player.hand.kinds)
+    if not state.used & USED_SMITHY and player.gold >= SMITHY_PRICE and deck.size and game.has_power(player, SMITHY):
+        legal.add(USE_SMITHY)
+
+
+def _builds(state: CitadelsState, player: Player, legal: Actions) -> None:
+    game = state.citadels
+    kinds = player.hand.kinds if game.duplicates else player.hand.kinds & ~player.city.kinds
+    while kinds:
+        district = lowest(kinds)
+        kinds &= kinds - 1
+        if game.cost[district] <= player.gold:
+            legal.add(BUILD + district)
+
+
+def _destructions(state: CitadelsState, gold: i64, legal: Actions) -> None:
+    game, roles = state.citadels, state.roles
+    for seat in range(game.seats):
+        if seat == roles.holders[BISHOP] and roles.killed != BISHOP:
+            continue
+        owner = state.table.players[seat]
+        kinds = owner.city.kinds
+        while kinds:
+            district = lowest(kinds)
+            kinds &= kinds - 1
+            price = game.destroy_price(owner, district)
+            if price != NONE and price <= gold:
+                legal.add(DESTROY + seat * KINDS + district)
+
+
+def _ability(state: CitadelsState, player: Player, legal: Actions) -> None:
+    roles = state.roles
+    if roles.called == ASSASSIN:
+        offer_each(legal, KILL, ALL_ROLES & ~only(ASSASSIN))
+    elif roles.called == THIEF:
+        murdered = 0 if roles.killed == NONE else only(roles.killed)
+        offer_each(legal, ROB, ALL_ROLES & ~(only(ASSASSIN) | only(THIEF) | murdered))
+    else:
+        offer_each(legal, SWAP, (only(state.game.seats) - 1) & ~only(state.seat))
+        if player.hand.size:
+            legal.add(REDRAW)

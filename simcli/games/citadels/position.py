@@ -1,0 +1,180 @@
+"""Reads a Citadels position, from a full snapshot or from the cards and characters alone."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.core.fields import Fields, as_list, index_of
+from simcli.core.rng import Rng
+from simcli.core.state import NOBODY, UNFINISHED, WIN
+from simcli.errors import InputError
+from simcli.games.citadels.cards import (
+    CHARACTERS,
+    DISCARDING,
+    DRAFTING,
+    GATHERED,
+    HAUNTED_CITY,
+    KEEPING,
+    MAGICIAN,
+    ONCE_A_TURN,
+    PHASES,
+    RECOVERING,
+    ROLES,
+    SETTING_UP,
+    USED_ABILITY,
+    WARLORD,
+)
+from simcli.games.citadels.districts import DISTRICTS
+from simcli.games.citadels.ledger import ENTRIES, Ledger, empty_ledger
+from simcli.games.citadels.move_text import check_moves, read_move
+from simcli.games.citadels.moves import TABLE, TOP, move_of
+from simcli.games.citadels.piles import Pile, Player, Row, zeros
+from simcli.games.citadels.role_position import read_named, read_roles
+from simcli.games.citadels.sets import only
+from simcli.games.citadels.state import CitadelsState
+from simcli.games.citadels.table import Table
+
+if TYPE_CHECKING:
+    from simcli.games.citadels.game import Citadels
+
+MAX_NUMBER = 10**12
+
+
+def read_position(game: Citadels, fields: Fields, rng: Rng) -> CitadelsState:
+    turn = Fields(fields.get("turn"), "the position's turn") if fields.has("turn") else None
+    phase = SETTING_UP if turn is None else turn.choice("phase", PHASES, "act")
+    crown = fields.whole("crown", 1, game.seats, 1) - 1
+    table = _read_table(game, fields, turn, phase)
+    state = CitadelsState(game, rng, table, read_roles(game.draft, fields, crown, rng), _read_record(game, fields))
+    state.round = fields.whole("round", 1, game.max_rounds, 1)
+    state.crown = crown
+    _read_scoring(state, fields)
+    if fields.has("outcome"):
+        _read_outcome(state, fields, turn)
+    elif turn is not None:
+        _read_turn(state, turn, phase)
+        turn.finish()
+    read_named(state.roles, fields)
+    if fields.has("moves"):
+        table.moves = vec[i64]([read_move(str(text), game.seats) for text in fields.items("moves")])
+        check_moves(table, state.seat)
+    else:
+        drawn = [table.drawn.at(index) for index in range(table.drawn.size)]
+        table.moves = vec[i64]([move_of(district, TOP, TABLE, only(state.seat)) for district in drawn])
+    return state
+
+
+def _districts(cards: object, what: str) -> list[int]:
+    return [index_of(name, DISTRICTS, f"district in {what}:") for name in as_list(cards, what.capitalize())]
+
+
+def _pile(cards: object, what: str) -> Pile:
+    pile = Pile()
+    for district in _districts(cards, what):
+        pile.add(district)
+    return pile
+
+
+def _row(districts: list[int], room: int) -> Row:
+    row = Row(zeros(max(room, len(districts))))
+    for district in districts:
+        row.add(district)
+    return row
+
+
+def _read_table(game: Citadels, fields: Fields, turn: Fields | None, phase: int) -> Table:
+    hands, cities = fields.items("hands", game.seats), fields.items("cities", game.seats)
+    players = [
+        Player(gold, _pile(hand, f"the hand of seat {seat}"), _pile(city, f"the city of seat {seat}"))
+        for seat, (gold, hand, city) in enumerate(
+            zip(fields.wholes("gold", game.seats, 0, MAX_NUMBER), hands, cities, strict=True), 1
+        )
+    ]
+    deck, room = _districts(fields.get("deck"), "the deck"), sum(game.copies)
+    drawn = _districts(turn.get("drawn"), "the drawn cards") if turn is not None and phase == KEEPING else []
+    table = Table(players, _row(deck, room), _row(drawn, room), Pile(), vec[i64]())
+    if turn is not None and phase == RECOVERING:
+        table.ruin = turn.choice("ruin", DISTRICTS)
+    for district, count in enumerate(table.census()):
+        name, copies = DISTRICTS[district], game.copies[district]
+        if count > copies:
+            raise InputError(f"The position has {count} of the district {name}, but these rules have {copies}.")
+        for _ in range(copies - count):
+            table.left_out.add(district)
+        for seat, player in enumerate(players, 1):
+            if player.city.counts[district] > 1 and not game.duplicates:
+                raise InputError(f"The city of seat {seat} has more than one {name}, but city.duplicates is false.")
+    return table
+
+
+def _read_scoring(state: CitadelsState, fields: Fields) -> None:
+    game, players, nothing = state.citadels, state.table.players, [0] * state.game.seats
+    haunted = fields.wholes("new_haunted_cities", game.seats, 0, MAX_NUMBER, nothing)
+    extra = fields.wholes("extra_points", game.seats, 0, MAX_NUMBER, nothing)
+    for seat, player in enumerate(players):
+        if haunted[seat] > player.city.counts[HAUNTED_CITY]:
+            raise InputError(f"Seat {seat + 1} has fewer haunted cities than {fields.what('new_haunted_cities')} says.")
+        player.new_haunted_cities, player.extra_points = haunted[seat], extra[seat]
+    from_crown = [(state.crown + offset) % game.seats for offset in range(game.seats)]
+    complete = [seat for seat in from_crown if game.is_complete(players[seat])]
+    if fields.has("finished_first"):
+        first = fields.whole("finished_first", 1, game.seats) - 1
+        if first not in complete:
+            raise InputError(f"In the position seat {first + 1} finished first, but its city is not complete.")
+        players[first].finished_first = True
+    elif complete:
+        players[complete[0]].finished_first = True
+
+
+def _read_outcome(state: CitadelsState, fields: Fields, turn: Fields | None) -> None:
+    won = fields.choice("outcome", ("unfinished", "win")) == 1
+    if turn is not None or state.roles.drafting():
+        raise InputError("The position has an outcome, so it can have no turn and no draft in progress.")
+    if won != (state.first_to_finish() != NOBODY):
+        raise InputError("The position's outcome must be 'win' if a city is complete, and otherwise 'unfinished'.")
+    state.roles.called = ROLES
+    state.finish(WIN if won else UNFINISHED)
+
+
+def _read_turn(state: CitadelsState, turn: Fields, phase: int) -> None:
+    roles, seat = state.roles, turn.whole("seat", 1, state.game.seats) - 1
+    who = f"In the position it is the turn of seat {seat + 1} to {PHASES[phase]}"
+    state.seat, state.phase = seat, phase
+    if roles.drafting() != (phase == DRAFTING):
+        raise InputError(f"{who}, but the draft is {'not ' if roles.drafting() else ''}over.")
+    if phase == DRAFTING:
+        if seat != roles.chooser():
+            raise InputError(f"{who}, but seat {roles.chooser() + 1} chooses next.")
+        return
+    roles.called = turn.choice("called", CHARACTERS)
+    for name in turn.items("used", default=[]):
+        state.used |= only(index_of(name, ONCE_A_TURN, f"entry of {turn.what('used')}:"))
+    state.built = turn.whole("built", 0, 1_000, 0)
+    holder = roles.holders[roles.called]
+    if phase == RECOVERING:
+        if roles.called != WARLORD or holder in (NOBODY, seat) or not state.may_recover(seat):
+            raise InputError(f"{who}, which takes a graveyard, 1 gold and another seat's turn as the Warlord.")
+    elif holder != seat:
+        raise InputError(f"{who}, but it does not hold the {CHARACTERS[roles.called]}.")
+    elif phase == KEEPING:
+        state.to_keep = turn.whole("to_keep", 1, 2, 1)
+        if state.table.drawn.size <= state.to_keep or state.used & GATHERED:
+            raise InputError(f"{who}, but it has no choice of drawn cards left to make.")
+    elif phase == DISCARDING:
+        state.discarded = turn.whole("discarded", 0, 1_000, 0)
+        state.used |= USED_ABILITY
+        if roles.called != MAGICIAN or not state.discarded + state.table.players[seat].hand.size:
+            raise InputError(f"{who}, which takes the Magician and a card.")
+
+
+def _read_record(game: Citadels, fields: Fields) -> Ledger:
+    ledger = empty_ledger(game.seats)
+    for seat, counts in enumerate(fields.items("record", game.seats, [{}] * game.seats)):
+        entries = Fields(counts, f"the record of seat {seat + 1}")
+        for name in counts:
+            entry = index_of(name, ENTRIES, f"key in {entries.where}:")
+            ledger.add(seat, entry, entries.whole(ENTRIES[entry], 0, 10**17))
+    return ledger

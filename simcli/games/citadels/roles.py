@@ -1,0 +1,138 @@
+# compiled by mypyc
+"""The characters of one round: the draft, who holds which, and how far the calling has come."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from simcli.core.rng import Rng
+from simcli.core.state import NOBODY
+from simcli.games.citadels.cards import ALL_ROLES, ASSASSIN, KING, MAX_SEATS, NONE, ROLES
+from simcli.games.citadels.piles import zeros
+from simcli.games.citadels.sets import any_of, only
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Draft:
+    """How characters are drafted at a table of some size. A step is one seat's choice of one character."""
+
+    def __init__(self, seats: i64, two_characters: bool) -> None:
+        twice = two_characters and seats <= 3
+        self.seats: Final = seats
+        self.characters: Final[i64] = ALL_ROLES & ~only(ASSASSIN) if seats == 3 and not twice else ALL_ROLES
+        self.face_up: Final[i64] = 0 if twice or seats > 5 else 1 if seats == 5 else 2
+        order: list[int] = list(range(int(seats))) * (2 if twice else 1)
+        self._order: Final = vec[i64]([0, 1, 1, 0, 0, 1, 1] if seats == 2 else order)  # counted from the crown
+        self.steps: Final[i64] = len(self._order)
+
+    def seat_at(self, step: i64, first: i64) -> i64:
+        seat = first + self._order[step]
+        return seat if seat < self.seats else seat - self.seats
+
+    def discards_at(self, step: i64) -> bool:
+        return self.seats == 2 and step > 0 and step & 1 == 0
+
+    def offers_face_down_at(self, step: i64) -> bool:
+        return self.seats == MAX_SEATS and step == MAX_SEATS - 1
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Roles:
+    def __init__(self, draft: Draft) -> None:
+        self.draft: Final = draft
+        self.holders: Final = vec[i64]([NOBODY] * ROLES)  # by character
+        self.choices: Final = zeros(ROLES)  # by step of the draft
+        self.step: i64 = 0
+        self.first: i64 = 0  # who had the crown in the draft
+        self.face_up: i64 = 0
+        self.dealt: i64 = 0  # what the first seat chose from; empty if the game started from a position after the draft
+        self.taken: i64 = 0  # picked or discarded
+        self.called: i64 = NONE  # ROLES once the round is over
+        self.killed: i64 = NONE
+        self.robbed: i64 = NONE
+
+    def copy(self) -> Roles:
+        twin = self.public_copy()
+        for index in range(i64(ROLES)):
+            twin.holders[index] = self.holders[index]
+            twin.choices[index] = self.choices[index]
+        twin.step = self.step
+        twin.dealt = self.dealt
+        twin.taken = self.taken
+        return twin
+
+    def public_copy(self) -> Roles:
+        """A copy in which no character has been dealt or chosen."""
+        twin = Roles(self.draft)
+        twin.first = self.first
+        twin.face_up = self.face_up
+        twin.called = self.called
+        twin.killed = self.killed
+        twin.robbed = self.robbed
+        return twin
+
+    # The draft.
+
+    def deal(self, crown: i64, rng: Rng) -> None:
+        """Lays out a new round's characters. Dealing again until the King is not face up comes to the same."""
+        for character in range(i64(ROLES)):
+            self.holders[character] = NOBODY
+        self.first = crown
+        self.step = self.taken = self.face_up = 0
+        self.called = self.killed = self.robbed = NONE
+        for _ in range(self.draft.face_up):
+            self.face_up |= only(any_of(self.hidden() & ~only(KING), rng))
+        self.dealt = self.hidden() & ~only(any_of(self.hidden(), rng))
+
+    def drafting(self) -> bool:
+        return self.dealt != 0 and self.step < self.draft.steps
+
+    def chooser(self) -> i64:
+        return self.draft.seat_at(self.step, self.first)
+
+    def on_offer(self) -> i64:
+        return (self.hidden() if self.draft.offers_face_down_at(self.step) else self.dealt) & ~self.taken
+
+    def offered_at(self, step: i64) -> i64:
+        """What was on offer at this step or an earlier one."""
+        offered = self.hidden() if self.draft.offers_face_down_at(step) else self.dealt
+        for earlier in range(step):
+            offered &= ~only(self.choices[earlier])
+        return offered
+
+    def choose(self, character: i64) -> None:
+        if not self.draft.discards_at(self.step):
+            self.holders[character] = self.chooser()
+        self.choices[self.step] = character
+        self.taken |= only(character)
+        self.step += 1
+
+    # Where the characters are.
+
+    def hidden(self) -> i64:
+        """The characters that are in the game and not face up."""
+        return self.draft.characters & ~self.face_up
+
+    def held_by(self, seat: i64) -> i64:
+        held: i64 = 0
+        for character in range(i64(ROLES)):
+            if self.holders[character] == seat:
+                held |= only(character)
+        return held
+
+    def face_down(self) -> i64:
+        """The card laid down at the deal, those discarded, and after the draft the one left over."""
+        passed_on = self.dealt & ~self.taken if self.drafting() else 0
+        return self.hidden() & self.held_by(NOBODY) & ~passed_on
+
+    def revealed(self) -> i64:
+        """The characters of which everyone knows who holds them, or that nobody does."""
+        revealed = (only(self.called + 1) - 1) & ALL_ROLES
+        if self.killed != NONE and not (self.killed == KING and self.called == ROLES):
+            revealed &= ~only(self.killed)
+        return revealed

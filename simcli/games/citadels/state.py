@@ -1,0 +1,356 @@
+# compiled by mypyc
+"""The course of a game of Citadels: what each action does, and whose turn comes next."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions, Numbers
+from simcli.core.rng import Rng
+from simcli.core.state import NOBODY, PLAYING, UNFINISHED, WIN, State
+from simcli.core.view import View
+from simcli.games.citadels import measures, story
+from simcli.games.citadels.cards import (
+    ACTING,
+    ARCHITECT,
+    BUILD,
+    DESTROY,
+    DISCARD,
+    DISCARDING,
+    DONE,
+    DRAFTING,
+    DRAW_CARDS,
+    END_TURN,
+    GATHERED,
+    GIFT_OF_DISTRICT,
+    GIFT_OF_GOLD,
+    GRAVEYARD,
+    GRAVEYARD_PRICE,
+    HAUNTED_CITY,
+    INCOME,
+    KEEP,
+    KEEPING,
+    KILL,
+    KINDS,
+    KING,
+    LABORATORY_GOLD,
+    LIBRARY,
+    MERCHANT,
+    OBSERVATORY,
+    PICK,
+    RECOVER,
+    RECOVERING,
+    REDRAW,
+    ROB,
+    ROLES,
+    SET_ASIDE,
+    SETTING_UP,
+    SMITHY_CARDS,
+    SMITHY_PRICE,
+    SWAP,
+    TAKE_GOLD,
+    THIEF,
+    TOOK_INCOME,
+    USE_LABORATORY,
+    USE_SMITHY,
+    USED_ABILITY,
+    USED_LABORATORY,
+    USED_SMITHY,
+    WARLORD,
+)
+from simcli.games.citadels.choices import list_choices
+from simcli.games.citadels.districts import DISTRICTS
+from simcli.games.citadels.ledger import BUILT, DESTROYED, GOLD_STOLEN, KILLED, LOST, PICKED, ROBBED, Ledger
+from simcli.games.citadels.roles import Roles
+from simcli.games.citadels.snapshot import write_snapshot
+from simcli.games.citadels.table import Table
+from simcli.games.citadels.view import CitadelsView
+
+if TYPE_CHECKING:
+    from simcli.games.citadels.game import Citadels
+
+
+@final
+class CitadelsState(State):
+    def __init__(self, game: Citadels, rng: Rng, table: Table, roles: Roles, ledger: Ledger) -> None:
+        super().__init__(game, rng)
+        self.citadels: Final = game
+        self.table: Final = table
+        self.roles: Final = roles
+        self.ledger: Final = ledger
+        self.crown: i64 = 0
+        self.phase: i64 = SETTING_UP
+        # The turn in progress.
+        self.used: i64 = 0  # the bits of what may be done once
+        self.built: i64 = 0
+        self.to_keep: i64 = 0
+        self.discarded: i64 = 0
+
+    def copy(self, rng: Rng) -> State:
+        return self.with_parts(rng, self.table.copy(), self.roles.copy(), self.ledger.copy())
+
+    def with_parts(self, rng: Rng, table: Table, roles: Roles, ledger: Ledger) -> CitadelsState:
+        """The same moment of the game, with other cards and characters."""
+        twin = CitadelsState(self.citadels, rng, table, roles, ledger)
+        twin.seat, twin.round, twin.ending, twin.handicaps = self.seat, self.round, self.ending, self.handicaps
+        twin.crown, twin.phase = self.crown, self.phase
+        twin.used, twin.built, twin.to_keep, twin.discarded = self.used, self.built, self.to_keep, self.discarded
+        return twin
+
+    def list_actions(self, legal: Actions) -> None:
+        list_choices(self, legal)
+
+    # What each action does.
+
+    def step(self, action: i64) -> None:
+        if action < PICK:
+            self._plain_step(action)
+        elif action < SET_ASIDE:
+            self.ledger.add(self.seat, PICKED + action - PICK, 1)
+            self._draft(action - PICK)
+        elif action < KILL:
+            self._draft(action - SET_ASIDE)
+        elif action < BUILD:
+            self._use_ability(action)
+        elif action < KEEP:
+            self._build(action - BUILD)
+        elif action < DISCARD:
+            self._keep(action - KEEP)
+        elif action < USE_LABORATORY:
+            self.table.discard(self.seat, action - DISCARD)
+            self.discarded += 1
+        elif action < DESTROY:
+            self.table.discard(self.seat, action - USE_LABORATORY)
+            self.table.players[self.seat].gold += LABORATORY_GOLD
+            self.used |= USED_LABORATORY
+        else:
+            self._destroy((action - DESTROY) // KINDS, (action - DESTROY) % KINDS)
+
+    def _plain_step(self, action: i64) -> None:
+        game, player = self.citadels, self.table.players[self.seat]
+        if action == END_TURN:
+            self._call_next()
+        elif action == TAKE_GOLD:
+            player.gold += game.turn_gold
+            self._end_gathering()
+        elif action == DRAW_CARDS:
+            self._draw_cards()
+        elif action == INCOME:
+            player.gold += game.income(player, self.roles.called)
+            self.used |= TOOK_INCOME
+        elif action == REDRAW:
+            self.used |= USED_ABILITY
+            self.phase = DISCARDING
+        elif action == DONE:
+            self.table.draw(self.seat, self.discarded)
+            self.discarded = 0
+            self.phase = ACTING
+        elif action == USE_SMITHY:
+            player.gold -= SMITHY_PRICE
+            self.table.draw(self.seat, SMITHY_CARDS)
+            self.used |= USED_SMITHY
+        elif action == RECOVER:
+            player.gold -= GRAVEYARD_PRICE
+            self.table.recover_ruin(self.seat)
+            self._call_next()
+        else:
+            self._offer_ruin()
+
+    def _use_ability(self, action: i64) -> None:
+        self.used |= USED_ABILITY
+        if action < ROB:
+            self.roles.killed = action - KILL
+        elif action < SWAP:
+            self.roles.robbed = action - ROB
+        else:
+            self.table.swap(self.seat, action - SWAP)
+
+    def _draw_cards(self) -> None:
+        game, player = self.citadels, self.table.players[self.seat]
+        count = min(game.turn_draw + (1 if game.has_power(player, OBSERVATORY) else 0), self.table.deck.size)
+        to_keep: i64 = 2 if game.has_power(player, LIBRARY) else 1
+        if count <= to_keep:
+            self.table.draw(self.seat, count)
+            self._end_gathering()
+        else:
+            self.table.look(self.seat, count)
+            self.to_keep = to_keep
+            self.phase = KEEPING
+
+    def _keep(self, district: i64) -> None:
+        self.table.keep(self.seat, district)
+        self.to_keep -= 1
+        if self.to_keep == 0:
+            self.table.return_drawn(self.seat)
+            self._end_gathering()
+
+    def _end_gathering(self) -> None:
+        self.used |= GATHERED
+        self.phase = ACTING
+        if not self.citadels.bonus_at_start:
+            self._take_bonus()
+
+    def _take_bonus(self) -> None:
+        if self.roles.called == MERCHANT:
+            self.table.players[self.seat].gold += self.citadels.merchant_gold
+        elif self.roles.called == ARCHITECT:
+            self.table.draw(self.seat, self.citadels.architect_cards)
+
+    def _build(self, district: i64) -> None:
+        player = self.table.players[self.seat]
+        player.gold -= self.citadels.cost[district]
+        self.table.build(self.seat, district)
+        self.built += 1
+        self.ledger.add(self.seat, BUILT + district, 1)
+        if district == HAUNTED_CITY:
+            player.new_haunted_cities += 1
+        if self.citadels.is_complete(player) and self.first_to_finish() == NOBODY:
+            player.finished_first = True
+
+    def _destroy(self, seat: i64, district: i64) -> None:
+        owner = self.table.players[seat]
+        self.table.players[self.seat].gold -= self.citadels.destroy_price(owner, district)
+        self.table.destroy(seat, district)
+        owner.new_haunted_cities = min(owner.new_haunted_cities, owner.city.counts[HAUNTED_CITY])
+        self.ledger.add(self.seat, DESTROYED, 1)
+        self.ledger.add(seat, LOST, 1)
+        self._offer_ruin()
+
+    def _offer_ruin(self) -> None:
+        """Asks the next owner of a graveyard, round the table from the Warlord. With none left, the turn ends."""
+        seat = (self.seat + 1) % self.game.seats
+        while seat != self.roles.holders[WARLORD]:
+            if self.may_recover(seat):
+                self.seat = seat
+                self.phase = RECOVERING
+                return
+            seat = (seat + 1) % self.game.seats
+        self.table.bury_ruin()
+        self._call_next()
+
+    def may_recover(self, seat: i64) -> bool:
+        player = self.table.players[seat]
+        return self.citadels.has_power(player, GRAVEYARD) and player.gold >= GRAVEYARD_PRICE
+
+    # Whose turn comes next.
+
+    def begin(self) -> None:
+        if self.ending == PLAYING and self.phase == SETTING_UP:
+            if not self.roles.dealt and not self.roles.taken:
+                self.roles.deal(self.crown, self.rng)
+            self._go_on_drafting()
+
+    def _draft(self, character: i64) -> None:
+        self.roles.choose(character)
+        self._go_on_drafting()
+
+    def _go_on_drafting(self) -> None:
+        if self.roles.drafting():
+            self.seat = self.roles.chooser()
+            self.phase = DRAFTING
+        else:
+            self._call_next()
+
+    def _call_next(self) -> None:
+        roles = self.roles
+        self.used = self.built = 0
+        for character in range(roles.called + 1, i64(ROLES)):
+            seat = roles.holders[character]
+            if seat != NOBODY and character == roles.killed:
+                self.ledger.add(seat, KILLED + character, 1)
+            elif seat != NOBODY:
+                self._start_turn(seat, character)
+                return
+        roles.called = ROLES
+        self._end_round()
+
+    def _start_turn(self, seat: i64, character: i64) -> None:
+        self.seat = seat
+        self.roles.called = character
+        self.phase = ACTING
+        if character == KING:
+            self.crown = seat
+        if character == self.roles.robbed:
+            thief, loot = self.roles.holders[THIEF], self.table.players[seat].gold
+            self.table.players[seat].gold = 0
+            self.table.players[thief].gold += loot
+            if thief != seat:
+                self.ledger.add(seat, ROBBED + character, 1)
+                self.ledger.add(thief, GOLD_STOLEN, loot)
+        if self.citadels.bonus_at_start:
+            self._take_bonus()
+
+    def _end_round(self) -> None:
+        self.phase = SETTING_UP
+        if self.roles.holders[KING] != NOBODY:
+            self.crown = self.roles.holders[KING]
+        if self.first_to_finish() != NOBODY:
+            self.finish(WIN)
+        elif self.round >= self.citadels.max_rounds:
+            self.finish(UNFINISHED)
+        else:
+            self.round += 1
+            for player in self.table.players:
+                player.new_haunted_cities = 0
+            self.roles.deal(self.crown, self.rng)
+            self._go_on_drafting()
+
+    # Results and measures.
+
+    def first_to_finish(self) -> i64:
+        for seat in range(self.game.seats):
+            if self.table.players[seat].finished_first:
+                return seat
+        return NOBODY
+
+    def score(self, seat: i64) -> float:
+        return float(self.citadels.score(self.table.players[seat]))
+
+    def standing(self, seat: i64) -> float:
+        """0, less 1 for each seat that is ahead: by score, then by district points, then by gold."""
+        game, own = self.citadels, self.table.players[seat]
+        score = game.score(own)
+        ahead: i64 = 0
+        for other in self.table.players:
+            lead = 0 if other is own else game.score(other) - score
+            if lead == 0 and other is not own:
+                lead = game.district_points(other) - game.district_points(own)
+            if lead > 0 or (lead == 0 and other.gold > own.gold):
+                ahead += 1
+        return float(-ahead)
+
+    def measure_game(self, row: Numbers) -> None:
+        measures.of_game(self, row)
+
+    def measure_seat(self, seat: i64, row: Numbers) -> None:
+        measures.of_seat(self, seat, row)
+
+    def measure_round(self, seat: i64, row: Numbers) -> None:
+        measures.of_round(self, seat, row)
+
+    def inventory(self) -> dict[str, int]:
+        """The cards of each district, with any that the starting position left out."""
+        counts, left_out = self.table.census(), self.table.left_out.counts
+        return {name: counts[district] + int(left_out[district]) for district, name in enumerate(DISTRICTS)}
+
+    def receive(self, seat: i64, card: i64, count: i64) -> None:
+        """A district comes from under the deck, so that the same cards are drawn with and without the gift."""
+        if self.ending != PLAYING:
+            return
+        if card == GIFT_OF_GOLD:
+            self.table.players[seat].gold += count
+        elif card == GIFT_OF_DISTRICT:
+            self.table.draw_from_below(seat, count)
+        else:
+            self.table.players[seat].extra_points += count
+
+    def data(self) -> dict[str, Any]:
+        return write_snapshot(self)
+
+    def view_of(self, seat: i64) -> View:
+        return CitadelsView(self, seat)
+
+    def picture(self) -> str:
+        return story.picture(self)

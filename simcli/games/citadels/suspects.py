@@ -1,0 +1,121 @@
+# compiled by mypyc
+"""What one seat can work out about who holds which character."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from simcli.core.rng import Rng
+from simcli.core.state import NOBODY
+from simcli.games.citadels.cards import ROLES
+from simcli.games.citadels.piles import zeros
+from simcli.games.citadels.roles import Roles
+from simcli.games.citadels.sets import any_of, lowest, only, size_of
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Suspects:
+    """A slot is a character that somebody has taken. Each has an owner, and the characters that it may be."""
+
+    def __init__(self, roles: Roles, seat: i64) -> None:
+        self._public: Final = roles.public_copy()
+        self._owners: Final = zeros(ROLES)  # NOBODY for a discard
+        self._allowed: Final = zeros(ROLES)
+        self._slots: i64 = 0
+        self._dealt_count: Final = size_of(roles.dealt)
+        self._dealt: i64 = 0  # those that the seat saw passed to it
+        self._not_dealt: i64 = 0  # those that it saw lie face down
+        self._shown: Final = roles.revealed() & ~roles.held_by(NOBODY)
+        self._ways = vec[i64]()
+        if roles.dealt:
+            self._watch_draft(roles, seat)
+        else:
+            self._count_hands(roles, seat)
+        for slot in range(self._slots):
+            self._allowed[slot] &= ~roles.revealed() | roles.held_by(self._owners[slot])
+
+    def _add_slot(self, owner: i64, allowed: i64) -> None:
+        self._owners[self._slots] = owner
+        self._allowed[self._slots] = allowed
+        self._slots += 1
+
+    def _watch_draft(self, roles: Roles, seat: i64) -> None:
+        draft = roles.draft
+        for step in range(roles.step):
+            self._add_slot(NOBODY if draft.discards_at(step) else draft.seat_at(step, roles.first), roles.hidden())
+        for step in range(min(roles.step + 1, draft.steps)):
+            if draft.seat_at(step, roles.first) != seat:
+                continue
+            offered = roles.offered_at(step)
+            self._dealt |= offered & roles.dealt
+            self._not_dealt |= offered & ~roles.dealt
+            for slot in range(self._slots):
+                if slot < step:
+                    self._allowed[slot] &= ~offered
+                elif slot == step:
+                    self._allowed[slot] = only(roles.choices[step])
+                elif not draft.offers_face_down_at(slot):
+                    self._allowed[slot] &= offered & ~only(roles.choices[step])
+                else:
+                    self._allowed[slot] &= ~only(roles.choices[step])
+
+    def _count_hands(self, roles: Roles, seat: i64) -> None:
+        """For a position that starts after the draft, in which a seat has seen only its own characters."""
+        own = roles.held_by(seat)
+        for owner in range(roles.draft.seats):
+            for _ in range(size_of(roles.held_by(owner))):
+                self._add_slot(owner, own if owner == seat else roles.hidden() & ~own)
+
+    def may_hold(self, owner: i64) -> i64:
+        """The characters that the draft and the calling leave open for a seat."""
+        characters: i64 = 0
+        for slot in range(self._slots):
+            if self._owners[slot] == owner:
+                characters |= self._allowed[slot]
+        return characters
+
+    def imagine(self, rng: Rng) -> Roles:
+        """One of the drafts that fit, each as likely as any other."""
+        self._ways = vec[i64]([-1] * (1 << ROLES))
+        roles, draft = self._public.public_copy(), self._public.draft
+        dealt = self._dealt
+        for slot in range(self._slots):
+            character = self._fill(slot, roles.taken, rng)
+            if self._dealt_count == 0:
+                roles.holders[character] = self._owners[slot]
+                roles.taken |= only(character)
+            else:
+                roles.choose(character)
+                if not draft.offers_face_down_at(slot):
+                    dealt |= only(character)
+        while size_of(dealt) < self._dealt_count:
+            dealt |= only(any_of(roles.hidden() & ~dealt & ~self._not_dealt, rng))
+        roles.dealt = dealt
+        return roles
+
+    def _fill(self, slot: i64, taken: i64, rng: Rng) -> i64:
+        ticket = rng.below(self._ways_from(slot, taken))
+        choices = self._allowed[slot] & ~taken
+        while True:
+            character = lowest(choices)
+            choices &= choices - 1
+            ticket -= self._ways_from(slot + 1, taken | only(character))
+            if ticket < 0:
+                return character
+
+    def _ways_from(self, slot: i64, taken: i64) -> i64:
+        """In how many ways the remaining slots can be filled."""
+        if slot == self._slots:
+            return 0 if self._shown & ~taken else 1
+        if self._ways[taken] < 0:
+            ways: i64 = 0
+            choices = self._allowed[slot] & ~taken
+            while choices:
+                ways += self._ways_from(slot + 1, taken | (choices & -choices))
+                choices &= choices - 1
+            self._ways[taken] = ways
+        return self._ways[taken]

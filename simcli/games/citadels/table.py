@@ -1,0 +1,119 @@
+# compiled by mypyc
+"""Where every district card lies. Cards move only through these methods, which record who saw them."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
+
+from simcli.games.citadels.cards import KINDS, NONE
+from simcli.games.citadels.moves import BOTTOM, CITY, TABLE, TOP, move_of
+from simcli.games.citadels.piles import Pile, Player, Row
+from simcli.games.citadels.sets import lowest, only
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Table:
+    def __init__(self, players: list[Player], deck: Row, drawn: Row, left_out: Pile, moves: vec[i64]) -> None:
+        self.players: Final = players
+        self.deck: Final = deck
+        self.drawn: Final = drawn  # by `draw cards`, and not yet kept
+        self.ruin: i64 = NONE  # destroyed, while a graveyard's owner decides
+        self.left_out: Final = left_out  # of the position that the game started from; it never changes
+        self.moves = moves
+        self._everyone: Final = only(len(players)) - 1
+
+    def copy(self) -> Table:
+        players = [player.with_hand(player.hand.copy()) for player in self.players]
+        twin = Table(players, self.deck.copy(), self.drawn.copy(), self.left_out, self.moves[:])
+        twin.ruin = self.ruin
+        return twin
+
+    def _record(self, district: i64, origin: i64, target: i64, witnesses: i64) -> None:
+        self.moves = append(self.moves, move_of(district, origin, target, witnesses))
+
+    def draw(self, seat: i64, count: i64) -> None:
+        for _ in range(min(count, self.deck.size)):
+            district = self.deck.take(0)
+            self.players[seat].hand.add(district)
+            self._record(district, TOP, seat, only(seat))
+
+    def draw_from_below(self, seat: i64, count: i64) -> None:
+        for _ in range(min(count, self.deck.size)):
+            district = self.deck.take(self.deck.size - 1)
+            self.players[seat].hand.add(district)
+            self._record(district, BOTTOM, seat, only(seat))
+
+    def look(self, seat: i64, count: i64) -> None:
+        """Draws cards to choose from."""
+        for _ in range(min(count, self.deck.size)):
+            district = self.deck.take(0)
+            self.drawn.add(district)
+            self._record(district, TOP, TABLE, only(seat))
+
+    def keep(self, seat: i64, district: i64) -> None:
+        self.drawn.remove(district)
+        self.players[seat].hand.add(district)
+        self._record(district, TABLE, seat, only(seat))
+
+    def return_drawn(self, seat: i64) -> None:
+        while self.drawn.size:
+            district = self.drawn.take(0)
+            self.deck.add(district)
+            self._record(district, TABLE, BOTTOM, only(seat))
+
+    def discard(self, seat: i64, district: i64) -> None:
+        self.players[seat].hand.remove(district)
+        self.deck.add(district)
+        self._record(district, seat, BOTTOM, only(seat))
+
+    def swap(self, seat: i64, other: i64) -> None:
+        one, two, witnesses = self.players[seat], self.players[other], only(seat) | only(other)
+        self._record_all(one.hand, seat, TABLE, witnesses)
+        self._record_all(two.hand, other, seat, witnesses)
+        self._record_all(one.hand, TABLE, other, witnesses)
+        one.hand, two.hand = two.hand, one.hand
+
+    def _record_all(self, hand: Pile, origin: i64, target: i64, witnesses: i64) -> None:
+        kinds = hand.kinds
+        while kinds:
+            district = lowest(kinds)
+            kinds &= kinds - 1
+            for _ in range(hand.counts[district]):
+                self._record(district, origin, target, witnesses)
+
+    def build(self, seat: i64, district: i64) -> None:
+        player = self.players[seat]
+        player.hand.remove(district)
+        player.city.add(district)
+        self._record(district, seat, CITY, self._everyone)
+
+    def destroy(self, seat: i64, district: i64) -> None:
+        self.players[seat].city.remove(district)
+        self.ruin = district
+
+    def recover_ruin(self, seat: i64) -> None:
+        self.players[seat].hand.add(self.ruin)
+        self._record(self.ruin, CITY, seat, self._everyone)
+        self.ruin = NONE
+
+    def bury_ruin(self) -> None:
+        self.deck.add(self.ruin)
+        self._record(self.ruin, CITY, BOTTOM, self._everyone)
+        self.ruin = NONE
+
+    def census(self) -> list[int]:
+        """How many cards of each district are in play."""
+        counts: list[int] = [0] * KINDS
+        for player in self.players:
+            for district in range(KINDS):
+                counts[district] += int(player.hand.counts[district] + player.city.counts[district])
+        for row in (self.deck, self.drawn):
+            for index in range(row.size):
+                counts[row.at(index)] += 1
+        if self.ruin != NONE:
+            counts[self.ruin] += 1
+        return counts

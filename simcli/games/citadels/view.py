@@ -1,0 +1,199 @@
+# compiled by mypyc
+"""What a Citadels player sees."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.core.fields import index_of
+from simcli.core.rng import Rng
+from simcli.core.state import NOBODY, State
+from simcli.core.view import View
+from simcli.games.citadels.cards import (
+    CHARACTERS,
+    KEEPING,
+    PHASES,
+    ROLES,
+    SETTING_UP,
+)
+from simcli.games.citadels.districts import COLOURS, DISTRICTS
+from simcli.games.citadels.ledger import empty_ledger
+from simcli.games.citadels.piles import Player
+from simcli.games.citadels.sets import named
+from simcli.games.citadels.shuffle import Shuffler
+from simcli.games.citadels.snapshot import write_view
+from simcli.games.citadels.suspects import Suspects
+from simcli.games.citadels.trails import Trails
+
+if TYPE_CHECKING:
+    from simcli.games.citadels.game import Citadels
+    from simcli.games.citadels.state import CitadelsState
+
+OWN: Final = -1
+
+
+@final
+class CitadelsView(View):
+    """Where a method's seat is optional, it defaults to the view's own."""
+
+    def __init__(self, state: CitadelsState, seat: i64) -> None:
+        super().__init__(state, seat)
+        self._now: Final = state
+        self._shuffler: Shuffler | None = None
+
+    def data(self) -> dict[str, Any]:
+        return write_view(self._now, self.seat)
+
+    def imagine(self, rng: Rng) -> State:
+        """The sample's measures start from 0, since they would tell who held a murdered character."""
+        now, shuffler = self._now, self._shuffler
+        if shuffler is None or shuffler.trails.moves_made != len(now.table.moves):
+            chooses = now.phase == KEEPING and now.seat == self.seat
+            shuffler = Shuffler(Trails(now.table, self.seat, chooses, now.citadels.copies))
+            self._shuffler = shuffler
+        table, roles = shuffler.imagine(now.table, rng), Suspects(now.roles, self.seat).imagine(rng)
+        return now.with_parts(rng, table, roles, empty_ledger(self.seats))
+
+    def _player(self, seat: i64) -> Player:
+        if not OWN <= seat < self._now.game.seats:
+            raise ValueError(f"There is no seat {seat}: in Python they count from 0 to {self.seats - 1}.")
+        return self._now.table.players[self.seat if seat == OWN else seat]
+
+    # The table.
+
+    @property
+    def citadels(self) -> Citadels:
+        return self._now.citadels
+
+    @property
+    def phase(self) -> str | None:
+        """`draft`, `act`, `keep`, `discard` or `recover`; None once the game is over."""
+        return None if self._now.phase == SETTING_UP else PHASES[self._now.phase]
+
+    @property
+    def crown(self) -> i64:
+        return self._now.crown
+
+    @property
+    def deck_size(self) -> i64:
+        return self._now.table.deck.size
+
+    @property
+    def last_round(self) -> bool:
+        return self._now.first_to_finish() != NOBODY or self._now.round >= self._now.citadels.max_rounds
+
+    @property
+    def builds_left(self) -> i64:
+        """How many more districts the called character may build."""
+        if not 0 <= self._now.roles.called < ROLES:
+            return 0
+        return max(i64(0), self._now.citadels.builds(self._now.roles.called) - self._now.built)
+
+    def gold(self, seat: i64 = OWN) -> i64:
+        return self._player(seat).gold
+
+    def score(self, seat: i64 = OWN) -> i64:
+        return self._now.citadels.score(self._player(seat))
+
+    def hand_size(self, seat: i64 = OWN) -> i64:
+        return self._player(seat).hand.size
+
+    def city_size(self, seat: i64 = OWN) -> i64:
+        return self._player(seat).city.size
+
+    # Districts, by name.
+
+    def hand(self) -> list[str]:
+        return self._player(OWN).hand.names()
+
+    def city(self, seat: i64 = OWN) -> list[str]:
+        return self._player(seat).city.names()
+
+    def drawn(self) -> list[str]:
+        """The cards among which this seat is choosing."""
+        return self._now.table.drawn.names() if self._now.seat == self.seat else []
+
+    def cost(self, district: str) -> int:
+        return self.citadels.cost[index_of(district, DISTRICTS, "district")]
+
+    def points(self, district: str) -> int:
+        return self.citadels.points[index_of(district, DISTRICTS, "district")]
+
+    def colour(self, district: str) -> str:
+        return COLOURS[self.citadels.colour[index_of(district, DISTRICTS, "district")]]
+
+    # Characters, by name.
+
+    @property
+    def called(self) -> str | None:
+        """The character whose turn it is."""
+        return _character(self._now.roles.called)
+
+    @property
+    def killed(self) -> str | None:
+        return _character(self._now.roles.killed)
+
+    @property
+    def robbed(self) -> str | None:
+        return _character(self._now.roles.robbed)
+
+    def face_up(self) -> list[str]:
+        return named(self._now.roles.face_up, CHARACTERS)
+
+    def characters(self, seat: i64 = OWN) -> list[str]:
+        """This seat's own characters, or those of another that have been called."""
+        return named(self.character_set(seat), CHARACTERS)
+
+    def suspects(self, seat: i64) -> list[str]:
+        """The characters that a seat may hold, going by this seat's draft and by the calling."""
+        return named(self.suspect_set(seat), CHARACTERS)
+
+    def income(self, character: str, seat: i64 = OWN) -> int:
+        """What `income` would pay a seat as this character."""
+        return self.income_as(index_of(character, CHARACTERS, "character"), seat)
+
+    # The same by number, for compiled players. A set has a bit for each district or character.
+
+    def hand_set(self) -> i64:
+        return self._player(OWN).hand.kinds
+
+    def hand_count(self, district: i64) -> i64:
+        return self._player(OWN).hand.counts[district]
+
+    def city_set(self, seat: i64) -> i64:
+        return self._player(seat).city.kinds
+
+    def income_as(self, character: i64, seat: i64) -> i64:
+        return self._now.citadels.income(self._player(seat), character)
+
+    def destroy_price(self, district: i64, seat: i64) -> i64:
+        """-1 for a keep or in a complete city. It takes no account of the Bishop."""
+        return self._now.citadels.destroy_price(self._player(seat), district)
+
+    def called_number(self) -> i64:
+        return self._now.roles.called
+
+    def ruin_number(self) -> i64:
+        """The destroyed district that a graveyard may recover, or -1."""
+        return self._now.table.ruin
+
+    def hidden_set(self) -> i64:
+        """The characters that are in the game and not face up."""
+        return self._now.roles.hidden()
+
+    def character_set(self, seat: i64) -> i64:
+        roles = self._now.roles
+        if self._player(seat) is self._player(OWN):
+            return roles.held_by(self.seat)
+        return roles.held_by(seat) & roles.revealed()
+
+    def suspect_set(self, seat: i64) -> i64:
+        if self._player(seat) is self._player(OWN):
+            return self._now.roles.held_by(self.seat)
+        return Suspects(self._now.roles, self.seat).may_hold(seat) & ~self._now.roles.held_by(self.seat)
+
+
+def _character(number: i64) -> str | None:
+    return CHARACTERS[number] if 0 <= number < ROLES else None
