@@ -97,7 +97,7 @@ def _turn(state: CitadelsState, player: Player, legal: Actions) -> None:
 
 def _builds(state: CitadelsState, player: Player, legal: Actions) -> None:
     game = state.citadels
-    kinds = player.hand.kinds if game.duplicates else player.hand.kinds & ~player.city.kinds
+    kinds: i64 = player.hand.kinds if game.duplicates else player.hand.kinds & ~player.city.kinds
     while kinds:
         district = lowest(kinds)
         kinds &= kinds - 1
@@ -125,7 +125,7 @@ def _ability(state: CitadelsState, player: Player, legal: Actions) -> None:
     if roles.called == ASSASSIN:
         offer_each(legal, KILL, ALL_ROLES & ~only(ASSASSIN))
     elif roles.called == THIEF:
-        murdered = 0 if roles.killed == NONE else only(roles.killed)
+        murdered = i64(0) if roles.killed == NONE else only(roles.killed)
         offer_each(legal, ROB, ALL_ROLES & ~(only(ASSASSIN) | only(THIEF) | murdered))
     else:
         offer_each(legal, SWAP, (only(state.game.seats) - 1) & ~only(state.seat))

@@ -103,7 +103,7 @@ class _Router:
     def _price(self, booking: i64, wanted: i64) -> i64:
         if self._room[booking] > 0:
             return self._surcharge[booking]
-        return UNAFFORDABLE if wanted == NONE else self._surcharge[booking] + OVERBOOKING
+        return i64(UNAFFORDABLE) if wanted == NONE else self._surcharge[booking] + OVERBOOKING
 
     def _book(self, end: i64, wanted: i64) -> vec[i64]:
         """Books the cheapest route to a stop for a district, or for NONE any route that is free. Empty if none is."""

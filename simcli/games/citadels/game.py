@@ -108,7 +108,9 @@ class Citadels(Game):
         colour = self.income_colour[character]
         if colour == NONE:
             return 0
-        kinds = player.city.kinds & (self.of_colour[colour] | (only(SCHOOL_OF_MAGIC) if self.powers else 0))
+        kinds = player.city.kinds & self.of_colour[colour]
+        if self.powers:
+            kinds |= player.city.kinds & only(SCHOOL_OF_MAGIC)
         districts: i64 = 0
         while kinds:
             districts += player.city.counts[lowest(kinds)]
@@ -117,7 +119,7 @@ class Citadels(Game):
 
     def builds(self, character: i64) -> i64:
         """How many districts a character may build in a turn."""
-        return self._architect_builds if character == ARCHITECT else 1
+        return self._architect_builds if character == ARCHITECT else i64(1)
 
     def destroy_price(self, owner: Player, district: i64) -> i64:
         """What the Warlord pays to destroy one of a player's districts, or NONE if it cannot be destroyed."""
@@ -142,7 +144,7 @@ class Citadels(Game):
 
     def has_all_colours(self, player: Player) -> bool:
         kinds, haunted = player.city.kinds, player.city.counts[HAUNTED_CITY]
-        any_colour = haunted - player.new_haunted_cities if self.powers else 0
+        any_colour = haunted - player.new_haunted_cities if self.powers else i64(0)
         if any_colour == haunted:
             kinds &= ~only(HAUNTED_CITY)
         return size_of(self.colours_of(kinds)) + any_colour >= COLOUR_COUNT

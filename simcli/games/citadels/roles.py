@@ -100,7 +100,7 @@ class Roles:
 
     def offered_at(self, step: i64) -> i64:
         """What was on offer at this step or an earlier one."""
-        offered = self.hidden() if self.draft.offers_face_down_at(step) else self.dealt
+        offered: i64 = self.hidden() if self.draft.offers_face_down_at(step) else self.dealt
         for earlier in range(step):
             offered &= ~only(self.choices[earlier])
         return offered
@@ -127,7 +127,7 @@ class Roles:
 
     def face_down(self) -> i64:
         """The card laid down at the deal, those discarded, and after the draft the one left over."""
-        passed_on = self.dealt & ~self.taken if self.drafting() else 0
+        passed_on = self.dealt & ~self.taken if self.drafting() else i64(0)
         return self.hidden() & self.held_by(NOBODY) & ~passed_on
 
     def revealed(self) -> i64:

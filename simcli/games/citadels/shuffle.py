@@ -45,7 +45,7 @@ class Shuffler:
                 else:
                     row = drawn if origin == TABLE else rows[origin]
                     in_order = origin == TABLE and place == TOP
-                    cards[stop] = row.take(0 if in_order else rng.below(row.size))
+                    cards[stop] = row.take(i64(0) if in_order else rng.below(row.size))
                 moves[trails.move[stop]] = with_district(moves[trails.move[stop]], cards[stop])
             if carried[stop] == NONE and place != TOP:
                 (drawn if place == TABLE else rows[place]).add(cards[stop])

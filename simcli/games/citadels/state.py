@@ -314,7 +314,7 @@ class CitadelsState(State):
         score = game.score(own)
         ahead: i64 = 0
         for other in self.table.players:
-            lead = 0 if other is own else game.score(other) - score
+            lead = i64(0) if other is own else game.score(other) - score
             if lead == 0 and other is not own:
                 lead = game.district_points(other) - game.district_points(own)
             if lead > 0 or (lead == 0 and other.gold > own.gold):

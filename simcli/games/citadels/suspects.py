@@ -46,7 +46,8 @@ class Suspects:
     def _watch_draft(self, roles: Roles, seat: i64) -> None:
         draft = roles.draft
         for step in range(roles.step):
-            self._add_slot(NOBODY if draft.discards_at(step) else draft.seat_at(step, roles.first), roles.hidden())
+            owner: i64 = i64(NOBODY) if draft.discards_at(step) else draft.seat_at(step, roles.first)
+            self._add_slot(owner, roles.hidden())
         for step in range(min(roles.step + 1, draft.steps)):
             if draft.seat_at(step, roles.first) != seat:
                 continue

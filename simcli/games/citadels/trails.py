@@ -78,7 +78,7 @@ class Trails:
 
     def _leave(self, place: i64) -> i64:
         if place > TABLE:
-            return self.deck.take(0 if place == TOP else self.deck.size - 1)
+            return self.deck.take(i64(0) if place == TOP else self.deck.size - 1)
         self._sizes[place] -= 1
         return self._latest[place]
 
