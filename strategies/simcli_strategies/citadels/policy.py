@@ -1,0 +1,232 @@
+# compiled by mypyc
+"""How the built-in players of Citadels take a turn."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.policy import Policy
+from simcli.core.view import View
+from simcli.games.citadels.cards import (
+    ARCHITECT,
+    BUILD,
+    DECLINE,
+    DESTROY,
+    DISCARD,
+    DONE,
+    DRAW_CARDS,
+    END_TURN,
+    INCOME,
+    KEEP,
+    KILL,
+    KINDS,
+    LABORATORY,
+    MAGICIAN,
+    MAX_SEATS,
+    MERCHANT,
+    NONE,
+    PICK,
+    RECOVER,
+    REDRAW,
+    ROB,
+    ROLES,
+    SCHOOL_OF_MAGIC,
+    SET_ASIDE,
+    SMITHY_PRICE,
+    SWAP,
+    TAKE_GOLD,
+    THIEF,
+    USE_LABORATORY,
+    USE_SMITHY,
+    WARLORD,
+)
+from simcli.games.citadels.game import Citadels
+from simcli.games.citadels.sets import has, lowest, only, size_of
+from simcli.games.citadels.view import CitadelsView
+from simcli_strategies.citadels.appraiser import Appraiser
+from simcli_strategies.citadels.drafter import TYPICAL_COST, USEFUL_SHARE, Drafter
+from simcli_strategies.citadels.style import Style
+
+POOR_CARD: Final = 1.0  # a card worth less is better exchanged
+
+
+def _among(legal: Actions, first: i64, count: i64) -> i64:
+    """The set of characters, districts or seats for which an action is on offer."""
+    members: i64 = 0
+    for index in range(legal.count):
+        member = legal.items[index] - first
+        if 0 <= member < count:
+            members |= only(member)
+    return members
+
+
+@final
+class CitadelsPolicy(Policy):
+    def __init__(self, game: Citadels, style: Style) -> None:
+        super().__init__()
+        self._game: Final = game
+        self._style: Final = style
+        self._appraiser: Final = Appraiser(game, style)
+        self._drafter: Final = Drafter(game, style, self._appraiser)
+
+    def choose(self, view: View, legal: Actions) -> i64:
+        table, first = cast(CitadelsView, view), legal.items[0]
+        self._appraiser.survey(table)
+        if PICK <= first < SET_ASIDE:
+            return PICK + self._drafter.pick(table, _among(legal, PICK, ROLES), self.rng)
+        if SET_ASIDE <= first < KILL:
+            return SET_ASIDE + self._drafter.set_aside(table, _among(legal, SET_ASIDE, ROLES), self.rng)
+        if KEEP <= first < DISCARD:
+            return KEEP + self._best_card(table, _among(legal, KEEP, KINDS))
+        if first == DONE or DISCARD <= first < USE_LABORATORY:
+            worst = self._worst_card(table, _among(legal, DISCARD, KINDS))
+            return i64(DONE) if legal.has(DONE) and self._held_worth(table, worst) >= POOR_CARD else DISCARD + worst
+        if first in (RECOVER, DECLINE):
+            return RECOVER if self._worth_recovering(table) else DECLINE
+        action = self._act(table, legal)
+        return first if action == NONE else action
+
+    def _act(self, view: CitadelsView, legal: Actions) -> i64:
+        """The next step of a turn: name a victim, mend the hand, gather, build, and last destroy."""
+        game, appraiser, character = self._game, self._appraiser, view.called_number()
+        plain = _among(legal, 0, PICK)
+        gathering = has(plain, TAKE_GOLD) or has(plain, DRAW_CARDS)
+        income = view.income_as(character, view.seat) if has(plain, INCOME) else i64(0)
+        gold = view.gold(view.seat) + income
+        if gathering and character == MERCHANT and not game.bonus_at_start:
+            gold += game.merchant_gold
+        to_come = game.turn_gold if gathering else i64(0)
+        district = appraiser.best_build(appraiser.wanted, gold + to_come, view.builds_left)
+
+        action: i64 = NONE
+        if character <= THIEF:
+            action = self._name_victim(view, legal, character == THIEF)
+        elif character == MAGICIAN and district == NONE:
+            action = self._conjure(view, legal)
+        if action == NONE and game.powers:
+            action = self._use_powers(view, legal, gold, has(plain, USE_SMITHY))
+        if action != NONE:
+            return action
+        if gathering:
+            draws = has(plain, DRAW_CARDS) and (not has(plain, TAKE_GOLD) or self._needs_cards(view, gold))
+            return DRAW_CARDS if draws else TAKE_GOLD
+        can_build = district != NONE and legal.has(BUILD + district)
+        if income > 0 and not (can_build and self._raises_income(district, character)):
+            return INCOME
+        if can_build:
+            return BUILD + district
+        if character == WARLORD:
+            action = self._destruction(view, legal)
+        return i64(END_TURN) if action == NONE and has(plain, END_TURN) else action
+
+    def _raises_income(self, district: i64, character: i64) -> bool:
+        return self._game.colour[district] == self._game.income_colour[character] or district == SCHOOL_OF_MAGIC
+
+    def _needs_cards(self, view: CitadelsView, gold: i64) -> bool:
+        """Whether to draw: its gold already pays for its hand, and more would build nothing better now."""
+        game, appraiser, builds = self._game, self._appraiser, view.builds_left
+        wanted = appraiser.wanted
+        if game.turn_gold == 0:
+            return True
+        if appraiser.plan(wanted, gold + game.turn_gold, builds) > appraiser.plan(wanted, gold, builds):
+            return False
+        if appraiser.rounds_left == 0:
+            return gold > 0
+        if view.called_number() == ARCHITECT and not game.bonus_at_start and game.architect_cards > 0:
+            return False
+        if size_of(wanted) > 1 + builds:
+            return False
+        return wanted == 0 or float(appraiser.cost_of(wanted) - gold) <= self._style.reserve
+
+    # Cards.
+
+    def _best_card(self, view: CitadelsView, kinds: i64) -> i64:
+        best: i64 = NONE
+        best_worth = -1.0
+        while kinds:
+            district = lowest(kinds)
+            kinds &= kinds - 1
+            worth = self._appraiser.card_worth(view, district, view.hand_count(district) > 0)
+            if worth > best_worth:
+                best, best_worth = district, worth
+        return best
+
+    def _held_worth(self, view: CitadelsView, district: i64) -> float:
+        return self._appraiser.card_worth(view, district, view.hand_count(district) > 1)
+
+    def _worst_card(self, view: CitadelsView, kinds: i64) -> i64:
+        worst: i64 = NONE
+        worst_worth = 1e18
+        while kinds:
+            district = lowest(kinds)
+            kinds &= kinds - 1
+            worth = self._held_worth(view, district)
+            if worth < worst_worth:
+                worst, worst_worth = district, worth
+        return worst
+
+    def _worth_recovering(self, view: CitadelsView) -> bool:
+        appraiser, ruin = self._appraiser, view.ruin_number()
+        worth = appraiser.card_worth(view, ruin, view.hand_count(ruin) > 0)
+        return appraiser.rounds_left > 0 and size_of(appraiser.wanted) < 3 and worth >= POOR_CARD
+
+    def _use_powers(self, view: CitadelsView, legal: Actions, gold: i64, has_smithy: bool) -> i64:
+        appraiser, cards = self._appraiser, size_of(self._appraiser.wanted)
+        if has_smithy and cards == 0 and (appraiser.rounds_left > 0 or (view.builds_left > 0 and gold > SMITHY_PRICE)):
+            return USE_SMITHY
+        if has(view.city_set(view.seat), LABORATORY):
+            worst = self._worst_card(view, _among(legal, USE_LABORATORY, KINDS))
+            if worst != NONE:
+                surplus = float(cards) > appraiser.rounds_left + float(view.builds_left) or cards > 3
+                if surplus or self._held_worth(view, worst) == 0:
+                    return USE_LABORATORY + worst
+        return NONE
+
+    # The characters' abilities.
+
+    def _name_victim(self, view: CitadelsView, legal: Actions, robbing: bool) -> i64:
+        verb: i64 = ROB if robbing else KILL
+        named = _among(legal, verb, ROLES)
+        victim = self._drafter.victim(view, named, robbing, self.rng) if named else i64(NONE)
+        return victim if victim == NONE else verb + victim
+
+    def _conjure(self, view: CitadelsView, legal: Actions) -> i64:
+        """Swaps for a better hand, or else exchanges poor cards."""
+        appraiser, seats = self._appraiser, _among(legal, SWAP, MAX_SEATS)
+        may_redraw = legal.has(REDRAW) and view.deck_size > 0
+        size, wanted = float(view.hand_size(view.seat)), float(size_of(appraiser.wanted))
+        best: i64 = NONE
+        best_worth = appraiser.hand_worth(wanted)
+        if may_redraw and self._held_worth(view, self._worst_card(view, view.hand_set())) < POOR_CARD:
+            best, best_worth = REDRAW, appraiser.hand_worth(wanted + USEFUL_SHARE * (size - wanted))
+        while seats:
+            seat = lowest(seats)
+            seats &= seats - 1
+            theirs = appraiser.hand_worth(USEFUL_SHARE * float(view.hand_size(seat)))
+            harm = (theirs - appraiser.hand_worth(USEFUL_SHARE * size)) * appraiser.threat(view, seat)
+            worth = theirs + self._style.aggression * harm + 0.01 * self.rng.random()
+            if worth > best_worth + 0.01:
+                best, best_worth = SWAP + seat, worth
+        return best
+
+    def _destruction(self, view: CitadelsView, legal: Actions) -> i64:
+        game, style, appraiser = self._game, self._style, self._appraiser
+        best: i64 = NONE
+        best_worth = 0.0
+        for index in range(legal.count):
+            action = legal.items[index]
+            seat, district = (action - DESTROY) // KINDS, (action - DESTROY) % KINDS
+            if action < DESTROY or seat == view.seat:
+                continue
+            harm = float(game.points[district])
+            if appraiser.rounds_left > 0:
+                about_to_finish = style.watchful and view.city_size(seat) + 1 >= game.city_size
+                harm += style.haste + (TYPICAL_COST if about_to_finish else 0.0)
+            worth = style.aggression * appraiser.threat(view, seat) * harm + 0.01 * self.rng.random()
+            worth -= appraiser.gold_worth * float(view.destroy_price(district, seat)) + 0.01
+            if worth > best_worth:
+                best, best_worth = action, worth
+        return best
