@@ -182,7 +182,9 @@ def _growth(summary: Summary) -> Plot:
         for axes, measure in zip(panels, about.round_measures, strict=True):
             lines = panel(axes, measure)
         key.axis("off")
-        key.legend(lines, [figures.label(name, 18) for name in curves], loc="center left", title="players still in")
+        key.legend(
+            lines, [figures.label(name, 18) for name in curves], loc="center left", title="players still playing"
+        )
 
     height = max(3.8, 1.4 + len(curves) * figures.row_height(list(curves), 0.25) * 1.3)
     return Plot(
@@ -198,4 +200,4 @@ def _growth_title(summary: Summary, curves: dict[str, dict[int, dict[str, Estima
     ranked = sorted(curves, key=lambda name: curves[name][number][measure].value)
     low, high = (numbers.value(curves[name][number][measure]) for name in (ranked[0], ranked[-1]))
     spread = high if low == high else f"from {low} ({ranked[0]}) to {high} ({ranked[-1]})"
-    return f"As round {number} starts, the mean {unit} of those still in is {spread}"
+    return f"As round {number} starts, the mean {unit} of those still playing is {spread}"

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli.games.citadels.cards import CHARACTERS, KINDS, ROLES
 from simcli.games.citadels.districts import DISTRICTS
@@ -29,7 +29,6 @@ ENTRIES: Final = [
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Ledger:
     def __init__(self, counts: vec[i64]) -> None:
         self._counts: Final = counts

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli.games.citadels.cards import KINDS
 from simcli.games.citadels.districts import DISTRICTS
@@ -18,7 +18,6 @@ def zeros(count: i64) -> vec[i64]:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Pile:
     """Cards whose order means nothing: a hand or a city."""
 
@@ -51,7 +50,6 @@ class Pile:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Row:
     """Cards in order, such as the deck from the top. They lie in a ring, which has room for every card of the game."""
 
@@ -104,7 +102,6 @@ class Row:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Player:
     def __init__(self, gold: i64, hand: Pile, city: Pile) -> None:
         self.gold = gold

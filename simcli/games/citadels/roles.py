@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli.core.rng import Rng
 from simcli.core.state import NOBODY
@@ -16,7 +16,6 @@ from simcli.games.citadels.sets import any_of, only
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Draft:
     """How characters are drafted at a table of some size. A step is one seat's choice of one character."""
 
@@ -41,7 +40,6 @@ class Draft:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Roles:
     def __init__(self, draft: Draft) -> None:
         self.draft: Final = draft

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli.core.rng import Rng
 from simcli.core.state import NOBODY
@@ -17,7 +17,6 @@ from simcli.games.citadels.sets import any_of, lowest, only, size_of
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Suspects:
     """A slot is a character that somebody has taken. Each has an owner, and the characters that it may be."""
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli.games.citadels.cards import KINDS, NONE
 from simcli.games.citadels.moves import BOTTOM, CITY, TABLE, TOP, move_of
@@ -15,7 +15,6 @@ from simcli.games.citadels.sets import lowest, only
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Table:
     def __init__(self, players: list[Player], deck: Row, drawn: Row, left_out: Pile, moves: vec[i64]) -> None:
         self.players: Final = players

@@ -11,7 +11,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from simcli.games.citadels.cards import NONE
 from simcli.games.citadels.moves import BOTTOM, CITY, TABLE, TOP, district_of, origin_of, target_of, witnesses_of
@@ -21,7 +21,6 @@ from simcli.games.citadels.table import Table
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Trails:
     """Built only from what the seat has seen."""
 
