@@ -31,10 +31,11 @@ def test_every_command(game):
     cli("new", "strategy", "mine", "--game", game)
     assert cli_json("run", game, "-n", 1, "-p", "mine.py", "--against", "default")["games"] == 1
 
-    key = next(rule for rule in GAMES[game].about.rules if type(rule.default) is int and "board" not in rule.key)
     assert len(cli_json("value", game, *few, "--card", listed["cards"][0])["cards"]) == 1
     assert len(cli_json("sweep", game, *few, "--vary", "seats=3,4")["cells"]) == 2
-    assert cli_json("compare", game, *few, "--change", f"{key.key}={key.default + 1}")["differences"]
+    assert cli_json("compare", game, *few, "--to", listed["presets"][1]["preset"], "--seats", listed["seats"][0])[
+        "differences"
+    ]
 
 
 def test_shared_code_names_no_game_but_the_default():
