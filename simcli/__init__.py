@@ -9,10 +9,12 @@ if TYPE_CHECKING:
     from simcli.api.strategy import Strategy
     from simcli.commands.check import check
     from simcli.commands.compare import compare
+    from simcli.commands.evolve import evolve
     from simcli.commands.report import load_results
     from simcli.commands.results import Results
     from simcli.commands.run import run
     from simcli.commands.sweep import sweep
+    from simcli.commands.tournament import tournament
     from simcli.commands.value import value
     from simcli.errors import InputError, PlayError
     from simcli.plugins.games import load_game
@@ -24,10 +26,12 @@ __all__ = [
     "Strategy",
     "check",
     "compare",
+    "evolve",
     "load_game",
     "load_results",
     "run",
     "sweep",
+    "tournament",
     "value",
 ]
 
@@ -39,10 +43,12 @@ _HOMES = {
     "Strategy": "api.strategy",
     "check": "commands.check",
     "compare": "commands.compare",
+    "evolve": "commands.evolve",
     "load_game": "plugins.games",
     "load_results": "commands.report",
     "run": "commands.run",
     "sweep": "commands.sweep",
+    "tournament": "commands.tournament",
     "value": "commands.value",
 }
 

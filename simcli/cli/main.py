@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import click
 
-from simcli.cli import browsing, options, playing, stored
+from simcli.cli import browsing, evolve, options, playing, stored, tournament
 from simcli.errors import InputError, PlayError
 from simcli.version import __version__
 
@@ -51,6 +51,8 @@ def _stop(message: str, error: BaseException, status: int) -> NoReturn:
         playing.value,
         playing.sweep,
         playing.compare,
+        tournament.tournament,
+        evolve.evolve,
         browsing.list_command,
         browsing.rules,
         stored.replay,

@@ -12,7 +12,7 @@ import click
 from simcli.cli import options
 
 
-def _play(execute: Callable[..., object], game: str | None, given: dict[str, Any], *own: Any) -> Any:
+def play(execute: Callable[..., object], game: str | None, given: dict[str, Any], *own: Any) -> Any:
     """Runs a command. Whatever users' code prints goes to standard error, so that it cannot spoil the results."""
     from simcli.commands.session import split_options
 
@@ -38,7 +38,7 @@ def run(game: str | None, precision: str | None, **given: Any) -> None:
     """Who wins, from which seat, and how do games go?"""
     from simcli.commands.run import execute
 
-    _play(execute, game, given, precision)
+    play(execute, game, given, precision)
 
 
 @click.command(
@@ -55,7 +55,7 @@ def value(game: str, card: tuple[str, ...], **given: Any) -> None:
     """What is a card worth, and are my rates right?"""
     from simcli.commands.value import execute
 
-    _play(execute, game, given, card)
+    play(execute, game, given, card)
 
 
 @click.command(epilog=options.examples("sweep GAME --vary KEY=1:8", "sweep GAME --vary KEY=1:3:0.5 --vary seats=2,4,6"))
@@ -69,7 +69,7 @@ def sweep(game: str, vary: tuple[str, ...], cells: str | None, **given: Any) -> 
     """How does the game change as these rules move?"""
     from simcli.commands.sweep import execute
 
-    _play(execute, game, given, vary, cells)
+    play(execute, game, given, vary, cells)
 
 
 @click.command(epilog=options.examples("compare GAME --change KEY=4", "compare GAME --rules old.toml --to new.toml"))
@@ -83,7 +83,7 @@ def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) ->
     """Did this change make a real difference?"""
     from simcli.commands.compare import execute
 
-    _play(execute, game, given, change, to)
+    play(execute, game, given, change, to)
 
 
 @click.command(epilog=options.examples("check GAME", "check my_game.py --random-rules -n 200"))
@@ -102,6 +102,6 @@ def check(game: str, random_rules: bool, **given: Any) -> None:
     """Does my game obey the engine's contract?"""
     from simcli.commands.check import execute
 
-    _, data = _play(execute, game, given, random_rules)
+    _, data = play(execute, game, given, random_rules)
     if not data["passed"]:
         raise SystemExit(1)

@@ -5,13 +5,19 @@ from __future__ import annotations
 import os
 
 from simcli.batch.folder import Folder
-from simcli.commands import compare, run, study, sweep, value
+from simcli.commands import compare, evolve, run, study, sweep, tournament, value
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, present
 from simcli.errors import InputError
 from simcli.report.console import Console
 
-_ANALYSES = {"compare": compare.report, "sweep": sweep.report, "value": value.report}
+_ANALYSES = {
+    "compare": compare.report,
+    "evolve": evolve.report,
+    "sweep": sweep.report,
+    "tournament": tournament.report,
+    "value": value.report,
+}
 
 
 def load_results(folder: str | os.PathLike[str]) -> Results:
