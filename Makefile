@@ -7,7 +7,7 @@ PIP = bin/python -m pip install --quiet --disable-pip-version-check
 # The folders are listed too, so that deleting a file also causes a new install.
 SOURCES := pyproject.toml setup.py $(shell find simcli strategies -name __pycache__ -prune -o -print)
 
-.PHONY: run rates test lint bench clean
+.PHONY: run rates test lint bench strength clean
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -41,6 +41,9 @@ lint: $(DEV)/.installed
 
 bench: $(FAST)/.with-bench
 	$(FAST)/bin/python benchmarks/speed.py
+
+strength: $(FAST)/.installed
+	$(FAST)/bin/python benchmarks/strength.py $(ARGS)
 
 clean:
 	rm -rf $(FAST) $(DEV) build dist *.egg-info

@@ -12,12 +12,17 @@ from dataclasses import dataclass
 import pyspiel
 from tabulate import tabulate
 
+import simcli
 from simcli.batch.experiment import Experiment
 from simcli.batch.table import Table
 from simcli.commands import run
 from simcli.commands.session import Delivery
 from simcli.compiled import is_compiled
+from simcli.core.buffers import Actions
 from simcli.plugins import registry
+from simcli_strategies.search import Ismcts
+from simcli_strategies.search.guide import Guide
+from simcli_strategies.search.ismcts import IsmctsPolicy
 
 SEATS = 4
 TRIALS = 5
@@ -88,6 +93,21 @@ def whole_run(game: str) -> Work:
     return work
 
 
+def search(game: str) -> Work:
+    """Each of its games is one decision of 200 iterations, from the start."""
+    loaded = simcli.load_game(game, SEATS)
+    state, legal = loaded.new_state(0), Actions()
+    state.fill_legal(legal)
+
+    def work(decisions: int) -> float:
+        policy = IsmctsPolicy(Guide(loaded), 200, Ismcts.exploration)
+        for _ in range(decisions):
+            policy.choose(state.view(state.current_seat), legal)
+        return float(policy.actions)
+
+    return work
+
+
 def main() -> None:
     if not is_compiled():
         sys.exit("This simcli is not compiled. Use `make bench`.")
@@ -99,6 +119,7 @@ def main() -> None:
         contenders.append(Contender(f"{game}: random playouts", engine(game, "random")))
         contenders.append(Contender(f"{game}: default mix", engine(game, None)))
         contenders.append(Contender(f"{game}: all of run -p random", whole_run(game)))
+        contenders.append(Contender(f"{game}: ismcts, random rollouts", search(game), 1))
     for contender in contenders:
         contender.calibrate()
     for _ in range(TRIALS):  # in turns, so that a busy moment of the machine hits all alike

@@ -28,6 +28,9 @@ class Strategy:
     meanings: ClassVar[Mapping[str, str]] = {}
     """What any of its parameters means, for `simcli list`."""
 
+    slow: ClassVar[bool] = False
+    """Whether it takes a good part of a second over a game. Its games are then handed out a few at a time."""
+
     @functools.cached_property
     def rng(self) -> Rng:
         """This seat's own seeded generator, with the usual methods of `random.Random`."""

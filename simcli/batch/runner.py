@@ -20,9 +20,11 @@ from simcli.batch.totals import Totals
 from simcli.batch.worker import Task
 from simcli.compiled import is_compiled
 from simcli.errors import PlayError
+from simcli.plugins.games import game_class
 
 COMPILED_CHUNK = 1_000
 PYTHON_CHUNK = 100
+SLOW_CHUNK = 4
 FEWEST_CHUNKS = 16  # so that a short run of slow games still uses every core and moves the bar
 
 
@@ -99,4 +101,6 @@ def _ranges(first: int, last: int, size: int, gently: bool) -> Iterator[tuple[in
 def _chunk_size(plan: Plan, games: int, plans: int) -> int:
     """It follows from the request alone, so that the sums are the same with any number of workers."""
     largest = PYTHON_CHUNK if runs_python(plan) or not is_compiled() else COMPILED_CHUNK
+    name = game_class(plan.game).about.name
+    largest = SLOW_CHUNK if any(player.strategy(name).slow for player in plan.players + plan.against) else largest
     return max(1, min(largest, math.ceil(games / math.ceil(FEWEST_CHUNKS / plans))))

@@ -1,0 +1,86 @@
+# compiled by mypyc
+"""Guides a search in Citadels: planners play some rounds on, and then each city's prospects are counted."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from mypy_extensions import i64
+
+from simcli.core.game import Game
+from simcli.core.state import PLAYING, State
+from simcli.games.citadels.cards import COLOUR_COUNT, SPECIAL
+from simcli.games.citadels.game import Citadels
+from simcli.games.citadels.piles import Player
+from simcli.games.citadels.sets import lowest, size_of
+from simcli.games.citadels.state import CitadelsState
+from simcli_strategies.citadels.appraiser import ROUNDS_PER_DISTRICT
+from simcli_strategies.citadels.players import Planner
+from simcli_strategies.search.guide import Guide
+
+# Each in points.
+DISTRICT: Final = 1.0
+GOLD: Final = 0.8
+FIRST_CARD: Final = 1.6  # each further one is worth less
+CROWN: Final = 0.7
+RENT: Final = 0.2  # for each round, of a district that pays income or has a power
+
+
+@final
+class CitadelsGuide(Guide):
+    def __init__(self, game: Citadels) -> None:
+        super().__init__(game)
+        self._game: Final = game
+        self.adviser = Planner().policy(game)
+        for seat in range(game.seats):
+            self.use(seat, Planner().policy(game))
+        self.shortlist = 8
+        self.trust = 0.1
+        self.patience = 4_000.0
+        self.horizon = 2
+        self.margin = 0.3
+
+    def worth(self, state: State, seat: i64) -> float:
+        game, now = self._game, cast(CitadelsState, state)
+        player = now.table.players[seat]
+        points = float(game.score(player))
+        if state.ending != PLAYING:
+            return points / 3.0
+        largest: i64 = 0
+        for other in now.table.players:
+            largest = max(largest, other.city.size)
+        rounds = min(12.0, ROUNDS_PER_DISTRICT * float(max(i64(0), game.city_size - largest)))
+        if rounds:
+            points += self._city_prospects(player, rounds) + (CROWN if now.crown == seat else 0.0)
+        points += min(1.0, 0.3 + rounds / 4.0) * self._means(player)
+        return points / (2.5 + 0.35 * rounds)
+
+    def _city_prospects(self, player: Player, rounds: float) -> float:
+        game, kinds = self._game, player.city.kinds
+        worth = DISTRICT * float(player.city.size)
+        for colour in range(i64(COLOUR_COUNT)):
+            alike = float(size_of(kinds & game.of_colour[colour]))
+            if colour != SPECIAL:
+                worth += RENT * rounds * float(game.turn_income) * alike * (0.8 + 0.2 * alike)
+            elif game.powers:
+                worth += RENT * rounds * alike
+        colours = float(size_of(game.colours_of(kinds))) / COLOUR_COUNT
+        return worth + (0.0 if game.has_all_colours(player) else float(game.bonus_all_colours) * colours**3)
+
+    def _means(self, player: Player) -> float:
+        """Gold, and the cards that it could be spent on."""
+        game, gold = self._game, float(player.gold)
+        worth, each = GOLD * (min(gold, 6.0) + 0.5 * max(0.0, gold - 6.0)), FIRST_CARD
+        kinds = player.hand.kinds if game.duplicates else player.hand.kinds & ~player.city.kinds
+        while kinds:
+            district = lowest(kinds)
+            kinds &= kinds - 1
+            worth += (
+                each + 0.3 * float(game.points[district] - game.cost[district]) + 0.08 * float(game.points[district])
+            )
+            each *= 0.7
+        return worth
+
+
+def guide(game: Game) -> Guide:
+    return CitadelsGuide(cast(Citadels, game))

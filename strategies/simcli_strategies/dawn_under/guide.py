@@ -1,0 +1,38 @@
+# compiled by mypyc
+"""Guides a search in Dawn Under: perfect memories play a few rounds on, and then the vampires are counted."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from mypy_extensions import i64
+
+from simcli.core.game import Game
+from simcli.core.state import State
+from simcli.games.dawn_under.game import DawnUnder
+from simcli.games.dawn_under.state import DawnUnderState
+from simcli_strategies.dawn_under.players import Perfect
+from simcli_strategies.search.guide import Guide
+
+
+@final
+class DawnUnderGuide(Guide):
+    def __init__(self, game: DawnUnder) -> None:
+        super().__init__(game)
+        self._per_stake: Final = float(game.seats - 1) / float(game.stakes_limit)  # the vampires that one brings nearer
+        self.adviser = Perfect().policy(game)
+        for seat in range(game.seats):
+            self.use(seat, Perfect().policy(game))
+        self.shortlist = 4
+        self.trust = 0.15
+        self.patience = 4_000.0
+        self.horizon = 3
+        self.margin = 0.2
+
+    def worth(self, state: State, seat: i64) -> float:
+        stakes = float(cast(DawnUnderState, state).players[seat].stakes)
+        return (state.score(seat) - 0.5 * self._per_stake * stakes) / 1.8
+
+
+def guide(game: Game) -> Guide:
+    return DawnUnderGuide(cast(DawnUnder, game))

@@ -1,0 +1,40 @@
+# compiled by mypyc
+"""One step of looking ahead."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.policy import Policy
+from simcli.core.rng import Rng
+from simcli.core.view import View
+from simcli_strategies.search.guide import Guide
+from simcli_strategies.search.tactics import Tactics
+
+TIE_BREAK: Final = 1e-12
+
+
+@final
+class GreedyPolicy(Policy):
+    def __init__(self, guide: Guide, samples: i64) -> None:
+        super().__init__()
+        self._guide: Final = guide
+        self._samples: Final = samples
+        self._tactics: Final = Tactics()
+        self._rewards: Final = vec[float]([0.0] * guide.seats)
+
+    def choose(self, view: View, legal: Actions) -> i64:
+        samples = [view.imagine(Rng(self.rng.seed())) for _ in range(self._samples)]
+        best, most = legal.items[0], -1.0
+        for index in range(legal.count):
+            total = TIE_BREAK * self.rng.random()
+            for sample in samples:
+                self._guide.reward(self._tactics.after(sample, legal.items[index]), self._rewards)
+                total += self._rewards[view.seat]
+            if total > most:
+                best, most = legal.items[index], total
+        return best

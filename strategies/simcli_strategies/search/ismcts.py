@@ -1,0 +1,159 @@
+# compiled by mypyc
+"""Information-set Monte Carlo tree search, for any number of seats, each of which plays for itself.
+
+The root's actions are compared by sequential halving (Karnin and others, 2013), all on the same samples and dice, so
+that luck cancels. Below the root, the tree takes over from the guide's rollout policy as its visits grow.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.policy import Policy
+from simcli.core.rng import Rng, derive
+from simcli.core.state import PLAYING, State
+from simcli.core.view import View
+from simcli_strategies.search.guide import Guide
+from simcli_strategies.search.tactics import NO_ACTION, Tactics
+from simcli_strategies.search.tree import ROOT, Tree
+
+LONGEST_ROLLOUT: Final = 20_000  # actions
+SETTLED: Final = 2.5  # a guided search stops at a gap of this much over the root of the visits: 3.5 standard errors
+ALIKE_AFTER: Final = 32  # visits, after which two actions with the very same rewards count as one
+
+
+@final
+class IsmctsPolicy(Policy):
+    def __init__(self, guide: Guide, iterations: i64, exploration: float) -> None:
+        super().__init__()
+        self._guide: Final = guide
+        self._iterations: Final = iterations
+        self._exploration: Final = exploration
+        self._tactics: Final = Tactics()
+        self._tree: Final = Tree()
+        self._safe: Final = Actions()
+        self._runners: Final = Actions()  # the root's children that are still in the race
+        self._legal: Final = Actions()
+        self._path: Final = Actions()
+        self._rewards: Final = vec[float]([0.0] * guide.seats)
+        self._chance: Final = Rng()  # of the current iteration
+        self._favourite: i64 = ROOT  # the adviser's first choice
+        self.actions: i64 = 0  # applied in all its searches
+
+    def choose(self, view: View, legal: Actions) -> i64:
+        seed = self.rng.seed()
+        winning = self._tactics.sift(view, legal, seed, self._safe)
+        if winning != NO_ACTION:
+            return winning
+        self._enter_runners(view)
+        runners, left = self._runners, self._iterations
+        visits: i64 = 0
+        while runners.count > 1 and left >= runners.count:
+            for _ in range(max(i64(1), left // (_halvings(runners.count) * runners.count))):
+                visits += 1
+                left -= runners.count
+                for index in range(runners.count):
+                    self._iterate(view, runners.items[index], derive(seed, visits))
+                if runners.count == 2 and self._is_settled(visits):
+                    break
+            self._rank()
+            runners.count = (runners.count + 1) // 2
+        return self._tree.action.items[runners.items[0]]
+
+    def _enter_runners(self, view: View) -> None:
+        """The adviser's best actions, best first; without an adviser, as many as can be compared, in random order."""
+        adviser, safe = self._guide.adviser, self._safe
+        self._tree.clear()
+        self._runners.count = 0
+        if adviser is not None:
+            adviser.sit(self.rng.seed())
+        for _ in range(min(min(safe.count, self._guide.shortlist), max(i64(2), self._iterations // 2))):
+            index = self.rng.below(safe.count)
+            if adviser is not None and safe.count > 1:
+                index = _index_of(safe, adviser.choose(view, safe))
+            self._runners.add(self._tree.grow(ROOT, view.seat, safe.items[index]))
+            safe.count -= 1
+            for later in range(index, safe.count):
+                safe.items[later] = safe.items[later + 1]
+        self._favourite = self._runners.items[0]
+
+    def _merit(self, node: i64) -> float:
+        visits = self._tree.visits.items[node]
+        trust = self._guide.trust if node == self._favourite else 0.0
+        return self._tree.reward.items[node] / visits + trust / math.sqrt(visits)
+
+    def _rank(self) -> None:
+        """Sorts the runners, best first. Equals keep their order."""
+        runners = self._runners.items
+        for place in range(i64(1), self._runners.count):
+            node, merit = runners[place], self._merit(runners[place])
+            at = place
+            while at > 0 and self._merit(runners[at - 1]) < merit:
+                runners[at] = runners[at - 1]
+                at -= 1
+            runners[at] = node
+
+    def _is_settled(self, visits: i64) -> bool:
+        """Without a guide, rewards shift as the tree learns, so the whole budget is spent."""
+        if self._guide.adviser is None:
+            return False
+        rewards, runners = self._tree.reward.items, self._runners.items
+        gap = abs(rewards[runners[0]] - rewards[runners[1]]) / float(visits)
+        return gap * math.sqrt(float(visits)) > SETTLED or (gap == 0 and visits >= ALIKE_AFTER)
+
+    def _iterate(self, view: View, node: i64, seed: i64) -> None:
+        """Plays one imagined game that starts with a root action, and credits the nodes that it passed."""
+        guide, tree, legal, chance = self._guide, self._tree, self._legal, self._chance
+        state = view.imagine(Rng(seed))
+        chance.reseed(seed + 1)
+        policies = [guide.rollout_policy(seat, chance) for seat in range(guide.seats)]
+        for policy in policies:
+            policy.sit(chance.seed())
+        views = [state.view_of(seat) for seat in range(guide.seats)]
+        last_round = guide.last_round(state)
+        self._path.count = 0
+        self._path.add(node)
+        state.step(tree.action.items[node])
+        steps: i64 = 1
+        while state.ending == PLAYING and state.round < last_round and steps < LONGEST_ROLLOUT:
+            state.fill_legal(legal)
+            action = legal.items[0]
+            if legal.count > 1 and tree.visits.items[node] > 0:
+                node = self._descend(node, state, policies[state.seat], views[state.seat])
+                action = tree.action.items[node]
+            elif legal.count > 1:
+                action = guide.rollout_action(policies[state.seat], views[state.seat], legal)
+            state.step(action)
+            steps += 1
+        self.actions += steps
+        guide.reward(state, self._rewards)
+        tree.credit(self._path, self._rewards)
+
+    def _descend(self, node: i64, state: State, policy: Policy, view: View) -> i64:
+        tree, visits, patience = self._tree, self._tree.visits.items[node], self._guide.patience
+        if patience and self._chance.random() * (visits + patience) < patience:
+            child = tree.follow(node, state.seat, self._guide.rollout_action(policy, view, self._legal))
+        else:
+            child = tree.select(node, state.seat, self._legal, self._exploration, self.rng)
+        self._path.add(child)
+        return child
+
+
+def _halvings(count: i64) -> i64:
+    halvings: i64 = 0
+    while count > 1:
+        count = (count + 1) // 2
+        halvings += 1
+    return halvings
+
+
+def _index_of(actions: Actions, action: i64) -> i64:
+    for index in range(actions.count):
+        if actions.items[index] == action:
+            return index
+    return 0

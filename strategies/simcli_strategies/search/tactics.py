@@ -1,0 +1,78 @@
+# compiled by mypyc
+"""Wins and losses in one, which a search must never leave to chance."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.rng import Rng, derive
+from simcli.core.state import PLAYING, WIN, State
+from simcli.core.view import View
+
+NO_ACTION: Final = -1
+CONFIRMATIONS: Final = 12  # further samples in which a win or a loss must hold, since luck could have made it
+MOST_TRIALS: Final = 500  # actions times replies; in a wider position, the replies are left to the tree
+MOST_FORCED: Final = 4
+
+
+@final
+class Tactics:
+    def __init__(self) -> None:
+        self._forced: Final = Actions()
+        self._replies: Final = Actions()
+
+    def after(self, state: State, action: i64) -> State:
+        """A copy after an action, and after any that are forced on the same seat."""
+        later = state.clone()
+        later.step(action)
+        for _ in range(i64(MOST_FORCED)):
+            if later.seat != state.seat:
+                break
+            later.fill_legal(self._forced)
+            if self._forced.count != 1:
+                break
+            later.step(self._forced.items[0])
+        return later
+
+    def sift(self, view: View, legal: Actions, seed: i64, safe: Actions) -> i64:
+        """Returns an action that wins at once, or else lists those that do not lose at once; all, if all do."""
+        sample, seat = view.imagine(Rng(seed)), view.seat
+        safe.count = 0
+        for index in range(legal.count):
+            action = legal.items[index]
+            verdict = self._verdict(self.after(sample, action), seat, legal.count)
+            for again in range(i64(CONFIRMATIONS)):
+                if verdict == 0:
+                    break
+                later = self.after(view.imagine(Rng(derive(seed, again))), action)
+                verdict = verdict if self._verdict(later, seat, legal.count) == verdict else i64(0)
+            if verdict > 0:
+                return action
+            if verdict == 0:
+                safe.add(action)
+        if safe.count == 0:
+            for index in range(legal.count):
+                safe.add(legal.items[index])
+        return NO_ACTION
+
+    def _verdict(self, state: State, seat: i64, alternatives: i64) -> i64:
+        """1 if a seat has won alone; -1 if it has lost, or the next to move can win without it; else 0."""
+        if _has_lost(state, seat):
+            return -1
+        if state.ending != PLAYING:
+            return i64(1) if state.win_share(seat) == 1.0 else i64(0)
+        if state.seat != seat:
+            state.fill_legal(self._replies)
+            if alternatives * self._replies.count <= MOST_TRIALS:
+                for index in range(self._replies.count):
+                    later = self.after(state, self._replies.items[index])
+                    if later.win_share(state.seat) > 0 and later.win_share(seat) == 0:
+                        return -1
+        return 0
+
+
+def _has_lost(state: State, seat: i64) -> bool:
+    return state.win_share(seat) == 0 and (state.ending == WIN or not state.in_play(seat))

@@ -1,0 +1,97 @@
+# compiled by mypyc
+"""The search tree. A node is a sequence of actions, whatever secrets lay behind it (Cowling and others, 2012)."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions, Numbers
+from simcli.core.rng import Rng
+
+NO_NODE: Final = -1
+ROOT: Final = 0
+EVERY_ACTION: Final = 24  # up to this many are all tried; of more, the tree widens as its visits grow
+
+
+@final
+class Tree:
+    def __init__(self) -> None:
+        self.action: Final = Actions()  # each by node
+        self.visits: Final = Numbers()
+        self.reward: Final = Numbers()  # the total, for the seat that took the action
+        self._seat: Final = Actions()
+        self._child: Final = Actions()
+        self._sibling: Final = Actions()
+        self._offered: Final = Numbers()  # how often the action was legal when its parent was searched
+        self._marks: Final = Actions()  # by action: whether it is legal, or has a child, in the current selection
+        self._mark: i64 = 0
+
+    def clear(self) -> None:
+        self.action.count = self._seat.count = self._child.count = self._sibling.count = 0
+        self.visits.count = self.reward.count = self._offered.count = 0
+        self._add(NO_NODE, NO_NODE, NO_NODE)
+
+    def _add(self, seat: i64, action: i64, sibling: i64) -> i64:
+        self.action.add(action)
+        self._seat.add(seat)
+        self._child.add(NO_NODE)
+        self._sibling.add(sibling)
+        self.visits.add(0.0)
+        self.reward.add(0.0)
+        self._offered.add(1.0)
+        return self.action.count - 1
+
+    def grow(self, parent: i64, seat: i64, action: i64) -> i64:
+        node = self._add(seat, action, self._child.items[parent])
+        self._child.items[parent] = node
+        return node
+
+    def follow(self, parent: i64, seat: i64, action: i64) -> i64:
+        """The child for an action, which is added if it is new."""
+        node = self._child.items[parent]
+        while node != NO_NODE:
+            if self.action.items[node] == action and self._seat.items[node] == seat:
+                return node
+            node = self._sibling.items[node]
+        return self.grow(parent, seat, action)
+
+    def select(self, parent: i64, seat: i64, legal: Actions, exploration: float, rng: Rng) -> i64:
+        """A child for an untried action, or else the legal child with the highest upper confidence bound."""
+        self._mark += 2
+        untried_mark, tried_mark = self._mark, self._mark + 1
+        for index in range(legal.count):
+            while legal.items[index] >= self._marks.count:
+                self._marks.add(0)
+            self._marks.items[legal.items[index]] = untried_mark
+        marks, visits = self._marks.items, self.visits.items
+        best: i64 = NO_NODE
+        highest = -1.0
+        tried: i64 = 0
+        node = self._child.items[parent]
+        while node != NO_NODE:
+            action = self.action.items[node]
+            if self._seat.items[node] == seat and action < self._marks.count and marks[action] == untried_mark:
+                marks[action] = tried_mark
+                tried += 1
+                self._offered.items[node] += 1.0
+                doubt = math.sqrt(math.log(max(self._offered.items[node], visits[node])) / visits[node])
+                bound = self.reward.items[node] / visits[node] + exploration * doubt
+                if bound > highest:
+                    best, highest = node, bound
+            node = self._sibling.items[node]
+        if tried == legal.count or (legal.count > EVERY_ACTION and float(tried * tried) > 4.0 * visits[parent]):
+            return best
+        index = rng.below(legal.count)
+        while marks[legal.items[index]] != untried_mark:
+            index = rng.below(legal.count)
+        return self.grow(parent, seat, legal.items[index])
+
+    def credit(self, path: Actions, rewards: vec[float]) -> None:
+        for index in range(path.count):
+            node = path.items[index]
+            self.visits.items[node] += 1.0
+            self.reward.items[node] += rewards[self._seat.items[node]]

@@ -1,0 +1,58 @@
+# compiled by mypyc
+"""Guides a search in wildCard: rollouts to the end, by a random one of the usual styles in each seat."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, cast, final
+
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions
+from simcli.core.game import Game
+from simcli.core.policy import Policy
+from simcli.core.rng import Rng
+from simcli.core.state import State
+from simcli.core.view import View
+from simcli.games.wildcard.cards import FOOD, GOLD, PASS
+from simcli.games.wildcard.game import WildCard
+from simcli.games.wildcard.state import WildCardState
+from simcli_strategies.search.guide import Guide
+from simcli_strategies.wildcard.players import Rush, Trader, Turtle
+
+
+@final
+class WildCardGuide(Guide):
+    def __init__(self, game: WildCard) -> None:
+        super().__init__(game)
+        self._game: Final = game
+        self._styles: Final = [[style().policy(game) for style in (Trader, Turtle, Rush)] for _ in range(game.seats)]
+        self.adviser = Trader().policy(game)
+        self.shortlist = 16
+        self.trust = 0.25
+        self.patience = 4_000.0
+        self.horizon = 30
+        self.noise = 0.1
+
+    def rollout_policy(self, seat: i64, rng: Rng) -> Policy:
+        styles = self._styles[seat]
+        return styles[rng.below(len(styles))]
+
+    def rollout_action(self, policy: Policy, view: View, legal: Actions) -> i64:
+        """The players use no chance, so some of their trades are random. A random attack would be suicide."""
+        if legal.items[0] == PASS and policy.rng.random() < self.noise:
+            return legal.items[policy.rng.below(legal.count)]
+        return policy.choose(view, legal)
+
+    def worth(self, state: State, seat: i64) -> float:
+        civ = cast(WildCardState, state).civs[seat]
+        later = civ.copy()
+        self._game.produce(later)
+        stock = float(civ.total(FOOD, GOLD))
+        income = float(later.total(FOOD, GOLD)) - stock
+        means = float(self._game.strength(civ)) + 0.3 * income + 0.1 * math.sqrt(max(0.0, stock))
+        return 3.0 * math.log(1.0 + max(0.0, means))
+
+
+def guide(game: Game) -> Guide:
+    return WildCardGuide(cast(WildCard, game))
