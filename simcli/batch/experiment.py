@@ -41,8 +41,11 @@ class Experiment:
     position: str | os.PathLike[str] | Mapping[str, Any] | None = None
     seed: int | str = 0
 
-    def plan(self, default_games: int = DEFAULT_GAMES) -> Plan:
-        """Checks everything that can be checked before a game is played."""
+    def plan(self, default_games: int = DEFAULT_GAMES, as_mix: bool = False) -> Plan:
+        """Checks everything that can be checked before a game is played.
+
+        With `as_mix`, tables draw evenly from the distinct players, who may then outnumber the seats.
+        """
         games = (
             default_games if self.games is None else values.to_count(self.games, "The number of games", 1, MAX_GAMES)
         )
@@ -52,6 +55,7 @@ class Experiment:
         position = self._position(cls.about)
         rules = self.rule_set(cls.about, position)
         players, against, mixed = self._players(cls.about)
+        players = tuple({player.label: player for player in players}.values()) if as_mix else players
         seats = self._seats(rules, position, None if mixed or against else len(players))
         game = cls(seats, rules.values)
         forbid = [self.forbid] if isinstance(self.forbid, str) else list(self.forbid or ())
@@ -66,7 +70,7 @@ class Experiment:
             players=players,
             games=games,
             seed=seed,
-            mixed=mixed,
+            mixed=mixed or as_mix,
             against=against,
             fixed_seats=bool(self.fixed_seats),
             forbid=handicap.forbid,

@@ -7,15 +7,18 @@ through all distinct orders, because who sits next to whom matters. Then the cyc
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simcli.batch.plan import Plan
+from simcli.batch.schedule import balanced_tables
 from simcli.core.rng import Rng
 from simcli.plugins.players import Player
 
 MAX_CYCLE = 5_040  # a table with more seatings than this gets a fixed sample of its orders
 _ENUMERATED = 7
+_FEW_TABLES = 6
 NOBODY = -1
 
 Order = tuple[int, ...]
@@ -75,12 +78,20 @@ def _orders(plan: Plan) -> list[Order]:
         kept = len(own) if plan.fixed_seats else 1
     elif plan.fixed_seats:
         return [repeated]
+    elif plan.mixed and _is_large_field(plan):
+        tables = list(balanced_tables(len(own), plan.seats, MAX_CYCLE // plan.seats))
     else:
         tables = _even_draws(range(len(own)), plan.seats) if plan.mixed else [repeated]
     rng = Rng(0)
     each = max(1, MAX_CYCLE // (plan.seats * len(tables)))
     by_table = [[table[:kept] + rest for rest in _arrangements(table[kept:], each, rng)] for table in tables]
     return [order for orders in zip(*by_table, strict=True) for order in orders]
+
+
+def _is_large_field(plan: Plan) -> bool:
+    """Whether the players make so many tables that their order matters. A game's own mix plays them as listed."""
+    labels = tuple(player.label for player in plan.players)
+    return math.comb(len(labels), plan.seats % len(labels)) > _FEW_TABLES and labels != plan.rule_set().about.mix
 
 
 def _even_draws(mix: Sequence[int], seats: int) -> list[Order]:
