@@ -19,6 +19,7 @@ OWN = {
     "value": {"card": "gold,wood"},
     "sweep": {"vary": "trade.food_per_gold=1,8"},
     "compare": {"to": "balanced"},
+    "tournament": {},
 }
 
 

@@ -26,6 +26,7 @@ class Description:
     players: list[str]
     against: list[str]
     mixed: bool
+    default_mix: bool
     fixed_seats: bool
     handicap: str
     from_position: bool
@@ -62,6 +63,7 @@ class Description:
             players=[player.label for player in plan.players],
             against=[player.label for player in plan.against],
             mixed=plan.mixed,
+            default_mix=plan.mixed and tuple(player.label for player in plan.players) == about.mix,
             fixed_seats=plan.fixed_seats,
             handicap=handicap_words(plan),
             from_position=not dealt,

@@ -32,7 +32,7 @@ def players(about: Description, with_seats: bool) -> str:
         field = about.against[0] if len(about.against) == 1 else f"an even draw from {names.listing(about.against)}"
         who = f"{', '.join(about.players)} against {field}"
     elif about.mixed and not about.fixed_seats:
-        who = f"the default mix of {names.listing(about.players)}"
+        who = f"{'the default' if about.default_mix else 'an even'} mix of {names.listing(about.players)}"
     else:
         who = ", ".join(
             about.players[seat % len(about.players)]
