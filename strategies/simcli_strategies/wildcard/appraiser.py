@@ -36,8 +36,10 @@ WORKER_OF: Final = {FARM: FARMER, FOREST: WOODCUTTER, QUARRY: MINER, GOLDMINE: M
 class Appraiser:
     """An investment is worth the army that it lets a player build sooner."""
 
-    def __init__(self, game: WildCard, budget: Budget, hoarding: float) -> None:
+    def __init__(self, game: WildCard, budget: Budget, hoarding: float, promise: float, horizon: i64) -> None:
         self._hoarding: Final = hoarding  # what production counts for when there are no trades left to spend it in
+        self._share: Final = promise
+        self._horizon: Final = min(horizon, game.max_rounds)
         self._game: Final = game
         self._budget: Final = budget
         self._trial: Final = empty_civilization()
@@ -64,7 +66,7 @@ class Appraiser:
                     gain -= float(price.cost[card]) * self._strength_of(me, card)
             for card in price.kinds:
                 if card >= RESOURCE_KINDS:
-                    self._promise[card] = max(self._promise[card], PROMISE * gain / parts)
+                    self._promise[card] = max(self._promise[card], self._share * gain / parts)
             if cheapest < 0 or self._bundle_gold() / strength < cheapest:
                 cheapest, self._best_unit, self._best_strength = self._bundle_gold() / strength, unit, strength
 
@@ -141,7 +143,7 @@ class Appraiser:
             with_land = self.pace(self._pair)
             self._pair.cards[item] -= 1
             gain = (with_land - max(pace, self.pace(self._pair))) / 2
-        gain *= min(patience * PAYBACK_TURNS, float(self._game.max_rounds - after.round))
+        gain *= min(patience * PAYBACK_TURNS, float(self._horizon - after.round))
         self._fill_bundle(after, self._best_unit)
         cost = self._budget.in_gold(price.cost) * self._best_strength / self._bundle_gold()
         return gain if gain > cost else 0.0

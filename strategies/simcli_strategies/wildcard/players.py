@@ -1,4 +1,4 @@
-"""The four styles of wildCard's default mix. They share one policy, and differ in what they weigh."""
+"""The four styles of wildCard's default mix, and one to tune. They share a policy, and differ in what they weigh."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import ClassVar
 from simcli.api.strategy import CompiledStrategy
 from simcli.core.game import Game
 from simcli.core.policy import Policy
+from simcli.games.wildcard import cards
 from simcli.games.wildcard.game import WildCard
 from simcli_strategies.wildcard.policy import ALWAYS, WHEN_NO_WORSE, WHEN_SAFE, Style, WildCardPolicy
 
@@ -68,3 +69,80 @@ class Trader(_Player):
 
     _plans_chains = True
     growth: float = 0.8
+
+
+@dataclass
+class Weighted(CompiledStrategy):
+    """Has every weight of the other styles as a parameter, for `simcli evolve` to tune."""
+
+    game = "wildcard"
+    ranges: ClassVar = {
+        "growth": (0, 3),
+        "hoarding": (0, 1),
+        "eagerness": (0, 3),
+        "horizon": (0, 100),
+        "caution": (0, 6),
+        "restraint": (ALWAYS, WHEN_SAFE),
+        "nerve": (0, 1),
+        "defence": (0, 10),
+        "offence": (0, 10),
+        "promise": (0, 1),
+        "haste": (0.1, 4),
+        "panic": (0.1, 4),
+        **dict.fromkeys((*cards.WORKERS, *cards.ARMY), (0, 3)),
+    }
+    meanings: ClassVar = {
+        **_Player.meanings,
+        "eagerness": "how much an investment weighs against arms of the same worth",
+        "horizon": "the round by which an investment must have paid for itself",
+        "restraint": "when it attacks: 0 whenever it would win, 1 unless that brings danger, 2 only if it ends safe",
+        "plans_chains": "whether it plans chains of exchanges, and works profitable loops",
+        "nerve": "how much an investment still weighs under threat",
+        "defence": "what a purchase that averts a defeat at once is worth, in army strength",
+        "offence": "what a purchase that wins a battle at once is worth, in army strength",
+        "promise": "the share of a weapon's strength that it credits to the weapon's parts",
+        "haste": "how much it dislikes saving up for a purchase",
+        "panic": "how much it dislikes saving up under threat",
+        **{card: f"how much it likes to buy {card}s" for card in (*cards.WORKERS, *cards.ARMY)},
+    }
+
+    growth: float = 0.8
+    hoarding: float = 0.05
+    eagerness: float = 1.0
+    horizon: int = 100
+    caution: int = 2
+    restraint: int = WHEN_NO_WORSE
+    plans_chains: bool = False
+    nerve: float = 0.01
+    defence: float = 10.0
+    offence: float = 10.0
+    promise: float = 0.4
+    haste: float = 1.0
+    panic: float = 1.0
+    farmer: float = 1.0
+    woodcutter: float = 1.0
+    blacksmith: float = 1.0
+    miner: float = 1.0
+    soldier: float = 1.0
+    archer: float = 1.0
+    catapult: float = 1.0
+
+    def policy(self, game: Game) -> Policy:
+        assert isinstance(game, WildCard)
+        style = Style(
+            float(self.growth),
+            float(self.hoarding),
+            float(self.eagerness),
+            self.caution,
+            self.restraint,
+            self.plans_chains,
+            horizon=self.horizon,
+            promise=float(self.promise),
+            nerve=float(self.nerve),
+            defence=float(self.defence),
+            offence=float(self.offence),
+            haste=float(self.haste),
+            panic=float(self.panic),
+            likings={cards.CARDS.index(card): float(getattr(self, card)) for card in (*cards.WORKERS, *cards.ARMY)},
+        )
+        return WildCardPolicy(game, style)

@@ -29,7 +29,7 @@ from simcli.games.wildcard.cards import (
 from simcli.games.wildcard.civilization import Civilization, Price, empty_civilization
 from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.view import WildCardView
-from simcli_strategies.wildcard.appraiser import Appraiser
+from simcli_strategies.wildcard.appraiser import PROMISE, Appraiser
 from simcli_strategies.wildcard.budget import NEVER, Budget
 from simcli_strategies.wildcard.scout import Scout
 
@@ -49,7 +49,22 @@ REVALUE_EVERY: Final = 10  # rounds
 @final
 class Style:
     def __init__(
-        self, growth: float, hoarding: float, eagerness: float, caution: i64, strikes: i64, plans_chains: bool
+        self,
+        growth: float,
+        hoarding: float,
+        eagerness: float,
+        caution: i64,
+        strikes: i64,
+        plans_chains: bool,
+        *,
+        horizon: i64 = NEVER,
+        promise: float = PROMISE,
+        nerve: float = UNDER_THREAT,
+        defence: float = DECISIVE,
+        offence: float = DECISIVE,
+        haste: float = 1.0,
+        panic: float = 1.0,
+        likings: dict[int, float] | None = None,
     ) -> None:
         self.growth: Final = growth
         self.hoarding: Final = hoarding
@@ -57,6 +72,14 @@ class Style:
         self.caution: Final = caution
         self.strikes: Final = strikes
         self.plans_chains: Final = plans_chains
+        self.horizon: Final = horizon  # the round beyond which it counts nothing that an investment brings
+        self.promise: Final = promise
+        self.nerve: Final = nerve  # takes the place of eagerness under threat
+        self.defence: Final = defence  # added to the merit of a purchase that averts a battle
+        self.offence: Final = offence  # likewise for one that wins a battle
+        self.haste: Final = haste  # how much each turn of waiting takes from a purchase's merit; above 0
+        self.panic: Final = panic  # takes the place of haste under threat
+        self.likings: Final = vec[float]([(likings or {}).get(item, 1.0) for item in range(KINDS)])  # factors, by item
 
 
 @final
@@ -68,7 +91,7 @@ class WildCardPolicy(Policy):
         self._style: Final = style
         self._budget: Final = budget
         self._scout: Final = Scout(game)
-        self._appraiser: Final = Appraiser(game, budget, style.hoarding)
+        self._appraiser: Final = Appraiser(game, budget, style.hoarding, style.promise, style.horizon)
         self._me: Final = empty_civilization()
         self._after: Final = empty_civilization()
         self._values: Final = vec[float]([0.0] * KINDS)  # by item, at this decision
@@ -146,6 +169,7 @@ class WildCardPolicy(Policy):
 
         trades_now = view.trades_left + view.free_exchanges_left
         longest = min(i64(LONGEST_WAIT), game.max_rounds - view.round)
+        haste = self._style.panic if threatened else self._style.haste
         want: i64 = NOBODY
         want_wait: i64 = NEVER
         step: i64 = PASS
@@ -156,13 +180,14 @@ class WildCardPolicy(Policy):
                 continue
             price = game.price(me, item)
             # Beyond this wait, the item cannot overtake the best so far.
-            worth_waiting = i64(0) if value < 0 else longest if most * float(longest) <= value else i64(value / most)
+            bar = most * haste
+            worth_waiting = i64(0) if value < 0 else longest if bar * float(longest) <= value else i64(value / bar)
             wait = self._budget.wait(me, price, trades_now, worth_waiting)
             if wait == NEVER:
                 continue
-            merit = value / float(wait + 1)
-            if wait == 0 and item >= SOLDIER and self._is_decisive(view, item, price, threatened, may_attack):
-                merit += DECISIVE
+            merit = value / (float(wait) * haste + 1)
+            if wait == 0 and item >= SOLDIER:
+                merit += self._battle_merit(view, item, price, threatened, may_attack)
             if merit > most:
                 want, want_wait, most = item, wait, merit
                 step = BUY + item if me.can_pay(price) else self._budget.first_step
@@ -173,8 +198,9 @@ class WildCardPolicy(Policy):
         game, me = self._game, self._me
         if self._holdings_changed():
             self._revalue(view)
+        eagerness = self._style.nerve if threatened else self._style.eagerness
         for item in game.for_sale:
-            value = self._arms[item] + self._growth[item] * (UNDER_THREAT if threatened else self._style.eagerness)
+            value = (self._arms[item] + self._growth[item] * eagerness) * self._style.likings[item]
             if item == ATTACK and me.cards[ATTACK] == 0 and view.allows(BUY + item):
                 value += (
                     ATTACK_CARD if self._has_parts(game.price(me, item)) and self._scout.beats_anyone(view, me) else 0.0
@@ -225,13 +251,15 @@ class WildCardPolicy(Policy):
         for card in range(i64(RESOURCE_KINDS)):
             self._after.cards[card] = max(i64(0), self._after.cards[card])
 
-    def _is_decisive(self, view: WildCardView, item: i64, price: Price, threatened: bool, may_attack: bool) -> bool:
+    def _battle_merit(self, view: WildCardView, item: i64, price: Price, threatened: bool, may_attack: bool) -> float:
+        """What a purchase gains by averting a battle, or by winning one, at once."""
         self._try(item, price)
-        if threatened and not self._scout.threatened(self._after):
-            return True
-        return (
-            may_attack and self._scout.beats_anyone(view, self._after) and not self._scout.beats_anyone(view, self._me)
-        )
+        style, scout = self._style, self._scout
+        merit = style.defence if threatened and not scout.threatened(self._after) else 0.0
+        if merit >= style.offence or not may_attack:
+            return merit
+        wins = scout.beats_anyone(view, self._after) and not scout.beats_anyone(view, self._me)
+        return style.offence if wins else merit
 
     def _meanwhile(self, want: i64, wait: i64, trades_now: i64) -> i64:
         """With nothing to do but wait for production: a lesser purchase or a loop, if it delays nothing."""
