@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from simcli import names, values
@@ -14,7 +14,7 @@ from simcli.core.game import Game
 from simcli.core.policy import Policy, StrategyAdapter
 from simcli.core.rng import Rng
 from simcli.errors import InputError
-from simcli.plugins import parameters, registry, specs
+from simcli.plugins import parameters, registry, specs, strategy_file
 from simcli.plugins.source import Source, describe_error
 
 PlayerSpec = str | os.PathLike[str] | type[Strategy] | Strategy
@@ -28,6 +28,7 @@ class Player:
     label: str  # its name in the tables
     source: Source
     arguments: str = ""
+    file: str = field(default="", compare=False)  # the strategy file that it was read from, as typed
 
     def strategy(self, game: str) -> type[Strategy] | Strategy:
         if self.source.kind == "installed":
@@ -74,16 +75,19 @@ class Player:
     @property
     def spec(self) -> str:
         """What to type for this player."""
+        if self.file:
+            return self.file
         if self.source.kind != "file":
             return self.label
         return self.label if self.label.startswith(self.source.path) else f"{self.source.path}:{self.label}"
 
     def stored(self) -> dict[str, Any]:
-        return {"label": self.label, "source": self.source.stored(), "arguments": self.arguments}
+        data = {"label": self.label, "source": self.source.stored(), "arguments": self.arguments}
+        return {**data, "file": self.file} if self.file else data
 
     @classmethod
     def from_stored(cls, data: dict[str, Any]) -> Player:
-        return cls(data["label"], Source.from_stored(data["source"]), data["arguments"])
+        return cls(data["label"], Source.from_stored(data["source"]), data["arguments"], data.get("file", ""))
 
 
 def listed(players: PlayerSpecs) -> list[PlayerSpec]:
@@ -118,7 +122,18 @@ def find_player(spec: PlayerSpec, game: str) -> Player:
 
 
 def _from_text(text: str, game: str) -> Player:
-    spec = specs.parse(text)
+    if not specs.is_saved(text):
+        return _from_spec(specs.parse(text), text, game)
+    saved = strategy_file.read(text, game)
+    try:
+        player = _from_spec(saved.spec, saved.label, game)
+        player.keywords(game)
+    except InputError as error:
+        raise InputError(f"{text}: {error}") from None
+    return Player(saved.label, player.source, player.arguments, text)
+
+
+def _from_spec(spec: specs.Spec, text: str, game: str) -> Player:
     if spec.path:
         source = Source.from_file(spec.path, spec.name, Strategy, "strategy")
         label = (spec.name or source.name) + ("" if spec.arguments is None else f"({spec.arguments})")

@@ -1,4 +1,4 @@
-"""The syntax of a player: `rush`, `turtle(caution=2)`, `bots.py`, `bots.py:Hoarder(patience=5)`."""
+"""The syntax of a player: `rush`, `turtle(caution=2)`, `bots.py`, `bots.py:Hoarder(patience=5)`, `strategy.toml`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ast
 import os
 import re
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +31,8 @@ def split(text: str) -> list[str]:
     """The specs in a comma-separated list. Commas in brackets, or in the name of a file that exists, do not count."""
     whole = _FILE.fullmatch(text.strip()) if len(text) <= MAX_LENGTH else None
     start = len(whole["path"]) if whole and os.path.isfile(whole["path"]) else 0
+    if is_saved(text) and os.path.isfile(os.path.expanduser(text.strip())):
+        return [text.strip()]
     text, parts, last, depth, quote, escaped = text.strip(), [], 0, 0, "", False
     for index, char in enumerate(text[start:], start):
         if quote:
@@ -45,6 +48,16 @@ def split(text: str) -> list[str]:
     if not specs:
         raise InputError("A player's name is empty.")
     return specs
+
+
+def is_saved(text: str) -> bool:
+    """Whether it names a strategy file."""
+    return text.strip().lower().endswith((".toml", ".json"))
+
+
+def arguments(keywords: Iterable[tuple[str, Any]]) -> str:
+    """The text between a spec's brackets, from which `literals` reads the same values."""
+    return ", ".join(f"{key}={value!r}" for key, value in keywords)
 
 
 def parse(text: str) -> Spec:
