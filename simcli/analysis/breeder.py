@@ -101,8 +101,10 @@ class Breeder:
             return [played[key]["win_rate"] for key in keys]
 
         search(self._brief.knobs, start, trials, self._seed(f"search {stage}"), score)
-        ranked = sorted(played.values(), key=lambda trial: -trial["win_rate"])
-        return [trial["parameters"] for trial in ranked if trial["parameters"] != start][:FINALISTS]
+        # Settings that score exactly alike most likely play alike, so the first stands for them all.
+        others = [trial for trial in played.values() if trial["parameters"] != start]
+        by_rate = {trial["win_rate"]: trial["parameters"] for trial in reversed(others)}
+        return [by_rate[rate] for rate in sorted(by_rate, reverse=True)[:FINALISTS]]
 
     def _play_off(self, stage: int, settings: list[dict[str, Any]], field: tuple[Player, ...]) -> dict[str, Any]:
         """The best on other deals. A tie goes to the first."""
@@ -117,7 +119,7 @@ class Breeder:
             for name, rate in rates.items()
         ]
         self.record["play_offs"] += entries
-        return by_name[max(entries, key=lambda entry: entry["win_rate"])["folder"]]
+        return by_name[max(rates, key=lambda name: round(rates[name].value, 12))]
 
     def _player(self, label: str, setting: Mapping[str, Any]) -> Player:
         given = {**self._brief.fixed, **{key: value for key, value in setting.items() if value is not None}}

@@ -18,7 +18,7 @@ from simcli.cli.playing import play
     )
 )
 @click.argument("game")
-@click.option("--trials", metavar="N", help="Settings of the parameters to try.  [default: 240]")
+@click.option("--trials", metavar="N", help="Settings of the parameters to try.  [default: 160]")
 @click.option("--self-play", is_flag=True, help="Tune it against its own earlier versions.")
 @click.option("--versions", metavar="N", help="The steps of self-play, which share the trials.  [default: 4]")
 @options.games("1,500", " in each trial")

@@ -30,7 +30,7 @@ from simcli.report.shell import command_line
 
 FILE = "strategy.toml"
 DEFAULT_GAMES = 1_500
-DEFAULT_TRIALS = 240
+DEFAULT_TRIALS = 160
 MAX_TRIALS = 5_000
 DEFAULT_VERSIONS = 4
 MAX_VERSIONS = 12
@@ -92,9 +92,9 @@ def execute(
             if folder is not None:
                 folder.write(FILE, _saved(winner, plan, folder.path))
                 saved = replace(winner, file=str(folder.path / FILE))
-                against = () if self_play else plan.against
+                against = plan.against if listed(experiment.against) else ()
                 run = plan_words(replace(plan, players=(saved,), against=against), experiment)
-                field = ["--against", "default"] if self_play else []
+                field = [] if against else ["--against", "default"]
                 setting["play"] = command_line(["run", *run, *field]) if usable else ""
         finally:
             setting = json.loads(json.dumps({**setting, **breeder.record}))  # as a later report will see it

@@ -29,7 +29,7 @@ class Knob:
 
 
 def knobs(strategy: type[Strategy], label: str, fixed: Collection[str], start: Mapping[str, Any]) -> list[Knob]:
-    """Its flags and the parameters with a range; if it declares no range, all its numbers. `start` replaces defaults."""
+    """Its flags and its parameters with a range; without any range, all its numbers. `start` replaces defaults."""
     declared = parameters.declared(strategy)
     for name in strategy.ranges:
         if name not in declared:
@@ -40,11 +40,11 @@ def knobs(strategy: type[Strategy], label: str, fixed: Collection[str], start: M
         return found
     if any(possible):
         raise InputError(f"{label} has nothing left to tune: a parameter that is given stays fixed. Leave one out.")
-    name = next((name for name, each in declared.items() if not isinstance(each.default, str)), None)
-    init = "" if name else "    def __init__(self, patience=5): self.patience = patience\n"
+    shown = next((name for name, each in declared.items() if not isinstance(each.default, str)), None)
+    init = "" if shown else "    def __init__(self, patience=5): self.patience = patience\n"
     raise InputError(
         f"{label} has no parameters to tune. Its class needs a number or a flag among the arguments of __init__, "
-        f'and a range for each number, as in:\n{init}    ranges = {{"{name or "patience"}": (0, 10)}}'
+        f'and a range for each number, as in:\n{init}    ranges = {{"{shown or "patience"}": (0, 10)}}'
     )
 
 

@@ -46,6 +46,8 @@ class Appraiser:
         self._pair: Final = empty_civilization()
         self._promise: Final = vec[float]([0.0] * KINDS)  # by card: what it is worth as part of a weapon
         self._bundle: Final = vec[float]([0.0] * RESOURCE_KINDS)
+        self._aim: Final = vec[float]([0.0] * RESOURCE_KINDS)
+        self._aim_purchases = 0.0
         self._best_unit: i64 = SOLDIER  # the one with the most strength for its cost, parts included
         self._best_strength = 1.0
 
@@ -126,6 +128,25 @@ class Appraiser:
                 exchanges += max(0.0, missing) / self._budget.lot[card]
             turns = (turns + 3 * max(fewest, (purchases + exchanges) / trades)) / 4
         return self._best_strength * ((1 - self._hoarding) * min(by_income, 1 / turns) + self._hoarding * by_income)
+
+    def aim(self, civ: Civilization, units: float) -> None:
+        """Notes what so many of the best unit take, for `turns_to_aim`."""
+        self._aim_purchases = units * self._fill_bundle(civ, self._best_unit)
+        for card in range(i64(RESOURCE_KINDS)):
+            self._aim[card] = units * self._bundle[card]
+
+    def turns_to_aim(self, civ: Civilization) -> float:
+        """About how many turns of purchases and exchanges those units take, from the resources in a hand."""
+        game, budget = self._game, self._budget
+        trades = float(game.trades_per_turn + game.free_exchanges)
+        turns = self._aim_purchases / trades
+        for _ in range(3):
+            exchanges = 0.0
+            for card in range(i64(RESOURCE_KINDS)):
+                missing = self._aim[card] - float(civ.cards[card]) - turns * float(budget.income[card])
+                exchanges += max(0.0, missing) / budget.lot[card]
+            turns = (turns + (self._aim_purchases + exchanges) / trades) / 2
+        return turns
 
     def arms(self, me: Civilization, after: Civilization, item: i64, price: Price) -> float:
         """The strength gained, allowing for the weapons that the cards bought or spent could become."""

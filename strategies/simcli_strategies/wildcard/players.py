@@ -78,7 +78,7 @@ class Weighted(CompiledStrategy):
     game = "wildcard"
     ranges: ClassVar = {
         "growth": (0, 3),
-        "hoarding": (0, 1),
+        "hoarding": (0, 0.2),
         "eagerness": (0, 3),
         "horizon": (0, 100),
         "caution": (0, 6),
@@ -89,6 +89,7 @@ class Weighted(CompiledStrategy):
         "promise": (0, 1),
         "haste": (0.1, 4),
         "panic": (0.1, 4),
+        "foresight": (0, 4),
         **dict.fromkeys((*cards.WORKERS, *cards.ARMY), (0, 3)),
     }
     meanings: ClassVar = {
@@ -103,6 +104,7 @@ class Weighted(CompiledStrategy):
         "promise": "the share of a weapon's strength that it credits to the weapon's parts",
         "haste": "how much it dislikes saving up for a purchase",
         "panic": "how much it dislikes saving up under threat",
+        "foresight": "how many further weapons it keeps in mind when it exchanges",
         **{card: f"how much it likes to buy {card}s" for card in (*cards.WORKERS, *cards.ARMY)},
     }
 
@@ -119,6 +121,7 @@ class Weighted(CompiledStrategy):
     promise: float = 0.4
     haste: float = 1.0
     panic: float = 1.0
+    foresight: float = 0.0
     farmer: float = 1.0
     woodcutter: float = 1.0
     blacksmith: float = 1.0
@@ -143,6 +146,7 @@ class Weighted(CompiledStrategy):
             offence=float(self.offence),
             haste=float(self.haste),
             panic=float(self.panic),
+            foresight=float(self.foresight),
             likings={cards.CARDS.index(card): float(getattr(self, card)) for card in (*cards.WORKERS, *cards.ARMY)},
         )
         return WildCardPolicy(game, style)

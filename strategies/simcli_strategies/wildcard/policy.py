@@ -42,6 +42,7 @@ DECISIVE: Final = 1_000.0  # added to the merit of a purchase that wins a battle
 ATTACK_CARD: Final = 10.0  # the merit of an attack card to a player who has none, and could win with it
 UNDER_THREAT: Final = 0.01  # what is left of the wish to grow
 POOR_BUY: Final = -1.0  # a weapon that wastes its parts, and is bought only if it decides a battle
+TIE: Final = 1e-6  # turns
 LONGEST_WAIT: Final = 60
 REVALUE_EVERY: Final = 10  # rounds
 
@@ -64,6 +65,7 @@ class Style:
         offence: float = DECISIVE,
         haste: float = 1.0,
         panic: float = 1.0,
+        foresight: float = 0.0,
         likings: dict[int, float] | None = None,
     ) -> None:
         self.growth: Final = growth
@@ -79,6 +81,7 @@ class Style:
         self.offence: Final = offence  # likewise for one that wins a battle
         self.haste: Final = haste  # how much each turn of waiting takes from a purchase's merit; above 0
         self.panic: Final = panic  # takes the place of haste under threat
+        self.foresight: Final = foresight  # how many of its best units it keeps in mind when it exchanges
         self.likings: Final = vec[float]([(likings or {}).get(item, 1.0) for item in range(KINDS)])  # factors, by item
 
 
@@ -191,7 +194,27 @@ class WildCardPolicy(Policy):
             if merit > most:
                 want, want_wait, most = item, wait, merit
                 step = BUY + item if me.can_pay(price) else self._budget.first_step
-        return step if step != PASS else self._meanwhile(want, want_wait, trades_now)
+        if step == PASS:
+            step = self._meanwhile(want, want_wait, trades_now)
+        if self._style.foresight > 0 and want != NOBODY and (step == PASS or step >= EXCHANGE):
+            return self._stock_up(view, step, want, want_wait, trades_now)
+        return step
+
+    def _stock_up(self, view: WildCardView, step: i64, want: i64, wait: i64, trades_now: i64) -> i64:
+        """Of the exchanges that delay nothing, the one that leaves fewest to make for the units after `want`."""
+        me, after, units = self._me, self._after, self._style.foresight
+        self._appraiser.aim(me, units)
+        best = step
+        fewest = self._appraiser.turns_to_aim(me) if step == PASS else math.inf
+        for exchange in self._game.exchanges:
+            if me.cards[exchange.give] < exchange.give_count or not view.allows(exchange.action):
+                continue
+            after.become(me)
+            after.exchange(exchange)
+            turns = self._appraiser.turns_to_aim(after) - (TIE if exchange.action == step else 0.0)
+            if turns < fewest and (exchange.action == step or self._delays_nothing(want, wait, trades_now)):
+                best, fewest = exchange.action, turns
+        return best
 
     def _appraise(self, view: WildCardView, threatened: bool) -> None:
         """Values each item; 0 for one that is forbidden, useless, or short of cards that no exchange brings."""
