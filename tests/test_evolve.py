@@ -102,7 +102,22 @@ def test_it_finds_a_planted_optimum():
 def test_a_users_strategy_is_tuned_saved_and_replayed():
     write("project/bots.py", BOTS)
     spec = "project/bots.py:Placebo(chance=0.25, word='none')"
-    printed = flat(cli("evolve", "wildcard", "-p", spec, "--against", "random", "--jobs", 1, *SHORT, "--out", "project/out", "--no-plots").stdout)
+    printed = flat(
+        cli(
+            "evolve",
+            "wildcard",
+            "-p",
+            spec,
+            "--against",
+            "random",
+            "--jobs",
+            1,
+            *SHORT,
+            "--out",
+            "project/out",
+            "--no-plots",
+        ).stdout
+    )
     assert 'ranges = {"dose": (1, 16)}' in printed
     assert "found nothing better" in printed
     shutil.move("project", "moved")

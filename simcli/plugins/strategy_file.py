@@ -37,7 +37,7 @@ def read(path: str, game: str) -> Saved:
         raise InputError(f'{path} names no strategy. Add a line such as: strategy = "NAME"')
     if saved_for and names.fold(saved_for) != names.fold(game):
         raise InputError(f"{path} is for {saved_for}, not {game}. To play it anyway, remove its line 'game'.")
-    if len(label) > LONGEST_NAME or not label.isprintable():
+    if len(label) > LONGEST_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", label):
         raise InputError(f"{fields.what('name')} must be one line of at most {LONGEST_NAME} characters.")
     keywords = [(re.sub(r"[\s-]+", "_", key.strip()), value) for key, value in [*given.items(), *unset]]
     for key, _ in keywords:
