@@ -36,14 +36,18 @@ WORKER_OF: Final = {FARM: FARMER, FOREST: WOODCUTTER, QUARRY: MINER, GOLDMINE: M
 class Appraiser:
     """An investment is worth the army that it lets a player build sooner."""
 
-    def __init__(self, game: WildCard, budget: Budget, hoarding: float) -> None:
+    def __init__(self, game: WildCard, budget: Budget, hoarding: float, promise: float, horizon: i64) -> None:
         self._hoarding: Final = hoarding  # what production counts for when there are no trades left to spend it in
+        self._share: Final = promise
+        self._horizon: Final = min(horizon, game.max_rounds)
         self._game: Final = game
         self._budget: Final = budget
         self._trial: Final = empty_civilization()
         self._pair: Final = empty_civilization()
         self._promise: Final = vec[float]([0.0] * KINDS)  # by card: what it is worth as part of a weapon
         self._bundle: Final = vec[float]([0.0] * RESOURCE_KINDS)
+        self._aim: Final = vec[float]([0.0] * RESOURCE_KINDS)
+        self._aim_purchases = 0.0
         self._best_unit: i64 = SOLDIER  # the one with the most strength for its cost, parts included
         self._best_strength = 1.0
 
@@ -64,7 +68,7 @@ class Appraiser:
                     gain -= float(price.cost[card]) * self._strength_of(me, card)
             for card in price.kinds:
                 if card >= RESOURCE_KINDS:
-                    self._promise[card] = max(self._promise[card], PROMISE * gain / parts)
+                    self._promise[card] = max(self._promise[card], self._share * gain / parts)
             if cheapest < 0 or self._bundle_gold() / strength < cheapest:
                 cheapest, self._best_unit, self._best_strength = self._bundle_gold() / strength, unit, strength
 
@@ -125,6 +129,25 @@ class Appraiser:
             turns = (turns + 3 * max(fewest, (purchases + exchanges) / trades)) / 4
         return self._best_strength * ((1 - self._hoarding) * min(by_income, 1 / turns) + self._hoarding * by_income)
 
+    def aim(self, civ: Civilization, units: float) -> None:
+        """Notes what so many of the best unit take, for `turns_to_aim`."""
+        self._aim_purchases = units * self._fill_bundle(civ, self._best_unit)
+        for card in range(i64(RESOURCE_KINDS)):
+            self._aim[card] = units * self._bundle[card]
+
+    def turns_to_aim(self, civ: Civilization) -> float:
+        """About how many turns of purchases and exchanges those units take, from the resources in a hand."""
+        game, budget = self._game, self._budget
+        trades = float(game.trades_per_turn + game.free_exchanges)
+        turns = self._aim_purchases / trades
+        for _ in range(3):
+            exchanges = 0.0
+            for card in range(i64(RESOURCE_KINDS)):
+                missing = self._aim[card] - float(civ.cards[card]) - turns * float(budget.income[card])
+                exchanges += max(0.0, missing) / budget.lot[card]
+            turns = (turns + (self._aim_purchases + exchanges) / trades) / 2
+        return turns
+
     def arms(self, me: Civilization, after: Civilization, item: i64, price: Price) -> float:
         """The strength gained, allowing for the weapons that the cards bought or spent could become."""
         value = float(self._game.strength(after) - self._game.strength(me)) + self._promise[item]
@@ -141,7 +164,7 @@ class Appraiser:
             with_land = self.pace(self._pair)
             self._pair.cards[item] -= 1
             gain = (with_land - max(pace, self.pace(self._pair))) / 2
-        gain *= min(patience * PAYBACK_TURNS, float(self._game.max_rounds - after.round))
+        gain *= min(patience * PAYBACK_TURNS, float(self._horizon - after.round))
         self._fill_bundle(after, self._best_unit)
         cost = self._budget.in_gold(price.cost) * self._best_strength / self._bundle_gold()
         return gain if gain > cost else 0.0
