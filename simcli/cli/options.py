@@ -43,7 +43,8 @@ table = group(
         "--players",
         metavar="SPEC",
         multiple=True,
-        help='Repeated or comma-separated: NAME, "NAME(KEY=VALUE)" or FILE.py:CLASS.  [default: the game\'s mix]',
+        help='Repeated or comma-separated: NAME, "NAME(KEY=VALUE)", FILE.py:CLASS or strategy.toml.'
+        "  [default: the game's mix]",
     ),
     click.option("--against", metavar="SPEC", multiple=True, help="These fill the other seats; 'default' is the mix."),
     click.option("--forbid", metavar="OPTION", multiple=True, help="The first player alone may not do this."),
