@@ -94,7 +94,7 @@ def whole_run(game: str) -> Work:
 
 
 def search(game: str) -> Work:
-    """Each of its games is one decision of 200 iterations, from the start."""
+    """What counts as a game here is one decision of 200 iterations, from the start."""
     loaded = simcli.load_game(game, SEATS)
     state, legal = loaded.new_state(0), Actions()
     state.fill_legal(legal)
