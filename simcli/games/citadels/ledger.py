@@ -3,11 +3,11 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
+from simcli.core.ledger import Ledger
 from simcli.games.citadels.cards import CHARACTERS, KINDS, ROLES
 from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.piles import zeros
@@ -28,28 +28,5 @@ ENTRIES: Final = [
 ]
 
 
-@final
-class Ledger:
-    def __init__(self, counts: vec[i64]) -> None:
-        self._counts: Final = counts
-
-    def add(self, seat: i64, entry: i64, count: i64) -> None:
-        self._counts[seat * WIDTH + entry] += count
-
-    def get(self, seat: i64, entry: i64) -> i64:
-        return self._counts[seat * WIDTH + entry]
-
-    def total(self, entry: i64, entries: i64) -> i64:
-        """The sum, over all seats, of so many entries from `entry` on."""
-        total: i64 = 0
-        for seat in range(len(self._counts) // WIDTH):
-            for offset in range(entries):
-                total += self.get(seat, entry + offset)
-        return total
-
-    def copy(self) -> Ledger:
-        return Ledger(self._counts[:])
-
-
 def empty_ledger(seats: i64) -> Ledger:
-    return Ledger(zeros(seats * WIDTH))
+    return Ledger(zeros(seats * WIDTH), WIDTH)

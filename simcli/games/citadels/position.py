@@ -8,6 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.fields import Fields, as_list, index_of
+from simcli.core.ledger import Ledger
 from simcli.core.rng import Rng
 from simcli.core.state import NOBODY, UNFINISHED, WIN
 from simcli.errors import InputError
@@ -28,7 +29,7 @@ from simcli.games.citadels.cards import (
     WARLORD,
 )
 from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.ledger import ENTRIES, Ledger, empty_ledger
+from simcli.games.citadels.ledger import ENTRIES, empty_ledger
 from simcli.games.citadels.move_text import check_moves, read_move
 from simcli.games.citadels.moves import TABLE, TOP, move_of
 from simcli.games.citadels.piles import Pile, Player, Row, zeros

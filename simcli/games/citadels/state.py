@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import i64
 
 from simcli.core.buffers import Actions, Numbers
+from simcli.core.ledger import Ledger
 from simcli.core.rng import Rng
 from simcli.core.state import NOBODY, PLAYING, UNFINISHED, WIN, State
 from simcli.core.view import View
@@ -62,7 +63,7 @@ from simcli.games.citadels.cards import (
 )
 from simcli.games.citadels.choices import list_choices
 from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.ledger import BUILT, DESTROYED, GOLD_STOLEN, KILLED, LOST, PICKED, ROBBED, Ledger
+from simcli.games.citadels.ledger import BUILT, DESTROYED, GOLD_STOLEN, KILLED, LOST, PICKED, ROBBED
 from simcli.games.citadels.roles import Roles
 from simcli.games.citadels.snapshot import write_snapshot
 from simcli.games.citadels.table import Table

@@ -3,11 +3,12 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from simcli.core.ledger import Ledger
 from simcli.games.wildcard.cards import CARDS, DECK_KINDS, FARM, KINDS, RESOURCE_KINDS, RESOURCES
 
 DEALT: Final = 0  # + the card
@@ -31,20 +32,5 @@ ENTRIES: Final = [
 ]
 
 
-@final
-class Ledger:
-    def __init__(self, counts: vec[i64]) -> None:
-        self._counts: Final = counts
-
-    def add(self, seat: i64, entry: i64, count: i64) -> None:
-        self._counts[seat * WIDTH + entry] += count
-
-    def get(self, seat: i64, entry: i64) -> i64:
-        return self._counts[seat * WIDTH + entry]
-
-    def copy(self) -> Ledger:
-        return Ledger(self._counts[:])
-
-
 def empty_ledger(seats: i64) -> Ledger:
-    return Ledger(vec[i64]([0] * (seats * WIDTH)))
+    return Ledger(vec[i64]([0] * (seats * WIDTH)), WIDTH)

@@ -9,6 +9,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.buffers import MISSING, Actions, Numbers
+from simcli.core.ledger import Ledger
 from simcli.core.rng import Rng
 from simcli.core.state import DRAW, NOBODY, UNFINISHED, WIN, State
 from simcli.core.view import View
@@ -48,7 +49,6 @@ from simcli.games.wildcard.ledger import (
     ROUND_OUT,
     TURNS,
     WIDTH,
-    Ledger,
 )
 from simcli.games.wildcard.snapshot import write_snapshot
 from simcli.games.wildcard.view import WildCardView
