@@ -36,7 +36,6 @@ class Cell:
 @dataclass(frozen=True)
 class Sweep:
     axes: dict[str, list[Any]]
-    planned: int  # cells
     cells: list[Cell]
     measures: list[Measure]
     effects: list[Effect]
@@ -89,7 +88,7 @@ def measure(lab: Lab, setting: Mapping[str, Any], compiled: bool) -> Sweep:
         residuals.append(dict(zip(estimates, by_slice.T, strict=True)))
     kinds = list(dict.fromkeys(each.kind for each in measures.values()))
     ordered = sorted(measures.values(), key=lambda each: kinds.index(each.kind))
-    sweep = Sweep(setting["axes"], len(setting["cells"]), cells, ordered, [])
+    sweep = Sweep(setting["axes"], cells, ordered, [])
 
     def observed(each: Measure) -> dict[int, Observed]:
         found = {}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simcli.api.rules import RuleSet
+from simcli.core.about import About
 from simcli.core.game import Game
 from simcli.plugins.games import game_class
 from simcli.plugins.players import Player
@@ -32,11 +33,15 @@ class Plan:
     measured: bool = True  # the rows hold the game's own measures
     position: Mapping[str, Any] | None = None
 
+    @property
+    def about(self) -> About:
+        return game_class(self.game).about
+
     def build_game(self) -> Game:
         return game_class(self.game)(self.seats, self.rules)
 
     def rule_set(self) -> RuleSet:
-        return RuleSet(game_class(self.game).about, self.preset, self.rules)
+        return RuleSet(self.about, self.preset, self.rules)
 
     @property
     def sources(self) -> list[Source]:

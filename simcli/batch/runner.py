@@ -20,7 +20,6 @@ from simcli.batch.totals import Totals
 from simcli.batch.worker import Task
 from simcli.compiled import is_compiled
 from simcli.errors import PlayError
-from simcli.plugins.games import game_class
 
 COMPILED_CHUNK = 1_000
 PYTHON_CHUNK = 100
@@ -99,8 +98,8 @@ def _ranges(first: int, last: int, size: int, gently: bool) -> Iterator[tuple[in
 
 
 def _chunk_size(plan: Plan, games: int, plans: int) -> int:
-    """It follows from the request alone, so that the sums are the same with any number of workers."""
+    """It does not depend on the workers, so that the sums are the same with any number of them."""
     largest = PYTHON_CHUNK if runs_python(plan) or not is_compiled() else COMPILED_CHUNK
-    name = game_class(plan.game).about.name
+    name = plan.about.name
     largest = SLOW_CHUNK if any(player.strategy(name).slow for player in plan.players + plan.against) else largest
     return max(1, min(largest, math.ceil(games / math.ceil(FEWEST_CHUNKS / plans))))

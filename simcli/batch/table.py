@@ -100,7 +100,7 @@ def _handicaps(plan: Plan, game: Game, favoured: int, probed: int) -> dict[int, 
 
 def runs_python(plan: Plan) -> bool:
     """Whether anybody's plain Python code takes part."""
-    about = plan.build_game().about
+    about = plan.about
     return plan.game.kind != "installed" or not all(p.is_compiled(about.name) for p in plan.players + plan.against)
 
 
