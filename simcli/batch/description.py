@@ -74,7 +74,7 @@ class Description:
             game_measures=list(game.game_measures),
             seat_measures=list(game.seat_measures),
             round_measures=list(game.round_measures),
-            options=list(game.options),
+            options=game.known_options(),
             units=dict(about.units),
             facts=list(about.facts),
             caveats=[c for c in about.caveats if dealt and not any(key.startswith(c.prefix) for key in changed)],

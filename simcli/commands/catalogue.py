@@ -59,7 +59,7 @@ def _game(name: str, general: Mapping[str, type[Strategy]]) -> dict[str, Any]:
         "presets": [{"preset": preset, "meaning": each.meaning} for preset, each in about.presets.items()],
         "mix": list(about.mix),
         "strategies": _strategies(own),
-        "options": list(game.options),
+        "options": game.known_options(),
         "cards": list(game.cards),
     }
 

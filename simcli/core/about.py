@@ -94,6 +94,7 @@ class About:
     formats: tuple[FileFormat, ...] = ()
     currency: str = ""  # the card in which the game's offers are quoted
     bank: str = "the bank"  # who makes those offers
+    plain: bool = False  # it is not played by the compiled engine, so fewer games are played by default
     starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes
 
     @functools.cached_property

@@ -38,6 +38,9 @@ class Game:
         self.seat_measures: list[str] = []
         self.round_measures: list[str] = []
         self.board_map: BoardMap | None = None
+        self.roles: list[str] = []  # what a seat can be throughout a game, such as a faction
+        self.teams: list[str] = []  # the sides whose seats win together
+        self.no_samples = ""  # why its views cannot be sampled, if they cannot
 
     # What each game supplies.
 
@@ -55,6 +58,10 @@ class Game:
     def option_of(self, action: i64) -> i64:
         """The index in `options` of an action's kind."""
         raise NotImplementedError
+
+    def known_options(self) -> list[str]:
+        """The options that can be listed before a run. A game may add others to `options` as they come up."""
+        return list(self.options)
 
     def named_actions(self) -> list[str]:
         """The single actions that can be forbidden by name, besides the options."""
@@ -100,7 +107,7 @@ class Game:
         return Handicap(self, bans, gifts)
 
     def _known_ban(self, ban: str) -> str:
-        known = self.options + self.named_actions()
+        known = self.known_options() + self.named_actions()
         if not any(covers(ban, name) for name in known):
             hint = f"`simcli list {self.about.name}` shows the options."
             raise names.unknown(ban, dict.fromkeys(known), "option", hint)

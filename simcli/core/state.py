@@ -67,6 +67,18 @@ class State:
     def in_play(self, seat: i64) -> bool:
         return True
 
+    def role_of(self, seat: i64) -> i64:
+        """The index of a seat's role in `game.roles`, or -1 if it has none."""
+        return -1
+
+    def team_of(self, seat: i64) -> i64:
+        """The index of a seat's team in `game.teams`, or -1 if it plays alone."""
+        return -1
+
+    def sealed(self) -> i64:
+        """How many choices have been made, of some that are made at once, and are not yet revealed."""
+        return 0
+
     def data(self) -> dict[str, Any]:
         """The game's own part of a snapshot."""
         raise NotImplementedError

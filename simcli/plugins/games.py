@@ -27,14 +27,28 @@ def game_source(spec: GameSpec) -> Source:
         raise InputError(f"A game is named by a text, a path or a class, not {values.shown(spec)}.")
     if found := re.fullmatch(r"(.+\.py)(?::(.*))?", os.fspath(spec).strip(), re.IGNORECASE):
         return Source.from_file(found[1], found[2] or "", Game, "game")
+    if is_openspiel(os.fspath(spec)):
+        return Source(_openspiel(os.fspath(spec)).about.name)
     return Source(names.pick(os.fspath(spec), registry.games(), "game"))
 
 
 def game_class(source: Source) -> type[Game]:
+    if source.kind == "installed" and is_openspiel(source.name):
+        return _openspiel(source.name)
     if source.kind == "installed":
         return registry.games()[names.pick(source.name, registry.games(), "game")]
     loaded: type[Game] = source.load()
     return loaded
+
+
+def is_openspiel(name: str) -> bool:
+    return names.fold(name.partition(":")[0]) in ("openspiel", "open_spiel") and ":" in name
+
+
+def _openspiel(name: str) -> type[Game]:
+    from simcli.plugins.openspiel import openspiel_class
+
+    return openspiel_class(name.partition(":")[2].strip())
 
 
 def checked_seats(rules: RuleSet, seats: Any, wished: int | None = None) -> int:
