@@ -8,7 +8,7 @@ import numpy as np
 
 from simcli.batch.description import Description
 from simcli.batch.rows import Array, Rows
-from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS
+from simcli.core.recorder import GAME_COLUMNS
 from simcli.core.state import OUTCOMES, WIN
 
 MATTERS = 0.03  # a gap in a rate that is smaller than this is no finding
@@ -104,6 +104,6 @@ def seats_held(rows: Rows) -> Array:
 
 def seat_values(rows: Rows) -> tuple[Array, Array]:
     """The score and the seat measures, by game, seat and measure, with 0 for empty; and 1 where not empty."""
-    values = rows.seats[:, :, SEAT_COLUMNS.index("score") :]
+    values = rows.seats[:, :, rows.description.seat_columns.index("score") :]
     missing = np.isnan(values)
     return np.where(missing, 0.0, values), (~missing).astype(np.float64)

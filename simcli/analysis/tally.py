@@ -42,7 +42,8 @@ class Tally:
                 break
             # Who sat there is left out: the same moves with the same results are the same game.
             self._distinct.add(
-                game[GAME_COLUMNS.index("outcome") :].tobytes() + seats[:, SEAT_COLUMNS.index("win") :].tobytes()
+                game[GAME_COLUMNS.index("outcome") :].tobytes()
+                + seats[:, SEAT_COLUMNS.index("strategy") + 1 :].tobytes()
             )
         return quantities
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from simcli.batch.lineup import Lineup, handicap_words
 from simcli.batch.plan import Plan
 from simcli.core.about import BoardMap, Caveat, Chart, Fact, Group
 from simcli.core.offers import Offer
-from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS
+from simcli.core.recorder import GAME_COLUMNS, seat_columns
+from simcli.errors import InputError
 
 _OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "charts", "groups")
 
@@ -46,6 +47,8 @@ class Description:
     offers: list[Offer]
     probe: str
     board_map: BoardMap | None
+    roles: list[str] = field(default_factory=list)
+    teams: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, plan: Plan) -> Description:
@@ -83,7 +86,12 @@ class Description:
             offers=list(game.offers),
             probe=", ".join(f"+{count} {card}" for card, count in plan.probe.items()),
             board_map=game.board_map if plan.measured else None,
+            roles=list(game.roles),
+            teams=list(game.teams),
         )
+        for column in description.seat_texts:
+            if column in game.seat_measures:
+                raise InputError(f"{about.title} has a measure '{column}', but seats.csv needs that name. Rename it.")
         if not plan.measured:
             none: dict[str, Any] = {key: [] for key in _OWN_MEASURES}
             description = replace(description, **none)
@@ -95,7 +103,13 @@ class Description:
 
     @property
     def seat_columns(self) -> list[str]:
-        return [*SEAT_COLUMNS, *self.seat_measures]
+        return seat_columns(self.roles, self.teams, self.seat_measures)
+
+    @property
+    def seat_texts(self) -> dict[str, list[str]]:
+        """The seat columns that hold names, and the names that each may hold."""
+        texts = {"strategy": self.strategies, "role": self.roles, "team": self.teams}
+        return {column: known for column, known in texts.items() if known}
 
     def stored(self) -> dict[str, Any]:
         return asdict(self)

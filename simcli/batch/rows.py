@@ -15,7 +15,7 @@ Array = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Rows:
-    """`outcome` and `strategy` are indices here, and an empty cell is NaN."""
+    """`outcome`, `strategy`, `role` and `team` are indices here, and an empty cell is NaN."""
 
     description: Description
     first: int  # the number of the first game

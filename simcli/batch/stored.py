@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 GAMES_AT_ONCE = 10_000
 _TEXT_COLUMNS = ("outcome", "strategy")
+_OPTIONAL_TEXT = ("role", "team")
+_SEATS_HEADING = re.compile(rb"(?:\xef\xbb\xbf)?game,seat,strategy,(?:(role),)?(?:(team),)?win,")
 
 
 class StoredRun:
@@ -44,7 +47,7 @@ class StoredRun:
     def rows(self, until: int | None = None) -> Iterator[Rows]:
         about, total = self.description, self.totals.games if until is None else until
         games = self._arrays(GAMES, total, about.game_columns, 1, {"outcome": list(OUTCOMES)})
-        seats = self._arrays(SEATS, total, about.seat_columns, about.seats, {"strategy": about.strategies})
+        seats = self._arrays(SEATS, total, about.seat_columns, about.seats, about.seat_texts)
         for first, of_games, of_seats in zip(range(1, total + 1, GAMES_AT_ONCE), games, seats, strict=False):
             yield Rows(about, first, of_games[:, 0], of_seats)
 
@@ -58,8 +61,9 @@ class StoredRun:
                 if [unguard(column) for column in frame.columns] != columns:
                     raise ValueError("its columns differ")
                 for column, texts in labels.items():
+                    none = frame[column].isna() & (column in _OPTIONAL_TEXT)
                     frame[column] = frame[column].map({guard(text): code for code, text in enumerate(texts)})
-                    if frame[column].isna().any():
+                    if (frame[column].isna() & ~none).any():
                         raise ValueError(f"it names an unknown {column}")
                 if not np.array_equal(frame["game"], np.repeat(np.arange(first, first + count), per_game)):
                     raise ValueError("games are missing or out of order")
@@ -101,8 +105,15 @@ def _read_csv(source: Path | io.BytesIO, **options: Any) -> Any:
         options["float_precision"] = "round_trip"
     return pd.read_csv(
         source,
-        dtype=dict.fromkeys(_TEXT_COLUMNS, str),
+        dtype=dict.fromkeys(_text_columns(source), str),
         keep_default_na=False,
         na_values=[""],
         **options,
     )
+
+
+def _text_columns(source: Path | io.BytesIO) -> list[str]:
+    """`role` and `team` are known by their place: elsewhere, a column of such a name is a game's own measure."""
+    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source.getvalue()) as file:
+        found = _SEATS_HEADING.match(file.readline())
+    return [*_TEXT_COLUMNS, *(name.decode() for name in (found.groups() if found else ()) if name)]

@@ -16,7 +16,7 @@ from simcli.core.dealer import Dealer, Seating
 from simcli.core.game import Game
 from simcli.core.handicap import Handicap
 from simcli.core.match import Match
-from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS, Recorder
+from simcli.core.recorder import GAME_COLUMNS, Recorder, seat_columns
 from simcli.core.state import OUTCOMES, IllegalActionError
 from simcli.plugins.source import describe_error
 
@@ -52,7 +52,8 @@ class Table:
         self._measured = plan.measured
         own = (game.game_measures, game.seat_measures) if plan.measured else ([], [])
         self._game_labels = _labels([*GAME_COLUMNS, *own[0]], {"outcome": list(OUTCOMES)})
-        self._seat_labels = _labels([*SEAT_COLUMNS, *own[1]], {"strategy": lineup.labels})
+        texts = {"strategy": lineup.labels, "role": game.roles, "team": game.teams}
+        self._seat_labels = _labels(seat_columns(game.roles, game.teams, own[1]), texts)
 
     def recorder(self) -> Recorder:
         return Recorder(self.dealer, len(self.lineup.labels), self._measured)

@@ -16,14 +16,17 @@ NEWLINE: Final = 10
 
 
 def csv_rows(numbers: Numbers, labels: list[list[bytes]]) -> bytes:
-    """`labels` has an entry per column: empty for a number, or else the ready-quoted text for each code."""
+    """`labels` has an entry per column: empty for a number, or else the ready-quoted text for each code.
+
+    NaN is an empty cell in any column.
+    """
     out = BytesWriter()
     width: i64 = len(labels)
     column: i64 = 0
     for index in range(numbers.count):
         value = numbers.items[index]
         texts = labels[column]
-        if len(texts) > 0:
+        if len(texts) > 0 and value == value:
             out.write(texts[i64(value)])
         elif 0.0 <= value < 1e15 and float(i64(value)) == value:
             _write_whole(out, i64(value))

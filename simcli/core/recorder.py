@@ -7,7 +7,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import Numbers
+from simcli.core.buffers import MISSING, Numbers
 from simcli.core.counters import OptionCounter, RoundCounter
 from simcli.core.dealer import Dealer
 from simcli.core.match import Match
@@ -18,11 +18,19 @@ GAME_COLUMNS: Final = ("game", "seed", "outcome", "rounds", "decisions", "moves_
 SEAT_COLUMNS: Final = ("game", "seat", "strategy", "win", "place", "score")
 
 
+def seat_columns(roles: list[str], teams: list[str], measures: list[str]) -> list[str]:
+    """`role` and `team` follow `strategy`, in a game that has them."""
+    named = [column for column, known in (("role", roles), ("team", teams)) if known]
+    return [*SEAT_COLUMNS[:3], *named, *SEAT_COLUMNS[3:], *measures]
+
+
 @final
 class Recorder:
     def __init__(self, dealer: Dealer, players: i64, measured: bool) -> None:
         self._dealer: Final = dealer
         self._measured: Final = measured  # whether the game's own measures are recorded too
+        self._has_roles: Final = len(dealer.game.roles) > 0
+        self._has_teams: Final = len(dealer.game.teams) > 0
         self.games: Final = Numbers()
         self.seats: Final = Numbers()
         self.options: Final = OptionCounter(dealer.game, players)
@@ -72,8 +80,15 @@ class Recorder:
             self.seats.add_whole(number)
             self.seats.add_whole(seat + 1)
             self.seats.add_whole(players[seat])
+            if self._has_roles:
+                self._add_index(state.role_of(seat))
+            if self._has_teams:
+                self._add_index(state.team_of(seat))
             self.seats.add(state.win_share(seat))
             self.seats.add_whole(state.place(seat))
             self.seats.add(state.score(seat))
             if self._measured:
                 state.measure_seat(seat, self.seats)
+
+    def _add_index(self, index: i64) -> None:
+        self.seats.add(float(index) if index >= 0 else MISSING)
