@@ -21,8 +21,8 @@ _MARKS = (
 )
 
 
-def read_text(path: Path, kind: str) -> str:
-    """A file's text, with `\\n` line ends. It may be UTF-8, UTF-16 or Windows-1252."""
+def read_bytes(path: Path, kind: str) -> bytes:
+    """A file's content, unless it is too large."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -33,7 +33,12 @@ def read_text(path: Path, kind: str) -> str:
         raise InputError(f"Cannot read the {kind} {path}: {reason}.") from None
     if len(raw) > MAX_BYTES:
         raise InputError(f"The {kind} {path} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-    text = _decode(raw)
+    return raw
+
+
+def read_text(path: Path, kind: str, content: bytes | None = None) -> str:
+    """A file's text, with `\\n` line ends. It may be UTF-8, UTF-16 or Windows-1252."""
+    text = _decode(read_bytes(path, kind) if content is None else content)
     if text is None or "\0" in text:
         raise InputError(f"The {kind} {path} is not a text file.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")

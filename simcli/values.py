@@ -65,6 +65,13 @@ def to_flag(value: object, what: str) -> bool:
     raise InputError(f"{what} must be true or false, not {shown(value)}.")
 
 
+def to_text(value: object, what: str) -> str:
+    """Any text, without its padding. A number stands for its digits."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InputError(f"{what} must be a text, not {shown(value)}.")
+    return (str(value) if isinstance(value, str) else shown(value)).replace("\N{NO-BREAK SPACE}", " ").strip()
+
+
 def span(low: float, high: float) -> str:
     """A range in words."""
     if high == math.inf:

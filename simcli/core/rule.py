@@ -14,7 +14,10 @@ RuleValue = bool | int | float | str | tuple[str, ...]
 
 @dataclass(frozen=True)
 class Rule:
-    """The default's type is the rule's: a flag, a whole number, any number, one of `choices`, or a list of texts."""
+    """The default's type is the rule's: a flag, a whole number, any number, a text, or a list of texts.
+
+    A text is one of `choices`, or anything if there are none.
+    """
 
     key: str
     default: RuleValue
@@ -27,6 +30,10 @@ class Rule:
     rare: bool = False  # `simcli rules` shows it only when changed, or with --all
     read_item: Callable[[str], str] | None = None  # checks one entry of a list, and returns its usual spelling
 
+    @property
+    def is_free_text(self) -> bool:
+        return isinstance(self.default, str) and not self.choices and not self.or_whole
+
     def read(self, value: object) -> RuleValue:
         """A value as typed, checked and in this rule's type."""
         if isinstance(self.default, bool):
@@ -35,6 +42,8 @@ class Rule:
             return values.to_whole(value, self.key, self.low, self.high)
         if isinstance(self.default, float):
             return values.to_number(value, self.key, self.low, self.high)
+        if self.is_free_text:
+            return values.to_text(value, self.key)
         if self.or_whole and not (isinstance(value, str) and value.strip("\"' ")[:1].isalpha()):
             return values.to_whole(value, self.key, self.low, self.high)
         if isinstance(self.default, str):
@@ -55,7 +64,10 @@ class Rule:
         """The values that this rule takes, in words."""
         if isinstance(self.default, bool):
             return "true or false"
+        if self.is_free_text:
+            return "any text"
+        span = f"{self.low:.15g} to {self.high:.15g}"
         if isinstance(self.default, int | float):
-            return f"{self.low:g} to {self.high:g}" + (", fractions too" if isinstance(self.default, float) else "")
-        choices = [*self.choices, *([f"{self.low:g} to {self.high:g}"] if self.or_whole else [])]
+            return span + (", fractions too" if isinstance(self.default, float) else "")
+        choices = [*self.choices, *([span] if self.or_whole else [])]
         return names.listing(choices, "or") if choices else "a list"
