@@ -38,3 +38,39 @@ class Lottery:
         of_seats[:, :, 2] = self.seatings[index]
         of_seats[:, :, 3] = winner[:, None] == np.arange(seats)
         return Rows(self.description, first, of_games, of_seats)
+
+
+class Cast:
+    """Seats are dealt the roles in `deck`, shuffled or in order. Each side wins in proportion to its weight.
+
+    `teams` maps a team to its roles. A side's weight is `weights[its team or role]`, or 1. With `ties`, that share
+    of games has a second winning side. A card of None is no role.
+    """
+
+    def __init__(self, seats, deck, teams=None, weights=None, shuffled=True, draws=0.0, ties=0.0, **options):
+        self.lottery = Lottery([1] * seats, [1] * 4, **options)
+        roles, teams = list(dict.fromkeys(card for card in deck if card)), teams or {}
+        self.description = replace(self.lottery.description, roles=roles, teams=list(teams))
+        team_of = {role: team for team, members in teams.items() for role in members}
+        self.roles = np.array([roles.index(card) if card else np.nan for card in deck])
+        self.teams = np.array([list(teams).index(team_of[card]) if card in team_of else np.nan for card in deck])
+        self.weights = np.array([(weights or {}).get(team_of.get(card, card), 1.0) for card in deck])
+        self.shuffled, self.draws, self.ties = shuffled, draws, ties
+
+    def rows(self, rng, games):
+        plain, seats = self.lottery.rows(rng, games), self.description.seats
+        cards = np.tile(np.arange(len(self.roles)), (games, 1))
+        cards = (rng.permuted(cards, axis=1) if self.shuffled else cards)[:, :seats]
+        team = self.teams[cards]
+        together = (team[:, :, None] == team[:, None, :]) | np.eye(seats, dtype=bool)
+        # A race of exponential clocks, one a side, which its first seat holds.
+        clocks = np.take_along_axis(rng.exponential(1 / self.weights[cards]), together.argmax(axis=2), axis=1)
+        first = clocks.min(axis=1, keepdims=True)
+        second = np.where(clocks > first, clocks, np.inf).min(axis=1, keepdims=True)
+        won = clocks <= np.where(rng.random((games, 1)) < self.ties, second, first)
+        drawn = rng.random(games) < self.draws
+        plain.games[:, 2] = drawn
+        plain.seats[:, :, 3] = won / won.sum(axis=1, keepdims=True) * ~drawn[:, None]
+        named = [self.roles[cards], *([team] if self.description.teams else [])]
+        of_seats = np.dstack([plain.seats[:, :, :3], *named, plain.seats[:, :, 3:]])
+        return Rows(self.description, 1, plain.games, of_seats)

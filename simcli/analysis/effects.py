@@ -27,7 +27,7 @@ class Observed:
 
     estimate: Estimate
     residuals: Array  # what each slice of the games adds to its error
-    scale: int  # the seats, if it was multiplied by them; else 1
+    scale: int  # the seats, if it was multiplied by them or divided by its fair share; else 1
 
 
 @dataclass(frozen=True)

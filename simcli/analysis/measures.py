@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from simcli.analysis.sides import Sides
 from simcli.batch.description import Description
 from simcli.batch.rows import Array, Rows
 from simcli.core.recorder import GAME_COLUMNS
@@ -14,14 +15,26 @@ from simcli.core.state import OUTCOMES, WIN
 MATTERS = 0.03  # a gap in a rate that is smaller than this is no finding
 MEAN_MATTERS = 0.1  # nor a change in a mean of less than this share of it, or than this much
 
+Part = tuple[Array, Array]  # numerators and denominators, by game and measure
+
 
 @dataclass(frozen=True)
 class Measure:
     name: str
-    kind: str  # seat, share, strategy, group, outcome, fact, game or player
+    kind: str  # seat, role, team, strategy, group, share, multiple, outcome, fact, game or player
     subject: str
     index: int = 0  # of the seat or the strategy
     games: str = ""  # what to call the games that a fact counts
+    of: Measure | None = None  # the win rate that a multiple divides by its fair share
+
+    @property
+    def label(self) -> str:
+        """The subject. A role or a team that shares its name with something else has its kind before it."""
+        return self.name.removesuffix(" win_rate") if self.is_win_rate else self.subject
+
+    @property
+    def multiple_name(self) -> str:
+        return f"{self.label} times_fair_share"
 
     @property
     def is_rate(self) -> bool:
@@ -29,7 +42,7 @@ class Measure:
 
     @property
     def is_win_rate(self) -> bool:
-        return self.kind in ("seat", "strategy", "group")
+        return self.kind in ("seat", "role", "team", "strategy", "group")
 
     @property
     def is_main(self) -> bool:
@@ -39,7 +52,7 @@ class Measure:
     @property
     def is_redundant(self) -> bool:
         """Whether it follows from other measures."""
-        return self.kind == "share" or self.name == "decided_rate"
+        return self.kind in ("share", "multiple") or self.name == "decided_rate"
 
     def matters(self, size: float) -> float:
         """The smallest change that matters, in a measure of about this size."""
@@ -53,6 +66,7 @@ class Measures:
         self.all = [
             *(Measure(f"seat {seat + 1} win_rate", "seat", f"seat {seat + 1}", seat) for seat in seats),
             *(Measure(f"seat {seat + 1} share_of_wins", "share", f"seat {seat + 1}", seat) for seat in seats),
+            *_roles_and_teams(about),
             *(Measure(f"{label} win_rate", "strategy", label, index) for index, label in enumerate(about.strategies)),
             *(Measure(f"{group.name} win_rate", "group", group.name) for group in about.groups),
             *(
@@ -63,6 +77,13 @@ class Measures:
             *(Measure(name, "game", name) for name in ("rounds", "decisions", *about.game_measures)),
             *(Measure(f"{name} per player", "player", name) for name in ("score", *about.seat_measures)),
         ]
+        # Without roles or teams, every fair share is the same, and the seats' shares of the wins say it all.
+        self.multiples = {
+            each: Measure(each.multiple_name, "multiple", each.label, of=each)
+            for each in self.all
+            if each.is_win_rate and (about.roles or about.teams)
+        }
+        self.all += self.multiples.values()
 
     def __len__(self) -> int:
         return len(self.all)
@@ -70,35 +91,67 @@ class Measures:
     def quantities(self, rows: Rows) -> list[Array]:
         """The numerators and the denominators, by game and measure."""
         wins, outcome = rows.of_seats("win"), rows.of_games("outcome")[:, None]
-        holds = seats_held(rows)
         facts = [rows.of_games(fact.measure)[:, None] > 0 for fact in self._about.facts]
         of_game = np.hstack(
             [rows.of_games("rounds")[:, None], rows.of_games("decisions")[:, None], rows.games[:, len(GAME_COLUMNS) :]]
         )
-        groups = [
-            (rows.of_seats(g.measure) >= g.low) & (rows.of_seats(g.measure) <= g.high) for g in self._about.groups
-        ]
+        rates, multiples = self._win_rates(rows)
         of_seat, seat_known = seat_values(rows)
         parts = [
             (wins, 1.0),
             (wins, outcome == WIN),
-            (np.einsum("gps,gs->gp", holds, wins), holds.sum(axis=2)),
-            *(((wins * inside).sum(axis=1, keepdims=True), inside.sum(axis=1, keepdims=True)) for inside in groups),
+            *rates,
             (outcome == np.arange(len(OUTCOMES)), 1.0),
             *((fact, 1.0) for fact in facts),
             (np.where(np.isnan(of_game), 0.0, of_game), ~np.isnan(of_game)),
             (of_seat.sum(axis=1), seat_known.sum(axis=1)),
+            *multiples,
         ]
         return [
             np.hstack([top for top, _ in parts], dtype=np.float64),
             np.hstack([np.broadcast_to(bottom, top.shape) for top, bottom in parts], dtype=np.float64),
         ]
 
+    def _win_rates(self, rows: Rows) -> tuple[list[Part], list[Part]]:
+        """The win rates that follow the seats' own; and the multiples, which start with the seats'."""
+        about, wins = self._about, rows.of_seats("win")
+        held: list[Array] = [seats_held(rows)]
+        for group in about.groups:
+            values = rows.of_seats(group.measure)[:, None, :]
+            held.append(((values >= group.low) & (values <= group.high)).astype(np.float64))
+        if about.roles:
+            held.insert(0, seats_held(rows, "role"))
+        rates = [(np.einsum("gps,gs->gp", each, wins), each.sum(axis=2)) for each in held]
+        if not self.multiples:
+            return rates, []
+        sides = Sides(rows)
+        fair = sides.fair_wins()
+        multiples = [(won, np.einsum("gps,gs->gp", each, fair)) for (won, _), each in zip(rates, held, strict=True)]
+        won, played, team_fair = sides.of_teams()
+        after_roles = 1 if about.roles else 0
+        rates.insert(after_roles, (won, played))
+        multiples.insert(after_roles, (won, team_fair))
+        return rates, [(wins, fair), *multiples]
 
-def seats_held(rows: Rows) -> Array:
-    """1 where a strategy sits, by game, strategy and seat."""
-    strategies = np.arange(len(rows.description.strategies))
-    held: Array = (rows.of_seats("strategy")[:, None, :] == strategies[:, None]).astype(np.float64)
+
+def _roles_and_teams(about: Description) -> list[Measure]:
+    taken = {*about.strategies, *(group.name for group in about.groups)}
+    taken |= {f"seat {seat + 1}" for seat in range(about.seats)}
+    measures = []
+    for kind, subjects in (("role", about.roles), ("team", about.teams)):
+        for subject in subjects:
+            label = subject
+            while label in taken:
+                label = f"{kind} {label}"
+            taken.add(label)
+            measures.append(Measure(f"{label} win_rate", kind, subject))
+    return measures
+
+
+def seats_held(rows: Rows, column: str = "strategy") -> Array:
+    """1 where a strategy sits, by game, strategy and seat; or likewise a role."""
+    codes = np.arange(len(rows.description.seat_texts[column]))
+    held: Array = (rows.of_seats(column)[:, None, :] == codes[:, None]).astype(np.float64)
     return held
 
 

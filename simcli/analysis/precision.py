@@ -25,8 +25,9 @@ def looks(precision: float, seats: int, most: int) -> Iterator[int]:
 
 
 def widest_margin(tally: Tally) -> float:
-    """The longest side of the interval of any seat's or strategy's win rate."""
+    """The longest side of the interval of any win rate: of a seat, a strategy, or a role or team that played."""
     rates = [*tally.of_kind("seat").values(), *tally.of_kind("strategy").values()]
+    rates += [rate for kind in ("role", "team") for rate in tally.of_kind(kind).values() if rate.known]
     return max(rate.margin if rate.known else math.inf for rate in rates)
 
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from simcli.analysis.estimate import LEVEL, Estimate, holm
-from simcli.analysis.measures import MATTERS
+from simcli.analysis.estimate import LEVEL, Estimate
+from simcli.analysis.fairness import Fairness, judged
 from simcli.analysis.tally import DISTINCT_COUNTED, Tally
 from simcli.batch.description import Description
 from simcli.batch.rows import Array
@@ -31,9 +31,11 @@ class Summary:
     games: int
     compiled: bool
     outcomes: dict[str, Estimate]
-    seats: list[Estimate]
-    multiples: list[Estimate]  # by seat: its wins over its fair share
+    by_seat: Fairness
+    by_role: Fairness  # empty in a game without roles
+    by_team: Fairness
     strategies: dict[str, Estimate]
+    strategy_shares: dict[str, float]  # the fair share of the seats that each held
     in_seat: dict[str, list[Estimate]]  # by strategy and seat
     groups: dict[str, Estimate]  # the win rates of kinds of starting hand
     game_means: dict[str, Estimate]  # rounds, decisions and the game's own measures
@@ -48,14 +50,17 @@ class Summary:
     def of(cls, tally: Tally, totals: Totals, compiled: bool) -> Summary:
         about = tally.description
         strategies = list(enumerate(about.strategies))
+        fairness = judged(tally)
         return cls(
             description=about,
             games=tally.games,
             compiled=compiled,
             outcomes=tally.of_kind("outcome"),
-            seats=list(tally.of_kind("seat").values()),
-            multiples=[share.scaled(about.seats) for share in tally.of_kind("share").values()],
+            by_seat=fairness["seat"],
+            by_role=fairness["role"],
+            by_team=fairness["team"],
             strategies=tally.of_kind("strategy"),
+            strategy_shares={m.subject: tally.fair_share(m) for m in tally.measures.all if m.kind == "strategy"},
             in_seat={name: [tally.in_seat(at, seat) for seat in range(about.seats)] for at, name in strategies},
             groups=tally.of_kind("group"),
             game_means=tally.of_kind("game"),
@@ -68,12 +73,21 @@ class Summary:
         )
 
     @property
+    def seats(self) -> list[Estimate]:
+        return [each.rate for each in self.by_seat.all]
+
+    @property
+    def roles_and_teams(self) -> list[Fairness]:
+        """Those of the two that the game has."""
+        return [each for each in (self.by_role, self.by_team) if each.all]
+
+    @property
     def outcome_counts(self) -> dict[str, int]:
         return {name: round(rate.value * self.games) if self.games else 0 for name, rate in self.outcomes.items()}
 
     @property
     def fair_share(self) -> float:
-        """The share of games that somebody won, divided by the seats."""
+        """The share of games that somebody won, divided by the seats. With teams, it is only the seats' mean."""
         return self.outcomes["win"].value / self.description.seats
 
     @property
@@ -84,15 +98,12 @@ class Summary:
     @property
     def uneven_seats(self) -> list[int]:
         """The seats that are clearly off their fair share, by enough to matter; the furthest first."""
-        clear = holm([multiple.p_value(1.0) for multiple in self.multiples])
-        gaps = [abs(seat.value - self.fair_share) for seat in self.seats]
-        return sorted((s for s, gap in enumerate(gaps) if clear[s] and gap >= MATTERS), key=lambda s: -gaps[s])
+        return [self.by_seat.all.index(each) for each in self.by_seat.uneven]
 
     @property
     def seats_are_even(self) -> bool:
-        """Whether every seat's whole interval lies close to the fair share."""
-        fair = self.fair_share
-        return fair > 0 and all(fair - MATTERS <= seat.low and seat.high <= fair + MATTERS for seat in self.seats)
+        """Whether every seat's whole interval lies close to its fair share."""
+        return self.by_seat.is_even
 
     @property
     def leaders(self) -> list[str]:
@@ -156,7 +167,9 @@ class Summary:
             "seed": about.seed,
             "outcomes": self.outcome_counts,
             "fair_share": round(self.fair_share, 12) if self.games else None,
-            "seats": [{"seat": seat, **rate.as_json("win_rate")} for seat, rate in enumerate(self.seats, 1)],
+            "seats": [{"seat": seat, **each.as_json()} for seat, each in enumerate(self.by_seat.all, 1)],
+            "roles": [{"role": each.subject, **each.as_json()} for each in self.by_role.all],
+            "teams": [{"team": each.subject, **each.as_json()} for each in self.by_team.all],
             "strategies": [{"strategy": name, **rate.as_json("win_rate")} for name, rate in self.strategies.items()],
             "groups": [{"group": name, **rate.as_json("win_rate")} for name, rate in self.groups.items()],
             "rounds": {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -45,11 +46,22 @@ class Sweep:
         """Whether the table's size varies. Win rates are then multiplied by it, so that they can be compared."""
         return len(self.axes.get(grid.SEATS, [])) > 1
 
+    @functools.cached_property
+    def has_teams(self) -> bool:
+        """If so, `by_seats` divides win rates by their fair shares, which differ."""
+        return any(cell.summary.description.teams for cell in self.cells)
+
+    def source(self, cell: Cell, measure: Measure) -> tuple[str, int]:
+        """The name of the cell's estimate that stands for a measure, and the factor that makes it comparable."""
+        if not (self.by_seats and measure.is_win_rate):
+            return measure.name, 1
+        about = cell.summary.description
+        return (measure.multiple_name, 1) if about.teams else (measure.name, about.seats)
+
     def comparable(self, cell: Cell, measure: Measure) -> Estimate | None:
-        estimate = cell.estimates.get(measure.name)
-        if estimate is None or not estimate.known:
-            return None
-        return estimate.scaled(cell.summary.description.seats) if self.by_seats and measure.is_win_rate else estimate
+        name, factor = self.source(cell, measure)
+        estimate = cell.estimates.get(name)
+        return None if estimate is None or not estimate.known else estimate.scaled(factor)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -95,7 +107,8 @@ def measure(lab: Lab, setting: Mapping[str, Any], compiled: bool) -> Sweep:
         for at, cell in enumerate(cells):
             if (estimate := sweep.comparable(cell, each)) is not None:
                 scale = cell.summary.description.seats if sweep.by_seats and each.is_win_rate else 1
-                found[at] = Observed(estimate, residuals[at][each.name] * scale, scale)
+                name, factor = sweep.source(cell, each)
+                found[at] = Observed(estimate, residuals[at][name] * factor, scale)
         return found
 
     return replace(sweep, effects=effects([cell.rules for cell in cells], {each: observed(each) for each in ordered}))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import math
 
 import numpy as np
 
@@ -59,8 +60,25 @@ class Tally:
         """The estimates of one kind of measure, by subject."""
         return {measure.subject: self.estimate(measure) for measure in self.measures.all if measure.kind == kind}
 
+    def multiple(self, rate: Measure) -> Estimate:
+        """The wins of a seat, role or team over its fair share."""
+        if self.measures.multiples:
+            return self.estimate(self.measures.multiples[rate])
+        share = next(each for each in self.measures.all if each.kind == "share" and each.index == rate.index)
+        return self.estimate(share).scaled(self.description.seats)
+
+    def fair_share(self, rate: Measure) -> float:
+        """What a win rate would be if no side were favoured. NaN if its subject never played."""
+        if not self.measures.multiples:
+            return self.of_kind("outcome")["win"].value / self.description.seats
+        fair, held = (
+            self._moments.total(self.measures.all.index(each), 1) for each in (self.measures.multiples[rate], rate)
+        )
+        return fair / held if held else math.nan
+
     def pools(self, measure: Measure) -> Labels | None:
         """For a short run, which seatings are alike as far as this measure goes."""
+        measure = measure.of or measure
         if measure.kind in ("seat", "share"):
             return self._seatings[:, measure.index]
         if measure.kind == "strategy":

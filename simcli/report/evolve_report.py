@@ -201,6 +201,8 @@ def _notes(verdict: Verdict, about: Description, setting: Mapping[str, Any], mov
         notes.append("Most of these games repeat each other, so fresh deals are no new test: trust the figures less.")
     if about.fixed_seats or about.handicap:
         notes.append("Its lead over other strategies includes the effect of its fixed seat, bans or gifts.")
+    if about.teams:
+        notes.append("Teammates share its wins, so its leads understate what it does for its team.")
     if setting["in_session"]:
         notes.append('To use strategy.toml, put the class in a file, and add a first line such as: file = "bots.py"')
     return notes + [caveat.sentence for caveat in about.caveats]

@@ -9,6 +9,8 @@ from simcli.report import numbers
 
 FAMILIES = {
     "seat": "the seats' win rates",
+    "role": "the roles' win rates",
+    "team": "the teams' win rates",
     "strategy": "the strategies' win rates",
     "group": "the starting hands' win rates",
     "outcome": "draws and unfinished games",
@@ -16,6 +18,8 @@ FAMILIES = {
 
 
 def in_words(measure: Measure) -> str:
+    if measure.kind in ("role", "team"):
+        return f"the win rate of the {measure.kind} {measure.subject}"
     if measure.is_win_rate:
         return f"the win rate of {measure.subject}"
     if measure.kind == "fact":
@@ -36,7 +40,7 @@ def together(some: Iterable[Measure], among: Iterable[Measure]) -> str:
     parts = []
     for measure in picked:
         whole = measure.kind in FAMILIES and all(each in picked for each in everything if each.kind == measure.kind)
-        parts.append(FAMILIES[measure.kind] if whole else measure.subject if measure.is_win_rate else in_words(measure))
+        parts.append(FAMILIES[measure.kind] if whole else measure.label if measure.is_win_rate else in_words(measure))
     return "; ".join(dict.fromkeys(parts))
 
 

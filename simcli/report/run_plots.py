@@ -9,9 +9,10 @@ import numpy as np
 
 from simcli import names
 from simcli.analysis.estimate import Estimate
+from simcli.analysis.fairness import Fairness
 from simcli.analysis.summary import Summary
 from simcli.core.about import BoardMap, Chart
-from simcli.report import figures, numbers, run_words
+from simcli.report import fairness_words, figures, numbers, run_words
 from simcli.report.document import Plot
 
 if TYPE_CHECKING:
@@ -23,35 +24,47 @@ MOST_BARS = 60
 
 
 def run_plots(summary: Summary) -> list[Plot]:
-    plots = [_seats(summary), _strategies(summary), _strategy_by_seat(summary), _length(summary)]
+    plots = [_fairness(each) for each in (summary.by_seat, *summary.roles_and_teams) if each.played]
+    plots += [_strategies(summary), _strategy_by_seat(summary), _length(summary)]
     plots += [_chart(summary, chart) for chart in summary.description.charts]
     plots += [_board(summary, summary.description.board_map)] if summary.description.board_map else []
     return [*plots, _growth(summary)] if summary.description.round_measures and summary.totals.rounds else plots
 
 
-def _win_rates(name: str, title: str, rates: dict[str, Estimate], colours: list[str], fair: float, unit: str) -> Plot:
+def _win_rates(
+    name: str, title: str, rates: dict[str, Estimate], colours: list[str], fair: list[float], unit: str
+) -> Plot:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         figures.bars(axes, rates, "%", colours)
-        axes.axvline(fair * 100, color=figures.INK, linestyle="--", linewidth=1)
-        where: dict[str, Any] = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points", "fontsize": 9}
-        axes.annotate(f"fair share: {numbers.share(fair)}", (fair * 100, 1), (0, 3), ha="center", **where)
+        line: dict[str, Any] = {"color": figures.INK, "linestyle": "--", "linewidth": 1}
+        if fairness_words.alike(fair):
+            axes.axvline(fair[0] * 100, **line)
+            where: dict[str, Any] = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points"}
+            text = f"fair share: {numbers.share(fair[0])}"
+            axes.annotate(text, (fair[0] * 100, 1), (0, 3), ha="center", fontsize=9, **where)
+        else:
+            rows = np.arange(len(fair))
+            axes.vlines(np.array(fair) * 100, rows - 0.47, rows + 0.47, **line)
+            axes.set_title("the dashed lines are fair shares", loc="right", fontsize=9)
         axes.set_xlim(left=0)
         axes.set_xlabel(f"{unit}, with 95% intervals")
 
     return Plot(name, title, draw, (7.0, 1.7 + len(rates) * figures.row_height(list(rates))))
 
 
-def _seats(summary: Summary) -> Plot:
-    rates = {f"seat {seat}": rate for seat, rate in enumerate(summary.seats, 1)}
-    title = run_words.seat_title(summary)
-    return _win_rates("seats", title, rates, [figures.colour(0)], summary.fair_share, "win rate (% of games)")
+def _fairness(fairness: Fairness) -> Plot:
+    rates, fair = {each.subject: each.rate for each in fairness.played}, [each.fair_share for each in fairness.played]
+    unit = f"win rate (% of {fairness_words.COUNTED[fairness.kind]})"
+    return _win_rates(f"{fairness.kind}s", fairness_words.title(fairness), rates, [figures.colour(0)], fair, unit)
 
 
 def _strategies(summary: Summary) -> Plot:
     colours = [figures.colour(index) for index in range(len(summary.strategies))]
     title, unit = run_words.strategy_title(summary), "win rate (% of the seats that it held)"
-    return _win_rates("strategies", title, summary.strategies, colours, summary.fair_share, unit)
+    return _win_rates(
+        "strategies", title, summary.strategies, colours, list(run_words.fair_shares(summary).values()), unit
+    )
 
 
 def _strategy_by_seat(summary: Summary) -> Plot:
@@ -73,7 +86,12 @@ def _strategy_by_seat(summary: Summary) -> Plot:
         texts = [
             ["\n".join(numbers.parts(r, "%")) if r.known else "-" for r in rates] for rates in summary.in_seat.values()
         ]
-        figures.heat_map(axes, values, texts, summary.fair_share * 100, "win rate (%); white is fair")
+        fair = [each.fair_share for each in summary.by_seat.all]
+        if fairness_words.alike(fair):
+            figures.heat_map(axes, values, texts, summary.fair_share * 100, "win rate (%); white is fair")
+        else:
+            gaps = (np.array(values) - np.array(fair) * 100).tolist()
+            figures.heat_map(axes, gaps, texts, 0.0, "points over the seat's fair share")
         axes.set_xticks(range(seats), [f"seat {seat + 1}" for seat in range(seats)])
         axes.set_yticks(range(len(strategies)), [figures.label(name) for name in strategies])
 

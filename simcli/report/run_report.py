@@ -9,7 +9,7 @@ import numpy as np
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.summary import Summary
 from simcli.core.about import BoardMap
-from simcli.report import numbers, run_words, setup
+from simcli.report import fairness_words, numbers, run_words, setup
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
 from simcli.report.run_plots import run_plots
 
@@ -33,10 +33,13 @@ def run_document(summary: Summary) -> Document:
 
 
 def _tables(summary: Summary) -> Iterator[Table]:
-    seats = [[str(seat), *numbers.parts(rate, "%")] for seat, rate in enumerate(summary.seats, 1)]
-    yield Table(
-        f"Wins by seat (a fair share is {numbers.share(summary.fair_share)})", ["seat", "win rate", INTERVAL], seats
-    )
+    if fairness_words.alike(each.fair_share for each in summary.by_seat.all):
+        seats = [[str(seat), *numbers.parts(rate, "%")] for seat, rate in enumerate(summary.seats, 1)]
+        title = f"Wins by seat (a fair share is {numbers.share(summary.fair_share)})"
+        yield Table(title, ["seat", "win rate", INTERVAL], seats)
+    else:
+        yield fairness_words.table(summary.by_seat)
+    yield from map(fairness_words.table, summary.roles_and_teams)
 
     by_seat = [f"seat {seat + 1}" for seat in range(summary.description.seats)]
     strategies = [
@@ -64,9 +67,12 @@ def _summary_rows(summary: Summary) -> CsvRows:
     def add(table: str, subject: object, measure: str, estimate: Estimate) -> None:
         rows.append([table, subject, measure, estimate.value, estimate.low, estimate.high])
 
-    for seat, (rate, multiple) in enumerate(zip(summary.seats, summary.multiples, strict=True), 1):
-        add("seats", f"seat {seat}", "win_rate", rate)
-        add("seats", f"seat {seat}", "times_fair_share", multiple)
+    for fairness in (summary.by_seat, *summary.roles_and_teams):
+        for each in fairness.all:
+            add(f"{fairness.kind}s", each.subject, "win_rate", each.rate)
+            add(f"{fairness.kind}s", each.subject, "times_fair_share", each.multiple)
+            if summary.roles_and_teams:
+                rows.append([f"{fairness.kind}s", each.subject, "fair_share", each.fair_share, None, None])
     for name, rate in summary.strategies.items():
         add("strategies", name, "win_rate", rate)
         for seat, in_seat in enumerate(summary.in_seat[name], 1):

@@ -5,21 +5,10 @@ from __future__ import annotations
 import math
 
 from simcli import names
-from simcli.analysis.measures import MATTERS
 from simcli.analysis.summary import Summary
-from simcli.report import numbers
+from simcli.report import fairness_words, numbers
 
 OFTEN_UNDECIDED = 0.05
-
-
-def seat_title(summary: Summary) -> str:
-    if not summary.fair_share:
-        return "Nobody won a game"
-    if uneven := summary.uneven_seats:
-        return f"Seat {uneven[0] + 1} wins {numbers.value(summary.multiples[uneven[0]])} times its fair share"
-    if summary.seats_are_even:
-        return f"Every seat wins within {MATTERS * 100:.0f} points of its fair share"
-    return "These games do not show whether the seats are fair"
 
 
 def strategy_title(summary: Summary) -> str:
@@ -45,7 +34,7 @@ def median_parts(summary: Summary) -> tuple[str, str]:
 
 
 def findings(summary: Summary) -> list[str]:
-    lines = [*_seats(summary), *_strategies(summary)]
+    lines = [*_fairness(summary), *_strategies(summary)]
     undecided = 1 - summary.outcomes["win"].value
     if summary.fair_share and undecided > OFTEN_UNDECIDED:
         decided = numbers.with_interval(summary.outcomes["win"], "%")
@@ -78,19 +67,18 @@ def precision_note(games: int, margin: float, precision: float) -> str:
     return f"A precision of {asked} was not reached in {games:,} games: {reached}."
 
 
-def _seats(summary: Summary) -> list[str]:
+def fair_shares(summary: Summary) -> dict[str, float]:
+    """By strategy. They differ only where a strategy keeps a seat that is on a larger or a smaller team."""
+    about = summary.description
+    if about.teams and about.fixed_seats:
+        return summary.strategy_shares
+    return dict.fromkeys(summary.strategies, summary.fair_share)
+
+
+def _fairness(summary: Summary) -> list[str]:
     if not summary.fair_share:
         return ["Nobody won a game: all were drawn or unfinished."]
-
-    def multiple(seat: int) -> str:
-        times, span = numbers.parts(summary.multiples[seat])
-        return f"Seat {seat + 1} wins {times} times its fair share ({span})."
-
-    uneven = summary.uneven_seats
-    if uneven:
-        return [" ".join(multiple(seat) for seat in dict.fromkeys([0, uneven[0]]))]
-    verdict = seat_title(summary) + ("." if summary.seats_are_even else "; more games may.")
-    return [f"{multiple(0)} {verdict}"]
+    return [fairness_words.finding(each) for each in (summary.by_seat, *summary.roles_and_teams)]
 
 
 def _strategies(summary: Summary) -> list[str]:
@@ -100,4 +88,6 @@ def _strategies(summary: Summary) -> list[str]:
     if len(leaders) > 1:
         return [strategy_title(summary) + "."]
     rate = numbers.with_interval(summary.strategies[leaders[0]], "%")
-    return [f"{leaders[0]} wins most: {rate} of its games, where {numbers.share(summary.fair_share)} is fair."]
+    return [
+        f"{leaders[0]} wins most: {rate} of its games, where {numbers.share(fair_shares(summary)[leaders[0]])} is fair."
+    ]

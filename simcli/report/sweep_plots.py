@@ -18,20 +18,32 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-MOST_MAIN = 6
+MOST_MAIN = 6  # besides roles and teams
 MOST_DETAILS = 2
 MOST_TICKS = 12
-FILES = {"seat": "seats", "strategy": "strategies", "group": "hands", "outcome": "outcomes"}
+ALWAYS = ("role", "team")
+FILES = {
+    "seat": "seats",
+    "role": "roles",
+    "team": "teams",
+    "strategy": "strategies",
+    "group": "hands",
+    "outcome": "outcomes",
+}
 
 
 def sweep_plots(sweep: Sweep) -> list[Plot]:
-    """What moves; or, if nothing does, the seats, to show that."""
+    """What moves; or, if nothing does, the seats, to show that. Roles and teams are always shown."""
     keys = [key for key, axis in sweep.axes.items() if len(axis) > 1]
     moving = [effect for effect in sweep.effects if effect.verdict == "moves"]
     by_file: dict[str, Effect] = {}
     for effect in moving or [effect for effect in sweep.effects if effect.measure.kind == "seat"][:1]:
         by_file.setdefault(FILES.get(effect.measure.kind, effect.measure.subject), effect)
-    main = [item for item in by_file.items() if item[1].measure.is_main][:MOST_MAIN]
+    for effect in sweep.effects:
+        if effect.measure.kind in ALWAYS:
+            by_file.setdefault(FILES[effect.measure.kind], effect)
+    main = [item for item in by_file.items() if item[1].measure.is_main]
+    main = main[:MOST_MAIN] + [item for item in main[MOST_MAIN:] if item[1].measure.kind in ALWAYS]
     details = [item for item in by_file.items() if not item[1].measure.is_main][:MOST_DETAILS]
     draw = _curves if len(keys) == 1 else _heat_map if len(keys) == 2 else _points
     plots = [draw(sweep, keys, f"sweep_{file}", effect) for file, effect in main + details]
@@ -44,13 +56,14 @@ def _title(sweep: Sweep, effect: Effect) -> str:
     if effect.verdict == "moves":
         return sweep_words.sentence(sweep, effect)
     flat = all(each.verdict == "flat" for each in sweep.effects if each.measure.kind == effect.measure.kind)
-    return "The seats' win rates " + ("stay flat" if flat else "do not clearly move")
+    family = measure_words.capitalised(measure_words.FAMILIES[effect.measure.kind])
+    return f"{family} {'stay flat' if flat else 'do not clearly move'}"
 
 
 def _axis_label(sweep: Sweep, measure: Measure, alone: bool = True) -> str:
     if measure.is_win_rate:
-        rate = "win rate x seats (1 is fair)" if sweep.by_seats else "win rate (%)"
-        return f"{measure.subject}: {rate}" if alone else rate
+        rate = f"win rate {sweep_words.scaling(sweep)} (1 is fair)" if sweep.by_seats else "win rate (%)"
+        return f"{measure.label}: {rate}" if alone else rate
     return f"{measure.name if alone else 'share'} (% of games)" if measure.is_rate else f"{measure.name} (mean)"
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from simcli import names
 from simcli.analysis import grid
+from simcli.analysis.estimate import UNKNOWN
 from simcli.analysis.measures import MATTERS
 from simcli.analysis.sweep import Sweep
 from simcli.batch.description import Description
@@ -18,6 +19,7 @@ from simcli.report.sweep_plots import sweep_plots
 MOST_MAIN = 12
 MOST_DETAILS = 5
 TERMINAL_ROWS = 60
+WITH_INTERVALS = 4  # so many roles fit across the terminal
 
 
 def heading(about: Description, setting: Mapping[str, Any]) -> Document:
@@ -36,12 +38,18 @@ def document(sweep: Sweep, about: Description, setting: Mapping[str, Any]) -> Do
     result.assumed = {key: value for key, value in about.assumed.items() if key not in sweep.axes}
     if not sweep.cells:
         return result
-    result.tables = [_cells_table(sweep), *_effects_table(sweep)]
+    result.tables = [
+        _cells_table(sweep),
+        *_wins_tables(sweep, "role"),
+        *_wins_tables(sweep, "team"),
+        *_effects_table(sweep),
+    ]
     result.findings = [line for key in sweep_words.ranked_keys(sweep) for line in sweep_words.about_key(sweep, key)]
     result.findings = result.findings or ["No two cells differ in just one key, so there is nothing to compare."]
     result.notes = [f"A change matters from {MATTERS * 100:.0f} points in a rate, or a tenth of a mean."]
     if sweep.by_seats:
-        result.notes.append("Win rates are multiplied by the number of seats, so that 1 is fair at every table.")
+        scaled = "divided by their fair shares" if sweep.has_teams else "multiplied by the number of seats"
+        result.notes.append(f"Win rates are {scaled}, so that 1 is fair at every table.")
     if exchanges := sweep_words.exchanges(sweep):
         keys = list(sweep.axes)
         rows = [
@@ -89,6 +97,21 @@ def _cells_table(sweep: Sweep) -> Table:
     return Table("Cells (sweep.csv has every measure)", headings, rows, len(sweep.axes), len(rows) <= TERMINAL_ROWS)
 
 
+def _wins_tables(sweep: Sweep, kind: str) -> Iterator[Table]:
+    """Each cell's win rates by role or by team, if the game has any."""
+    measures = [each for each in sweep.measures if each.kind == kind]
+    if not measures:
+        return
+    shown = numbers.with_interval if len(measures) <= WITH_INTERVALS else numbers.value
+    rows = [
+        [*_keys(cell.rules), *(shown(cell.estimates.get(each.name, UNKNOWN), "%") for each in measures)]
+        for cell in sweep.cells
+    ]
+    headings = [*sweep.axes, *(each.subject for each in measures)]
+    fits = len(rows) <= TERMINAL_ROWS and len(measures) <= 2 * WITH_INTERVALS
+    yield Table(f"Each cell's win rates by {kind}", headings, rows, len(sweep.axes), fits)
+
+
 def _effects_table(sweep: Sweep) -> Iterator[Table]:
     moving = [effect for effect in sweep.effects if effect.verdict == "moves"]
     shown = [e for e in moving if e.measure.is_main][:MOST_MAIN] + [e for e in moving if not e.measure.is_main][
@@ -134,10 +157,12 @@ def _effects(sweep: Sweep) -> CsvRows:
 
 
 def _summary(sweep: Sweep) -> CsvRows:
+    sides = [each.name for each in sweep.measures if each.kind in ("role", "team")]
     cells = [
         ["cells", sweep_words.cell_words(cell.rules), name, cell.estimates[name].value, *cell.estimates[name].bounds()]
         for cell in sweep.cells
-        for name in ("seat 1 win_rate", "decided_rate", "rounds")
+        for name in ("seat 1 win_rate", *sides, "decided_rate", "rounds")
+        if name in cell.estimates
     ]
     moving = [e for e in sweep.effects if e.verdict == "moves"]
     changes = [

@@ -13,8 +13,13 @@ from simcli.report import measure_words, numbers
 from simcli.report.numbers import rule_value
 
 
+def scaling(sweep: Sweep) -> str:
+    """What makes win rates comparable between tables of different sizes."""
+    return "/ fair share" if sweep.has_teams else "x seats"
+
+
 def name(sweep: Sweep, measure: Measure) -> str:
-    return f"{measure.name} x seats" if sweep.by_seats and measure.is_win_rate else measure.name
+    return f"{measure.name} {scaling(sweep)}" if sweep.by_seats and measure.is_win_rate else measure.name
 
 
 def units(sweep: Sweep, measure: Measure) -> tuple[str, str]:
@@ -34,7 +39,8 @@ def sentence(sweep: Sweep, effect: Effect) -> str:
     unit = units(sweep, effect.measure)[0]
     first, last = (numbers.value(estimate, unit) for estimate in effect.estimates)
     start, end = (rule_value(cell[effect.key]) for cell in effect.cells)
-    times = " (times the seats)" if sweep.by_seats and effect.measure.is_win_rate else ""
+    scaled = " (over its fair share)" if sweep.has_teams else " (times the seats)"
+    times = scaled if sweep.by_seats and effect.measure.is_win_rate else ""
     others = cell_words(effect.cells[0], without=effect.key)
     what = measure_words.in_words(effect.measure) + times
     return f"As {effect.key} goes from {start} to {end}, {what} goes from {first} to {last}" + (

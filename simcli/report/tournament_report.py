@@ -158,6 +158,8 @@ def _notes(result: Tournament, about: Description, fewest_seats: int) -> list[st
             f"The order is not quite that of the win rates: {above.strategy} is rated above {below.strategy}, but won "
             f"less often. A rating allows for who else was at the table{', and gives credit for ties' if ties else ''}."
         )
+    if about.teams:
+        lines.append("Teammates share their wins, so strategies may differ more than these figures show.")
     if ties:
         lines.append(f"Nobody won {ties:,} of the games, which count as ties among all their seats.")
     if winless := [each.strategy for each in result.standings if not each.win_rate.value]:

@@ -58,6 +58,8 @@ def document(values: Values, about: Description, setting: Mapping[str, Any]) -> 
         "or to other players, may be worth more or less.",
         *(caveat.sentence for caveat in about.caveats),
     ]
+    if about.teams:
+        result.notes.append("A team splits its win, so a value is only the receiver's part of what its team gains.")
     return result
 
 
