@@ -36,6 +36,11 @@ def to_number(value: object, what: str, low: float = -math.inf, high: float = ma
     return int(exact) if exact.denominator == 1 else float(exact)
 
 
+def to_share(text: str, what: str) -> float:
+    """`50%` is 0.5."""
+    return float(Fraction(str(to_number(text.strip().removesuffix("%"), what))) / 100)
+
+
 def to_whole(value: object, what: str, low: float = -math.inf, high: float = math.inf) -> int:
     """A whole number from `low` to `high`."""
     number = to_number(value, what, low, high)

@@ -4,6 +4,7 @@ import json
 import tomllib
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import simcli
@@ -86,3 +87,66 @@ def test_list_shows_games_presets_strategies_and_parameters():
             assert phrase in flat(printed)
     (game,) = json.loads(cli("list", "wildcard", "--json").stdout)["games"]
     assert (game["seats"], "buy archer" in game["options"]) == ([2, 3, 4, 5, 6], True)
+
+
+SHEET = "army.catapult,4\ntrade.food_per_gold,2.5\nbattle.capture_army,false\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SHEET,
+        "My rules\n\nKey,Value\npreset,Original\n" + SHEET,
+        "Author:,me\n# a note, with a comma\n" + SHEET + "\nThese are still to be tested.\n",
+        "Schlüssel;Wert\n" + SHEET.replace(",", ";").replace("2.5", "2,5").replace("false", "FALSCH"),
+        SHEET.replace(",", "\t").replace("\n", "\twhy, and why not\n\t\t\n"),
+        "Why,Default,Value,Rule\nx,5,4,army.catapult\n,4,5/2,Trade.Food per gold\n,yes,no,battle.capture_army",
+    ],
+)
+def test_rules_read_from_a_csv_file(content):
+    assert changes(write("r.csv", content)) == {
+        "army.catapult": 4,
+        "trade.food_per_gold": 2.5,
+        "battle.capture_army": False,
+    }
+
+
+def test_rules_read_from_a_workbook():
+    book = openpyxl.Workbook()
+    for row in (["trade.food_per_gold", 1.125, "=1+1"], ["battle.capture_army", False]):
+        book.create_sheet(f"try {len(book.worksheets)}").append(row)
+    book.save("r.xlsx")
+    assert changes("r.xlsx#try 1") == {"trade.food_per_gold": 1.125}
+    assert changes("r.xlsx#try 2") == {"battle.capture_army": False}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("army.catapolt,4\n" + SHEET, "line 1: Unknown rule key 'army.catapolt'"),
+        ("batle.timing,before_trade\n" + SHEET, "line 1: Unknown rule key 'batle.timing'"),
+        ("presett,balanced\n" + SHEET, "Did you mean 'preset'?"),
+        ("how strong archers are,3\n" + SHEET, "line 1: Unknown rule key"),
+        ("army.archer=3\n" + SHEET, "line 1: Unknown rule key"),
+        ("army.archer,3\nkey,value\n" + SHEET, "line 1: 'army.archer' is above the header"),
+        (SHEET + "\narmy.archr\n", "line 5: Unknown rule key"),
+        (SHEET + "Army.Catapult,4", "line 4: army.catapult is given twice: here, and on line 1"),
+        (SHEET + "army.archer,", "line 4: army.archer has no value"),
+        (SHEET + "battle.defender_percent,100%", "line 4: battle.defender_percent must be a number"),
+        (SHEET + "preset,orginal", "line 4: Unknown preset"),
+        ("trade.food_per_gold,2,5", "line 1: trade.food_per_gold is followed by both"),
+        ("key,value,why\narmy.archer,3,weak\ntrade.food_per_gold,2,5", "line 3: trade.food_per_gold is followed"),
+        ("key,value\ntrade.offers,3 food for 1 metal,2 wood for 1 food", "line 2: trade.offers is followed"),
+        ("My rules", "holds no rules"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_no_row_of_a_csv_file_is_ignored(content, message):
+    assert message in cli("rules", "wildcard", "--rules", write("r.csv", content), status=2).stderr
+
+
+@pytest.mark.parametrize("game", ["wildcard", "citadels", "blokus", "dawn_under"])
+def test_every_preset_reads_back_from_csv(game):
+    for preset in simcli.load_game(game).about.presets:
+        Path("r.csv").write_bytes(cli("rules", game, "--rules", preset, "--csv", "--all").stdout_bytes)
+        assert simcli.load_game(game, rules="r.csv").rules == simcli.load_game(game, rules=preset).rules

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import itertools
 import math
 from collections.abc import Iterable, Mapping
@@ -24,13 +25,14 @@ Vary = str | Iterable[str] | Mapping[str, Any]
 def axes(vary: Vary, rules: RuleSet) -> dict[str, list[Any]]:
     """Each varied key with its checked values; numbers in rising order."""
     found: dict[str, list[Any]] = {}
-    for typed, wanted in pairs(vary, "--vary"):
+    for typed, wanted in pairs(vary, "--vary", rules.about.rules_by_key):
         rule = None if names.fold(typed) == SEATS else rules.rule(typed)
         key = SEATS if rule is None else rule.key
         if key in found:
             raise InputError(f"{key} is varied twice.")
-        raw = _listed(wanted, key) if isinstance(wanted, str) else wanted if isinstance(wanted, Iterable) else [wanted]
-        raw = list(itertools.islice(raw, MAX_VALUES + 1))
+        if isinstance(wanted, str):
+            wanted = _texts(wanted) if rule and rule.is_free_text else _listed(wanted, key)
+        raw = list(itertools.islice(wanted if isinstance(wanted, Iterable) else [wanted], MAX_VALUES + 1))
         if not 1 <= len(raw) <= MAX_VALUES:
             raise InputError(f"--vary {key} needs from 1 to {MAX_VALUES:,} values.")
         read = list(dict.fromkeys(rule.read(value) if rule else values.to_whole(value, key) for value in raw))
@@ -38,6 +40,11 @@ def axes(vary: Vary, rules: RuleSet) -> dict[str, list[Any]]:
     if not found:
         raise InputError("Say what to vary, as in --vary KEY=2,3,4 or --vary KEY=1:3:0.5.")
     return found
+
+
+def _texts(text: str) -> list[str]:
+    """Texts have no ranges, and one that holds a comma is in double quotes."""
+    return next(csv.reader([text.replace("\r", " ").replace("\n", " ")], skipinitialspace=True))
 
 
 def _listed(text: str, key: str) -> Iterable[Any]:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simcli import files, names, values
+from simcli import files, names, sheets, values
+from simcli.api.rules_sheet import read_rules
 from simcli.core.about import About
 from simcli.core.rule import Rule, RuleValue
 from simcli.errors import InputError
@@ -28,7 +30,7 @@ class RuleSet:
 
     @classmethod
     def resolve(cls, about: About, source: RulesSource = None, settings: Settings = None) -> RuleSet:
-        """`source` is a preset, a TOML or JSON file, or a mapping; `settings` are keys or `KEY=VALUE` texts over it."""
+        """`source` is a preset, a rules file, or a mapping; `settings` are keys or `KEY=VALUE` texts over it."""
         if source is None or isinstance(source, Mapping):
             rules = cls._from_mapping(about, source or {})
         elif isinstance(source, str) and (preset := names.find(source, about.presets)):
@@ -55,11 +57,11 @@ class RuleSet:
         if not isinstance(source, str | os.PathLike):
             raise InputError(f"The rules must be a preset, a path or a mapping, not {values.shown(source)}.")
         path = Path(source).expanduser()
-        if "=" in str(source) and not os.path.exists(path):
+        if "=" in str(source) and not os.path.exists(sheets.file_of(path)):
             raise InputError(f"--rules takes a preset or a file. For one key, use --set {source}")
         if not path.suffix and len(path.parts) < 2 and not os.path.exists(path):
-            raise names.unknown(str(source), about.presets, "preset", "A TOML or JSON file will also do.")
-        data = files.read_data(path, "rules file")
+            raise names.unknown(str(source), about.presets, "preset", "A TOML, JSON, CSV or .xlsx file will also do.")
+        data = read_rules(path, about) if sheets.is_sheet(path) else files.read_data(path, "rules file")
         try:
             return cls._from_mapping(about, data)
         except InputError as error:
@@ -68,7 +70,7 @@ class RuleSet:
     def changed(self, settings: Settings) -> RuleSet:
         """These rules with some keys set."""
         changes: dict[str, RuleValue] = {}
-        for key, value in pairs(settings, "--set"):
+        for key, value in pairs(settings, "--set", self.about.rules_by_key):
             rule = self.rule(key)
             if rule.key in changes:
                 raise InputError(f"The rule {rule.key} is given twice.")
@@ -90,16 +92,24 @@ class RuleSet:
         return {key: value for key, value in self.values.items() if value != base[key]}
 
 
-def pairs(settings: Settings, option: str) -> Iterator[tuple[str, Any]]:
+def pairs(settings: Settings, option: str, known: Container[str] = ()) -> Iterator[tuple[str, Any]]:
     """Dotted keys and their values, from a mapping that may be nested or from `KEY=VALUE` texts."""
     if isinstance(settings, Mapping):
         yield from _flattened(settings, "", 0)
         return
     for text in [settings] if isinstance(settings, str) else settings or ():
-        key, equals, value = str(text).partition("=")
+        key, equals, value = _split(str(text), known)
         if not equals or not key.strip():
             raise InputError(f"{option} takes NAME=VALUE, not {values.shown(text)}.")
         yield key.strip(), value.strip()
+
+
+def _split(text: str, known: Container[str]) -> tuple[str, str, str]:
+    """At the first `=`, unless that is part of a card's name. `known` holds folded keys."""
+    places = [found.start() for found in re.finditer("=", text)]
+    fitting = [at for at in places if names.fold(text[:at]) in known]
+    fitting = fitting or [at for at in places if re.fullmatch(r"card\..+\.\w+", names.fold(text[:at]))]
+    return (text[: fitting[0]], "=", text[fitting[0] + 1 :]) if fitting else text.partition("=")
 
 
 def _flattened(mapping: Mapping[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:

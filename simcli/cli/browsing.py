@@ -20,15 +20,21 @@ def list_command(game: str | None, json: bool) -> None:
     click.echo(dumps(data, indent=2, default=repr) if json else catalogue_text(data, detailed=game is not None))
 
 
-@click.command(epilog=options.examples("rules GAME > my_rules.toml", "rules GAME --rules my_rules.toml --all"))
+@click.command(
+    epilog=options.examples(
+        "rules GAME > my_rules.toml", "rules GAME --csv > my_rules.csv", "rules GAME --rules my_rules.toml --all"
+    )
+)
 @click.argument("game")
 @options.rules
 @click.option("--all", "everything", is_flag=True, help="Also list the keys that are seldom needed.")
-def rules(game: str, rules: str | None, set: tuple[str, ...], everything: bool) -> None:
-    """What can I change? Prints the rules as TOML."""
+@click.option("--csv", is_flag=True, help="Print CSV, to edit in a spreadsheet.")
+def rules(game: str, rules: str | None, set: tuple[str, ...], everything: bool, csv: bool) -> None:
+    """What can I change? Prints the rules as TOML or CSV."""
     from simcli.commands.catalogue import rules_in_force
 
-    click.echo(rules_in_force(game, rules, set, everything))
+    text = rules_in_force(game, rules, set, everything, csv)
+    click.echo(text.encode() if csv else text, nl=not csv)  # as bytes, it is UTF-8 whatever the console's encoding
 
 
 @click.group(epilog=options.examples("new strategy hoarder"))

@@ -31,7 +31,7 @@ def games(default: str, each: str = "") -> Decorator:
 
 
 rules = group(
-    click.option("--rules", metavar="PRESET|FILE", help="A preset, or a TOML or JSON file."),
+    click.option("--rules", metavar="PRESET|FILE", help="A preset, or a TOML, JSON, CSV or .xlsx file."),
     click.option("--set", metavar="KEY=VALUE", multiple=True, help="One rule, over --rules. May be repeated."),
 )
 

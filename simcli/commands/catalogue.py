@@ -12,14 +12,14 @@ from simcli.api.strategy import Strategy
 from simcli.plugins import parameters, registry
 from simcli.plugins.games import checked_seats, game_class, game_source, load_game
 from simcli.report import terminal
-from simcli.report.rules_text import rules_toml
+from simcli.report.rules_text import rules_csv, rules_toml
 
 
-def rules_in_force(game: str, source: str | None, settings: Sequence[str], everything: bool) -> str:
+def rules_in_force(game: str, source: str | None, settings: Sequence[str], everything: bool, csv: bool = False) -> str:
     cls = game_class(game_source(game))
     rules = RuleSet.resolve(cls.about, source, settings)
     cls(checked_seats(rules, None), rules.values)  # some faults show only in combination
-    return rules_toml(rules, everything)
+    return rules_csv(rules, everything) if csv else rules_toml(rules, everything)
 
 
 def catalogue(game: str | None) -> dict[str, Any]:

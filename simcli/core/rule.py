@@ -41,6 +41,8 @@ class Rule:
         if isinstance(self.default, int):
             return values.to_whole(value, self.key, self.low, self.high)
         if isinstance(self.default, float):
+            if isinstance(value, str) and value.strip().endswith("%") and "percent" not in self.key:
+                value = values.to_share(value, self.key)
             return values.to_number(value, self.key, self.low, self.high)
         if self.is_free_text:
             return values.to_text(value, self.key)

@@ -1,4 +1,4 @@
-"""The rules in force, as commented TOML."""
+"""The rules in force, as commented TOML or as CSV."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ import itertools
 import json
 import re
 import textwrap
+from decimal import Decimal
 
 from simcli.api.rules import RuleSet
-from simcli.core.rule import Rule
+from simcli.batch.cells import csv_text
+from simcli.core.rule import Rule, RuleValue
 
 
 def rules_toml(rules: RuleSet, everything: bool = False) -> str:
@@ -17,7 +19,7 @@ def rules_toml(rules: RuleSet, everything: bool = False) -> str:
         f"# {about.title}. Save this, edit it, and play it with --rules FILE.",
         "# A key that is left out keeps the value of the preset. ASSUMED marks a guess where the rules are silent.",
     ]
-    shown = [rule for rule in about.rules if everything or not rule.rare or rules.values[rule.key] != rule.default]
+    shown = _shown(rules, everything)
     if len(shown) < len(about.rules):
         lines.append(f"# With --all, this also lists {len(about.rules) - len(shown)} keys that are seldom needed.")
     lines.append(f"preset = {toml_value(rules.preset)}")
@@ -32,13 +34,38 @@ def rules_toml(rules: RuleSet, everything: bool = False) -> str:
     return "\n".join(lines)
 
 
+def rules_csv(rules: RuleSet, everything: bool = False) -> str:
+    """Text beyond ASCII starts with a byte order mark, without which Excel does not take it for UTF-8."""
+    rows: list[list[object]] = [
+        ["key", "value", "meaning"],
+        ["preset", rules.preset, "a key that is left out keeps the value of this preset"],
+        *([rule.key, _cell(rules.values[rule.key]), _comment(rule, rules)] for rule in _shown(rules, everything)),
+    ]
+    text = csv_text(rows)
+    return text if text.isascii() else "\ufeff" + text
+
+
 def toml_key(key: str) -> str:
-    return ".".join(part if re.fullmatch(r"[A-Za-z0-9_-]+", part) else toml_value(part) for part in key.split("."))
+    """All but the last part is one name, so that the keys of the cards `A` and `A.cost` cannot collide."""
+    parts = key.rsplit(".", 1)
+    return ".".join(part if re.fullmatch(r"[A-Za-z0-9_-]+", part) else toml_value(part) for part in parts)
 
 
 def toml_value(value: object) -> str:
     """Flags, numbers, texts and lists of texts are spelt alike in JSON and TOML."""
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _shown(rules: RuleSet, everything: bool) -> list[Rule]:
+    return [rule for rule in rules.about.rules if everything or not rule.rare or rules.values[rule.key] != rule.default]
+
+
+def _cell(value: RuleValue) -> object:
+    if isinstance(value, bool):
+        return toml_value(value)
+    if isinstance(value, float):
+        return Decimal(repr(value))  # with all its digits
+    return "; ".join(value) or "none" if isinstance(value, tuple) else value
 
 
 def _section(rule: Rule) -> str:

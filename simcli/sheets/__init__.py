@@ -61,8 +61,8 @@ def _split(path: Path) -> tuple[Path, str | None]:
 
 
 def _is_comment(row: Row) -> bool:
-    """`# a note`, but not a header that starts with `#` or `# of copies`, nor a card called `#1 Fan`."""
+    """`# a note` or a ruled line, but not the headers `#` and `# of copies`, nor a card called `#1 Fan`."""
     first = row.filled[0]
     if len(row.filled) == 1:
-        return re.match(r"#(?!\d|[A-Z/0]+[!?]?$)", first) is not None
+        return re.match(r"#(?!\d|[A-Z/0]+[!?]?$)|```|[-=_]{3,}$", first) is not None
     return re.match(r"#+ (?!of |copies|cards|in deck)", first, re.IGNORECASE) is not None

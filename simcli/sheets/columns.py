@@ -19,6 +19,7 @@ LARGEST = 10**12
 _YES = {"yes", "y", "true", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro", "ja", "oui", "sí", "✓", "✔", "☑"}
 _NO = {"no", "n", "false", "falsch", "faux", "falso", "onwaar", "nein", "non", "✗", "✘", "☐"}
 _DASHES = {"-", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"}
+_PROSE = re.compile(r"text|note|comment|remark|description|effect|ability", re.IGNORECASE)
 _NUMBER = re.compile(r"([+-]?)(?:[$€£¥] ?)?([+-]?[\d.,][\d.,' _]*?(?:e[+-]?\d{1,3}|/ ?\d+)?) ?(%|[$€£¥])?")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
@@ -28,7 +29,7 @@ def typed(path: Path, header: str, cells: Mapping[int, str], kind: type | None =
     """A column's cells, which are given by line, as values of one type. An empty cell is 0, false or no text."""
     filled = [cell for cell in cells.values() if cell and cell not in _DASHES]
     hint = "" if kind else f" If the column is meant to hold text, call it '{header} (text)'."
-    kind = kind or _kind(filled)
+    kind = kind or (str if not filled and _PROSE.search(header) else _kind(filled))
     mark = decimal_mark(filled)
     found: list[Value] = []
     for line, cell in cells.items():
@@ -73,7 +74,7 @@ def decimal_mark(cells: Iterable[str]) -> str:
     for cell in cells:
         parts = None if isinstance(cell, Number) else _parts(cell)
         if parts and "." in parts[0] and not _EITHER.fullmatch(parts[0]):
-            marks.add(re.findall("[.,]", cell)[-1])
+            marks.add(re.findall("[.,]", unicodedata.normalize("NFKC", cell))[-1])
     return marks.pop() if len(marks) == 1 else ""
 
 
@@ -81,8 +82,11 @@ def _parts(cell: str) -> tuple[str, int] | None:
     """A number's digits, as `Fraction` reads them unless they could mean two things, and what to divide them by."""
     if len(cell) > 60:
         return None
+    if re.search("[²³¹⁰-₉]", cell):  # a power or a footnote, which must not become a further digit
+        return None
     text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)([¼-¾⅐-⅞])", r"+\1", cell)).lower()
     text = re.sub("^[\N{MINUS SIGN}\N{EN DASH}]", "-", text).replace("\N{FRACTION SLASH}", "/")
+    text = re.sub(r"^\(([^-()]+)\)$", r"-\1", text)  # as accountants write a negative number
     if mixed := re.fullmatch(r"(-?)(\d+)[ +](\d+)/([1-9]\d*)", text):
         text = f"{mixed[1]}{int(mixed[2]) * int(mixed[4]) + int(mixed[3])}/{mixed[4]}"
     found = _NUMBER.fullmatch(text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
@@ -108,7 +112,7 @@ def _kind(filled: list[str]) -> type:
     flags = sum(flag(cell) is not None for cell in filled)
     if words == {"x"} or (flags and (2 * flags >= len(filled) or words - _YES - _NO <= {"0", "1"})):
         return bool
-    nearly = sum(is_number(cell) or re.match(r"\W?\d", cell) is not None for cell in filled) if numbers else 0
+    nearly = sum(is_number(cell) or re.match(r"[-+~$€£]?\d", cell) is not None for cell in filled) if numbers else 0
     if 2 * nearly < len(filled):
         return str
     return float if any(cell.endswith("%") for cell in numbers) else int

@@ -6,9 +6,10 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from simcli.sheets.row import Row, add_row, fault, tidy
+from simcli.sheets.row import Number, Row, add_row, fault, tidy
 
 SEPARATORS = "\t;|,"  # of two that fit equally well, the first is less likely to be part of a cell
 _NO_SEPARATOR = "\0"
@@ -16,6 +17,8 @@ _SAMPLE = 200  # rows
 
 
 def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[Row]:
+    if not text.strip(SEPARATORS + " \n"):
+        return []
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', text, re.IGNORECASE):
         text, separator = text[declared.end() :], declared[1]
     else:
@@ -26,7 +29,15 @@ def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[Row]:
         if not closed:
             raise fault(path, line, 'A cell opens with a quotation mark (") that is never closed.')
         gap = not add_row(found, line, cells, gap, path)
-    return found
+    return _with_decimal_points(found) if separator == "," else found
+
+
+def _with_decimal_points(found: list[Row]) -> list[Row]:
+    """Where commas part the cells and no number holds one, `1.125` is a decimal. `1.500` may still be thousands."""
+    if any(re.fullmatch(r"[+-]?[\d.]+,\d+%?", cell) for row in found for cell in row.cells):
+        return found
+    decimal = re.compile(r"[+-]?\d+\.\d\d[1-9]%?")
+    return [replace(row, cells=tuple(Number(c) if decimal.fullmatch(c) else c for c in row.cells)) for row in found]
 
 
 def _separator(text: str, expected: Callable[[str], bool]) -> str:

@@ -15,7 +15,7 @@ _ERROR = re.compile(r"#(N/A|NV|[^\W\d][\w/¡¿]*[!?])|Err:\d{3}|#{3,}")
 
 
 class Number(str):
-    """A cell that a workbook stores as a number, so that its point can only be a decimal point."""
+    """A number whose point can only be a decimal point, as when a workbook stores it as a number."""
 
 
 class Formula(str):

@@ -41,7 +41,7 @@ def find_table(rows: list[Row], path: Path) -> Table:
     body = [row for row in rows[start + 1 :] if row.cells != header.cells]
     name_at = _name_at(header, body)
     body = [row for row in body if not _is_blank(row, name_at)]
-    while body and _is_note(body[-1], header):
+    while body and is_note(body[-1]) and (len(header.filled) > 1 or _NOTE.match(body[-1].filled[0])):
         body.pop()
     if len(body) > 1 and _is_total(body[-1], body[:-1], name_at, path):
         body.pop()
@@ -104,11 +104,10 @@ def _is_sentence(text: str) -> bool:
     return len(text.split()) > 5 or (len(text.split()) > 2 and text.endswith(".")) or text.endswith(":")
 
 
-def _is_note(row: Row, header: Row) -> bool:
-    if len(row.filled) > 1:
-        return False
-    is_apart = row.after_gap and len(header.filled) > 1
-    return _NOTE.match(row.filled[0]) is not None or (is_apart and _is_sentence(row.filled[0]))
+def is_note(row: Row) -> bool:
+    """A lone cell that says it is a note, or a sentence set apart by an empty row."""
+    text = row.filled[0]
+    return len(row.filled) == 1 and (_NOTE.match(text) is not None or (row.after_gap and _is_sentence(text)))
 
 
 def _is_total(row: Row, above: list[Row], name_at: int, path: Path) -> bool:

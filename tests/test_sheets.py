@@ -1,0 +1,184 @@
+"""Card sheets as people save them."""
+
+import copy
+import io
+import pickle
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from simcli.api.cards import Sheet
+from simcli.errors import InputError
+
+CLEAN = "name,cost,weight,count\nKnight,3,2.5,2\nÉlan,-1,0.5,1\n"
+ROWS = [["name", "cost", "weight", "count"], ["Knight", 3, 2.5, 2], ["Élan", -1, 0.5, 1]]
+CARDS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
+
+
+def sheet(content, name="cards.csv"):
+    return Sheet.read(Path(name), content.encode() if isinstance(content, str) else content)
+
+
+def read(content, name="cards.csv"):
+    return [vars(card) for card in sheet(content, name).cards({})]
+
+
+def workbook(rows, change=lambda book: None, edits=()):
+    """`edits` replace bytes in its XML, to give what openpyxl does not write."""
+    book, saved, edited = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    change(book)
+    book.save(saved)
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(edited, "w", zipfile.ZIP_DEFLATED) as target:
+        parts = {
+            name: source.read(name).replace(b" />", b"/>").replace(b"<v></v>", b"<v/>") for name in source.namelist()
+        }
+        for old, new in edits:
+            assert any(old in part for part in parts.values())
+            parts = {name: part.replace(old, new) for name, part in parts.items()}
+        for name, part in parts.items():
+            target.writestr(name, part)
+    return edited.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"),
+        "sep=:\n" + CLEAN.replace(",", ":"),
+        CLEAN.replace(",", " | ").replace("name", "NAME"),
+        CLEAN.replace("Knight", ' "Knight" ').replace("2.5", "\uff12\uff0e\uff15"),
+        CLEAN.replace("\n", "\n\n"),
+        "".join(f",{line},,\n" for line in CLEAN.splitlines()) + ",,0,FALSE,\n",
+        "My cards, second draft\nVersion,3\n\n" + CLEAN,
+        "Title,My game\n" + CLEAN,
+        "Cards, and more, and more\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace("Élan", "# the rare ones\nname,cost,weight,count\nÉlan"),
+        CLEAN + "Total,2,3,3\n\nPrices are still to be tested.\n",
+        CLEAN + ",,,3\n",
+        ",name,cost,weight,count\n0,Knight,3.0,2.5,2\n1,Élan,-1.0,0.5,1\n",
+        CLEAN.replace("name", ""),
+        f"```csv\n{CLEAN}```\n",
+    ],
+)
+def test_a_sheet_reads_the_same_however_it_was_saved(content):
+    assert read(content) == CARDS
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["+2", "1 000", "", "\N{MINUS SIGN}3", "-", "(4)", "$5"], [2, 1000, 0, -3, 0, -4, 5]),
+        (["2,5", "5/2", "2½", "1 1/2", "1.234,5", "1.000", "1,125"], [2.5, 2.5, 2.5, 1.5, 1234.5, 1000.0, 1.125]),
+        (["1,000", "0.5"], [1000.0, 0.5]),
+        (["100%", ""], [1.0, 0.0]),
+        (["Yes", "FALSE", "", "WAHR", "1"], [True, False, False, True, True]),
+        (["x", ""], [True, False]),
+        (["0", "1"], [0, 1]),
+        (["draw\ntwo", "5", "", "a; b", "'=1"], ["draw\ntwo", "5", "", "a; b", "=1"]),
+    ],
+)
+def test_a_column_has_one_type(cells, expected):
+    content = "name;a;b\n" + "".join(f'c{at};"{cell}";1\n' for at, cell in enumerate(cells))
+    assert [(card["a"], type(card["a"])) for card in read(content)] == [(value, type(value)) for value in expected]
+
+
+def test_a_header_may_choose_the_type():
+    cards = read("Unit,Rank (text),Odds (decimal),Rate\nA,2,1,1.125\nB,K,2,3\n")
+    assert cards[0] == {"name": "A", "unit": "A", "rank": "2", "odds": 1, "rate": 1.125}
+    assert isinstance(cards[0]["odds"], float)
+
+
+def test_a_list_of_names_keeps_its_commas():
+    assert sheet("name\nKnight, the bold\n#1 Fan\nMage\n").deck({}) == ["Knight, the bold", "#1 Fan", "Mage"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN + "Mage,3 gold,1,1", "line 4: cost must be a number, not '3 gold'"),
+        (CLEAN + "Mage,2²,1,1", "line 4: cost must be a number"),
+        ('name,text,cost\nA,"x\ny",1\nB,#REF!,2', "line 4: text holds the spreadsheet error #REF!"),
+        (CLEAN + 'Mage,"1,000",1,1', "line 4: cost: '1,000' could mean 1000 or 1"),
+        (CLEAN + "Mage,1,1,-1", "line 4: count must be from 0"),
+        (CLEAN + "Mage,1,1,1.5", "line 4: count must be a whole number"),
+        (CLEAN + "Mage,1,2,5,1", "line 4: '1' is in a column that has no name"),
+        (CLEAN + "KNIGHT,1,1,1", "line 4: The card 'KNIGHT' repeats 'Knight' of line 2"),
+        (CLEAN + ",7,7,7", "line 4: This row holds '7', but no name"),
+        (CLEAN + "Total,9,9,9", "line 4: 'Total' is not the sum"),
+        (CLEAN + "\nSpells\nBolt,1,1,1", "line 5: 'Spells' stands alone"),
+        (CLEAN + '"Mage,1,1,1\n"Imp",1,1,1', "line 4: A cell opens with a quotation mark"),
+        ("name,fly\nA,yes\nB,no\nC,maybe", "line 4: fly must be yes or no"),
+        ("name,Hit points,hit_points\nA,1,2", "'Hit points' and 'hit_points' are both called"),
+        ("name,count,copies\nA,1,2", "Both count and copies"),
+        ("Knight,3\nMage,4", "has no header"),
+        ("name,cost\n", "no rows"),
+        (",,\n", "is empty"),
+        ("name,cost\n" + "a," * 300, "200 columns at most"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_faulty_sheet_is_refused_with_its_line(content, message):
+    with pytest.raises(InputError, match=message):
+        sheet(content)
+
+
+def test_a_workbook_gives_saved_values_percentages_and_merged_cells():
+    def change(book):
+        book.active["C4"].number_format = "0%"
+        book.active.merge_cells("D4:D5")
+        book.create_sheet("Empty")
+
+    rows = [["Title"], [], ROWS[0], ["A", "=1+2", 0.07, 2], ["B", '=""', 1.125]]
+    edits = [(b"1+2</f><v/>", b"1+2</f><v>3</v>"), (b'<c r="B5">', b'<c r="B5" t="str">'), (b"A1:D5", b"A1:A1")]
+    assert read(workbook(rows, change, edits), "c.xlsx") == [
+        {"name": "A", "cost": 3, "weight": 0.07, "count": 2},
+        {"name": "B", "cost": 0, "weight": 1.125, "count": 2},
+    ]
+    for placeholder in ([], [(b"<v/>", b"<v>0</v>")]):
+        with pytest.raises(InputError, match="line 4: cost is a formula with no saved value"):
+            sheet(workbook(rows, change, placeholder), "c.xlsx")
+
+
+def test_one_of_several_worksheets_must_be_named():
+    Path("c.xlsx").write_bytes(workbook(ROWS, lambda book: book.create_sheet("My notes").append(["hello"])))
+    assert [vars(card) for card in Sheet.read(Path("c.xlsx#sheet")).cards({})] == CARDS
+    for name, message in (("c.xlsx", "worksheets Sheet and My notes"), ("c.xlsx#Shet", "Did you mean 'Sheet'")):
+        with pytest.raises(InputError, match=message):
+            Sheet.read(Path(name))
+
+
+def test_other_files_are_refused_with_the_fix():
+    for name, content, message in [
+        ("c.ods", b"PK\x03\x04", r"as \.xlsx or CSV"),
+        ("c.xlsx", b"\xd0\xcf\x11\xe0", "old Excel file"),
+        ("c.xlsx", workbook(ROWS)[:-40], "damaged"),
+        ("c.xlsx", workbook(ROWS, edits=[(b"<sheetData>", b"<sheetData>" + b" " * 30_000_000)]), "unpacks to more"),
+        ("c.xlsx", workbook(ROWS, lambda book: book.active.cell(1_000_000, 16_000, "x")), "columns at most"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            sheet(content, name)
+
+
+def test_a_card_is_its_name_with_columns():
+    (card,) = sheet("Name,Title,Count,Victory Points,Class\nKnight,Sir,2,4,melee").cards({"card.Knight.count": 5})
+    for each in (card, pickle.loads(pickle.dumps(card))):
+        assert (each, each.name, each.title, each.count, each.victory_points) == ("Knight", "Knight", "Sir", 5, 4)
+    assert ({"Knight": 1}[card], card.class_) == (1, "melee")
+    assert copy.copy(card) is card is copy.deepcopy(card)
+    with pytest.raises(AttributeError, match="It has: name, title, count, victory_points, class"):
+        _ = card.victory
+    with pytest.raises(AttributeError, match="Cannot change"):
+        card.count = 1
+
+
+def test_a_deck_follows_the_counts_in_force():
+    assert sheet(CLEAN).deck({}) == ["Knight", "Knight", "Élan"]
+    assert sheet(CLEAN).deck({"card.Knight.count": 0}) == ["Élan"]
+    with pytest.raises(InputError, match="100,001 cards"):
+        sheet(CLEAN).deck({"card.Knight.count": 100_000})
