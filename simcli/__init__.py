@@ -6,6 +6,8 @@ from simcli.version import __version__ as __version__
 
 TYPE_CHECKING = False  # importing `typing` here would slow `simcli --help`
 if TYPE_CHECKING:
+    from simcli.api.game import Game
+    from simcli.api.state import State
     from simcli.api.strategy import Strategy
     from simcli.commands.check import check
     from simcli.commands.compare import compare
@@ -16,13 +18,17 @@ if TYPE_CHECKING:
     from simcli.commands.sweep import sweep
     from simcli.commands.tournament import tournament
     from simcli.commands.value import value
+    from simcli.core.rule import Rule
     from simcli.errors import InputError, PlayError
     from simcli.plugins.games import load_game
 
 __all__ = [
+    "Game",
     "InputError",
     "PlayError",
     "Results",
+    "Rule",
+    "State",
     "Strategy",
     "check",
     "compare",
@@ -37,9 +43,12 @@ __all__ = [
 
 # Each name is imported when it is first used, so that the command line and its workers start quickly.
 _HOMES = {
+    "Game": "api.game",
     "InputError": "errors",
     "PlayError": "errors",
     "Results": "commands.results",
+    "Rule": "core.rule",
+    "State": "api.state",
     "Strategy": "api.strategy",
     "check": "commands.check",
     "compare": "commands.compare",

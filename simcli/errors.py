@@ -1,4 +1,4 @@
-"""The two ways in which simcli fails."""
+"""The ways in which simcli fails."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class PlayError(RuntimeError):
     """A game could not be played to its end. The command line exits with status 1."""
+
+
+class RulesError(PlayError):
+    """A user's rules did something that the engine cannot go on from. The message names their line."""

@@ -93,7 +93,7 @@ def seeds_repeat(trial: Trial) -> None:
     first, second = ([state.snapshot() for state in trial.positions()] for _ in range(2))
     for stop, one, other in zip(trial.stops, first, second, strict=True):
         trial.at = stop
-        _same(one, other, "a second game from the same seed")
+        _same(one, other, "a second game from the same seed", "Does all chance come from the state's generator?")
 
 
 def names_are_unique(trial: Trial) -> None:
@@ -207,6 +207,7 @@ CLAUSES: tuple[Clause, ...] = (
     nothing_leaks,
     games_can_be_told,
 )
+NEED_SAMPLES = (samples_fit, nothing_leaks)
 
 
 def _offered(state: State) -> dict[str, Any]:
@@ -228,7 +229,10 @@ def _require(holds: bool, otherwise: str) -> None:
         raise BreachError(otherwise)
 
 
-def _same(expected: dict[str, Any], found: dict[str, Any], what: str) -> None:
+def _same(expected: dict[str, Any], found: dict[str, Any], what: str, hint: str = "") -> None:
     if expected != found:
         key = next(key for key in {**expected, **found} if expected.get(key, ...) != found.get(key, ...))
-        raise BreachError(f"{what} differs in '{key}': {str(found.get(key))[:200]}, not {str(expected.get(key))[:200]}")
+        one, other = expected.get(key), found.get(key)
+        if key == "table" and isinstance(one, dict) and isinstance(other, dict):
+            _same(one, other, what, hint)
+        raise BreachError(f"{what} differs in '{key}': {str(other)[:200]}, not {str(one)[:200]}. {hint}".strip())

@@ -8,16 +8,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from simcli.analysis.clauses import CLAUSES, BreachError, Clause, Trial, games_end
+from simcli.analysis.clauses import CLAUSES, NEED_SAMPLES, BreachError, Clause, Trial, games_end
+from simcli.analysis.sight import Sight
 from simcli.api.rules import RuleSet
 from simcli.core.game import Game
 from simcli.core.rng import Rng, derive
 from simcli.core.rule import Rule
 from simcli.errors import InputError
 from simcli.plugins.players import Player
-from simcli.plugins.source import describe_error
+from simcli.tracebacks import describe_error
 
 STOPS = 5  # positions of each game, besides its first and last, at which the costly clauses look
+GAMES_LOOKED_AT = 10  # for what each seat can see
 KEYS_CHANGED = 10  # on average, under random rules
 NUDGES = (-3, -2, -1, 1, 2, 3)
 
@@ -38,10 +40,12 @@ class Verdict:
     sentence: str
     games: int  # in which it was tried
     breach: Breach | None
+    skipped: str = ""  # why it does not apply
 
     def as_json(self) -> dict[str, Any]:
         breach = None if self.breach is None else vars(self.breach)
-        return {"check": self.name, "passed": self.games > 0 and breach is None, "games": self.games, "breach": breach}
+        passed = None if self.skipped else self.games > 0 and breach is None
+        return {"check": self.name, "passed": passed, "games": self.games, "breach": breach}
 
 
 def tables(cls: type[Game], rules: RuleSet, seats: int | None, vary: bool, seed: int) -> Iterator[tuple[Game, RuleSet]]:
@@ -63,13 +67,17 @@ def examine(
     seed: int,
     players: list[Player],
     on_progress: Callable[[int], None],
+    sight: Sight,
 ) -> list[Verdict]:
-    """Each clause is tried until it is first broken."""
+    """Each clause is tried until it is first broken. `sight` looks at the games on the way."""
     breaches: dict[Clause, Breach] = {}
-    tried = dict.fromkeys(CLAUSES, 0)
+    tried, skipped = dict.fromkeys(CLAUSES, 0), dict.fromkeys(CLAUSES, "")
     for number, (game, rules) in zip(range(1, count + 1), games, strict=False):
         trial = Trial(game, derive(seed, number), players, [], [])
         for clause in (clause for clause in CLAUSES if clause not in breaches):
+            if clause in NEED_SAMPLES and game.no_samples:
+                skipped[clause] = game.no_samples
+                continue
             tried[clause] += 1
             try:
                 clause(trial)
@@ -81,10 +89,16 @@ def examine(
             if clause is games_end:
                 rng, length = Rng(trial.seed + 2), len(trial.actions)
                 trial.stops = sorted({0, length, *(rng.randint(0, length) for _ in range(STOPS))})
+        if not breaches and not game.no_samples and number <= GAMES_LOOKED_AT:
+            for state in trial.positions():
+                sight.look(state)
         on_progress(1)
         if games_end in breaches:
             break
-    return [Verdict(each.__name__, inspect.getdoc(each) or "", tried[each], breaches.get(each)) for each in CLAUSES]
+    return [
+        Verdict(each.__name__, inspect.getdoc(each) or "", tried[each], breaches.get(each), skipped[each])
+        for each in CLAUSES
+    ]
 
 
 def _random_rules(cls: type[Game], base: RuleSet, seats: int | None, rng: Rng) -> RuleSet:

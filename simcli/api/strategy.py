@@ -31,6 +31,9 @@ class Strategy:
     slow: ClassVar[bool] = False
     """Whether it takes a good part of a second over a game. Its games are then handed out a few at a time."""
 
+    looks_ahead: ClassVar[bool] = False
+    """Whether it needs `view.sample`. It is then refused at once by a game that has no samples."""
+
     @functools.cached_property
     def rng(self) -> Rng:
         """This seat's own seeded generator, with the usual methods of `random.Random`."""

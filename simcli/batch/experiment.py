@@ -15,10 +15,13 @@ from simcli.core.about import About
 from simcli.core.fields import Fields
 from simcli.core.game import Game
 from simcli.errors import InputError
-from simcli.plugins.games import DEFAULT_GAME, GameSpec, checked_seats, game_class, game_source
+from simcli.plugins import registry, specs
+from simcli.plugins.games import DEFAULT_GAME, GameSpec, checked_seats, game_class, game_source, own_strategy
 from simcli.plugins.players import Player, PlayerSpec, PlayerSpecs, find_player, listed
+from simcli.plugins.source import Source
 
 DEFAULT_GAMES = 10_000
+PLAIN_GAMES = 2_400  # of a game that the compiled engine does not play
 MAX_GAMES = 1_000_000_000
 MAX_SEED = 2**63 - 1
 GENERAL_MIX = ("random",)
@@ -46,18 +49,20 @@ class Experiment:
 
         With `as_mix`, tables draw evenly from the distinct players, who may then outnumber the seats.
         """
-        games = (
-            default_games if self.games is None else values.to_count(self.games, "The number of games", 1, MAX_GAMES)
-        )
         seed = values.to_whole(self.seed, "The seed", 0, MAX_SEED)
         source = game_source(self.game)
         cls = game_class(source)
+        games = PLAIN_GAMES if cls.about.plain and default_games == DEFAULT_GAMES else default_games
+        games = games if self.games is None else values.to_count(self.games, "The number of games", 1, MAX_GAMES)
         position = self._position(cls.about)
         rules = self.rule_set(cls.about, position)
-        players, against, mixed = self._players(cls.about)
+        players, against, mixed = self._players(cls.about, source)
         players = tuple({player.label: player for player in players}.values()) if as_mix else players
         seats = self._seats(rules, position, None if mixed or against else len(players))
         game = cls(seats, rules.values)
+        for player in players + against:
+            if game.no_samples and player.strategy(cls.about.name).looks_ahead:
+                raise InputError(f"{player.label} cannot play {source.name}: {game.no_samples.rstrip('.')}.")
         forbid = [self.forbid] if isinstance(self.forbid, str) else list(self.forbid or ())
         handicap = game.handicap(forbid, _once_each(pairs(self.give, "--give")))
         if position is not None:
@@ -115,18 +120,36 @@ class Experiment:
                 seats = len(fields.items(key))
         return checked_seats(rules, seats, players)
 
-    def _players(self, about: About) -> tuple[tuple[Player, ...], tuple[Player, ...], bool]:
+    def _players(self, about: About, source: Source) -> tuple[tuple[Player, ...], tuple[Player, ...], bool]:
         mix = about.mix or GENERAL_MIX
         players, against = listed(self.players), listed(self.against)
         mixed = not players or (len(players) == 1 and _is_default(players[0]))
         if mixed and against:
             raise InputError("--against needs a player to face them. Name one with -p.")
         groups = [
-            [find_player(each, about.name) for spec in group for each in (mix if _is_default(spec) else [spec])]
+            [_player(each, about, source) for spec in group for each in (mix if _is_default(spec) else [spec])]
             for group in (players or ["default"], against)
         ]
         named = _with_distinct_labels(groups[0] + groups[1], about.name)
         return tuple(named[: len(groups[0])]), tuple(named[len(groups[0]) :]), mixed
+
+
+def _player(spec: PlayerSpec, about: About, game: Source) -> Player:
+    """A strategy in the game's own file goes by its class name, unless an installed one has that name."""
+    if isinstance(spec, str) and not specs.is_saved(spec):
+        typed = specs.parse(spec)
+        own = (
+            None
+            if typed.path or names.find(typed.name, registry.strategies(about.name))
+            else own_strategy(game, typed.name)
+        )
+        if own is not None:
+            return find_player(
+                spec,
+                about.name,
+                replace(game, name=own.__name__, sheet=None) if game.kind == "file" else Source.from_object(own),
+            )
+    return find_player(spec, about.name)
 
 
 def _is_default(spec: PlayerSpec) -> bool:

@@ -41,6 +41,13 @@ class Batch:
         return pickle.dumps(self.plan)
 
 
+class FailedGameError(PlayError):
+    def __init__(self, message: str, batch: Batch, number: int) -> None:
+        super().__init__(message)
+        self.batch = batch
+        self.number = number
+
+
 class Runner:
     def __init__(self, executor: Executor, on_progress: Callable[[int], None]) -> None:
         self._executor = executor
@@ -85,7 +92,7 @@ class Runner:
                     batch.store.add(chunk, batch.totals)
                 self._on_progress(chunk.count)
                 if chunk.failure is not None:
-                    raise PlayError(chunk.failure)
+                    raise FailedGameError(chunk.failure, batch, chunk.first + chunk.count)
                 yield batch, Rows.of(chunk, batch.description)
 
 

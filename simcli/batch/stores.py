@@ -37,7 +37,7 @@ class FolderStore:
     """A chunk counts as stored once `totals.json`, which is written last, includes it."""
 
     def __init__(self, folder: Folder, description: Description) -> None:
-        self._folder = folder
+        self.folder = folder
         folder.claim(GAMES, SEATS, TOTALS)
         self._sizes = {}
         for name, heading in _headings(description).items():
@@ -47,9 +47,9 @@ class FolderStore:
 
     def add(self, chunk: Chunk, totals: Totals) -> None:
         for name, rows in ((GAMES, chunk.games_csv), (SEATS, chunk.seats_csv)):
-            with (self._folder.path / name).open("ab") as file:
+            with (self.folder.path / name).open("ab") as file:
                 self._sizes[name] += file.write(rows)
         self._commit(totals)
 
     def _commit(self, totals: Totals) -> None:
-        self._folder.write(TOTALS, json.dumps({**vars(totals), "bytes": self._sizes}))
+        self.folder.write(TOTALS, json.dumps({**vars(totals), "bytes": self._sizes}))

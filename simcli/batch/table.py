@@ -18,7 +18,9 @@ from simcli.core.handicap import Handicap
 from simcli.core.match import Match
 from simcli.core.recorder import GAME_COLUMNS, Recorder, seat_columns
 from simcli.core.state import OUTCOMES, IllegalActionError
-from simcli.plugins.source import describe_error
+from simcli.errors import RulesError
+from simcli.plugins.registry import GAME_BASES
+from simcli.tracebacks import describe_error, users_frames
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,15 @@ class Table:
 
     def blame(self, number: int, match: Match | None, error: BaseException) -> str:
         """Says whose fault an error in a game was."""
+        where = f"game {number} (seed {self.dealer.seed_of(number)})"
         if match is None or match.thinking == NOBODY:
-            return f"Game {number} (seed {self.dealer.seed_of(number)}) failed: {describe_error(error)}"
+            return f"The rules failed in {where}: {describe_error(error)}"
         label = self.lineup.labels[self.dealer.seating_of(number).players[match.thinking]]
+        owners = [frame.f_locals.get("self") for frame, _ in users_frames(error)]
+        if isinstance(error, RulesError) or any(isinstance(owner, GAME_BASES) for owner in owners):
+            return f"The rules failed in {where}, while {label} was looking ahead: {describe_error(error)}"
         cause = str(error) if isinstance(error, IllegalActionError) else describe_error(error)
-        return f"The strategy {label} failed in game {number}, in seat {match.thinking + 1}: {cause}"
+        return f"The strategy {label} failed in {where}, in seat {match.thinking + 1}: {cause}"
 
 
 def _handicaps(plan: Plan, game: Game, favoured: int, probed: int) -> dict[int, Handicap] | None:
@@ -102,7 +108,11 @@ def _handicaps(plan: Plan, game: Game, favoured: int, probed: int) -> dict[int, 
 def runs_python(plan: Plan) -> bool:
     """Whether anybody's plain Python code takes part."""
     about = plan.about
-    return plan.game.kind != "installed" or not all(p.is_compiled(about.name) for p in plan.players + plan.against)
+    return (
+        about.plain
+        or plan.game.kind != "installed"
+        or not all(p.is_compiled(about.name) for p in plan.players + plan.against)
+    )
 
 
 def _global_seeder() -> Callable[[int], None]:

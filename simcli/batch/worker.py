@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from simcli.batch.table import Chunk, Table
-from simcli.plugins.source import describe_error
+from simcli.tracebacks import describe_error
 
 
 @dataclass(frozen=True)

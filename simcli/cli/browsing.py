@@ -37,7 +37,7 @@ def rules(game: str, rules: str | None, set: tuple[str, ...], everything: bool, 
     click.echo(text.encode() if csv else text, nl=not csv)  # as bytes, it is UTF-8 whatever the console's encoding
 
 
-@click.group(epilog=options.examples("new strategy hoarder"))
+@click.group(epilog=options.examples("new strategy hoarder", "new game harvest"))
 def new() -> None:
     """Write a working file to start from."""
 
@@ -50,3 +50,12 @@ def strategy(name: str, game: str | None) -> None:
     from simcli.commands.new import new_strategy
 
     click.echo(new_strategy(name, game))
+
+
+@new.command(epilog=options.examples("new game harvest"))
+@click.argument("name")
+def game(name: str) -> None:
+    """Write NAME.py, a small card game that runs as it is."""
+    from simcli.commands.new import new_game
+
+    click.echo(new_game(name))

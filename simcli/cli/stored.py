@@ -29,6 +29,8 @@ def replay(run: str, number: str, export: str | None, at: str | None, trust: tup
     click.echo("\n".join(told.lines))
     for warning in dict.fromkeys(told.warnings):
         click.echo(f"Warning: {warning}", err=True)
+    if told.failure:
+        click.echo(f"Error: {told.failure}", err=True)
     if not told.matches:
         raise SystemExit(1)
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import sys
 from typing import Any
 
 from simcli import names
 from simcli.analysis import contract
+from simcli.analysis.sight import Sight
 from simcli.batch.experiment import Experiment
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, split_options
@@ -36,14 +39,18 @@ def execute(experiment: Experiment, delivery: Delivery, random_rules: bool) -> t
     console = Console(delivery.stream, delivery.json, delivery.quiet)
     console.announce(title, setup)
     console.expect(plan.games)
+    sight = Sight()
     try:
         games = contract.tables(game_class(plan.game), rules, seats, random_rules, plan.seed)
-        verdicts = contract.examine(games, plan.games, plan.seed, list(dict.fromkeys(plan.players)), console.advance)
+        with contextlib.redirect_stdout(sys.stderr):  # what a game prints is not part of the result
+            players = list(dict.fromkeys(plan.players))
+            verdicts = contract.examine(games, plan.games, plan.seed, players, console.advance, sight)
     finally:
         console.close()
     words = [*plan_words(plan, experiment), *count_words(plan), *(["--random-rules"] if random_rules else [])]
-    document = check_report.document(title, setup, verdicts, command_line(["check", *words]))
+    document = check_report.document(title, setup, verdicts, sight.summary(), command_line(["check", *words]))
     checks = [verdict.as_json() for verdict in verdicts]
-    data = {"game": plan.game.name, "passed": all(each["passed"] for each in checks), "checks": checks}
+    passed = all(each["passed"] is not False for each in checks)
+    data = {"game": plan.game.name, "passed": passed, "checks": checks, "sight": sight.summary()}
     console.show(document, data)
     return document, data

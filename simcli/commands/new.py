@@ -5,11 +5,12 @@ from __future__ import annotations
 import keyword
 import re
 import string
+from importlib import resources
 from pathlib import Path
 
 from simcli.errors import InputError
 from simcli.plugins.games import DEFAULT_GAME, load_game
-from simcli.report.shell import command_line
+from simcli.report.shell import command_line, quoted
 
 _STRATEGY = '''"""Try it:
 
@@ -50,7 +51,7 @@ _ANY_GAME_SUMMARY = "Takes the action that raises its score most, and now and th
 
 def new_strategy(name: str, game: str | None) -> str:
     """Writes `NAME.py`, and returns what to do next."""
-    path = Path(name if name.lower().endswith(".py") else f"{name}.py").expanduser()
+    path = _path(name)
     about = load_game(game or DEFAULT_GAME).about
     summary, body = about.starter if game and about.starter else (_ANY_GAME_SUMMARY, _ANY_GAME)
     command = command_line(["run", game or DEFAULT_GAME, "-p", path.as_posix(), "--against", "default", "-n", 200])
@@ -60,13 +61,27 @@ def new_strategy(name: str, game: str | None) -> str:
     return f"Wrote {path}. Try it:\n  {command}"
 
 
+def new_game(name: str) -> str:
+    """Writes `NAME.py`, and returns what to do next."""
+    path = _path(name)
+    template = resources.files("simcli.commands").joinpath("starter_game.py").read_text("utf-8")
+    file = quoted(path.name).replace("\\", "/").replace('"""', "'")
+    write_new(path, template.replace("StarterGame", class_name(path.stem)).replace("starter_game.py", file))
+    steps = [command_line([command, path.as_posix()]) for command in ("check", "run", "rules")]
+    return "\n  ".join([f"Wrote {path}, a small card game to turn into yours. Try it:", *steps])
+
+
+def _path(name: str) -> Path:
+    return Path(name if name.lower().endswith(".py") else f"{name}.py").expanduser()
+
+
 def class_name(stem: str) -> str:
     name = "".join(word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+", stem))
     if not name or not f"My{name}".isidentifier():
         raise InputError(f"Cannot make a class name from '{stem}'. Use letters and digits.")
     return (
         name
-        if name.isidentifier() and not keyword.iskeyword(name) and name not in ("Strategy", "Game")
+        if name.isidentifier() and not keyword.iskeyword(name) and name not in ("Strategy", "Game", "Rule", "State")
         else f"My{name}"
     )
 

@@ -19,12 +19,11 @@ from simcli.batch.folder import Folder
 from simcli.batch.plan import Plan
 from simcli.batch.stored import StoredRun
 from simcli.batch.table import Table
-from simcli.core.game import Game
 from simcli.core.match import Match
 from simcli.core.state import State
 from simcli.errors import InputError, PlayError
-from simcli.plugins import specs
-from simcli.plugins.games import game_class
+from simcli.plugins import registry, specs
+from simcli.plugins.games import game_class, with_sheet
 from simcli.plugins.source import Source
 from simcli.report import setup
 from simcli.report.shell import quoted
@@ -36,6 +35,7 @@ class Replay:
     lines: list[str]
     warnings: list[str]
     matches: bool  # whether it ended as its stored rows say
+    failure: str = ""  # why it could not be played to its end
 
 
 def execute(path: str, number: str, trusted: Sequence[str], export: str | None, at: str | None) -> Replay:
@@ -53,7 +53,10 @@ def execute(path: str, number: str, trusted: Sequence[str], export: str | None, 
         table = Table(plan)
         lines = [f"{stored.description.title}, game {game_number} of {path} (seed {table.dealer.seed_of(game_number)})"]
         lines.append(f"Rules: {setup.rules(stored.description)}.")
-        match, positions = _tell(table, game_number, lines)
+        try:
+            match, positions = _tell(table, game_number, lines)
+        except PlayError as error:
+            return Replay(lines, warnings, False, str(error))
     matches = _as_stored(stored, table, game_number, match, warnings)
     if export is not None:
         decision = len(positions) if at is None else values.to_whole(at, "--at", 0, len(positions))
@@ -69,7 +72,7 @@ def _tell(table: Table, number: int, lines: list[str]) -> tuple[Match, list[Stat
     labels = [table.lineup.labels[player] for player in table.dealer.seating_of(number).players]
     lines.append("Players: " + ", ".join(f"seat {seat} {label}" for seat, label in enumerate(labels, 1)) + ".")
     match = None
-    positions = []
+    positions, doing = [], []
     try:
         match = table.dealer.set_up(number)
         match.seat_players(table.dealer.seed_of(number))
@@ -80,10 +83,13 @@ def _tell(table: Table, number: int, lines: list[str]) -> tuple[Match, list[Stat
             before, action = state.clone(), match.decide()
             decided = match.legal.count > 1
             positions += [before] if decided else []
+            doing = [f"{'':>5} Seat {before.seat + 1}: {before.action_name(action)}."]
             match.advance(action)
+            doing = []
             for index, line in enumerate(table.game.narrate(before, action, state)):
                 lines.append(f"{match.decisions if decided and not index else '':>5} {line}")
     except (Exception, SystemExit) as error:
+        lines += doing
         raise PlayError(table.blame(number, match, error)) from error
     winners = names.listing(f"seat {seat + 1} ({labels[seat]})" for seat in state.winners())
     ending = {"win": f"a win for {winners}", "draw": "a draw", "unfinished": "unfinished"}[str(state.outcome)]
@@ -114,7 +120,7 @@ def _runnable(plan: Plan, trusted: Sequence[str], warnings: list[str]) -> Plan:
     """The plan with its users' files loaded, from the paths on the command line alone."""
     paths = [specs.parse(spec).path for text in trusted for spec in specs.split(text)]
 
-    def load(source: Source, base: type, noun: str) -> Source:
+    def load(source: Source, base: registry.Bases, noun: str) -> Source:
         if source.kind == "installed":
             return source
         alike = [path for path in paths if path and Path(path).name == Path(source.path).name]
@@ -131,7 +137,7 @@ def _runnable(plan: Plan, trusted: Sequence[str], warnings: list[str]) -> Plan:
             warnings.append(f"{loaded.path} is not the same text as the {source.path} that played this run.")
         return loaded
 
-    game = load(plan.game, Game, "game")
+    game = with_sheet(load(plan.game, registry.GAME_BASES, "game"))
     players, against = (
         tuple(replace(player, source=load(player.source, Strategy, "strategy")) for player in group)
         for group in (plan.players, plan.against)
@@ -140,7 +146,7 @@ def _runnable(plan: Plan, trusted: Sequence[str], warnings: list[str]) -> Plan:
     return replace(plan, game=game, players=players, against=against, rules=rules)
 
 
-def _first_that_holds(paths: list[str], name: str, base: type, noun: str) -> Source:
+def _first_that_holds(paths: list[str], name: str, base: registry.Bases, noun: str) -> Source:
     for path in paths[:-1]:
         with contextlib.suppress(InputError):
             return Source.from_file(path, name, base, noun)

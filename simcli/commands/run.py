@@ -13,13 +13,14 @@ from simcli.analysis.tally import Tally
 from simcli.batch.description import Description
 from simcli.batch.experiment import DEFAULT_GAMES, MAX_GAMES, Experiment
 from simcli.batch.folder import Folder
+from simcli.batch.plan import Plan
 from simcli.batch.runner import Batch
 from simcli.batch.stored import StoredRun, read_frame, reading
 from simcli.batch.stores import GAMES, SEATS, FolderStore, MemoryStore
 from simcli.batch.totals import Totals
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, Session, split_options
-from simcli.commands.words import count_words, plan_words
+from simcli.commands.words import count_words, plan_words, replay_command
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.plugins.games import DEFAULT_GAME, GameSpec
@@ -148,12 +149,6 @@ def _document(summary: Summary, folder: Folder | None) -> Document:
             if caveat.worth_trying and not any(names.fold(caveat.prefix) in names.fold(word) for word in words):
                 command = command_line(["sweep", *words, "--vary", caveat.worth_trying])
                 document.suggestions.append(("Try next, to see how much our guess matters", command))
-    sources = StoredRun(folder).plan.sources
-    if all(source.kind != "object" for source in sources):
-        trusted = [
-            word
-            for path in dict.fromkeys(source.path for source in sources if source.path)
-            for word in ("--trust", path)
-        ]
-        document.suggestions.append(("Watch one game", command_line(["replay", folder.path, 1, *trusted])))
+    if watch := replay_command(Plan.from_stored(folder.header), folder.path, 1):
+        document.suggestions.append(("Watch one game", watch))
     return document

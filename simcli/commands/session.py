@@ -14,7 +14,9 @@ from simcli.batch.executors import Executor, InProcess, Workers, usable_cores
 from simcli.batch.experiment import Experiment
 from simcli.batch.folder import Folder
 from simcli.batch.plan import Plan
-from simcli.batch.runner import Runner
+from simcli.batch.runner import FailedGameError, Runner
+from simcli.batch.stores import FolderStore
+from simcli.commands.words import replay_command
 from simcli.compiled import is_compiled
 from simcli.report.console import Console
 from simcli.report.document import Document
@@ -82,6 +84,9 @@ class Session:
         self.console.close()
         if error is not None and self.folder is not None and not self.folder.header["complete"]:
             error.add_note(f"The finished games are in {self.folder.path}")
+        if isinstance(error, FailedGameError) and isinstance(error.batch.store, FolderStore):
+            if command := replay_command(error.batch.plan, error.batch.store.folder.path, error.number):
+                error.add_note(f"To play that game again, move by move:\n  {command}")
 
     def announce(self, title: str, setup: list[str], games: int) -> None:
         self.console.announce(title, setup)

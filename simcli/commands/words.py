@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from simcli import names
@@ -11,6 +12,7 @@ from simcli.batch.experiment import Experiment
 from simcli.batch.plan import Plan
 from simcli.plugins.players import Player
 from simcli.report.numbers import rule_value
+from simcli.report.shell import command_line
 
 
 def plan_words(plan: Plan, experiment: Experiment, changes: Mapping[str, Any] | None = None) -> list[str]:
@@ -27,6 +29,14 @@ def plan_words(plan: Plan, experiment: Experiment, changes: Mapping[str, Any] | 
     if experiment.position is not None:
         words += ["--from", "POSITION.json" if isinstance(experiment.position, Mapping) else str(experiment.position)]
     return words
+
+
+def replay_command(plan: Plan, folder: Path, number: int) -> str | None:
+    """None if a class or an object from a Python session took part."""
+    if any(source.kind == "object" for source in plan.sources):
+        return None
+    paths = dict.fromkeys(source.path for source in plan.sources if source.path)
+    return command_line(["replay", folder, number, *(word for path in paths for word in ("--trust", path))])
 
 
 def count_words(plan: Plan) -> list[str]:

@@ -9,6 +9,7 @@ from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 MISSING: Final = float("nan")
+SPARSE: Final = 1 << 47  # actions from here on are numbered far apart, as by a hash
 
 
 @final
@@ -63,3 +64,20 @@ class Numbers:
     def as_bytes(self) -> bytes:
         """The values as native doubles."""
         return memoryview(self.items)[: self.count].tobytes()
+
+
+@final
+class Slots:
+    """A small number for each action, under which tables keep something about it."""
+
+    def __init__(self) -> None:
+        self._sparse: Final[dict[int, int]] = {}
+
+    def of(self, action: i64) -> i64:
+        """One game's actions are either all small, or all sparse."""
+        if action < SPARSE:
+            return action
+        slot = self._sparse.get(action)
+        if slot is None:
+            slot = self._sparse[action] = len(self._sparse)
+        return slot

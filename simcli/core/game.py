@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, ClassVar, SupportsIndex
@@ -19,6 +20,7 @@ from simcli.core.state import State
 from simcli.errors import InputError
 
 MAX_GIFT = 1_000
+PORTABLE = "__simcli_portable__"
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -67,6 +69,10 @@ class Game:
         """The single actions that can be forbidden by name, besides the options."""
         return []
 
+    def rare_options(self) -> list[str]:
+        """Further options and actions, which take longer to find. They are sought before a ban is refused."""
+        return []
+
     def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
         """What an action did, in sentences; or, with no `before`, what led up to the first decision."""
         return [] if before is None else [f"Seat {before.seat + 1}: {self.action_name(action)}."]
@@ -109,7 +115,9 @@ class Game:
     def _known_ban(self, ban: str) -> str:
         known = self.known_options() + self.named_actions()
         if not any(covers(ban, name) for name in known):
-            hint = f"`simcli list {self.about.name}` shows the options."
+            known += self.rare_options()
+        if not any(covers(ban, name) for name in known):
+            hint = "`simcli list GAME` shows the options."
             raise names.unknown(ban, dict.fromkeys(known), "option", hint)
         return names.find(ban, known) or ban
 
@@ -122,7 +130,22 @@ class Game:
                 state.set_handicap(seat, self.handicap(bans[seat], gifts[seat]))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.seats, dict(self.rules))
+        return built, (self.origin(), self.seats, dict(self.rules))
+
+    def origin(self) -> Any:
+        """Something that comes out of a pickle as this game's class."""
+        return portable(type(self))
+
+
+def built(kind: Any, seats: int, rules: Mapping[str, Any]) -> Any:
+    return kind(seats, rules)
+
+
+def portable(kind: Any) -> Any:
+    """A class; or, if it is from a user's file, something that carries that file through a pickle."""
+    module = sys.modules.get(kind.__module__)
+    at_top = hasattr(module, PORTABLE) and getattr(module, kind.__name__, None) is kind
+    return getattr(module, PORTABLE)(kind.__name__) if at_top else kind
 
 
 def _chance(fields: Fields, seed: SupportsIndex | None) -> Rng:

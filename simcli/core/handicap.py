@@ -9,7 +9,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simcli import names
-from simcli.core.buffers import Actions
+from simcli.core.buffers import Actions, Slots
 
 if TYPE_CHECKING:
     from simcli.core.game import Game
@@ -32,14 +32,16 @@ class Handicap:
         self._game: Final = game
         self.forbid: Final = tuple(forbid)
         self.give: Final = tuple(give.items())
-        self._verdicts = vec[i64]()  # by action, worked out when first asked
+        self._slots: Final = Slots()
+        self._verdicts = vec[i64]()  # by slot, worked out when first asked
 
     def allows(self, action: i64) -> bool:
-        while action >= len(self._verdicts):
+        slot = self._slots.of(action)
+        while slot >= len(self._verdicts):
             self._verdicts = append(self._verdicts, UNKNOWN)
-        if self._verdicts[action] == UNKNOWN:
-            self._verdicts[action] = BANNED if self._bans(action) else ALLOWED
-        return self._verdicts[action] == ALLOWED
+        if self._verdicts[slot] == UNKNOWN:
+            self._verdicts[slot] = BANNED if self._bans(action) else ALLOWED
+        return self._verdicts[slot] == ALLOWED
 
     def _bans(self, action: i64) -> bool:
         name, option = self._game.action_name(action), self._game.options[self._game.option_of(action)]

@@ -4,40 +4,75 @@ from __future__ import annotations
 
 import os
 import re
+import sys
+from dataclasses import replace
 from typing import Any
 
 from simcli import names, values
+from simcli.api import game as api
 from simcli.api.rules import RuleSet, RulesSource
+from simcli.api.strategy import Strategy
 from simcli.core.game import Game
 from simcli.errors import InputError
 from simcli.plugins import registry
 from simcli.plugins.source import Source
 
-GameSpec = str | os.PathLike[str] | type[Game]
+GameSpec = str | os.PathLike[str] | type[Game] | type[api.Game]
 DEFAULT_GAME = "wildcard"
 USUAL_SEATS = 4
 
 
 def game_source(spec: GameSpec) -> Source:
     """A registered name, `file.py[:Class]`, or a class."""
-    if isinstance(spec, type):
+    return with_sheet(_source(spec))
+
+
+def with_sheet(source: Source) -> Source:
+    """A game's sheet is read once, and then travels with its source."""
+    cls = _declared_class(source)
+    if not issubclass(cls, api.Game):
+        return source
+    from simcli.api.plain.authors import sheet_content
+
+    return replace(source, sheet=sheet_content(cls))
+
+
+def _source(spec: GameSpec) -> Source:
+    if isinstance(spec, type) and issubclass(spec, registry.GAME_BASES):
         registered = [name for name, cls in registry.games().items() if cls is spec]
         return Source(registered[0]) if registered else Source.from_object(spec)
     if not isinstance(spec, str | os.PathLike):
-        raise InputError(f"A game is named by a text, a path or a class, not {values.shown(spec)}.")
+        raise InputError(f"A game is named by a text, a path or a subclass of simcli.Game, not {values.shown(spec)}.")
     if found := re.fullmatch(r"(.+\.py)(?::(.*))?", os.fspath(spec).strip(), re.IGNORECASE):
-        return Source.from_file(found[1], found[2] or "", Game, "game")
+        return Source.from_file(found[1], found[2] or "", registry.GAME_BASES, "game")
     if is_openspiel(os.fspath(spec)):
         return Source(_openspiel(os.fspath(spec)).about.name)
-    return Source(names.pick(os.fspath(spec), registry.games(), "game"))
+    return Source(names.pick(os.fspath(spec), registry.games(), "game", "Your own is named as FILE.py."))
 
 
 def game_class(source: Source) -> type[Game]:
+    """The class that the engine plays."""
+    cls = _declared_class(source)
+    if issubclass(cls, Game):
+        return cls
+    from simcli.api.plain.authors import engine_class
+
+    return engine_class(cls, source.sheet)
+
+
+def own_strategy(source: Source, name: str) -> type[Strategy] | None:
+    """The strategy of this name that is defined beside a user's game, if there is one."""
+    module = None if source.kind == "installed" else sys.modules.get(_declared_class(source).__module__)
+    defined = registry.classes_in(module, Strategy) if module else []
+    return next((cls for cls in defined if names.fold(cls.__name__) == names.fold(name).replace("_", "")), None)
+
+
+def _declared_class(source: Source) -> type[Any]:
     if source.kind == "installed" and is_openspiel(source.name):
         return _openspiel(source.name)
     if source.kind == "installed":
         return registry.games()[names.pick(source.name, registry.games(), "game")]
-    loaded: type[Game] = source.load()
+    loaded: type[Any] = source.load()
     return loaded
 
 

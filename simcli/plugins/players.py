@@ -15,7 +15,8 @@ from simcli.core.policy import Policy, StrategyAdapter
 from simcli.core.rng import Rng
 from simcli.errors import InputError
 from simcli.plugins import parameters, registry, specs, strategy_file
-from simcli.plugins.source import Source, describe_error
+from simcli.plugins.source import Source
+from simcli.tracebacks import describe_error
 
 PlayerSpec = str | os.PathLike[str] | type[Strategy] | Strategy
 PlayerSpecs = PlayerSpec | Iterable[PlayerSpec] | None
@@ -98,9 +99,11 @@ def listed(players: PlayerSpecs) -> list[PlayerSpec]:
     return [spec for entry in entries for spec in (specs.split(entry) if isinstance(entry, str) else [entry])]
 
 
-def find_player(spec: PlayerSpec, game: str) -> Player:
-    """A player for this game, checked by making one."""
-    if isinstance(spec, str | os.PathLike):
+def find_player(spec: PlayerSpec, game: str, source: Source | None = None) -> Player:
+    """A player for this game, checked by making one. `source` is where its class is, if that is already known."""
+    if source is not None:
+        player = Player(str(spec), source, specs.parse(str(spec)).arguments or "")
+    elif isinstance(spec, str | os.PathLike):
         player = _from_text(os.fspath(spec), game)
     elif isinstance(spec, Strategy) or (isinstance(spec, type) and issubclass(spec, Strategy)):
         source = Source.from_object(spec)

@@ -13,21 +13,29 @@ import sys
 from collections.abc import Iterator
 from importlib.metadata import entry_points
 from types import ModuleType
-from typing import TypeVar
+from typing import Any
 
-from simcli import names
+from simcli import names, tracebacks
+from simcli.api import game as api
 from simcli.api.strategy import Strategy
 from simcli.core.game import Game
 
-T = TypeVar("T")
+Bases = type[Any] | tuple[type[Any], ...]
+GAME_BASES = (Game, api.Game)  # of the compiled engine, and of games in plain Python
 
 
 @functools.cache
-def games() -> dict[str, type[Game]]:
-    found: dict[str, type[Game]] = {}
-    for name, game in _registered("simcli.games", Game):
-        found.setdefault(name or game.about.name, game)
+def games() -> dict[str, type[Any]]:
+    found: dict[str, type[Any]] = {}
+    for name, game in _registered("simcli.games", GAME_BASES):
+        found.setdefault(name or (game.about.name if issubclass(game, Game) else _plain_name(game)), game)
     return found
+
+
+def _plain_name(game: type[api.Game]) -> str:
+    from simcli.api.plain.authors import name_of
+
+    return name_of(game)
 
 
 @functools.cache
@@ -53,7 +61,7 @@ def games_played_by(strategy: str) -> list[str]:
     return [cls.game for name, cls in _strategies() if cls.game and names.fold(name) == names.fold(strategy)]
 
 
-def classes_in(module: ModuleType, base: type[T]) -> list[type[T]]:
+def classes_in(module: ModuleType, base: Bases) -> list[type[Any]]:
     """The public subclasses of `base` that a module, or the package that it heads, defines."""
     return list(
         dict.fromkeys(
@@ -65,17 +73,18 @@ def classes_in(module: ModuleType, base: type[T]) -> list[type[T]]:
     )
 
 
-def _registered(group: str, base: type[T]) -> Iterator[tuple[str, type[T]]]:
+def _registered(group: str, base: Bases) -> Iterator[tuple[str, type[Any]]]:
     """Each class, with its entry point's name if that names it alone. A stranger's never hides a built-in one."""
     for entry in sorted(entry_points(group=group), key=lambda entry: (entry.name != "simcli", entry.name)):
         try:
+            tracebacks.mark_as_users(entry.module)
             loaded = entry.load()
             if isinstance(loaded, ModuleType):
                 yield from (("", cls) for module in _modules(loaded) for cls in classes_in(module, base))
             elif issubclass(loaded, base):
                 yield entry.name, loaded
             else:
-                raise TypeError(f"it is not a {base.__name__}")
+                raise TypeError(f"it is not a {'Game' if base is GAME_BASES else 'Strategy'}")
         except Exception as error:
             if entry.name == "simcli":
                 raise

@@ -8,15 +8,16 @@ import linecache
 import os
 import pickle
 import sys
-import traceback
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from simcli import files, names
+from simcli.core.game import PORTABLE
 from simcli.errors import InputError
 from simcli.plugins import registry
+from simcli.tracebacks import describe_error
 
 _OBJECTS: dict[bytes, Any] = {}  # by their pickles, so that the process that named an object uses that very one
 
@@ -33,9 +34,10 @@ class Source:
     # These two belong to one machine and one process, and are never stored.
     location: str = field(default="", compare=False)
     pickled: bytes = field(default=b"", repr=False)
+    sheet: bytes | None = field(default=None, repr=False)  # a game's sheet of cards, of which only the hash is stored
 
     @classmethod
-    def from_file(cls, path: str, name: str, base: type, noun: str) -> Source:
+    def from_file(cls, path: str, name: str, base: registry.Bases, noun: str) -> Source:
         """Runs a user's file, and names its class `name`, or its only subclass of `base`."""
         location = Path(path).expanduser()
         text = files.read_text(location, f"{noun} file")
@@ -71,6 +73,7 @@ class Source:
         if name not in sys.modules:
             module = sys.modules[name] = ModuleType(name)
             module.__file__ = self.location
+            vars(module)[PORTABLE] = lambda name: _Portable(replace(self, name=name))
             linecache.cache[self.location] = (len(self.text), None, self.text.splitlines(True), self.location)
             if os.path.dirname(self.location) not in sys.path:
                 sys.path.append(os.path.dirname(self.location))  # so that it can import its neighbours
@@ -83,6 +86,7 @@ class Source:
 
     def stored(self) -> dict[str, str]:
         data = {"name": self.name, "kind": self.kind}
+        data |= {} if self.sheet is None else {"sheet_sha256": hashlib.sha256(self.sheet).hexdigest()}
         return {**data, "path": self.path, "sha256": self.sha256, "text": self.text} if self.kind == "file" else data
 
     @classmethod
@@ -91,33 +95,27 @@ class Source:
         return cls(data["name"], data["kind"], data.get("path", ""), data.get("sha256", ""))
 
 
-def describe_error(error: BaseException) -> str:
-    """An exception in a few lines, with the last line of the user's own code that it passed."""
-    if isinstance(error, SyntaxError):
-        line_text = (error.text or "").strip()
-        return f"{type(error).__name__}: {error.msg}\n  {error.filename}, line {error.lineno}: {line_text}"
-    text = f"{type(error).__name__}: {error}"
-    if isinstance(error, SystemExit):
-        text = f"it called sys.exit({error.code!r})"
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        package = str(frame.f_globals.get("__name__", "")).partition(".")[0]
-        path = frame.f_code.co_filename
-        if package not in {"simcli", "simcli_strategies", *sys.stdlib_module_names} and "-packages" not in path:
-            return f"{text}\n  {path}, line {line}: {linecache.getline(path, line).strip()}"
-    return text
+@dataclass(frozen=True)
+class _Portable:
+    """Pickles as a class of a user's file, which another process could not import by name."""
+
+    source: Source
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Source.load, (self.source,)
 
 
-def _class_name(module: ModuleType, name: str, base: type[object], noun: str, path: str) -> str:
+def _class_name(module: ModuleType, name: str, base: registry.Bases, noun: str, path: str) -> str:
     defined: list[str] = [
         cls.__name__ for cls in registry.classes_in(module, base) if vars(module).get(cls.__name__) is cls
     ]
     named = vars(module).get(name)
     if isinstance(named, type):
         if not issubclass(named, base):
-            raise InputError(f"{name} in {path} must be a subclass of simcli.{base.__name__}.")
+            raise InputError(f"{name} in {path} must be a subclass of simcli.{noun.capitalize()}.")
         return name
     if not defined:
-        raise InputError(f"{path} holds no {noun}: it needs a subclass of simcli.{base.__name__}.")
+        raise InputError(f"{path} holds no {noun}: it needs a subclass of simcli.{noun.capitalize()}.")
     if name:
         squeezed = {names.fold(each).replace("_", ""): each for each in defined}
         return squeezed.get(names.fold(name).replace("_", "")) or names.pick(name, defined, f"{noun} in {path}:")

@@ -2,23 +2,33 @@
 
 from __future__ import annotations
 
+import textwrap
+
 from simcli import names
 from simcli.analysis.contract import Breach, Verdict
 from simcli.report.document import Document, Table
 from simcli.report.numbers import rule_value
 
 
-def document(title: str, setup: list[str], verdicts: list[Verdict], repeat: str) -> Document:
+def document(
+    title: str, setup: list[str], verdicts: list[Verdict], sight: dict[str, list[str]], repeat: str
+) -> Document:
     def state(verdict: Verdict) -> str:
         return "FAILED" if verdict.breach else "ok" if verdict.games else "not tried"
 
     result = Document(title, setup)
     result.tables = [Table("The contract", ["result", "clause"], [[state(v), v.sentence] for v in verdicts], 2)]
     result.findings = [_breach(verdict.sentence, verdict.breach) for verdict in verdicts if verdict.breach]
+    if sight:
+        rows = [[who, textwrap.fill(", ".join(things), 64)] for who, things in sight.items()]
+        result.tables.append(Table("What each seat can see, or work out", ["who", "what"], rows, 2))
+    result.notes = [f"Samples were not tried: {why.rstrip('.')}." for why in {v.skipped for v in verdicts} - {""}]
     if result.findings:
         result.suggestions = [("To see this again", repeat)]
     else:
-        result.findings = [f"The game met every clause in {names.counted(verdicts[0].games, 'game')} of random play."]
+        result.findings = [
+            f"The game met every clause that applies, in {names.counted(verdicts[0].games, 'game')} of random play."
+        ]
     return result
 
 

@@ -29,6 +29,7 @@ class Guide:
         self.patience = 0.0  # the visits after which the tree overrules the rollout policy half of the time
         self.horizon: i64 = NO_HORIZON  # rounds after which a rollout is evaluated
         self.margin = 0.0  # how much of a finished game's reward follows the evaluation, and not the win
+        self.scale = 1.0  # what a point of score is worth
         self._policies: Final[list[Policy]] = [RandomPolicy() for _ in range(game.seats)]
 
     def use(self, seat: i64, policy: Policy) -> None:
@@ -47,7 +48,7 @@ class Guide:
 
     def worth(self, state: State, seat: i64) -> float:
         """How well a seat stands. A lead of 1 makes it e times as likely to win as another."""
-        return state.score(seat)
+        return self.scale * state.score(seat)
 
     def reward(self, state: State, rewards: vec[float]) -> None:
         """Each seat's share of the win: known, or estimated."""

@@ -120,10 +120,18 @@ class IsmctsPolicy(Policy):
         self._path.add(node)
         state.step(tree.action.items[node])
         steps: i64 = 1
+        known: i64 = ROOT  # the last node before any sealed choices: later seats choose from there too
         while state.ending == PLAYING and state.round < last_round and steps < LONGEST_ROLLOUT:
             state.fill_legal(legal)
             action = legal.items[0]
-            if legal.count > 1 and tree.visits.items[node] > 0:
+            sealed = state.sealed() > 0
+            if not sealed:
+                known = node
+            if legal.count > 1 and sealed and tree.visits.items[known] > 0:
+                choice = self._descend(known, state, policies[state.seat], views[state.seat])
+                action = tree.action.items[choice]
+                node = choice if node == known else self._follow(node, state.seat, action)
+            elif legal.count > 1 and not sealed and tree.visits.items[node] > 0:
                 node = self._descend(node, state, policies[state.seat], views[state.seat])
                 action = tree.action.items[node]
             elif legal.count > 1:
@@ -142,6 +150,12 @@ class IsmctsPolicy(Policy):
             child = tree.select(node, state.seat, self._legal, self._exploration, self.rng)
         self._path.add(child)
         return child
+
+    def _follow(self, node: i64, seat: i64, action: i64) -> i64:
+        if self._tree.visits.items[node] == 0:
+            return node
+        self._path.add(self._tree.follow(node, seat, action))
+        return self._path.items[self._path.count - 1]
 
 
 def _halvings(count: i64) -> i64:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import importlib
 from dataclasses import dataclass
 from typing import ClassVar
@@ -10,15 +12,21 @@ from simcli import names
 from simcli.api.strategy import CompiledStrategy
 from simcli.core.game import Game
 from simcli.core.policy import Policy
+from simcli.core.rng import Rng
 from simcli_strategies.search.greedy import GreedyPolicy
 from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.ismcts import IsmctsPolicy
 
 ROLLOUTS = ("guided", "random")
+TRIAL_GAMES = 4
 
 
 def guide_for(game: Game) -> Guide:
     """From `guide(game)` in the module `guide` of the game's package of strategies, if there is one."""
+    if game.about.plain:
+        plain = Guide(game)
+        plain.scale = _point_value(game)
+        return plain
     name = f"simcli_strategies.{game.about.name}.guide"
     try:
         guide: Guide = importlib.import_module(name).guide(game)
@@ -29,11 +37,26 @@ def guide_for(game: Game) -> Guide:
     return guide
 
 
+@functools.lru_cache(maxsize=64)
+def _point_value(game: Game) -> float:
+    """So that the usual gap between the best and the worst score of a random game is a lead of 3."""
+    gaps, rng = [], Rng(0)
+    for seed in range(TRIAL_GAMES):
+        with contextlib.suppress(Exception):  # the real games report it, with their seed
+            state = game.new_state(seed)
+            while not state.is_over:
+                state.apply(rng.choice(state.legal_actions()))
+            scores = state.scores()
+            gaps.append(max(scores) - min(scores) or max(map(abs, scores)))
+    return 3 * len(gaps) / sum(gaps) if any(gaps) else 1.0
+
+
 @dataclass
 class Ismcts(CompiledStrategy):
     """Searches a tree of games that fit what it knows, and so adapts to any rules."""
 
     slow = True
+    looks_ahead = True
     ranges: ClassVar = {"iterations": (1, 1_000_000), "exploration": (0, 10)}
     meanings: ClassVar = {
         "iterations": "the most games that it imagines for one decision",
@@ -57,6 +80,7 @@ class Ismcts(CompiledStrategy):
 class Greedy(CompiledStrategy):
     """Looks one step ahead, and takes the action that leaves it best placed."""
 
+    looks_ahead = True
     ranges: ClassVar = {"samples": (1, 1_000)}
     meanings: ClassVar = {"samples": "on how many states that fit what it knows it tries each action"}
 

@@ -25,9 +25,12 @@ class Tactics:
         self._replies: Final = Actions()
 
     def after(self, state: State, action: i64) -> State:
-        """A copy after an action, and after any that are forced on the same seat."""
+        """A copy after an action, after random answers if it is sealed, and after any forced on the same seat."""
         later = state.clone()
         later.step(action)
+        while later.sealed() > 0:
+            later.fill_legal(self._forced)
+            later.step(self._forced.items[later.rng.below(self._forced.count)])
         for _ in range(i64(MOST_FORCED)):
             if later.seat != state.seat:
                 break

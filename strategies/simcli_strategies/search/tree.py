@@ -9,7 +9,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions, Numbers
+from simcli.core.buffers import Actions, Numbers, Slots
 from simcli.core.rng import Rng
 
 NO_NODE: Final = -1
@@ -27,8 +27,9 @@ class Tree:
         self._child: Final = Actions()
         self._sibling: Final = Actions()
         self._offered: Final = Numbers()  # how often the action was legal when its parent was searched
-        self._marks: Final = Actions()  # by action: whether it is legal, or has a child, in the current selection
+        self._marks: Final = Actions()  # by slot: whether an action is legal, or has a child, in the current selection
         self._mark: i64 = 0
+        self._slots: Final = Slots()
 
     def clear(self) -> None:
         self.action.count = self._seat.count = self._child.count = self._sibling.count = 0
@@ -64,18 +65,19 @@ class Tree:
         self._mark += 2
         untried_mark, tried_mark = self._mark, self._mark + 1
         for index in range(legal.count):
-            while legal.items[index] >= self._marks.count:
+            slot = self._slots.of(legal.items[index])
+            while slot >= self._marks.count:
                 self._marks.add(0)
-            self._marks.items[legal.items[index]] = untried_mark
+            self._marks.items[slot] = untried_mark
         marks, visits = self._marks.items, self.visits.items
         best: i64 = NO_NODE
         highest = -1.0
         tried: i64 = 0
         node = self._child.items[parent]
         while node != NO_NODE:
-            action = self.action.items[node]
-            if self._seat.items[node] == seat and action < self._marks.count and marks[action] == untried_mark:
-                marks[action] = tried_mark
+            slot = self._slots.of(self.action.items[node])
+            if self._seat.items[node] == seat and slot < self._marks.count and marks[slot] == untried_mark:
+                marks[slot] = tried_mark
                 tried += 1
                 self._offered.items[node] += 1.0
                 doubt = math.sqrt(math.log(max(self._offered.items[node], visits[node])) / visits[node])
@@ -86,11 +88,12 @@ class Tree:
         if tried == legal.count or (legal.count > EVERY_ACTION and float(tried * tried) > 4.0 * visits[parent]):
             return best
         index = rng.below(legal.count)
-        while marks[legal.items[index]] != untried_mark:
+        while marks[self._slots.of(legal.items[index])] != untried_mark:
             index = rng.below(legal.count)
         return self.grow(parent, seat, legal.items[index])
 
     def credit(self, path: Actions, rewards: vec[float]) -> None:
+        self.visits.items[ROOT] += 1.0
         for index in range(path.count):
             node = path.items[index]
             self.visits.items[node] += 1.0

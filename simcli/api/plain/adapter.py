@@ -1,0 +1,145 @@
+# compiled by mypyc
+"""The engine's game, over a game in plain Python."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import numbers
+from collections.abc import Mapping
+from typing import Any, ClassVar, Final
+
+from mypy_extensions import i64, mypyc_attr
+
+from simcli import names, tracebacks, values
+from simcli.api import state as api
+from simcli.api.plain import authors, story
+from simcli.api.plain.engine import PlainState
+from simcli.api.plain.menu import Catalogue
+from simcli.api.plain.positions import Positions
+from simcli.api.plain.stock import Stock
+from simcli.core.fields import Fields
+from simcli.core.game import Game
+from simcli.core.rng import Rng
+from simcli.core.state import State
+from simcli.errors import InputError, PlayError, RulesError
+
+SURVEY_ACTIONS: Final = 4_000  # of random play, to list the options
+THOROUGH: Final = 25  # times as many, before a ban is refused as unknown
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class PlainGame(Game):
+    """`authors.engine_class` makes a subclass of this for each class of a user's."""
+
+    author_class: ClassVar[Any]
+    sheet: ClassVar[Any]
+
+    def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
+        super().__init__(seats, rules)
+        kind: Any = type(self)
+        self.max_rounds: int = rules[authors.MAX_ROUNDS]
+        self.max_actions: int = rules[authors.MAX_ACTIONS]
+        self.roles = list(kind.author_class.roles)
+        self.teams = list(kind.author_class.teams)
+        self._team_by_member: dict[Any, int] = authors.teams_by_member(kind.author_class)
+        self._surveyed = 0
+        try:
+            self.author: Any = authors.build(kind.author_class, kind.sheet, seats, rules)
+            self.offers = authors.offers(self.author)
+            trial = self._table(Rng(0))
+            self.stock: Stock = Stock(self.author, trial)
+        except InputError:
+            raise
+        except Exception as error:
+            cause = tracebacks.describe_error(error)
+            raise PlayError(f"The set-up failed for {names.counted(seats, 'seat')} (seed 0): {cause}") from error
+        self.catalogue: Catalogue = Catalogue(self.author, self.options)
+        self.positions: Positions = Positions(self, trial)
+        self.cards = self.stock.cards
+        self.game_measures = ["first_seat"]
+        self.seat_measures = self.stock.columns
+        self.round_measures = ["score", *self.stock.columns]
+
+    def _table(self, rng: Rng) -> Any:
+        table = api.State(self.seats, rng, self.roles)
+        self.author.setup(table)
+        if table.first == 0 and type(table.turn) is int:
+            table.first = table.turn
+        for name in table.__dict__:
+            if name in api.State.__dict__:
+                raise self.fault("setup", f"sets state.{name}, which is simcli's own. Call it something else")
+        return table
+
+    def deal(self, rng: Rng) -> State:
+        return PlainState(self, self._table(rng))
+
+    def restore(self, fields: Fields, rng: Rng) -> State:
+        state = PlainState(self, api.State(self.seats, rng, self.roles))
+        self.positions.read(fields, state)
+        return state
+
+    def action_name(self, action: i64) -> str:
+        name = self.catalogue.names.get(action)
+        if name is None:
+            raise ValueError(f"{self.about.title} has no action {action}.")
+        return name
+
+    def option_of(self, action: i64) -> i64:
+        return self.catalogue.option_of[action]
+
+    def known_options(self) -> list[str]:
+        self._survey(SURVEY_ACTIONS)
+        return sorted(self.options, key=names.fold)
+
+    def named_actions(self) -> list[str]:
+        return list(self.catalogue.names.values())
+
+    def rare_options(self) -> list[str]:
+        self._survey(THOROUGH * SURVEY_ACTIONS)
+        return self.options + self.named_actions()
+
+    def _survey(self, actions: int) -> None:
+        """Plays at random, to see what is ever on offer. A fault is left for the real games to report."""
+        with contextlib.suppress(Exception), authors.quietly():
+            while self._surveyed < actions:
+                self._surveyed += 1
+                state, rng = self.new_state(self._surveyed), Rng(self._surveyed)
+                while not state.is_over:
+                    state.step(rng.choice(state.legal_actions()))
+                    self._surveyed += 1
+
+    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+        return [] if before is None else story.narrate(before, self.action_name(action), after)
+
+    def origin(self) -> Any:
+        kind: Any = type(self)
+        return authors.Origin(kind.author_class, kind.sheet and kind.sheet.content)
+
+    # What the rules say, checked.
+
+    def score(self, table: Any, seat: int) -> float:
+        score = self.author.score(table, seat)
+        if type(score) is not int and not (isinstance(score, numbers.Real) and math.isfinite(score)):
+            raise self.fault("score", f"must give a number, not {values.shown(score)}")
+        return float(score)
+
+    def role_of(self, table: Any, seat: int) -> int:
+        role = table.roles[seat] if self.roles else None
+        if role is not None and role not in self.roles:
+            raise self.fault("setup", f"gave the role {role!r}, and the game's roles are {names.listing(self.roles)}")
+        return -1 if role is None else self.roles.index(role)
+
+    def team_of(self, table: Any, seat: int) -> int:
+        by_seat = self._team_by_member.get(seat, -1)
+        return self._team_by_member.get(table.roles[seat], by_seat) if self.roles and self.teams else by_seat
+
+    def whole(self, value: Any, what: str, low: int, high: int) -> int:
+        if (type(value) is not int and not isinstance(value, numbers.Integral)) or not low <= int(value) <= high:
+            allowed = f"a seat from 0 to {high}" if low == 0 else "a whole number from 1"
+            raise self.fault("apply", f"left {what} as {values.shown(value)}. It must be {allowed}")
+        return int(value)
+
+    def fault(self, method: str, complaint: str) -> RulesError:
+        """An error about what a method of the user's did, with the line on which it starts."""
+        return authors.fault(type(self.author), method, complaint)

@@ -1,0 +1,97 @@
+# compiled by mypyc
+"""Numbers, names and options for actions that are any Python values."""
+
+from __future__ import annotations
+
+import enum
+import hashlib
+import re
+from typing import Any, Final, final
+
+from simcli import names
+from simcli.api.cards import Card
+from simcli.api.plain.copying import is_fixed
+from simcli.core.buffers import SPARSE
+
+_NUMBER: Final = re.compile(r"[(\[#]?[a-zA-Z]?[-+]?\d[\d,.:/x()\[\]-]*")
+
+
+@final
+class Menu:
+    """What one seat may do in one position, by number."""
+
+    def __init__(self) -> None:
+        self.actions: Final[dict[int, Any]] = {}
+        self.shareable = True  # no action holds a part of the state, so copies of the state can use it too
+
+
+@final
+class Catalogue:
+    """An action's number follows from its name alone, and so is the same in every process and every game."""
+
+    def __init__(self, author: Any, options: list[str]) -> None:
+        self.names: Final[dict[int, str]] = {}
+        self.option_of: Final[dict[int, int]] = {}
+        self._author: Final = author
+        self._options: Final = options
+        self._numbers: Final[dict[Any, int]] = {}  # of the actions that never change
+
+    def menu(self, actions: Any) -> Menu:
+        """Actions of one name are the same action, as when a hand holds a card twice."""
+        menu = Menu()
+        for action in sorted(actions, key=name_of) if isinstance(actions, set | frozenset) else actions:
+            try:
+                number = self._numbers.get(action)
+            except TypeError:
+                number = None
+            if number is None:
+                number = self._number(action)
+                if is_fixed(action):
+                    self._numbers[action] = number
+                else:
+                    menu.shareable = False
+            if number not in menu.actions:
+                menu.actions[number] = action
+        return menu
+
+    def _number(self, action: Any) -> int:
+        name = name_of(action)
+        digest = hashlib.blake2b(name.encode(errors="replace"), digest_size=6).digest()
+        number = int.from_bytes(digest, "big") | SPARSE
+        if number not in self.names:
+            option = str(self._author.option(action) or _without_numbers(action, self._author._cards) or "choose")
+            option = names.find(option, self._options) or option
+            if option not in self._options:
+                self._options.append(option)
+            self.names[number], self.option_of[number] = name, self._options.index(option)
+        elif self.names[number] != name:
+            raise ValueError(f"the actions '{name}' and '{self.names[number]}' get the same number. Reword one")
+        return number
+
+
+def name_of(action: Any) -> str:
+    if isinstance(action, enum.Enum):
+        return str(action.name).lower()
+    if isinstance(action, str):
+        return str(action)
+    if type(action) is tuple or isinstance(action, list):
+        return " ".join([name_of(part) for part in action])
+    if isinstance(action, set | frozenset):
+        return " ".join(sorted([name_of(part) for part in action]))
+    own: Any = getattr(action, "name", None)
+    has_text: Any = type(action).__str__
+    text = own if isinstance(own, str) and has_text is object.__str__ else str(action)
+    if " at 0x" in text:
+        raise TypeError(f"an action holds a {type(action).__name__}, which has no name. Give it a `name` or a __str__")
+    return text
+
+
+def _without_numbers(action: Any, cards: Any) -> str:
+    """`bid 3` becomes `bid`, and `buy 2 wood` becomes `buy wood`. A card's name stays whole."""
+    if isinstance(action, Card):
+        return str(action)
+    if type(action) is tuple or isinstance(action, list):
+        return " ".join([word for word in [_without_numbers(part, cards) for part in action] if word])
+    name = name_of(action)
+    kept = " ".join([word for card in cards if f" {card} " in f" {name} " for word in str(card).split()]).split()
+    return " ".join([word for word in name.split() if word in kept or not _NUMBER.fullmatch(word)])

@@ -1,0 +1,116 @@
+"""Snapshots of a game in plain Python. Under `table` is what the rules keep on the state, as they keep it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from simcli import names, values
+from simcli.api.plain.encoding import Reader, Writer
+from simcli.api.state import State
+from simcli.core.fields import Fields
+from simcli.errors import InputError
+
+_COURSE = ("round", "turn", "first")
+_LARGEST = 1 << 40
+
+
+class Positions:
+    def __init__(self, game: Any, trial: State) -> None:
+        self._game = game
+        self._trial = trial
+        self._classes: dict[str, type] = {}
+
+    def write(self, state: Any, table: State, viewer: int | None) -> dict[str, Any]:
+        writer, together = Writer(self._classes), isinstance(table.turn, list)
+        chosen = {seat: action for seat, action in sorted(state.chosen.items()) if viewer in (None, seat)}
+        data = {
+            "round": state.round,
+            "turn": [seat + 1 for seat in table.turn] if together else int(table.turn) + 1,
+            "first": table.first + 1,
+            "out": [seat + 1 for seat in table._out],
+            "table": {name: writer.write(value, name) for name, value in vars(table).items() if name not in _COURSE},
+            "sealed": [self._game.action_name(chosen[seat]) if seat in chosen else None for seat in range(table.seats)],
+            "record": {
+                "actions": state.steps - len(state.chosen),
+                "opener": state.opener + 1,
+                "ahead": table.round - state.round,
+            },
+        }
+        if table._result is not None:
+            winner, draw = table._result
+            data["result"] = {"winner": [s + 1 for s in winner] if isinstance(winner, tuple) else winner, "draw": draw}
+        return data if viewer is not None else {**data, "backs": dict(sorted(table._backs.items()))}
+
+    def read(self, fields: Fields, state: Any) -> None:
+        table, seats = state.table, state.table.seats
+        vars(table).clear()
+        state.round = fields.whole("round", 1, _LARGEST, 1)
+        record = Fields(fields.get("record", {}), "the position's record")
+        state.steps, state.opener = record.whole("actions", 0, _LARGEST, 0), record.whole("opener", 0, seats, 0) - 1
+        table.round = state.round + record.whole("ahead", -_LARGEST, _LARGEST, 0)  # once the game has ended
+        record.finish()
+        if isinstance(fields.get("turn", 1), list):
+            table.turn = [seat - 1 for seat in fields.wholes("turn", None, 1, seats)]
+        else:
+            table.turn = fields.whole("turn", 1, seats, 1) - 1
+        table.first = fields.whole("first", 1, seats, 1) - 1
+        table._out = tuple(dict.fromkeys(seat - 1 for seat in fields.wholes("out", None, 1, seats, [])))
+        backs = fields.get("backs", self._trial._backs)
+        if not isinstance(backs, Mapping):
+            raise InputError(f"{fields.what('backs')} must hold keys and values. It may be left out.")
+        table._backs = {str(card): values.to_whole(back, fields.what("backs")) for card, back in backs.items()}
+        vars(table).update(self._things(fields.get("table")))
+        if fields.has("result"):
+            table._result = _result(Fields(fields.get("result"), "the position's result"), seats)
+        self._read_sealed(fields.items("sealed", seats, [None] * seats), state)
+
+    def _things(self, data: Any) -> dict[str, Any]:
+        if not isinstance(data, Mapping):
+            raise InputError(f"'table' in the position must hold keys and values, not {values.shown(data)}.")
+        for name in vars(self._trial):
+            if name not in _COURSE and name not in data:
+                close = names.nearest(name, set(data) - set(vars(self._trial)), cutoff=0.6)
+                raise InputError(
+                    f"'{name}' is missing from the position's table." + (f" Is it '{close}'?" * bool(close))
+                )
+        author = self._game.author
+        reader = Reader(self._known_classes(), {str(card): card for card in author._cards})
+        things = {}
+        for name, value in data.items():
+            try:
+                things[name] = reader.read(value, name)
+            except (KeyError, TypeError, ValueError, AttributeError, RecursionError, ZeroDivisionError) as error:
+                cause = f"{error} is missing" if isinstance(error, KeyError) else error
+                raise InputError(f"Cannot read '{name}' in the position's table: {cause}.") from None
+        return things
+
+    def _known_classes(self) -> dict[str, type]:
+        """Those that the set-up uses, and those that the game's own files define."""
+        for name, value in vars(self._trial).items():
+            Writer(self._classes).write(value, name)
+        authors = type(self._game.author).__mro__[:-2]
+        homes = [*map(vars, authors), *(getattr(sys.modules.get(cls.__module__), "__dict__", {}) for cls in authors)]
+        found = [kind for home in homes for kind in home.values() if isinstance(kind, type)]
+        own = [kind for kind in found if kind.__module__.partition(".")[0] not in ("simcli", *sys.stdlib_module_names)]
+        return {**{f"class {kind.__name__}": kind for kind in own}, **self._classes}
+
+    def _read_sealed(self, choices: list[Any], state: Any) -> None:
+        for seat, name in enumerate(choices):
+            if name is not None:
+                if not isinstance(state.table.turn, list) or seat not in state.table.turn:
+                    raise InputError(f"Seat {seat + 1} has a sealed choice in the position, but is not asked for one.")
+                offered = {self._game.action_name(action): action for action in state.menu(seat).actions}
+                action = offered[name] if name in offered else offered[names.pick(str(name), offered, "sealed choice")]
+                state.chosen = {**state.chosen, seat: action}
+        state.steps += len(state.chosen)
+
+
+def _result(fields: Fields, seats: int) -> tuple[Any, bool]:
+    winner = fields.get("winner") if fields.has("winner") else None
+    if isinstance(winner, list):
+        winner = tuple(seat - 1 for seat in fields.wholes("winner", None, 1, seats))
+    result = (winner, fields.flag("draw", False))
+    fields.finish()
+    return result

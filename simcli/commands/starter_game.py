@@ -1,0 +1,61 @@
+"""A game for simcli. Try it, and then make it yours:
+
+simcli check starter_game.py
+simcli run starter_game.py
+simcli sweep starter_game.py --vary points.raid=1:4
+"""
+
+from typing import Any
+
+from simcli import Game, Rule, State
+
+GOODS = ["fish", "salt", "silk"]
+
+
+class StarterGame(Game):
+    """Collect goods in secret, and sell sets of them before a rival's raid finds them."""
+
+    min_seats = 2
+    max_seats = 5
+    rules: Any = (  # every command can change these
+        Rule("deck.each", 12, "cards of each good in the deck", low=10),
+        Rule("start.hand", 3, "cards dealt to each player", high=6),
+        Rule("points.fish", 1, "points for each fish in a sale, times the cards sold"),
+        Rule("points.salt", 1, "points for each salt in a sale, times the cards sold"),
+        Rule("points.silk", 1, "points for each silk in a sale, times the cards sold"),
+        Rule("points.raid", 2, "points for a raid that finds a card"),
+        Rule("game.rounds", 8, "rounds in a game", low=1, high=100),
+    )
+
+    def setup(self, state: State) -> None:
+        """All that changes lives on `state`. Every seat sees it, apart from decks and other seats' hands."""
+        state.deck = state.shuffled(GOODS * self.rules["deck.each"])
+        state.hands = state.deal(state.deck, self.rules["start.hand"])
+        state.sales = state.per_seat(0)  # this becomes a column of seats.csv
+        state.discards = []
+
+    def actions(self, state: State, seat: int) -> list[Any]:
+        """What a seat may do now. ("sell", "fish") is called `sell fish`."""
+        sales = [("sell", good) for good in GOODS if state.hands[seat].count(good) >= 2]
+        return [("draw", "cards"), *sales, *[("raid", good) for good in GOODS]]
+
+    def apply(self, state: State, seat: int, action: Any) -> None:
+        """Carries out an action, and passes the turn on. Seats count from 0."""
+        verb, good = action
+        hand, rival = state.hands[seat], state.hands[(seat + 1) % state.seats]
+        if verb == "draw":
+            hand += state.deck.draw(2)
+        elif verb == "sell":
+            sold = hand.count(good)
+            state.hands[seat] = [card for card in hand if card != good]
+            state.discards += [good] * sold
+            state.scores[seat] += sold * sold * self.rules[f"points.{good}"]
+            state.sales[seat] += 1
+        elif good in rival:  # a raid on the next seat, which guessed right
+            rival.remove(good)
+            state.discards.append(good)
+            state.scores[seat] += self.rules["points.raid"]
+
+        state.next_turn()
+        if state.round > self.rules["game.rounds"]:
+            state.finish()  # the highest score wins

@@ -1,0 +1,45 @@
+"""Finds the user's own line in an error."""
+
+from __future__ import annotations
+
+import linecache
+import sys
+import traceback
+from types import FrameType
+
+from simcli.errors import RulesError
+
+_OURS = {"simcli", "simcli_strategies", *sys.stdlib_module_names}
+_PLUG_INS: set[str] = set()
+
+
+def mark_as_users(module: str) -> None:
+    """The package of an installed game or strategy counts as the user's own, unlike the libraries beside it."""
+    _PLUG_INS.add(module.partition(".")[0])
+
+
+def describe_error(error: BaseException) -> str:
+    """An exception in a few lines, with the last line of the user's own code that it passed."""
+    if isinstance(error, RulesError):
+        return str(error)
+    if isinstance(error, SyntaxError):
+        line_text = (error.text or "").strip()
+        return f"{type(error).__name__}: {error.msg}\n  {error.filename}, line {error.lineno}: {line_text}"
+    text = f"{type(error).__name__}: {error}"
+    if isinstance(error, SystemExit):
+        text = f"it called sys.exit({error.code!r})"
+    return text + "".join(line_at(frame.f_code.co_filename, line) for frame, line in users_frames(error)[-1:])
+
+
+def users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
+    """The frames of the user's own code that an exception passed, the innermost last."""
+    return [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_users(frame)]
+
+
+def line_at(path: str, line: int) -> str:
+    return f"\n  {path}, line {line}: {linecache.getline(path, line).strip()}"
+
+
+def _is_users(frame: FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__", "")).partition(".")[0]
+    return package not in _OURS and (package in _PLUG_INS or "-packages" not in frame.f_code.co_filename)
