@@ -85,7 +85,8 @@ class Session:
         if error is not None and self.folder is not None and not self.folder.header["complete"]:
             error.add_note(f"The finished games are in {self.folder.path}")
         if isinstance(error, FailedGameError) and isinstance(error.batch.store, FolderStore):
-            if command := replay_command(error.batch.plan, error.batch.store.folder.path, error.number):
+            command = replay_command(error.batch.plan, error.batch.store.folder.path, error.number)
+            if command:
                 error.add_note(f"To play that game again, move by move:\n  {command}")
 
     def announce(self, title: str, setup: list[str], games: int) -> None:

@@ -118,7 +118,8 @@ def _copied_list(value: Any, way: int, memo: Memo) -> Any:
 
 def _copied_object(value: Any, frozen: bool, memo: Memo) -> Any:
     fields = fields_of(value)
-    twin = memo[id(value)] = type(value).__new__(type(value))
+    kind: Any = type(value)
+    twin = memo[id(value)] = kind.__new__(kind)
     parts = [copied(field, memo) for field in fields.values()]
     if frozen and _same(parts, fields.values()):
         memo[id(value)] = value
