@@ -122,5 +122,6 @@ def _nudged(rule: Rule, value: Any, rng: Rng) -> Any:
         return not value
     if isinstance(value, int | float) or rule.or_whole:
         step = rng.choice(NUDGES) / (2 if isinstance(rule.default, float) else 1)
-        return min(rule.high, max(rule.low, step + (value if isinstance(value, int | float) else max(NUDGES))))
+        start = value if isinstance(value, int | float) else max(NUDGES)
+        return min(rule.high, max(rule.low if start < 0 else max(0, rule.low), start + step))
     return rng.choice(rule.choices) if rule.choices else value

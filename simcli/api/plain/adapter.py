@@ -14,6 +14,7 @@ from mypy_extensions import i64, mypyc_attr
 from simcli import names, tracebacks, values
 from simcli.api import state as api
 from simcli.api.plain import authors, story
+from simcli.api.plain.copying import copy_state
 from simcli.api.plain.engine import PlainState
 from simcli.api.plain.menu import Catalogue
 from simcli.api.plain.positions import Positions
@@ -48,6 +49,7 @@ class PlainGame(Game):
             self.author: Any = authors.build(kind.author_class, kind.sheet, seats, rules)
             self.offers = authors.offers(self.author)
             trial = self._table(Rng(0))
+            copy_state(trial, Rng(0), {})  # refuses at once what cannot be copied
             self.stock: Stock = Stock(self.author, trial)
         except InputError:
             raise

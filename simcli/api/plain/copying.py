@@ -43,7 +43,7 @@ def way_of(kind: Any) -> int:
 
 
 def _find_way(kind: Any) -> int:
-    if kind is Rng or kind.__module__.startswith(("random", "numpy.random")):
+    if kind is Rng or (kind.__module__ + ".").startswith(("random.", "numpy.random.")):
         raise TypeError("the state holds a random generator, from which a search would foresee chance. Use state.rng")
     if issubclass(kind, _FIXED_KINDS):
         return FIXED

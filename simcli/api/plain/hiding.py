@@ -67,38 +67,44 @@ class Covers:
     """Keeps decks and hands covered, whatever list an action puts in their place: `hands[seat] = sorted(hand)`."""
 
     def __init__(self, fields: dict[str, Any], seats: int) -> None:
-        self._piles: Final[list[tuple[dict[str, Any], str, Pile]]] = []
-        self._hands: Final[list[tuple[dict[str, Any], str, list[Any]]]] = []
+        self._piles: Final[list[tuple[dict[str, Any], str, Pile, int]]] = []  # where each is, and its owner
+        self._hands: Final[list[tuple[dict[str, Any], str, int, Pile, int]]] = []  # with its place in the list
         self._note(fields, seats, True)
 
     def _note(self, fields: dict[str, Any], seats: int, deeper: bool) -> None:
         for name, value in fields.items():
             if type(value) is Pile:
-                self._piles.append((fields, name, value))
+                self._piles.append((fields, name, value, value.owner))
             elif isinstance(value, list) and len(value) == seats:
-                if type(value[0]) is Pile:
-                    self._hands.append((fields, name, list(value)))
-                elif deeper and (type(value[0]) is dict or way_of(type(value[0])) == OBJECT):
-                    for player in value:
-                        self._note(player if type(player) is dict else fields_of(player), seats, False)
+                for seat, item in enumerate(value):
+                    if type(item) is Pile:
+                        self._hands.append((fields, name, seat, item, item.owner))
+                    elif deeper and (type(item) is dict or way_of(type(item)) == OBJECT):
+                        self._note(item if type(item) is dict else fields_of(item), seats, False)
+                    else:
+                        break
 
     def restore(self) -> None:
-        for fields, name, old in self._piles:
+        for fields, name, old, owner in self._piles:
             new = fields.get(name)
             if new is not old and isinstance(new, list):
-                fields[name] = _covered(new, old)
-        for fields, name, olds in self._hands:
+                fields[name] = _covered(new, old, owner)
+        for fields, name, seat, old, owner in self._hands:
             hands = fields.get(name)
-            if isinstance(hands, list) and len(hands) == len(olds):
-                for seat, old in enumerate(olds):
-                    if hands[seat] is not old and isinstance(hands[seat], list) and type(old) is Pile:
-                        hands[seat] = _covered(hands[seat], old)
+            if (
+                isinstance(hands, list)
+                and seat < len(hands)
+                and hands[seat] is not old
+                and isinstance(hands[seat], list)
+            ):
+                hands[seat] = _covered(hands[seat], old, owner)
 
 
-def _covered(new: Any, old: Pile) -> Any:
-    if type(new) is not Pile:
-        return new if type(new) is Row else Pile(new, old.back, old.owner, old.seen_by)
-    if new.owner != old.owner and old.owner >= 0:  # a hand that was passed on
-        new.owner = old.owner
-        new.hide()
-    return new
+def _covered(new: Any, old: Pile, owner: int) -> Any:
+    if type(new) is Row:
+        return new
+    pile = new if type(new) is Pile else Pile(new, old.back, old.owner, old.seen_by)
+    if pile.owner != owner and owner >= 0:  # a hand that was passed on
+        pile.owner = owner
+        pile.hide()
+    return pile
