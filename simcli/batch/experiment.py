@@ -16,7 +16,7 @@ from simcli.core.fields import Fields
 from simcli.core.game import Game
 from simcli.errors import InputError
 from simcli.plugins import registry, specs
-from simcli.plugins.games import DEFAULT_GAME, GameSpec, checked_seats, game_class, game_source, own_strategy
+from simcli.plugins.games import DEFAULT_GAME, GameSpec, checked_seats, game_class, game_source, own_strategies
 from simcli.plugins.players import Player, PlayerSpec, PlayerSpecs, find_player, listed
 from simcli.plugins.source import Source
 
@@ -127,28 +127,21 @@ class Experiment:
         if mixed and against:
             raise InputError("--against needs a player to face them. Name one with -p.")
         groups = [
-            [_player(each, about, source) for spec in group for each in (mix if _is_default(spec) else [spec])]
+            [player_of(each, about, source) for spec in group for each in (mix if _is_default(spec) else [spec])]
             for group in (players or ["default"], against)
         ]
         named = _with_distinct_labels(groups[0] + groups[1], about.name)
         return tuple(named[: len(groups[0])]), tuple(named[len(groups[0]) :]), mixed
 
 
-def _player(spec: PlayerSpec, about: About, game: Source) -> Player:
+def player_of(spec: PlayerSpec, about: About, game: Source) -> Player:
     """A strategy in the game's own file goes by its class name, unless an installed one has that name."""
-    if isinstance(spec, str) and not specs.is_saved(spec):
-        typed = specs.parse(spec)
-        own = (
-            None
-            if typed.path or names.find(typed.name, registry.strategies(about.name))
-            else own_strategy(game, typed.name)
-        )
-        if own is not None:
-            return find_player(
-                spec,
-                about.name,
-                replace(game, name=own.__name__, sheet=None) if game.kind == "file" else Source.from_object(own),
-            )
+    typed = specs.parse(spec) if isinstance(spec, str) and not specs.is_saved(spec) else None
+    if typed and not typed.path and not names.find(typed.name, registry.strategies(about.name)):
+        for name, cls in own_strategies(game).items():
+            if names.fold(name).replace("_", "") == names.fold(typed.name).replace("_", ""):
+                source = replace(game, name=name, sheet=None) if game.kind == "file" else Source.from_object(cls)
+                return find_player(spec, about.name, source)
     return find_player(spec, about.name)
 
 

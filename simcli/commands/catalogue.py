@@ -10,7 +10,7 @@ from simcli import values
 from simcli.api.rules import RuleSet
 from simcli.api.strategy import Strategy
 from simcli.plugins import parameters, registry
-from simcli.plugins.games import checked_seats, game_class, game_source, load_game
+from simcli.plugins.games import checked_seats, game_class, game_source, load_game, own_strategies
 from simcli.report import terminal
 from simcli.report.rules_text import rules_csv, rules_toml
 
@@ -51,6 +51,7 @@ def _game(name: str, general: Mapping[str, type[Strategy]]) -> dict[str, Any]:
     game = load_game(name)
     about = game.about
     own = {name: cls for name, cls in registry.strategies(about.name).items() if general.get(name) is not cls}
+    own |= own_strategies(game_source(name))
     return {
         "game": game_source(name).name,
         "title": about.title,

@@ -21,9 +21,9 @@ from simcli.commands.session import Delivery, Session, split_options
 from simcli.commands.words import count_words, plan_words
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
-from simcli.plugins import registry, space, strategy_file
-from simcli.plugins.games import GameSpec, game_class, game_source
-from simcli.plugins.players import Player, PlayerSpec, listed
+from simcli.plugins import space, strategy_file
+from simcli.plugins.games import GameSpec, game_class, game_source, most_tunable
+from simcli.plugins.players import Player, listed
 from simcli.report import evolve_report
 from simcli.report.document import Document
 from simcli.report.shell import command_line
@@ -131,8 +131,11 @@ def _brief(experiment: Experiment, trials: Count, self_play: bool, versions: Cou
     stages = values.to_whole(DEFAULT_VERSIONS if versions is None else versions, "--versions", 1, MAX_VERSIONS)
     if self_play and count < 2 * stages:
         raise InputError(f"{stages} versions need at least {2 * stages} trials. Raise --trials, or lower --versions.")
-    game = game_class(game_source(experiment.game)).about.name
-    players = listed(experiment.players) or [_most_tunable(game)]
+    source = game_source(experiment.game)
+    game = game_class(source).about.name
+    players = listed(experiment.players or most_tunable(source))
+    if not players:
+        raise InputError(f"No strategy of {source.name} has `ranges` to tune. Name yours: -p FILE.py:CLASS.")
     if len(players) > 1 or str(players[0]).casefold() == "default":
         raise InputError("evolve tunes one strategy. Name it with -p, and its opponents with --against.")
     plan = replace(experiment, players=players, against=listed(experiment.against) or "default").plan(DEFAULT_GAMES)
@@ -145,14 +148,6 @@ def _brief(experiment: Experiment, trials: Count, self_play: bool, versions: Cou
     fixed = {key: value for key, value in given.items() if all(key != knob.name for knob in knobs)}
     _saved(player, plan, Path())  # refuses a value that the file could not hold
     return Brief(plan, knobs, fixed, count, stages if self_play else 0, field if self_play else ())
-
-
-def _most_tunable(game: str) -> PlayerSpec:
-    """Of the game's own strategies, if any has a range."""
-    known = {name: cls for name, cls in registry.strategies(game).items() if cls.ranges}
-    if not known:
-        raise InputError(f"No installed strategy for {game} has parameters to tune. Name yours: -p FILE.py:CLASS.")
-    return max(known, key=lambda name: (known[name].game is not None, len(known[name].ranges)))
 
 
 def _saved(player: Player, plan: Plan, at: Path) -> str:

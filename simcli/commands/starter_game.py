@@ -5,9 +5,9 @@ simcli run starter_game.py
 simcli sweep starter_game.py --vary points.raid=1:4
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
-from simcli import Game, Rule, State
+from simcli import Game, Rule, State, Strategy
 
 GOODS = ["fish", "salt", "silk"]
 
@@ -17,6 +17,7 @@ class StarterGame(Game):
 
     min_seats = 2
     max_seats = 5
+    mix = ("Patient", "greedy", "random")  # who plays unless -p names others
     rules: Any = (  # every command can change these
         Rule("deck.each", 12, "cards of each good in the deck", low=10),
         Rule("start.hand", 3, "cards dealt to each player", high=6),
@@ -59,3 +60,22 @@ class StarterGame(Game):
         state.next_turn()
         if state.round > self.rules["game.rounds"]:
             state.finish()  # the highest score wins
+
+
+class Patient(Strategy):
+    """Saves up for large sets, and raids late. A strategy is optional: delete this one, and the line `mix`."""
+
+    ranges: ClassVar = {"size": (2, 8)}  # for `simcli evolve`
+
+    def __init__(self, size: int = 4) -> None:
+        self.size = size
+
+    def choose(self, view: Any, legal: list[int]) -> str:
+        hand, left = view.hands[view.seat], view.rules["game.rounds"] - view.round
+        best = max(GOODS, key=hand.count)
+        if hand.count(best) >= (self.size if left > 1 else 2):
+            wish = f"sell {best}"
+        else:
+            wish = "draw cards" if left and view.deck else f"raid {self.rng.choice(GOODS)}"
+        offered = [view.action_name(action) for action in legal]
+        return wish if wish in offered else str(self.rng.choice(offered))  # --forbid may rule a wish out

@@ -60,11 +60,17 @@ def game_class(source: Source) -> type[Game]:
     return engine_class(cls, source.sheet)
 
 
-def own_strategy(source: Source, name: str) -> type[Strategy] | None:
-    """The strategy of this name that is defined beside a user's game, if there is one."""
+def own_strategies(source: Source) -> dict[str, type[Strategy]]:
+    """The strategies that are defined beside a user's game, by their class names."""
     module = None if source.kind == "installed" else sys.modules.get(_declared_class(source).__module__)
-    defined = registry.classes_in(module, Strategy) if module else []
-    return next((cls for cls in defined if names.fold(cls.__name__) == names.fold(name).replace("_", "")), None)
+    return {cls.__name__: cls for cls in (registry.classes_in(module, Strategy) if module else [])}
+
+
+def most_tunable(source: Source) -> str | None:
+    """Of the game's own strategies, the one with most ranges."""
+    installed = registry.strategies(game_class(source).about.name)
+    known = {**{name: cls for name, cls in installed.items() if cls.game is not None}, **own_strategies(source)}
+    return max((name for name in known if known[name].ranges), key=lambda name: len(known[name].ranges), default=None)
 
 
 def _declared_class(source: Source) -> type[Any]:

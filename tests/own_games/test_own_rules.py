@@ -126,6 +126,7 @@ def test_the_starter_game_works_with_every_command():
     assert len(cli_json("sweep", *short, "--vary", "points.raid=1,2")["cells"]) == 2
     assert cli_json("compare", *short, "--change", "points.raid=9")["differences"]
     assert len(cli_json("tournament", *short)["ratings"]) >= 2
+    assert cli_json("evolve", *short, "--trials", 2)["spec"].startswith("harvest.py:Patient(size=")
 
 
 def test_workers_agree_and_a_pickle_carries_the_file():

@@ -71,6 +71,7 @@ def _deck_of(table: State, hands: list[Pile]) -> list[Any]:
     copies: Memo = {}
     copy_state(table, table.rng, copies)
     held = {table._backs.get(card_key(card)) for hand in hands for card in hand}
+    held = held or (set(table._backs.values()) if len(set(table._backs.values())) == 1 else set())
     piles = [pile for pile in copies.values() if type(pile) in (Pile, Row) and pile.back == hands[0].back]
     cards = [card for pile in piles for card in pile if table._backs.get(card_key(card)) in held]
     return sorted(cards, key=lambda card: (card if type(card) is int else 0, as_text(card)))

@@ -9,7 +9,7 @@ from simcli.api.plain import copying
 
 _UNTOLD = ("turn", "first", "round")
 _LONGEST_CHANGE = 44
-_DEEPEST = 5
+_DEEPEST = 6
 
 
 def picture(table: Any) -> str:
@@ -54,5 +54,5 @@ def shown(value: Any, depth: int = 0) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{shown(k, depth + 1)}: {shown(v, depth + 1)}" for k, v in value.items()) + "}"
     if " at 0x" in str(value) and copying.way_of(type(value)) in (copying.OBJECT, copying.FROZEN):
-        return shown(copying.fields_of(value), depth + 1)
+        return shown(copying.fields_of(value), depth)
     return str(value)
