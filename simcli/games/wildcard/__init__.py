@@ -1,5 +1,6 @@
 """wildCard Civilization."""
 
+from simcli.core.rule import Rule
 from simcli.games.wildcard.cards import (
     ARCHER,
     ATTACK,
@@ -43,6 +44,7 @@ __all__ = [
     "WOODCUTTER",
     "Civilization",
     "Price",
+    "Rule",
     "WildCard",
     "WildCardView",
 ]

@@ -10,6 +10,7 @@ from simcli.games.wildcard import market
 from simcli.games.wildcard.cards import (
     ARMY,
     CARDS,
+    INFORMATION,
     LANDS,
     MAX_LOTS,
     MAX_SEATS,
@@ -118,6 +119,7 @@ def _course() -> Iterator[Rule]:
     yield Rule("game.turn_order", "fixed", "who goes first in each round", choices=TURN_ORDERS)
     yield Rule("game.max_rounds", 100, "rounds after which the game stops", low=1, high=MAX_ROUNDS, assumed=True)
     yield Rule("game.at_limit", "unfinished", "who wins then", choices=("unfinished", "strongest"), assumed=True)
+    yield Rule("game.information", "open", "whether the others see a hand and its trades", choices=INFORMATION)
 
 
 ABOUT = About(

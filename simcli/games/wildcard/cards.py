@@ -32,6 +32,10 @@ CARDS: Final[tuple[str, ...]] = (*RESOURCES, *LANDS, *WORKERS, *ARMY, "attack")
 
 MAX_SEATS: Final = 6
 MAX_LOTS: Final = 20
+# Profitable loops can pile up resources. Other cards are bought one at a time, and multiply the rules' numbers.
+MAX_RESOURCES: Final = 100_000_000_000_000_000
+MAX_CARDS: Final = 10_000_000
+MAX_STRENGTH: Final = 1_000_000_000_000_000
 
 PASS: Final = 0
 HOLD: Final = 1
@@ -66,3 +70,5 @@ FIXED_ORDER: Final = 0
 ROTATING_ORDER: Final = 1
 RANDOM_ORDER: Final = 2
 TURN_ORDERS: Final = ("fixed", "rotate", "random")
+
+INFORMATION: Final = ("open", "hidden")

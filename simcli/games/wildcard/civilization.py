@@ -3,21 +3,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Final, final
+from collections.abc import Iterator, Mapping
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from simcli import values
 from simcli.core.fields import index_of
-from simcli.games.wildcard.cards import ARCHER, CARDS, CATAPULT, KINDS, SOLDIER
+from simcli.errors import InputError
+from simcli.games.wildcard.cards import (
+    ARCHER,
+    CARDS,
+    CATAPULT,
+    KINDS,
+    MAX_CARDS,
+    MAX_RESOURCES,
+    RESOURCE_KINDS,
+    SOLDIER,
+)
 
 NOT_CHOSEN: Final = -1
+NUMBERS: Final = {name: number for number, name in enumerate(CARDS)}
 
 
-def card_number(card: int | str) -> int:
+def card_number(card: Any) -> int:
     """A card's number, from its name or its number."""
-    return index_of(card, CARDS, "card") if isinstance(card, str) else range(KINDS)[card]
+    if isinstance(card, int) and 0 <= card < KINDS:
+        return card
+    name = str(card)
+    return NUMBERS[name] if name in NUMBERS else index_of(name, CARDS, "card")
+
+
+def most_of(card: i64) -> i64:
+    return i64(MAX_RESOURCES) if card < RESOURCE_KINDS else i64(MAX_CARDS)
+
+
+def checked_count(count: Any, most: int, what: str) -> int:
+    """A whole number from 0 to `most`, from a house rule."""
+    if isinstance(count, int) and 0 <= count <= most:
+        return int(count)
+    if isinstance(count, str):
+        raise InputError(f"{what} must be a number, not {values.shown(count)}.")
+    number = values.to_number(count, what)
+    if number < 0:
+        raise InputError(f"{what} cannot be {number}. Keep it from going below 0, as with max(0, ...).")
+    if number > most:
+        raise InputError(f"{what} has grown beyond {most:,}, which is the most that there can be.")
+    if not isinstance(number, int):
+        raise InputError(f"{what} must be a whole number, not {number:g}. Round it, as with int(...) or //.")
+    return number
 
 
 @final
@@ -55,17 +90,43 @@ class Exchange:
 
 @final
 class Civilization:
+    """A hand. House rules read and change it by name, as in `civ["gold"] += 1`."""
+
+    __slots__ = ("alive", "at_quarries", "cards", "round")
+
     def __init__(self, cards: vec[i64]) -> None:
         self.cards: Final = cards  # how many of each kind
         self.alive = True
         self.round: i64 = 1  # the round being played
         self.at_quarries: i64 = NOT_CHOSEN  # the miners sent there for the coming production
 
-    def __getitem__(self, card: int | str) -> int:
+    def __getitem__(self, card: Any) -> int:
         return self.cards[card_number(card)]
 
-    def __setitem__(self, card: int | str, count: int) -> None:
-        self.cards[card_number(card)] = count
+    def __setitem__(self, card: Any, count: Any) -> None:
+        number = card_number(card)
+        self.cards[number] = checked_count(count, most_of(number), f"The number of {CARDS[number]} cards")
+
+    def __iter__(self) -> Iterator[str]:
+        """The names of the cards that it holds."""
+        return iter([CARDS[card] for card in range(KINDS) if self.cards[card]])
+
+    def items(self) -> list[tuple[str, int]]:
+        return [(CARDS[card], self.cards[card]) for card in range(KINDS) if self.cards[card]]
+
+    def __repr__(self) -> str:
+        return f"Civilization({dict(self.items())})"
+
+    def check_counts(self) -> None:
+        for card in range(i64(KINDS)):
+            if not 0 <= self.cards[card] <= most_of(card):
+                self[card] = self.cards[card]
+
+    def holds_the_same(self, other: Civilization) -> bool:
+        for card in range(i64(KINDS)):
+            if self.cards[card] != other.cards[card]:
+                return False
+        return self.alive == other.alive
 
     def as_dict(self) -> dict[str, int]:
         return {CARDS[card]: self.cards[card] for card in range(KINDS)}

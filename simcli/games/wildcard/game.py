@@ -14,12 +14,11 @@ from simcli.core.fields import Fields
 from simcli.core.game import Game
 from simcli.core.rng import Rng
 from simcli.core.state import State
-from simcli.games.wildcard import market, story
+from simcli.games.wildcard import hooks, house, market, story
 from simcli.games.wildcard.about import ABOUT
 from simcli.games.wildcard.cards import (
     ARCHER,
     ATTACK,
-    BLACKSMITH,
     BUY,
     CARDS,
     CATAPULT,
@@ -49,17 +48,25 @@ from simcli.games.wildcard.cards import (
     WOOD,
     WOODCUTTER,
 )
-from simcli.games.wildcard.civilization import NOT_CHOSEN, Civilization, Exchange, Price
+from simcli.games.wildcard.civilization import NOT_CHOSEN, Civilization, Exchange, Price, card_number
+from simcli.games.wildcard.guesses import Guesswork
 from simcli.games.wildcard.ledger import DEALT, ENTRIES, empty_ledger
 from simcli.games.wildcard.position import read_position
+from simcli.games.wildcard.prices import PriceList
 from simcli.games.wildcard.state import WildCardState
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class WildCard(Game):
-    """`produce`, `price`, `strength`, `battle` and `conquer` keep no state: players call them to look ahead."""
+    """A house rule is a subclass that overrides `produce`, `price`, `strength`, `defence`, `battle` or `conquer`.
+
+    They keep no state: players call them to look ahead.
+    """
 
     about: ClassVar[About] = ABOUT
+
+    def __init_subclass__(cls) -> None:
+        house.adopt(cls, WildCard)
 
     def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
         super().__init__(seats, rules)
@@ -70,8 +77,8 @@ class WildCard(Game):
         self.round_measures = ["strength", "production", "workers"]
 
         self._start: Final = vec[i64]([rules[f"start.{card}"] for card in CARDS])
-        self._gold_per_seat: Final[i64] = rules["start.gold_per_seat"]
-        self._deck: Final = vec[i64]([card for card in range(DECK_KINDS) for _ in range(rules[f"deck.{CARDS[card]}"])])
+        self.gold_per_seat: Final[i64] = rules["start.gold_per_seat"]
+        self.deck: Final = vec[i64]([card for card in range(DECK_KINDS) for _ in range(rules[f"deck.{CARDS[card]}"])])
 
         self._farmers_per_farm: Final[i64] = rules["production.farmers_per_farm"]
         self._woodcutters_per_forest: Final[i64] = rules["production.woodcutters_per_forest"]
@@ -82,10 +89,7 @@ class WildCard(Game):
         self._costs: Final = market.list_prices(rules)
         self.for_sale: Final = vec[i64]([CARDS.index(item) for item in self._costs])
         self.sells_attack: Final = "attack" in self._costs
-        self._prices: Final = [[Price(self._costs.get(card, {}))] for card in CARDS]  # by item and further blacksmiths
-        self._at_floor: Final = [False] * KINDS  # by item: whether its last price is as low as it gets
-        self._blacksmiths_included: Final[i64] = rules["blacksmith.included"]
-        self._blacksmith_discount: Final[i64] = rules["blacksmith.discount"]
+        self._prices: Final = PriceList(self._costs, rules["blacksmith.included"], rules["blacksmith.discount"])
         self.trades_per_turn: Final[i64] = rules["trade.per_turn"]
         self.free_exchanges: Final[i64] = rules["trade.free_exchanges"]
         self.max_lots: Final[i64] = rules["trade.max_lots"]
@@ -107,10 +111,23 @@ class WildCard(Game):
         self.turn_order: Final[i64] = TURN_ORDERS.index(rules["game.turn_order"])
         self.max_rounds: Final[i64] = rules["game.max_rounds"]
         self.strongest_wins_at_limit: Final[bool] = rules["game.at_limit"] == "strongest"
+        self.hidden: Final[bool] = rules["game.information"] == "hidden"
+
+        self.house_ruled: Final[bool] = house.overrides(type(self), WildCard, *hooks.HOOKS)
+        self.house_production: Final[bool] = house.overrides(type(self), WildCard, "produce")
+        self.house_battles: Final[bool] = house.overrides(type(self), WildCard, "battle", "conquer")
+        self._house_prices: Final[bool] = house.overrides(type(self), WildCard, "price")
 
         self._names: Final[dict[int, str]] = {}
         self._options: Final = vec[i64]([0] * (SEND + 1))
         self._number_actions()
+        self.guesswork: Final[Guesswork] = Guesswork(self)  # last: `house` knows by it that this method has run
+
+    def starting_hand(self, seat: i64) -> Civilization:
+        """What a seat holds before the deal."""
+        cards = self._start[:]
+        cards[GOLD] += seat * self.gold_per_seat
+        return Civilization(cards)
 
     # Production.
 
@@ -144,22 +161,21 @@ class WildCard(Game):
 
     # Trade.
 
-    def price(self, civ: Civilization, item: i64) -> Price:
-        """What an item that is for sale costs this player."""
-        prices = self._prices[item]
-        further = civ.cards[BLACKSMITH] - self._blacksmiths_included
-        if further <= 0 or (item != ARCHER and item != CATAPULT):
-            return prices[0]
-        if further >= len(prices) and not self._at_floor[item]:
-            self._discount_weapon(item, further)
-        return prices[min(further, len(prices) - 1)]
+    def price(self, civ: Civilization, item: Any) -> dict[str, int]:
+        """The cards that this player pays for an item, such as "archer", in a new dict."""
+        return hooks.Cost(self._prices.listed(civ, card_number(item)).as_dict())
 
-    def _discount_weapon(self, item: i64, further_blacksmiths: i64) -> None:
-        prices = self._prices[item]
-        while len(prices) <= further_blacksmiths and not self._at_floor[item]:
-            price = Price(market.discounted(self._costs[CARDS[item]], len(prices) * self._blacksmith_discount))
-            self._at_floor[item] = price.as_dict() == prices[-1].as_dict()
-            prices.append(price)
+    def sells(self, item: Any) -> bool:
+        return CARDS[card_number(item)] in self._costs
+
+    def price_of(self, civ: Civilization, item: i64) -> Price:
+        """`price`, as the engine and the players ask for it."""
+        return self._house_price(civ, item) if self._house_prices else self._prices.listed(civ, item)
+
+    def _house_price(self, civ: Civilization, item: i64) -> Price:
+        if not self.sells(item):
+            return self._prices.listed(civ, item)
+        return hooks.as_price(tuple(self.price(civ, item).items()))
 
     # Battle.
 
@@ -178,13 +194,13 @@ class WildCard(Game):
         """The stronger side conquers; a tie costs both their armies."""
         attack, defence = self.strength(attacker), self.defence(defender)
         if attack > defence:
-            self.conquer(winner=attacker, loser=defender)
+            self.conquer(attacker, defender)
         elif defence > attack:
-            self.conquer(winner=defender, loser=attacker)
+            self.conquer(defender, attacker)
         else:
             attacker.disband_army()
             defender.disband_army()
-            attacker.cards[ATTACK] -= 1
+            attacker.cards[ATTACK] = max(i64(0), attacker.cards[ATTACK] - 1)
 
     def conquer(self, winner: Civilization, loser: Civilization) -> None:
         """The winner takes its losses and then the loser's cards. The loser is out."""
@@ -209,18 +225,17 @@ class WildCard(Game):
     # What the engine asks of a game.
 
     def deal(self, rng: Rng) -> State:
-        deck = self._deck[:]
+        deck = self.deck[:]
         rng.mix(deck)
         each = len(deck) // self.seats
         ledger = empty_ledger(self.seats)
         civs: list[Civilization] = []
         for seat in range(self.seats):
-            cards = self._start[:]
-            cards[GOLD] += seat * self._gold_per_seat
+            civ = self.starting_hand(seat)
             for index in range(seat * each, (seat + 1) * each):
-                cards[deck[index]] += 1
+                civ.cards[deck[index]] += 1
                 ledger.add(seat, DEALT + deck[index], 1)
-            civs.append(Civilization(cards))
+            civs.append(civ)
         return WildCardState(self, rng, civs, ledger)
 
     def restore(self, fields: Fields, rng: Rng) -> State:

@@ -9,17 +9,14 @@ from simcli.core.fields import Fields
 from simcli.core.rng import Rng
 from simcli.core.state import OUTCOMES
 from simcli.errors import InputError
-from simcli.games.wildcard.cards import ATTACKING, CARDS, PHASES, RESOURCE_KINDS, SENDING
-from simcli.games.wildcard.civilization import Civilization, empty_civilization
+from simcli.games.wildcard.battles import Battle
+from simcli.games.wildcard.cards import ATTACKING, CARDS, MAX_CARDS, MAX_RESOURCES, MAX_STRENGTH, PHASES, SENDING
+from simcli.games.wildcard.civilization import Civilization, empty_civilization, most_of
 from simcli.games.wildcard.ledger import ENTRIES, empty_ledger
 from simcli.games.wildcard.state import WildCardState
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.game import WildCard
-
-# Profitable loops can pile up resources. Other cards are bought one at a time, and multiply the rules' numbers.
-MAX_RESOURCES = 10**17
-MAX_CARDS = 10**7
 
 
 def read_position(game: WildCard, fields: Fields, rng: Rng) -> WildCardState:
@@ -30,9 +27,12 @@ def read_position(game: WildCard, fields: Fields, rng: Rng) -> WildCardState:
         civ.round = state.round
         if not values.to_flag(alive, f"Each of {fields.what('alive')}"):
             civ.eliminate()
-    if not any(civ.alive for civ in civs):
+    if not any(civ.alive for civ in civs) and not fields.has("outcome"):
         raise InputError("Nobody is alive in the position.")
     _read_record(state, Fields(fields.get("record", {}), "the position's record"))
+    battles = _battles(state, fields.items("battles", None, []))
+    if game.hidden:
+        state.battles = battles
     if fields.has("turn"):
         _read_turn(state, Fields(fields.get("turn"), "the position's turn"))
     if fields.has("outcome"):
@@ -41,12 +41,33 @@ def read_position(game: WildCard, fields: Fields, rng: Rng) -> WildCardState:
 
 
 def _hand(hand: object, seat: int) -> Civilization:
+    if hand is None:
+        raise InputError(f"The hand of seat {seat + 1} is hidden: this is one seat's view, and not a whole position.")
     fields = Fields(hand, f"the hand of seat {seat + 1}")
     civ = empty_civilization()
     for card, name in enumerate(CARDS):
-        civ.cards[card] = fields.whole(name, 0, MAX_RESOURCES if card < RESOURCE_KINDS else MAX_CARDS, 0)
+        civ.cards[card] = fields.whole(name, 0, most_of(card), 0)
     fields.finish()
     return civ
+
+
+def _battles(state: WildCardState, items: list[object]) -> list[Battle]:
+    battles: list[Battle] = []
+    seats, gone = state.game.seats, set[int]()
+    for number, item in enumerate(items, 1):
+        fields = Fields(item, f"battle {number} of the position")
+        when = fields.whole("round", battles[-1].round if battles else 1, state.round)
+        attacker, defender = (fields.whole(side, 1, seats) - 1 for side in ("attacker", "defender"))
+        attack, defence = (fields.whole(side, 0, 2_000 * MAX_STRENGTH) for side in ("attack", "defence"))
+        out = [seat - 1 for seat in fields.wholes("out", None, 1, seats, [])]
+        if attacker == defender or gone & {attacker, defender}:
+            raise InputError(f"In {fields.where}, the sides must be two seats that were still in the game.")
+        if len(set(out)) < len(out) or any(seat not in (attacker, defender) or state.civs[seat].alive for seat in out):
+            raise InputError(f"{fields.what('out')} may list only its own sides, once, and only if they are not alive.")
+        gone.update(out)
+        battles.append(Battle(when, attacker, defender, attack, defence, fields.flag("defender_moved", False), out))
+        fields.finish()
+    return battles
 
 
 def _read_turn(state: WildCardState, fields: Fields) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from simcli.games.wildcard.cards import PHASES
-from simcli.games.wildcard.ledger import ENTRIES
+from simcli.games.wildcard.ledger import ENTRIES, TURNS
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.state import WildCardState
@@ -38,4 +38,19 @@ def write_snapshot(state: WildCardState) -> dict[str, Any]:
             for seat in seats
         ],
     }
+    if state.wildcard.hidden:
+        data["battles"] = [battle.as_dict(1) for battle in state.battles]
+    return data
+
+
+def write_known(state: WildCardState, viewer: int) -> dict[str, Any]:
+    """The snapshot without what is hidden from one seat."""
+    data = write_snapshot(state)
+    record = data["record"]["seats"]
+    for seat, civ in enumerate(state.civs):
+        if seat != viewer:
+            data["hands"][seat] = None if civ.alive else data["hands"][seat]
+            record[seat] = {name: count for name, count in record[seat].items() if name in ENTRIES[TURNS:]}
+    if state.seat != viewer:
+        data["turn"] = {"seat": state.seat + 1, "phase": PHASES[state.public_phase()], "round_led_by": state.leader + 1}
     return data

@@ -14,6 +14,7 @@ from simcli.core.rng import Rng
 from simcli.core.state import DRAW, NOBODY, UNFINISHED, WIN, State
 from simcli.core.view import View
 from simcli.games.wildcard import story
+from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import (
     ANYONE,
     ATTACK,
@@ -38,6 +39,7 @@ from simcli.games.wildcard.cards import (
     TRADING,
 )
 from simcli.games.wildcard.civilization import NOT_CHOSEN, Civilization, Exchange
+from simcli.games.wildcard.guesses import RANKS, Guesses
 from simcli.games.wildcard.ledger import (
     ATTACKS,
     BATTLES,
@@ -57,6 +59,7 @@ if TYPE_CHECKING:
     from simcli.games.wildcard.game import WildCard
 
 SURVIVOR: Final = 100  # above the standing of any seat that is out
+NO_BATTLES: Final[list[Battle]] = []
 
 
 @final
@@ -74,6 +77,8 @@ class WildCardState(State):
         self.traded = False
         self.first_seat: i64 = NOBODY  # who moved first in the game
         self.first_battle_round: i64 = 0
+        self.battles = NO_BATTLES  # kept when hands are hidden; replaced, never changed, so clones share it
+        self._guesses: list[Guesses] | None = None  # by rank; it follows from the rest, so clones start without
 
     def copy(self, rng: Rng) -> State:
         twin = WildCardState(self.wildcard, rng, [civ.copy() for civ in self.civs], self.ledger.copy())
@@ -85,7 +90,28 @@ class WildCardState(State):
         twin.traded = self.traded
         twin.first_seat = self.first_seat
         twin.first_battle_round = self.first_battle_round
+        twin.battles = self.battles
         return twin
+
+    # What everybody knows, even when hands are hidden.
+
+    def turns_begun(self, seat: i64) -> i64:
+        """How many times a survivor has produced, or is about to."""
+        if self.phase == ATTACKING and self.wildcard.timing == END_OF_ROUND:
+            return self.round
+        seats = self.game.seats
+        moved = (seat + seats - self.leader) % seats <= (self.seat + seats - self.leader) % seats
+        return self.round if moved else self.round - 1
+
+    def public_phase(self) -> i64:
+        """Being asked to send miners would betray land, and being asked to attack instead of trading a pass."""
+        return i64(ATTACKING) if self.phase == ATTACKING and self.wildcard.timing != INSTEAD_OF_TRADE else i64(TRADING)
+
+    def guess(self, seat: i64, rank: i64, into: Civilization) -> None:
+        if self._guesses is None:
+            self._guesses = [Guesses(self.wildcard, each) for each in range(RANKS)]
+        into.become(self._guesses[rank].hand(self, seat))
+        into.round, into.alive = self.round, True
 
     # What may be done.
 
@@ -94,7 +120,7 @@ class WildCardState(State):
         if self.phase == TRADING:
             legal.add(PASS)
             for item in game.for_sale:
-                if civ.can_pay(game.price(civ, item)):
+                if civ.can_pay(game.price_of(civ, item)):
                     legal.add(BUY + item)
             for exchange in game.exchanges:
                 if civ.cards[exchange.give] >= exchange.give_count:
@@ -150,10 +176,12 @@ class WildCardState(State):
         self.wildcard.produce(civ)
         civ.at_quarries = NOT_CHOSEN
         self.phase = TRADING
+        if self.wildcard.house_production:  # it may have taken the last attack card
+            self.settle()
 
     def _buy(self, item: i64) -> None:
         civ = self.civs[self.seat]
-        price = self.wildcard.price(civ, item)
+        price = self.wildcard.price_of(civ, item)
         civ.buy(item, price)
         self.ledger.add(self.seat, BOUGHT + item, 1)
         if price.cost[ATTACK] == 0 or not self.settle():
@@ -178,7 +206,10 @@ class WildCardState(State):
 
     def _attack(self, target: i64) -> None:
         seat = self.seat
-        self.wildcard.battle(self.civs[seat], self.civs[target])
+        if self.wildcard.hidden:
+            self._battle_in_public(seat, target)
+        else:
+            self.wildcard.battle(self.civs[seat], self.civs[target])
         self.ledger.add(seat, ATTACKS, 1)
         self._after_battle(seat, target)
         self._after_battle(target, seat)
@@ -187,11 +218,20 @@ class WildCardState(State):
         if not self.settle():
             self._end_attack()
 
+    def _battle_in_public(self, seat: i64, target: i64) -> None:
+        game, attacker, defender = self.wildcard, self.civs[seat], self.civs[target]
+        attack, defence = game.strength(attacker), game.defence(defender)
+        game.battle(attacker, defender)
+        out: list[int] = [side for side in (seat, target) if not self.civs[side].alive]
+        moved = self.turns_begun(target) == self.round
+        self.battles = [*self.battles, Battle(self.round, seat, target, attack, defence, moved, out)]
+
     def _after_battle(self, seat: i64, enemy: i64) -> None:
         self.ledger.add(seat, BATTLES, 1)
         if not self.civs[seat].alive:
             self.ledger.add(seat, ROUND_OUT, self.round)
-            self.ledger.add(enemy, CONQUESTS, 1)
+            if self.civs[enemy].alive:
+                self.ledger.add(enemy, CONQUESTS, 1)
             self.out_order[seat] = self.game.seats - self._survivors()
 
     # Whose turn comes next.
@@ -273,15 +313,30 @@ class WildCardState(State):
 
     def settle(self) -> bool:
         """Ends the game if one player is left, or if nobody can ever attack again."""
-        survivors = self._survivors()
-        if survivors == 1:
+        if self._survivors() == 1:
             self.finish(WIN)
             return True
-        for civ in self.civs:
-            if civ.alive and (civ.cards[ATTACK] > 0 or self.wildcard.sells_attack):
-                return False
+        if self.anyone_could_attack():
+            return False
         self.finish(DRAW)
         return True
+
+    def anyone_could_attack(self) -> bool:
+        for civ in self.civs:
+            if civ.alive and (civ.cards[ATTACK] > 0 or self.wildcard.sells_attack):
+                return True
+        return self.wildcard.house_production and self._attack_card_is_coming()
+
+    def _attack_card_is_coming(self) -> bool:
+        """Whether a house rule would produce one for a survivor, as the hands stand."""
+        later = [civ.copy() for civ in self.civs if civ.alive]
+        for number in range(self.round, self.wildcard.max_rounds + 1):
+            for civ in later:
+                civ.round = number
+                self.wildcard.produce(civ)
+                if civ.cards[ATTACK] > 0:
+                    return True
+        return False
 
     def _survivors(self) -> i64:
         survivors: i64 = 0
@@ -296,7 +351,8 @@ class WildCardState(State):
         return self.civs[seat].alive
 
     def score(self, seat: i64) -> float:
-        return float(self.wildcard.strength(self.civs[seat]))
+        civ = self.civs[seat]
+        return float(self.wildcard.strength(civ)) if civ.alive else 0.0
 
     def standing(self, seat: i64) -> float:
         if not self.civs[seat].alive:

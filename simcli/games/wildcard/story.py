@@ -24,17 +24,21 @@ from simcli.games.wildcard.cards import (
 )
 from simcli.games.wildcard.civilization import Civilization
 from simcli.games.wildcard.ledger import TURNS
+from simcli.games.wildcard.view import WildCardView
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.state import WildCardState
 
 _PLURALS = {"quarry": "quarries", "attack": "attack cards", **{name: name for name in RESOURCES}}
+_SECRECY = "Hands, production and trades are told here, but each seat sees only its own. All see the battles."
 
 
 def narrate(before: State | None, action: int, after: State) -> list[str]:
     now = cast("WildCardState", after)
     if before is None:
-        return [] if now.is_over else [f"Round {now.round}", *_opening(now)]
+        return (
+            [] if now.is_over else [*([_SECRECY] if now.wildcard.hidden else []), f"Round {now.round}", *_opening(now)]
+        )
     then = cast("WildCardState", before)
     civs = [civ.copy() for civ in then.civs]  # as the action leaves them, before anyone produces
     lines = _act(then, action, civs)
@@ -45,7 +49,9 @@ def narrate(before: State | None, action: int, after: State) -> list[str]:
     new_turn = now.ledger.get(now.seat, TURNS) != then.ledger.get(now.seat, TURNS)
     if now.phase == TRADING and (new_turn or action >= SEND):
         made = {name: now.civs[now.seat][name] - civs[now.seat][name] for name in CARDS}
-        lines.append(f"  Seat {now.seat + 1} produces {_cards(made.items())}.")
+        lost = [(name, -count) for name, count in made.items() if count < 0]
+        gains = _cards((name, count) for name, count in made.items() if count > 0)
+        lines.append(f"  Seat {now.seat + 1} produces {gains}{f', and loses {_cards(lost)}' if lost else ''}.")
     return lines
 
 
@@ -74,7 +80,7 @@ def _act(state: WildCardState, action: int, civs: list[Civilization]) -> list[st
     if action == HOLD:
         return [f"{who} does not attack."]
     if action < STRIKE:
-        item, price = action - BUY, game.price(civ, action - BUY)
+        item, price = action - BUY, game.price_of(civ, action - BUY)
         civ.buy(item, price)
         return [f"{who} buys {_cards([(CARDS[item], 1)])} for {_cards(price.as_dict().items())}."]
     if action < EXCHANGE:
@@ -89,14 +95,28 @@ def _battle(state: WildCardState, target: int, civs: list[Civilization]) -> list
     game, attacker, defender = state.wildcard, civs[state.seat], civs[target]
     attack, defence, attack_cards = game.strength(attacker), game.defence(defender), attacker.cards[ATTACK]
     line = f"  Seat {state.seat + 1} attacks seat {target + 1}, with strength {attack} against {defence}."
+    if game.hidden:
+        line += f" The table's guess was {WildCardView(state, state.seat).defence(target)}."
+    held = attacker.as_dict(), defender.as_dict()
     game.battle(attacker, defender)
+    if not attacker.alive and not defender.alive:
+        return [line, "  Both are out."]
     if attacker.alive != defender.alive:
         winner, loser = (state.seat, target) if attacker.alive else (target, state.seat)
         strength = game.strength(civs[winner])
         return [line, f"  Seat {winner + 1} conquers, and now has strength {strength}. Seat {loser + 1} is out."]
-    if attack == defence and attacker.cards[ATTACK] < attack_cards:
+    if attack == defence and attacker.cards[ATTACK] < attack_cards and not game.house_battles:
         return [line, f"  A tie: both lose their armies, and seat {state.seat + 1} loses an attack card."]
-    return [line, f"  That leaves them with strengths {game.strength(attacker)} and {game.strength(defender)}."]
+    changes = [_change(seat, before, civs[seat]) for seat, before in zip((state.seat, target), held, strict=True)]
+    strengths = f"  That leaves them with strengths {game.strength(attacker)} and {game.strength(defender)}."
+    return [line, *filter(None, changes), strengths]
+
+
+def _change(seat: int, before: dict[str, int], civ: Civilization) -> str:
+    gained = [(name, civ[name] - count) for name, count in before.items() if civ[name] > count]
+    lost = [(name, count - civ[name]) for name, count in before.items() if civ[name] < count]
+    parts = [f"{verb} {_cards(cards)}" for verb, cards in (("gains", gained), ("loses", lost)) if cards]
+    return f"  Seat {seat + 1} {', and '.join(parts)}." if parts else ""
 
 
 def _cards(counts: Iterable[tuple[str, int]]) -> str:

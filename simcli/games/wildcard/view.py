@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import i64
 
 from simcli.core.rng import Rng
-from simcli.core.state import NOBODY, State
+from simcli.core.state import NOBODY, PLAYING, State
 from simcli.core.view import View
 from simcli.games.wildcard.cards import PHASES
 from simcli.games.wildcard.civilization import Civilization, card_number, empty_civilization
+from simcli.games.wildcard.guesses import MEDIAN, RANKS
+from simcli.games.wildcard.sampling import sample
+from simcli.games.wildcard.snapshot import write_known
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.game import WildCard
@@ -20,17 +23,27 @@ if TYPE_CHECKING:
 
 @final
 class WildCardView(View):
-    """All cards lie open. Where a method takes a seat, it defaults to the view's own."""
+    """Where a method takes a seat, it defaults to the view's own. Of a hand that it cannot see, it gives a guess."""
 
     def __init__(self, state: WildCardState, seat: i64) -> None:
         super().__init__(state, seat)
         self._table: Final = state
 
     def data(self) -> dict[str, Any]:
-        return self._table.data()
+        return write_known(self._table, self.seat) if self._has_secrets() else self._table.data()
 
     def imagine(self, rng: Rng) -> State:
-        return self._table.clone_with(rng)
+        return sample(self._table, self.seat, rng) if self._has_secrets() else self._table.clone_with(rng)
+
+    def _has_secrets(self) -> bool:
+        return self._table.wildcard.hidden and self._table.ending == PLAYING
+
+    def _sees_turn(self) -> bool:
+        return self._table.seat == self.seat or not self._has_secrets()
+
+    def sees(self, seat: i64) -> bool:
+        """Whether this seat knows another's hand."""
+        return not self._has_secrets() or seat == self.seat or not self.alive(seat)
 
     @property
     def wildcard(self) -> WildCard:
@@ -39,20 +52,20 @@ class WildCardView(View):
     @property
     def phase(self) -> str:
         """`send`, `trade` or `attack`."""
-        return PHASES[self._table.phase]
+        return PHASES[self._table.phase if self._sees_turn() else self._table.public_phase()]
 
     @property
     def trades_left(self) -> i64:
-        return self._table.trades_left
+        return self._table.trades_left if self._sees_turn() else self._table.wildcard.trades_per_turn
 
     @property
     def free_exchanges_left(self) -> i64:
-        return self._table.free_exchanges_left
+        return self._table.free_exchanges_left if self._sees_turn() else self._table.wildcard.free_exchanges
 
     @property
     def traded(self) -> bool:
-        """Whether the seat to move has bought or exchanged anything this turn."""
-        return self._table.traded
+        """Whether the seat to move is known to have bought or exchanged anything this turn."""
+        return self._table.traded and self._sees_turn()
 
     def alive(self, seat: i64) -> bool:
         return self._table.civs[seat].alive
@@ -65,27 +78,42 @@ class WildCardView(View):
         """The seats within this seat's reach."""
         return [seat for seat in range(int(self.seats)) if self.can_reach(self.seat, seat)]
 
-    def read(self, seat: i64, into: Civilization) -> None:
-        """Copies a seat's civilization into one of the caller's."""
-        into.become(self._table.civs[seat])
+    def battles(self) -> list[dict[str, Any]]:
+        """What each battle showed. They are kept only when hands are hidden."""
+        return [battle.as_dict(0) for battle in self._table.battles]
 
-    def civilization(self, seat: int | None = None) -> Civilization:
+    def quiet_rounds(self) -> i64:
+        """For how long nobody has attacked, though the rules allowed it. Known only when hands are hidden."""
+        battles = self._table.battles
+        since = battles[len(battles) - 1].round if battles else self._table.wildcard.first_battle_round
+        return max(i64(0), self._table.round - since)
+
+    def read(self, seat: i64, into: Civilization, rank: i64 = MEDIAN) -> None:
+        """Copies a seat's civilization, or the guess of this rank, into one of the caller's."""
+        if not self._table.wildcard.hidden or self.sees(seat):
+            into.become(self._table.civs[seat])
+        elif 0 <= rank < RANKS and seat >= 0:
+            self._table.guess(seat, rank, into)
+        else:
+            raise ValueError(f"There is no guess of rank {rank} for seat {seat}: ranks go from 0 to {RANKS - 1}.")
+
+    def civilization(self, seat: int | None = None, rank: int = MEDIAN) -> Civilization:
         """A copy of a seat's civilization, to try the game's `produce`, `price` and `battle` on."""
         civ = empty_civilization()
-        self.read(self.seat if seat is None else self._table.checked_seat(seat), civ)
+        self.read(self.seat if seat is None else self._table.checked_seat(seat), civ, rank)
         return civ
 
-    def hand(self, seat: int | None = None) -> dict[str, int]:
-        return self.civilization(seat).as_dict()
+    def hand(self, seat: int | None = None, rank: int = MEDIAN) -> dict[str, int]:
+        return self.civilization(seat, rank).as_dict()
 
-    def strength(self, seat: int | None = None) -> int:
-        return self.wildcard.strength(self.civilization(seat))
+    def strength(self, seat: int | None = None, rank: int = MEDIAN) -> int:
+        return self.wildcard.strength(self.civilization(seat, rank))
 
-    def defence(self, seat: int | None = None) -> int:
+    def defence(self, seat: int | None = None, rank: int = MEDIAN) -> int:
         """What an attacker must exceed to conquer a seat."""
-        return self.wildcard.defence(self.civilization(seat))
+        return self.wildcard.defence(self.civilization(seat, rank))
 
     def price(self, item: str) -> dict[str, int] | None:
         """What this seat would pay for an item, or None if it is not for sale."""
-        card = card_number(item)
-        return self.wildcard.price(self.civilization(), card).as_dict() if card in self.wildcard.for_sale else None
+        game = self.wildcard
+        return game.price_of(self.civilization(), card_number(item)).as_dict() if game.sells(item) else None

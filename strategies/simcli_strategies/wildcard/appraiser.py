@@ -29,6 +29,7 @@ from simcli_strategies.wildcard.budget import Budget
 
 PAYBACK_TURNS: Final = 12  # an investment must pay for itself within this many turns
 PROMISE: Final = 0.4  # the share of a weapon's gain that is credited to the cards it is made from
+DIGEST_MASK: Final = 0xFF_FFFF_FFFF
 WORKER_OF: Final = {FARM: FARMER, FOREST: WOODCUTTER, QUARRY: MINER, GOLDMINE: MINER}
 
 
@@ -50,6 +51,7 @@ class Appraiser:
         self._aim_purchases = 0.0
         self._best_unit: i64 = SOLDIER  # the one with the most strength for its cost, parts included
         self._best_strength = 1.0
+        self._raised = 0.0  # the strength that the last production added by itself, under a house rule
 
     def study(self, view: WildCardView, me: Civilization) -> None:
         """Reads off the prices which unit is the best buy, and what goes into it."""
@@ -61,7 +63,7 @@ class Appraiser:
             strength = self._strength_of(me, unit)
             if strength <= 0 or not view.allows(BUY + unit):
                 continue
-            price, gain = self._game.price(me, unit), strength
+            price, gain = self._game.price_of(me, unit), strength
             parts = self._fill_bundle(me, unit) - 1
             for card in price.kinds:
                 if card >= RESOURCE_KINDS:
@@ -79,12 +81,12 @@ class Appraiser:
 
     def _fill_bundle(self, civ: Civilization, unit: i64) -> float:
         """Adds up the resources that go into a unit and its parts. Returns how many purchases that takes."""
-        price, purchases = self._game.price(civ, unit), 1.0
+        price, purchases = self._game.price_of(civ, unit), 1.0
         for card in range(i64(RESOURCE_KINDS)):
             self._bundle[card] = float(price.cost[card])
         for part in price.kinds:
             if part >= RESOURCE_KINDS:
-                count, cost = float(price.cost[part]), self._game.price(civ, part).cost
+                count, cost = float(price.cost[part]), self._game.price_of(civ, part).cost
                 purchases += count
                 for card in range(i64(RESOURCE_KINDS)):
                     self._bundle[card] += count * float(cost[card])
@@ -110,6 +112,8 @@ class Appraiser:
             miners = civ.cards[MINER]
             trial.at_quarries = max(miners // 3, miners - self._game.goldmine_room(civ))
         self._game.produce(trial)
+        if self._game.house_production:
+            self._raised = float(self._game.strength(trial) - self._game.strength(civ))
         for card in range(i64(RESOURCE_KINDS)):
             trial.cards[card] -= civ.cards[card]
 
@@ -127,7 +131,8 @@ class Appraiser:
                 missing = self._bundle[card] - turns * float(self._trial.cards[card])
                 exchanges += max(0.0, missing) / self._budget.lot[card]
             turns = (turns + 3 * max(fewest, (purchases + exchanges) / trades)) / 4
-        return self._best_strength * ((1 - self._hoarding) * min(by_income, 1 / turns) + self._hoarding * by_income)
+        bought = self._best_strength * ((1 - self._hoarding) * min(by_income, 1 / turns) + self._hoarding * by_income)
+        return bought + self._raised
 
     def aim(self, civ: Civilization, units: float) -> None:
         """Notes what so many of the best unit take, for `turns_to_aim`."""
@@ -155,6 +160,25 @@ class Appraiser:
             value -= self._promise[card] * float(price.cost[card])
         return value
 
+    def militia(self, me: Civilization, after: Civilization) -> float:
+        """What a house rule makes a purchase worth in battle, besides units. Defence alone counts half."""
+        game = self._game
+        return max(float(game.strength(after) - game.strength(me)), float(game.defence(after) - game.defence(me)) / 2)
+
+    def terms(self, me: Civilization) -> i64:
+        """A digest of the prices, yields and strengths that a hand meets: a house rule may move them at any time."""
+        game, trial = self._game, self._trial
+        self._produce(me)
+        digest: i64 = 0
+        for card in range(i64(KINDS)):
+            digest = _digested(digest, trial.cards[card])
+        for item in game.for_sale:
+            price = game.price_of(me, item)
+            for card in price.kinds:
+                digest = _digested(digest, price.cost[card] * KINDS + card)
+            digest = _digested(digest, i64(self._strength_of(me, item)))
+        return digest
+
     def growth(self, pace: float, after: Civilization, item: i64, price: Price, patience: float) -> float:
         """What an investment adds to a player now at `pace`, or 0 if it does not pay for itself in time."""
         gain = self.pace(after) - pace
@@ -168,3 +192,7 @@ class Appraiser:
         self._fill_bundle(after, self._best_unit)
         cost = self._budget.in_gold(price.cost) * self._best_strength / self._bundle_gold()
         return gain if gain > cost else 0.0
+
+
+def _digested(digest: i64, number: i64) -> i64:
+    return (digest * 1_000_003 + (number & DIGEST_MASK)) & DIGEST_MASK

@@ -28,6 +28,7 @@ from simcli.games.wildcard.cards import (
 )
 from simcli.games.wildcard.civilization import Civilization, Price, empty_civilization
 from simcli.games.wildcard.game import WildCard
+from simcli.games.wildcard.guesses import IDLE, MEDIAN
 from simcli.games.wildcard.view import WildCardView
 from simcli_strategies.wildcard.appraiser import PROMISE, Appraiser
 from simcli_strategies.wildcard.budget import NEVER, Budget
@@ -45,6 +46,7 @@ POOR_BUY: Final = -1.0  # a weapon that wastes its parts, and is bought only if 
 TIE: Final = 1e-6  # turns
 LONGEST_WAIT: Final = 60
 REVALUE_EVERY: Final = 10  # rounds
+BOLDER_EVERY: Final = 6  # rounds without a battle, after which it takes hidden hands for a rank weaker
 
 
 @final
@@ -102,20 +104,34 @@ class WildCardPolicy(Policy):
         self._growth: Final = vec[float]([0.0] * KINDS)
         self._valued: Final = empty_civilization()
         self._valued.alive = False  # until the first valuation of a game
+        self._terms: i64 = 0  # as `Appraiser.terms` last stood, under a house rule
+        self._boldness: i64 = -1  # in rounds; drawn once a game, when hands are hidden
 
     def sit(self, seed: i64) -> None:
         self.rng.reseed(seed)
+        self._boldness = -1
         self._valued.alive = False
 
     def choose(self, view: View, legal: Actions) -> i64:
         assert isinstance(view, WildCardView)
         view.read(view.seat, self._me)
+        if self._game.hidden:
+            self._scout.rank = self._rank(view)
         some_action = legal.items[0]
         if some_action >= SEND:
             return self._send_miners(legal)
         attacking = some_action == HOLD or STRIKE <= some_action < EXCHANGE
         action = self._attack(view) if attacking else self._trade(view)
         return action if legal.has(action) else legal.items[self.rng.below(legal.count)]
+
+    def _rank(self, view: WildCardView) -> i64:
+        """How strong it takes a hidden hand to be: the less, the longer nobody has attacked.
+
+        If all players grew bolder in the same round, that would favour whichever seat leads then.
+        """
+        if self._boldness < 0:
+            self._boldness = self.rng.below(BOLDER_EVERY)
+        return max(i64(IDLE), MEDIAN + self._style.strikes - (view.quiet_rounds() + self._boldness) // BOLDER_EVERY)
 
     def _send_miners(self, legal: Actions) -> i64:
         """Sends them where they add most, counting each resource for less the more there is of it."""
@@ -181,7 +197,7 @@ class WildCardPolicy(Policy):
             value = self._values[item]
             if value == 0.0:
                 continue
-            price = game.price(me, item)
+            price = game.price_of(me, item)
             # Beyond this wait, the item cannot overtake the best so far.
             bar = most * haste
             worth_waiting = i64(0) if value < 0 else longest if bar * float(longest) <= value else i64(value / bar)
@@ -189,7 +205,7 @@ class WildCardPolicy(Policy):
             if wait == NEVER:
                 continue
             merit = value / (float(wait) * haste + 1)
-            if wait == 0 and item >= SOLDIER:
+            if wait == 0 and (item >= SOLDIER or self._arms[item] > 0):
                 merit += self._battle_merit(view, item, price, threatened, may_attack)
             if merit > most:
                 want, want_wait, most = item, wait, merit
@@ -219,23 +235,34 @@ class WildCardPolicy(Policy):
     def _appraise(self, view: WildCardView, threatened: bool) -> None:
         """Values each item; 0 for one that is forbidden, useless, or short of cards that no exchange brings."""
         game, me = self._game, self._me
-        if self._holdings_changed():
+        changed = self._holdings_changed()
+        if game.house_ruled:
+            terms, self._terms = self._terms, self._appraiser.terms(me)
+            if terms != self._terms and self._valued.alive and not self._holdings_differ():
+                self._appraiser.study(view, me)
+                changed = True
+        if changed:
             self._revalue(view)
         eagerness = self._style.nerve if threatened else self._style.eagerness
         for item in game.for_sale:
             value = (self._arms[item] + self._growth[item] * eagerness) * self._style.likings[item]
             if item == ATTACK and me.cards[ATTACK] == 0 and view.allows(BUY + item):
                 value += (
-                    ATTACK_CARD if self._has_parts(game.price(me, item)) and self._scout.beats_anyone(view, me) else 0.0
+                    ATTACK_CARD
+                    if self._has_parts(game.price_of(me, item)) and self._scout.beats_anyone(view, me)
+                    else 0.0
                 )
             self._values[item] = value if value > 0 or item >= SOLDIER else 0.0
 
     def _holdings_changed(self) -> bool:
         """Values follow from land, workers and army, so they stand until one of those changes, or for a few rounds."""
+        return self._holdings_differ() or self._me.round % REVALUE_EVERY == 0 or not self._valued.alive
+
+    def _holdings_differ(self) -> bool:
         for card in range(i64(RESOURCE_KINDS), KINDS):
             if self._me.cards[card] != self._valued.cards[card]:
                 return True
-        return self._me.round % REVALUE_EVERY == 0 or not self._valued.alive
+        return False
 
     def _revalue(self, view: WildCardView) -> None:
         game, me, after, appraiser = self._game, self._me, self._after, self._appraiser
@@ -247,19 +274,22 @@ class WildCardPolicy(Policy):
         pace = appraiser.pace(me) if self._style.growth else 0.0
         for item in game.for_sale:
             self._arms[item] = self._growth[item] = 0.0
-            price = game.price(me, item)
+            price = game.price_of(me, item)
             if not view.allows(BUY + item) or not self._has_parts(price):
                 continue
             self._try(item, price)
             arms = appraiser.arms(me, after, item, price)
             if item < SOLDIER:
-                self._arms[item] = min(0.0, arms)
+                militia = appraiser.militia(me, after) if game.house_ruled else 0.0
+                self._arms[item] = militia if militia > 0 else min(0.0, arms)
                 if self._style.growth:
                     self._growth[item] = appraiser.growth(pace, after, item, price, self._style.growth)
             elif arms > 0:
                 self._arms[item] = arms
             elif game.strength(after) > game.strength(me):
                 self._arms[item] = POOR_BUY
+            elif game.house_ruled:
+                self._arms[item] = max(0.0, appraiser.militia(me, after))
 
     def _has_parts(self, price: Price) -> bool:
         for card in price.kinds:
@@ -289,8 +319,8 @@ class WildCardPolicy(Policy):
         best: i64 = PASS
         most = 0.0
         for item in self._game.for_sale:
-            if self._values[item] > most and self._me.can_pay(self._game.price(self._me, item)):
-                self._try(item, self._game.price(self._me, item))
+            if self._values[item] > most and self._me.can_pay(self._game.price_of(self._me, item)):
+                self._try(item, self._game.price_of(self._me, item))
                 if self._delays_nothing(want, wait, trades_now):
                     best, most = BUY + item, self._values[item]
         if best != PASS:
@@ -305,7 +335,7 @@ class WildCardPolicy(Policy):
     def _delays_nothing(self, want: i64, wait: i64, trades_now: i64) -> bool:
         if want == NOBODY:
             return True
-        price = self._game.price(self._after, want)
+        price = self._game.price_of(self._after, want)
         for card in price.kinds:
             if card >= RESOURCE_KINDS and self._after.cards[card] < price.cost[card]:
                 return False

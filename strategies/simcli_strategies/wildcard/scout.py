@@ -5,12 +5,14 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.state import NOBODY
-from simcli.games.wildcard.cards import ATTACK, CATAPULT, FOOD, SOLDIER
+from simcli.games.wildcard.cards import ARCHER, ATTACK, CATAPULT, FOOD, SOLDIER
 from simcli.games.wildcard.civilization import Civilization, empty_civilization
 from simcli.games.wildcard.game import WildCard
+from simcli.games.wildcard.guesses import MEDIAN
 from simcli.games.wildcard.view import WildCardView
 
 WARNING_ROUNDS: Final = 3  # how long before a truce ends it starts to fear attack
@@ -20,7 +22,9 @@ WARNING_ROUNDS: Final = 3  # how long before a truce ends it starts to fear atta
 class Scout:
     def __init__(self, game: WildCard) -> None:
         self._game: Final = game
-        self._usual_battles: Final = type(game) is WildCard
+        self._usual_battles: Final = not game.house_battles
+        self._arms: Final = game.for_sale if game.house_ruled else vec[i64]([SOLDIER, ARCHER, CATAPULT])
+        self.rank: i64 = MEDIAN  # how strong it takes the hidden hand of a target to be
         self._victor: Final = empty_civilization()
         self._victim: Final = empty_civilization()
         self._trial: Final = empty_civilization()
@@ -35,20 +39,22 @@ class Scout:
             defender.round = round_now
             return self._game.strength(attacker) > defence
         self._victor.become(attacker)
+        self._victor.cards[ATTACK] = max(i64(1), attacker.cards[ATTACK])  # it would have bought one
+        held = self._victor.total(FOOD, ATTACK)
         self._victim.become(defender)
         self._victim.round = attacker.round
         self._game.battle(self._victor, self._victim)
         if not self._victor.alive:
             return False
-        return not self._victim.alive or self._victor.total(FOOD, ATTACK) > attacker.total(FOOD, ATTACK)
+        return not self._victim.alive or self._victor.total(FOOD, ATTACK) > held
 
     def fight(self, view: WildCardView, me: Civilization, target: i64) -> None:
         """Leaves `me` as an attack on a seat would."""
-        view.read(target, self._rival)
+        view.read(target, self._rival, self.rank)
         self._game.battle(me, self._rival)
 
     def beats(self, view: WildCardView, me: Civilization, target: i64) -> bool:
-        view.read(target, self._rival)
+        view.read(target, self._rival, self.rank)
         return self.prevails(me, self._rival)
 
     def next_strength(self, view: WildCardView, seat: i64) -> i64:
@@ -91,8 +97,8 @@ class Scout:
         for _ in range(game.trades_per_turn):
             best: i64 = NOBODY
             most = game.strength(civ)
-            for unit in range(i64(SOLDIER), CATAPULT + 1):
-                price = game.price(civ, unit)
+            for unit in self._arms:
+                price = game.price_of(civ, unit)
                 if civ.can_pay(price):
                     self._trial.become(civ)
                     self._trial.buy(unit, price)
@@ -100,4 +106,4 @@ class Scout:
                         best, most = unit, game.strength(self._trial)
             if best == NOBODY:
                 return
-            civ.buy(best, game.price(civ, best))
+            civ.buy(best, game.price_of(civ, best))

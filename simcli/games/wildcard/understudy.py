@@ -1,0 +1,164 @@
+# compiled by mypyc
+"""Plays the turns that a seat has not seen, to make hands that could be real. It asks the game's own rules."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.games.wildcard import market
+from simcli.games.wildcard.battles import Battle
+from simcli.games.wildcard.cards import ATTACK, KINDS, MAX_CARDS, MINER, RESOURCE_KINDS, RESOURCES
+from simcli.games.wildcard.civilization import NOT_CHOSEN, Civilization, Exchange, Price, empty_civilization
+
+if TYPE_CHECKING:
+    from simcli.games.wildcard.game import WildCard
+
+NOTHING: Final = -1
+
+
+@final
+class Understudy:
+    """It saves and exchanges for the card that gives the most strength for its cost, and buys nothing else."""
+
+    def __init__(self, game: WildCard) -> None:
+        rates = market.per_gold(game.rules)
+        self._game: Final = game
+        self._worth: Final = vec[float]([float(1 / rates[name]) for name in RESOURCES])
+        self._for_sale: Final = [card in game.for_sale for card in range(KINDS)]
+        self._income: Final = vec[i64]([0] * RESOURCE_KINDS)
+        self._trial: Final = empty_civilization()
+        self._other: Final = empty_civilization()
+        start = game.starting_hand(0)
+        start.cards[ATTACK] = max(i64(1), start.cards[ATTACK])
+        gains = {card: self._gain(start, card) for card in game.for_sale}
+        arms = [card for card in gains if gains[card] > 0]
+        self._goal: Final[i64] = min(arms, key=lambda card: self._cost(start, card) / gains[card]) if arms else NOTHING
+        # The order in which an army of a known strength is made up: the goal, then the weakest first.
+        self._arms: Final = vec[i64](sorted(arms, key=lambda card: 0 if card == self._goal else gains[card]))
+
+    def _gain(self, civ: Civilization, card: i64) -> int:
+        self._trial.become(civ)
+        self._trial.cards[card] += 1
+        return self._game.strength(self._trial) - self._game.strength(civ)
+
+    def _cost(self, civ: Civilization, item: i64) -> float:
+        """In gold, with the parts that go into it."""
+        price = self._game.price_of(civ, item)
+        gold = self._in_gold(price)
+        for part in price.kinds:
+            if part >= RESOURCE_KINDS:
+                each = self._in_gold(self._game.price_of(civ, part)) if self._for_sale[part] else float(MAX_CARDS)
+                gold += float(price.cost[part]) * each
+        return gold
+
+    def _in_gold(self, price: Price) -> float:
+        gold = 0.0
+        for card in range(i64(RESOURCE_KINDS)):
+            gold += float(price.cost[card]) * self._worth[card]
+        return gold
+
+    # Turns.
+
+    def produce(self, civ: Civilization, round: i64) -> None:
+        game = self._game
+        civ.round = round
+        if game.chooses_mines(civ):
+            civ.at_quarries = max(civ.cards[MINER] // 3, civ.cards[MINER] - game.goldmine_room(civ))
+        for card in range(i64(RESOURCE_KINDS)):
+            self._income[card] = -civ.cards[card]
+        game.produce(civ)
+        for card in range(i64(RESOURCE_KINDS)):
+            self._income[card] += civ.cards[card]
+        civ.at_quarries = NOT_CHOSEN
+
+    def take_turn(self, civ: Civilization, round: i64) -> None:
+        game = self._game
+        self.produce(civ, round)
+        trades, free = game.trades_per_turn, game.free_exchanges
+        while trades > 0:
+            item = self._wish(civ)
+            if item == NOTHING:
+                return
+            price = game.price_of(civ, item)
+            if civ.can_pay(price):
+                civ.buy(item, price)
+                trades -= 1
+                continue
+            exchange = self._towards(civ, price)
+            if exchange is None:
+                return
+            civ.exchange(exchange)
+            if free > 0:
+                free -= 1
+            else:
+                trades -= 1
+
+    def _wish(self, civ: Civilization) -> i64:
+        """The goal, or a part of it that is missing."""
+        game = self._game
+        if game.sells_attack and civ.cards[ATTACK] == 0 and civ.can_pay(game.price_of(civ, ATTACK)):
+            return ATTACK
+        if self._goal == NOTHING:
+            return NOTHING
+        price = game.price_of(civ, self._goal)
+        for part in price.kinds:
+            if part >= RESOURCE_KINDS and civ.cards[part] < price.cost[part]:
+                return part if self._for_sale[part] else i64(NOTHING)
+        return self._goal
+
+    def _towards(self, civ: Civilization, price: Price) -> Exchange | None:
+        """The exchange of spare cards that brings most of what is missing, and that production will not bring."""
+        best: Exchange | None = None
+        most = 0.0
+        for exchange in self._game.exchanges:
+            missing = price.cost[exchange.get] - civ.cards[exchange.get] - self._income[exchange.get]
+            if missing > 0 and civ.cards[exchange.give] - price.cost[exchange.give] >= exchange.give_count:
+                merit = float(min(missing, exchange.get_count)) * self._worth[exchange.get]
+                if merit > most:
+                    best, most = exchange, merit
+        return best
+
+    # Battles.
+
+    def fight(self, battle: Battle, attacker: Civilization, defender: Civilization) -> None:
+        """Gives both the armies that the battle showed, and leaves them as it did."""
+        attacker.round = defender.round = battle.round
+        attacker.cards[ATTACK] = max(i64(1), attacker.cards[ATTACK])
+        self._fit(attacker, battle.attack, False)
+        self._fit(defender, battle.defence, True)
+        self._trial.become(attacker)
+        self._other.become(defender)
+        self._game.battle(self._trial, self._other)
+        if self._trial.alive != (battle.attacker in battle.out) and self._other.alive != (
+            battle.defender in battle.out
+        ):
+            attacker.become(self._trial)
+            defender.become(self._other)
+        elif battle.winner() == battle.attacker:
+            self._game.conquer(attacker, defender)
+        elif battle.winner() == battle.defender:
+            self._game.conquer(defender, attacker)
+        attacker.alive, defender.alive = battle.attacker not in battle.out, battle.defender not in battle.out
+
+    def _fit(self, civ: Civilization, shown: i64, defending: bool) -> None:
+        """Comes as near to a strength as it can without going over."""
+        if self._might(civ, defending) == shown:
+            return
+        for card in self._arms:
+            civ.cards[card] = 0
+        for card in self._arms:
+            step: i64 = 1
+            growing = True
+            while step > 0:
+                before = self._might(civ, defending)
+                civ.cards[card] += step
+                if before >= shown or civ.cards[card] > MAX_CARDS or not before < self._might(civ, defending) <= shown:
+                    civ.cards[card] -= step
+                    growing = False
+                step = step * 2 if growing else step // 2
+
+    def _might(self, civ: Civilization, defending: bool) -> i64:
+        return self._game.defence(civ) if defending else self._game.strength(civ)
