@@ -28,7 +28,12 @@ def ask(question: str, *arguments: Any) -> Reply:
 
 @functools.lru_cache(maxsize=256)
 def _ask(request: str) -> Reply:
-    command = [sys.executable, "-c", f"import sys; sys.path[:] = sys.argv[1:]; {_PROGRAM}", *map(os.path.abspath, sys.path)]
+    command = [
+        sys.executable,
+        "-c",
+        f"import sys; sys.path[:] = sys.argv[1:]; {_PROGRAM}",
+        *map(os.path.abspath, sys.path),
+    ]
     try:
         done = subprocess.run(command, input=request.encode(), capture_output=True, timeout=PATIENCE)
     except subprocess.TimeoutExpired:

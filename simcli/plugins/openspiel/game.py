@@ -46,7 +46,7 @@ class SpielGame(Game):
         own = [rule for rule in self.about.rules if rule is not parameters.LIMIT]
         missing = [rule.key for rule in own if self.rules[rule.key] == ""]
         if missing and not library.game_type(self._name).default_loadable and fault.startswith("OpenSpiel"):
-            return f"{self.about.name} cannot start without parameters. Give {names.listing(missing)} with --set."
+            return f"{self.about.name} lacks parameters. Set {names.listing(missing)} with --set. {fault}."
         changes = [f"{r.key}={values.shown(self.rules[r.key])}" for r in own if self.rules[r.key] != r.default]
         changes += [names.counted(self.seats, "seat")] if parameters.seat_key(self._name) else []
         return f"{self.about.name} cannot be played{' with ' * bool(changes)}{names.listing(changes)}: {fault}."

@@ -84,7 +84,11 @@ def table_sizes(name: str, rules: Mapping[str, Any]) -> range:
     if key in parameters:
         return range(parameters[key], parameters[key] + 1)
     declared = range(kind.min_num_players, kind.max_num_players + 1)
-    sizes = None if len(declared) == 1 and kind.default_loadable else ask("sizes", name, parameters, key).answer
+    if len(declared) == 1 and kind.default_loadable:
+        return declared
+    sizes = ask("sizes", name, parameters, key, list(declared)).answer
+    if sizes is None and key:  # one of them crashed
+        sizes = list(itertools.takewhile(lambda size: ask("sizes", name, parameters, key, [size]).answer, declared))
     if not sizes:
         return declared
     return range(sizes[0], next(size for size in itertools.count(sizes[0]) if size not in sizes))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from simcli.plugins.openspiel import library
 ATTEMPTS = 20
 POSITIONS = 60  # that the audit looks at
 TWINS = 6  # that it tries to make of each
+SLOWEST = 0.02  # seconds of processor time for a sample, of which a search needs hundreds for each decision
 
 
 class MisfitError(RuntimeError):
@@ -27,11 +29,12 @@ def resampled(state: Any, seat: int, rng: Rng) -> Any:
     raise MisfitError(f"OpenSpiel's samples do not fit what seat {seat + 1} knows")
 
 
-def audit(game: Any, histories: Sequence[Sequence[int]]) -> str:
-    """Why OpenSpiel's samples of these games cannot be trusted, if they cannot."""
+def audit(game: Any, stops: Sequence[Sequence[int]]) -> str:
+    """Why OpenSpiel's samples cannot be used, if they cannot. `stops` are histories that end at a decision."""
     rng = Rng(0)
-    stops = [history[:length] for history in histories for length in _decisions(game, history)]
     try:
+        if _is_slow(_replayed(game, stops[0]), rng):
+            return "OpenSpiel takes too long to resample it"
         for history in rng.sample(stops, min(POSITIONS, len(stops))):
             state = _replayed(game, history)
             for seat in sorted({state.current_player(), rng.below(game.num_players())}):
@@ -65,14 +68,13 @@ def _known(state: Any, seat: int) -> tuple[Any, ...]:
     return mover, library.seen(state, seat) if mover >= 0 else None, state.legal_actions() if mover == seat else None
 
 
-def _decisions(game: Any, history: Sequence[int]) -> list[int]:
-    """After how many entries of a history a seat was to move."""
-    state, lengths = game.new_initial_state(), []
-    for length, action in enumerate(history):
-        lengths += [] if state.is_chance_node() else [length]
-        if length + 1 < len(history):  # the end can be costly to score
-            state.apply_action(action)
-    return lengths
+def _is_slow(state: Any, rng: Rng) -> bool:
+    start = time.process_time()
+    for _ in range(ATTEMPTS):
+        resampled(state, state.current_player(), rng)
+        if time.process_time() - start > ATTEMPTS * SLOWEST:
+            return True
+    return False
 
 
 def _altered(game: Any, state: Any, rng: Rng) -> Any:

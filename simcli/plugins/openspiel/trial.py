@@ -37,17 +37,16 @@ def derived(name: str) -> list[str]:
     return sorted(found)
 
 
-def sizes(name: str, parameters: dict[str, Any], key: str) -> list[int]:
+def sizes(name: str, parameters: dict[str, Any], key: str, candidates: list[int]) -> list[int]:
     """The numbers of seats for which a game can be played. `key` is the parameter that sets it, if one does."""
-    kind, found = library.game_type(name), []
     if not key:
         return [library.load(name, parameters).num_players()]
-    for seats in range(kind.min_num_players, kind.max_num_players + 1):
+    found = []
+    for seats in candidates:
         with contextlib.suppress(Exception):
             game = library.load(name, {**parameters, key: seats})
             if game.num_players() == seats:
-                for seed in range(3):
-                    _play(game.new_initial_state(), Rng(seed), [set() for _ in range(seats)])
+                _play(game.new_initial_state(), Rng(0), [set() for _ in range(seats)], [])
                 found.append(seats)
     return found
 
@@ -67,12 +66,11 @@ def facts(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
         return (library.load(name, {**parameters, seed_key: seed}) if seed_key else game).new_initial_state()
 
     met: list[set[str]] = [set() for _ in range(game.num_players())]
-    histories: list[list[int]] = []
-    work = 0
-    while len(histories) < GAMES and work < BUDGET:
-        state = start(len(histories))
-        work += _play(state, Rng(len(histories)), met)
-        histories.append(state.history())
+    stops: list[list[int]] = []
+    games = work = 0
+    while games < GAMES and work < BUDGET:
+        work += _play(start(games), Rng(games), met, stops)
+        games += 1
     if not any(met):
         raise UnfitError("it ends before anybody moves")
     if len({_opening(start(0)) for _ in range(STARTS)}) > 1:
@@ -80,11 +78,11 @@ def facts(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
     if seed_key:
         no_samples = "OpenSpiel deals it from a seed, and cannot resample what is hidden in it"
     else:
-        no_samples = "" if library.hides_nothing(kind) else sampling.audit(game, histories)
+        no_samples = "" if library.hides_nothing(kind) else sampling.audit(game, stops)
     return {
         "seats": game.num_players(),
         "met": [sorted(seat) for seat in met],
-        "work": work // len(histories),
+        "work": work // games,
         "no_samples": no_samples,
     }
 
@@ -92,14 +90,16 @@ def facts(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
 def _in_force(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
     try:
         game = library.load(name, parameters)
-        game.new_initial_state()
+        state = game.new_initial_state()
+        if state.is_player_node():  # some parameters are first read in play
+            state.apply_action(state.legal_actions()[0])
     except Exception:
         return {}
     return dict(game.get_parameters())
 
 
-def _play(state: Any, rng: Rng, met: list[set[str]]) -> int:
-    """Plays at random, and returns how many actions and outcomes were on offer."""
+def _play(state: Any, rng: Rng, met: list[set[str]], stops: list[list[int]]) -> int:
+    """Plays at random, noting the names and the history at each decision. Returns how much was on offer."""
     work = 0
     for _ in range(LONGEST):
         if state.is_terminal():
@@ -112,6 +112,7 @@ def _play(state: Any, rng: Rng, met: list[set[str]]) -> int:
             state.apply_action(_outcome(state, rng))
         else:
             met[seat].update(state.action_to_string(seat, action) for action in legal)
+            stops.append(state.history())
             state.apply_action(rng.choice(legal))
     if not all(map(math.isfinite, state.returns())):
         raise UnfitError("its returns are not finite")
