@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -44,11 +45,16 @@ class SpielGame(Game):
 
     def _refusal(self, fault: str) -> str:
         own = [rule for rule in self.about.rules if rule is not parameters.LIMIT]
-        missing = [rule.key for rule in own if self.rules[rule.key] == ""]
-        if missing and not library.game_type(self._name).default_loadable and fault.startswith("OpenSpiel"):
-            return f"{self.about.name} lacks parameters. Set {names.listing(missing)} with --set. {fault}."
+        if missing := re.search(r"Missing parameter (\w+)", fault):
+            return f"{self.about.name} needs a value for {missing[1]}. Give it with --set {missing[1]}=VALUE."
+        if self.rules.get("filename") == "":
+            return f"{self.about.name} reads its game from a file. Name one with --set filename=FILE."
         changes = [f"{r.key}={values.shown(self.rules[r.key])}" for r in own if self.rules[r.key] != r.default]
-        changes += [names.counted(self.seats, "seat")] if parameters.seat_key(self._name) else []
+        changes += (
+            [names.counted(self.seats, "seat")]
+            if self.rules.get(parameters.seat_key(self._name)) == parameters.AUTO
+            else []
+        )
         return f"{self.about.name} cannot be played{' with ' * bool(changes)}{names.listing(changes)}: {fault}."
 
     def deal(self, rng: Rng) -> State:
