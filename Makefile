@@ -7,7 +7,7 @@ PIP = bin/python -m pip install --quiet --disable-pip-version-check
 # The folders are listed too, so that deleting a file also causes a new install.
 SOURCES := pyproject.toml setup.py $(shell find simcli strategies -name __pycache__ -prune -o -print)
 
-.PHONY: run rates test lint bench strength clean
+.PHONY: run rates test lint bench strength mcts openspiel clean
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -44,6 +44,12 @@ bench: $(FAST)/.with-bench
 
 strength: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/strength.py $(ARGS)
+
+mcts: $(FAST)/.with-bench
+	$(FAST)/bin/python benchmarks/openspiel_mcts.py
+
+openspiel: $(FAST)/.with-bench
+	$(FAST)/bin/python benchmarks/openspiel_games.py
 
 clean:
 	rm -rf $(FAST) $(DEV) build dist *.egg-info

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import math
 import statistics
 import sys
@@ -18,6 +17,7 @@ from simcli.plugins.openspiel.state import OWN_NUMBERS
 from simcli.plugins.players import find_player
 
 TARGET = 0.45
+PAIRS = {100: 400, 1_000: 100}  # by iterations; each pair is a game in either colour
 # As in OpenSpiel's python/examples/mcts.py: one random rollout for each simulation, and the solver on.
 UCT_C = 2.0
 ROLLOUTS = 1
@@ -47,12 +47,8 @@ def points(game: Game, iterations: int, seat: int, seed: int) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("iterations", type=int, nargs="*", default=[100, 300, 1_000])
-    parser.add_argument("--pairs", type=int, default=100, help="each is a game in either colour")
-    options = parser.parse_args()
-    game, pairs, short = simcli.load_game("openspiel:connect_four"), options.pairs, False
-    for iterations in options.iterations:
+    game, short = simcli.load_game("openspiel:connect_four"), False
+    for iterations, pairs in PAIRS.items():
         first, second = ([points(game, iterations, seat, 2 * n + seat) for n in range(pairs)] for seat in (0, 1))
         both = first + second
         score = statistics.mean(both)

@@ -21,6 +21,7 @@ from simcli.plugins.openspiel.naming import Naming
 from simcli.plugins.openspiel.state import OWN_NUMBERS, SpielState
 
 PREFIX = "openspiel:"
+RARE_EFFORT = 20  # times as many trial games, before a ban is refused
 LIGHT_WORK = 500  # actions on offer in a whole game, up to which `greedy` is quick enough for the default mix
 
 
@@ -92,6 +93,13 @@ class SpielGame(Game):
 
     def named_actions(self) -> list[str]:
         return list(self.naming.known)
+
+    def rare_options(self) -> list[str]:
+        trial = ask("facts", self._name, self._parameters, RARE_EFFORT)
+        if trial.fault:
+            return []
+        met = [name for seat in trial.answer["met"] for name in seat]
+        return self.naming.bans_for(met)
 
     def narrate(self, before: State | None, action: int, after: State) -> list[str]:
         assert isinstance(after, SpielState)

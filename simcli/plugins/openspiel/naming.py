@@ -45,6 +45,11 @@ class Naming:
                     numbers[index] = self._add(own, name, f" #{own}")
         return numbers
 
+    def bans_for(self, met: Sequence[str]) -> list[str]:
+        """These names and their options."""
+        tidied = sorted(set(map(_tidy, met)))
+        return [*map(self._option, tidied), *tidied]
+
     def _add(self, own: int, text: str, suffix: str = "") -> int:
         if not 0 <= own < OWN_NUMBERS:
             raise ValueError(f"OpenSpiel's action {own} is not from 0 to {OWN_NUMBERS - 1:,}")

@@ -7,9 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simcli import values
-from simcli.core.rule import Rule, RuleValue
-from simcli.errors import InputError
+from simcli.core.rule import Rule
 from simcli.plugins.openspiel import library
 from simcli.plugins.openspiel.asking import ask
 
@@ -21,26 +19,14 @@ SEAT_KEYS = ("players", "num_players", "numPlayers")
 
 @dataclass(frozen=True)
 class Parameter(Rule):
-    """A rule whose range OpenSpiel does not declare. It may be any text."""
-
-    @property
-    def is_text(self) -> bool:
-        return isinstance(self.default, str) and not self.choices
-
-    def read(self, value: object) -> RuleValue:
-        if not self.is_text:
-            return super().read(value)
-        if isinstance(value, bool) or not isinstance(value, str | int | float):
-            raise InputError(f"{self.key} must be a text, not {values.shown(value)}.")
-        text = str(value)
-        return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+    """A rule whose range OpenSpiel does not declare."""
 
     @property
     def allowed(self) -> str:
-        if isinstance(self.default, bool):
+        if isinstance(self.default, bool) or self.is_free_text:
             return super().allowed
         whole = f"{AUTO} or a whole number" if self.choices else "a whole number"
-        return "a text" if self.is_text else "a number" if isinstance(self.default, float) else whole
+        return "a number" if isinstance(self.default, float) else whole
 
 
 def seat_key(name: str) -> str:

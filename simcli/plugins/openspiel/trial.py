@@ -51,7 +51,7 @@ def sizes(name: str, parameters: dict[str, Any], key: str, candidates: list[int]
     return found
 
 
-def facts(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
+def facts(name: str, parameters: dict[str, Any], effort: int = 1) -> dict[str, Any]:
     """The names that each seat meets, the work in a game, and why it cannot be sampled, if it cannot."""
     game, seed_key = library.load(name, parameters), library.seed_key(name)
     kind = game.get_type()
@@ -68,7 +68,7 @@ def facts(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
     met: list[set[str]] = [set() for _ in range(game.num_players())]
     stops: list[list[int]] = []
     games = work = 0
-    while games < GAMES and work < BUDGET:
+    while games < GAMES * effort and work < BUDGET * effort:
         work += _play(start(games), Rng(games), met, stops)
         games += 1
     if not any(met):
