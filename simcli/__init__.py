@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from simcli.api.game import Game
     from simcli.api.state import State
     from simcli.api.strategy import Strategy
+    from simcli.commands.balance import balance
     from simcli.commands.check import check
     from simcli.commands.compare import compare
     from simcli.commands.evolve import evolve
@@ -30,6 +31,7 @@ __all__ = [
     "Rule",
     "State",
     "Strategy",
+    "balance",
     "check",
     "compare",
     "evolve",
@@ -50,6 +52,7 @@ _HOMES = {
     "Rule": "core.rule",
     "State": "api.state",
     "Strategy": "api.strategy",
+    "balance": "commands.balance",
     "check": "commands.check",
     "compare": "commands.compare",
     "evolve": "commands.evolve",

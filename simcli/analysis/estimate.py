@@ -94,6 +94,14 @@ class Estimate:
             self, value=self.value * factor, variance=self.variance * factor**2, ceiling=self.ceiling * factor
         )
 
+    def stored(self) -> dict[str, float | str]:
+        """As strict JSON can hold it."""
+        return {name: float(part) if math.isfinite(part) else str(part) for name, part in vars(self).items()}
+
+    @classmethod
+    def from_stored(cls, data: dict[str, float | str]) -> Estimate:
+        return cls(**{name: float(part) for name, part in data.items()})
+
     def as_json(self, key: str) -> dict[str, float | None]:
         return {key: json_number(self.value), "low": json_number(self.low), "high": json_number(self.high)}
 

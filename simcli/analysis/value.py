@@ -100,12 +100,12 @@ def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], dict[str
     }
 
 
-def measure(lab: Lab, setting: Mapping[str, Any]) -> Values:
+def measure(lab: Lab, setting: Mapping[str, Any], without: str = BASELINE) -> Values:
     cards, receivers, currency = list(setting["cards"]), np.array(setting["receivers"]), setting["currency"]
     reference = cards.index(currency) if currency in cards else 0
     changes = Moments(len(receivers), len(cards))  # each card's change, beside the currency's
     baseline = Moments(len(receivers), 1)
-    for step in lab.together([BASELINE, *setting["cards"].values()]):
+    for step in lab.together([without, *setting["cards"].values()]):
         games = np.arange(len(step[0]))
         seats = receivers[(games + step[0].first - 1) % len(receivers)]
         wins = np.stack([rows.of_seats("win")[games, seats] for rows in step], axis=1)

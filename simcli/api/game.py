@@ -41,6 +41,15 @@ class Game:
     currency: ClassVar[str] = ""
     """The resource in which `offers` are quoted."""
 
+    alternatives: ClassVar[Sequence[Sequence[str]] | None] = None
+    """For `balance`: lists of options that are alternatives to each other. By default, those with one first word."""
+
+    burdens: ClassVar[Sequence[str]] = ()
+    """For `balance`: the cards that are meant to harm their owner."""
+
+    levers: ClassVar[Mapping[str, Iterable[Any]]] = {}
+    """For `tune`: the values that it may give each key. By default, it moves any declared number a little."""
+
     seats: int
     _cards: Sequence[Any]
     _deck: Sequence[Any]

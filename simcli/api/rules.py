@@ -81,7 +81,7 @@ class RuleSet:
         """The declared rule that a typed key stands for."""
         rule = self.about.rules_by_key.get(names.fold(key))
         if rule is None:
-            hint = f"`simcli rules {self.about.name} --all` lists the keys."
+            hint = "`simcli rules GAME --all` lists the keys."
             raise names.unknown(key, self.values, "rule key", hint)
         return rule
 

@@ -11,6 +11,7 @@ from simcli.batch.plan import Plan
 from simcli.core.about import BoardMap, Caveat, Chart, Fact, Group
 from simcli.core.offers import Offer
 from simcli.core.recorder import GAME_COLUMNS, seat_columns
+from simcli.core.watcher import WATCHED_COLUMNS
 from simcli.errors import InputError
 
 _OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "charts", "groups")
@@ -95,6 +96,8 @@ class Description:
         if not plan.measured:
             none: dict[str, Any] = {key: [] for key in _OWN_MEASURES}
             description = replace(description, **none)
+        if plan.watched:
+            description = replace(description, seat_measures=[*description.seat_measures, *WATCHED_COLUMNS])
         return cls.from_stored(json.loads(json.dumps(description.stored())))  # as a later report will see it
 
     @property

@@ -19,6 +19,7 @@ import numpy as np
 from simcli.batch import worker
 from simcli.batch.table import Chunk
 from simcli.batch.worker import Task
+from simcli.plugins.registry import WORKER
 
 TASKS_PER_WORKER = 3  # sent ahead, so that a worker never waits for the parent
 # Workers are fresh interpreters on every system. Unlike those of `multiprocessing` they do not import the main
@@ -63,7 +64,7 @@ class _Worker:
             # Ctrl-C goes to the parent alone, which then stops its workers.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ},
+            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ, WORKER: "1"},
         )
         self._orders = cast("IO[bytes]", self.process.stdin)
         threading.Thread(target=self._listen, args=(answers,), daemon=True).start()

@@ -32,6 +32,8 @@ class Plan:
     in_turn: bool = False  # the probe goes to each player in turn, not to the one listed first
     measured: bool = True  # the rows hold the game's own measures
     position: Mapping[str, Any] | None = None
+    watched: bool = False  # the rows hold what a `Watcher` saw
+    repeats: int = 1  # so many games in a row have the same set-up, and other chance after it
 
     @property
     def about(self) -> About:
@@ -63,6 +65,8 @@ class Plan:
             "probe": dict(self.probe),
             "in_turn": self.in_turn,
             "measured": self.measured,
+            "watched": self.watched,
+            "repeats": self.repeats,
             "preset": self.preset,
             "rules": dict(self.rules),
             "position": self.position,
@@ -76,7 +80,7 @@ class Plan:
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> Plan:
         plain = ["games", "seats", "seed", "mixed", "fixed_seats", "give", "probe", "in_turn", "measured"]
-        plain += ["preset", "rules", "position"]
+        plain += ["preset", "rules", "position", "watched", "repeats"]
         return cls(
             game=Source.from_stored(data["sources"]["game"]),
             players=tuple(map(Player.from_stored, data["sources"]["players"])),

@@ -18,6 +18,7 @@ from simcli.core.handicap import Handicap
 from simcli.core.match import Match
 from simcli.core.recorder import GAME_COLUMNS, Recorder, seat_columns
 from simcli.core.state import OUTCOMES, IllegalActionError
+from simcli.core.watcher import WATCHED_COLUMNS
 from simcli.errors import RulesError
 from simcli.plugins.registry import GAME_BASES
 from simcli.tracebacks import describe_error, users_frames
@@ -50,15 +51,19 @@ class Table:
             for seating, *marked in zip(lineup.seatings, lineup.favoured, lineup.probed, strict=True)
         ]
         position = None if plan.position is None else dict(plan.position)
-        self.dealer = Dealer(game, seatings, plan.seed, position, _global_seeder() if runs_python(plan) else None)
-        self._measured = plan.measured
+        self.dealer = Dealer(
+            game, seatings, plan.seed, position, _global_seeder() if runs_python(plan) else None, plan.repeats
+        )
+        self._measured, self._watched = plan.measured, plan.watched
         own = (game.game_measures, game.seat_measures) if plan.measured else ([], [])
         self._game_labels = _labels([*GAME_COLUMNS, *own[0]], {"outcome": list(OUTCOMES)})
         texts = {"strategy": lineup.labels, "role": game.roles, "team": game.teams}
-        self._seat_labels = _labels(seat_columns(game.roles, game.teams, own[1]), texts)
+        self._seat_labels = _labels(
+            seat_columns(game.roles, game.teams, [*own[1], *WATCHED_COLUMNS * plan.watched]), texts
+        )
 
     def recorder(self) -> Recorder:
-        return Recorder(self.dealer, len(self.lineup.labels), self._measured)
+        return Recorder(self.dealer, len(self.lineup.labels), self._measured, self._watched)
 
     def play(self, first: int, count: int, with_csv: bool) -> Chunk:
         """Plays games from number `first`. If one fails, the chunk holds those before it, and the reason."""

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import click
 
-from simcli.cli import browsing, evolve, options, playing, stored, tournament
+from simcli.cli import balance, browsing, evolve, options, playing, stored, tournament
 from simcli.errors import InputError, PlayError
 from simcli.version import __version__
 
@@ -48,6 +48,7 @@ def _stop(message: str, error: BaseException, status: int) -> NoReturn:
     cls=Commands,
     commands=[
         playing.run,
+        balance.balance,
         playing.value,
         playing.sweep,
         playing.compare,

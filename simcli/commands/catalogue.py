@@ -32,7 +32,7 @@ def catalogue(game: str | None) -> dict[str, Any]:
 def catalogue_text(data: Mapping[str, Any], detailed: bool) -> str:
     blocks = []
     for game in data["games"]:
-        seats = f"{game['seats'][0]} to {game['seats'][-1]} seats"
+        seats = " to ".join(dict.fromkeys(map(str, (game["seats"][0], game["seats"][-1])))) + " seats"
         lines = [terminal.wrapped(f"{game['game']}: {game['title']}, {seats}. {game['summary']}", rest="  ")]
         lines += ["  Presets (--rules)", *(_entry(each["preset"], each["meaning"]) for each in game["presets"])]
         mix = f"; the default mix is {', '.join(game['mix'])}" if game["mix"] else ""

@@ -13,7 +13,7 @@ from simcli.analysis import evolve as analysis
 from simcli.analysis.breeder import Breeder, Brief
 from simcli.batch.description import Description
 from simcli.batch.experiment import Experiment
-from simcli.batch.lab import Lab, LiveLab
+from simcli.batch.lab import Lab
 from simcli.batch.plan import Plan
 from simcli.commands import study
 from simcli.commands.results import Results
@@ -67,23 +67,12 @@ def execute(
     }
     words = typed + own + count_words(plan)
     with Session("evolve", plan, delivery, words, setting=dict(setting), description=about.stored()) as session:
-        folder, expected = session.folder, brief.most_games()
+        folder, workshop = session.folder, study.Workshop(session, brief.most_games())
         if folder is not None:
             folder.claim(FILE)
-
-        def header(name: str) -> dict[str, Any]:
-            return {"command": "run", "repeat": session.repeat, "compiled": is_compiled(), "arguments": None}
-
-        def on_saving(games: int) -> None:
-            nonlocal expected
-            expected -= games
-            session.console.expect(expected)
-
         heading = evolve_report.heading(about, setting)
-        session.announce(heading.title, heading.setup, expected)
-        plans: dict[str, Plan] = {}
-        lab = LiveLab(session.runner, plans, folder, header)
-        breeder = Breeder(brief, lab, plans, on_saving)
+        session.announce(heading.title, heading.setup, workshop.expected)
+        breeder = Breeder(brief, workshop.lab, workshop.plans, workshop.on_saving)
         try:
             winner = breeder.breed()
             source, usable = winner.source, winner.source.kind != "object"
@@ -100,7 +89,7 @@ def execute(
             setting = json.loads(json.dumps({**setting, **breeder.record}))  # as a later report will see it
             if folder is not None:
                 folder.save(setting=setting)
-        document, data = report(lab, about, setting)
+        document, data = report(workshop.lab, about, setting)
         studied = study.Studied(document, {"game": about.game, "seed": about.seed, **data}, folder)
         session.finish(studied.document, studied.data)
     return studied

@@ -57,7 +57,7 @@ def execute(path: str, number: str, trusted: Sequence[str], export: str | None, 
             match, positions = _tell(table, game_number, lines)
         except PlayError as error:
             return Replay(lines, warnings, False, str(error))
-    matches = _as_stored(stored, table, game_number, match, warnings)
+        matches = _as_stored(stored, table, game_number, warnings)
     if export is not None:
         decision = len(positions) if at is None else values.to_whole(at, "--at", 0, len(positions))
         _export(positions[max(1, decision) - 1], plan, Path(export).expanduser())
@@ -99,12 +99,12 @@ def _tell(table: Table, number: int, lines: list[str]) -> tuple[Match, list[Stat
     return match, [*positions, state]
 
 
-def _as_stored(stored: StoredRun, table: Table, number: int, match: Match, warnings: list[str]) -> bool:
+def _as_stored(stored: StoredRun, table: Table, number: int, warnings: list[str]) -> bool:
     if number > stored.totals.games:
         warnings.append(f"The run stopped before game {number}, so there is no stored row to compare with.")
         return True
     recorder = table.recorder()
-    recorder.record(number, match)
+    recorder.play(number, 1)
     rows = next(rows for rows in stored.rows() if number < rows.first + len(rows))
     then = np.concatenate([rows.games[number - rows.first], rows.seats[number - rows.first].ravel()])
     if np.array_equal(then, recorder.games.as_list() + recorder.seats.as_list(), equal_nan=True):

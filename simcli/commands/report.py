@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 
 from simcli.batch.folder import Folder
-from simcli.commands import compare, evolve, run, study, sweep, tournament, value
+from simcli.commands import balance, compare, evolve, run, study, sweep, tournament, value
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, present
 from simcli.errors import InputError
 from simcli.report.console import Console
 
 _ANALYSES = {
+    "balance": balance.report,
     "compare": compare.report,
     "evolve": evolve.report,
     "sweep": sweep.report,

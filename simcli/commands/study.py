@@ -45,6 +45,27 @@ class Studied:
         return Results.of(self.document, self.data, self.folder.path if self.folder else None)
 
 
+class Workshop:
+    """A lab for an analysis that makes its plans as it goes, and keeps the progress bar in step with them."""
+
+    def __init__(self, session: Session, expected: int) -> None:
+        self._session = session
+        self.expected = expected
+        self.planned = 0
+        self.plans: dict[str, Plan] = {}
+        header = {"command": "run", "repeat": session.repeat, "compiled": is_compiled(), "arguments": None}
+        self.lab = LiveLab(session.runner, self.plans, session.folder, lambda name: header)
+
+    def on_plan(self, games: int) -> None:
+        self.planned += games
+        self._session.console.expect(max(self.expected, self.planned))
+
+    def on_saving(self, games: int) -> None:
+        """Some of the games that were expected are needless."""
+        self.expected -= games
+        self.on_plan(0)
+
+
 def execute(study: Study, delivery: Delivery) -> Studied:
     about = Description.of(study.plan)
     setting = json.loads(json.dumps({**study.setting, "compiled": is_compiled()}))  # as a later report will see it

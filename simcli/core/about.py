@@ -94,6 +94,11 @@ class About:
     formats: tuple[FileFormat, ...] = ()
     currency: str = ""  # the card in which the game's offers are quoted
     bank: str = "the bank"  # who makes those offers
+    # The options that are alternatives to each other, by their first words. None: they are guessed from their names.
+    alternatives: tuple[tuple[str, ...], ...] | None = None
+    experts: tuple[str, ...] = ()  # fast strategies that may be stronger than those of the mix
+    levers: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the values that `tune` may give each key
+    pace: float = 1.0  # `balance` and `tune` play this share of their usual games
     plain: bool = False  # it is not played by the compiled engine, so fewer games are played by default
     starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes
 

@@ -36,7 +36,9 @@ class Dealer:
         seed: i64,
         position: dict[str, Any] | None = None,
         before_game: Callable[[int], None] | None = None,
+        repeats: i64 = 1,
     ) -> None:
+        self._repeats: Final = repeats
         self.game: Final = game
         self._seatings: Final = seatings
         self._seed: Final = seed
@@ -55,7 +57,11 @@ class Dealer:
         seed, seating = self.seed_of(number), self.seating_of(number)
         if self._before_game is not None:
             self._before_game(seed)
-        return Match(self._first_state(seed, seating), seating.policies, self._legal)
+        if self._repeats == 1:
+            return Match(self._first_state(seed, seating), seating.policies, self._legal)
+        state = self._first_state(self.seed_of(number - (number - 1) % self._repeats), seating)
+        state.rng.reseed(derive(seed, self.game.seats))
+        return Match(state, seating.policies, self._legal)
 
     def play_out(self, first: i64, count: i64) -> i64:
         """Plays games without recording them, and returns how many actions were applied."""

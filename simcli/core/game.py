@@ -34,6 +34,7 @@ class Game:
         self.rules: Mapping[str, Any] = MappingProxyType(dict(rules))
         self.options: list[str] = []  # the kinds of action that are tallied and can be forbidden
         self.cards: list[str] = []  # what a seat can be given more of
+        self.burdens: list[str] = []  # those of them that are not meant to help
         self.offers: list[Offer] = []  # the listed exchanges between cards
         # The columns that a state's `measure_game`, `measure_seat` and `measure_round` fill, in order.
         self.game_measures: list[str] = []

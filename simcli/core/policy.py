@@ -45,7 +45,12 @@ class StrategyAdapter(Policy):
         self._choose: Any = None
 
     def sit(self, seed: i64) -> None:
+        self.rng.reseed(seed + 1)
         self._choose = self._make(Rng(seed)).choose
 
     def choose(self, view: View, legal: Actions) -> i64:
-        return checked_action(view.game, self._choose(view, legal.as_list()), legal)
+        """A strategy that names an action which a ban has taken from it gets a random one."""
+        choice = self._choose(view, legal.as_list())
+        if isinstance(choice, str) and view.is_banned(choice):
+            return legal.items[self.rng.below(legal.count)]
+        return checked_action(view.game, choice, legal)

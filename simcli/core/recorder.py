@@ -12,6 +12,7 @@ from simcli.core.counters import OptionCounter, RoundCounter
 from simcli.core.dealer import Dealer
 from simcli.core.match import Match
 from simcli.core.state import PLAYING
+from simcli.core.watcher import Watcher
 
 # Each row starts with these, and goes on with the game's own measures.
 GAME_COLUMNS: Final = ("game", "seed", "outcome", "rounds", "decisions", "moves_hash")
@@ -26,7 +27,8 @@ def seat_columns(roles: list[str], teams: list[str], measures: list[str]) -> lis
 
 @final
 class Recorder:
-    def __init__(self, dealer: Dealer, players: i64, measured: bool) -> None:
+    def __init__(self, dealer: Dealer, players: i64, measured: bool, watched: bool = False) -> None:
+        self._watcher: Final = Watcher(dealer.game.seats) if watched else None
         self._dealer: Final = dealer
         self._measured: Final = measured  # whether the game's own measures are recorded too
         self._has_roles: Final = len(dealer.game.roles) > 0
@@ -49,12 +51,15 @@ class Recorder:
             seed, players = self._dealer.seed_of(number), self._dealer.seating_of(number).players
             match.seat_players(seed)
             self._watch(match, players)
-            self.record(number, match)
+            self._record(number, match)
             self.finished += 1
 
     def _watch(self, match: Match, players: list[int]) -> None:
         state = match.state
         counted_round: i64 = 0
+        watcher = self._watcher
+        if watcher is not None:
+            watcher.start()
         while state.ending == PLAYING:
             if state.round != counted_round and self._measured:
                 counted_round = state.round
@@ -62,9 +67,11 @@ class Recorder:
             action = match.decide()
             if match.legal.count > 1:
                 self.options.count(players[state.seat], match.legal, action)
+            if watcher is not None:
+                watcher.note(state, match.legal.count > 1)
             match.advance(action)
 
-    def record(self, number: i64, match: Match) -> None:
+    def _record(self, number: i64, match: Match) -> None:
         """Adds the rows of a game that has ended."""
         state, players = match.state, self._dealer.seating_of(number).players
         self.games.add_whole(number)
@@ -89,6 +96,8 @@ class Recorder:
             self.seats.add(state.score(seat))
             if self._measured:
                 state.measure_seat(seat, self.seats)
+            if self._watcher is not None:
+                self._watcher.measure(seat, self.seats)
 
     def _add_index(self, index: i64) -> None:
         self.seats.add(float(index) if index >= 0 else MISSING)

@@ -9,6 +9,8 @@ from typing import Any, Final, SupportsIndex
 
 from mypy_extensions import i64
 
+from simcli import names
+from simcli.core.buffers import Actions
 from simcli.core.game import Game
 from simcli.core.rng import Rng, as_seed
 from simcli.core.state import State
@@ -52,6 +54,15 @@ class View:
     def allows(self, action: i64) -> bool:
         """False if this seat is forbidden the action."""
         return self._state.allows(self.seat, action)
+
+    def is_banned(self, name: str) -> bool:
+        """Whether the rules offer the seat to move an action of this name, and a ban takes it away."""
+        state = self._state
+        if state.handicaps is None or state.seat not in state.handicaps:
+            return False
+        offered, legal = Actions(), state.legal_actions()
+        state.list_actions(offered)
+        return names.find(name, [self.action_name(each) for each in offered.as_list() if each not in legal]) is not None
 
     def action_name(self, action: SupportsIndex) -> str:
         return self._state.game.action_name(action if isinstance(action, int) else operator.index(action))

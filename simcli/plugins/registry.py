@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 import importlib
+import os
 import pkgutil
 import re
 import sys
@@ -20,15 +21,18 @@ from simcli.api import game as api
 from simcli.api.strategy import Strategy
 from simcli.core.game import Game
 
+WORKER = "SIMCLI_WORKER"
 Bases = type[Any] | tuple[type[Any], ...]
 GAME_BASES = (Game, api.Game)  # of the compiled engine, and of games in plain Python
 
 
 @functools.cache
 def games() -> dict[str, type[Any]]:
+    """A game whose name is taken, such as a subclass with a house rule, goes by that of its class."""
     found: dict[str, type[Any]] = {}
     for name, game in _registered("simcli.games", GAME_BASES):
-        found.setdefault(name or (game.about.name if issubclass(game, Game) else _plain_name(game)), game)
+        name = name or (game.about.name if issubclass(game, Game) else _plain_name(game))
+        found.setdefault(_snake_case(game.__name__) if found.get(name, game) is not game else name, game)
     return found
 
 
@@ -88,7 +92,8 @@ def _registered(group: str, base: Bases) -> Iterator[tuple[str, type[Any]]]:
         except Exception as error:
             if entry.name == "simcli":
                 raise
-            print(f"Warning: skipped the plug-in '{entry.name}' ({entry.value}): {error}", file=sys.stderr)
+            if WORKER not in os.environ:  # the parent has said it
+                print(f"Warning: skipped the plug-in '{entry.name}' ({entry.value}): {error}", file=sys.stderr)
 
 
 def _modules(module: ModuleType) -> list[ModuleType]:

@@ -31,11 +31,25 @@ class Plot:
     size: tuple[float, float] = (7.0, 4.0)  # inches
 
 
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    commands: Sequence[tuple[str, str]] = ()  # a purpose, and the command for it
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    entries: Sequence[Entry]
+    numbered: bool = False
+
+
 @dataclass
 class Document:
     title: str
     setup: list[str]  # who played, and under which rules
     tables: list[Table] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what the findings depend on
     suggestions: list[tuple[str, str]] = field(default_factory=list)  # a purpose, and the command for it

@@ -78,7 +78,7 @@ def fair_shares(summary: Summary) -> dict[str, float]:
 def _fairness(summary: Summary) -> list[str]:
     if not summary.fair_share:
         return ["Nobody won a game: all were drawn or unfinished."]
-    return [fairness_words.finding(each) for each in (summary.by_seat, *summary.roles_and_teams)]
+    return [fairness_words.finding(each) for each in (summary.by_seat, *summary.roles_and_teams) if len(each.all) > 1]
 
 
 def _strategies(summary: Summary) -> list[str]:

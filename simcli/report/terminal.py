@@ -7,7 +7,7 @@ import textwrap
 
 from tabulate import tabulate
 
-from simcli.report.document import Document, Table
+from simcli.report.document import Document, Section, Table
 
 WIDEST = 100
 
@@ -29,9 +29,19 @@ def table_text(table: Table) -> str:
     return f"{table.title}\n{textwrap.indent(body, '  ')}"
 
 
+def section_text(section: Section) -> str:
+    lines = [section.title]
+    for number, entry in enumerate(section.entries, 1):
+        mark = f"{number:>3}. " if section.numbered else "  - "
+        lines.append(wrapped(entry.text, mark, " " * len(mark)))
+        lines += [f"{' ' * len(mark)}{purpose + ':':<9}{command}" for purpose, command in entry.commands]
+    return "\n".join(lines)
+
+
 def body(document: Document) -> str:
     """All but the heading, which a command prints before it plays."""
     blocks = [table_text(table) for table in document.tables if table.in_terminal]
+    blocks += map(section_text, document.sections)
     blocks.append("\n".join(wrapped(line, "* ", "  ") for line in document.findings + document.notes))
     blocks.append("\n".join(f"{purpose}:\n  {command}" for purpose, command in document.suggestions))
     return "\n\n".join(block for block in blocks if block)

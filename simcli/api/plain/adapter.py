@@ -59,6 +59,7 @@ class PlainGame(Game):
         self.catalogue: Catalogue = Catalogue(self.author, self.options)
         self.positions: Positions = Positions(self, trial)
         self.cards = self.stock.cards
+        self.burdens = [card for card in self.cards if self.stock.is_burden(card)]
         self.game_measures = ["first_seat"]
         self.seat_measures = self.stock.columns
         self.round_measures = ["score", *self.stock.columns]

@@ -8,7 +8,7 @@ import inspect
 import io
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
@@ -137,6 +137,11 @@ def _about(author: type[Game], sheet: Sheet | None) -> About:
     if not all(isinstance(changes, Mapping) for changes in dict(author.presets).values()):
         _refuse(author, 'must give each preset as keys and values, as in: presets = {"short": {"rounds": 5}}')
     presets = {name: Preset(f"Sets {names.listing(changes)}.", changes) for name, changes in author.presets.items()}
+    groups: Any = author.alternatives
+    if groups and all(isinstance(each, str) for each in groups):
+        groups = [groups]
+    if not isinstance(author.levers, Mapping) or not all(isinstance(each, Iterable) for each in author.levers.values()):
+        _refuse(author, 'must give the values of each lever, as in: levers = {"start.coins": range(4, 9)}')
     return About(
         name=name_of(author),
         title=_in_words(author),
@@ -146,6 +151,10 @@ def _about(author: type[Game], sheet: Sheet | None) -> About:
         presets={"original": Preset("The default rules."), **presets},
         mix=tuple(author.mix or PLAIN_MIX),
         currency=author.currency,
+        alternatives=None
+        if groups is None
+        else tuple((each,) if isinstance(each, str) else tuple(each) for each in groups),
+        levers={key: tuple(allowed) for key, allowed in author.levers.items()},
         plain=True,
     )
 

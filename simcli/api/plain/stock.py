@@ -46,6 +46,10 @@ class Stock:
         if not names.find(name, [*self._numbers, *self._cards]):
             self._cards[name] = (card, hands)
 
+    def is_burden(self, name: str) -> bool:
+        """A number may well count wounds or debts, so only a card is expected to help."""
+        return name in self._numbers or names.find(name, self._author.burdens) is not None
+
     def give(self, table: State, seat: int, name: str, count: int) -> None:
         if name in self._numbers:
             getattr(table, self._numbers[name])[seat] += count

@@ -82,6 +82,9 @@ ABOUT = About(
         ),
     },
     sections={"pieces": f"The pieces are {' '.join(PIECES)}."},
+    alternatives=(),  # every piece is needed
+    levers={"score.per_seat": (0, 0.5, 1, 1.5, 2, 3)},
+    pace=0.05,
     mix=("territory", "blocker", "biggest"),
     units={"squares": "squares placed", "free_corners": "free corners", "reach": "cells within reach"},
     facts=(

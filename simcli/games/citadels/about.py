@@ -101,6 +101,19 @@ ABOUT = About(
     sections={
         "district": "The cards of the published game. Points equal the cost unless set, as in: tavern.points = 2"
     },
+    alternatives=(("pick",), ("take gold", "draw cards")),
+    levers={
+        "start.gold": (1, 2, 3, 4),
+        "start.cards": (3, 4, 5),
+        "turn.gold": (1, 2, 3),
+        "turn.draw": (2, 3),
+        "merchant.gold": (0, 1, 2),
+        "architect.cards": (1, 2, 3),
+        "architect.builds": (2, 3),
+        "warlord.discount": (0, 1, 2),
+        "city.size": (6, 7, 8, 9),
+        "bonus.first": (0, 1, 2, 3, 4),
+    },
     mix=("planner", "builder", "aggressor"),
     per_seat_key="hands",
     units={"points": "score", "city": "districts built", "gold": "gold"},

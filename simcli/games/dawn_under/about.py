@@ -63,6 +63,15 @@ ABOUT = About(
         ),
     },
     sections={"board": "The six colours have equally many lids, so columns times rows must divide by 6."},
+    alternatives=(),  # no kind of move can stand in for another
+    levers={
+        "lids.rats": (2, 4, 6, 8),
+        "vampires.per_colour": (6, 8, 10),
+        "row.face_up": (1, 2, 3),
+        "garlic.count": (1, 2, 3, 4, 5),
+        "stakes.limit": (2, 3, 4, 5),
+        "turn.again_after_burial": (False, True),
+    },
     mix=("perfect", "forgetful(capacity=7)", "forgetful(decay=0.05)", "trapper"),
     per_seat_key="rows",
     units={"vampires": "number of vampires", "burials": "burials so far", "stakes": "stakes taken so far"},

@@ -48,6 +48,7 @@ class DawnUnder(Game):
         self._vampires: Final = _of_each_colour(self.vampires_per_colour)
 
         self.cards = list(CARDS)
+        self.burdens = ["stake", "vampire"]
         self.game_measures = ["turns", "burials", "stakes", "plagues", "gifts", "won_by_gift"]
         self.seat_measures = list(RECORD)
         self.round_measures = ["vampires", "burials", "stakes"]

@@ -172,6 +172,18 @@ ABOUT = About(
             Group(f"hands without a {land}", f"dealt_{land}", 0, 0),
         )
     ),
+    alternatives=(("buy",),),
+    experts=("weighted(foresight=3)",),
+    levers={
+        "battle.defender_bonus": (0, 2, 3, 4, 5, 6, 8),
+        "battle.bonus_fades_from": (0, 10, 15, 20, 25),
+        "battle.first_round": (1, 2, 3, 4, 5, 6, 8, 10),
+        "battle.timing": TIMINGS,
+        "game.turn_order": ("fixed", "rotate"),  # a random order only hides the first move's edge
+        "start.gold_per_seat": (0, 1, 2, 3),
+        "army.archer": (2, 3, 4),
+        "army.catapult": (3, 4, 5, 6),
+    },
     currency="gold",
     bank="Nature",
     starter=("Buys the best weapon that it can afford, and attacks when it is stronger.", STARTER),

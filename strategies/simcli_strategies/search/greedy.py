@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from simcli.core.buffers import Actions
 from simcli.core.policy import Policy
-from simcli.core.rng import Rng
+from simcli.core.rng import Rng, derive
 from simcli.core.view import View
 from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.tactics import Tactics
@@ -29,9 +29,10 @@ class GreedyPolicy(Policy):
 
     def choose(self, view: View, legal: Actions) -> i64:
         samples = [view.imagine(Rng(self.rng.seed())) for _ in range(self._samples)]
+        ties = self.rng.seed()  # drawn by action, so that a ban on one that it does not take changes nothing
         best, most = legal.items[0], -1.0
         for index in range(legal.count):
-            total = TIE_BREAK * self.rng.random()
+            total = TIE_BREAK * Rng(derive(ties, legal.items[index])).random()
             for sample in samples:
                 self._guide.reward(self._tactics.after(sample, legal.items[index]), self._rewards)
                 total += self._rewards[view.seat]

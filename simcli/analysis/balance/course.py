@@ -1,0 +1,166 @@
+"""How games go: whether they end, whether they last, and how early they are settled."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from simcli.analysis.balance.bench import Bench
+from simcli.analysis.balance.check import Check, Claim, Figure
+from simcli.analysis.estimate import Estimate
+from simcli.analysis.moments import Moments
+from simcli.batch.rows import Array
+
+UNDECIDED = 0.05
+UNHEARD = 0.25
+RUNAWAY = 0.75  # of the way from a fair share to certainty
+DEALT = 0.4  # of the way from a blind guess to certainty
+REPEATS = 16
+FEW_LEADERS = 0.1
+
+
+class Stalemate(Check):
+    """More than 5% of games are drawn or never end."""
+
+    kind = "stalemate"
+    weight = 1.5
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        if bench.plan.seats == 1:
+            yield Claim.unchecked("With one seat, a game that is not won is no stalemate.")
+            return
+        for watched in bench.tables_of_players():
+            outcomes = watched.tally.of_kind("outcome")
+            most = "drawn" if outcomes["draw"].value >= outcomes["unfinished"].value else "stopped unfinished"
+            yield Claim.over(
+                UNDECIDED,
+                0,
+                watched.undecided,
+                subject="game",
+                fault=f"Many games have no winner, and most of those are {most}.",
+                evidence=[Figure(watched.undecided), f" of games are drawn or unfinished, with {watched.players}."],
+                size=watched.undecided.value,
+                show=bench.show(watched.plan),
+            )
+
+
+class TooShort(Check):
+    """In more than a quarter of games, a seat is out or the game is over before that seat has made two choices."""
+
+    kind = "too_short"
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        for watched in bench.tables_of_players():
+            yield Claim.over(
+                UNHEARD,
+                0,
+                watched.unheard,
+                subject="game",
+                fault="Games are over before players have had a say.",
+                evidence=[
+                    *(
+                        "In ",
+                        Figure(watched.unheard),
+                        " of games someone is done after at most one choice, and a game lasts ",
+                    ),
+                    *(Figure(watched.tally.of_kind("game")["rounds"], ""), f" rounds, with {watched.players}."),
+                ],
+                size=watched.unheard.value,
+                show=bench.show(watched.plan),
+            )
+
+
+class RunawayLeader(Check):
+    """Among equal players, whoever leads after a third of the rounds goes three quarters of the way to a sure win."""
+
+    kind = "runaway_leader"
+    weight = 0.6
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        watched, sides = bench.self_play, len(bench.game.teams) or bench.plan.seats
+        if sides == 1 or watched.leader.trials < FEW_LEADERS * watched.tally.games:
+            need = bench.line("def score(self, state, seat), and count rounds with state.next_turn()")
+            yield Claim.unchecked(
+                "Few games have three rounds, and one seat ahead on score after a third of them." + need
+            )
+            return
+        fair = 1 / sides
+        yield Claim.over(
+            fair + RUNAWAY * (1 - fair),
+            fair,
+            watched.leader,
+            subject="early leader",
+            fault="The early leader nearly always wins.",
+            evidence=[
+                "Whoever leads after a third of the game wins ",
+                Figure(watched.leader),
+                f", with {watched.players}.",
+            ],
+            size=(watched.leader.value - fair) / (1 - fair),
+        )
+
+
+class DealDecides(Check):
+    """The set-up alone names the winner, two fifths of the way from a blind guess to certainty or further."""
+
+    kind = "deal_decides"
+    weight = 0.8
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        if bench.plan.position is not None or bench.plan.seats == 1:
+            yield Claim.unchecked("There is no deal to compare: there is one seat, or one starting position.")
+            return
+        deals = max(2, bench.effort.main // REPEATS)
+        plan = replace(bench.plan, games=deals * REPEATS, seed=bench.seed(5), measured=False, repeats=REPEATS)
+        if any(map(bench.is_slow, bench.field)):
+            plan = replace(plan, games=max(2, bench.effort.searched // REPEATS) * REPEATS)
+        named, alike, blind = self._replay(bench, bench.add("deals", plan))
+        if alike > 0.5 and len(bench.field) == 1:
+            yield Claim.unchecked(f"{bench.field[0].label} plays a deal the same way each time. Name more players.")
+        elif blind >= 1 or not named.known:
+            yield Claim("deal", "", ["Every game has the same result, whatever the deal."], excess=-1, clear=True)
+        else:
+            yield Claim.over(
+                blind + DEALT * (1 - blind),
+                blind,
+                named,
+                subject="deal",
+                fault="The deal decides who wins.",
+                evidence=[
+                    f"The seat that won most in {REPEATS - 1} other games from the same deal wins ",
+                    Figure(named),
+                    f", where the best blind guess gets {blind:.0%}, with {bench.line_up.players}.",
+                ],
+                size=(named.value - blind) / (1 - blind),
+            )
+
+    def _replay(self, bench: Bench, name: str) -> tuple[Estimate, float, float]:
+        """How often the other games of a deal name the winner; how often all are one game; and the best seat's rate."""
+        seats = bench.plan.seats
+        sums, by_seat, left, deals, alike = Moments(1, 1), np.zeros(seats), np.zeros((0, seats + 1)), 0, 0
+        for _, rows in bench.lab.in_turn([name]):
+            wins = rows.of_seats("win")
+            left = np.vstack(
+                [left, np.hstack([wins > 0 if bench.game.teams else wins, rows.of_games("moves_hash")[:, None]])]
+            )
+            whole = len(left) // REPEATS
+            block, left = left[: whole * REPEATS].reshape(whole, REPEATS, seats + 1), left[whole * REPEATS :]
+            if whole:
+                wins, moves = block[:, :, :seats], block[:, :, seats]
+                decided = wins.any(axis=2).mean(axis=1, keepdims=True)
+                sums.add(deals + 1, [_named(wins).mean(axis=1, keepdims=True), decided])
+                by_seat += wins.sum(axis=(0, 1))
+                deals += whole
+                alike += int(((moves == moves[:, :1]) & (moves > 0)).all(axis=1).sum())
+        won = REPEATS * sums.total(0, 1)
+        return sums.ratio(0, True), alike / deals, float(by_seat.max() / won) if won else 1.0
+
+
+def _named(wins: Array) -> Array:
+    """By deal and game: the win of the seat that won most in the deal's other games. Level seats share the guess."""
+    others = (wins.sum(axis=1, keepdims=True) - wins).round(9)
+    guess = others == others.max(axis=2, keepdims=True)
+    named: Array = (guess * wins).sum(axis=2) / guess.sum(axis=2)
+    return named

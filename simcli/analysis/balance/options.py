@@ -1,0 +1,171 @@
+"""Which options are never worth taking, and which can nobody do without?"""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from simcli.analysis.balance import restricted
+from simcli.analysis.balance.bench import Bench
+from simcli.analysis.balance.check import Check, Claim, Figure
+from simcli.analysis.balance.restricted import Ban
+from simcli.analysis.balance.skill import in_every_case
+
+DEAD = 0.03  # of its wins: a player that loses less than this loses nothing
+DOMINANT = 0.3  # of its wins: a player that keeps less than this loses nearly everything
+USUAL_OPTIONS = 30
+GAMES_PER_SEAT = 600  # fewer cannot show that a ban costs nothing
+OFTEN = 0.25  # uses in a game
+FEW_WINS = 0.2
+
+
+@dataclass
+class Trials:
+    """A screening of every option picks the suspects. Other games then judge them, with each good player in turn."""
+
+    judged: list[str]
+    screened: dict[str, Ban]
+    tried: dict[str, list[Ban]]
+    searched: dict[str, Ban]
+
+
+_TRIALS: weakref.WeakKeyDictionary[Bench, Trials] = weakref.WeakKeyDictionary()
+
+
+def _trials(bench: Bench) -> Trials:
+    if bench not in _TRIALS:
+        _TRIALS[bench] = _try_options(bench)
+    return _TRIALS[bench]
+
+
+def _try_options(bench: Bench) -> Trials:
+    options, best, effort = bench.game.known_options(), bench.good[0], bench.effort
+    judged = restricted.alternatives(options, bench.about.alternatives)
+    games = restricted.share_of(effort.each, len(options), USUAL_OPTIONS)
+    screened = restricted.play(bench, "ban", best, best, options, games, 10) if len(options) > 1 else {}
+    tried: dict[str, list[Ban]] = {option: [] for option in judged}
+
+    def suspects(test: Callable[[Claim], bool]) -> list[str]:
+        cases = {option: tried[option] or [screened[option]] for option in judged}
+        return [
+            option
+            for option, bans in cases.items()
+            if any(test(in_every_case([claim(option, ban, bench) for ban in bans])) for claim in (_dead, _dominant))
+        ]
+
+    for number, player in enumerate(bench.good):
+        left = suspects(lambda claim: not claim.clear)
+        games = max(restricted.share_of(effort.again, len(left), USUAL_OPTIONS), GAMES_PER_SEAT * bench.plan.seats)
+        games = min(games, 10 * effort.again)
+        bans = restricted.play(bench, f"ban {number + 2}", player, player, left, games, 11 + number) if left else {}
+        for option, ban in bans.items():
+            tried[option].append(ban)
+
+    left = suspects(lambda claim: claim.excess > 0 and (claim.p_value or 0) < 0.05)
+    searched = {}
+    if left and bench.searcher is not None and not bench.is_slow(best):
+        searched = restricted.play(bench, "ban searched", bench.searcher, best, left, effort.searched, 20)
+    bench.tables["options"] = [
+        _row(option, (tried.get(option) or [ban])[0], judged) for option, ban in screened.items()
+    ]
+    return Trials(judged, screened, tried, searched)
+
+
+def _row(option: str, ban: Ban, judged: list[str]) -> dict[str, object]:
+    uses = {"offered": ban.offered / ban.seat_games, "taken": ban.taken / ban.seat_games}
+    rates = {"cost": ban.cost.stored(), "banned": ban.banned.stored(), "player": ban.plan.players[0].label}
+    return {"option": option, "judged": option in judged, "games": ban.plan.games, **rates, **uses}
+
+
+def _dead(option: str, ban: Ban, bench: Bench) -> Claim:
+    player, fair = ban.plan.players[0].label, 1 / ban.plan.seats
+    use = f"takes it in {ban.taken:,} of {ban.offered:,} offers" if ban.offered else "is never offered it"
+    return Claim.over(
+        DEAD * fair,
+        2 * DEAD * fair,
+        ban.cost,
+        subject=option,
+        fault=f"{option} is not worth taking.",
+        evidence=[f"Forbidding {option} costs {player} ", Figure(ban.cost, " points"), f" among its equals. It {use}."],
+        size=1.0 if ban.taken < OFTEN * ban.offered or not ban.offered else 0.8,
+        show=bench.show(ban.plan),
+    )
+
+
+def _dominant(option: str, ban: Ban, bench: Bench) -> Claim:
+    player, fair = ban.plan.players[0].label, 1 / ban.plan.seats
+    return Claim.over(
+        DOMINANT * fair,
+        fair,
+        ban.banned,
+        subject=option,
+        fault=f"Nobody can do without {option}.",
+        evidence=[
+            f"Without {option}, {player} wins ",
+            Figure(ban.banned),
+            f" among its equals, in place of {100 * fair:.3g}%.",
+        ],
+        size=1 - ban.banned.value / fair,
+        show=bench.show(ban.plan),
+    )
+
+
+class _OptionCheck(Check):
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        if bench.plan.seats == 1:
+            yield Claim.unchecked("Restricted play needs a rival.", "options")
+            return
+        trials = _trials(bench)
+        for option in trials.judged:
+            bans = trials.tried[option] or [trials.screened[option]]
+            claim = in_every_case([self.claim(option, ban, bench) for ban in bans])
+            if bench.good[0].source.name == "random":
+                claim = replace(claim, doubt="Only a random player is at hand.")
+            elif claim.excess > 0:
+                claim = replace(claim, doubt=self.doubt(bans, trials.searched.get(option)))
+            yield claim
+        if not trials.judged:
+            need = bench.line('alternatives = [["buy sword", "buy bow"]]')
+            yield Claim.unchecked("No options are alternatives to each other." + need, "options")
+
+    def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
+        raise NotImplementedError
+
+    def doubt(self, bans: list[Ban], searched: Ban | None) -> str:
+        """A hand-written player may be blind to an option, or lost without it. A search is neither."""
+        raise NotImplementedError
+
+
+class DeadOption(_OptionCheck):
+    """No good player loses 3% of its wins when one of several alternatives is forbidden to it."""
+
+    kind = "dead_option"
+    weight = 0.2
+
+    def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
+        return _dead(option, ban, bench)
+
+    def doubt(self, bans: list[Ban], searched: Ban | None) -> str:
+        if all(ban.decided < FEW_WINS for ban in bans):
+            return "But so few games are won that no option can matter."
+        if any(ban.taken >= OFTEN * ban.seat_games and ban.cost.high >= 0 for ban in bans):
+            return "But it is often taken, and does no harm: its alternatives may just do as well."
+        if searched is not None and searched.cost.bounds(0.9)[0] > 0:
+            return f"But {searched.plan.players[0].label} does miss it."
+        return ""
+
+
+class DominantOption(_OptionCheck):
+    """Every good player loses 70% of its wins when one of several alternatives is forbidden to it."""
+
+    kind = "dominant_option"
+    weight = 0.7
+
+    def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
+        return _dominant(option, ban, bench)
+
+    def doubt(self, bans: list[Ban], searched: Ban | None) -> str:
+        if searched is not None and searched.banned.bounds(0.9)[0] > DOMINANT * searched.free.value * 1.5:
+            return f"But {searched.plan.players[0].label} finds a way without it."
+        return ""

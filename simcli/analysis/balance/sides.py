@@ -1,0 +1,64 @@
+"""Do all seats, roles and teams have the same chance?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from simcli.analysis import fairness
+from simcli.analysis.balance.bench import Bench, Watched
+from simcli.analysis.balance.check import Check, Claim, Figure
+from simcli.analysis.fairness import Advantage
+from simcli.analysis.measures import MATTERS
+
+
+class SeatAdvantage(Check):
+    """A seat, or whoever moves first, wins at least 3 points more or less than its fair share."""
+
+    kind = "seat_advantage"
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        if bench.plan.seats == 1:
+            yield Claim.unchecked("There is only one seat.")
+            return
+        for watched in bench.tables_of_players():
+            for seat in fairness.judged(watched.tally)["seat"].all:
+                yield claim_of(seat, seat.subject.capitalize(), watched, bench)
+            if watched.opener.known and not bench.game.teams:
+                fair = (1 - watched.undecided.value) / bench.plan.seats
+                opener = Advantage("first player", watched.opener.scaled(fair), fair, watched.opener)
+                yield claim_of(opener, "Whoever moves first", watched, bench)
+
+
+class RoleAdvantage(Check):
+    """A role or a team wins at least 3 points more or less than its fair share."""
+
+    kind = "role_advantage"
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        if not bench.game.roles and not bench.game.teams:
+            yield Claim.unchecked("The game has no roles or teams." + bench.line('roles = ["spy", "guard"]'))
+            return
+        for watched in bench.tables_of_players():
+            judged = fairness.judged(watched.tally)
+            for kind in ("role", "team"):
+                for each in judged[kind].played:
+                    claim = claim_of(each, f"The {kind} {each.subject}", watched, bench)
+                    clash = kind == "team" and each.subject in bench.game.roles
+                    yield replace(claim, subject=f"team {each.subject}") if clash else claim
+
+
+def claim_of(side: Advantage, name: str, watched: Watched, bench: Bench) -> Claim:
+    fair = side.fair_share
+    if not side.multiple.known:
+        return Claim(side.subject, "", [f"Nobody won a game, with {watched.players}."], excess=-1)
+    return Claim(
+        side.subject,
+        f"{name} {'wins too often' if side.gap > 0 else 'wins too seldom'}.",
+        [f"{name} wins ", Figure(side.rate), f", where {100 * fair:.3g}% is fair, with {watched.players}."],
+        excess=abs(side.gap) / MATTERS - 1,
+        size=min(1.0, side.gap / fair) if side.gap > 0 else -0.6 * side.gap / fair,
+        p_value=side.multiple.p_value(1.0),
+        clear=side.verdict == "fair",
+        show=bench.show(watched.plan),
+    )

@@ -1,0 +1,76 @@
+"""The keys that `tune` may move, and values for them that people can use at a table."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from simcli import names
+from simcli.api.rules import RuleSet
+from simcli.batch.plan import Plan
+from simcli.core.rule import Rule
+
+MOST_SUGGESTED = 4
+_STEPS: tuple[float, ...] = (0.01, 0.02, 0.05, 0.1, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 10_000, 100_000)
+_BY_SUBJECT = ("dead_option", "dominant_option", "mispriced", "role_advantage")
+
+
+def around(rule: Rule, value: Any) -> list[Any]:
+    """From nothing to about twice the value, in round steps; or every choice."""
+    if isinstance(value, bool):
+        return [False, True]
+    if not isinstance(value, int | float):
+        return list(dict.fromkeys([value, *rule.choices]))
+    reach, steps = max(abs(value), 3), _STEPS[_STEPS.index(1) :]
+    if isinstance(rule.default, float):
+        reach, steps = (max(2 * abs(value), 0.2), _STEPS) if abs(value) < 1 else (reach, (0.5, *steps))
+    step = next((step for step in steps if reach / step <= 12), steps[-1])
+    low = max(rule.low, 0 if value >= 0 else 2 * value)
+    grid = (round(count * step, 2) for count in range(int((value - reach) // step), int((value + reach) // step) + 1))
+    return sorted({value, *(each for each in grid if low <= each <= rule.high)})
+
+
+def declared(rules: RuleSet) -> dict[str, list[Any]]:
+    """The game's levers, or else its usual numbers and flags; and for any key that was changed, the way back."""
+    about = rules.about
+    found = {
+        rules.rule(key).key: [rules.rule(key).read(each) for each in listed] for key, listed in about.levers.items()
+    }
+    usual = [rule for rule in about.rules if not rule.rare and isinstance(rule.default, int | float)]
+    usual = [rule for rule in usual if not rule.key.startswith("card.")] or usual
+    found = found or {rule.key: around(rule, rules.values[rule.key]) for rule in usual}
+    original = RuleSet.resolve(about, rules.preset).values
+    for key in rules.changes:
+        found[key] = [*found.get(key, []), original[key]]
+    return {key: list(dict.fromkeys([rules.values[key], *listed])) for key, listed in found.items()}
+
+
+def remedy(plan: Plan, kind: str, subject: str) -> list[str]:
+    """The arguments of `tune` that vary the numbers whose keys name a finding's subject, if there are any."""
+    rules = plan.rule_set()
+    if kind not in _BY_SUBJECT:
+        return []
+    words = names.fold(subject)
+    for name in (words, words.partition("_")[2]):
+        numbers = [
+            rule
+            for rule in rules.about.rules
+            if name and not isinstance(rule.default, bool) and isinstance(rules.values[rule.key], int | float)
+            if name in names.fold(rule.key).split(".")[: 2 if rule.key.count(".") > 1 else None]
+            and (rules.values[rule.key] or not rule.rare)
+        ]
+        if numbers:
+            numbers.sort(
+                key=lambda rule: (rule.key not in rules.changes, rule.key.rpartition(".")[2] in ("count", "copies"))
+            )
+            return [
+                word for rule in numbers[:MOST_SUGGESTED] for word in ("--vary", _vary(rule, rules.values[rule.key]))
+            ]
+    return []
+
+
+def _vary(rule: Rule, value: Any) -> str:
+    listed = around(rule, value)
+    if not isinstance(rule.default, str) and rule.default not in listed:
+        listed = sorted([*listed, rule.default])
+    whole = all(isinstance(each, int) for each in listed) and listed == list(range(listed[0], listed[-1] + 1))
+    return f"{rule.key}={listed[0]}:{listed[-1]}" if whole else f"{rule.key}={','.join(f'{each:g}' for each in listed)}"

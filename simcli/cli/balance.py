@@ -1,0 +1,30 @@
+"""The commands that find a game's faults, and mend them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from simcli.cli import options
+from simcli.cli.playing import play
+
+
+@click.command(
+    epilog=options.examples(
+        "balance GAME --effort quick", "balance my_game.py --strict", "balance GAME --check dead_option --seats 3"
+    )
+)
+@click.argument("game")
+@click.option("--effort", metavar="LEVEL", default="normal", help="quick, normal or thorough.  [default: normal]")
+@click.option("--check", metavar="KIND", multiple=True, help="Look only for this kind of fault. May be repeated.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 if a fault is found.")
+@options.games("by --effort", " with the line-up; the rest is in proportion")
+@options.table
+@options.delivery
+def balance(game: str, effort: str, check: tuple[str, ...], strict: bool, **given: Any) -> None:
+    """What is wrong with my game?"""
+    from simcli.commands.balance import execute
+
+    if play(execute, game, given, effort, check).data["findings"] and strict:
+        raise SystemExit(1)

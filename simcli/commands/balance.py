@@ -1,0 +1,112 @@
+"""`balance`: what is wrong with my game?"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from simcli import names
+from simcli.analysis import levers
+from simcli.analysis.balance import BY_KIND, CHECKS
+from simcli.analysis.balance.bench import Bench
+from simcli.analysis.balance.check import Check, Claim, Diagnosis
+from simcli.analysis.balance.effort import EFFORTS, Effort, effort_for
+from simcli.batch.description import Description
+from simcli.batch.experiment import Experiment
+from simcli.batch.lab import Lab
+from simcli.commands import study
+from simcli.commands.results import Results
+from simcli.commands.session import Delivery, Session, split_options
+from simcli.commands.words import plan_words
+from simcli.compiled import is_compiled
+from simcli.plugins.games import GameSpec
+from simcli.report import balance_report
+from simcli.report.document import Document
+
+Kinds = str | Iterable[str] | None
+
+
+def balance(
+    game: GameSpec, effort: str = "normal", *, check: Kinds = None, strict: bool = False, **options: Any
+) -> Results:
+    """Looks for a game's faults, and returns `findings`, `sound`, `inconclusive` and `not_checked` as lists.
+
+    `check` picks kinds of fault. `options` ranks every option, as a DataFrame. The other keywords are those of
+    `simcli.run`. `strict` changes only the exit status of the command.
+    """
+    return execute(*split_options({"game": game, **options}), effort, check).results()
+
+
+def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kinds) -> study.Studied:
+    level, checks = names.pick(str(effort), EFFORTS, "effort"), _checks(kinds)
+    plan = experiment.plan()
+    sizes = effort_for(plan, level, None if experiment.games is None else plan.games)
+    plan = replace(plan, games=sizes.main)
+    about, typed = Description.of(plan), plan_words(plan, experiment)
+    rules = replace(plan, players=(), against=(), fixed_seats=False, forbid=(), give={})
+    own = ["--effort", level, *([] if experiment.games is None else ["-n", str(plan.games)]), "--seed", str(plan.seed)]
+    picked = [word for each in checks if len(checks) < len(CHECKS) for word in ("--check", each.kind)]
+    setting: dict[str, Any] = {
+        "effort": level,
+        "sizes": asdict(sizes),
+        "words": typed,
+        "own_words": own,
+        "rule_words": plan_words(rules, replace(experiment, seats=plan.seats)),
+        "compiled": is_compiled(),
+        "claims": [],
+        "tables": {},
+        "remedies": {},
+        "games": 0,
+    }
+    with Session(
+        "balance", plan, delivery, typed + own + picked, setting=dict(setting), description=about.stored()
+    ) as session:
+        heading = balance_report.heading(about, setting)
+        workshop = study.Workshop(session, _likely_games(sizes, about, checks))
+        session.announce(heading.title, heading.setup, workshop.expected)
+        bench = Bench(plan, sizes, workshop.lab, workshop.plans, workshop.on_plan)
+        try:
+            for each in checks:
+                claims = each.claims(bench)
+                setting["claims"] += [claim.stored() for claim in claims]
+                setting["remedies"] |= {
+                    f"{claim.kind} {claim.subject}": levers.remedy(plan, claim.kind, claim.subject)
+                    for claim in claims
+                    if claim.excess > 0
+                }
+        finally:
+            setting = json.loads(json.dumps({**setting, "tables": bench.tables, "games": workshop.planned}))
+            if session.folder is not None:
+                session.folder.save(setting=setting)
+        session.console.expect(workshop.planned)
+        document, data = report(workshop.lab, about, setting)
+        studied = study.Studied(document, {"game": about.game, "seed": about.seed, **data}, session.folder)
+        session.finish(studied.document, studied.data)
+    return studied
+
+
+def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
+    diagnosis = Diagnosis.of([Claim.from_stored(claim) for claim in setting["claims"]])
+    return balance_report.document(diagnosis, about, setting), balance_report.data(diagnosis, setting)
+
+
+def _checks(kinds: Kinds) -> list[Check]:
+    texts = [kinds] if isinstance(kinds, str) else kinds or ()
+    wanted = {names.pick(name.strip(), BY_KIND, "check") for text in texts for name in text.split(",")}
+    return [check for check in CHECKS if check.kind in wanted or not wanted]
+
+
+def _likely_games(sizes: Effort, about: Description, checks: list[Check]) -> int:
+    """For the progress bar. How many options need a second look is not yet known."""
+    kinds = {check.kind for check in checks}
+    options = (min(30, len(about.options)) * sizes.each + 8 * sizes.again) * bool(
+        kinds & {"dead_option", "dominant_option"}
+    )
+    return (
+        2 * sizes.main
+        + 6 * sizes.each
+        + options
+        + (16 * sizes.again if about.offers else 4 * sizes.each) * ("mispriced" in kinds)
+    )

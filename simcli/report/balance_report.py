@@ -1,0 +1,202 @@
+"""The document of `balance`."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from simcli import names
+from simcli.analysis.balance.check import VERDICTS, Claim, Diagnosis, Figure
+from simcli.analysis.estimate import Estimate, json_number
+from simcli.batch.description import Description
+from simcli.report import figures, numbers, setup
+from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table
+from simcli.report.shell import command_line
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Canvas
+
+MOST_PLOTTED = 30
+MOST_SPELT_OUT = 2  # of one kind, among what is no finding
+
+
+def heading(about: Description, setting: Mapping[str, Any]) -> Document:
+    return Document(setup.headline(about, f"balance checks with {setting['effort']} effort"), setup.setup_lines(about))
+
+
+def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any]) -> Document:
+    result = heading(about, setting)
+    result.assumed = about.assumed
+    found = [
+        Entry(
+            f"{claim.kind}: {message(claim, True)}",
+            [("see it", _show(claim, setting)), ("mend it", _mend(claim, setting))],
+        )
+        for claim in diagnosis.findings
+    ]
+    sections = [
+        Section("What is wrong, gravest first", found, numbered=True),
+        Section("Sound", _grouped(diagnosis.sound)),
+        Section("Inconclusive", _grouped(diagnosis.inconclusive)),
+        Section("Not checked", _grouped(diagnosis.not_checked)),
+    ]
+    result.sections = [section for section in sections if section.entries]
+    kinds = list(dict.fromkeys(claim.kind for claim in diagnosis.findings))
+    result.findings = [
+        f"{names.counted(len(found), 'fault')} found: {names.listing(kinds)}." if found else "No fault was found."
+    ]
+    more = {"quick": "--effort normal", "normal": "--effort thorough"}.get(setting["effort"], "A larger -n")
+    result.notes = [f"{more} may settle what is inconclusive."] if diagnosis.inconclusive else []
+    result.notes += [f"This rests on {names.counted(setting['games'], 'game')}, and holds for the players named."]
+    result.notes += [caveat.sentence for caveat in about.caveats]
+    result.files["findings.csv"] = [
+        ("verdict", "kind", "subject", "message"),
+        *(
+            (verdict, each["kind"], each["subject"], each["message"])
+            for verdict in VERDICTS
+            for each in data(diagnosis, setting)[verdict]
+        ),
+    ]
+    result.files["summary.csv"] = [SUMMARY_HEADING, *_summary_rows(diagnosis)]
+    _add_options(result, diagnosis, setting["tables"].get("options", []))
+    _add_sides(result, diagnosis)
+    return result
+
+
+def data(diagnosis: Diagnosis, setting: Mapping[str, Any]) -> dict[str, Any]:
+    def entry(claim: Claim, found: bool) -> dict[str, Any]:
+        figure = _figure(claim)
+        commands = {"show": _show(claim, setting), "tune": _mend(claim, setting)} if found else {}
+        size = figure.estimate.as_json("value") if figure else {}
+        return {"kind": claim.kind, "subject": claim.subject, "message": message(claim, found), **size, **commands}
+
+    lists = {
+        verdict: [entry(claim, verdict == "findings") for claim in getattr(diagnosis, verdict)] for verdict in VERDICTS
+    }
+    return {"effort": setting["effort"], "games": setting["games"], **lists}
+
+
+def message(claim: Claim, found: bool) -> str:
+    parts = (
+        part if isinstance(part, str) else numbers.with_interval(part.estimate, part.unit, part.signed)
+        for part in claim.evidence
+    )
+    return " ".join(
+        filter(None, [claim.fault if found else "", "".join(parts), "" if claim.clear else claim.doubt, claim.lacks])
+    )
+
+
+def _figure(claim: Claim) -> Figure | None:
+    return next((part for part in claim.evidence if isinstance(part, Figure)), None)
+
+
+def _show(claim: Claim, setting: Mapping[str, Any]) -> str:
+    if claim.show:
+        return command_line([claim.show[0], *setting["rule_words"], *claim.show[1:]])
+    return command_line(["balance", *setting["words"], "--check", claim.kind, *setting["own_words"]])
+
+
+def _mend(claim: Claim, setting: Mapping[str, Any]) -> str:
+    vary = setting["remedies"].get(f"{claim.kind} {claim.subject}", [])
+    return command_line(["tune", *setting["words"], "--goal", f"no_{claim.kind}", *vary])
+
+
+def _grouped(claims: list[Claim]) -> list[Entry]:
+    entries = []
+    for kind in dict.fromkeys(claim.kind for claim in claims):
+        alike = [claim for claim in claims if claim.kind == kind]
+        many = len(alike) > MOST_SPELT_OUT
+        brief = [claim for claim in alike if many and (claim.clear or not claim.doubt)]
+        entries += [Entry(f"{kind}: {', '.join(claim.subject for claim in brief)}.")] if brief else []
+        entries += [Entry(f"{kind}: {message(claim, False)}") for claim in alike if claim not in brief]
+    return entries
+
+
+def _summary_rows(diagnosis: Diagnosis) -> list[tuple[object, ...]]:
+    return [
+        (verdict, claim.subject, claim.kind, *figure.estimate.as_json("value").values())
+        for verdict in VERDICTS
+        for claim in getattr(diagnosis, verdict)
+        if (figure := _figure(claim))
+    ]
+
+
+def _add_options(result: Document, diagnosis: Diagnosis, options: list[dict[str, Any]]) -> None:
+    heading = (
+        "option",
+        "cost",
+        "low",
+        "high",
+        "win_rate_without",
+        "offered_per_game",
+        "taken_per_game",
+        "verdict",
+        "player",
+        "games",
+    )
+    costs = {row["option"]: Estimate.from_stored(row["cost"]) for row in options}
+    options = sorted(options, key=lambda row: -costs[row["option"]].value)
+    verdicts = {row["option"]: "sound" if row["judged"] else "no alternative" for row in options}
+    for claims, word in ((diagnosis.inconclusive, "inconclusive"), (diagnosis.findings, "")):
+        verdicts |= {c.subject: word or c.kind.removesuffix("_option") for c in claims if c.kind.endswith("_option")}
+    rows = [
+        (
+            *(row["option"], *costs[row["option"]].as_json("cost").values()),
+            *map(json_number, (Estimate.from_stored(row["banned"]).value, row["offered"], row["taken"])),
+            *(verdicts[row["option"]], row["player"], row["games"]),
+        )
+        for row in options
+    ]
+    result.files["options.csv"] = [heading, *rows]
+    if not options:
+        return
+    player = options[0]["player"]
+    table = [
+        [
+            row["option"],
+            verdicts[row["option"]],
+            *numbers.parts(costs[row["option"]], numbers.POINTS),
+            f"{row['taken']:.2f}",
+        ]
+        for row in options
+    ]
+    result.tables.append(
+        Table(
+            f"What a ban costs {player}", ["option", "verdict", "cost", "95% interval", "uses a game"], table, 2, False
+        )
+    )
+    shown = ([row for row in options if row["judged"]] or options)[:MOST_PLOTTED]
+    plotted = {row["option"]: costs[row["option"]] for row in shown}
+    colours = [figures.colour(5 if verdicts[option] in ("dead", "dominant") else 0) for option in plotted]
+    faults = [f"{verdicts[option]}: {option}" for option in plotted if verdicts[option] in ("dead", "dominant")]
+    title = f"{player} misses {shown[0]['option']} most, and {shown[-1]['option']} least"
+    label = "points of win rate lost without it" + (" (orange: dead or dominant)" if faults else "")
+    draw = functools.partial(_draw_bars, plotted, numbers.POINTS, colours, label)
+    result.plots.append(
+        Plot("options", title, draw, (7.0, 1.3 + figures.row_height(list(plotted), 0.3) * len(plotted)))
+    )
+
+
+def _add_sides(result: Document, diagnosis: Diagnosis) -> None:
+    for kind, name in (("role_advantage", "roles"), ("seat_advantage", "seats")):
+        claims = [c for verdict in VERDICTS for c in getattr(diagnosis, verdict) if c.kind == kind and _figure(c)]
+        rates = {
+            claim.subject: figure.estimate
+            for claim in sorted(claims, key=lambda c: c.subject)
+            if (figure := _figure(claim))
+        }
+        if rates:
+            faults = [claim for claim in diagnosis.findings if claim.kind == kind]
+            colours = [figures.colour(5 if any(c.subject == subject for c in faults) else 0) for subject in rates]
+            title = faults[0].fault.rstrip(".") if faults else f"No advantage was found among the {name}"
+            draw = functools.partial(
+                _draw_bars, rates, "%", colours, "win rate (%)" + (" (orange: unfair)" if faults else "")
+            )
+            result.plots.insert(0, Plot(name, title, draw, (7.0, 1.3 + figures.row_height(list(rates)) * len(rates))))
+
+
+def _draw_bars(estimates: Mapping[str, Estimate], unit: str, colours: list[str], label: str, canvas: Canvas) -> None:
+    axes = canvas.subplots()
+    figures.bars(axes, estimates, unit, colours)
+    axes.set_xlabel(label)
