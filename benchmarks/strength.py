@@ -11,7 +11,7 @@ SEATS = 4
 ITERATIONS = (10, 100, 1_000)
 # The opponents, the rules, and the multiple of a fair share that the largest budget must win.
 FIELDS = {
-    "wildcard": ("default", "balanced", 1.3),
+    "wildcard": ("default", "fair", 1.3),
     "citadels": ("planner", "original", 1.3),
     "blokus": ("territory", "original", 1.3),
     "dawn_under": ("perfect", "original", 0.8),

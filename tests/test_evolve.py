@@ -209,6 +209,6 @@ def test_a_bad_strategy_file_is_refused(text, message):
 )
 def test_weighted_spans_the_styles(style, weights):
     def wins(player):
-        return simcli.run(players=player, against="economy", rules="balanced", games=400, jobs=1).seats["win"]
+        return simcli.run(players=player, against="economy", rules="fair", games=400, jobs=1).seats["win"]
 
     assert (wins(style) == wins(f"weighted({weights})")).mean() > 0.95

@@ -86,7 +86,7 @@ def test_it_sees_only_its_view_at_every_table_size_under_random_rules(game):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("player", ["ismcts(iterations=12)", "greedy"])
 def test_it_beats_random_players(game, player):
-    rules = "balanced" if game == "wildcard" else None
+    rules = "fair" if game == "wildcard" else None
     won = simcli.run(game, 60, players=player, against="random", rules=rules, jobs=1)["strategies"][0]["win_rate"]
     assert Estimate.of_count(won * 60, 60).bounds(0.999)[0] > 0.25
 

@@ -152,7 +152,7 @@ def test_an_interrupted_sweep_can_be_reported_on():
 
 @pytest.mark.compiled
 def test_the_price_of_food_moves_the_hands_without_a_farm_and_not_the_seats():
-    results = simcli.sweep("wildcard", {"trade.food_per_gold": [1, 8]}, rules="balanced", games=12_000)
+    results = simcli.sweep("wildcard", {"trade.food_per_gold": [1, 8]}, rules="fair", games=12_000)
     verdicts = results.effects.set_index("measure")["verdict"]
     assert verdicts["hands without a farm win_rate"] == "moves"
     assert {verdicts[f"seat {seat} win_rate"] for seat in range(1, 5)} <= {"flat", "inconclusive"}

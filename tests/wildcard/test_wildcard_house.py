@@ -84,7 +84,7 @@ class Same(WildCard):
         super().conquer(winner=a, loser=b)
 
 
-@pytest.mark.parametrize("rules", [{}, "balanced", {"preset": "balanced", "game.information": "hidden"}])
+@pytest.mark.parametrize("rules", [{}, "fair", {"preset": "fair", "game.information": "hidden"}])
 def test_hooks_that_change_nothing_play_the_same_games(rules):
     usual, same = (simcli.run(game, games=4, rules=rules, jobs=1) for game in ("wildcard", Same))
     assert usual.seats.equals(same.seats)

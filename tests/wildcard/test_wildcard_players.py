@@ -147,8 +147,8 @@ def test_a_subclass_that_changes_nothing_plays_the_same_games_under_any_rules(se
     "rules",
     [
         {},
-        "balanced",
-        {"preset": "balanced", "trade.food_per_gold": 1, "trade.max_lots": 3, "production.miners": "choose"},
+        "fair",
+        {"preset": "fair", "trade.food_per_gold": 1, "trade.max_lots": 3, "production.miners": "choose"},
         {"battle.first_round": 8, "battle.timing": "instead_of_trade", "price.catapult.wood": 9, "army.archer": 4},
     ],
 )

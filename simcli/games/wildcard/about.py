@@ -34,6 +34,13 @@ PRICES = {
     "catapult": {"wood": 2, "metal": 1, "gold": 1, "soldier": 2},
 }
 
+FAIR = {
+    "battle.defender_bonus": 4,
+    "battle.bonus_fades_from": 20,
+    "battle.timing": "end_of_round",
+    "game.turn_order": "rotate",
+}
+
 STARTER = '''\
     game = "wildcard"
 
@@ -130,16 +137,12 @@ ABOUT = About(
     rules=(*_set_up(), *_production(), *_trade(), *_prices(), *_war(), *_course()),
     presets={
         "original": Preset("The rules as posted in 2007, with the gaps filled."),
-        "balanced": Preset(
+        "fair": Preset(
             "Fair in every seat: battles come at the end of a round, the lead rotates, and defenders count 4 more "
             "until that fades from round 20.",
-            {
-                "battle.defender_bonus": 4,
-                "battle.bonus_fades_from": 20,
-                "battle.timing": "end_of_round",
-                "game.turn_order": "rotate",
-            },
+            FAIR,
         ),
+        "balanced": Preset("The best repair that the study found.", FAIR),
     },
     sections={
         "start": "Any card can be added, as in: gold = 2",
