@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from simcli.commands.run import run
     from simcli.commands.sweep import sweep
     from simcli.commands.tournament import tournament
+    from simcli.commands.tune import tune
     from simcli.commands.value import value
     from simcli.core.rule import Rule
     from simcli.errors import InputError, PlayError
@@ -40,6 +41,7 @@ __all__ = [
     "run",
     "sweep",
     "tournament",
+    "tune",
     "value",
 ]
 
@@ -61,6 +63,7 @@ _HOMES = {
     "run": "commands.run",
     "sweep": "commands.sweep",
     "tournament": "commands.tournament",
+    "tune": "commands.tune",
     "value": "commands.value",
 }
 

@@ -34,10 +34,12 @@ class Brief:
     def start(self) -> dict[str, Any]:
         return {knob.name: knob.start for knob in self.knobs}
 
+    def searched_games(self) -> int:
+        return self.plan.games * (self.trials + max(1, self.versions) * (FINALISTS + 1) * PLAY_OFF)
+
     def most_games(self) -> int:
         opponents = (self.versions or len(self.plan.against)) + len(self.benchmarks)
-        play_offs = max(1, self.versions) * (FINALISTS + 1) * PLAY_OFF
-        return self.plan.games * (self.trials + play_offs + 2 * FRESH + opponents * DUEL + 2 * evolve.BLOCKS)
+        return self.searched_games() + self.plan.games * (2 * FRESH + opponents * DUEL + 2 * evolve.BLOCKS)
 
 
 class Breeder:

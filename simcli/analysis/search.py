@@ -1,4 +1,4 @@
-"""Optuna's search over a strategy's parameters."""
+"""Optuna's search, over a strategy's parameters or a game's rules."""
 
 from __future__ import annotations
 
@@ -23,8 +23,9 @@ def search(
     trials: int,
     seed: int,
     score: Callable[[list[Setting]], list[float]],
+    hints: Sequence[Setting] = (),
 ) -> None:
-    """Hands `score` one generation after another. The first trial is `start`, as far as that lies in the ranges."""
+    """Hands `score` one generation after another. It begins with `start`, as far as that is in range, and `hints`."""
     space = {knob.name: _distribution(knob) for knob in knobs}
     inside = {k.name: start[k.name] for k in knobs if start[k.name] is not None and k.low <= start[k.name] <= k.high}
     with _silence():
@@ -32,7 +33,8 @@ def search(
             seed=seed % 2**32, n_startup_trials=2 * GENERATION, multivariate=True, constant_liar=True
         )
         study = optuna.create_study(direction="maximize", sampler=sampler)
-        study.enqueue_trial(inside)
+        for setting in (inside, *hints):
+            study.enqueue_trial(setting)
     for done in range(0, trials, GENERATION):
         with _silence():
             asked = [study.ask(space) for _ in range(min(GENERATION, trials - done))]

@@ -88,7 +88,8 @@ class Table:
 
     def blame(self, number: int, match: Match | None, error: BaseException) -> str:
         """Says whose fault an error in a game was."""
-        where = f"game {number} (seed {self.dealer.seed_of(number)})"
+        seed = self.dealer.seed_of(number)
+        where = f"game {number} (seed {seed})"
         if match is None or match.thinking == NOBODY:
             return f"The rules failed in {where}: {describe_error(error)}"
         label = self.lineup.labels[self.dealer.seating_of(number).players[match.thinking]]
@@ -96,7 +97,7 @@ class Table:
         if isinstance(error, RulesError) or any(isinstance(owner, GAME_BASES) for owner in owners):
             return f"The rules failed in {where}, while {label} was looking ahead: {describe_error(error)}"
         cause = str(error) if isinstance(error, IllegalActionError) else describe_error(error)
-        return f"The strategy {label} failed in {where}, in seat {match.thinking + 1}: {cause}"
+        return f"The strategy {label} failed in game {number}, in seat {match.thinking + 1} (seed {seed}): {cause}"
 
 
 def _handicaps(plan: Plan, game: Game, favoured: int, probed: int) -> dict[int, Handicap] | None:

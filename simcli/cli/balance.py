@@ -28,3 +28,29 @@ def balance(game: str, effort: str, check: tuple[str, ...], strict: bool, **give
 
     if play(execute, game, given, effort, check).data["findings"] and strict:
         raise SystemExit(1)
+
+
+@click.command(
+    epilog=options.examples(
+        "tune GAME",
+        "tune GAME --vary KEY=0:8 --goal no_seat_advantage",
+        "tune GAME --goal rounds=8:20 --goal no_dead_option",
+    )
+)
+@click.argument("game")
+@click.option("--vary", metavar="KEY=VALUES", multiple=True, help="What it may change.  [default: the game's levers]")
+@click.option(
+    "--goal",
+    metavar="GOAL",
+    multiple=True,
+    help="no_KIND, or MEASURE=LOW:HIGH.  [default: fair seats and roles, few stalemates, no dominant strategy]",
+)
+@click.option("--trials", metavar="N", help="Sets of rules to search, before pruning the best.  [default: 96]")
+@options.games("2,000", " in each trial")
+@options.table
+@options.delivery
+def tune(game: str, vary: tuple[str, ...], goal: tuple[str, ...], trials: str | None, **given: Any) -> None:
+    """What is the smallest change that fixes it?"""
+    from simcli.commands.tune import execute
+
+    play(execute, game, given, vary, goal, trials)

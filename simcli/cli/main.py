@@ -49,6 +49,7 @@ def _stop(message: str, error: BaseException, status: int) -> NoReturn:
     commands=[
         playing.run,
         balance.balance,
+        balance.tune,
         playing.value,
         playing.sweep,
         playing.compare,

@@ -8,18 +8,18 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from simcli import names
-from simcli.analysis import levers
 from simcli.analysis.balance import BY_KIND, CHECKS
 from simcli.analysis.balance.bench import Bench
 from simcli.analysis.balance.check import Check, Claim, Diagnosis
 from simcli.analysis.balance.effort import EFFORTS, Effort, effort_for
+from simcli.analysis.tune import levers
 from simcli.batch.description import Description
 from simcli.batch.experiment import Experiment
 from simcli.batch.lab import Lab
 from simcli.commands import study
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, Session, split_options
-from simcli.commands.words import plan_words
+from simcli.commands.words import plan_words, vary_words
 from simcli.compiled import is_compiled
 from simcli.plugins.games import GameSpec
 from simcli.report import balance_report
@@ -72,7 +72,7 @@ def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kind
                 claims = each.claims(bench)
                 setting["claims"] += [claim.stored() for claim in claims]
                 setting["remedies"] |= {
-                    f"{claim.kind} {claim.subject}": levers.remedy(plan, claim.kind, claim.subject)
+                    f"{claim.kind} {claim.subject}": vary_words(levers.remedy(plan, claim.kind, claim.subject))
                     for claim in claims
                     if claim.excess > 0
                 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from simcli.batch.folder import Folder
-from simcli.commands import balance, compare, evolve, run, study, sweep, tournament, value
+from simcli.commands import balance, compare, evolve, run, study, sweep, tournament, tune, value
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, present
 from simcli.errors import InputError
@@ -17,6 +17,7 @@ _ANALYSES = {
     "evolve": evolve.report,
     "sweep": sweep.report,
     "tournament": tournament.report,
+    "tune": tune.report,
     "value": value.report,
 }
 

@@ -5,21 +5,19 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from simcli import names, values
+from simcli import values
 from simcli.analysis import grid
 from simcli.analysis import sweep as analysis
-from simcli.api.rules import pairs
 from simcli.batch.description import Description
 from simcli.batch.experiment import Experiment
 from simcli.batch.lab import Lab
 from simcli.commands import study
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, split_options
-from simcli.commands.words import plan_words
+from simcli.commands.words import plan_words, vary_words
 from simcli.plugins.games import GameSpec
 from simcli.report import sweep_report
 from simcli.report.document import Document
-from simcli.report.numbers import rule_value
 
 DEFAULT_GAMES = 5_000
 
@@ -37,10 +35,7 @@ def execute(experiment: Experiment, delivery: Delivery, vary: grid.Vary, cells: 
     most = grid.DEFAULT_CELLS if cells is None else values.to_whole(cells, "--cells", 2, grid.MAX_CELLS)
     plan = experiment.plan(DEFAULT_GAMES)
     plans, setting = analysis.design(plan, vary, most)
-    typed = {names.fold(key): text for key, text in pairs(vary, "--vary") if isinstance(text, str)}
-    words = plan_words(plan, experiment)
-    for key, axis in setting["axes"].items():
-        words += ["--vary", f"{key}={typed.get(names.fold(key)) or ','.join(map(rule_value, axis))}"]
+    words = plan_words(plan, experiment) + vary_words(setting["axes"])
     words += [] if cells is None else ["--cells", str(most)]
     run_words = {name: plan_words(plans[name], experiment, cell) for name, cell in setting["cells"].items()}
     return study.execute(

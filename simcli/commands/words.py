@@ -53,6 +53,20 @@ def rule_words(source_option: str, key_option: str, preset: str, source: RulesSo
     return words + setting_words(key_option, dict(settings.values()))
 
 
+def vary_words(axes: Mapping[str, Sequence[Any]]) -> list[str]:
+    def listed(axis: Sequence[Any]) -> str:
+        if (
+            len(axis) > 2
+            and all(type(value) is int for value in axis)
+            and list(axis) == [*range(axis[0], axis[-1] + 1)]
+        ):
+            return f"{axis[0]}:{axis[-1]}"
+        texts = map(rule_value, axis)
+        return ",".join('"' + text.replace('"', '""') + '"' if "," in text else text for text in texts)
+
+    return [word for key, axis in axes.items() for word in ("--vary", f"{key}={listed(axis)}")]
+
+
 def setting_words(option: str, settings: Mapping[str, Any]) -> list[str]:
     return [word for key, value in settings.items() for word in (option, f"{key}={rule_value(value)}")]
 

@@ -34,6 +34,16 @@ def rules_toml(rules: RuleSet, everything: bool = False) -> str:
     return "\n".join(lines)
 
 
+def changes_toml(rules: RuleSet, remark: str) -> str:
+    """The preset, and only the keys that differ from it."""
+    lines = textwrap.wrap(f"{rules.about.title}. {remark}", 116, initial_indent="# ", subsequent_indent="# ")
+    lines.append(f"preset = {toml_value(rules.preset)}")
+    for key, value in rules.changes.items():
+        name = toml_value(key) if '"' in toml_key(key.replace(".", "_")) else key
+        lines.append(f"{name} = {toml_value(value)}  # {_comment(rules.rule(key), rules)}")
+    return "\n".join(lines) + "\n"
+
+
 def rules_csv(rules: RuleSet, everything: bool = False) -> str:
     """Text beyond ASCII starts with a byte order mark, without which Excel does not take it for UTF-8."""
     rows: list[list[object]] = [

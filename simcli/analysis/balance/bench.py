@@ -33,6 +33,7 @@ SAY = (2, 6)  # a seat has had a say after so many decisions, or so many actions
 class Watched:
     """A plan's games, with what was seen of their course."""
 
+    name: str
     plan: Plan
     players: str  # in words
     tally: Tally
@@ -51,13 +52,19 @@ class Bench:
         plans: dict[str, Plan],
         on_plan: Callable[[int], None],
         prefix: str = "",
+        thrifty: bool = False,
     ) -> None:
-        """It adds to `plans`, from which the lab plays, under names that start with `prefix`."""
+        """It adds to `plans`, from which the lab plays, under names that start with `prefix`.
+
+        A `thrifty` one is for the trials of a search: it takes no second opinion from other players.
+        """
         self.plan, self.effort, self.lab = plan, effort, lab
         self.game = plan.build_game()
         self.about = self.game.about
         self.tables: dict[str, Any] = {}  # plain data for the report, besides the claims
-        self.prefix = prefix
+        self.prefix, self.thrifty = prefix, thrifty
+        self.experts: list[Player] = []  # besides those that the game names
+        self.further: list[Watched] = []  # tables to judge, besides the usual ones
         self._plans, self._on_plan = plans, on_plan
 
     # Plans.
@@ -128,13 +135,17 @@ class Bench:
 
     @functools.cached_property
     def searcher(self) -> Player | None:
-        return None if self.game.no_samples else self.player(f"ismcts(iterations={self.effort.iterations})")
+        return (
+            None
+            if self.game.no_samples or self.thrifty
+            else self.player(f"ismcts(iterations={self.effort.iterations})")
+        )
 
     @functools.cached_property
     def ranked(self) -> list[Player]:
         """The line-up's players and the game's experts that do well against the line-up, the best first."""
         own_mix = tuple(player.label for player in self.field) == self.about.mix
-        players = [*self.field, *map(self.player, self.about.experts if own_mix else ())]
+        players = [*self.field, *map(self.player, self.about.experts if own_mix else ()), *self.experts]
         players = [player for player in players if player.source.name != "random"] or players
         if len(players) == 1:
             return players
@@ -153,8 +164,9 @@ class Bench:
     @functools.cached_property
     def good(self) -> list[Player]:
         """The best few fast players; or a search, if they do no better than random play."""
-        skilled = self.against_random[1].low > 1 / self.plan.seats
-        return self.ranked if skilled or self.searcher is None else [self.searcher]
+        if self.searcher is None or self.against_random[1].low > 1 / self.plan.seats:
+            return self.ranked
+        return [self.searcher]
 
     # Experiments.
 
@@ -192,13 +204,18 @@ class Bench:
 
     def tables_of_players(self) -> list[Watched]:
         """The line-up; then its best player in every seat, and a search too if that player is no good."""
-        others = [self.self_play, self.searched_play if self.good == [self.searcher] else None]
-        return [self.line_up, *(each for each in others if each is not None and each is not self.line_up)]
+        if self.thrifty:
+            return [self.line_up]
+        searched = self.searched_play if self.good == [self.searcher] else None
+        return list(
+            {each.name: each for each in (self.line_up, self.self_play, searched, *self.further) if each}.values()
+        )
 
     def watch(self, name: str, plan: Plan, players: str) -> Watched:
         plan = replace(plan, watched=True)
+        name = self.add(name, plan)
         tally, sums, openers = None, Moments(len(Lineup.of(plan).seatings), 4), set()
-        for _, rows in self.lab.in_turn([self.add(name, plan)]):
+        for _, rows in self.lab.in_turn([name]):
             tally = tally or Tally(rows.description)
             tally.add(rows)
             wins, led, ones = rows.of_seats("win"), rows.of_seats("early_leader"), np.ones(len(rows))
@@ -218,7 +235,7 @@ class Bench:
         assert tally is not None
         unheard_rate, leader, opener, undecided = (sums.ratio(at, True) for at in range(4))
         opener = opener.scaled(plan.seats) if len(openers) > 1 else Estimate(math.nan, math.nan)
-        return Watched(plan, players, tally, unheard_rate, leader, opener, undecided)
+        return Watched(name, plan, players, tally, unheard_rate, leader, opener, undecided)
 
 
 def of_seat(values: Array, seats: np.ndarray[Any, Any], rows: Rows) -> Array:

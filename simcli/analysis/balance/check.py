@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from simcli.analysis.balance.bench import Bench
 
 VERDICTS = ("findings", "sound", "inconclusive", "not_checked")
+UNKNOWN_EXCESS = 30.0
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,16 @@ class Claim:
     @classmethod
     def unchecked(cls, lacks: str, subject: str = "game") -> Claim:
         return cls(subject, "", (), lacks=lacks)
+
+    @classmethod
+    def unknown(cls, subject: str, why: str) -> Claim:
+        """The games gave no value. That is no finding, but it meets no goal either."""
+        return cls(subject, "", (), excess=UNKNOWN_EXCESS, doubt=why)
+
+    @property
+    def is_excused(self) -> bool:
+        """Whether it was measured, but something speaks against calling it a fault."""
+        return bool(self.doubt and self.evidence)
 
     def stored(self) -> dict[str, Any]:
         parts = [part if isinstance(part, str) else _stored_figure(part) for part in self.evidence]

@@ -42,6 +42,7 @@ def _trials(bench: Bench) -> Trials:
 def _try_options(bench: Bench) -> Trials:
     options, best, effort = bench.game.known_options(), bench.good[0], bench.effort
     judged = restricted.alternatives(options, bench.about.alternatives)
+    options = judged if bench.thrifty else options
     games = restricted.share_of(effort.each, len(options), USUAL_OPTIONS)
     screened = restricted.play(bench, "ban", best, best, options, games, 10) if len(options) > 1 else {}
     tried: dict[str, list[Ban]] = {option: [] for option in judged}

@@ -51,7 +51,7 @@ class RoleAdvantage(Check):
 def claim_of(side: Advantage, name: str, watched: Watched, bench: Bench) -> Claim:
     fair = side.fair_share
     if not side.multiple.known:
-        return Claim(side.subject, "", [f"Nobody won a game, with {watched.players}."], excess=-1)
+        return Claim.unknown(side.subject, f"Nobody won a game, with {watched.players}.")
     return Claim(
         side.subject,
         f"{name} {'wins too often' if side.gap > 0 else 'wins too seldom'}.",

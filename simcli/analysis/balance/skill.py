@@ -34,7 +34,7 @@ class DominantStrategy(Check):
         plans = {other.label: bench.table([best], [other], bench.effort.each, 6) for other in others}
         shares = {label: share for label, share in bench.shares_of_wins("duel", plans).items() if share.known}
         if not shares:
-            yield Claim(best.label, "", [f"Nobody won a game between {best.label} and the others."], excess=-1)
+            yield Claim.unknown(best.label, f"Nobody won a game between {best.label} and the others.")
             return
         hardest = min(shares, key=lambda label: shares[label].value)
         claims = [
@@ -83,7 +83,7 @@ class NoSkill(Check):
     def _claim(self, bench: Bench, plan: Plan, share: Estimate) -> Claim:
         fair, label = 1 / plan.seats, plan.players[0].label
         if not share.known:
-            return Claim("game", "", [f"Nobody won a game between {label} and random players."], excess=-1)
+            return Claim.unknown("game", f"Nobody won a game between {label} and random players.")
         return Claim.over(
             fair + SKILL * (1 - fair),
             fair + 2 * SKILL * (1 - fair),

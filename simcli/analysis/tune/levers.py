@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from simcli import names
@@ -22,7 +23,9 @@ def around(rule: Rule, value: Any) -> list[Any]:
         return list(dict.fromkeys([value, *rule.choices]))
     reach, steps = max(abs(value), 3), _STEPS[_STEPS.index(1) :]
     if isinstance(rule.default, float):
-        reach, steps = (max(2 * abs(value), 0.2), _STEPS) if abs(value) < 1 else (reach, (0.5, *steps))
+        reach, steps = (
+            (max(2 * abs(value), 0.2), _STEPS) if abs(value) < 1 else (reach, (0.5, *steps) if value < 3 else steps)
+        )
     step = next((step for step in steps if reach / step <= 12), steps[-1])
     low = max(rule.low, 0 if value >= 0 else 2 * value)
     grid = (round(count * step, 2) for count in range(int((value - reach) // step), int((value + reach) // step) + 1))
@@ -44,33 +47,24 @@ def declared(rules: RuleSet) -> dict[str, list[Any]]:
     return {key: list(dict.fromkeys([rules.values[key], *listed])) for key, listed in found.items()}
 
 
-def remedy(plan: Plan, kind: str, subject: str) -> list[str]:
-    """The arguments of `tune` that vary the numbers whose keys name a finding's subject, if there are any."""
-    rules = plan.rule_set()
-    if kind not in _BY_SUBJECT:
-        return []
-    words = names.fold(subject)
-    for name in (words, words.partition("_")[2]):
-        numbers = [
-            rule
-            for rule in rules.about.rules
-            if name and not isinstance(rule.default, bool) and isinstance(rules.values[rule.key], int | float)
-            if name in names.fold(rule.key).split(".")[: 2 if rule.key.count(".") > 1 else None]
-            and (rules.values[rule.key] or not rule.rare)
-        ]
+def remedy(plan: Plan, kind: str, subject: str) -> dict[str, list[Any]]:
+    """Values for the numbers whose keys name a finding's subject, if there are any; changed ones and prices first."""
+    rules, words = plan.rule_set(), names.fold(subject)
+    for name in (words, words.partition("_")[2]) if kind in _BY_SUBJECT else ():
+        numbers = [rule for rule in rules.about.rules if name and _sets(rule, rules.values[rule.key], name)]
+        numbers.sort(key=lambda rule: (rule.key not in rules.changes, not re.search("price|cost", rule.key)))
         if numbers:
-            numbers.sort(
-                key=lambda rule: (rule.key not in rules.changes, rule.key.rpartition(".")[2] in ("count", "copies"))
-            )
-            return [
-                word for rule in numbers[:MOST_SUGGESTED] for word in ("--vary", _vary(rule, rules.values[rule.key]))
-            ]
-    return []
+            return {rule.key: _with_default(rule, rules.values[rule.key]) for rule in numbers[:MOST_SUGGESTED]}
+    return {}
 
 
-def _vary(rule: Rule, value: Any) -> str:
-    listed = around(rule, value)
-    if not isinstance(rule.default, str) and rule.default not in listed:
-        listed = sorted([*listed, rule.default])
-    whole = all(isinstance(each, int) for each in listed) and listed == list(range(listed[0], listed[-1] + 1))
-    return f"{rule.key}={listed[0]}:{listed[-1]}" if whole else f"{rule.key}={','.join(f'{each:g}' for each in listed)}"
+def _sets(rule: Rule, value: Any, name: str) -> bool:
+    """`price.archer.gold` is about the archer, and not about gold."""
+    parts = names.fold(rule.key).split(".")
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return is_number and bool(value or not rule.rare) and name in (parts[:-1] if len(parts) > 2 else parts)
+
+
+def _with_default(rule: Rule, value: Any) -> list[Any]:
+    usual = [] if isinstance(rule.default, str) or rule.default == value else around(rule, rule.read(rule.default))
+    return sorted(map(rule.read, {*around(rule, value), *usual}))

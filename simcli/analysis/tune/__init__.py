@@ -1,0 +1,1 @@
+"""The smallest change of the rules that meets some goals."""

@@ -1,0 +1,204 @@
+"""The search of `tune`: trials on one set of deals, a play-off on another, and a verdict on a third."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from simcli.analysis.balance.bench import Bench
+from simcli.analysis.balance.check import Claim, Diagnosis
+from simcli.analysis.balance.effort import EFFORTS
+from simcli.analysis.breeder import Breeder, Brief
+from simcli.analysis.tune import goals as aims
+from simcli.analysis.tune.goals import Goal
+from simcli.batch.experiment import MAX_SEED, check_table
+from simcli.batch.lab import Lab
+from simcli.batch.plan import Plan
+from simcli.core.rng import Rng
+from simcli.errors import InputError, PlayError
+from simcli.plugins import space
+from simcli.plugins.games import most_tunable
+from simcli.plugins.space import Knob
+
+FINALISTS = 5
+PLAY_OFF = 4  # these two are multiples of a trial's games
+FRESH = 10
+EVOLVE_TRIALS = 40
+# A miss costs at least 1. Among rules that meet the goals, these weigh room to spare against the size of the change.
+ROOM, KEY, DISTANCE = 0.2, 0.08, 0.03
+REFUSED = 100.0
+
+Change = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Trial:
+    change: Change
+    loss: float
+    excess: float  # that of the goal which is furthest off; at most 0 if all are met
+    folder: str
+    failure: str = ""
+
+
+class Tuner:
+    def __init__(
+        self,
+        plan: Plan,
+        levers: Mapping[str, Sequence[Any]],
+        goals: Sequence[Goal],
+        lab: Lab,
+        plans: dict[str, Plan],
+        on_plan: Callable[[int], None],
+    ) -> None:
+        """`plan` has the starting rules, and the games of one trial. Each lever lists its starting value too."""
+        self.plan, self.goals = plan, list(goals)
+        self._levers = {key: _in_order(listed) for key, listed in levers.items()}
+        self._lab, self._plans, self._on_plan = lab, plans, on_plan
+        self.trials: dict[str, Trial] = {}
+        self.finalists: list[Trial] = []
+        self.start = self._bench({}, "start_", 1, 0, thrifty=True)
+        self.before: dict[str, list[Claim]] = {}
+
+    def search(self, trials: int) -> Change:
+        """Returns the best change. `trials` bounds the search; pruning the best one then takes a few more."""
+        self._look_at_start()
+        if self._try({}).excess > -0.5:
+            if math.prod(map(len, self._levers.values())) <= trials:
+                for cell in itertools.product(*self._levers.values()):
+                    self._try(dict(zip(self._levers, cell, strict=True)))
+            else:
+                self._explore(trials)
+                self._prune(trials)
+        best = sorted(self.trials.values(), key=lambda trial: trial.loss)
+        picked = [trial for trial in best[:FINALISTS] if not trial.failure]
+        for number, trial in enumerate(picked if len(picked) > 1 else [], 1):
+            self.finalists.append(self._judge(trial.change, f"finalist_{number}_", PLAY_OFF, 1))
+        return min(self.finalists or picked, key=lambda trial: trial.loss).change
+
+    def verify(self, change: Change) -> tuple[Bench, dict[str, list[Claim]], str]:
+        """On fresh deals, and also with a player that is adapted to the new rules in every seat."""
+        bench = self._bench(change, "fresh_", FRESH, 2)
+        adapted = self._adapt(bench)
+        return bench, {goal.name: goal.check.claims(bench) for goal in self.goals}, adapted
+
+    def _look_at_start(self) -> None:
+        """Drops the usual goals that cannot be checked, and one that was only added to keep things as they are."""
+        self.before = {goal.name: goal.check.claims(self.start) for goal in self.goals}
+        any_asked = any(goal.asked for goal in self.goals)
+        for goal in list(self.goals):
+            claims = self.before[goal.name]
+            unchecked = all(claim.lacks for claim in claims)
+            if unchecked and goal.asked:
+                raise InputError(f"The goal {goal.name} cannot be checked. {claims[0].lacks}")
+            if not goal.asked and (unchecked or (any_asked and Diagnosis.of(claims).findings)):
+                self.goals.remove(goal)
+        if not self.goals:
+            raise InputError("None of the usual goals can be checked in this game. Name one with --goal.")
+        self.trials[repr({})] = self._trial({}, [self.before[goal.name] for goal in self.goals], "start_")
+
+    def _explore(self, trials: int) -> None:
+        from simcli.analysis.search import search
+
+        start = {key: listed.index(self.plan.rules[key]) for key, listed in self._levers.items()}
+        knobs = [Knob(key, "int", 0, len(listed) - 1, start[key], "", False) for key, listed in self._levers.items()]
+
+        def score(settings: list[dict[str, Any]]) -> list[float]:
+            return [-self._try({key: self._levers[key][at] for key, at in each.items()}).loss for each in settings]
+
+        search(knobs, start, trials, self.plan.seed, score, list(itertools.islice(self._sparse(start), trials // 3)))
+
+    def _sparse(self, start: dict[str, int]) -> Iterator[dict[str, int]]:
+        """Settings that move a few keys, with which the search starts."""
+        rng = Rng(self.plan.seed)
+        for number in itertools.count():
+            moved = rng.sample(list(start), min(len(start), 1 + number % 4))
+            yield {
+                **start,
+                **{key: rng.choice([at for at in range(len(self._levers[key])) if at != start[key]]) for key in moved},
+            }
+
+    def _prune(self, most: int) -> None:
+        """Takes back one key of the best change, or moves one a step, for as long as that helps."""
+        limit, best = len(self.trials) + most, None
+        while best is not (leader := min(self.trials.values(), key=lambda trial: trial.loss)):
+            best = leader
+            taken_back = [{**best.change, key: self.plan.rules[key]} for key in best.change]
+            for change in taken_back + list(self._steps(best)):
+                if len(self.trials) >= limit or self._try(change).loss < best.loss:
+                    break
+
+    def _steps(self, trial: Trial) -> Iterator[Change]:
+        """Keys that it leaves alone are moved only if it misses a goal."""
+        for key in self._levers if trial.excess > 0 else trial.change:
+            listed = self._levers[key]
+            at = listed.index(trial.change.get(key, self.plan.rules[key]))
+            near = [listed[to] for to in (at - 1, at + 1) if 0 <= to < len(listed)] if _is_ordered(listed) else listed
+            yield from ({**trial.change, key: value} for value in near)
+
+    def _try(self, setting: Change) -> Trial:
+        change = {key: setting[key] for key in self._levers if key in setting and setting[key] != self.plan.rules[key]}
+        if repr(change) not in self.trials:
+            self.trials[repr(change)] = self._judge(change, f"rules_{len(self.trials):03}_", 1, 0, thrifty=True)
+        return self.trials[repr(change)]
+
+    def _judge(self, change: Change, prefix: str, size: int, deals: int, thrifty: bool = False) -> Trial:
+        try:
+            bench = self._bench(change, prefix, size, deals, thrifty)
+            return self._trial(change, [goal.check.claims(bench) for goal in self.goals], prefix)
+        except (InputError, PlayError) as error:  # a game need not work under every mix of values
+            return Trial(change, REFUSED, REFUSED, prefix, str(error))
+
+    def _trial(self, change: Change, claims: list[list[Claim]], prefix: str) -> Trial:
+        by_goal = [aims.excesses(each) for each in claims]
+        worst = max(max(each) for each in by_goal)
+        missed = (worst > 0) + sum(math.log1p(excess) for each in by_goal for excess in each if excess > 0)
+        tight = sum(min(0.5, max(0.0, max(each) + 0.5)) for each in by_goal)
+        size = sum(KEY + DISTANCE * self._distance(key, value) for key, value in change.items())
+        return Trial(
+            change,
+            missed + ROOM * tight + size * (0.25 if worst > 0 else 1) + (worst > 0) * KEY * len(self._levers),
+            worst,
+            prefix,
+        )
+
+    def _distance(self, key: str, value: Any) -> float:
+        listed = self._levers[key]
+        return abs(value - self.plan.rules[key]) / (listed[-1] - listed[0]) if _is_ordered(listed) else 0.5
+
+    def _bench(self, change: Change, prefix: str, size: int, deals: int, thrifty: bool = False) -> Bench:
+        rules = self.plan.rule_set().changed(change)
+        plan = replace(self.plan, rules=rules.values, seed=(3 * self.plan.seed + deals) % MAX_SEED)
+        check_table(plan, rules)
+        effort = EFFORTS["normal" if size == FRESH else "quick"]
+        return Bench(
+            plan, effort.scaled(size * plan.games / effort.main), self._lab, self._plans, self._on_plan, prefix, thrifty
+        )
+
+    def _adapt(self, bench: Bench) -> str:
+        """Evolves one of the game's strategies on the bench's rules; or else has a search play them."""
+        name = most_tunable(self.plan.game)
+        if name is None or bench.is_slow(player := bench.player(name)):
+            if bench.searched_play is not None:
+                bench.further.append(bench.searched_play)
+            return "" if bench.searched_play is None else bench.searched_play.players
+        strategy = player.strategy(bench.about.name)
+        assert isinstance(strategy, type)
+        plan = bench.table([player], bench.field, max(self.plan.seats, self.plan.games // 4), 30)
+        brief = Brief(plan, space.knobs(strategy, player.label, (), {}), {}, EVOLVE_TRIALS, 0, ())
+        self._on_plan(brief.searched_games())
+        evolved = Breeder(brief, self._lab, self._plans, lambda games: self._on_plan(-games)).breed()
+        everywhere = replace(bench.table([evolved], (), bench.effort.main // 2 + 1, 31), measured=True)
+        bench.further.append(bench.watch("adapted", everywhere, f"{evolved.label} in every seat"))
+        bench.experts.append(evolved)
+        return bench.further[-1].players
+
+
+def _is_ordered(listed: Sequence[Any]) -> bool:
+    return all(isinstance(value, int | float) and not isinstance(value, bool) for value in listed)
+
+
+def _in_order(listed: Sequence[Any]) -> list[Any]:
+    return sorted(listed) if _is_ordered(listed) else list(listed)
