@@ -50,15 +50,11 @@ def test_from_a_wheel_built_from_an_sdist(source):
     assert install_and_run(next(Path("dist").glob("*.whl")))[0] is True
 
 
-@needs_compiler
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
-def test_from_a_git_url(source):
+def test_from_a_git_url_without_a_compiler(source):
+    """With a compiler, pip builds its clone just as `make` builds the checkout."""
     git = ["git", "-C", source, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
     for words in (["init"], ["add", "."], ["commit", "-m", "All"]):
         call(*git, *words)
-    assert install_and_run(f"git+{source.as_uri()}")[0] is True
-
-
-def test_without_a_compiler(source):
-    compiled, warnings = install_and_run(source, CC="no-such-compiler")
+    compiled, warnings = install_and_run(f"git+{source.as_uri()}", CC="no-such-compiler")
     assert (compiled, warnings.count("slower")) == (False, 1)

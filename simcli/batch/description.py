@@ -50,6 +50,7 @@ class Description:
     board_map: BoardMap | None
     roles: list[str] = field(default_factory=list)
     teams: list[str] = field(default_factory=list)
+    repeats: int = 1
 
     @classmethod
     def of(cls, plan: Plan) -> Description:
@@ -89,6 +90,7 @@ class Description:
             board_map=game.board_map if plan.measured else None,
             roles=list(game.roles),
             teams=list(game.teams),
+            repeats=plan.repeats,
         )
         for column in description.seat_texts:
             if column in game.seat_measures:

@@ -127,4 +127,4 @@ def _texts(goal: Goals) -> list[str]:
     if isinstance(goal, Mapping):
         return [f"{name}={span if isinstance(span, str) else ':'.join(map(str, span))}" for name, span in goal.items()]
     texts = [goal] if isinstance(goal, str) else list(goal or ())
-    return [part for text in texts for part in ([text] if "=" in text else text.split(","))]
+    return [part for text in texts for part in ([text] if "=" in text or ":" in text else text.split(","))]

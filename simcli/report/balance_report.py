@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from simcli import names
 from simcli.analysis.balance.check import VERDICTS, Claim, Diagnosis, Figure
 from simcli.analysis.estimate import Estimate, json_number
+from simcli.analysis.tune.levers import ONE_BY_ONE
 from simcli.batch.description import Description
 from simcli.report import figures, numbers, setup
 from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table
@@ -37,9 +38,9 @@ def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any
     ]
     sections = [
         Section("What is wrong, gravest first", found, numbered=True),
-        Section("Sound", _grouped(diagnosis.sound)),
-        Section("Inconclusive", _grouped(diagnosis.inconclusive)),
-        Section("Not checked", _grouped(diagnosis.not_checked)),
+        Section("Sound", _grouped(diagnosis.sound, "ruled out for")),
+        Section("Inconclusive", _grouped(diagnosis.inconclusive, "too close to call for")),
+        Section("Not checked", _grouped(diagnosis.not_checked, "")),
     ]
     result.sections = [section for section in sections if section.entries]
     kinds = list(dict.fromkeys(claim.kind for claim in diagnosis.findings))
@@ -60,7 +61,7 @@ def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any
     ]
     result.files["summary.csv"] = [SUMMARY_HEADING, *_summary_rows(diagnosis)]
     _add_options(result, diagnosis, setting["tables"].get("options", []))
-    _add_sides(result, diagnosis)
+    _add_sides(result, diagnosis, setting["tables"])
     return result
 
 
@@ -99,16 +100,17 @@ def _show(claim: Claim, setting: Mapping[str, Any]) -> str:
 
 def _mend(claim: Claim, setting: Mapping[str, Any]) -> str:
     vary = setting["remedies"].get(f"{claim.kind} {claim.subject}", [])
-    return command_line(["tune", *setting["words"], "--goal", f"no_{claim.kind}", *vary])
+    goal = f"no_{claim.kind}" + (f":{claim.subject}" if claim.kind in ONE_BY_ONE else "")
+    return command_line(["tune", *setting["words"], "--goal", goal, *vary])
 
 
-def _grouped(claims: list[Claim]) -> list[Entry]:
+def _grouped(claims: list[Claim], words: str) -> list[Entry]:
     entries = []
     for kind in dict.fromkeys(claim.kind for claim in claims):
         alike = [claim for claim in claims if claim.kind == kind]
         many = len(alike) > MOST_SPELT_OUT
         brief = [claim for claim in alike if many and (claim.clear or not claim.doubt)]
-        entries += [Entry(f"{kind}: {', '.join(claim.subject for claim in brief)}.")] if brief else []
+        entries += [Entry(f"{kind}: {words} {', '.join(claim.subject for claim in brief)}.")] if brief else []
         entries += [Entry(f"{kind}: {message(claim, False)}") for claim in alike if claim not in brief]
     return entries
 
@@ -167,36 +169,31 @@ def _add_options(result: Document, diagnosis: Diagnosis, options: list[dict[str,
         )
     )
     shown = ([row for row in options if row["judged"]] or options)[:MOST_PLOTTED]
-    plotted = {row["option"]: costs[row["option"]] for row in shown}
-    colours = [figures.colour(5 if verdicts[option] in ("dead", "dominant") else 0) for option in plotted]
-    faults = [f"{verdicts[option]}: {option}" for option in plotted if verdicts[option] in ("dead", "dominant")]
-    title = f"{player} misses {shown[0]['option']} most, and {shown[-1]['option']} least"
-    label = "points of win rate lost without it" + (" (orange: dead or dominant)" if faults else "")
-    draw = functools.partial(_draw_bars, plotted, numbers.POINTS, colours, label)
+    marked = {option: f"{option} ({word})" for option, word in verdicts.items() if word in ("dead", "dominant")}
+    plotted = {marked.get(row["option"], row["option"]): costs[row["option"]] for row in shown}
+    title = f"{player} misses '{shown[0]['option']}' most, and '{shown[-1]['option']}' least"
+    draw = functools.partial(_draw_bars, plotted, numbers.POINTS, "points of win rate lost when it is forbidden", [])
     result.plots.append(
         Plot("options", title, draw, (7.0, 1.3 + figures.row_height(list(plotted), 0.3) * len(plotted)))
     )
 
 
-def _add_sides(result: Document, diagnosis: Diagnosis) -> None:
+def _add_sides(result: Document, diagnosis: Diagnosis, tables: Mapping[str, Any]) -> None:
+    """With the players of the gravest finding, or else with the line-up."""
     for kind, name in (("role_advantage", "roles"), ("seat_advantage", "seats")):
-        claims = [c for verdict in VERDICTS for c in getattr(diagnosis, verdict) if c.kind == kind and _figure(c)]
-        rates = {
-            claim.subject: figure.estimate
-            for claim in sorted(claims, key=lambda c: c.subject)
-            if (figure := _figure(claim))
-        }
-        if rates:
-            faults = [claim for claim in diagnosis.findings if claim.kind == kind]
-            colours = [figures.colour(5 if any(c.subject == subject for c in faults) else 0) for subject in rates]
+        faults = [claim for claim in diagnosis.findings if claim.kind == kind]
+        ending = message(faults[0], True) if faults else ""
+        players = max(tables.get(kind, {}), key=lambda each: ending.endswith(f"with {each}."), default=None)
+        if players and (sides := tables[kind][players]):
+            rates = {subject: Estimate.from_stored(rate) for subject, (rate, _) in sides.items()}
             title = faults[0].fault.rstrip(".") if faults else f"No advantage was found among the {name}"
-            draw = functools.partial(
-                _draw_bars, rates, "%", colours, "win rate (%)" + (" (orange: unfair)" if faults else "")
-            )
+            label = f"win rate (%), with {figures.label(players, 60)}; a diamond marks the fair share"
+            draw = functools.partial(_draw_bars, rates, "%", label, [100 * fair for _, fair in sides.values()])
             result.plots.insert(0, Plot(name, title, draw, (7.0, 1.3 + figures.row_height(list(rates)) * len(rates))))
 
 
-def _draw_bars(estimates: Mapping[str, Estimate], unit: str, colours: list[str], label: str, canvas: Canvas) -> None:
+def _draw_bars(estimates: Mapping[str, Estimate], unit: str, label: str, marks: list[float], canvas: Canvas) -> None:
     axes = canvas.subplots()
-    figures.bars(axes, estimates, unit, colours)
+    figures.bars(axes, estimates, unit, [figures.colour(0)] * len(estimates))
+    axes.plot(marks, [row - 0.36 for row in range(len(marks))], "D", color=figures.colour(1), markersize=5, zorder=6)
     axes.set_xlabel(label)

@@ -116,7 +116,7 @@ def _length(summary: Summary) -> Plot:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.set_xlabel("length of the game (rounds)" + (f", in steps of {step}" if step > 1 else ""))
         axes.set_ylabel("% of games")
-        axes.margins(y=0.15)
+        axes.margins(x=0.05 if span > 3 else 1.0, y=0.15)
         axes.grid(axis="y")
 
     return Plot("length", run_words.length_title(summary), draw)

@@ -25,6 +25,8 @@ def strategy_title(summary: Summary) -> str:
 
 
 def length_title(summary: Summary) -> str:
+    if len(summary.lengths) == 1:
+        return f"Every game lasts {names.counted(summary.median_rounds.value, 'round')}"
     return f"Half of all games are over within {names.counted(summary.median_rounds.value, 'round')}"
 
 
@@ -54,6 +56,8 @@ def notes(summary: Summary) -> list[str]:
             f"Warning: the {summary.games:,} games are repeats of only {distinct}. "
             "The intervals describe these players on this set-up, and say little about the game."
         )
+    if about.repeats > 1:
+        lines.append(f"Warning: each deal is played {about.repeats} times here, so these intervals are too narrow.")
     if about.fixed_seats and len(about.strategies) > 1:
         lines.append("Seats were fixed, so a seat's advantage cannot be told from its player's strength.")
     return lines + [caveat.sentence for caveat in about.caveats]

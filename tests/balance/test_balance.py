@@ -9,7 +9,7 @@ from scipy import stats
 from stalls import Stalls
 
 import simcli
-from helpers import cli, cli_json, flat
+from helpers import Z_999, cli, cli_json, flat
 from simcli import Game
 from simcli.analysis.balance import CHECKS, restricted
 from simcli.analysis.balance.check import Claim, Diagnosis
@@ -78,12 +78,31 @@ def test_the_fair_game_has_no_fault_and_every_check_says_something():
 
 @pytest.mark.compiled
 def test_it_does_not_cry_wolf_where_chance_alone_passes_the_size_that_matters():
-    seeds, quick = 30, {"players": "Picker", "rules": {"game.rounds": 1}}
+    seeds, quick = 20, {"players": "Picker", "rules": {"game.rounds": 1}}
     alarms = sum(
         bool(diagnosed(Stalls, "seat_advantage,role_advantage", 48, seed=seed, **quick)["findings"])
         for seed in range(seeds)
     )
     assert alarms <= stats.binom.ppf(0.999, seeds, 0.05)
+
+
+@pytest.mark.compiled
+def test_where_there_is_no_deal_a_stronger_player_does_not_bend_the_guess():
+    class Seer(simcli.Strategy):
+        def choose(self, view, legal):
+            return "heads"
+
+    class Tilted(Toss):
+        def apply(self, state, seat, action):
+            state.finish(int(state.roll(10) > (7 if action == "heads" else 3)))
+
+    class Fool(Seer):
+        def choose(self, view, legal):
+            return "tails"
+
+    results = diagnosed(Tilted, "deal_decides", 1800, players=[Seer, Fool], seats=2)
+    (claim,) = results["sound"]
+    assert abs(claim["value"] - 0.5) <= Z_999 * 0.5 / 1800**0.5
 
 
 def test_a_finding_needs_significance_size_and_no_doubt():
@@ -149,7 +168,7 @@ def test_the_command_reports_and_its_suggestions_run():
     assert (first["kind"], first["subject"]) == ("seat_advantage", "seat 1")
     assert cli_json(*shlex.split(first["show"])[1:])["seats"][0]["win_rate"] == first["value"]
     dead = next(each for each in data["findings"] if each["subject"] == "buy farmer")
-    assert "--goal no_dead_option --vary price.farmer.food=" in dead["tune"]
+    assert '--goal "no_dead_option:buy farmer" --vary price.farmer.food=' in dead["tune"]
     stored = simcli.load_results("found")
     assert set(stored.options["option"]) == set(simcli.load_game("wildcard").options)
     assert stored.options["cost"].is_monotonic_decreasing

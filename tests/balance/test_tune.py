@@ -49,6 +49,15 @@ def test_it_recovers_a_handicap_among_players_who_choose():
     assert results["rules"] == {"start.second": 4}
 
 
+@pytest.mark.compiled
+def test_a_goal_may_name_its_subject():
+    rules = {"red.times": 0, "game.rounds": 2}
+    results = simcli.tune(
+        Stalls, "red.times=1", "no_dead_option:take red", rules=rules, players="Picker", games=80, jobs=1
+    )
+    assert (results["met"], results["rules"]) == (True, {"red.times": 1})
+
+
 def test_it_says_so_when_no_change_will_do():
     results = simcli.tune(Dash, "start.second=0:1", games=100, jobs=1)
     assert not results["met"] and "NOT met" in str(results)

@@ -63,6 +63,7 @@ class Bench:
         self.about = self.game.about
         self.tables: dict[str, Any] = {}  # plain data for the report, besides the claims
         self.prefix, self.thrifty = prefix, thrifty
+        self.focus: list[str] = []  # the only options to forbid, if any
         self.experts: list[Player] = []  # besides those that the game names
         self.further: list[Watched] = []  # tables to judge, besides the usual ones
         self._plans, self._on_plan = plans, on_plan

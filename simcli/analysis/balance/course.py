@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from simcli import names
 from simcli.analysis.balance.bench import Bench
 from simcli.analysis.balance.check import Check, Claim, Figure
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.moments import Moments
 from simcli.batch.rows import Array
+from simcli.plugins.players import Player
 
 UNDECIDED = 0.05
 UNHEARD = 0.25
 RUNAWAY = 0.75  # of the way from a fair share to certainty
 DEALT = 0.4  # of the way from a blind guess to certainty
-REPEATS = 16
+GUIDES = 15  # at least so many games of a deal guide the guess at another
 FEW_LEADERS = 0.1
 
 
@@ -112,13 +115,15 @@ class DealDecides(Check):
         if bench.plan.position is not None or bench.plan.seats == 1:
             yield Claim.unchecked("There is no deal to compare: there is one seat, or one starting position.")
             return
-        deals = max(2, bench.effort.main // REPEATS)
-        plan = replace(bench.plan, games=deals * REPEATS, seed=bench.seed(5), measured=False, repeats=REPEATS)
-        if any(map(bench.is_slow, bench.field)):
-            plan = replace(plan, games=max(2, bench.effort.searched // REPEATS) * REPEATS)
-        named, alike, blind = self._replay(bench, bench.add("deals", plan))
-        if alike > 0.5 and len(bench.field) == 1:
-            yield Claim.unchecked(f"{bench.field[0].label} plays a deal the same way each time. Name more players.")
+        rates, plan = bench.line_up.tally.of_kind("strategy"), bench.plan
+        fair = (1 - bench.line_up.undecided.value) / plan.seats
+        able = tuple(each for each in bench.field if each.label not in rates or not rates[each.label].value < fair / 2)
+        for players in dict.fromkeys([able or bench.field, bench.field]):  # a gap in skill would hide the deal's part
+            named, alike, blind, others = self._replay(bench, players)
+            if alike <= 0.5 or len(players) > 1:
+                break
+        if alike > 0.5 and len(players) == 1:
+            yield Claim.unchecked(f"{players[0].label} plays a deal the same way each time. Name more players.")
         elif blind >= 1 or not named.known:
             yield Claim("deal", "", ["Every game has the same result, whatever the deal."], excess=-1, clear=True)
         else:
@@ -129,38 +134,45 @@ class DealDecides(Check):
                 subject="deal",
                 fault="The deal decides who wins.",
                 evidence=[
-                    f"The seat that won most in {REPEATS - 1} other games from the same deal wins ",
+                    f"The seat that won most in {others} other games from the same deal wins ",
                     Figure(named),
-                    f", where the best blind guess gets {blind:.0%}, with {bench.line_up.players}.",
+                    f", where the best blind guess gets {blind:.0%}",
+                    f", with {names.listing(each.label for each in players)}.",
                 ],
                 size=(named.value - blind) / (1 - blind),
             )
 
-    def _replay(self, bench: Bench, name: str) -> tuple[Estimate, float, float]:
-        """How often the other games of a deal name the winner; how often all are one game; and the best seat's rate."""
+    def _replay(self, bench: Bench, players: tuple[Player, ...]) -> tuple[Estimate, float, float, int]:
+        """How often other games of a deal name the winner; how often all are one game; the best seat's share of the
+        wins; and how many other games there are."""
         seats = bench.plan.seats
+        repeats = seats * (math.ceil(GUIDES / seats) + 1)
+        plan = replace(bench.table(players, (), bench.effort.main, 5), mixed=True, repeats=repeats)
+        plan = replace(plan, games=max(2, plan.games // repeats) * repeats)
         sums, by_seat, left, deals, alike = Moments(1, 1), np.zeros(seats), np.zeros((0, seats + 1)), 0, 0
-        for _, rows in bench.lab.in_turn([name]):
-            wins = rows.of_seats("win")
-            left = np.vstack(
-                [left, np.hstack([wins > 0 if bench.game.teams else wins, rows.of_games("moves_hash")[:, None]])]
-            )
-            whole = len(left) // REPEATS
-            block, left = left[: whole * REPEATS].reshape(whole, REPEATS, seats + 1), left[whole * REPEATS :]
+        for _, rows in bench.lab.in_turn([bench.add("deals", plan)]):
+            wins = rows.of_seats("win") > 0 if bench.game.teams else rows.of_seats("win")
+            left = np.vstack([left, np.hstack([wins, rows.of_games("moves_hash")[:, None]])])
+            whole = len(left) // repeats
+            block, left = left[: whole * repeats].reshape(whole, repeats, seats + 1), left[whole * repeats :]
             if whole:
                 wins, moves = block[:, :, :seats], block[:, :, seats]
-                decided = wins.any(axis=2).mean(axis=1, keepdims=True)
-                sums.add(deals + 1, [_named(wins).mean(axis=1, keepdims=True), decided])
+                sums.add(deals + 1, [_named(wins), wins.any(axis=2).mean(axis=1, keepdims=True)])
                 by_seat += wins.sum(axis=(0, 1))
                 deals += whole
                 alike += int(((moves == moves[:, :1]) & (moves > 0)).all(axis=1).sum())
-        won = REPEATS * sums.total(0, 1)
-        return sums.ratio(0, True), alike / deals, float(by_seat.max() / won) if won else 1.0
+        won = repeats * sums.total(0, 1)
+        return sums.ratio(0, True), alike / deals, float(by_seat.max() / won) if won else 1.0, repeats - seats
 
 
 def _named(wins: Array) -> Array:
-    """By deal and game: the win of the seat that won most in the deal's other games. Level seats share the guess."""
-    others = (wins.sum(axis=1, keepdims=True) - wins).round(9)
+    """By deal: the mean win of the seat that won most in the deal's other games. Level seats share the guess.
+
+    A whole rotation of the players is left out at a time, so that the guess leans to no player's seat.
+    """
+    deals, _, seats = wins.shape
+    rotations = wins.reshape(deals, -1, seats, seats).mean(axis=2)
+    others = (rotations.sum(axis=1, keepdims=True) - rotations).round(9)
     guess = others == others.max(axis=2, keepdims=True)
-    named: Array = (guess * wins).sum(axis=2) / guess.sum(axis=2)
+    named: Array = ((guess * rotations).sum(axis=2) / guess.sum(axis=2)).mean(axis=1, keepdims=True)
     return named

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from simcli import names
 from simcli.analysis.balance import restricted
 from simcli.analysis.balance.bench import Bench
 from simcli.analysis.balance.check import Check, Claim, Figure
@@ -42,9 +43,10 @@ def _trials(bench: Bench) -> Trials:
 def _try_options(bench: Bench) -> Trials:
     options, best, effort = bench.game.known_options(), bench.good[0], bench.effort
     judged = restricted.alternatives(options, bench.about.alternatives)
-    options = judged if bench.thrifty else options
+    judged = [names.pick(each, judged, "option with an alternative:") for each in bench.focus] or judged
+    options = judged if bench.thrifty or bench.focus else options
     games = restricted.share_of(effort.each, len(options), USUAL_OPTIONS)
-    screened = restricted.play(bench, "ban", best, best, options, games, 10) if len(options) > 1 else {}
+    screened = restricted.play(bench, "ban", best, best, options, games, 10) if judged or len(options) > 1 else {}
     tried: dict[str, list[Ban]] = {option: [] for option in judged}
 
     def suspects(test: Callable[[Claim], bool]) -> list[str]:

@@ -68,7 +68,6 @@ class Mispriced(Check):
         parts = {part: bench.add(f"value {part}", each) for part, each in plans.items()}
         setting["cards"] = {card: parts[part] for card, part in setting["cards"].items()}
         values = value.measure(bench.lab, setting, parts[value.BASELINE])
-        bench.tables["cards"] = {card: worth.stored() for card, worth in values.cards.items()}
         show = bench.show(plan, "value")
 
         for rate in values.rates:

@@ -22,7 +22,9 @@ class SeatAdvantage(Check):
             yield Claim.unchecked("There is only one seat.")
             return
         for watched in bench.tables_of_players():
-            for seat in fairness.judged(watched.tally)["seat"].all:
+            seats = fairness.judged(watched.tally)["seat"].all
+            _keep(bench, self.kind, watched, seats)
+            for seat in seats:
                 yield claim_of(seat, seat.subject.capitalize(), watched, bench)
             if watched.opener.known and not bench.game.teams:
                 fair = (1 - watched.undecided.value) / bench.plan.seats
@@ -41,11 +43,18 @@ class RoleAdvantage(Check):
             return
         for watched in bench.tables_of_players():
             judged = fairness.judged(watched.tally)
+            _keep(bench, self.kind, watched, judged["role"].played or judged["team"].played)
             for kind in ("role", "team"):
                 for each in judged[kind].played:
                     claim = claim_of(each, f"The {kind} {each.subject}", watched, bench)
                     clash = kind == "team" and each.subject in bench.game.roles
                     yield replace(claim, subject=f"team {each.subject}") if clash else claim
+
+
+def _keep(bench: Bench, kind: str, watched: Watched, sides: list[Advantage]) -> None:
+    """For the plot."""
+    rates = {side.subject: [side.rate.stored(), side.fair_share] for side in sides}
+    bench.tables.setdefault(kind, {})[watched.players] = rates
 
 
 def claim_of(side: Advantage, name: str, watched: Watched, bench: Bench) -> Claim:

@@ -22,6 +22,15 @@ class Goal:
     name: str  # as typed, in its usual spelling
     check: Check
     asked: bool = True  # a usual goal that the game cannot be checked for is dropped
+    subject: str = ""  # the only one that counts, if any
+
+    def claims(self, bench: Bench) -> list[Claim]:
+        claims = self.check.claims(bench)
+        if not self.subject or all(claim.lacks for claim in claims):
+            return claims
+        subjects = dict.fromkeys(claim.subject for claim in claims)
+        subject = names.pick(self.subject, subjects, f"subject of {self.check.kind}:")
+        return [claim for claim in claims if claim.subject == subject]
 
 
 class Within(Check):
@@ -62,8 +71,9 @@ def parse(texts: Iterable[str], about: Description) -> list[Goal]:
 def _goal(text: str, about: Description) -> Goal:
     if "=" not in text:
         hint = "Or give a range, as in rounds=8:20."
-        name = names.pick(text.strip(), [f"no_{kind}" for kind in BY_KIND], "goal", hint)
-        return Goal(name, BY_KIND[name.removeprefix("no_")])
+        kind, _, subject = (part.strip() for part in text.partition(":"))
+        name = names.pick(kind, [f"no_{kind}" for kind in BY_KIND], "goal", hint)
+        return Goal(f"{name}:{subject}" if subject else name, BY_KIND[name.removeprefix("no_")], subject=subject)
     typed, _, span = text.rpartition("=")
     known = {each.name: each for each in Measures(about).all if not each.is_redundant}
     measure = known[names.pick(typed.strip(), known, "measure")]

@@ -12,7 +12,7 @@ from simcli.core.rule import Rule
 
 MOST_SUGGESTED = 4
 _STEPS: tuple[float, ...] = (0.01, 0.02, 0.05, 0.1, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 10_000, 100_000)
-_BY_SUBJECT = ("dead_option", "dominant_option", "mispriced", "role_advantage")
+ONE_BY_ONE = ("dead_option", "dominant_option", "mispriced")  # the faults that are mended a subject at a time
 
 
 def around(rule: Rule, value: Any) -> list[Any]:
@@ -50,8 +50,12 @@ def declared(rules: RuleSet) -> dict[str, list[Any]]:
 def remedy(plan: Plan, kind: str, subject: str) -> dict[str, list[Any]]:
     """Values for the numbers whose keys name a finding's subject, if there are any; changed ones and prices first."""
     rules, words = plan.rule_set(), names.fold(subject)
-    for name in (words, words.partition("_")[2]) if kind in _BY_SUBJECT else ():
-        numbers = [rule for rule in rules.about.rules if name and _sets(rule, rules.values[rule.key], name)]
+    guesses = [[words], [words.partition("_")[2]]] if kind in ONE_BY_ONE else []
+    if kind == "role_advantage":
+        guesses = [[words, *map(names.fold, plan.build_game().roles)]]
+    for guess in guesses:
+        named = (rule for name in guess for rule in rules.about.rules if _sets(rule, rules.values[rule.key], name))
+        numbers = list(dict.fromkeys(named))
         numbers.sort(key=lambda rule: (rule.key not in rules.changes, not re.search("price|cost", rule.key)))
         if numbers:
             return {rule.key: _with_default(rule, rules.values[rule.key]) for rule in numbers[:MOST_SUGGESTED]}

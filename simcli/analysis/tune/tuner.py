@@ -82,11 +82,11 @@ class Tuner:
         """On fresh deals, and also with a player that is adapted to the new rules in every seat."""
         bench = self._bench(change, "fresh_", FRESH, 2)
         adapted = self._adapt(bench)
-        return bench, {goal.name: goal.check.claims(bench) for goal in self.goals}, adapted
+        return bench, {goal.name: goal.claims(bench) for goal in self.goals}, adapted
 
     def _look_at_start(self) -> None:
         """Drops the usual goals that cannot be checked, and one that was only added to keep things as they are."""
-        self.before = {goal.name: goal.check.claims(self.start) for goal in self.goals}
+        self.before = {goal.name: goal.claims(self.start) for goal in self.goals}
         any_asked = any(goal.asked for goal in self.goals)
         for goal in list(self.goals):
             claims = self.before[goal.name]
@@ -147,7 +147,7 @@ class Tuner:
     def _judge(self, change: Change, prefix: str, size: int, deals: int, thrifty: bool = False) -> Trial:
         try:
             bench = self._bench(change, prefix, size, deals, thrifty)
-            return self._trial(change, [goal.check.claims(bench) for goal in self.goals], prefix)
+            return self._trial(change, [goal.claims(bench) for goal in self.goals], prefix)
         except (InputError, PlayError) as error:  # a game need not work under every mix of values
             return Trial(change, REFUSED, REFUSED, prefix, str(error))
 
@@ -173,9 +173,11 @@ class Tuner:
         plan = replace(self.plan, rules=rules.values, seed=(3 * self.plan.seed + deals) % MAX_SEED)
         check_table(plan, rules)
         effort = EFFORTS["normal" if size == FRESH else "quick"]
-        return Bench(
-            plan, effort.scaled(size * plan.games / effort.main), self._lab, self._plans, self._on_plan, prefix, thrifty
-        )
+        effort = effort.scaled(size * plan.games / effort.main)
+        bench = Bench(plan, effort, self._lab, self._plans, self._on_plan, prefix, thrifty)
+        subjects = [goal.subject for goal in self.goals if goal.check.kind.endswith("_option")]
+        bench.focus = subjects if all(subjects) else []
+        return bench
 
     def _adapt(self, bench: Bench) -> str:
         """Evolves one of the game's strategies on the bench's rules; or else has a search play them."""

@@ -101,7 +101,7 @@ ABOUT = About(
     sections={
         "district": "The cards of the published game. Points equal the cost unless set, as in: tavern.points = 2"
     },
-    alternatives=(("pick",), ("take gold", "draw cards")),
+    alternatives=(("pick",),),
     levers={
         "start.gold": (1, 2, 3, 4),
         "start.cards": (3, 4, 5),
