@@ -7,7 +7,7 @@ PIP = bin/python -m pip install --quiet --disable-pip-version-check
 # The folders are listed too, so that deleting a file also causes a new install.
 SOURCES := pyproject.toml setup.py $(shell find simcli strategies -name __pycache__ -prune -o -print)
 
-.PHONY: run rates test lint bench strength mcts openspiel clean
+.PHONY: run rates study test lint bench strength mcts openspiel clean
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -28,6 +28,10 @@ rates: $(FAST)/.installed
 	  $(SIMCLI) value wildcard --rules $$rules --card $(RATES_CARDS) -n 48k --out $(RATES)/$$rules-value --overwrite; \
 	  echo; \
 	done
+
+# ARGS=--resume keeps the finished stages; ARGS="--scale 0.05" is a trial. Without -P, the checkout would be imported.
+study: $(FAST)/.installed
+	PYTHONPATH=studies $(FAST)/bin/python -P -m wildcard $(ARGS)
 
 test: $(DEV)/.installed $(FAST)/.with-test
 	$(DEV)/bin/pytest -q -n auto -m "not compiled" $(ARGS)
