@@ -73,7 +73,7 @@ def test_an_answer_survives_if_every_case_repeats_it(baseline, others, verdict):
     ("implied", "verdict", "advice"),
     [
         ((3.5, 3.3, 3.7), "about right", 4),
-        ((3.0, 2.0, 4.5), "inconclusive", 4),
+        ((3.0, 2.0, 3.9), "inconclusive", 4),
         ((2.9, 2.6, 3.3), "too many", 3),
         ((0.45, 0.4, 0.5), "too many", 0.5),
         ((62, 46, 96), "too few", None),
@@ -84,6 +84,12 @@ def test_an_answer_survives_if_every_case_repeats_it(baseline, others, verdict):
 def test_a_rate_changes_only_on_evidence(implied, verdict, advice):
     rate = {"listed": 4, "verdict": verdict, **dict(zip(("implied", "low", "high"), implied, strict=True))}
     assert verdicts.round_rate(rate) == advice
+
+
+def test_a_rate_moves_nothing_only_if_the_printed_interval_is_small():
+    effects = [("moves", 0.2), ("flat", 0.02), ("flat", 0.05), ("inconclusive", 0.05)]
+    found = [verdicts.moves({"verdict": word, "change": high / 2, "low": 0, "high": high}) for word, high in effects]
+    assert found == [YES, NO, UNCLEAR, UNCLEAR]
 
 
 def test_a_purchase_pays_only_if_its_gain_is_large_and_clear_among_all_tried():

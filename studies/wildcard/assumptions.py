@@ -83,7 +83,7 @@ def _start(
     deals = {preset: start(preset, "balance", DEAL_GAMES, "--check", "deal_decides") for preset in tables}
     values = start("original", "value", VALUE_GAMES, *rates.CARDS)
     options = [*settings(changes["fair"]), *lab.games(BAN_GAMES)]
-    banned = [bans.start(lab, name("fair"), "fair", dead.player, item, options) for item in dead.dead]
+    banned = [bans.start(lab, name("fair"), "fair", item, options) for item in dead.dead]
 
     def read() -> dict[Question, Answer]:
         original, balanced = (Table.read(stage) for stage in tables.values())
@@ -123,6 +123,6 @@ def _still_dead(banned: list[bans.Ban]) -> Answer:
     return Answer(
         verdicts.opposite(verdicts.some(worth.values())),
         {f"gain from buying {item}": Figure.of(cost) for item, cost in costs.items()},
-        banned[0].player,
+        bans.PLAYER,
         tuple(item for item, verdict in worth.items() if verdict == verdicts.YES),
     )

@@ -8,28 +8,31 @@ from dataclasses import dataclass
 import pandas as pd
 
 from simcli.analysis.estimate import Estimate
+from simcli.games.wildcard.about import ABOUT
 from wildcard.lab import Lab, Stage
+
+# It weighs every purchase. The best player of short games may buy only arms, whatever the rest costs.
+PLAYER = ABOUT.experts[0]
 
 
 @dataclass(frozen=True)
 class Ban:
-    player: str
     item: str
     free: Stage
     banned: Stage
 
     def cost(self) -> Estimate:
-        return cost_of_ban(self.free.table("seats.csv"), self.banned.table("seats.csv"), self.player)
+        return cost_of_ban(self.free.table("seats.csv"), self.banned.table("seats.csv"), PLAYER)
 
     def is_bought(self) -> bool:
         return bool(self.free.table("seats.csv")[f"bought_{self.item}"].any())
 
 
-def start(lab: Lab, name: str, preset: str, player: str, item: str, options: Sequence[str]) -> Ban:
+def start(lab: Lab, name: str, preset: str, item: str, options: Sequence[str]) -> Ban:
     """Bans of one name share their games without a ban. The deals are not those on which `balance` picked the item."""
-    words = ("-p", player, "--against", player, *options, "--seed", "1000")
+    words = ("-p", PLAYER, "--against", PLAYER, *options, "--seed", "1000")
     free = lab.start(name, "run", preset, *words)
-    return Ban(player, item, free, lab.start(f"{name}-no-{item}", "run", preset, *words, "--forbid", f"buy {item}"))
+    return Ban(item, free, lab.start(f"{name}-no-{item}", "run", preset, *words, "--forbid", f"buy {item}"))
 
 
 def cost_of_ban(free: pd.DataFrame, banned: pd.DataFrame, player: str) -> Estimate:

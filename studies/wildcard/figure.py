@@ -48,6 +48,7 @@ class Figure:
         value, low, high = (factor * part for part in (self.value, self.low, self.high))
         if not all(map(math.isfinite, (value, low, high))):
             return f"at least {low:.2g}{unit}" if 0 < low < 100 else "at least 100" if low >= 100 else "unknown"
-        digits = 0 if high - low >= 4 else 1 if high - low >= 0.2 else 2
-        shown = [f"{part:{sign}z.{digits}f}".replace("-", "\N{MINUS SIGN}") for part in (value, low, high)]
+        digits = 0 if high - low >= 10 else 1 if high - low >= 0.2 else 2
+        texts = [f"{part:{sign if round(part, digits) else ''}z.{digits}f}" for part in (value, low, high)]
+        shown = [text.replace("-", "\N{MINUS SIGN}") for text in texts]
         return f"{shown[0]}{unit} ({shown[1]} to {shown[2]})"

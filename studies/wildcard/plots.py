@@ -45,10 +45,10 @@ def hands(rates: Rates) -> Plot:
     def draw(canvas: Canvas) -> None:
         panels = canvas.subplots(1, len(LAND), sharey=True)
         for axes, (card, land) in zip(panels, LAND.items(), strict=True):
-            for preset in PRESETS:
+            for preset, size in zip(PRESETS, (4, 8, 4), strict=True):  # equal curves do not hide each other
                 curve = rates.curve(preset, card)
                 wins = list(curve.values())
-                style = {"color": COLOURS[preset], "marker": MARKERS[preset], "markersize": 4, "label": preset}
+                style = {"color": COLOURS[preset], "marker": MARKERS[preset], "markersize": size, "label": preset}
                 axes.errorbar(list(curve), [100 * each.value for each in wins], _bars(wins), **style)
             share = 100 / verdicts.SEATS
             axes.axhline(share, color=figures.INK, linestyle="--", linewidth=1, label="an equal share")

@@ -14,7 +14,7 @@ import jinja2
 from simcli import names
 from simcli.games.wildcard.about import ABOUT
 from simcli.report import figures
-from wildcard import plots, rulebook, verdicts
+from wildcard import bans, plots, rulebook, verdicts
 from wildcard.lab import Lab
 
 
@@ -59,10 +59,11 @@ def readme(answers: Mapping[str, Any], scale: float) -> str:
         "presets": rulebook.PRESETS,
         "listed": lambda preset, item: rulebook.price_of(rulebook.rules_of(preset), item),
         "deck_size": sum(count for key, count in original.items() if key.startswith("deck.")),
-        "fair_changes": rulebook.changes(original, rulebook.rules_of("fair")),
+        "rule_table": rulebook.changes(*map(rulebook.rules_of, rulebook.PRESETS)),
+        "buyer": bans.PLAYER,
     }
     text = environment.get_template("README.md.jinja").render(**answers, **context)
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text)).strip() + "\n"
 
 
 def _write_csv(file: Path, rows: Iterable[Mapping[str, Any]]) -> None:

@@ -19,7 +19,6 @@ STEP_GAMES = 4_800
 class Diagnosis:
     """What `balance` says of each purchase."""
 
-    player: str  # the best that it tried
     dead: list[str]
     unclear: list[str]
 
@@ -29,7 +28,7 @@ class Diagnosis:
             [claim["subject"].removeprefix("buy ") for claim in stage.data[name] if claim["kind"] == "dead_option"]
             for name in ("findings", "inconclusive")
         )
-        return cls(str(stage.table("options.csv")["player"].iloc[0]), sorted(dead), sorted(unclear))
+        return cls(sorted(dead), sorted(unclear))
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Purchases:
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for (preset, item), ladder in self.ladders.items():
-            named = {"rules": preset, "players": self.diagnoses[preset].player, "purchase": item}
+            named = {"rules": preset, "players": bans.PLAYER, "purchase": item}
             for step in ladder.steps:
                 prices = {"listed_price": price_words(ladder.listed), "price": price_words(step.price)}
                 yield {**named, **prices, **step.gain.columns(), "ever_bought": step.is_bought, "worth": step.is_worth}
@@ -83,7 +82,7 @@ def ask(lab: Lab) -> Purchases:
             for number, price in enumerate(falling_prices(item, ladder.listed), 1):
                 options = [*settings(repriced(rules, item, price)), *lab.games(STEP_GAMES)]
                 name = f"purchases-{preset}-{item}-{number}"
-                trials.append((ladder, price, bans.start(lab, name, preset, diagnoses[preset].player, item, options)))
+                trials.append((ladder, price, bans.start(lab, name, preset, item, options)))
     costs = [ban.cost() for _, _, ban in trials]
     for (ladder, price, ban), cost, worth in zip(trials, costs, verdicts.worth_buying(costs), strict=True):
         ladder.steps.append(Step(price, Figure.of(cost), ban.is_bought(), worth))

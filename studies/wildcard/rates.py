@@ -51,8 +51,7 @@ class Rates:
             for effect in sweep["effects"]
             if effect["measure"].startswith(kind) and effect["measure"].endswith(" win_rate")
         ]
-        words = {"moves": verdicts.YES, "flat": verdicts.NO}
-        moves = verdicts.some(words.get(effect["verdict"], verdicts.UNCLEAR) for _, effect in effects)
+        moves = verdicts.some(verdicts.moves(effect) for _, effect in effects)
         card, most = max(effects, key=lambda each: (each[1]["verdict"] == "moves", abs(each[1]["change"] or 0)))
         between = most["from"][key(card)], most["to"][key(card)]
         return Shift(most["measure"].removesuffix(" win_rate"), card, between, Figure.read(most, "change"), moves)

@@ -29,7 +29,7 @@ class Repair:
     rules: rulebook.Rules
 
     @property
-    def changes(self) -> list[tuple[str, str, str]]:
+    def changes(self) -> list[tuple[str, ...]]:
         return rulebook.changes(rulebook.rules_of("original"), self.rules)
 
     @property

@@ -16,6 +16,7 @@ Price = Mapping[str, int]
 
 PRESETS = ("original", "fair", "balanced")
 MOST_STEPS = 5
+_MEANINGS = {"game.at_limit": "who wins a game that reaches the last round"}  # the declared one leans on its neighbour
 _CHOICES = {
     "after_trade": "right after their own trade",
     "instead_of_trade": "in place of a trade",
@@ -60,23 +61,27 @@ def falling_prices(item: str, price: Price) -> list[Price]:
     return [{card: cards[cut:].count(card) for card in CARDS if card in cards[cut:]} for cut in cuts]
 
 
-def changes(old: Rules, new: Rules) -> list[tuple[str, str, str]]:
-    """Each changed rule's declared meaning, old value and new value. A price, the deck or the first hand is one."""
+def changes(*sets: Rules) -> list[tuple[str, ...]]:
+    """Each rule that differs: its declared meaning, and its value in each set. A price, a deck or a hand is one."""
+
+    def differs(key: str) -> bool:
+        return any(rules[key] != sets[0][key] for rules in sets)
+
     rows = {}
     for rule in ABOUT.rules:
-        if old[rule.key] == new[rule.key]:
+        if not differs(rule.key):
             continue
         section, name = rule.key.split(".")[:2]
         if section == "price" and name in market.ITEMS:
-            rows[f"the price of one {name}"] = [price_words(price_of(rules, name)) for rules in (old, new)]
+            rows[f"the price of one {name}"] = [price_words(price_of(rules, name)) for rules in sets]
         elif section in ("start", "deck") and name in CARDS:
-            changed = [card for card in CARDS if old.get(f"{section}.{card}") != new.get(f"{section}.{card}")]
+            changed = [card for card in CARDS if f"{section}.{card}" in sets[0] and differs(f"{section}.{card}")]
             rows["cards in the deck" if section == "deck" else "cards that everyone starts with"] = [
-                ", ".join(f"{card} {rules[f'{section}.{card}']}" for card in changed) for rules in (old, new)
+                ", ".join(f"{card} {rules[f'{section}.{card}']}" for card in changed) for rules in sets
             ]
         else:
-            rows[rule.meaning] = [_value_words(rules[rule.key]) for rules in (old, new)]
-    return [(meaning[0].upper() + meaning[1:], before, after) for meaning, (before, after) in rows.items()]
+            rows[_MEANINGS.get(rule.key, rule.meaning)] = [_value_words(rules[rule.key]) for rules in sets]
+    return [(meaning[0].upper() + meaning[1:], *values) for meaning, values in rows.items()]
 
 
 def _value_words(value: Any) -> str:

@@ -56,14 +56,22 @@ def found(diagnosis: Mapping[str, Any], kind: str) -> str:
     return some(verdict for name, verdict in lists.items() for claim in diagnosis[name] if claim["kind"] == kind)
 
 
+def moves(effect: Mapping[str, Any]) -> str:
+    """Whether a rule that `sweep` varied moves a win rate by enough to matter."""
+    if effect["verdict"] == "moves":
+        return YES
+    small = within(Figure.read(effect, "change"), -SEAT_GAP, SEAT_GAP) == YES
+    return NO if effect["verdict"] == "flat" and small else UNCLEAR
+
+
 def rate_is_right(rate: Mapping[str, Any]) -> str:
     return {"about right": YES, "too few": NO, "too many": NO}.get(rate["verdict"], UNCLEAR)
 
 
 def round_rate(rate: Mapping[str, Any]) -> float | None:
-    """The listed rate, unless the interval excludes it and a rounder number is nearer. None if none is playable."""
+    """The listed rate, unless it is clearly off: then the nearest round one, or None if that is unplayable."""
     listed, implied = float(rate["listed"]), Figure.read(rate, "implied")
-    if rate_is_right(rate) == YES or implied.low <= listed <= implied.high:
+    if rate_is_right(rate) != NO:
         return listed
     if not 0 < implied.value < BEST_RATE + 0.5:
         return None
