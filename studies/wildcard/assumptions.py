@@ -108,7 +108,7 @@ def _seats(table: Table) -> Answer:
 
 def _deal(stage: Stage) -> Answer:
     deal = Deal.read(stage)
-    return Answer(deal.decides, {"the deal's usual winner wins": deal.named})
+    return Answer(deal.decides, {"the deal's usual winner wins": deal.named}, deal.players)
 
 
 def _rates(stage: Stage, *cards: str) -> Answer:

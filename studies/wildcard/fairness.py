@@ -23,13 +23,17 @@ class Deal:
     decides: str
     named: Figure  # how often a deal's usual winner wins it again
     blind: str  # how often the best guess is right without seeing the deal, as `balance` words it
+    players: str  # `balance` leaves out the weak ones
 
     @classmethod
     def read(cls, stage: Stage) -> Deal:
         lists = ("findings", "sound", "inconclusive", "not_checked")
         claim = next(claim for name in lists for claim in stage.data[name] if claim["kind"] == "deal_decides")
-        blind = re.search(r"blind guess gets (\d+%)", claim["message"])
-        return cls(verdicts.found(stage.data, "deal_decides"), Figure.read(claim), blind[1] if blind else "")
+        words = re.search(r"blind guess gets (\d+%), with (.+)\.$", claim["message"])
+        if claim.get("value") is not None and not words:
+            raise ValueError(f"Cannot find the blind guess and the players in: {claim['message']}")
+        blind, players = words.groups() if words else ("", "")
+        return cls(verdicts.found(stage.data, "deal_decides"), Figure.read(claim), blind, players)
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,9 @@ class Fairness:
             for seats, table in tables.items():
                 named = {"rules": preset, "players": "mix", "seats": seats}
                 yield from table.rows(**named)
-                yield {**named, "measure": "the deal's usual winner wins", **self.deals[preset][seats].named.columns()}
+                deal = self.deals[preset][seats]
+                measure = {"measure": "the deal's usual winner wins", **deal.named.columns()}
+                yield {**named, "players": deal.players, **measure}
 
 
 def start_table(lab: Lab, preset: str, seats: int) -> Stage:
