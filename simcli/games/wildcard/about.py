@@ -40,6 +40,22 @@ FAIR = {
     "battle.timing": "end_of_round",
     "game.turn_order": "rotate",
 }
+BALANCED = {
+    **FAIR,
+    "battle.defender_bonus": 10,
+    "battle.bonus_fades_from": 15,
+    "start.farmer": 1,
+    "start.woodcutter": 1,
+    "start.miner": 1,
+    "production.farmers_per_farm": 4,
+    "production.woodcutters_per_forest": 3,
+    "production.miners_per_quarry": 2,
+    "production.miners_per_goldmine": 1,
+    "production.miners": "goldmine_first",
+    "trade.per_turn": 2,
+    "army.archer": 3,
+    "blacksmith.discount": 2,
+}
 
 STARTER = '''\
     game = "wildcard"
@@ -142,7 +158,11 @@ ABOUT = About(
             "until that fades from round 20.",
             FAIR,
         ),
-        "balanced": Preset("The best repair that the study found.", FAIR),
+        "balanced": Preset(
+            "Fair, and every purchase is worth making: you start with few workers, each land can yield a gold's worth, "
+            "you trade twice a turn, and archers and blacksmiths are better.",
+            BALANCED,
+        ),
     },
     sections={
         "start": "Any card can be added, as in: gold = 2",
@@ -176,7 +196,7 @@ ABOUT = About(
         )
     ),
     alternatives=(("buy",),),
-    experts=("weighted(foresight=3)",),
+    experts=("weighted(foresight=3)", "weighted(growth=1.5, promise=0.25, foresight=3)"),
     levers={
         "battle.defender_bonus": (0, 2, 3, 4, 5, 6, 8),
         "battle.bonus_fades_from": (0, 10, 15, 20, 25),
