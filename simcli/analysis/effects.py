@@ -46,7 +46,7 @@ class Effect:
 
     @property
     def verdict(self) -> str:
-        if self.flat:
+        if self.flat and max(-self.change.low, self.change.high) <= self.matters:
             return "flat"
         return "moves" if self.significant and abs(self.change.value) >= self.matters else "inconclusive"
 

@@ -70,7 +70,14 @@ def data(diagnosis: Diagnosis, setting: Mapping[str, Any]) -> dict[str, Any]:
         figure = _figure(claim)
         commands = {"show": _show(claim, setting), "tune": _mend(claim, setting)} if found else {}
         size = figure.estimate.as_json("value") if figure else {}
-        return {"kind": claim.kind, "subject": claim.subject, "message": message(claim, found), **size, **commands}
+        return {
+            "kind": claim.kind,
+            "subject": claim.subject,
+            "message": message(claim, found),
+            **size,
+            **claim.details,
+            **commands,
+        }
 
     lists = {
         verdict: [entry(claim, verdict == "findings") for claim in getattr(diagnosis, verdict)] for verdict in VERDICTS

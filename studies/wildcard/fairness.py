@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from simcli.names import listing
 from wildcard import verdicts
 from wildcard.figure import Figure
 from wildcard.lab import Lab, Stage
@@ -22,17 +22,14 @@ DEAL_GAMES = 9_600
 class Deal:
     decides: str
     named: Figure  # how often a deal's usual winner wins it again
-    blind: str  # how often the best guess is right without seeing the deal, as `balance` words it
+    blind: str  # how often the best guess is right without seeing the deal
     players: str  # `balance` leaves out the weak ones
 
     @classmethod
     def read(cls, stage: Stage) -> Deal:
         lists = ("findings", "sound", "inconclusive", "not_checked")
         claim = next(claim for name in lists for claim in stage.data[name] if claim["kind"] == "deal_decides")
-        words = re.search(r"blind guess gets (\d+%), with (.+)\.$", claim["message"])
-        if claim.get("value") is not None and not words:
-            raise ValueError(f"Cannot find the blind guess and the players in: {claim['message']}")
-        blind, players = words.groups() if words else ("", "")
+        blind, players = f"{claim.get('blind_guess', 0):.0%}", listing(claim.get("players", []))
         return cls(verdicts.found(stage.data, "deal_decides"), Figure.read(claim), blind, players)
 
 

@@ -25,6 +25,7 @@ from simcli.plugins.players import Player
 
 GOOD = 0.6  # a good player wins at least this share of what the best one does
 MOST_GOOD = 3
+MANY_SEARCHED = 500  # games, from which a search in every seat can show an unfair seat
 STAGES = 100  # seeds that one diagnosis may use
 SAY = (2, 6)  # a seat has had a say after so many decisions, or so many actions
 
@@ -162,6 +163,13 @@ class Bench:
         plan = self.table(self.ranked[:1], [self.player("random")], self.effort.each, 2)
         return plan, self.shares_of_wins("skill", {"": plan})[""]
 
+    def chance_of(self, option: str) -> float:
+        """How often a random player takes an option that is on offer."""
+        plan = self.against_random[0]
+        name = next(name for name, each in self._plans.items() if each is plan)
+        offered, taken = self.lab.totals(name).options.get(option, [0, 0])[-2:]
+        return (taken + 1) / (offered + 4)
+
     @functools.cached_property
     def good(self) -> list[Player]:
         """The best few fast players; or a search, if they do no better than random play."""
@@ -204,10 +212,10 @@ class Bench:
         return self.watch("searched play", plan, f"{self.searcher.label} in every seat")
 
     def tables_of_players(self) -> list[Watched]:
-        """The line-up; then its best player in every seat, and a search too if that player is no good."""
+        """The line-up; then its best player in every seat, and a search, if that one is no good or the effort is high."""
         if self.thrifty:
             return [self.line_up]
-        searched = self.searched_play if self.good == [self.searcher] else None
+        searched = self.searched_play if self.good == [self.searcher] or self.effort.searched >= MANY_SEARCHED else None
         return list(
             {each.name: each for each in (self.line_up, self.self_play, searched, *self.further) if each}.values()
         )

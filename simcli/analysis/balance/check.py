@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -39,6 +39,7 @@ class Claim:
     lacks: str = ""  # why it could not be checked, and what the game would need
     show: Sequence[str] = ()  # the command and the arguments that show it, without the game and its rules
     kind: str = ""
+    details: Mapping[str, Any] = field(default_factory=dict)  # further keys for the JSON
 
     @classmethod
     def over(cls, limit: float, best: float, estimate: Estimate, **parts: Any) -> Claim:

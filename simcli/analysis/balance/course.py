@@ -140,6 +140,7 @@ class DealDecides(Check):
                     f", with {names.listing(each.label for each in players)}.",
                 ],
                 size=(named.value - blind) / (1 - blind),
+                details={"blind_guess": round(blind, 12), "players": [each.label for each in players]},
             )
 
     def _replay(self, bench: Bench, players: tuple[Player, ...]) -> tuple[Estimate, float, float, int]:

@@ -19,6 +19,7 @@ USUAL_OPTIONS = 30
 GAMES_PER_SEAT = 600  # fewer cannot show that a ban costs nothing
 OFTEN = 0.25  # uses in a game
 FEW_WINS = 0.2
+SHUNNED = 0.5  # of a random player's liking: a search that takes an option less often agrees that it is poor
 
 
 @dataclass
@@ -126,7 +127,7 @@ class _OptionCheck(Check):
             if bench.good[0].source.name == "random":
                 claim = replace(claim, doubt="Only a random player is at hand.")
             elif claim.excess > 0:
-                claim = replace(claim, doubt=self.doubt(bans, trials.searched.get(option)))
+                claim = replace(claim, doubt=self.doubt(bans, trials.searched.get(option), bench))
             yield claim
         if not trials.judged:
             need = bench.line('alternatives = [["buy sword", "buy bow"]]')
@@ -135,7 +136,7 @@ class _OptionCheck(Check):
     def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
         raise NotImplementedError
 
-    def doubt(self, bans: list[Ban], searched: Ban | None) -> str:
+    def doubt(self, bans: list[Ban], searched: Ban | None, bench: Bench) -> str:
         """A hand-written player may be blind to an option, or lost without it. A search is neither."""
         raise NotImplementedError
 
@@ -149,13 +150,17 @@ class DeadOption(_OptionCheck):
     def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
         return _dead(option, ban, bench)
 
-    def doubt(self, bans: list[Ban], searched: Ban | None) -> str:
+    def doubt(self, bans: list[Ban], searched: Ban | None, bench: Bench) -> str:
         if all(ban.decided < FEW_WINS for ban in bans):
             return "But so few games are won that no option can matter."
         if any(ban.taken >= OFTEN * ban.seat_games and ban.cost.high >= 0 for ban in bans):
             return "But it is often taken, and does no harm: its alternatives may just do as well."
         if searched is not None and searched.cost.bounds(0.9)[0] > 0:
             return f"But {searched.plan.players[0].label} does miss it."
+        if searched is not None and searched.taken > SHUNNED * searched.offered * bench.chance_of(
+            searched.plan.forbid[0]
+        ):
+            return f"But {searched.plan.players[0].label} takes it in {searched.taken} of {searched.offered} offers."
         return ""
 
 
@@ -168,7 +173,7 @@ class DominantOption(_OptionCheck):
     def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
         return _dominant(option, ban, bench)
 
-    def doubt(self, bans: list[Ban], searched: Ban | None) -> str:
-        if searched is not None and searched.banned.bounds(0.9)[0] > DOMINANT * searched.free.value * 1.5:
+    def doubt(self, bans: list[Ban], searched: Ban | None, bench: Bench) -> str:
+        if searched is not None and searched.banned.value > searched.free.value / 2:
             return f"But {searched.plan.players[0].label} finds a way without it."
         return ""

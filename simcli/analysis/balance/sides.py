@@ -45,7 +45,10 @@ class RoleAdvantage(Check):
             judged = fairness.judged(watched.tally)
             _keep(bench, self.kind, watched, judged["role"].played or judged["team"].played)
             for kind in ("role", "team"):
-                for each in judged[kind].played:
+                roles = {round(each.multiple.value, 9) for each in judged["role"].played if kind == "team"}
+                for each in (
+                    each for each in judged[kind].played if round(each.multiple.value, 9) not in roles
+                ):  # a team of one role says no more
                     claim = claim_of(each, f"The {kind} {each.subject}", watched, bench)
                     clash = kind == "team" and each.subject in bench.game.roles
                     yield replace(claim, subject=f"team {each.subject}") if clash else claim

@@ -58,7 +58,7 @@ def remedy(plan: Plan, kind: str, subject: str) -> dict[str, list[Any]]:
         numbers = list(dict.fromkeys(named))
         numbers.sort(key=lambda rule: (rule.key not in rules.changes, not re.search("price|cost", rule.key)))
         if numbers:
-            return {rule.key: _with_default(rule, rules.values[rule.key]) for rule in numbers[:MOST_SUGGESTED]}
+            return {rule.key: _near_default(rule, rules.values[rule.key]) for rule in numbers[:MOST_SUGGESTED]}
     return {}
 
 
@@ -69,6 +69,5 @@ def _sets(rule: Rule, value: Any, name: str) -> bool:
     return is_number and bool(value or not rule.rare) and name in (parts[:-1] if len(parts) > 2 else parts)
 
 
-def _with_default(rule: Rule, value: Any) -> list[Any]:
-    usual = [] if isinstance(rule.default, str) or rule.default == value else around(rule, rule.read(rule.default))
-    return sorted(map(rule.read, {*around(rule, value), *usual}))
+def _near_default(rule: Rule, value: Any) -> list[Any]:
+    return sorted(map(rule.read, around(rule, value if isinstance(rule.default, str) else rule.read(rule.default))))
