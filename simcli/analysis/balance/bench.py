@@ -212,7 +212,7 @@ class Bench:
         return self.watch("searched play", plan, f"{self.searcher.label} in every seat")
 
     def tables_of_players(self) -> list[Watched]:
-        """The line-up; then its best player in every seat, and a search, if that one is no good or the effort is high."""
+        """The line-up; then its best player in every seat, and a search, if that is no good or the effort is high."""
         if self.thrifty:
             return [self.line_up]
         searched = self.searched_play if self.good == [self.searcher] or self.effort.searched >= MANY_SEARCHED else None
