@@ -58,7 +58,7 @@ def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kind
         "claims": [],
         "tables": {},
         "remedies": {},
-        "games": 0,
+        "games": None,  # until it is finished
     }
     with Session(
         "balance", plan, delivery, typed + own + picked, setting=dict(setting), description=about.stored()
@@ -68,7 +68,8 @@ def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kind
         session.announce(heading.title, heading.setup, workshop.expected)
         bench = Bench(plan, sizes, workshop.lab, workshop.plans, workshop.on_plan)
         try:
-            for each in checks:
+            for number, each in enumerate(checks):
+                workshop.expected = workshop.planned + _likely_games(sizes, about, checks[number:])
                 claims = each.claims(bench)
                 setting["claims"] += [claim.stored() for claim in claims]
                 setting["remedies"] |= {
@@ -76,8 +77,9 @@ def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kind
                     for claim in claims
                     if claim.excess > 0
                 }
+            setting["games"] = workshop.planned
         finally:
-            setting = json.loads(json.dumps({**setting, "tables": bench.tables, "games": workshop.planned}))
+            setting = json.loads(json.dumps({**setting, "tables": bench.tables}))
             if session.folder is not None:
                 session.folder.save(setting=setting)
         session.console.expect(workshop.planned)
@@ -100,13 +102,12 @@ def _checks(kinds: Kinds) -> list[Check]:
 
 def _likely_games(sizes: Effort, about: Description, checks: list[Check]) -> int:
     """For the progress bar. How many options need a second look is not yet known."""
-    kinds = {check.kind for check in checks}
-    options = (min(30, len(about.options)) * sizes.each + 8 * sizes.again) * bool(
-        kinds & {"dead_option", "dominant_option"}
-    )
-    return (
-        2 * sizes.main
-        + 6 * sizes.each
-        + options
-        + (16 * sizes.again if about.offers else 4 * sizes.each) * ("mispriced" in kinds)
-    )
+    options = min(30, len(about.options)) * sizes.each + 8 * sizes.again
+    games = {
+        "seat_advantage": 3 * sizes.main // 2 + 7 * sizes.each,
+        "dominant_strategy": 3 * sizes.each,
+        "deal_decides": sizes.main,
+        "mispriced": 16 * sizes.again if about.offers else 4 * sizes.each,
+        "dead_option": options,
+    }
+    return sum(games.get(check.kind, 0) for check in checks) or sizes.each

@@ -45,11 +45,14 @@ def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any
     result.sections = [section for section in sections if section.entries]
     kinds = list(dict.fromkeys(claim.kind for claim in diagnosis.findings))
     result.findings = [
-        f"{names.counted(len(found), 'fault')} found: {names.listing(kinds)}." if found else "No fault was found."
+        f"{names.counted(len(found), 'fault')} found: {names.listing(kinds)}."
+        if found
+        else f"No fault was found{' so far' if setting['games'] is None else ''}."
     ]
     more = {"quick": "--effort normal", "normal": "--effort thorough"}.get(setting["effort"], "A larger -n")
     result.notes = [f"{more} may settle what is inconclusive."] if diagnosis.inconclusive else []
-    result.notes += [f"This rests on {names.counted(setting['games'], 'game')}, and holds for the players named."]
+    played = f" It rests on {names.counted(setting['games'], 'game')}." if setting["games"] else ""
+    result.notes += [f"All this holds for the players named.{played}"]
     result.notes += [caveat.sentence for caveat in about.caveats]
     result.files["findings.csv"] = [
         ("verdict", "kind", "subject", "message"),
@@ -119,7 +122,7 @@ def _grouped(claims: list[Claim], words: str) -> list[Entry]:
         brief = [claim for claim in alike if many and (claim.clear or not claim.doubt)]
         entries += [Entry(f"{kind}: {words} {', '.join(claim.subject for claim in brief)}.")] if brief else []
         entries += [Entry(f"{kind}: {message(claim, False)}") for claim in alike if claim not in brief]
-    return entries
+    return list(dict.fromkeys(entries))
 
 
 def _summary_rows(diagnosis: Diagnosis) -> list[tuple[object, ...]]:

@@ -105,6 +105,13 @@ def test_where_there_is_no_deal_a_stronger_player_does_not_bend_the_guess():
     assert abs(claim["value"] - 0.5) <= Z_999 * 0.5 / 1800**0.5
 
 
+@pytest.mark.compiled
+def test_in_endless_peace_nothing_else_is_blamed():
+    results = diagnosed("wildcard", None, 96, rules={"battle.first_round": 99, "game.max_rounds": 9})
+    assert listed(results) == {("stalemate", "game")}
+    assert {"dead_option", "mispriced", "no_skill"} <= {kind for kind, _ in listed(results, "not_checked")}
+
+
 def test_a_finding_needs_significance_size_and_no_doubt():
     def verdict(count, trials, others=0, **parts):
         claim = Claim.over(0.05, 0, Estimate.of_count(count, trials), subject="a", fault="", evidence=["x"], **parts)
@@ -154,7 +161,6 @@ def test_the_original_rates_have_no_loop_and_a_planted_one_is_shown():
         ({"preset": "original", "army.catapult": 0}, ("dead_option", "buy catapult")),
         ({"preset": "fair", "army.archer": 30}, ("dominant_option", "buy archer")),
         ({"preset": "fair", "start.gold_per_seat": 5}, ("seat_advantage", "seat 4")),
-        ({"battle.first_round": 99, "game.max_rounds": 9}, ("stalemate", "game")),
     ],
 )
 def test_faults_planted_in_wildcard_are_found(fault, finding):

@@ -26,6 +26,9 @@ from simcli.plugins.players import Player
 GOOD = 0.6  # a good player wins at least this share of what the best one does
 MOST_GOOD = 3
 MANY_SEARCHED = 500  # games, from which a search in every seat can show an unfair seat
+FEW_WINS = 0.2
+SELDOM_WON = "Too few games are won to tell. Mend the stalemate first."
+PILOT = 60  # games
 STAGES = 100  # seeds that one diagnosis may use
 SAY = (2, 6)  # a seat has had a say after so many decisions, or so many actions
 
@@ -163,6 +166,12 @@ class Bench:
         plan = self.table(self.ranked[:1], [self.player("random")], self.effort.each, 2)
         return plan, self.shares_of_wins("skill", {"": plan})[""]
 
+    @functools.cached_property
+    def seldom_won(self) -> bool:
+        """Whether hardly any game of the line-up has a winner. No card, option or skill can then show its worth."""
+        plan = replace(self.table(self.field, (), max(PILOT, self.effort.each // 10), 21), mixed=True)
+        return self.shares_of_wins("pilot", {"": plan})[""].trials < FEW_WINS * plan.games
+
     def chance_of(self, option: str) -> float:
         """How often a random player takes an option that is on offer."""
         plan = self.against_random[0]
@@ -173,7 +182,7 @@ class Bench:
     @functools.cached_property
     def good(self) -> list[Player]:
         """The best few fast players; or a search, if they do no better than random play."""
-        if self.searcher is None or self.against_random[1].low > 1 / self.plan.seats:
+        if self.searcher is None or self.seldom_won or self.against_random[1].low > 1 / self.plan.seats:
             return self.ranked
         return [self.searcher]
 
@@ -215,7 +224,8 @@ class Bench:
         """The line-up; then its best player in every seat, and a search, if that is no good or the effort is high."""
         if self.thrifty:
             return [self.line_up]
-        searched = self.searched_play if self.good == [self.searcher] or self.effort.searched >= MANY_SEARCHED else None
+        wanted = self.good == [self.searcher] or (self.effort.searched >= MANY_SEARCHED and not self.seldom_won)
+        searched = self.searched_play if wanted else None
         return list(
             {each.name: each for each in (self.line_up, self.self_play, searched, *self.further) if each}.values()
         )

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from simcli import names
-from simcli.analysis.balance.bench import Bench
+from simcli.analysis.balance.bench import FEW_WINS, SELDOM_WON, Bench
 from simcli.analysis.balance.check import Check, Claim, Figure
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.moments import Moments
@@ -89,6 +89,9 @@ class RunawayLeader(Check):
                 "Few games have three rounds, and one seat ahead on score after a third of them." + need
             )
             return
+        if watched.undecided.value > 1 - FEW_WINS:
+            yield Claim.unchecked(SELDOM_WON, "early leader")
+            return
         fair = 1 / sides
         yield Claim.over(
             fair + RUNAWAY * (1 - fair),
@@ -114,6 +117,9 @@ class DealDecides(Check):
     def examine(self, bench: Bench) -> Iterator[Claim]:
         if bench.plan.position is not None or bench.plan.seats == 1:
             yield Claim.unchecked("There is no deal to compare: there is one seat, or one starting position.")
+            return
+        if bench.seldom_won:
+            yield Claim.unchecked(SELDOM_WON, "deal")
             return
         rates, plan = bench.line_up.tally.of_kind("strategy"), bench.plan
         fair = (1 - bench.line_up.undecided.value) / plan.seats

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from simcli import names
 from simcli.analysis.balance import restricted
-from simcli.analysis.balance.bench import Bench
+from simcli.analysis.balance.bench import FEW_WINS, SELDOM_WON, Bench
 from simcli.analysis.balance.check import Check, Claim, Figure
 from simcli.analysis.balance.restricted import Ban
 from simcli.analysis.balance.skill import in_every_case
@@ -18,7 +18,6 @@ DOMINANT = 0.3  # of its wins: a player that keeps less than this loses nearly e
 USUAL_OPTIONS = 30
 GAMES_PER_SEAT = 600  # fewer cannot show that a ban costs nothing
 OFTEN = 0.25  # uses in a game
-FEW_WINS = 0.2
 SHUNNED = 0.5  # of a random player's liking: a search that takes an option less often agrees that it is poor
 
 
@@ -45,7 +44,7 @@ def _try_options(bench: Bench) -> Trials:
     options, best, effort = bench.game.known_options(), bench.good[0], bench.effort
     judged = restricted.alternatives(options, bench.about.alternatives)
     judged = [names.pick(each, judged, "option with an alternative:") for each in bench.focus] or judged
-    options = judged if bench.thrifty or bench.focus else options
+    options = judged if bench.thrifty or bench.focus or (judged and bench.is_slow(best)) else options
     games = restricted.share_of(effort.each, len(options), USUAL_OPTIONS)
     screened = restricted.play(bench, "ban", best, best, options, games, 10) if judged or len(options) > 1 else {}
     tried: dict[str, list[Ban]] = {option: [] for option in judged}
@@ -117,8 +116,8 @@ def _dominant(option: str, ban: Ban, bench: Bench) -> Claim:
 
 class _OptionCheck(Check):
     def examine(self, bench: Bench) -> Iterator[Claim]:
-        if bench.plan.seats == 1:
-            yield Claim.unchecked("Restricted play needs a rival.", "options")
+        if bench.plan.seats == 1 or bench.seldom_won:
+            yield Claim.unchecked("Restricted play needs a rival." if bench.plan.seats == 1 else SELDOM_WON, "options")
             return
         trials = _trials(bench)
         for option in trials.judged:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from simcli import names
 from simcli.analysis import value
-from simcli.analysis.balance.bench import Bench
+from simcli.analysis.balance.bench import SELDOM_WON, Bench
 from simcli.analysis.balance.check import Check, Claim, Figure
 from simcli.core.offers import loop_gain, profitable_loops
 
@@ -58,6 +58,9 @@ class Mispriced(Check):
         if not cards:
             need = bench.line("def give(self, state, seat, card), for the cards of a sheet")
             yield Claim.unchecked("The game has no cards or exchanges to value." + need, "cards")
+            return
+        if bench.seldom_won:
+            yield Claim.unchecked(SELDOM_WON, "cards")
             return
         games = math.ceil((bench.effort.again if traded else bench.effort.each) * min(1, USUAL_CARDS / len(cards)))
         if all(map(bench.is_style, bench.field)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from simcli import names
-from simcli.analysis.balance.bench import Bench
+from simcli.analysis.balance.bench import SELDOM_WON, Bench
 from simcli.analysis.balance.check import Check, Claim, Figure
 from simcli.analysis.estimate import Estimate
 from simcli.batch.plan import Plan
@@ -67,6 +67,9 @@ class NoSkill(Check):
             yield Claim.unchecked(
                 "One strong player has no table of rivals here: there is one seat, or there are teams."
             )
+            return
+        if bench.seldom_won:
+            yield Claim.unchecked(SELDOM_WON)
             return
         claims = [self._claim(bench, *bench.against_random)]
         if not claims[0].clear and bench.searcher is None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simcli.analysis.balance.bench import Bench
+from simcli.analysis.balance.bench import SELDOM_WON, Bench
 from simcli.analysis.balance.check import Claim, Diagnosis
 from simcli.analysis.balance.effort import EFFORTS
 from simcli.analysis.breeder import Breeder, Brief
@@ -91,6 +91,8 @@ class Tuner:
         for goal in list(self.goals):
             claims = self.before[goal.name]
             unchecked = all(claim.lacks for claim in claims)
+            if unchecked and claims[0].lacks == SELDOM_WON:  # a change may well let games end
+                continue
             if unchecked and goal.asked:
                 raise InputError(f"The goal {goal.name} cannot be checked. {claims[0].lacks}")
             if not goal.asked and (unchecked or (any_asked and Diagnosis.of(claims).findings)):
