@@ -29,6 +29,7 @@ class Brief:
     trials: int
     versions: int  # 0 without self-play
     benchmarks: tuple[Player, ...]  # further opponents for the winner
+    prefix: str = ""  # of the names of its plans
 
     @property
     def start(self) -> dict[str, Any]:
@@ -131,7 +132,7 @@ class Breeder:
         self, name: str, player: Player, field: tuple[Player, ...], size: int, deals: str, measured: bool = False
     ) -> str:
         """Plans with the same `deals` have the same seed. That of the trials is the command's own."""
-        plan = self._brief.plan
+        plan, name = self._brief.plan, self._brief.prefix + name
         seed = self._seed(deals) if deals else plan.seed
         self._plans[name] = replace(
             plan, players=(player,), against=field, games=plan.games * size, seed=seed, measured=measured

@@ -62,7 +62,7 @@ def execute(
         folder = session.folder
         if folder is not None:
             folder.claim(FILE)
-        size = min(count * 3 // 2, grid.size(pulled)) * 2 + 4 * (FINALISTS * PLAY_OFF + FRESH) + EVOLVE_TRIALS // 2
+        size = min(count * 3 // 2, grid.size(pulled)) * 2 + 4 * (FINALISTS * PLAY_OFF + FRESH) + EVOLVE_TRIALS
         workshop = study.Workshop(session, size * plan.games)
         heading = tune_report.heading(about, setting)
         session.announce(heading.title, heading.setup, workshop.expected)

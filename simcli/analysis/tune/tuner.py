@@ -21,6 +21,7 @@ from simcli.core.rng import Rng
 from simcli.errors import InputError, PlayError
 from simcli.plugins import space
 from simcli.plugins.games import most_tunable
+from simcli.plugins.players import Player
 from simcli.plugins.space import Knob
 
 FINALISTS = 5
@@ -58,6 +59,7 @@ class Tuner:
         self._levers = {key: _in_order(listed) for key, listed in levers.items()}
         self._lab, self._plans, self._on_plan = lab, plans, on_plan
         self.trials: dict[str, Trial] = {}
+        self._evolved: Player | None = None  # on the best trial's rules, for the play-off
         self.finalists: list[Trial] = []
         self.start = self._bench({}, "start_", 1, 0, thrifty=True)
         self.before: dict[str, list[Claim]] = {}
@@ -70,19 +72,28 @@ class Tuner:
                 for cell in itertools.product(*self._levers.values()):
                     self._try(dict(zip(self._levers, cell, strict=True)))
             else:
-                self._explore(trials)
-                self._prune(trials)
+                self._climb(self._try({}), trials // 2)
+                if self._best().excess > 0 or len(self._best().change) > 1:
+                    self._explore(trials + 1 - len(self.trials))
+                self._climb(self._best(), trials // 2)
         best = sorted(self.trials.values(), key=lambda trial: trial.loss)
         picked = [trial for trial in best[:FINALISTS] if not trial.failure]
-        for number, trial in enumerate(picked if len(picked) > 1 else [], 1):
-            self.finalists.append(self._judge(trial.change, f"finalist_{number}_", PLAY_OFF, 1))
+        if len(picked) > 1:
+            self._evolved = self._evolve(self._bench(picked[0].change, "finalists_", PLAY_OFF, 1))
+            for number, trial in enumerate(picked, 1):
+                self.finalists.append(self._judge(trial.change, f"finalist_{number}_", PLAY_OFF, 1))
         return min(self.finalists or picked, key=lambda trial: trial.loss).change
 
     def verify(self, change: Change) -> tuple[Bench, dict[str, list[Claim]], str]:
         """On fresh deals, and also with a player that is adapted to the new rules in every seat."""
         bench = self._bench(change, "fresh_", FRESH, 2)
-        adapted = self._adapt(bench)
-        return bench, {goal.name: goal.claims(bench) for goal in self.goals}, adapted
+        evolved = self._evolve(bench)
+        if evolved is not None:
+            _seat_everywhere(bench, evolved)
+        elif bench.searched_play is not None:
+            bench.further.append(bench.searched_play)
+        claims = {goal.name: goal.claims(bench) for goal in self.goals}
+        return bench, claims, "".join(each.players for each in bench.further)
 
     def _look_at_start(self) -> None:
         """Drops the usual goals that cannot be checked, and one that was only added to keep things as they are."""
@@ -105,39 +116,48 @@ class Tuner:
         from simcli.analysis.search import search
 
         start = {key: listed.index(self.plan.rules[key]) for key, listed in self._levers.items()}
+        known = sorted(self.trials.values(), key=lambda trial: trial.loss)
+        hints = [start | {key: self._levers[key].index(value) for key, value in each.change.items()} for each in known]
+        hints += itertools.islice(self._sparse(start), trials // 3)
         knobs = [Knob(key, "int", 0, len(listed) - 1, start[key], "", False) for key, listed in self._levers.items()]
 
         def score(settings: list[dict[str, Any]]) -> list[float]:
             return [-self._try({key: self._levers[key][at] for key, at in each.items()}).loss for each in settings]
 
-        search(knobs, start, trials, self.plan.seed, score, list(itertools.islice(self._sparse(start), trials // 3)))
+        search(knobs, start, trials + len(known), self.plan.seed, score, hints)
 
     def _sparse(self, start: dict[str, int]) -> Iterator[dict[str, int]]:
-        """Settings that move a few keys, with which the search starts."""
+        """Settings that move a few keys, which Optuna would seldom propose."""
         rng = Rng(self.plan.seed)
         for number in itertools.count():
-            moved = rng.sample(list(start), min(len(start), 1 + number % 4))
+            moved = rng.sample(list(start), min(len(start), 2 + number % 3))
             yield {
                 **start,
                 **{key: rng.choice([at for at in range(len(self._levers[key])) if at != start[key]]) for key in moved},
             }
 
-    def _prune(self, most: int) -> None:
-        """Takes back one key of the best change, or moves one a step, for as long as that helps."""
-        limit, best = len(self.trials) + most, None
-        while best is not (leader := min(self.trials.values(), key=lambda trial: trial.loss)):
-            best = leader
-            taken_back = [{**best.change, key: self.plan.rules[key]} for key in best.change]
-            for change in taken_back + list(self._steps(best)):
-                if len(self.trials) >= limit or self._try(change).loss < best.loss:
-                    break
+    def _best(self) -> Trial:
+        return min(self.trials.values(), key=lambda trial: trial.loss)
 
-    def _steps(self, trial: Trial) -> Iterator[Change]:
-        """Keys that it leaves alone are moved only if it misses a goal."""
-        for key in self._levers if trial.excess > 0 else trial.change:
+    def _climb(self, trial: Trial, most: int) -> None:
+        """Goes on to the best neighbour of a trial, for as long as that helps."""
+        limit = len(self.trials) + most
+        while True:
+            tried = [self._try(change) for change in self._neighbours(trial) if len(self.trials) < limit]
+            better = min(tried, key=lambda each: each.loss, default=trial)
+            if better.loss >= trial.loss:
+                return
+            trial = better
+
+    def _neighbours(self, trial: Trial) -> Iterator[Change]:
+        """One key taken back, or moved a step. While a goal is missed, also any key moved half-way to an end."""
+        yield from ({**trial.change, key: self.plan.rules[key]} for key in trial.change)
+        for key in dict.fromkeys([*trial.change, *(self._levers if trial.excess > 0 else ())]):
             listed = self._levers[key]
             at = listed.index(trial.change.get(key, self.plan.rules[key]))
-            near = [listed[to] for to in (at - 1, at + 1) if 0 <= to < len(listed)] if _is_ordered(listed) else listed
+            places = [at - 1, at + 1] if key in trial.change else []
+            places += [at // 2, (at + len(listed)) // 2] if trial.excess > 0 else []
+            near = [listed[to] for to in places if 0 <= to < len(listed)] if _is_ordered(listed) else listed
             yield from ({**trial.change, key: value} for value in near)
 
     def _try(self, setting: Change) -> Trial:
@@ -149,6 +169,8 @@ class Tuner:
     def _judge(self, change: Change, prefix: str, size: int, deals: int, thrifty: bool = False) -> Trial:
         try:
             bench = self._bench(change, prefix, size, deals, thrifty)
+            if self._evolved is not None and not thrifty:
+                _seat_everywhere(bench, self._evolved)
             return self._trial(change, [goal.claims(bench) for goal in self.goals], prefix)
         except (InputError, PlayError) as error:  # a game need not work under every mix of values
             return Trial(change, REFUSED, REFUSED, prefix, str(error))
@@ -181,23 +203,23 @@ class Tuner:
         bench.focus = subjects if all(subjects) else []
         return bench
 
-    def _adapt(self, bench: Bench) -> str:
-        """Evolves one of the game's strategies on the bench's rules; or else has a search play them."""
+    def _evolve(self, bench: Bench) -> Player | None:
+        """The game's most tunable strategy, if it has a fast one, evolved on the bench's rules."""
         name = most_tunable(self.plan.game)
         if name is None or bench.is_slow(player := bench.player(name)):
-            if bench.searched_play is not None:
-                bench.further.append(bench.searched_play)
-            return "" if bench.searched_play is None else bench.searched_play.players
+            return None
         strategy = player.strategy(bench.about.name)
         assert isinstance(strategy, type)
         plan = bench.table([player], bench.field, max(self.plan.seats, self.plan.games // 4), 30)
-        brief = Brief(plan, space.knobs(strategy, player.label, (), {}), {}, EVOLVE_TRIALS, 0, ())
+        brief = Brief(plan, space.knobs(strategy, player.label, (), {}), {}, EVOLVE_TRIALS, 0, (), bench.prefix)
         self._on_plan(brief.searched_games())
-        evolved = Breeder(brief, self._lab, self._plans, lambda games: self._on_plan(-games)).breed()
-        everywhere = replace(bench.table([evolved], (), bench.effort.main // 2 + 1, 31), measured=True)
-        bench.further.append(bench.watch("adapted", everywhere, f"{evolved.label} in every seat"))
-        bench.experts.append(evolved)
-        return bench.further[-1].players
+        return Breeder(brief, self._lab, self._plans, lambda games: self._on_plan(-games)).breed()
+
+
+def _seat_everywhere(bench: Bench, player: Player) -> None:
+    plan = replace(bench.table([player], (), bench.effort.main // 2 + 1, 31), measured=True)
+    bench.further.append(bench.watch("adapted", plan, f"{player.label} in every seat"))
+    bench.experts.append(player)
 
 
 def _is_ordered(listed: Sequence[Any]) -> bool:
