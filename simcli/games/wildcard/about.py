@@ -42,11 +42,13 @@ FAIR = {
 }
 BALANCED = {
     **FAIR,
-    "battle.defender_bonus": 10,
+    "battle.defender_bonus": 8,
     "battle.bonus_fades_from": 15,
+    "deck.goldmine": 0,
+    "start.goldmine": 1,
     "start.farmer": 1,
-    "start.woodcutter": 1,
-    "start.miner": 1,
+    "start.woodcutter": 2,
+    "start.miner": 2,
     "production.farmers_per_farm": 4,
     "production.woodcutters_per_forest": 3,
     "production.miners_per_quarry": 2,
@@ -54,7 +56,6 @@ BALANCED = {
     "production.miners": "goldmine_first",
     "trade.per_turn": 2,
     "army.archer": 3,
-    "blacksmith.discount": 2,
 }
 
 STARTER = '''\
@@ -159,8 +160,8 @@ ABOUT = About(
             FAIR,
         ),
         "balanced": Preset(
-            "Fair, and every purchase is worth making: you start with few workers, each land can yield a gold's worth, "
-            "you trade twice a turn, and archers and blacksmiths are better.",
+            "Fair, and less decided by the deal: everyone starts with a goldmine and few workers, a full land yields "
+            "one gold's worth, you trade twice a turn, an archer counts 3, and defenders count 8 more at first.",
             BALANCED,
         ),
     },
