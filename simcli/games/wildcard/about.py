@@ -43,7 +43,7 @@ FAIR = {
 BALANCED = {
     **FAIR,
     "battle.defender_bonus": 8,
-    "battle.bonus_fades_from": 15,
+    "battle.bonus_fades_from": 16,
     "deck.goldmine": 0,
     "start.goldmine": 1,
     "start.farmer": 1,
