@@ -11,7 +11,7 @@ from wildcard.figure import Figure
 from wildcard.lab import Json, Lab, Stage
 from wildcard.table import Table
 
-SEARCH = "ismcts(iterations=300)"
+SEARCH = "ismcts(iterations=30)"  # with 300, one game takes several seconds
 SEARCH_GAMES = 400
 EVOLVED_GAMES = 7_200
 TRIALS = 80
