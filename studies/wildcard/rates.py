@@ -43,6 +43,14 @@ class Rates:
     retried: dict[str, dict[str, Rate]]  # with the advised rates in force, where they differ from the listed ones
     sweeps: dict[str, dict[str, Json]]
 
+    def change_helps(self, preset: str) -> bool:
+        """False if the advised rates, once played, leave as many rates off as the listed ones."""
+        off = [
+            sum(rate.is_right == verdicts.NO for rate in each.get(preset, {}).values())
+            for each in (self.retried, self.rates)
+        ]
+        return preset not in self.retried or off[0] < off[1]
+
     def shift(self, preset: str, kind: str) -> Shift:
         """Of the `hands` or of a `seat`."""
         effects = [
@@ -66,11 +74,11 @@ class Rates:
         }
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        for suffix, presets in (("", self.rates), (" with the advised rates", self.retried)):
+        for suffix, presets in (("", self.rates), (" with the round numbers", self.retried)):
             for preset, rates in presets.items():
                 for card, rate in rates.items():
                     named = {"rules": preset + suffix, "players": "mix", "card": card, "listed": rate.listed}
-                    yield {**named, **rate.implied.columns(), "right": rate.is_right, "advised": rate.advice}
+                    yield {**named, **rate.implied.columns(), "right": rate.is_right, "in_round_numbers": rate.advice}
 
     def sweep_rows(self) -> Iterator[dict[str, Any]]:
         for preset, sweeps in self.sweeps.items():
