@@ -88,6 +88,13 @@ def _fairness(summary: Summary) -> list[str]:
 def _strategies(summary: Summary) -> list[str]:
     leaders = summary.leaders
     if len(summary.strategies) == 1 or not summary.fair_share:
+        seats = [summary.by_seat] if summary.description.seats > 1 else []
+    return [fairness_words.finding(each) for each in (*seats, *summary.roles_and_teams)]
+
+
+def _strategies(summary: Summary) -> list[str]:
+    leaders = summary.leaders
+    if len(summary.strategies) == 1 or not summary.fair_share:
         return []
     if len(leaders) > 1:
         return [strategy_title(summary) + "."]
