@@ -82,13 +82,7 @@ def fair_shares(summary: Summary) -> dict[str, float]:
 def _fairness(summary: Summary) -> list[str]:
     if not summary.fair_share:
         return ["Nobody won a game: all were drawn or unfinished."]
-    return [fairness_words.finding(each) for each in (summary.by_seat, *summary.roles_and_teams) if len(each.all) > 1]
-
-
-def _strategies(summary: Summary) -> list[str]:
-    leaders = summary.leaders
-    if len(summary.strategies) == 1 or not summary.fair_share:
-        seats = [summary.by_seat] if summary.description.seats > 1 else []
+    seats = [summary.by_seat] if summary.description.seats > 1 else []
     return [fairness_words.finding(each) for each in (*seats, *summary.roles_and_teams)]
 
 
