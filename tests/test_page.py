@@ -20,6 +20,7 @@ OWN = {
     "sweep": {"vary": "trade.food_per_gold=1,8"},
     "compare": {"to": "balanced"},
     "tournament": {},
+    "balance": {"check": "seat_advantage,dominant_strategy"},
 }
 
 
