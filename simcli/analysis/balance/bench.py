@@ -15,6 +15,7 @@ from simcli.analysis.balance.effort import Effort
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.moments import Moments
 from simcli.analysis.tally import Tally
+from simcli.api.plain.adapter import PlainGame
 from simcli.batch.experiment import MAX_SEED, player_of
 from simcli.batch.folder import safe_name
 from simcli.batch.lab import Lab
@@ -120,7 +121,7 @@ class Bench:
 
     def line(self, attribute: str) -> str:
         """How a message asks for something that a game in plain Python would declare."""
-        return f" Add: {attribute}" if self.about.plain and self.plan.game.kind != "installed" else ""
+        return f" Add: {attribute}" if isinstance(self.game, PlainGame) else ""
 
     # Players.
 
