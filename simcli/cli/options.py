@@ -62,6 +62,7 @@ quiet = click.option("--quiet", is_flag=True, help="Show no progress bar.")
 
 delivery = group(
     click.option("--jobs", metavar="N", help="Worker processes.  [default: the usable cores]"),
+    click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler instead."),
     click.option("--out", metavar="DIR", help="The folder for the results.  [default: a new one in results/runs/]"),
     click.option("--overwrite", is_flag=True, help="Replace the run that --out holds."),
     as_json,

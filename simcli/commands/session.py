@@ -18,6 +18,7 @@ from simcli.batch.runner import FailedGameError, Runner
 from simcli.batch.stores import FolderStore
 from simcli.commands.words import replay_command
 from simcli.compiled import is_compiled
+from simcli.errors import InputError
 from simcli.report.console import Console
 from simcli.report.document import Document
 from simcli.report.publish import PAGE, publish
@@ -31,6 +32,7 @@ class Delivery:
     """The options that change where and how results arrive, and never what they are."""
 
     jobs: int | str | None = None
+    cluster: str | None = None
     out: str | os.PathLike[str] | None = None
     overwrite: bool = False
     no_plots: bool = False
@@ -57,6 +59,18 @@ def split_options(options: Mapping[str, Any]) -> tuple[Experiment, Delivery]:
     )
 
 
+def _executor(plan: Plan, delivery: Delivery) -> Executor:
+    jobs = usable_cores() if delivery.jobs is None else values.to_whole(delivery.jobs, "--jobs", 1, MAX_JOBS)
+    staying = [source.name for source in plan.sources if not source.travels]
+    if delivery.cluster is not None:
+        from simcli.batch.cluster import Cluster
+
+        if staying:
+            raise InputError(f"{staying[0]} cannot be sent to a cluster, as it does not pickle. Put it in a file.")
+        return Cluster(delivery.cluster)
+    return InProcess() if not delivery.command_line and (jobs == 1 or staying) else Workers(jobs)
+
+
 class Session:
     """A `with` block in which a command plays. Leaving it stops the workers."""
 
@@ -64,9 +78,7 @@ class Session:
         """`words` are the arguments that repeat the command; `header` is more for `run.json`."""
         self.delivery = delivery
         self.console = Console(delivery.stream, delivery.json, delivery.quiet)
-        jobs = usable_cores() if delivery.jobs is None else values.to_whole(delivery.jobs, "--jobs", 1, MAX_JOBS)
-        alone = not delivery.command_line and (jobs == 1 or not all(source.travels for source in plan.sources))
-        self._executor: Executor = InProcess() if alone else Workers(jobs)
+        self._executor = _executor(plan, delivery)
         self.runner = Runner(self._executor, self.console.advance)
         self.repeat = command_line([command, *words])
         self.folder: Folder | None = None
