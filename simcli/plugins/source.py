@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-import importlib.machinery
-import linecache
+import itertools
 import os
 import pickle
 import sys
@@ -16,7 +15,8 @@ from typing import Any
 from simcli import files, names
 from simcli.core.game import PORTABLE
 from simcli.errors import InputError
-from simcli.plugins import registry
+from simcli.plugins import neighbours, registry, shelves
+from simcli.plugins.neighbours import Neighbour
 from simcli.tracebacks import describe_error
 
 _OBJECTS: dict[bytes, Any] = {}  # by their pickles, so that the process that named an object uses that very one
@@ -35,6 +35,8 @@ class Source:
     location: str = field(default="", compare=False)
     pickled: bytes = field(default=b"", repr=False)
     sheet: bytes | None = field(default=None, repr=False)  # a game's sheet of cards, of which only the hash is stored
+    neighbours: tuple[Neighbour, ...] = field(default=(), repr=False)  # likewise
+    lines: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)  # an object's code, to quote
 
     @classmethod
     def from_file(cls, path: str, name: str, base: registry.Bases, noun: str) -> Source:
@@ -42,19 +44,23 @@ class Source:
         location = Path(path).expanduser()
         text = files.read_text(location, f"{noun} file")
         digest = hashlib.sha256(text.encode()).hexdigest()
-        module = cls("", "file", path, digest, text, os.path.abspath(location)).module()
-        return cls(_class_name(module, name, base, noun, path), "file", path, digest, text, os.path.abspath(location))
+        absolute = os.path.abspath(location)
+        beside = neighbours.find(os.path.dirname(absolute), neighbours.imports(text))
+        source = cls("", "file", path, digest, text, absolute, neighbours=beside)
+        return replace(source, name=_class_name(source.module(), name, base, noun, path))
 
     @classmethod
     def from_object(cls, value: Any) -> Source:
         """A class or an instance, perhaps from a notebook or a script. If it does not pickle, it stays here."""
+        from simcli.plugins.parcel import Parcel, pack
+
         kind = value if isinstance(value, type) else type(value)
         try:
-            pickled = _pickle(value, kind)
+            parcel = pack(value, kind)
         except Exception:
-            pickled = b"!" + str(id(value)).encode()
-        _OBJECTS[pickled] = value
-        return cls(kind.__name__, "object", pickled=pickled)
+            parcel = Parcel(b"!" + str(id(value)).encode(), (), ())
+        _OBJECTS[parcel.pickled] = value
+        return cls(kind.__name__, "object", pickled=parcel.pickled, neighbours=parcel.neighbours, lines=parcel.lines)
 
     @property
     def travels(self) -> bool:
@@ -65,34 +71,43 @@ class Source:
         """The class or object of a source that is not installed."""
         if self.kind == "file":
             return getattr(self.module(), self.name)
-        return _OBJECTS[self.pickled] if self.pickled in _OBJECTS else pickle.loads(self.pickled)
+        if self.pickled in _OBJECTS:
+            return _OBJECTS[self.pickled]
+        for _, group in itertools.groupby(self.neighbours, lambda neighbour: neighbour.folder):
+            shelves.shelve(list(group))
+        for location, text in self.lines:
+            shelves.remember_lines(location, text)
+        return pickle.loads(self.pickled)
 
     def module(self) -> ModuleType:
         """Runs the file's text once, under a name of its own: a file called `random.py` hides nothing."""
-        name = "simcli_user_" + hashlib.sha256((self.location + self.sha256).encode()).hexdigest()[:16]
+        parts = [self.location, self.sha256, *(each.file + each.sha256 for each in self.neighbours)]
+        name = "simcli_user_" + hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
         if name not in sys.modules:
             module = sys.modules[name] = ModuleType(name)
             module.__file__ = self.location
             vars(module)[PORTABLE] = lambda name: _Portable(replace(self, name=name))
-            linecache.cache[self.location] = (len(self.text), None, self.text.splitlines(True), self.location)
-            if os.path.dirname(self.location) not in sys.path:
-                sys.path.append(os.path.dirname(self.location))  # so that it can import its neighbours
+            neighbours.open_to_imports(os.path.dirname(self.location))
+            if self.neighbours:
+                vars(module)["__builtins__"] = shelves.shelve(self.neighbours).builtins
             try:
-                exec(compile(self.text, self.location, "exec", dont_inherit=True), vars(module))
+                shelves.execute(self.text, module)
             except (Exception, SystemExit) as error:
                 del sys.modules[name]
                 raise InputError(f"Cannot load {self.path}: {describe_error(error)}") from error
         return sys.modules[name]
 
-    def stored(self) -> dict[str, str]:
-        data = {"name": self.name, "kind": self.kind}
+    def stored(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"name": self.name, "kind": self.kind}
         data |= {} if self.sheet is None else {"sheet_sha256": hashlib.sha256(self.sheet).hexdigest()}
+        data |= {"neighbours": {each.file: each.sha256 for each in self.neighbours}} if self.neighbours else {}
         return {**data, "path": self.path, "sha256": self.sha256, "text": self.text} if self.kind == "file" else data
 
     @classmethod
-    def from_stored(cls, data: dict[str, str]) -> Source:
+    def from_stored(cls, data: dict[str, Any]) -> Source:
         """Leaves out the text, so that nothing from a run folder can be executed."""
-        return cls(data["name"], data["kind"], data.get("path", ""), data.get("sha256", ""))
+        beside = tuple(Neighbour(file, sha256) for file, sha256 in dict(data.get("neighbours", {})).items())
+        return cls(data["name"], data["kind"], data.get("path", ""), data.get("sha256", ""), neighbours=beside)
 
 
 @dataclass(frozen=True)
@@ -122,15 +137,3 @@ def _class_name(module: ModuleType, name: str, base: registry.Bases, noun: str, 
     if len(defined) > 1:
         raise InputError(f"{path} holds {names.listing(defined)}. Name one, as in {path}:{defined[0]}.")
     return defined[0]
-
-
-def _pickle(value: Any, kind: type) -> bytes:
-    import cloudpickle
-
-    package = kind.__module__.partition(".")[0]
-    module = sys.modules.get(kind.__module__)
-    ours = package in ("__main__", "simcli", "simcli_strategies")
-    if module is not None and not ours and importlib.machinery.PathFinder.find_spec(package) is None:
-        cloudpickle.register_pickle_by_value(module)  # a worker could not import it
-    pickled: bytes = cloudpickle.dumps(value)
-    return pickled
