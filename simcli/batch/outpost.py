@@ -1,0 +1,84 @@
+"""What runs on a Dask worker. Each of its threads plays through a supervised child, as a local run does.
+
+So a strategy that hangs or kills its process harms no Dask worker, and threads do not share the global generators.
+"""
+
+from __future__ import annotations
+
+import collections
+import pickle
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from distributed import get_worker
+
+from simcli.batch import installation
+from simcli.batch.executors import Workers
+
+IDLE_SECONDS = 20.0  # after which a child ends, if its run never said goodbye
+
+
+class _UnwantedError(Exception):
+    pass
+
+
+class _Child(Workers):
+    """It serves one run, so that nothing of a user's code is left over for the next."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+        self.is_wanted: Callable[[], bool] = lambda: True
+
+    def _collect(self, *arguments: Any) -> None:
+        if not self.is_wanted():
+            raise _UnwantedError
+        super()._collect(*arguments)
+
+
+_Place = tuple[str, int]  # a run and a thread
+_idle: dict[_Place, tuple[_Child, threading.Timer]] = {}
+_dismissed: collections.deque[str] = collections.deque(maxlen=100)
+
+
+def play(run: str, expected: dict[str, str], task: bytes) -> tuple[str, bytes | str]:
+    """`chunk` and its pickle; `unfit` and why; or `dropped`, if the task was cancelled meanwhile."""
+    worker, place = get_worker(), (run, threading.get_ident())
+    if (child := _take(place)) is None:
+        if fault := installation.difference(expected, installation.of_worker()):
+            return "unfit", f"The worker {worker.address} {fault}."
+        child = _Child()
+    # Dask cannot stop a thread. It only marks the task, when its client has cancelled it or is gone.
+    state = worker.state.tasks.get(worker.get_current_task())
+    child.is_wanted = lambda: state is not None and state.state != "cancelled" and worker.status.name != "closing"
+    try:
+        [chunk] = child.run([pickle.loads(task)])
+    except _UnwantedError:
+        child.close()
+        return "dropped", ""
+    timer = threading.Timer(IDLE_SECONDS, _end, [place])
+    timer.daemon = True
+    _idle[place] = child, timer
+    timer.start()
+    if run in _dismissed:
+        _end(place)
+    return "chunk", pickle.dumps(chunk)
+
+
+def dismiss(run: str) -> None:
+    _dismissed.append(run)
+    for place in list(_idle):
+        if place[0] == run:
+            _end(place)
+
+
+def _take(place: _Place) -> _Child | None:
+    if (entry := _idle.pop(place, None)) is None:
+        return None
+    entry[1].cancel()
+    return entry[0]
+
+
+def _end(place: _Place) -> None:
+    if child := _take(place):
+        child.close()
