@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import json
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, is_dataclass, replace
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
 
+from simcli.batch.folder import HEADER
 from simcli.batch.lineup import Lineup, handicap_words
 from simcli.batch.plan import Plan
 from simcli.core.about import BoardMap, Caveat, Chart, Fact, Group
@@ -15,6 +20,8 @@ from simcli.core.watcher import WATCHED_COLUMNS
 from simcli.errors import InputError
 
 _OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "charts", "groups")
+_COUNTS = {"seats": 1_000, "cycle": 10_000_000, "games": math.inf, "repeats": math.inf}  # the most of each
+_types: Callable[[Any], dict[str, Any]] = functools.cache(get_type_hints)
 
 
 @dataclass(frozen=True)
@@ -100,7 +107,7 @@ class Description:
             description = replace(description, **none)
         if plan.watched:
             description = replace(description, seat_measures=[*description.seat_measures, *WATCHED_COLUMNS])
-        return cls.from_stored(json.loads(json.dumps(description.stored())))  # as a later report will see it
+        return cls._of_data(json.loads(json.dumps(description.stored())))  # as a later report will see it
 
     @property
     def game_columns(self) -> list[str]:
@@ -121,6 +128,31 @@ class Description:
 
     @classmethod
     def from_stored(cls, data: dict[str, Any]) -> Description:
+        """Raises `ValueError`, `KeyError` or `TypeError` if the data was damaged."""
+        about = cls._of_data(data)
+        wrong = [key for key, kind in _types(cls).items() if not _is_a(getattr(about, key), kind)]
+        wrong = wrong or [key for key, most in _COUNTS.items() if not 1 <= getattr(about, key) <= most]
+        wrong += [key for key in ("strategies", "players") if not getattr(about, key)]
+        if wrong:
+            raise ValueError(f"the description in {HEADER} has a wrong '{wrong[0]}'")
+        return about
+
+    @classmethod
+    def _of_data(cls, data: dict[str, Any]) -> Description:
         parts = {"facts": Fact, "caveats": Caveat, "charts": Chart, "groups": Group, "offers": Offer}
         board = {"board_map": data["board_map"] and BoardMap(**data["board_map"])}
         return cls(**{**data, **board, **{key: [kind(**item) for item in data[key]] for key, kind in parts.items()}})
+
+
+def _is_a(value: Any, kind: Any) -> bool:
+    """Whether a value from JSON is of an annotated type."""
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        return any(_is_a(value, part) for part in parts)
+    if origin in (list, Sequence):
+        return isinstance(value, list) and all(_is_a(item, parts[0]) for item in value)
+    if origin in (dict, Mapping):
+        return isinstance(value, dict) and all(_is_a(item, parts[1]) for item in value.values())
+    if isinstance(kind, type) and is_dataclass(kind):
+        return type(value) is kind and all(_is_a(getattr(value, key), each) for key, each in _types(kind).items())
+    return kind is Any or type(value) is kind or (kind is float and type(value) is int)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+from collections.abc import Iterator
 
-from simcli.batch.folder import Folder
+from simcli.batch.folder import HEADER, Folder
 from simcli.commands import balance, compare, evolve, run, study, sweep, tournament, tune, value
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, present
@@ -24,15 +26,34 @@ _ANALYSES = {
 
 def load_results(folder: str | os.PathLike[str]) -> Results:
     """The results that a command stored in a folder. Nothing in the folder is executed."""
-    return _reopen(Folder.open(folder)).results()
+    opened = Folder.open(folder)
+    with _perhaps_damaged(opened):
+        return _reopen(opened).results()
 
 
 def execute(path: str, delivery: Delivery) -> None:
     folder = Folder.open(path)
-    reopened = _reopen(folder)
     console = Console(delivery.stream, delivery.json, quiet=True)
-    console.announce(reopened.document.title, reopened.document.setup)
-    present(reopened.document, reopened.data, folder, console, delivery)
+    with _perhaps_damaged(folder):
+        reopened = _reopen(folder)
+        console.announce(reopened.document.title, reopened.document.setup)
+        present(reopened.document, reopened.data, folder, console, delivery)
+
+
+@contextlib.contextmanager
+def _perhaps_damaged(folder: Folder) -> Iterator[None]:
+    """An edited value may do no harm until a table or a plot uses it."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError, MemoryError) as error:
+        if isinstance(error, UnicodeEncodeError) and error.encoding != "utf-8":
+            raise  # the fault is the terminal's
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error) or type(error).__name__
+        raise InputError(
+            f"{folder.path / HEADER}, or a file beside it, is not as simcli wrote it: {cause.rstrip('.')}."
+        ) from error
 
 
 def _reopen(folder: Folder) -> run.Played | study.Studied:
