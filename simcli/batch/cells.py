@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import math
+import re
 from collections.abc import Iterable
+from numbers import Number
 
-_GUARDED = ("=", "+", "-", "@", "\t", "\r", "'")
+# Some spreadsheets take the full-width signs for the usual ones.
+_GUARDED = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20\t\r']")
+# `csv` leaves a lone carriage return bare, and spreadsheets may also split a bare cell at a semicolon or a tab.
+_QUOTED = re.compile(r'[,";\t\r\n]')
 
 
 def guard(text: str) -> str:
     """Puts an apostrophe before text that a spreadsheet would take for a formula."""
-    return "'" + text if text.lstrip(" ").startswith(_GUARDED) else text
+    return "'" + text if _GUARDED.match(text) else text
 
 
 def unguard(text: str) -> str:
@@ -21,12 +24,13 @@ def unguard(text: str) -> str:
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """Rows as CSV. None and NaN are empty cells."""
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
-    return out.getvalue()
+    return "".join((",".join(map(_cell, row)) or '""') + "\n" for row in rows)
 
 
-def _cell(value: object) -> object:
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
     if isinstance(value, float):
         return "" if math.isnan(value) else f"{value:.10g}"
-    return guard(value) if isinstance(value, str) else value
+    text = str(value) if isinstance(value, Number) else guard(str(value))
+    return '"' + text.replace('"', '""') + '"' if _QUOTED.search(text) else text

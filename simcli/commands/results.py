@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from simcli.batch.cells import csv_text
 from simcli.batch.stored import read_frame
 from simcli.report import terminal
-from simcli.report.document import Document
+from simcli.report.document import CsvRows, Document
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,9 +30,7 @@ class Results:
 
     @classmethod
     def of(cls, document: Document, data: dict[str, Any], folder: Path | None, **tables: pd.DataFrame) -> Results:
-        small = {
-            name.removesuffix(".csv"): read_frame(csv_text(rows).encode()) for name, rows in document.files.items()
-        }
+        small = {name.removesuffix(".csv"): _frame(rows) for name, rows in document.files.items()}
         text = f"{terminal.heading(document.title, document.setup)}\n\n{terminal.body(document)}"
         return cls({**tables, **small}, data, folder, text)
 
@@ -51,3 +50,14 @@ class Results:
 
     def __repr__(self) -> str:
         return self._text
+
+
+def _frame(rows: CsvRows) -> pd.DataFrame:
+    """As in the CSV file, but names that look like numbers or flags, such as `007`, stay texts."""
+    import pandas as pd
+
+    frame = read_frame(csv_text(rows).encode())
+    for heading, cells in zip(frame.columns, zip(*rows[1:], strict=True), strict=False):
+        if any(cells) and all(isinstance(cell, str | None) for cell in cells):
+            frame[heading] = pd.Series([cell or math.nan for cell in cells], dtype=str)
+    return frame

@@ -197,7 +197,7 @@ def _add_sides(result: Document, diagnosis: Diagnosis, tables: Mapping[str, Any]
         if players and (sides := tables[kind][players]):
             rates = {subject: Estimate.from_stored(rate) for subject, (rate, _) in sides.items()}
             title = faults[0].fault.rstrip(".") if faults else f"No advantage was found among the {name}"
-            label = f"win rate (%), with {figures.label(players, 60)}; a diamond marks the fair share"
+            label = figures.label(f"win rate (%), with {players}; a diamond marks the fair share", 64)
             draw = functools.partial(_draw_bars, rates, "%", label, [100 * fair for _, fair in sides.values()])
             result.plots.insert(0, Plot(name, title, draw, (7.0, 1.3 + figures.row_height(list(rates)) * len(rates))))
 

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
+import logging
 import math
 import re
-import textwrap
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from simcli.analysis.estimate import Estimate
-from simcli.report import numbers
+from simcli.report import fonts, letters, numbers
 from simcli.report.document import Plot
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F
 LINE_STYLES = ("-", "--", "-.", ":")
 INK = "#222222"
 DPI = 130
+NO_FONT = "A box is a character that no installed font has. Install one, such as Noto Sans CJK, and run simcli report."
+_LACKING = re.compile(r"Glyph (\d+) .*missing", re.DOTALL)
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name such as $x$ is shown as typed
     "font.size": 10,
@@ -38,22 +41,58 @@ _STYLE: dict[Any, Any] = {
 
 def png(plot: Plot, footnote: str) -> bytes:
     """Draws a plot under its title. The footnote names the players and rules that it holds for."""
+    note = letters.filled(footnote, int(plot.size[0] * 16), max_lines=4, placeholder=" ...")
+    picture, lacking = _drawn(plot, note, [])
+    if lacking:
+        families, lacking = fonts.covering(lacking)
+        picture, _ = _drawn(plot, f"{note}\n{NO_FONT}" if lacking else note, families)
+    return picture
+
+
+def _drawn(plot: Plot, note: str, families: list[str]) -> tuple[bytes, frozenset[int]]:
+    """The picture, and the characters that neither the usual font nor these further ones have."""
     import matplotlib.style
     from matplotlib.figure import Figure
 
     width, height = plot.size
-    title = textwrap.fill(plot.title, int(width * 9))
-    note = textwrap.fill(footnote, int(width * 16), max_lines=4, placeholder=" ...")
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    title = letters.filled(plot.title, int(width * 9))
+    style = {**_STYLE, "font.family": ["sans-serif", *families]}
+    with matplotlib.style.context(["default", style]), _lacking_glyphs() as lacking:
         figure = Figure(figsize=(width, height + 0.22 * title.count("\n") + 0.13 * note.count("\n")))
         figure.set_layout_engine("constrained")
         figure.suptitle(title, x=0.012, ha="left", fontsize=12, fontweight="bold", color=INK)
         figure.supxlabel(note, x=0.012, ha="left", fontsize=7.5, color="#555555")
         plot.draw(figure)
         out = io.BytesIO()
-        figure.savefig(out, format="png", dpi=DPI, metadata={"Software": None, "Title": plot.title})
-    return out.getvalue()
+        figure.savefig(out, format="png", dpi=DPI, metadata={"Software": None, "Title": letters.visible(plot.title)})
+    return out.getvalue(), frozenset(lacking)
+
+
+@contextlib.contextmanager
+def _lacking_glyphs() -> Iterator[set[int]]:
+    """Gathers the characters that matplotlib warns of. It need not say that a further font has no bold."""
+    lacking: set[int] = set()
+    log = logging.getLogger("matplotlib.font_manager")
+    level = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.filterwarnings("always", _LACKING.pattern)
+            warnings.filterwarnings("ignore", "Matplotlib currently does not support")
+            yield lacking
+    finally:
+        log.setLevel(level)
+    for each in caught:
+        if found := _LACKING.match(str(each.message)):
+            lacking.add(int(found[1]))
+        else:
+            warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
+
+
+def legend(axes: Axes, lines: Sequence[Any], names: Sequence[str], **options: Any) -> None:
+    """The names are set afterwards, since some versions of matplotlib leave out one that starts with `_`."""
+    for text, name in zip(axes.legend(lines, ["name"] * len(names), **options).get_texts(), names, strict=True):
+        text.set_text(name)
 
 
 def colour(index: int) -> str:
@@ -62,14 +101,16 @@ def colour(index: int) -> str:
 
 def label(text: str, width: int = 24) -> str:
     """A name in up to four lines that fit beside an axis. It breaks before a bracket, or after a space or separator."""
-    lines = [""]
-    for word in re.findall(r"\(?[^ (,_]*[ ,_]*", text):
-        for start in range(0, len(word), width):
-            piece = word[start : start + width]
-            if lines[-1] and len((lines[-1] + piece).rstrip()) > width:
-                lines.append("")
-            lines[-1] += piece
-    return "\n".join(line.rstrip() for line in lines[:4]) + ("..." if len(lines) > 4 else "")
+    lines = []
+    for typed in letters.padded(text).split("\n"):
+        lines.append("")
+        for word in re.findall(r"\(?[^ (,_]*[ ,_]*", typed):
+            for start in range(0, len(word), width):
+                piece = word[start : start + width]
+                if lines[-1] and len((lines[-1] + piece).rstrip()) > width:
+                    lines.append("")
+                lines[-1] += piece
+    return letters.unpadded("\n".join(line.rstrip() for line in lines[:4])) + ("..." if len(lines) > 4 else "")
 
 
 def row_height(labels: Sequence[str], least: float = 0.42, width: int = 24) -> float:

@@ -51,6 +51,11 @@ def share(rate: float) -> str:
     return f"{rate * 100:.1f}".removesuffix(".0") + "%"
 
 
+def rule_cell(setting: object) -> object:
+    """A rule's value in a CSV file, where a number stays a number."""
+    return rule_value(setting) if isinstance(setting, list | tuple) else setting
+
+
 def rule_value(setting: object) -> str:
     """A rule's value as it would be typed."""
     return json.dumps(setting, ensure_ascii=False) if isinstance(setting, bool | list | tuple) else str(setting)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator, Sequence
+
 from simcli.batch.cells import csv_text
 from simcli.batch.folder import Folder, safe_name
 from simcli.report import figures
-from simcli.report.document import Document
+from simcli.report.document import Document, Plot
 from simcli.report.page import page
 
 PAGE = "report.html"
@@ -17,6 +20,17 @@ def publish(document: Document, folder: Folder, with_plots: bool) -> None:
     if with_plots:
         footnote = " ".join([f"{document.title}.", *document.setup])
         pictures = [figures.png(plot, footnote) for plot in document.plots]
-        for plot, picture in zip(document.plots, pictures, strict=True):
-            folder.write(f"{safe_name(plot.name)}.png", picture)
+        for name, picture in zip(_file_names(document.plots), pictures, strict=True):
+            folder.write(name, picture)
         folder.write(PAGE, page(document, pictures, str(folder.header["repeat"]), str(folder.header["version"])))
+
+
+def _file_names(plots: Sequence[Plot]) -> Iterator[str]:
+    """Names that differ only in letter case, or in what a file's name cannot hold, are numbered."""
+    taken = set()
+    for plot in plots:
+        stem = safe_name(plot.name)
+        numbered = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
+        name = next(each for each in numbered if each.lower() not in taken)
+        taken.add(name.lower())
+        yield f"{name}.png"

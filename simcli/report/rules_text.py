@@ -11,12 +11,13 @@ from decimal import Decimal
 from simcli.api.rules import RuleSet
 from simcli.batch.cells import csv_text
 from simcli.core.rule import Rule, RuleValue
+from simcli.report import letters
 
 
 def rules_toml(rules: RuleSet, everything: bool = False) -> str:
     about = rules.about
     lines = [
-        f"# {about.title}. Save this, edit it, and play it with --rules FILE.",
+        f"# {_one_line(about.title)}. Save this, edit it, and play it with --rules FILE.",
         "# A key that is left out keeps the value of the preset. ASSUMED marks a guess where the rules are silent.",
     ]
     shown = _shown(rules, everything)
@@ -78,12 +79,17 @@ def _cell(value: RuleValue) -> object:
     return "; ".join(value) or "none" if isinstance(value, tuple) else value
 
 
+def _one_line(text: str) -> str:
+    """For a comment, which a line break would end."""
+    return letters.visible(" ".join(text.split()))
+
+
 def _section(rule: Rule) -> str:
     return rule.key.partition(".")[0] if "." in rule.key else ""
 
 
 def _comment(rule: Rule, rules: RuleSet) -> str:
-    text = f"{' '.join(rule.meaning.split())} ({rule.allowed})"
+    text = _one_line(f"{rule.meaning} ({rule.allowed})")
     if rules.values[rule.key] != rule.default:
         return f"{text}; the default is {toml_value(rule.read(rule.default))}{', ASSUMED' if rule.assumed else ''}"
     return f"ASSUMED: {text}" if rule.assumed else text

@@ -12,7 +12,7 @@ from simcli.analysis.estimate import Estimate
 from simcli.analysis.fairness import Fairness
 from simcli.analysis.summary import Summary
 from simcli.core.about import BoardMap, Chart
-from simcli.report import fairness_words, figures, numbers, run_words
+from simcli.report import fairness_words, figures, letters, numbers, run_words
 from simcli.report.document import Plot
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def _strategy_by_seat(summary: Summary) -> Plot:
         axes.set_yticks(range(len(strategies)), [figures.label(name) for name in strategies])
 
     height = 1.3 + max(2.0, len(strategies) * figures.row_height(strategies, 0.6))
-    longest = min(24, max(map(len, strategies)))
+    longest = min(24, max(len(letters.padded(name)) for name in strategies))
     return Plot("strategy_by_seat", title, draw, (max(7.0, 1.4 + 0.08 * longest + 1.0 * seats), height))
 
 
@@ -200,8 +200,8 @@ def _growth(summary: Summary) -> Plot:
         for axes, measure in zip(panels, about.round_measures, strict=True):
             lines = panel(axes, measure)
         key.axis("off")
-        key.legend(
-            lines, [figures.label(name, 18) for name in curves], loc="center left", title="players still playing"
+        figures.legend(
+            key, lines, [figures.label(name, 18) for name in curves], loc="center left", title="players still playing"
         )
 
     height = max(3.8, 1.4 + len(curves) * figures.row_height(list(curves), 0.25) * 1.3)

@@ -94,17 +94,18 @@ def _curves(sweep: Sweep, keys: list[str], file: str, effect: Effect) -> Plot:
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        positions, lines = _positions(axes, key, sweep.axes[key]), {}
+        positions, lines = _positions(axes, key, sweep.axes[key]), []
         for index, measure in enumerate(family):
             points = [(cell, sweep.comparable(cell, measure)) for cell in sweep.cells]
             xs = [positions[sweep.axes[key].index(cell.rules[key])] for cell, point in points if point]
             estimates = [point.scaled(_scale(sweep, measure)) for _, point in points if point]
-            lines[figures.label(measure.subject)] = figures.band(axes, xs, estimates, index, marker="o", markersize=3.5)
+            lines.append(figures.band(axes, xs, estimates, index, marker="o", markersize=3.5))
         axes.set_ylabel(figures.label(_axis_label(sweep, effect.measure, len(family) == 1), 40))
         if effect.measure.is_rate:
             axes.set_ylim(0, axes.get_ylim()[1] * 1.05)
         if len(family) > 1:
-            axes.legend(lines.values(), lines, loc="center left", bbox_to_anchor=(1, 0.5))
+            labels = [figures.label(measure.subject) for measure in family]
+            figures.legend(axes, lines, labels, loc="center left", bbox_to_anchor=(1, 0.5))
 
     height = max(4.2, 1.6 + len(family) * figures.row_height([measure.subject for measure in family], 0.25))
     return Plot(file, _title(sweep, effect), draw, (7.8, height))
@@ -197,7 +198,8 @@ def _exchanges(sweep: Sweep, key: str) -> Plot:
                 )
             shown = range(0, len(entries), math.ceil(len(entries) / 8))
             labels = [
-                f"{rule_value(cell.rules[key])[:6]}\n{lot.give_count}:{lot.get_count}" for cell, lot, *_ in entries
+                f"{figures.label(rule_value(cell.rules[key]), 6)}\n{lot.give_count}:{lot.get_count}"
+                for cell, lot, *_ in entries
             ]
             axes.set_xticks(shown, [labels[at] for at in shown], fontsize=8)
             axes.set_title(option.removeprefix("exchange "))

@@ -84,7 +84,7 @@ def _keys(rules: Mapping[str, Any]) -> list[str]:
 
 
 def _plain(rules: Mapping[str, Any]) -> list[object]:
-    return [rule_value(value) if isinstance(value, list) else value for value in rules.values()]
+    return [numbers.rule_cell(value) for value in rules.values()]
 
 
 def _cells_table(sweep: Sweep) -> Table:

@@ -15,7 +15,7 @@ from simcli.batch.description import Description
 from simcli.report import figures, setup
 from simcli.report.balance_report import message
 from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table
-from simcli.report.numbers import rule_value
+from simcli.report.numbers import rule_cell, rule_value
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,7 +53,7 @@ def document(about: Description, setting: Setting) -> Document:
             (
                 *(
                     number,
-                    *(rule_value(trial["change"].get(key, listed[0])) for key, listed in setting["levers"].items()),
+                    *(rule_cell(trial["change"].get(key, listed[0])) for key, listed in setting["levers"].items()),
                 ),
                 *(
                     trial["excess"] <= 0,

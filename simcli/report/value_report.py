@@ -164,7 +164,7 @@ def _rates_plot(values: Values) -> Plot:
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        marks = [each for rate in rates for each in (rate.listed, *rate.implied.bounds()) if 0 < each < math.inf]
+        marks = [each for rate in rates for each in (rate.listed, *_implied(rate)) if each > 0]
         left, right = min(marks) / 2, max(marks) * 3
         for row, rate in enumerate(rates):
             (low, high), (implied_text, span) = rate.implied.bounds(), _implied_parts(rate)
