@@ -41,7 +41,7 @@ class Awkward(Game):
     def apply(self, state, seat, action):
         state.scores[seat] += CARDS.index(action) + state.roll() + sum(map(CARDS.index, state.hands[seat]))
         state.next_turn()
-        if state.round > 1:
+        if state.round > 6:
             state.finish()
 
     def offers(self):

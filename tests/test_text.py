@@ -52,7 +52,7 @@ COMMANDS = {
     "value": ({}, [*CARDS, *MEASURES], [*CARDS, *MEASURES]),
     "compare": ({"change": {KEY: -3}}, [KEY, *SIDES], SIDES),
     "tournament": ({}, [], []),
-    "evolve": ({"trials": 2, "against": "random", "games": 8}, ["慎重"], ["慎重"]),
+    "evolve": ({"trials": 2, "against": "random", "games": 4}, ["慎重"], ["慎重"]),
     "balance": ({"check": "role_advantage,dead_option", "effort": "quick"}, [*CARDS, *ROLES], [*CARDS, *ROLES]),
     "tune": ({"vary": {KEY: [-3]}, "goal": "@x per player=:-1", "trials": 3, "games": 1}, [KEY], [KEY]),
 }
@@ -67,7 +67,7 @@ def played(tmp_path_factory):
         shutil.copy(ROOT / "tests" / "awkward.py", home)
         for command, (own, *_) in COMMANDS.items():
             players = [f"awkward.py:{PLAYER}", "random"][: 1 if command == "evolve" else 2]
-            options = {"games": 40, "players": players, "jobs": 1, "no_plots": True, **own}
+            options = {"games": 24, "players": players, "jobs": 1, "no_plots": True, **own}
             getattr(simcli, command)("awkward.py", out=f"{FOLDER}/{command}", **options)
         assert Path(MARK).exists()
     return home
@@ -164,6 +164,21 @@ def test_names_come_back_as_typed(played):
 def test_names_that_look_like_values_come_back_as_texts(names):
     document = Document("", [], files={"values.csv": [["card", "value"], *([name, -1.5] for name in names)]})
     assert Results.of(document, {}, None).values.to_numpy().tolist() == [[name, -1.5] for name in names]
+
+
+def test_a_key_called_value_does_not_take_the_place_of_that_column():
+    class Coin(simcli.Game):
+        rules = (simcli.Rule("value", 5, "points"),)
+
+        def actions(self, state, seat):
+            return ["take"]
+
+        def apply(self, state, seat, action):
+            state.finish(winner=0)
+
+    table = simcli.sweep(Coin, vary="value=5,6", games=4, players="random", jobs=1).sweep
+    first = table[table["measure"] == "seat 1 win_rate"]
+    assert first[["value_value", "value"]].to_numpy().tolist() == [[5, 1], [6, 1]]
 
 
 @given(st.lists(st.text("=+-@'\",; \t\r\na龍"), min_size=1, max_size=3))

@@ -155,4 +155,4 @@ def _is_a(value: Any, kind: Any) -> bool:
         return isinstance(value, dict) and all(_is_a(item, parts[1]) for item in value.values())
     if isinstance(kind, type) and is_dataclass(kind):
         return type(value) is kind and all(_is_a(getattr(value, key), each) for key, each in _types(kind).items())
-    return kind is Any or type(value) is kind or (kind is float and type(value) is int)
+    return kind is Any or type(value) is kind or (kind in (float, bool) and type(value) is int)

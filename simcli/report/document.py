@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 CsvRows = Sequence[Sequence[object]]  # the heading first
 SUMMARY_HEADING = ("table", "subject", "measure", "value", "low", "high")
 INTERVAL = "95% interval"
+
+
+def csv_heading(before: Sequence[str], typed: Iterable[str], after: Sequence[str] = ()) -> list[str]:
+    """Users' names between columns of our own. One that we use too gets an ending, so that ours keep their meaning."""
+    return [*before, *(f"{name}_value" if name in (*before, *after) else name for name in typed), *after]
 
 
 @dataclass(frozen=True)

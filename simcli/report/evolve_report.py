@@ -13,7 +13,7 @@ from simcli.analysis.standings import Lead
 from simcli.batch.description import Description
 from simcli.plugins.space import Knob
 from simcli.report import evolve_plots, numbers, setup
-from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
+from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table, csv_heading
 
 MOST_NAMED = 4
 
@@ -35,9 +35,9 @@ def heading(about: Description, setting: Mapping[str, Any]) -> Document:
 def document(verdict: Verdict | None, about: Description, setting: Mapping[str, Any]) -> Document:
     result, knobs, trials = heading(about, setting), _knobs(setting), setting["trials"]
     columns = ["trial", "stage", "folder", "win_rate", "low", "high"]
-    tuned = [f"{knob.name}_value" if knob.name in columns else knob.name for knob in knobs]
+    tuned = csv_heading(columns, (knob.name for knob in knobs))
     rows = [[*(trial[key] for key in columns), *trial["parameters"].values()] for trial in trials]
-    result.files = {"trials.csv": [[*columns, *tuned], *rows], "summary.csv": _summary(verdict)}
+    result.files = {"trials.csv": [tuned, *rows], "summary.csv": _summary(verdict)}
     result.assumed = about.assumed
     if verdict is None:
         result.findings = [f"The search stopped after {names.counted(len(trials), 'trial')}, and measured no winner."]

@@ -12,7 +12,7 @@ from simcli.analysis.measures import MATTERS
 from simcli.analysis.sweep import Sweep
 from simcli.batch.description import Description
 from simcli.report import numbers, setup, sweep_words
-from simcli.report.document import SUMMARY_HEADING, CsvRows, Document, Table
+from simcli.report.document import SUMMARY_HEADING, CsvRows, Document, Table, csv_heading
 from simcli.report.numbers import rule_value
 from simcli.report.sweep_plots import sweep_plots
 
@@ -60,7 +60,7 @@ def document(sweep: Sweep, about: Description, setting: Mapping[str, Any]) -> Do
             Table(title, [*keys, "lot", "affordable", "taken"], rows, len(keys) + 1, len(rows) <= TERMINAL_ROWS)
         )
         result.files["exchanges.csv"] = [
-            [*keys, "exchange", "lot", "games", "affordable", "taken"],
+            csv_heading([], keys, ["exchange", "lot", "games", "affordable", "taken"]),
             *(
                 [*_plain(cell.rules), offer.option, str(offer), cell.summary.games, offered, taken]
                 for cell, offer, offered, taken in sweep_words.exchanges(sweep, changing_only=False)
@@ -138,7 +138,7 @@ def _tidy(sweep: Sweep) -> CsvRows:
         for number, cell in enumerate(sweep.cells, 1)
         for name, estimate in cell.estimates.items()
     ]
-    return [["cell", *sweep.axes, "games", "measure", "value", "low", "high"], *rows]
+    return [csv_heading(["cell"], sweep.axes, ["games", "measure", "value", "low", "high"]), *rows]
 
 
 def _effects(sweep: Sweep) -> CsvRows:

@@ -14,7 +14,7 @@ from simcli.analysis.estimate import Estimate
 from simcli.batch.description import Description
 from simcli.report import figures, setup
 from simcli.report.balance_report import message
-from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table
+from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table, csv_heading
 from simcli.report.numbers import rule_cell, rule_value
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def document(about: Description, setting: Setting) -> Document:
     result, trials = heading(about, setting), setting.get("trials", [])
     result.assumed = about.assumed
     result.files["trials.csv"] = [
-        ("trial", *setting["levers"], "goals_met", "excess", "loss", "folders", "failure"),
+        csv_heading(["trial"], setting["levers"], ["goals_met", "excess", "loss", "folders", "failure"]),
         *(
             (
                 *(
