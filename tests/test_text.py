@@ -303,3 +303,17 @@ def test_a_damaged_header_gives_a_clear_error(command, folder, no_pictures):
         path.write_text(content, "utf-8")
         error = cli("report", folder, status=2).stderr
         assert cause in error and FOLDER in error
+
+
+def test_numbered_teams_are_no_damage():
+    class Pairs(simcli.Game):
+        teams = {1: [0, 2], 2: [1, 3]}  # noqa: RUF012
+
+        def actions(self, state, seat):
+            return ["take"]
+
+        def apply(self, state, seat, action):
+            state.finish(winner=0)
+
+    simcli.run(Pairs, 4, players="random", jobs=1, out="run", no_plots=True)
+    assert [(each["team"], each["win_rate"]) for each in simcli.load_results("run")["teams"]] == [("1", 1), ("2", 0)]

@@ -96,7 +96,7 @@ class Description:
             probe=", ".join(f"+{count} {card}" for card, count in plan.probe.items()),
             board_map=game.board_map if plan.measured else None,
             roles=list(game.roles),
-            teams=list(game.teams),
+            teams=list(map(str, game.teams)),  # a user may number them
             repeats=plan.repeats,
         )
         for column in description.seat_texts:
