@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import linecache
+import os
+import re
 import sys
+import sysconfig
 import traceback
 from types import FrameType
 
 from simcli.errors import RulesError
 
 _OURS = {"simcli", "simcli_strategies", *sys.stdlib_module_names}
+_OUR_FOLDER = os.path.join(os.path.dirname(__file__), "")
 _PLUG_INS: set[str] = set()
 
 
@@ -33,13 +37,24 @@ def describe_error(error: BaseException) -> str:
 
 def users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
     """The frames of the user's own code that an exception passed, the innermost last."""
-    return [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_users(frame)]
+    return [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_users(frame)]
+
+
+def line_in_dump(stack: str) -> str:
+    """The innermost line of the user's own code in what `faulthandler` wrote, which names files and not modules."""
+    for escaped, line in re.findall(r'^  File "(.*)", line (\d+) in ', stack, re.MULTILINE):
+        path = re.sub(r"\\(x[\da-f]{2}|u[\da-f]{4}|U[\da-f]{8})", lambda code: chr(int(code[1][1:], 16)), escaped)
+        folders = set(re.split(r"[/\\]", path.removesuffix(".py")))
+        library = "-packages" in path or path.startswith(("<", sysconfig.get_path("stdlib"), _OUR_FOLDER))
+        if not library or ("-packages" in path and folders & _PLUG_INS - _OURS):
+            return line_at(path, int(line))
+    return ""
 
 
 def line_at(path: str, line: int) -> str:
     return f"\n  {path}, line {line}: {linecache.getline(path, line).strip()}"
 
 
-def _is_users(frame: FrameType) -> bool:
+def is_users(frame: FrameType) -> bool:
     package = str(frame.f_globals.get("__name__", "")).partition(".")[0]
     return package not in _OURS and (package in _PLUG_INS or "-packages" not in frame.f_code.co_filename)

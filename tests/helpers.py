@@ -59,3 +59,7 @@ def flat(text):
 def near_rate(rate, expected, trials):
     """Whether a measured rate lies in the 99.9% range of a binomial one."""
     return abs(rate - expected) <= Z_999 * math.sqrt(expected * (1 - expected) / trials)
+
+
+def csv_files(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in Path(folder).rglob("*.csv")}

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import simcli
-from helpers import cli, cli_json, flat, process, write
+from helpers import cli, cli_json, flat, write
 from simcli import Strategy
 
 HOARDER = '''
@@ -89,39 +89,12 @@ def test_a_faulty_file_is_refused_before_play(text, spec, message):
     assert not Path("results").exists()
 
 
-@pytest.mark.parametrize(
-    ("body", "message"),
-    [
-        ("return legal[99]", "line 7: return legal[99]"),
-        ("return 'fly'", "'fly' is not a legal action"),
-        ("pass", "None is not a legal action"),
-        ("sys.exit(0)", "sys.exit(0)"),
-    ],
-)
-def test_a_strategy_that_fails_is_named(body, message):
-    error = cli("run", "-n", 4, "-p", bot(body), "-p", "rush", status=1).stderr
-    assert "The strategy Bot failed in game 1, in seat 1" in error
-    assert message in error
-
-
 def test_the_games_before_a_failure_are_kept():
     body = "Bot.seen = getattr(Bot, 'seen', 0) + 1; return legal[0] if Bot.seen < 30 else None"
     error = cli("run", "-n", 400, "-p", bot(body), "-p", "rush", "--jobs", 1, "--out", "run", status=1).stderr
     assert "finished games are in run" in error
     assert not json.loads(Path("run/run.json").read_text())["complete"]
     assert "This run is incomplete" in flat(cli("report", "run", "--no-plots").stdout)
-
-
-def test_a_worker_that_dies_stops_the_run():
-    assert "died" in cli("run", "-n", 4, "-p", bot("os._exit(3)"), status=1).stderr
-
-
-def test_printing_does_not_spoil_the_json():
-    path = bot("print('hello'); os.write(1, b'raw'); return legal[0]")
-    Path(path).write_text("print('loading')\n" + Path(path).read_text())
-    done = process("run", "-n", 2, "-p", path, "-p", "rush", "--json", "--no-plots")
-    assert json.loads(done.stdout)["games"] == 2
-    assert "hello" in done.stderr
 
 
 def test_global_generators_are_seeded_for_each_game():

@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-import collections
-import contextlib
 import os
-import pickle
 import queue
 import random
-import subprocess
-import sys
-import threading
 from collections.abc import Generator, Iterable
-from typing import IO, Protocol, cast
+from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
 from simcli.batch import worker
+from simcli.batch.process import Process
 from simcli.batch.table import Chunk
 from simcli.batch.worker import Task
-from simcli.plugins.registry import WORKER
 
 TASKS_PER_WORKER = 3  # sent ahead, so that a worker never waits for the parent
-# Workers are fresh interpreters on every system. Unlike those of `multiprocessing` they do not import the main
-# script again, so it needs no `if __name__ == "__main__"`.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from simcli.batch.worker import main; main()"
+LOOK_SECONDS = 0.1
 
 
 class Executor(Protocol):
@@ -54,47 +47,13 @@ class InProcess:
         worker.table_for.cache_clear()
 
 
-class _Worker:
-    def __init__(self, answers: queue.SimpleQueue[tuple[_Worker, Chunk | None]]) -> None:
-        self.pending: collections.deque[tuple[int, Task]] = collections.deque()
-        self.process = subprocess.Popen(
-            [sys.executable, "-c", _START, *(str(entry) or os.getcwd() for entry in sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # Ctrl-C goes to the parent alone, which then stops its workers.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ, WORKER: "1"},
-        )
-        self._orders = cast("IO[bytes]", self.process.stdin)
-        threading.Thread(target=self._listen, args=(answers,), daemon=True).start()
-
-    def _listen(self, answers: queue.SimpleQueue[tuple[_Worker, Chunk | None]]) -> None:
-        with cast("IO[bytes]", self.process.stdout) as output, contextlib.suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                answers.put((self, pickle.load(output)))
-        answers.put((self, None))
-
-    def send(self, number: int, task: Task) -> None:
-        self.pending.append((number, task))
-        with contextlib.suppress(OSError):  # if it has died, its listener says so
-            pickle.dump(task, self._orders)
-            self._orders.flush()
-
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        with contextlib.suppress(OSError):
-            self._orders.close()
-
-
 class Workers:
     """Plays in up to `jobs` supervised processes, started when there is work for them."""
 
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
-        self._workers: list[_Worker] = []
-        self._answers: queue.SimpleQueue[tuple[_Worker, Chunk | None]] = queue.SimpleQueue()
+        self._workers: list[Process] = []
+        self._answers: queue.SimpleQueue[tuple[Process, Chunk | None]] = queue.SimpleQueue()
 
     def run(self, tasks: Iterable[Task]) -> Generator[Chunk, None, None]:
         waiting = enumerate(tasks)
@@ -122,24 +81,36 @@ class Workers:
     def _has_room(self) -> bool:
         return len(self._workers) < self._jobs or any(len(each.pending) < TASKS_PER_WORKER for each in self._workers)
 
-    def _least_busy(self) -> _Worker:
+    def _least_busy(self) -> Process:
         if len(self._workers) < self._jobs and all(each.pending for each in self._workers):
-            self._workers.append(_Worker(self._answers))
+            self._workers.append(Process(self._answers))
         return min(self._workers, key=lambda each: len(each.pending))
 
     def _collect(self, done: dict[int, Chunk]) -> None:
+        for each in self._workers:
+            each.check_time()
         try:
-            source, chunk = self._answers.get(timeout=0.25)  # on Windows, Ctrl-C cannot break an endless wait
+            source, chunk = self._answers.get(timeout=LOOK_SECONDS)
         except queue.Empty:
             return
-        if chunk is not None:
+        if chunk is None:
+            self._salvage(source, done)
+        else:
             done[source.pending.popleft()[0]] = chunk
-            return
-        source.stop()
-        self._workers.remove(source)
-        for number, task in source.pending:
-            games = f"games {task.first} to {task.first + task.count - 1}"
-            done[number] = worker.failed(task, f"A worker died (status {source.process.returncode}) in {games}.")
+
+    def _salvage(self, dead: Process, done: dict[int, Chunk]) -> None:
+        """A new process plays the games before the fatal one again, and says whose fault that was."""
+        wreck = dead.wreck()
+        dead.stop()
+        self._workers.remove(dead)
+        for at, (number, task) in enumerate(dead.pending):
+            last = task.first + task.count - 1
+            is_new = task.wreck is None or wreck.place.game < task.wreck.place.game
+            if at == 0 and is_new and task.first <= wreck.place.game <= last:
+                self._workers.append(Process(self._answers))
+                self._workers[-1].send(number, replace(task, wreck=wreck))
+            else:
+                done[number] = worker.failed(task, f"A worker failed in games {task.first} to {last}: {wreck.cause}")
 
     def close(self) -> None:
         for each in self._workers:

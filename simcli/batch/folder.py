@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import contextlib
-import datetime
-import itertools
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from simcli.batch.resume import differences
 from simcli.errors import InputError
 from simcli.version import __version__
 
 FORMAT = 1
 HEADER = "run.json"
-RUNS = Path("results", "runs")
+GAMES = "games.csv"
+SEATS = "seats.csv"
+TOTALS = "totals.json"
 # A clash with one of these is noticed before any game is played.
-USUAL_FILES = ("games.csv", "seats.csv", "actions.csv", "rounds.csv", "summary.csv", "totals.json", "report.html")
+USUAL_FILES = (GAMES, SEATS, TOTALS, "actions.csv", "rounds.csv", "summary.csv", "report.html")
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -34,33 +35,38 @@ class Folder:
     def create(cls, path: Path, header: dict[str, Any], overwrite: bool = False) -> Folder:
         earlier = cls.open(path) if os.path.exists(path / HEADER) else cls(path, {"files": []})
         if earlier.header.get("format") and not overwrite:
-            raise InputError(f"{path} already holds a run. Choose another --out, or add --overwrite to replace it.")
+            raise InputError(
+                f"{path} already holds a run. Add --resume to go on with it, or --overwrite to replace it; "
+                "or choose another --out."
+            )
         earlier._check_free(USUAL_FILES)
         if earlier.header.get("format"):
             earlier.clear()
-        try:
-            path.mkdir(parents=True, exist_ok=True)
-            folder = cls(path, {"format": FORMAT, "version": __version__, "complete": False, **header, "files": []})
-            folder.save()
-        except OSError as error:
-            reason = "it is a file" if os.path.isfile(path) else error.strerror
-            raise InputError(f"Cannot write to the folder {path}: {reason}.") from None
+        path.mkdir(parents=True, exist_ok=True)
+        folder = cls(path, {**stamped(header), "files": []})
+        folder.save()
         return folder
 
-    @staticmethod
-    def fresh_path(name: str) -> Path:
-        """Makes a new, empty folder under `results/runs/`."""
-        stem = f"{datetime.datetime.now():%Y-%m-%d_%H%M%S}_{safe_name(name)}"
-        for number in itertools.count(1):
-            path = RUNS / (stem if number == 1 else f"{stem}_{number}")
-            try:
-                path.mkdir(parents=True)
-            except FileExistsError:
-                continue
-            except OSError as error:
-                raise InputError(f"Cannot make a folder under {RUNS}: {error.strerror}. Name one with --out.") from None
-            break
-        return path
+    def reopen(self, header: dict[str, Any]) -> None:
+        """Makes it ready for more games. Its tables and plots go, as they would no longer be true of it.
+
+        With another number of games, a search may take another path: its parts are `stale` until it asks for them.
+        """
+        parts = [name for name in self._names() if (self.path / name).is_dir()]
+        stale = parts if header["games"] != self.header["games"] else self.header.get("stale", [])
+        self.header = {**stamped(header), **({"stale": stale} if stale else {}), "files": self.header["files"]}
+        self.save()
+        self._remove([name for name in self._names() if name not in (GAMES, SEATS, TOTALS, *parts)])
+        self.save()
+
+    def complete(self) -> None:
+        self._remove([name for name in self._names() if name in self.header.get("stale", [])])
+        self.header.pop("stale", None)
+        self.save(complete=True)
+
+    def stored_games(self) -> int:
+        games = self.read_json(TOTALS).get("games") if (self.path / TOTALS).exists() else 0
+        return games if isinstance(games, int) else 0
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Folder:
@@ -81,14 +87,25 @@ class Folder:
         return cls(path, header)
 
     def make_part(self, name: str, header: dict[str, Any]) -> Folder:
-        """A subfolder, for one of an analysis's plans."""
+        """A subfolder, for one of an analysis's plans. It keeps the games that it has of that same plan."""
         self.claim(name)
-        return Folder.create(self.path / name, header)
+        part = Folder.open(self.path / name) if (self.path / name / HEADER).exists() else None
+        if part is None or differences(part.header, stamped(header)) or part.stored_games() > header["games"]:
+            part = Folder.create(self.path / name, header, overwrite=True)
+        else:
+            part.reopen(header)
+        if name in self.header.get("stale", []):
+            self.save(stale=[other for other in self.header["stale"] if other != name])
+        return part
 
     def parts(self) -> list[str]:
         """The names of its subfolders that hold a run."""
-        names = [name for name in self.header["files"] if _PLAIN_NAME.fullmatch(str(name))]
-        return [name for name in names if (self.path / name / "totals.json").is_file()]
+        stale = self.header.get("stale", [])
+        return [name for name in self._names() if name not in stale and (self.path / name / TOTALS).is_file()]
+
+    def _names(self) -> list[str]:
+        """Those of its files that lie in the folder itself, whatever an edited header lists."""
+        return [name for name in self.header["files"] if isinstance(name, str) and _PLAIN_NAME.fullmatch(name)]
 
     def read_json(self, name: str) -> dict[str, Any]:
         try:
@@ -119,33 +136,61 @@ class Folder:
         self.claim(name)
         self._replace(name, content.encode() if isinstance(content, str) else content)
 
+    def append(self, name: str, content: bytes) -> None:
+        with _naming(self.path / name), (self.path / name).open("ab") as file:
+            file.write(content)
+
     def save(self, **changes: Any) -> None:
         self.header.update(changes)
         self._replace(HEADER, (json.dumps(self.header, indent=1, ensure_ascii=False) + "\n").encode())
 
     def _replace(self, name: str, content: bytes) -> None:
         """A reader sees the old file or the new one, never half of one."""
-        draft = self.path / f".{name}.part"
+        draft = self._draft(name)
         try:
-            draft.write_bytes(content)
-            os.replace(draft, self.path / name)
-        finally:
+            with _naming(self.path / name):
+                draft.write_bytes(content)
+                os.replace(draft, self.path / name)
+        except BaseException:
             draft.unlink(missing_ok=True)
+            raise
+
+    def _draft(self, name: str) -> Path:
+        return self.path / f".{name}.part"
 
     def clear(self) -> None:
-        """Removes what simcli wrote, and nothing else."""
-        for name in self.header["files"]:
-            path = self.path / str(name)
-            if not _PLAIN_NAME.fullmatch(str(name)):
-                continue
+        """Removes what simcli wrote, and nothing else. Stopped halfway, it leaves an incomplete run."""
+        with contextlib.suppress(OSError):  # clearing may be what frees a full disk
+            self.save(complete=False)
+        self._remove(sorted(self._names(), key=lambda name: name != TOTALS))
+        (self.path / HEADER).unlink()
+
+    def _remove(self, names: Sequence[str]) -> None:
+        for name in names:
+            path = self.path / name
             if path.is_dir() and not path.is_symlink():
                 if (path / HEADER).exists():
                     Folder.open(path).clear()
+                Folder(path, {})._draft(HEADER).unlink(missing_ok=True)
                 with contextlib.suppress(OSError):
                     path.rmdir()
             else:
                 path.unlink(missing_ok=True)
-        (self.path / HEADER).unlink()
+                self._draft(name).unlink(missing_ok=True)
+            self.header["files"].remove(name)
+
+
+def stamped(header: dict[str, Any]) -> dict[str, Any]:
+    return {"format": FORMAT, "version": __version__, "complete": False, **header}
+
+
+@contextlib.contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """A failed write, as on a full disk, does not say which file it was."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def safe_name(text: str) -> str:

@@ -38,7 +38,7 @@ class LiveLab:
         self._plans = plans
         self._folder = folder
         self._header = header
-        self._batches: dict[str, Batch] = {}
+        self._totals: dict[str, Totals] = {}
         self._parts: dict[str, Folder] = {}
 
     def together(self, names: Sequence[str]) -> Iterator[list[Rows]]:
@@ -50,25 +50,27 @@ class LiveLab:
         waiting = list(reversed(names))
         for batch, rows in self._runner.play_in_turn(map(self._start, names), len(names)):
             name = waiting[-1]
-            if batch.totals.games == batch.plan.games:
+            if batch.feed.taken == batch.plan.games:
                 self._mark_complete(waiting.pop())
             yield name, rows
 
     def totals(self, name: str) -> Totals:
-        return self._batches[name].totals
+        return self._totals[name]
 
     def _start(self, name: str) -> Batch:
         plan = self._plans[name]
-        batch = self._batches[name] = Batch(plan, Description.of(plan))
+        about, store = Description.of(plan), None
         if self._folder is not None:
-            header = {**self._header(name), **plan.stored(), "description": batch.description.stored()}
+            header = {**self._header(name), **plan.stored(), "description": about.stored()}
             self._parts[name] = self._folder.make_part(name, header)
-            batch.store = FolderStore(self._parts[name], batch.description)
+            store = FolderStore(self._parts[name], about)
+        batch = Batch(plan, about, store)
+        self._totals[name] = batch.totals
         return batch
 
     def _mark_complete(self, name: str) -> None:
         if name in self._parts:
-            self._parts.pop(name).save(complete=True)
+            self._parts.pop(name).complete()
 
 
 class StoredLab:

@@ -11,6 +11,7 @@ from simcli.batch.description import Description
 from simcli.batch.table import Chunk
 
 Array = NDArray[np.float64]
+BLOCK = 4_000  # games that an analysis gets at once. Always the same, so that its sums round the same.
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,9 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.games)
+
+    def part(self, start: int, stop: int) -> Rows:
+        return Rows(self.description, self.first + start, self.games[start:stop], self.seats[start:stop])
 
     def of_games(self, column: str) -> Array:
         return self.games[:, self.description.game_columns.index(column)]

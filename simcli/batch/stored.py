@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simcli.batch.cells import guard, unguard
+from simcli.batch.cells import csv_text, guard, unguard
 from simcli.batch.description import Description
-from simcli.batch.folder import Folder
+from simcli.batch.folder import GAMES, SEATS, TOTALS, Folder
 from simcli.batch.plan import Plan
-from simcli.batch.rows import Array, Rows
-from simcli.batch.stores import GAMES, SEATS, TOTALS
+from simcli.batch.rows import BLOCK, Array, Rows
 from simcli.batch.totals import Totals
 from simcli.core.state import OUTCOMES
 from simcli.errors import InputError
@@ -24,7 +23,6 @@ from simcli.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-GAMES_AT_ONCE = 10_000
 _TEXT_COLUMNS = ("outcome", "strategy")
 _OPTIONAL_TEXT = ("role", "team")
 _SEATS_HEADING = re.compile(rb"(?:\xef\xbb\xbf)?game,seat,strategy,(?:(role),)?(?:(team),)?win,")
@@ -36,11 +34,14 @@ class StoredRun:
         with reading(folder.path):
             self.plan = Plan.from_stored(folder.header)
             self.description = Description.from_stored(folder.header["description"])
-            totals = folder.read_json(TOTALS)
-            self.totals = Totals(totals["games"], totals["options"], totals["rounds"], totals["board"])
+            self._begun = folder.header["complete"] or (folder.path / TOTALS).exists()
+            self.totals = Totals.from_stored(folder.read_json(TOTALS)) if self._begun else Totals()
 
     def frame(self, name: str) -> pd.DataFrame:
         """A whole CSV file, as far as its games are stored."""
+        if not self._begun:
+            columns = self.description.seat_columns if name == SEATS else self.description.game_columns
+            return read_frame(csv_text([columns]).encode())
         with reading(self.folder.path / name):
             return read_frame(self.folder.path / name, self.totals.games * (self.plan.seats if name == SEATS else 1))
 
@@ -48,15 +49,15 @@ class StoredRun:
         about, total = self.description, self.totals.games if until is None else until
         games = self._arrays(GAMES, total, about.game_columns, 1, {"outcome": list(OUTCOMES)})
         seats = self._arrays(SEATS, total, about.seat_columns, about.seats, about.seat_texts)
-        for first, of_games, of_seats in zip(range(1, total + 1, GAMES_AT_ONCE), games, seats, strict=False):
+        for first, of_games, of_seats in zip(range(1, total + 1, BLOCK), games, seats, strict=False):
             yield Rows(about, first, of_games[:, 0], of_seats)
 
     def _arrays(
         self, name: str, total: int, columns: list[str], per_game: int, labels: dict[str, list[str]]
     ) -> Iterator[Array]:
         with reading(self.folder.path / name), _read_csv(self.folder.path / name, iterator=True) as reader:
-            for first in range(1, total + 1, GAMES_AT_ONCE):
-                count = min(GAMES_AT_ONCE, total + 1 - first)
+            for first in range(1, total + 1, BLOCK):
+                count = min(BLOCK, total + 1 - first)
                 frame = reader.get_chunk(count * per_game)
                 if [unguard(column) for column in frame.columns] != columns:
                     raise ValueError("its columns differ")
@@ -69,7 +70,7 @@ class StoredRun:
                     raise ValueError("games are missing or out of order")
                 if name == SEATS and not np.array_equal(frame["seat"], np.tile(np.arange(1, per_game + 1), count)):
                     raise ValueError("seats are out of order")
-                yield frame.to_numpy(dtype=np.float64).reshape(count, per_game, len(columns))
+                yield np.ascontiguousarray(frame.to_numpy(dtype=np.float64)).reshape(count, per_game, len(columns))
 
 
 @contextlib.contextmanager

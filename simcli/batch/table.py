@@ -6,22 +6,21 @@ import collections
 import functools
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from simcli.batch.blame import Blame, Fault
 from simcli.batch.cells import csv_text
 from simcli.batch.lineup import NOBODY, Lineup
 from simcli.batch.plan import Plan
+from simcli.core.beacon import Beacon, Signalled
 from simcli.core.csv_rows import csv_rows
 from simcli.core.dealer import Dealer, Seating
 from simcli.core.game import Game
 from simcli.core.handicap import Handicap
-from simcli.core.match import Match
 from simcli.core.recorder import GAME_COLUMNS, Recorder, seat_columns
-from simcli.core.state import OUTCOMES, IllegalActionError
+from simcli.core.state import OUTCOMES
 from simcli.core.watcher import WATCHED_COLUMNS
-from simcli.errors import RulesError
-from simcli.plugins.registry import GAME_BASES
-from simcli.tracebacks import describe_error, users_frames
 
 
 @dataclass(frozen=True)
@@ -30,30 +29,38 @@ class Chunk:
 
     first: int
     count: int
-    games: bytes  # the rows, as doubles
-    seats: bytes
-    games_csv: bytes  # the same as text, if it was asked for
-    seats_csv: bytes
-    options: dict[str, list[int]]
-    rounds: list[float]
-    board: list[float]
-    failure: str | None = None  # why the game after these could not be played
+    games: bytes = b""  # the rows, as doubles
+    seats: bytes = b""
+    games_csv: bytes = b""  # the same as text, if it was asked for
+    seats_csv: bytes = b""
+    options: dict[str, list[int]] = field(default_factory=dict)
+    rounds: bytes = b""  # doubles, as are the next two
+    residues: bytes = b""
+    board: bytes = b""
+    failure: Fault | None = None  # why the game after these could not be played
+    story: Any = None  # of a game that was to be told
 
 
 class Table:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, beacon: Beacon | None = None) -> None:
+        """The beacon follows only games that could hang: it would slow the others down."""
+        self.plan = plan
+        self._beacon = beacon = beacon if runs_python(plan) or is_slow(plan) else None
         self.game = game = plan.build_game()
         self.lineup = lineup = Lineup.of(plan)
         policies = [[player.policy(game) for _ in range(plan.seats)] for player in lineup.players]
+        if beacon is not None:
+            policies = [[Signalled(policy, seat, beacon) for seat, policy in enumerate(own)] for own in policies]
         handicaps = functools.cache(functools.partial(_handicaps, plan, game))
         seatings = [
             Seating(list(seating), [policies[player][seat] for seat, player in enumerate(seating)], handicaps(*marked))
             for seating, *marked in zip(lineup.seatings, lineup.favoured, lineup.probed, strict=True)
         ]
         position = None if plan.position is None else dict(plan.position)
-        self.dealer = Dealer(
-            game, seatings, plan.seed, position, _global_seeder() if runs_python(plan) else None, plan.repeats
-        )
+        self._seed_globals = _global_seeder() if runs_python(plan) else None
+        before_game = self._before_game if beacon or self._seed_globals else None
+        self.dealer = Dealer(game, seatings, plan.seed, position, before_game, plan.repeats)
+        self.blame = Blame(self.dealer, lineup.labels)
         self._measured, self._watched = plan.measured, plan.watched
         own = (game.game_measures, game.seat_measures) if plan.measured else ([], [])
         self._game_labels = _labels([*GAME_COLUMNS, *own[0]], {"outcome": list(OUTCOMES)})
@@ -61,6 +68,16 @@ class Table:
         self._seat_labels = _labels(
             seat_columns(game.roles, game.teams, [*own[1], *WATCHED_COLUMNS * plan.watched]), texts
         )
+
+    def _before_game(self, number: int, seed: int) -> None:
+        if self._beacon is not None:
+            self._beacon.start(number)
+        if self._seed_globals is not None:
+            self._seed_globals(seed)
+
+    def rest(self) -> None:
+        if self._beacon is not None:
+            self._beacon.rest()
 
     def recorder(self) -> Recorder:
         return Recorder(self.dealer, len(self.lineup.labels), self._measured, self._watched)
@@ -70,34 +87,33 @@ class Table:
         recorder = self.recorder()
         try:
             recorder.play(first, count)
-        except (Exception, SystemExit) as error:
-            failure = self.blame(first + recorder.finished, recorder.match, error)
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and self._beacon is None:  # no Ctrl-C reaches a worker
+                raise
+            failure = self.failure(first, recorder, error)
             earlier = self.play(first, recorder.finished, with_csv)  # again, as the totals hold part of the failed game
             return replace(earlier, failure=earlier.failure or failure)
+        finally:
+            self.rest()
+        return self.chunk(first, recorder, with_csv)
+
+    def failure(self, first: int, recorder: Recorder, error: BaseException) -> Fault:
+        seat = NOBODY if recorder.match is None else recorder.match.thinking
+        return self.blame.for_error(first + recorder.finished, seat, error)
+
+    def chunk(self, first: int, recorder: Recorder, with_csv: bool) -> Chunk:
         return Chunk(
             first,
-            count,
+            recorder.finished,
             recorder.games.as_bytes(),
             recorder.seats.as_bytes(),
             csv_rows(recorder.games, self._game_labels) if with_csv else b"",
             csv_rows(recorder.seats, self._seat_labels) if with_csv else b"",
             recorder.options.totals(),
-            recorder.rounds.sums.as_list(),
-            recorder.board.as_list(),
+            recorder.rounds.sums.as_bytes(),
+            recorder.rounds.residues.as_bytes(),
+            recorder.board.as_bytes(),
         )
-
-    def blame(self, number: int, match: Match | None, error: BaseException) -> str:
-        """Says whose fault an error in a game was."""
-        seed = self.dealer.seed_of(number)
-        where = f"game {number} (seed {seed})"
-        if match is None or match.thinking == NOBODY:
-            return f"The rules failed in {where}: {describe_error(error)}"
-        label = self.lineup.labels[self.dealer.seating_of(number).players[match.thinking]]
-        owners = [frame.f_locals.get("self") for frame, _ in users_frames(error)]
-        if isinstance(error, RulesError) or any(isinstance(owner, GAME_BASES) for owner in owners):
-            return f"The rules failed in {where}, while {label} was looking ahead: {describe_error(error)}"
-        cause = str(error) if isinstance(error, IllegalActionError) else describe_error(error)
-        return f"The strategy {label} failed in game {number}, in seat {match.thinking + 1} (seed {seed}): {cause}"
 
 
 def _handicaps(plan: Plan, game: Game, favoured: int, probed: int) -> dict[int, Handicap] | None:
@@ -119,6 +135,10 @@ def runs_python(plan: Plan) -> bool:
         or plan.game.kind != "installed"
         or not all(p.is_compiled(about.name) for p in plan.players + plan.against)
     )
+
+
+def is_slow(plan: Plan) -> bool:
+    return any(player.strategy(plan.about.name).slow for player in plan.players + plan.against)
 
 
 def _global_seeder() -> Callable[[int], None]:

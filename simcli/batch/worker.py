@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import pickle
 import queue
+import signal
 import sys
 import threading
-from dataclasses import dataclass
-from typing import BinaryIO
+from dataclasses import dataclass, replace
+from typing import Any, BinaryIO
 
+from simcli.batch import black_box
+from simcli.batch.black_box import Wreck
+from simcli.batch.blame import Fault
 from simcli.batch.table import Chunk, Table
+from simcli.core.beacon import Beacon
 from simcli.tracebacks import describe_error
+
+_PR_SET_PDEATHSIG = 1
+_exit = os._exit
+_cells: Any = None  # of this process's black box, if it is a worker
 
 
 @dataclass(frozen=True)
@@ -21,41 +31,66 @@ class Task:
     first: int
     count: int
     with_csv: bool
+    move_timeout: float = 0.0  # seconds; 0 is no limit
+    wreck: Wreck | None = None  # what ended an earlier attempt: this one plays the games before that one
+
+    def play(self) -> Chunk:
+        table = table_for(self.plan)
+        if self.wreck is None:
+            return table.play(self.first, self.count, self.with_csv)
+        earlier = table.play(self.first, self.wreck.place.game - self.first, self.with_csv)
+        return replace(earlier, failure=earlier.failure or table.blame.for_wreck(self.wreck))
 
 
-@functools.lru_cache(maxsize=64)
-def table_for(plan: bytes) -> Table:
-    return Table(pickle.loads(plan))
+def table_with(plan: bytes, halt_at: int = 0) -> Table:
+    return Table(pickle.loads(plan), None if _cells is None else Beacon(_cells, halt_at))
+
+
+table_for = functools.lru_cache(maxsize=64)(table_with)
 
 
 def perform(task: Task) -> Chunk:
     try:
-        table = table_for(task.plan)
+        return task.play()
     except Exception as error:
-        return failed(task, f"The games could not be set up: {describe_error(error)}")
-    return table.play(task.first, task.count, task.with_csv)
+        return failed(task, f"The games could not be set up: {describe_error(error)}", of_rules=True)
 
 
-def failed(task: Task, reason: str) -> Chunk:
-    return Chunk(task.first, 0, b"", b"", b"", b"", {}, [], [], reason)
+def failed(task: Task, reason: str, of_rules: bool = False) -> Chunk:
+    return Chunk(task.first, 0, failure=Fault(reason, of_rules))
 
 
-def main() -> None:
+def main(box: str, parent: int) -> None:
+    global _cells
+    _cells = black_box.fit(box)
+    _end_with(parent)
     # The pipes move out of the way: what a strategy prints goes to standard error, and `input()` finds nothing.
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    sys.stdout = sys.stderr
+    sys.stdout = sys.__stdout__ = sys.stderr  # type: ignore[misc, assignment]
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(orders, tasks), daemon=True).start()
     while True:
         chunk = perform(tasks.get())
-        sys.stderr.flush()
+        with contextlib.suppress(OSError, ValueError):
+            sys.stderr.flush()
         try:
             pickle.dump(chunk, answers)
             answers.flush()
         except OSError:
-            os._exit(0)
+            _exit(0)
+
+
+def _end_with(parent: int) -> None:
+    """`_listen` cannot run while compiled code holds the interpreter, so on Linux the kernel ends this process."""
+    if sys.platform == "linux":
+        with contextlib.suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+        if os.getppid() != parent:
+            _exit(0)
 
 
 def _listen(orders: BinaryIO, tasks: queue.SimpleQueue[Task]) -> None:
@@ -64,4 +99,4 @@ def _listen(orders: BinaryIO, tasks: queue.SimpleQueue[Task]) -> None:
         while True:
             tasks.put(pickle.load(orders))
     finally:
-        os._exit(0)
+        _exit(0)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
+import signal
 import sys
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import click
@@ -26,7 +29,8 @@ class Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")  # a console may lack a letter of somebody's name
         try:
-            return super().invoke(ctx)
+            with _interruptible():
+                return super().invoke(ctx)
         except InputError as error:
             _stop(f"Error: {error}", error, BAD_INPUT)
         except PlayError as error:
@@ -37,6 +41,23 @@ class Commands(click.Group):
             _stop(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.", error, FAILED)
         except KeyboardInterrupt as error:
             _stop("Interrupted.", error, INTERRUPTED)
+
+
+@contextlib.contextmanager
+def _interruptible() -> Iterator[None]:
+    """A request to end, or a closed terminal, stops a command as Ctrl-C does. Under `nohup` the latter does not."""
+    wanted = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    taken = []
+    with contextlib.suppress(ValueError):  # only the main thread may set handlers
+        for number in wanted:
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                taken.append(number)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _stop(message: str, error: BaseException, status: int) -> NoReturn:

@@ -59,11 +59,16 @@ table = group(
 as_json = click.option("--json", is_flag=True, help="Print one JSON object, and nothing else.")
 no_plots = click.option("--no-plots", is_flag=True, help="Draw no plots, and write no page.")
 quiet = click.option("--quiet", is_flag=True, help="Show no progress bar.")
+move_timeout = click.option(
+    "--move-timeout", metavar="SECONDS", help="Stop if one move takes longer; 0 is no limit.  [default: 60]"
+)
 
 delivery = group(
     click.option("--jobs", metavar="N", help="Worker processes.  [default: the usable cores]"),
     click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler instead."),
+    move_timeout,
     click.option("--out", metavar="DIR", help="The folder for the results.  [default: a new one in results/runs/]"),
+    click.option("--resume", is_flag=True, help="Go on with the stored run; a larger -n extends it."),
     click.option("--overwrite", is_flag=True, help="Replace the run that --out holds."),
     as_json,
     no_plots,

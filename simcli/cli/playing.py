@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sys
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TextIO
 
 import click
 
@@ -16,9 +17,26 @@ def play(execute: Callable[..., object], game: str | None, given: dict[str, Any]
     """Runs a command. Whatever users' code prints goes to standard error, so that it cannot spoil the results."""
     from simcli.commands.session import split_options
 
-    options = split_options({**given, **({} if game is None else {"game": game}), "stream": sys.stdout})
+    with _own_output() as stream:
+        return execute(*split_options({**given, **({} if game is None else {"game": game}), "stream": stream}), *own)
+
+
+@contextlib.contextmanager
+def _own_output() -> Iterator[TextIO]:
+    """Standard output, for the caller alone. Meanwhile even C libraries and child processes print to standard error."""
+    stream, is_real = sys.stdout, sys.stdout is sys.__stdout__
     with contextlib.redirect_stdout(sys.stderr):
-        return execute(*options, *own)
+        if not is_real:
+            yield stream
+            return
+        stream.flush()
+        with open(os.dup(1), "w", encoding=stream.encoding, errors=stream.errors) as own:
+            os.dup2(2, 1)
+            try:
+                yield own
+            finally:
+                stream.flush()
+                os.dup2(own.fileno(), 1)
 
 
 @click.command(

@@ -21,11 +21,14 @@ from simcli.cli import options
 @click.option("--export", metavar="FILE", help="Save a position, for --from.")
 @click.option("--at", metavar="DECISION", help="Save the position before this decision.  [default: the final one]")
 @click.option("--trust", "-p", "--players", metavar="FILE", multiple=True, help="A Python file that the run used.")
-def replay(run: str, number: str, export: str | None, at: str | None, trust: tuple[str, ...]) -> None:
+@options.move_timeout
+def replay(
+    run: str, number: str, export: str | None, at: str | None, trust: tuple[str, ...], move_timeout: str | None
+) -> None:
     """What happened in that game, move by move?"""
     from simcli.commands.replay import execute
 
-    told = execute(run, number, trust, export, at)
+    told = execute(run, number, trust, export, at, move_timeout)
     click.echo("\n".join(told.lines))
     for warning in dict.fromkeys(told.warnings):
         click.echo(f"Warning: {warning}", err=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -60,14 +59,14 @@ def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kind
         "remedies": {},
         "games": None,  # until it is finished
     }
-    with Session(
-        "balance", plan, delivery, typed + own + picked, setting=dict(setting), description=about.stored()
-    ) as session:
+    asked = {"--effort": level, "--check": [each.kind for each in checks if picked]}
+    stored = {"setting": dict(setting), "description": about.stored()}
+    with Session("balance", plan, delivery, typed + own + picked, asked, **stored) as session:
         heading = balance_report.heading(about, setting)
         workshop = study.Workshop(session, _likely_games(sizes, about, checks))
         session.announce(heading.title, heading.setup, workshop.expected)
         bench = Bench(plan, sizes, workshop.lab, workshop.plans, workshop.on_plan)
-        try:
+        with workshop.recording(lambda: {**setting, "tables": bench.tables}):
             for number, each in enumerate(checks):
                 workshop.expected = workshop.planned + _likely_games(sizes, about, checks[number:])
                 claims = each.claims(bench)
@@ -78,15 +77,8 @@ def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kind
                     if claim.excess > 0
                 }
             setting["games"] = workshop.planned
-        finally:
-            setting = json.loads(json.dumps({**setting, "tables": bench.tables}))
-            if session.folder is not None:
-                session.folder.save(setting=setting)
         session.console.expect(workshop.planned)
-        document, data = report(workshop.lab, about, setting)
-        studied = study.Studied(document, {"game": about.game, "seed": about.seed, **data}, session.folder)
-        session.finish(studied.document, studied.data)
-    return studied
+        return workshop.finish(report, about)
 
 
 def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:

@@ -50,8 +50,10 @@ def execute(experiment: Experiment, delivery: Delivery, change: Settings, to: Ru
         "changed": {key: [before.rules[key], new] for key, new in after.rules.items() if new != before.rules[key]}
     }
     plans = dict(zip(analysis.SIDES, (before, after), strict=True))
+    asked = {"the change": {key: new for key, (_, new) in setting["changed"].items()}}
     return study.execute(
-        study.Study("compare", before, words, plans, run_words, setting, compare_report.heading, report), delivery
+        study.Study("compare", before, words, plans, run_words, setting, compare_report.heading, report, asked),
+        delivery,
     )
 
 

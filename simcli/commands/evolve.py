@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -66,14 +65,15 @@ def execute(
         "play_offs": [],
     }
     words = typed + own + count_words(plan)
-    with Session("evolve", plan, delivery, words, setting=dict(setting), description=about.stored()) as session:
+    asked = {"--trials": brief.trials, "--self-play": bool(self_play), "--versions": brief.versions}
+    with Session("evolve", plan, delivery, words, asked, setting=dict(setting), description=about.stored()) as session:
         folder, workshop = session.folder, study.Workshop(session, brief.most_games())
         if folder is not None:
             folder.claim(FILE)
         heading = evolve_report.heading(about, setting)
         session.announce(heading.title, heading.setup, workshop.expected)
         breeder = Breeder(brief, workshop.lab, workshop.plans, workshop.on_saving)
-        try:
+        with workshop.recording(lambda: setting | breeder.record):
             winner = breeder.breed()
             source, usable = winner.source, winner.source.kind != "object"
             setting["spec"] = f"{source.path + ':' if source.path else ''}{source.name}({winner.arguments})"
@@ -85,14 +85,7 @@ def execute(
                 run = plan_words(replace(plan, players=(saved,), against=against), experiment)
                 field = [] if against else ["--against", "default"]
                 setting["play"] = command_line(["run", *run, *field]) if usable else ""
-        finally:
-            setting = json.loads(json.dumps({**setting, **breeder.record}))  # as a later report will see it
-            if folder is not None:
-                folder.save(setting=setting)
-        document, data = report(workshop.lab, about, setting)
-        studied = study.Studied(document, {"game": about.game, "seed": about.seed, **data}, folder)
-        session.finish(studied.document, studied.data)
-    return studied
+        return workshop.finish(report, about)
 
 
 def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
+import pickle
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,19 +15,23 @@ import numpy as np
 from simcli import names, values
 from simcli.api.rules import RuleSet
 from simcli.api.strategy import Strategy
+from simcli.batch.executors import Workers
 from simcli.batch.folder import Folder
 from simcli.batch.plan import Plan
 from simcli.batch.stored import StoredRun
-from simcli.batch.table import Table
-from simcli.core.match import Match
-from simcli.core.state import State
-from simcli.errors import InputError, PlayError
+from simcli.batch.story import JSON, Story, Telling
+from simcli.batch.table import Chunk
+from simcli.commands.delivery import Delivery
+from simcli.core.rng import derive
+from simcli.errors import InputError
 from simcli.plugins import registry, specs
 from simcli.plugins.games import game_class, with_sheet
 from simcli.plugins.source import Source
 from simcli.report import setup
 from simcli.report.shell import quoted
 from simcli.version import __version__
+
+MAX_DECISIONS = 10**9
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,9 @@ class Replay:
     failure: str = ""  # why it could not be played to its end
 
 
-def execute(path: str, number: str, trusted: Sequence[str], export: str | None, at: str | None) -> Replay:
+def execute(
+    path: str, number: str, trusted: Sequence[str], export: str | None, at: str | None, move_timeout: str | None
+) -> Replay:
     folder = Folder.open(path)
     if folder.header.get("command") != "run":
         parts = ", ".join(folder.parts()[:8]) or "none yet"
@@ -48,66 +54,36 @@ def execute(path: str, number: str, trusted: Sequence[str], export: str | None, 
     if at is not None and export is None:
         raise InputError("--at says which position --export saves. Add --export FILE.")
     warnings: list[str] = []
-    with contextlib.redirect_stdout(sys.stderr):  # what a strategy prints is not part of the story
+    with contextlib.redirect_stdout(sys.stderr):  # what a user's file prints is not part of the story
         plan = _runnable(stored.plan, trusted, warnings)
-        table = Table(plan)
-        lines = [f"{stored.description.title}, game {game_number} of {path} (seed {table.dealer.seed_of(game_number)})"]
-        lines.append(f"Rules: {setup.rules(stored.description)}.")
-        try:
-            match, positions = _tell(table, game_number, lines)
-        except PlayError as error:
-            return Replay(lines, warnings, False, str(error))
-        matches = _as_stored(stored, table, game_number, warnings)
-    if export is not None:
-        decision = len(positions) if at is None else values.to_whole(at, "--at", 0, len(positions))
-        _export(positions[max(1, decision) - 1], plan, Path(export).expanduser())
-        what = "final position" if decision > match.decisions else f"position before decision {max(1, decision)}"
+    target = None if export is None else _export_path(export, plan)
+    decision = None if at is None else values.to_whole(at, "--at", 0, MAX_DECISIONS)
+    suffix, seconds = target.suffix.lower() if target else "", Delivery(move_timeout=move_timeout).move_seconds()
+    with contextlib.closing(Workers(1)) as worker:
+        (chunk,) = worker.run([Telling(pickle.dumps(plan), game_number, 1, False, seconds, None, suffix, decision)])
+    story: Story = chunk.story or Story()
+    lines = [f"{stored.description.title}, game {game_number} of {path} (seed {derive(plan.seed, game_number)})"]
+    lines += [f"Rules: {setup.rules(stored.description)}.", *story.lines]
+    if chunk.failure is not None:
+        return Replay(lines, warnings, False, chunk.failure.message)
+    if target is not None:
+        last = story.decisions + 1
+        decision = last if at is None else max(1, values.to_whole(at, "--at", 0, last))
+        _save(target, story.position)
+        what = "final position" if decision == last else f"position before decision {decision}"
         hint = " To start games from an earlier one, add --at DECISION." if at is None else ""
         lines += ["", f"Saved the {what} to {export}.{hint}"]
-    return Replay(lines, warnings, matches)
+    return Replay(lines, warnings, _as_stored(stored, chunk, warnings))
 
 
-def _tell(table: Table, number: int, lines: list[str]) -> tuple[Match, list[State]]:
-    """Plays the game and adds its story to `lines`. Returns the position before each decision, and the last."""
-    labels = [table.lineup.labels[player] for player in table.dealer.seating_of(number).players]
-    lines.append("Players: " + ", ".join(f"seat {seat} {label}" for seat, label in enumerate(labels, 1)) + ".")
-    match = None
-    positions, doing = [], []
-    try:
-        match = table.dealer.set_up(number)
-        match.seat_players(table.dealer.seed_of(number))
-        state = match.state
-        lines += ["", state.picture(), "", "The numbers count decisions, for --at.", ""]
-        lines += [f"      {line}" for line in table.game.narrate(None, 0, state)]
-        while not state.is_over:
-            before, action = state.clone(), match.decide()
-            decided = match.legal.count > 1
-            positions += [before] if decided else []
-            doing = [f"{'':>5} Seat {before.seat + 1}: {before.action_name(action)}."]
-            match.advance(action)
-            doing = []
-            for index, line in enumerate(table.game.narrate(before, action, state)):
-                lines.append(f"{match.decisions if decided and not index else '':>5} {line}")
-    except (Exception, SystemExit) as error:
-        lines += doing
-        raise PlayError(table.blame(number, match, error)) from error
-    winners = names.listing(f"seat {seat + 1} ({labels[seat]})" for seat in state.winners())
-    ending = {"win": f"a win for {winners}", "draw": "a draw", "unfinished": "unfinished"}[str(state.outcome)]
-    length = f"{names.counted(state.round, 'round')} and {names.counted(match.decisions, 'decision')}"
-    scores = ", ".join(f"{score:g}" for score in state.scores())
-    lines += ["", state.picture(), "", f"Result: {ending}, after {length}. Scores: {scores}."]
-    return match, [*positions, state]
-
-
-def _as_stored(stored: StoredRun, table: Table, number: int, warnings: list[str]) -> bool:
+def _as_stored(stored: StoredRun, chunk: Chunk, warnings: list[str]) -> bool:
+    number = chunk.first
     if number > stored.totals.games:
         warnings.append(f"The run stopped before game {number}, so there is no stored row to compare with.")
         return True
-    recorder = table.recorder()
-    recorder.play(number, 1)
     rows = next(rows for rows in stored.rows() if number < rows.first + len(rows))
     then = np.concatenate([rows.games[number - rows.first], rows.seats[number - rows.first].ravel()])
-    if np.array_equal(then, recorder.games.as_list() + recorder.seats.as_list(), equal_nan=True):
+    if np.array_equal(then, np.frombuffer(chunk.games + chunk.seats), equal_nan=True):
         return True
     version = stored.folder.header["version"]
     cause = f"It was played by simcli {version}, and this is {__version__}." if version != __version__ else ""
@@ -153,16 +129,16 @@ def _first_that_holds(paths: list[str], name: str, base: registry.Bases, noun: s
     return Source.from_file(paths[-1], name, base, noun)
 
 
-def _export(state: State, plan: Plan, path: Path) -> None:
-    def as_json(state: State) -> bytes:
-        rules = {"preset": plan.preset, **plan.rule_set().changes}
-        return (json.dumps({**state.snapshot(), "rules": rules}, indent=1) + "\n").encode()
+def _export_path(export: str, plan: Plan) -> Path:
+    path, suffixes = Path(export).expanduser(), [JSON, *(form.suffix for form in plan.about.formats)]
+    if path.suffix.lower() not in suffixes:
+        raise InputError(
+            f"Cannot export to {path}: {plan.about.title} saves positions as {names.listing(suffixes, 'or')}."
+        )
+    return path
 
-    about = state.game.about
-    writers = {".json": as_json, **{form.suffix: form.write for form in about.formats}}
-    if path.suffix.lower() not in writers:
-        raise InputError(f"Cannot export to {path}: {about.title} saves positions as {names.listing(writers, 'or')}.")
-    content = writers[path.suffix.lower()](state)
+
+def _save(path: Path, content: bytes) -> None:
     try:
         path.write_bytes(content)
     except OSError as error:

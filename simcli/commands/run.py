@@ -12,11 +12,11 @@ from simcli.analysis.summary import Summary
 from simcli.analysis.tally import Tally
 from simcli.batch.description import Description
 from simcli.batch.experiment import DEFAULT_GAMES, MAX_GAMES, Experiment
-from simcli.batch.folder import Folder
+from simcli.batch.folder import GAMES, SEATS, Folder
 from simcli.batch.plan import Plan
 from simcli.batch.runner import Batch
 from simcli.batch.stored import StoredRun, read_frame, reading
-from simcli.batch.stores import GAMES, SEATS, FolderStore, MemoryStore
+from simcli.batch.stores import FolderStore, MemoryStore
 from simcli.batch.totals import Totals
 from simcli.commands.results import Results
 from simcli.commands.session import Delivery, Session, split_options
@@ -62,7 +62,8 @@ def run(
     """Plays seeded games, and returns `games`, `seats`, `actions`, `rounds` and `summary` as DataFrames.
 
     The keywords are the options of `simcli run`: `players`, `against`, `forbid`, `give`, `seats`, `fixed_seats`,
-    `rules`, `set`, `position` (for `--from`), `seed`, `jobs`, `out`, `overwrite`, `no_plots` and `quiet`.
+    `rules`, `set`, `position` (for `--from`), `seed`, `jobs`, `cluster`, `move_timeout`, `out`, `resume`, `overwrite`,
+    `no_plots` and `quiet`.
     With `precision`, it plays until every win rate is known that closely. Nothing is written without `out`.
     """
     return execute(*split_options({"game": game, "games": games, **options}), precision).results()
@@ -76,7 +77,7 @@ def execute(experiment: Experiment, delivery: Delivery, precision: float | str |
     if target is not None:
         counts = ["--precision", str(target), *counts[2 if experiment.games is None else 0 :]]
     header = {"arguments": words, "precision": target, "description": about.stored()}
-    with Session("run", plan, delivery, words + counts, **header) as session:
+    with Session("run", plan, delivery, words + counts, {}, **header) as session:
         rows = session.folder or MemoryStore(about)
         batch = Batch(plan, about, FolderStore(rows, about) if isinstance(rows, Folder) else rows)
         tally = _play(session, batch, target)
@@ -106,11 +107,12 @@ def _play(session: Session, batch: Batch, precision: float | None) -> Tally:
         about, about.games if precision is None else f"games until win rates are within {precision:g}"
     )
     session.announce(title, setup.setup_lines(about), stops[0])
+    stored = batch.totals.games
     for stop in stops:
         for (rows,) in session.runner.play_together([batch], stop):
             tally.add(rows)
         if precision is not None:
-            if (margin := widest_margin(tally)) <= precision:
+            if (margin := widest_margin(tally)) <= precision and stop >= stored:
                 break
             needed = games_needed(stop, margin, precision)
             session.console.expect(next((later for later in stops if later >= needed), stops[-1]))

@@ -2,48 +2,30 @@
 
 from __future__ import annotations
 
-import os
+import contextlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from pathlib import Path
 from types import TracebackType
-from typing import Any, TextIO
+from typing import Any
 
-from simcli import names, values
-from simcli.batch.executors import Executor, InProcess, Workers, usable_cores
+from simcli import names
+from simcli.batch import places
 from simcli.batch.experiment import Experiment
-from simcli.batch.folder import Folder
+from simcli.batch.folder import HEADER, Folder
+from simcli.batch.lock import BusyError
 from simcli.batch.plan import Plan
+from simcli.batch.resume import object_digests
 from simcli.batch.runner import FailedGameError, Runner
 from simcli.batch.stores import FolderStore
+from simcli.commands.delivery import Delivery as Delivery
 from simcli.commands.words import replay_command
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.report.console import Console
 from simcli.report.document import Document
 from simcli.report.publish import PAGE, publish
-from simcli.report.shell import command_line
-
-MAX_JOBS = 1_024
-
-
-@dataclass(frozen=True)
-class Delivery:
-    """The options that change where and how results arrive, and never what they are."""
-
-    jobs: int | str | None = None
-    cluster: str | None = None
-    out: str | os.PathLike[str] | None = None
-    overwrite: bool = False
-    no_plots: bool = False
-    quiet: bool = True
-    json: bool = False
-    stream: TextIO | None = None  # the command line's standard output
-
-    @property
-    def command_line(self) -> bool:
-        """The command line prints, always stores its results, and never plays in its own process."""
-        return self.stream is not None
+from simcli.report.shell import command_line, quoted
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Experiment, Delivery]:
@@ -59,47 +41,59 @@ def split_options(options: Mapping[str, Any]) -> tuple[Experiment, Delivery]:
     )
 
 
-def _executor(plan: Plan, delivery: Delivery) -> Executor:
-    jobs = usable_cores() if delivery.jobs is None else values.to_whole(delivery.jobs, "--jobs", 1, MAX_JOBS)
-    staying = [source.name for source in plan.sources if not source.travels]
-    if delivery.cluster is not None:
-        from simcli.batch.cluster import Cluster
-
-        if staying:
-            raise InputError(f"{staying[0]} cannot be sent to a cluster, as it does not pickle. Put it in a file.")
-        return Cluster(delivery.cluster)
-    return InProcess() if not delivery.command_line and (jobs == 1 or staying) else Workers(jobs)
-
-
 class Session:
-    """A `with` block in which a command plays. Leaving it stops the workers."""
+    """A `with` block in which a command plays. Leaving it stops the workers, and frees the folder."""
 
-    def __init__(self, command: str, plan: Plan, delivery: Delivery, words: Sequence[object], **header: Any) -> None:
-        """`words` are the arguments that repeat the command; `header` is more for `run.json`."""
+    def __init__(
+        self,
+        command: str,
+        plan: Plan,
+        delivery: Delivery,
+        words: Sequence[object],
+        asked: Mapping[str, Any],
+        **header: Any,
+    ) -> None:
+        """`words` are the arguments that repeat the command, and `header` is more for `run.json`.
+
+        `asked` holds the command's own options, by name: a stored run is resumed only if they are the same.
+        """
         self.delivery = delivery
         self.console = Console(delivery.stream, delivery.json, delivery.quiet)
-        self._executor = _executor(plan, delivery)
-        self.runner = Runner(self._executor, self.console.advance)
         self.repeat = command_line([command, *words])
         self.folder: Folder | None = None
-        if delivery.out is not None or delivery.command_line:
-            name = plan.game.name if command == "run" else f"{plan.game.name}_{command}"
-            path = Folder.fresh_path(name) if delivery.out is None else Path(delivery.out).expanduser()
-            header = {"command": command, "repeat": self.repeat, "compiled": is_compiled(), **plan.stored(), **header}
-            self.folder = Folder.create(path, header, delivery.overwrite)
+        seconds = delivery.move_seconds()
+        with contextlib.ExitStack() as stack:
+            self._executor = stack.enter_context(contextlib.closing(delivery.executor(plan)))
+            if delivery.out is not None or delivery.command_line:
+                header = {
+                    "command": command,
+                    "repeat": self.repeat,
+                    "compiled": is_compiled(),
+                    **plan.stored(),
+                    **header,
+                }
+                header |= {"asked": dict(asked), "objects": object_digests(plan)}
+                out = None if delivery.out is None else Path(delivery.out).expanduser()
+                self.folder = stack.enter_context(places.folder_for(header, out, delivery.resume, delivery.overwrite))
+            stack.callback(self.console.close)
+            self._held = stack.pop_all()
+        self.runner = Runner(self._executor, self.console, seconds)
 
     def __enter__(self) -> Session:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        self._executor.close()
-        self.console.close()
-        if error is not None and self.folder is not None and not self.folder.header["complete"]:
-            error.add_note(f"The finished games are in {self.folder.path}")
+        self._held.close()
+        if error is None or self.folder is None or self.folder.header["complete"]:
+            return
+        error.add_note(f"The finished games are in {self.folder.path}")
         if isinstance(error, FailedGameError) and isinstance(error.batch.store, FolderStore):
             command = replay_command(error.batch.plan, error.batch.store.folder.path, error.number)
+            timeout = "" if self.delivery.move_timeout is None else f" --move-timeout {self.delivery.move_seconds():g}"
             if command:
-                error.add_note(f"To play that game again, move by move:\n  {command}")
+                error.add_note(f"To play that game again, move by move:\n  {command}{timeout}")
+        elif self.delivery.command_line and not isinstance(error, InputError):
+            error.add_note(f"To go on:\n  {self.repeat} --out {quoted(str(self.folder.path))} --resume")
 
     def announce(self, title: str, setup: list[str], games: int) -> None:
         self.console.announce(title, setup)
@@ -111,19 +105,38 @@ class Session:
         self.console.expect(games)
 
     def finish(self, document: Document, data: dict[str, Any]) -> None:
-        """Marks the folder complete, and presents the results."""
+        """Presents the results. The folder is complete once they are in it."""
         self._executor.close()
+        self.console.close()
         if self.folder is not None:
-            self.folder.save(complete=True)
-        present(document, data, self.folder, self.console, self.delivery)
+            publish(document, self.folder, with_plots=not self.delivery.no_plots)
+            self.folder.complete()
+        _show(document, data, self.folder, self.console, _files_note(self.folder, self.delivery))
 
 
-def present(
-    document: Document, data: dict[str, Any], folder: Folder | None, console: Console, delivery: Delivery
-) -> None:
-    if folder is not None:
-        publish(document, folder, with_plots=not delivery.no_plots)
+def present(document: Document, data: dict[str, Any], folder: Folder, console: Console, delivery: Delivery) -> None:
+    """The results of a stored run. They are shown even where they cannot be written."""
+    try:
+        with places.held(folder.path):
+            if folder.read_json(HEADER) != folder.header:
+                raise BusyError
+            publish(document, folder, with_plots=not delivery.no_plots)
+        note = _files_note(folder, delivery)
+    except BusyError:
+        note = f"Another simcli is writing to {folder.path}, so its tables and plots are left to that one."
+    except OSError as error:
+        note = f"The tables and plots could not be saved in {folder.path}: {error.strerror}."
+    _show(document, data, folder, console, note)
+
+
+def _show(document: Document, data: dict[str, Any], folder: Folder | None, console: Console, note: str) -> None:
     console.show(document, data if folder is None else {**data, "folder": str(folder.path)})
-    if folder is not None:
-        page = "" if delivery.no_plots else f"\nThe findings and plots on one page: {folder.path / PAGE}"
-        console.conclude(f"CSV files{'' if delivery.no_plots else ' and plots'} are in {folder.path}{page}")
+    if note:
+        console.conclude(note)
+
+
+def _files_note(folder: Folder | None, delivery: Delivery) -> str:
+    if folder is None:
+        return ""
+    page = "" if delivery.no_plots else f"\nThe findings and plots on one page: {folder.path / PAGE}"
+    return f"CSV files{'' if delivery.no_plots else ' and plots'} are in {folder.path}{page}"

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from simcli.batch.description import Description
@@ -21,6 +23,8 @@ from simcli.report.shell import command_line
 
 # From the games, the description of the plan as it was typed, and the study's setting: its document and its JSON.
 Report = Callable[[Lab, Description, Mapping[str, Any]], tuple[Document, dict[str, Any]]]
+Setting = Callable[[], dict[str, Any]]
+SAVE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Study:
     setting: Mapping[str, Any]  # plain data: all that the report needs besides the games
     heading: Callable[[Description, Mapping[str, Any]], Document]
     report: Report
+    asked: Mapping[str, Any] = field(default_factory=dict)  # its own options, as for `Session`
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ class Workshop:
         self._session = session
         self.expected = expected
         self.planned = 0
+        self._setting: Setting | None = None
+        self._saved = time.monotonic()
         self.plans: dict[str, Plan] = {}
         header = {"command": "run", "repeat": session.repeat, "compiled": is_compiled(), "arguments": None}
         self.lab = LiveLab(session.runner, self.plans, session.folder, lambda name: header)
@@ -59,18 +66,45 @@ class Workshop:
     def on_plan(self, games: int) -> None:
         self.planned += games
         self._session.console.expect(max(self.expected, self.planned))
+        if time.monotonic() - self._saved > SAVE_SECONDS:
+            self._save()
 
     def on_saving(self, games: int) -> None:
         """Some of the games that were expected are needless."""
         self.expected -= games
         self.on_plan(0)
 
+    @contextlib.contextmanager
+    def recording(self, setting: Setting) -> Iterator[None]:
+        """Stores what the analysis has found now and then, and at its end, so that even a killed one has a report."""
+        self._setting = setting
+        try:
+            yield
+        except BaseException:
+            with contextlib.suppress(OSError):
+                self._save()
+            raise
+        self._save()
+
+    def _save(self) -> None:
+        self._saved = time.monotonic()
+        if self._session.folder is not None and self._setting is not None:
+            self._session.folder.save(setting=self._setting())
+
+    def finish(self, report: Report, about: Description) -> Studied:
+        assert self._setting is not None
+        setting = json.loads(json.dumps(self._setting()))  # as a later report will see it
+        studied = _studied(report, self.lab, about, setting, self._session.folder)
+        self._session.finish(studied.document, studied.data)
+        return studied
+
 
 def execute(study: Study, delivery: Delivery) -> Studied:
     about = Description.of(study.plan)
     setting = json.loads(json.dumps({**study.setting, "compiled": is_compiled()}))  # as a later report will see it
     words = study.words + count_words(study.plan)
-    with Session(study.command, study.plan, delivery, words, setting=setting, description=about.stored()) as session:
+    stored = {"setting": setting, "description": about.stored()}
+    with Session(study.command, study.plan, delivery, words, study.asked, **stored) as session:
 
         def header(name: str) -> dict[str, Any]:
             arguments = study.run_words.get(name)

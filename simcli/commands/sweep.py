@@ -38,8 +38,9 @@ def execute(experiment: Experiment, delivery: Delivery, vary: grid.Vary, cells: 
     words = plan_words(plan, experiment) + vary_words(setting["axes"])
     words += [] if cells is None else ["--cells", str(most)]
     run_words = {name: plan_words(plans[name], experiment, cell) for name, cell in setting["cells"].items()}
+    asked = {"--vary": setting["axes"], "--cells": len(plans)}
     return study.execute(
-        study.Study("sweep", plan, words, plans, run_words, setting, sweep_report.heading, report), delivery
+        study.Study("sweep", plan, words, plans, run_words, setting, sweep_report.heading, report, asked), delivery
     )
 
 

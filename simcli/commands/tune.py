@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -58,7 +57,8 @@ def execute(
     words += [word for each in aims if each.asked for word in ("--goal", each.name)]
     setting: dict[str, Any] = {"levers": pulled, "goals": [each.name for each in aims], "compiled": is_compiled()}
     words += ["--trials", str(count), *count_words(plan)]
-    with Session("tune", plan, delivery, words, setting=dict(setting), description=about.stored()) as session:
+    asked = {"--vary": pulled, "--goal": setting["goals"], "--trials": count}
+    with Session("tune", plan, delivery, words, asked, setting=dict(setting), description=about.stored()) as session:
         folder = session.folder
         if folder is not None:
             folder.claim(FILE)
@@ -67,7 +67,7 @@ def execute(
         heading = tune_report.heading(about, setting)
         session.announce(heading.title, heading.setup, workshop.expected)
         tuner = Tuner(plan, pulled, aims, workshop.lab, workshop.plans, workshop.on_plan)
-        try:
+        with workshop.recording(lambda: setting | _searched(tuner)):
             setting |= _result(tuner, tuner.search(count))
             if folder is not None:
                 folder.write(
@@ -75,20 +75,16 @@ def execute(
                 )
                 after = replace(experiment, rules=str(folder.path / FILE), set=None)
                 setting["next"] = command_line(["balance", *plan_words(plan, after)])
-        finally:
-            setting |= {"trials": [*map(asdict, tuner.trials.values())], "finalists": [*map(asdict, tuner.finalists)]}
-            setting = json.loads(json.dumps(setting))  # as a later report will see it
-            if folder is not None:
-                folder.save(setting=setting)
         session.console.expect(workshop.planned)
-        document, data = report(workshop.lab, about, setting)
-        studied = study.Studied(document, {"game": about.game, "seed": about.seed, **data}, folder)
-        session.finish(studied.document, studied.data)
-    return studied
+        return workshop.finish(report, about)
 
 
 def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
     return tune_report.document(about, setting), tune_report.data(setting)
+
+
+def _searched(tuner: Tuner) -> dict[str, Any]:
+    return {"trials": [*map(asdict, tuner.trials.values())], "finalists": [*map(asdict, tuner.finalists)]}
 
 
 def _result(tuner: Tuner, change: dict[str, Any]) -> dict[str, Any]:

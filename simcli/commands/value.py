@@ -32,7 +32,10 @@ def execute(experiment: Experiment, delivery: Delivery, cards: Cards) -> study.S
     plan, wanted = experiment.plan(), _listed(cards)
     plans, setting = analysis.design(plan, wanted)
     words = plan_words(plan, experiment) + [word for card in setting["cards"] if wanted for word in ("--card", card)]
-    return study.execute(study.Study("value", plan, words, plans, {}, setting, value_report.heading, report), delivery)
+    asked = {"--card": list(setting["cards"])}
+    return study.execute(
+        study.Study("value", plan, words, plans, {}, setting, value_report.heading, report, asked), delivery
+    )
 
 
 def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:

@@ -56,7 +56,8 @@ class RoundCounter:
     """Sums from which each measure's mean by round and player follows, with the game as the unit of its interval.
 
     In one game a player has x seats in play, whose values of a measure total y. For each round and player the sums
-    are of 1, x and x*x, and then for each measure of y, y*y and x*y.
+    are of 1, x and x*x, and then for each measure of y, y*y and x*y. What rounding takes from a sum is kept
+    in `residues`, so that the totals do not depend on how the games were split into chunks.
     """
 
     def __init__(self, game: Game, players: i64) -> None:
@@ -65,9 +66,11 @@ class RoundCounter:
         self._width: Final = 3 + 3 * self._measures
         self._row: Final = Numbers()
         self.sums: Final = Numbers()
+        self.residues: Final = Numbers()
 
     def count(self, state: State, seating: list[int]) -> None:
         self.sums.grow(state.round * self._players * self._width)
+        self.residues.grow(self.sums.count)
         for player in range(self._players):
             held: i64 = 0
             self._row.count = 0
@@ -88,6 +91,15 @@ class RoundCounter:
             for seat in range(held):
                 y += self._row.items[seat * self._measures + measure]
             at = start + 3 + 3 * measure
-            sums[at] += y
-            sums[at + 1] += y * y
-            sums[at + 2] += x * y
+            self._add_exactly(at, y)
+            self._add_exactly(at + 1, y * y)
+            self._add_exactly(at + 2, x * y)
+
+    def _add_exactly(self, at: i64, term: float) -> None:
+        before = self.sums.items[at]
+        after = before + term
+        taken = after - before
+        self.sums.items[at] = after
+        lost = (before - (after - taken)) + (term - taken)
+        if lost != 0.0:
+            self.residues.items[at] += lost

@@ -35,7 +35,7 @@ class Dealer:
         seatings: list[Seating],
         seed: i64,
         position: dict[str, Any] | None = None,
-        before_game: Callable[[int], None] | None = None,
+        before_game: Callable[[int, int], None] | None = None,
         repeats: i64 = 1,
     ) -> None:
         self._repeats: Final = repeats
@@ -43,7 +43,7 @@ class Dealer:
         self._seatings: Final = seatings
         self._seed: Final = seed
         self._position: Final = position
-        self._before_game: Final = before_game
+        self._before_game: Final = before_game  # is told the game's number and seed
         self._legal: Final = Actions()
 
     def seed_of(self, number: i64) -> i64:
@@ -56,7 +56,7 @@ class Dealer:
         """Game `number`, from 1, before its players are seated."""
         seed, seating = self.seed_of(number), self.seating_of(number)
         if self._before_game is not None:
-            self._before_game(seed)
+            self._before_game(number, seed)
         if self._repeats == 1:
             return Match(self._first_state(seed, seating), seating.policies, self._legal)
         state = self._first_state(self.seed_of(number - (number - 1) % self._repeats), seating)

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -42,12 +43,16 @@ class Recorder:
             self.board.grow(dealer.game.seats * len(board.rows) * len(board.columns))
         self.finished: i64 = 0
         self.match: Match | None = None  # the game being played
+        self.on_deal: Callable[[Match], None] | None = None
+        self.on_action: Callable[[Match, int], None] | None = None  # applies it, in the recorder's place
 
     def play(self, first: i64, count: i64) -> None:
         for number in range(first, first + count):
             self.match = None
             match = self._dealer.set_up(number)
             self.match = match
+            if self.on_deal is not None:
+                self.on_deal(match)
             seed, players = self._dealer.seed_of(number), self._dealer.seating_of(number).players
             match.seat_players(seed)
             self._watch(match, players)
@@ -57,7 +62,7 @@ class Recorder:
     def _watch(self, match: Match, players: list[int]) -> None:
         state = match.state
         counted_round: i64 = 0
-        watcher = self._watcher
+        watcher, on_action = self._watcher, self.on_action
         if watcher is not None:
             watcher.start()
         while state.ending == PLAYING:
@@ -69,7 +74,10 @@ class Recorder:
                 self.options.count(players[state.seat], match.legal, action)
             if watcher is not None:
                 watcher.note(state, match.legal.count > 1)
-            match.advance(action)
+            if on_action is None:
+                match.advance(action)
+            else:
+                on_action(match, action)
 
     def _record(self, number: i64, match: Match) -> None:
         """Adds the rows of a game that has ended."""

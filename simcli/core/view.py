@@ -73,3 +73,7 @@ class View:
     def sample(self, seed: SupportsIndex) -> State:
         """A whole state, drawn at random from those that fit what this seat knows."""
         return self.imagine(Rng(as_seed(seed)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle would hold the whole state."""
+        raise TypeError("A view cannot be copied or pickled. To remember what it shows, keep view.snapshot().")

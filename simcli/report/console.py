@@ -30,7 +30,7 @@ class Console:
         self._quiet = quiet
         self._bar: tqdm[Any] | None = None
         self._started = 0.0
-        self._played = 0
+        self._played = self._skipped = 0
         self._warned = False
 
     def announce(self, title: str, setup: list[str]) -> None:
@@ -50,6 +50,16 @@ class Console:
         pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
         self._bar = tqdm(total=games, unit=" games", disable=self._quiet, mininterval=pause, smoothing=0.05, ncols=80)
 
+    def skip(self, games: int) -> None:
+        """Counts games that were stored already, and so say nothing of the pace."""
+        if not self._skipped:
+            self.warn("Resuming: the stored games are kept.")
+        self._skipped += games
+        if self._bar is not None and not self._quiet:
+            self._bar.n += games
+            self._bar.initial += games
+            self._bar.last_print_n += games
+
     def advance(self, games: int) -> None:
         if self._bar is None:
             return
@@ -58,7 +68,7 @@ class Console:
         spent = time.monotonic() - self._started
         if not self._warned and spent > SETTLED_SECONDS and self._played:
             self._warned = True
-            left = spent * ((self._bar.total or 0) / self._played - 1)
+            left = spent * (((self._bar.total or 0) - self._skipped) / self._played - 1)
             if left > LONG_SECONDS:
                 self.warn(f"This will take about {duration(left)} more. Ctrl-C stops it and keeps the finished games.")
 
