@@ -33,8 +33,11 @@ rates: $(FAST)/.installed
 study: $(FAST)/.installed
 	PYTHONPATH=studies $(FAST)/bin/python -P -m wildcard $(ARGS)
 
+# The engine must play the same uncompiled, so its tests run twice. All other code is the same in both environments.
+ENGINE_TESTS := $(addprefix tests/,wildcard citadels blokus dawn_under own_games test_every_game.py test_rng.py test_run.py test_search.py)
+
 test: $(DEV)/.installed $(FAST)/.with-test
-	$(DEV)/bin/pytest -q -n auto -m "not compiled" $(ARGS)
+	$(DEV)/bin/pytest -q -n auto -m "not compiled" $(ENGINE_TESTS) tests/test_install.py $(ARGS) || [ $$? = 5 ]
 	$(FAST)/bin/pytest -q -n auto -m "not install" $(ARGS)
 
 lint: $(DEV)/.installed

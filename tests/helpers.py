@@ -8,6 +8,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+import psutil
 from click.testing import CliRunner
 
 from simcli.cli.main import main
@@ -19,7 +20,7 @@ Z_999 = 3.2905  # a two-sided 99.9% interval reaches this many standard errors
 def cli(*words, status=0):
     """Runs a command in this process. Its workers are real processes."""
     result = CliRunner().invoke(main, [str(word) for word in words], prog_name="simcli", catch_exceptions=False)
-    assert result.exit_code == status, result.output
+    assert result.exit_code in (status if isinstance(status, tuple) else [status]), result.output
     return result
 
 
@@ -62,4 +63,13 @@ def near_rate(rate, expected, trials):
 
 
 def csv_files(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in Path(folder).rglob("*.csv")}
+    found = {path.relative_to(folder).as_posix(): path.read_bytes() for path in Path(folder).rglob("*.csv")}
+    assert len(found) >= 4
+    return found
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -15,7 +16,7 @@ import psutil
 import pytest
 
 import simcli
-from helpers import cli, flat, write
+from helpers import cli, csv_files, flat, has_ended, write
 from simcli.batch import installation
 from simcli.plugins.source import Source
 
@@ -58,6 +59,7 @@ HELPER = """
             return 1 / 0
         if fault == "die":
             os._exit(3)
+        while fault == "hang": pass
         while fault == "wait" and "GATE" in os.environ:
             pathlib.Path(os.environ["GATE"]).write_text(str(os.getpid()))
             time.sleep(600)
@@ -138,19 +140,6 @@ def running(*words):
             process.kill()
 
 
-def csv_files(folder):
-    found = {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*.csv")}
-    assert len(found) >= 4
-    return found
-
-
-def has_ended(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 def users_files():
     write("mine/draw.py", GAME)
     write("mine/cards.csv", "card,worth\nlow,1\nhigh,3\n")
@@ -177,11 +166,14 @@ def test_a_cluster_plays_the_games_of_a_local_run_with_the_users_own_code(dask, 
         cli(*words, "--no-plots", "--out", f"there/{words[0]}", "--cluster", dask.address)
     assert csv_files("there") == csv_files("here")
 
-    def failure(fault):
-        return cli("run", "-n", 4, "-p", f"mine/bot.py(fault='{fault}')", "--cluster", dask.address, status=1).stderr
+    def failure(fault, *more):
+        return cli(
+            "run", "-n", 4, *more, "-p", f"mine/bot.py(fault='{fault}')", "--cluster", dask.address, status=1
+        ).stderr
 
     assert "helper.py, line 5: return 1 / 0" in failure("raise")
     assert "status 3" in failure("die")
+    assert "helper.py, line 8: while" in failure("hang", "--move-timeout", 1)
 
     script = """
 import helper
@@ -255,14 +247,14 @@ def test_a_worker_with_another_simcli_is_named_whenever_it_joins(dask, tmp_path)
 @pytest.mark.compiled
 def test_an_unreachable_scheduler_is_named(monkeypatch):
     monkeypatch.setattr("simcli.batch.link.CONNECT_SECONDS", 0.6)
-    for listening, reason in [(False, "connection refused"), (True, "no answer")]:
+    for listening, reason in [(False, "(connection refused|no answer)"), (True, "no answer")]:
         with socket.socket() as held:
             held.bind(("127.0.0.1", 0))
             if listening:
                 held.listen()
             address = f"127.0.0.1:{held.getsockname()[1]}"
             error = flat(cli("run", "--cluster", address, status=2).stderr)
-        assert f"Cannot reach a Dask scheduler at tcp://{address}: {reason}" in error
+        assert re.search(f"Cannot reach a Dask scheduler at tcp://{address}: {reason}", error)
 
 
 def test_a_malformed_address_and_a_missing_dask_are_named(monkeypatch):

@@ -12,9 +12,11 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT
+from simcli.compiled import marked_sources
 
 pytestmark = pytest.mark.install
 QUICK = {"MYPYC_OPT_LEVEL": "0"}  # these tests need a compiled engine, not a fast one
+COMPILED = {"rng.py", "buffers.py", "style.py"}  # `make test` has compiled all the rest, which takes minutes
 needs_compiler = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
 
 
@@ -27,7 +29,11 @@ def call(*command, **env):
 @pytest.fixture
 def source():
     ignored = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "results", "build", "dist")
-    return Path(shutil.copytree(ROOT, "source", ignore=ignored)).resolve()
+    copy = Path(shutil.copytree(ROOT, "source", ignore=ignored)).resolve()
+    for path in marked_sources(copy):
+        if path.name not in COMPILED:
+            path.write_text(path.read_text().partition("\n")[2])
+    return copy
 
 
 def install_and_run(requirement, **env):

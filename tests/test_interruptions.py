@@ -9,12 +9,12 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 import simcli
-from helpers import cli, csv_files, write
+from helpers import cli, csv_files, has_ended, write
 
-psutil = pytest.importorskip("psutil")
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.compiled
 
@@ -67,15 +67,8 @@ def stop(run, number):
     assert workers
     run.send_signal(number)
     run.wait(60)
-    wait_until(lambda: all(map(has_ended, workers)))
+    wait_until(lambda: all(has_ended(each.pid) for each in workers))
     return run.stderr.read()
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize(

@@ -86,9 +86,13 @@ class Workers:
             self._workers.append(Process(self._answers))
         return min(self._workers, key=lambda each: len(each.pending))
 
-    def _collect(self, done: dict[int, Chunk]) -> None:
+    def while_waiting(self) -> None:
+        """Called several times a second."""
         for each in self._workers:
             each.check_time()
+
+    def _collect(self, done: dict[int, Chunk]) -> None:
+        self.while_waiting()
         try:
             source, chunk = self._answers.get(timeout=LOOK_SECONDS)
         except queue.Empty:

@@ -171,4 +171,5 @@ def _root_of(error: BaseException) -> str:
         return error.strerror.lower()
     if type(error) in (ConnectionError, RuntimeError, TypeError):
         return str(error).rstrip(".")
-    return "no answer" if isinstance(error, TimeoutError) else "what answers there is something else"
+    silent = isinstance(error, TimeoutError | asyncio.CancelledError)
+    return "no answer" if silent else "what answers there is something else"

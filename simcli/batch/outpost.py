@@ -9,7 +9,6 @@ import collections
 import pickle
 import threading
 from collections.abc import Callable
-from typing import Any
 
 from distributed import get_worker
 
@@ -30,10 +29,10 @@ class _Child(Workers):
         super().__init__(1)
         self.is_wanted: Callable[[], bool] = lambda: True
 
-    def _collect(self, *arguments: Any) -> None:
+    def while_waiting(self) -> None:
         if not self.is_wanted():
             raise _UnwantedError
-        super()._collect(*arguments)
+        super().while_waiting()
 
 
 _Place = tuple[str, int]  # a run and a thread

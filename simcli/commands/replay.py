@@ -111,6 +111,9 @@ def _runnable(plan: Plan, trusted: Sequence[str], warnings: list[str]) -> Plan:
         loaded = _first_that_holds(candidates, source.name, base, noun)
         if source.sha256 and loaded.sha256 != source.sha256:
             warnings.append(f"{loaded.path} is not the same text as the {source.path} that played this run.")
+        for name, digest in source.stored().get("neighbours", {}).items():
+            if loaded.stored().get("neighbours", {}).get(name) != digest:
+                warnings.append(f"{name}, which {loaded.path} imports, is not the same text as in this run.")
         return loaded
 
     game = with_sheet(load(plan.game, registry.GAME_BASES, "game"))

@@ -1,0 +1,72 @@
+"""Folders that a released simcli wrote. They must open in every later one, so they are never written again."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import simcli
+from helpers import ROOT, cli, flat
+
+STORED = ROOT / "tests" / "stored" / "format_1"
+GAMES = ["wildcard", "citadels", "blokus", "dawn_under"]
+ANALYSES = ["sweep", "value", "compare", "tournament", "evolve", "balance", "tune"]
+
+
+def same_tables(folder):
+    """Drawing a report again gives every stored column again. There may be new ones."""
+    stored = {path: pd.read_csv(path) for path in Path(folder).glob("*.csv")}
+    assert stored
+    cli("report", folder, "--no-plots")
+    for path, table in stored.items():
+        pd.testing.assert_frame_equal(pd.read_csv(path)[table.columns], table, rtol=1e-7)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_stored_run_of_each_game_opens_whole(game):
+    shutil.copytree(STORED / game, game)
+    results, seats = simcli.load_results(game), pd.read_csv(f"{game}/seats.csv")
+    pd.testing.assert_frame_equal(results.games, pd.read_csv(f"{game}/games.csv"))
+    pd.testing.assert_frame_equal(results.seats, seats)
+    assert [seat["win_rate"] for seat in results["seats"]] == pytest.approx(list(seats.groupby("seat").win.mean()))
+    same_tables(game)
+    replay = cli("replay", game, 2, status=(0, 1))  # a later version may play this seed differently, and then says so
+    assert "Result: " in replay.stdout
+    assert ("does not match" in replay.stderr) == (replay.exit_code == 1)
+
+
+@pytest.mark.parametrize("command", ANALYSES)
+def test_so_does_each_analysis(command):
+    with zipfile.ZipFile(STORED / "analyses.zip") as archive:
+        archive.extractall(members=[name for name in archive.namelist() if name.startswith(command)])
+    assert simcli.load_results(command)["game"] == "wildcard"
+    same_tables(command)
+
+
+def edited(**changes):
+    header = Path(shutil.copytree(STORED / "wildcard", "run"), "run.json")
+    header.write_text(json.dumps({**json.loads(header.read_text()), **changes}))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["report", "run"],
+        ["replay", "run", 1],
+        ["run", "--out", "run", "--resume"],
+        ["run", "--out", "run", "--overwrite"],
+    ],
+)
+def test_a_newer_format_is_refused_by_name(words):
+    edited(format=7, version="9.1")
+    assert "has format 7, from simcli 9.1" in flat(cli(*words, status=2).stderr)
+    assert Path("run/games.csv").read_bytes() == (STORED / "wildcard" / "games.csv").read_bytes()
+
+
+def test_a_replay_that_differs_names_the_version_that_played():
+    edited(seed=99, version="0.0.1")
+    said = flat(cli("replay", "run", 1, status=1).stderr)
+    assert "does not match the stored rows of game 1. It was played by simcli 0.0.1" in said
