@@ -48,6 +48,7 @@ lint: $(DEV)/.installed
 
 bench: $(FAST)/.with-bench
 	$(FAST)/bin/python benchmarks/speed.py
+	$(FAST)/bin/python benchmarks/scale.py $(ARGS)
 
 strength: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/strength.py $(ARGS)

@@ -5,6 +5,10 @@ class InputError(ValueError):
     """Something that the user typed or supplied is wrong. The command line exits with status 2."""
 
 
+class SetUpError(InputError):
+    """Stored games or a cluster are unfit to go on with. Unlike bad rules, this ends a search too."""
+
+
 class PlayError(RuntimeError):
     """A game could not be played to its end. The command line exits with status 1."""
 

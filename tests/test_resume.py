@@ -9,6 +9,7 @@ import pytest
 import simcli
 from helpers import cli, csv_files, flat, write
 from simcli.batch import runner, stores
+from simcli.batch.table import Table
 from simcli.errors import InputError
 
 BOT = """
@@ -229,3 +230,14 @@ def test_overwrite_keeps_other_peoples_files(in_process):
     listed = json.loads(Path("out/run.json").read_text())["files"]
     left = {path.as_posix() for path in Path("out").rglob("*") if path.is_file()}
     assert left == {*mine, "out/run.json", *(f"out/{name}" for name in listed)}
+
+
+def test_a_plain_game_is_built_anew_now_and_then_and_plays_the_same(monkeypatch, in_process):
+    write("thirds.py", THIRDS)
+    play("whole", "run", "thirds.py", "-n", 64)
+    built, build = [], Table.__init__
+    monkeypatch.setattr(Table, "__init__", lambda *each: (built.append(1), build(*each))[1])
+    monkeypatch.setattr("simcli.batch.worker.PLAIN_GAMES_AT_A_TABLE", 16)
+    play("parts", "run", "thirds.py", "-n", 64)
+    assert len(built) >= 3
+    assert csv_files("parts") == csv_files("whole")

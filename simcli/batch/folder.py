@@ -149,6 +149,7 @@ class Folder:
         draft = self._draft(name)
         try:
             with _naming(self.path / name):
+                draft.unlink(missing_ok=True)  # in a folder from elsewhere, it could be a link
                 draft.write_bytes(content)
                 os.replace(draft, self.path / name)
         except BaseException:

@@ -17,7 +17,7 @@ from distributed import Client, KilledWorker, Security, rpc
 from simcli.batch import installation
 from simcli.batch.table import Chunk
 from simcli.batch.worker import Task
-from simcli.errors import InputError, PlayError
+from simcli.errors import PlayError, SetUpError
 
 CONNECT_SECONDS = 4
 ANSWER_SECONDS = 10
@@ -48,15 +48,15 @@ class Link:
             await asyncio.wait_for(self._greet(), CONNECT_SECONDS)
             self._client = Client(self.address, asynchronous=True, set_as_default=False, timeout=ANSWER_SECONDS)
             await asyncio.wait_for(self._client, ANSWER_SECONDS)
-        except InputError:
+        except SetUpError:
             raise
         except Exception as error:
             reason = f"no answer in {CONNECT_SECONDS} s" if isinstance(error, TimeoutError) else _root_of(error)
-            raise InputError(
+            raise SetUpError(
                 f"Cannot reach a Dask scheduler at {self.address}: {reason}. "
                 "Give the address that `dask scheduler` prints after 'Scheduler at'."
             ) from None
-        await self._find_workers(FIRST_WORKER_SECONDS, InputError)
+        await self._find_workers(FIRST_WORKER_SECONDS, SetUpError)
 
     async def _greet(self) -> None:
         """Asks in plain messages, which a scheduler of another version understands too."""
@@ -71,7 +71,7 @@ class Link:
         theirs = {name: packages.get(name) or "of no known version" for name in ("dask", "distributed")}
         theirs["Python"] = ".".join(packages["python"].split(".")[:2])
         if fault := installation.difference(self._ours, theirs):
-            raise InputError(f"{who} {fault}. {_REMEDY}")
+            raise SetUpError(f"{who} {fault}. {_REMEDY}")
 
     async def watch(self) -> None:
         """Follows the workers as they come and go. It ends only by raising."""
@@ -119,7 +119,7 @@ class Link:
                 answers = await self._client.run(describe, workers=list(versions), on_error="return")
                 for worker, answer in answers.items():
                     if fault := self._fault(answer):
-                        raise InputError(f"The worker {worker} {fault}. {_REMEDY}")
+                        raise SetUpError(f"The worker {worker} {fault}. {_REMEDY}")
 
     def _fault(self, answer: dict[str, str] | Exception) -> str | None:
         if isinstance(answer, dict):
@@ -147,7 +147,7 @@ class Link:
             finally:
                 future.release()
             if kind == "unfit":
-                raise InputError(f"{content} {_REMEDY}")
+                raise SetUpError(f"{content} {_REMEDY}")
             if kind == "chunk":
                 chunk: Chunk = pickle.loads(content)
                 return chunk

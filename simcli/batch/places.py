@@ -14,10 +14,10 @@ from typing import Any
 from simcli import names
 from simcli.batch.folder import HEADER, TOTALS, Folder, safe_name, stamped
 from simcli.batch.lock import locked
-from simcli.batch.resume import ResumeError, differences
+from simcli.batch.resume import differences
 from simcli.batch.stored import reading
 from simcli.batch.stores import check_rows
-from simcli.errors import InputError
+from simcli.errors import InputError, SetUpError
 
 RUNS = Path("results", "runs")
 MOST_NAMED = 6  # differences
@@ -54,7 +54,7 @@ def held(path: Path) -> Iterator[None]:
 def _continued(folder: Folder, header: dict[str, Any]) -> Folder:
     if found := _obstacles(folder, header):
         more = [f"and {len(found) - MOST_NAMED} more"] if len(found) > MOST_NAMED else []
-        raise ResumeError(
+        raise SetUpError(
             f"Cannot resume {folder.path}: {'; '.join(found[:MOST_NAMED] + more)}.\n"
             f"It was played by: {folder.header.get('repeat')}\n"
             "To start afresh, leave out --resume."

@@ -10,7 +10,6 @@ from types import CodeType
 from typing import Any
 
 from simcli.batch.plan import Plan
-from simcli.errors import InputError
 
 Header = Mapping[str, Any]
 
@@ -23,10 +22,6 @@ _OPTIONS = {
 }
 _OF_PARTS = ("probe", "in_turn", "measured", "watched", "repeats")
 _LONGEST = 80
-
-
-class ResumeError(InputError):
-    """Stored games cannot be continued."""
 
 
 def differences(then: Header, now: Header) -> list[str]:

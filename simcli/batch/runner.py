@@ -14,14 +14,13 @@ from simcli.batch.description import Description
 from simcli.batch.executors import Executor
 from simcli.batch.feed import Feed
 from simcli.batch.plan import Plan
-from simcli.batch.resume import ResumeError
 from simcli.batch.rows import Rows
 from simcli.batch.stores import FolderStore, Store
 from simcli.batch.table import Chunk, is_slow, runs_python
 from simcli.batch.totals import Totals
 from simcli.batch.worker import Task
 from simcli.compiled import is_compiled
-from simcli.errors import PlayError
+from simcli.errors import PlayError, SetUpError
 
 COMPILED_CHUNK = 1_000
 PYTHON_CHUNK = 100
@@ -129,7 +128,7 @@ class Runner:
     def _prove(self, batch: Batch, chunk: Chunk) -> None:
         assert isinstance(batch.store, FolderStore)
         if not batch.store.ends_with(chunk):
-            raise ResumeError(
+            raise SetUpError(
                 f"Cannot resume {batch.store.folder.path}: games {chunk.first} to {batch.unproven} no longer give "
                 "their stored rows. A strategy or the game has changed, or draws on chance that is not seeded."
             )

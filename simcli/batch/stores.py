@@ -12,11 +12,11 @@ from typing import Protocol
 from simcli.batch.cells import csv_text
 from simcli.batch.description import Description
 from simcli.batch.folder import GAMES, SEATS, TOTALS, Folder
-from simcli.batch.resume import ResumeError
 from simcli.batch.rows import Rows
 from simcli.batch.stored import StoredRun, reading
 from simcli.batch.table import Chunk
 from simcli.batch.totals import Totals
+from simcli.errors import SetUpError
 
 _PIECE = 1 << 20
 
@@ -103,4 +103,4 @@ def check_rows(folder: Folder) -> None:
             while piece := file.read(min(left, _PIECE)):
                 left, checksum = left - len(piece), zlib.crc32(piece, checksum)
             if left or checksum != stored["crc32"][name]:
-                raise ResumeError(f"Cannot resume {folder.path}: its {name} was changed or cut short.")
+                raise SetUpError(f"Cannot resume {folder.path}: its {name} was changed or cut short.")

@@ -45,6 +45,7 @@ class Table:
     def __init__(self, plan: Plan, beacon: Beacon | None = None) -> None:
         """The beacon follows only games that could hang: it would slow the others down."""
         self.plan = plan
+        self.games_asked = 0
         self._beacon = beacon = beacon if runs_python(plan) or is_slow(plan) else None
         self.game = game = plan.build_game()
         self.lineup = lineup = Lineup.of(plan)

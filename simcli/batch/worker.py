@@ -20,6 +20,7 @@ from simcli.batch.table import Chunk, Table
 from simcli.core.beacon import Beacon
 from simcli.tracebacks import describe_error
 
+PLAIN_GAMES_AT_A_TABLE = 500  # such a game remembers every action that it has offered, so it is built anew
 _PR_SET_PDEATHSIG = 1
 _exit = os._exit
 _cells: Any = None  # of this process's black box, if it is a worker
@@ -36,6 +37,9 @@ class Task:
 
     def play(self) -> Chunk:
         table = table_for(self.plan)
+        table.games_asked += self.count
+        if table.games_asked >= PLAIN_GAMES_AT_A_TABLE and table.game.about.plain:
+            table_for.cache_clear()
         if self.wreck is None:
             return table.play(self.first, self.count, self.with_csv)
         earlier = table.play(self.first, self.wreck.place.game - self.first, self.with_csv)

@@ -30,7 +30,7 @@ class Console:
         self._quiet = quiet
         self._bar: tqdm[Any] | None = None
         self._started = 0.0
-        self._played = self._skipped = 0
+        self._played = self._skipped = self._early = 0
         self._warned = False
 
     def announce(self, title: str, setup: list[str]) -> None:
@@ -46,7 +46,6 @@ class Console:
         if self._bar is not None:
             self._bar.total = games
             return
-        self._started = time.monotonic()
         pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
         self._bar = tqdm(total=games, unit=" games", disable=self._quiet, mininterval=pause, smoothing=0.05, ncols=80)
 
@@ -64,11 +63,14 @@ class Console:
         if self._bar is None:
             return
         self._bar.update(games)
+        if not self._started:  # the pace counts from the first games, as the workers' start is no part of it
+            self._started, self._early = time.monotonic(), games
+            return
         self._played += games
         spent = time.monotonic() - self._started
         if not self._warned and spent > SETTLED_SECONDS and self._played:
             self._warned = True
-            left = spent * (((self._bar.total or 0) - self._skipped) / self._played - 1)
+            left = spent * ((self._bar.total or 0) - self._skipped - self._early - self._played) / self._played
             if left > LONG_SECONDS:
                 self.warn(f"This will take about {duration(left)} more. Ctrl-C stops it and keeps the finished games.")
 

@@ -17,8 +17,9 @@ from simcli.analysis.tune.goals import Goal
 from simcli.batch.experiment import MAX_SEED, check_table
 from simcli.batch.lab import Lab
 from simcli.batch.plan import Plan
+from simcli.batch.runner import FailedGameError
 from simcli.core.rng import Rng
-from simcli.errors import InputError, PlayError
+from simcli.errors import InputError, RulesError, SetUpError
 from simcli.plugins import space
 from simcli.plugins.games import most_tunable
 from simcli.plugins.players import Player
@@ -172,7 +173,9 @@ class Tuner:
             if self._evolved is not None and not thrifty:
                 _seat_everywhere(bench, self._evolved)
             return self._trial(change, [goal.claims(bench) for goal in self.goals], prefix)
-        except (InputError, PlayError) as error:  # a game need not work under every mix of values
+        except (InputError, RulesError, FailedGameError) as error:  # a game need not work under every mix of values
+            if isinstance(error, SetUpError) or (isinstance(error, FailedGameError) and not error.of_rules):
+                raise
             return Trial(change, REFUSED, REFUSED, prefix, str(error))
 
     def _trial(self, change: Change, claims: list[list[Claim]], prefix: str) -> Trial:
