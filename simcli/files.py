@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import codecs
-import json
+import os
 import re
-import tomllib
+import unicodedata
 from pathlib import Path
-from typing import Any
 
 from simcli import names
 from simcli.errors import InputError
+from simcli.keyed import json_text, toml_text
+from simcli.keyed.mapping import Keyed, LineError
 
 MAX_BYTES = 5_000_000
 _MARKS = (
@@ -21,6 +22,13 @@ _MARKS = (
 )
 
 
+def located(path: str | os.PathLike[str]) -> Path:
+    """A path as typed, with `~` for the home folder. Its accents may be composed otherwise, as macOS saves them."""
+    typed = os.path.expanduser(path)
+    spellings = (typed, unicodedata.normalize("NFC", typed), unicodedata.normalize("NFD", typed))
+    return Path(next(filter(os.path.exists, spellings), typed))
+
+
 def read_bytes(path: Path, kind: str) -> bytes:
     """A file's content, unless it is too large."""
     try:
@@ -29,7 +37,7 @@ def read_bytes(path: Path, kind: str) -> bytes:
     except FileNotFoundError:
         raise _missing(path, kind) from None
     except (OSError, ValueError) as error:
-        reason = "it is a folder" if path.is_dir() else getattr(error, "strerror", error)
+        reason = "it is a folder" if os.path.isdir(path) else getattr(error, "strerror", error)
         raise InputError(f"Cannot read the {kind} {path}: {reason}.") from None
     if len(raw) > MAX_BYTES:
         raise InputError(f"The {kind} {path} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
@@ -41,25 +49,34 @@ def read_text(path: Path, kind: str, content: bytes | None = None) -> str:
     text = _decode(read_bytes(path, kind) if content is None else content)
     if text is None or "\0" in text:
         raise InputError(f"The {kind} {path} is not a text file.")
+    if text.startswith("{\\rtf"):
+        raise InputError(f"The {kind} {path} is rich text (RTF). Save it as plain text.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_data(path: Path, kind: str) -> dict[str, Any]:
-    """The keys and values of a TOML or JSON file."""
+def read_data(path: Path, kind: str, others: str = "") -> Keyed:
+    """The keys and values of a TOML or JSON file. `others` are the suffixes that the caller reads in another way."""
     text = read_text(path, kind).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+    if fenced := re.fullmatch(r"(\s*+)```\w*+(\n.*\n)```\s*+", text, re.DOTALL):  # or from a chat
+        text = fenced[1] + fenced[2]
     if not text.strip():
         raise InputError(f"The {kind} {path} is empty.")
-    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
+    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith(("{", "//"))
     try:
-        data = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
-    except RecursionError:
-        raise InputError(f"The {kind} {path} is nested too deeply.") from None
-    except ValueError as error:
-        form = "JSON" if is_json else "TOML"
-        raise InputError(f"The {kind} {path} is not valid {form}: {error}{_quote_line(text, error)}") from None
-    if not isinstance(data, dict):
+        data = json_text.read(text) if is_json else toml_text.read(text)
+    except LineError as error:
+        typed = text.split("\n")[error.line - 1].strip()[:120]
+        is_guess = others and not is_json and path.suffix.lower() != ".toml"
+        hint = f"\nIf it is not meant to be TOML, its name must end in {others}." if is_guess else ""
+        raise InputError(f"{named(path, error)}\n    {typed}".rstrip() + hint) from None
+    if not isinstance(data, Keyed):
         raise InputError(f"The {kind} {path} must hold keys and values, between {{ and }}.")
     return data
+
+
+def named(path: object, error: InputError) -> InputError:
+    """The error, with the file that it is in."""
+    return InputError(f"{path}{',' if isinstance(error, LineError) and error.line else ':'} {error}")
 
 
 def _decode(raw: bytes) -> str | None:
@@ -72,21 +89,6 @@ def _decode(raw: bytes) -> str | None:
         except UnicodeDecodeError:
             continue
     return None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    data: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in data:
-            raise ValueError(f"the key '{key}' is given twice")
-        data[key] = value
-    return data
-
-
-def _quote_line(text: str, error: Exception) -> str:
-    found = re.search(r"line (\d+)", str(error))
-    lines = text.split("\n")
-    return f"\n    {lines[int(found[1]) - 1].strip()[:120]}" if found and int(found[1]) <= len(lines) else ""
 
 
 def _missing(path: Path, kind: str) -> InputError:

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from simcli.errors import InputError
 
 _SHORT_LIST = 16
+_LONGEST = 300  # what is longer is no slip of the finger
 
 
 def fold(name: str) -> str:
@@ -35,6 +36,8 @@ def pick(name: str, known: Iterable[str], kind: str, hint: str = "") -> str:
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.5) -> str | None:
     """The known name that a mistyped one most resembles, if any does."""
+    if len(name) > _LONGEST:
+        return None
     candidates = {fold(candidate): candidate for candidate in known}
     typed = fold(name)
     close = [key for key in candidates if key.endswith("." + typed)]
@@ -45,7 +48,7 @@ def nearest(name: str, known: Iterable[str], cutoff: float = 0.5) -> str | None:
 def unknown(name: str, known: Iterable[str], kind: str, hint: str = "") -> InputError:
     """The error for a name that is not among the known ones."""
     candidates = list(known)
-    parts = [f"Unknown {kind} '{name}'."]
+    parts = [f"Unknown {kind} '{name[:_LONGEST]}{'...' * (len(name) > _LONGEST)}'."]
     if close := nearest(name, candidates):
         parts.append(f"Did you mean '{close}'?")
     if 0 < len(candidates) <= _SHORT_LIST:

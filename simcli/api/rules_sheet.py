@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from simcli.core.rule import Rule
 from simcli.errors import InputError
 from simcli.sheets import Row, columns
 from simcli.sheets.row import Number, check_value, fault
-from simcli.sheets.table import is_note, snake
+from simcli.sheets.table import MAX_TITLE_ROWS, is_note, snake
 
 PRESET = "preset"
 _IN_OTHER_LANGUAGES = ("regel", "schlüssel", "clé", "règle", "clave", "regla")
@@ -27,11 +28,11 @@ def read_rules(path: Path, about: About) -> dict[str, Any]:
     header, key_at, value_at = _layout(rows, known, path)
     keys = [rule.key for rule in known.values()]
     body = [row for row in rows if header is None or row.cells != header.cells]
-    while body and _is_title(body[0], header, about, keys):
-        del body[0]
+    titles = itertools.takewhile(lambda row: _is_title(row, header, about, keys), body[:MAX_TITLE_ROWS])
+    del body[: len(list(titles))]
     while body and is_note(body[-1]) and not _is_like_key(body[-1].filled[0], keys):
         body.pop()
-    if header is None and not body:
+    if not body:
         raise InputError(f"{path} holds no rules. Each row needs a key, and its value in the next column.")
 
     mark = columns.decimal_mark(row.cell(value_at) for row in body)

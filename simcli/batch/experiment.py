@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from simcli import files, names, values
@@ -66,7 +66,8 @@ class Experiment:
         forbid = [self.forbid] if isinstance(self.forbid, str) else list(self.forbid or ())
         handicap = game.handicap(forbid, _once_each(pairs(self.give, "--give")))
         if position is not None:
-            _check_position(game, position, "" if isinstance(self.position, Mapping) else f"{self.position}: ")
+            with self._in_position():
+                _check_position(game, position)
         plan = Plan(
             game=source,
             seats=seats,
@@ -87,37 +88,50 @@ class Experiment:
 
     def rule_set(self, about: About, position: Mapping[str, Any] | None) -> RuleSet:
         """Without --rules, an exported position brings the rules that it was played under."""
-        source = self.rules
         if position is not None:
-            fields = Fields(position)
-            if names.fold(str(fields.get("game", about.name))) != names.fold(about.name):
-                raise InputError(f"The position is from the game {fields.get('game')}, not {about.name}.")
-            if source is None and fields.has("rules"):
-                source = fields.get("rules")
-                Fields(source, "the position's rules")
-        return RuleSet.resolve(about, source, self.set)
+            with self._in_position():
+                fields = Fields(position)
+                if names.fold(str(fields.get("game", about.name))) != names.fold(about.name):
+                    raise InputError(f"The position is from the game {fields.get('game')}, not {about.name}.")
+                brought = None
+                if self.rules is None and fields.has("rules"):
+                    Fields(fields.get("rules"), "the position's rules")
+                    brought = RuleSet.resolve(about, fields.get("rules"))
+            if brought is not None:
+                return brought.changed(self.set)
+        return RuleSet.resolve(about, self.rules, self.set)
+
+    @contextlib.contextmanager
+    def _in_position(self) -> Iterator[None]:
+        """Adds the position's file to an error."""
+        try:
+            yield
+        except InputError as error:
+            raise (error if isinstance(self.position, Mapping) else files.named(self.position, error)) from None
 
     def _position(self, about: About) -> dict[str, Any] | None:
         if self.position is None or isinstance(self.position, Mapping):
             return None if self.position is None else dict(self.position)
-        path = Path(self.position).expanduser()
+        path = files.located(self.position)
         read = next((form.read for form in about.formats if form.suffix == path.suffix.lower()), None)
         if read is None:
-            return files.read_data(path, "position file")
+            others = names.listing([".json", *(form.suffix for form in about.formats if form.read)], "or")
+            return files.read_data(path, "position file", others)
         text = files.read_text(path, "position file")
         try:
             return read(text)
         except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+            raise files.named(path, error) from None
 
     def _seats(self, rules: RuleSet, position: Mapping[str, Any] | None, players: int | None) -> int:
         seats = self.seats
         if seats is None and position is not None:
-            fields, key = Fields(position), rules.about.per_seat_key
-            if fields.has("seats"):
-                seats = fields.get("seats")
-            elif key and fields.has(key):
-                seats = len(fields.items(key))
+            with self._in_position():
+                fields, key = Fields(position), rules.about.per_seat_key
+                if fields.has("seats"):
+                    return checked_seats(rules, fields.get("seats"), players)
+                if key and fields.has(key):
+                    return checked_seats(rules, len(fields.items(key)), players)
         return checked_seats(rules, seats, players)
 
     def _players(self, about: About, source: Source) -> tuple[tuple[Player, ...], tuple[Player, ...], bool]:
@@ -158,13 +172,9 @@ def check_table(plan: Plan, rules: RuleSet) -> None:
         _check_position(game, plan.position)
 
 
-def _check_position(game: Game, position: Mapping[str, Any], where: str = "") -> None:
-    try:
-        over = game.from_snapshot(position, 0).is_over
-    except InputError as error:
-        raise InputError(f"{where}{error}") from None
-    if over:
-        raise InputError(f"{where}The game is already over in this position.")
+def _check_position(game: Game, position: Mapping[str, Any]) -> None:
+    if game.from_snapshot(position, 0).is_over:
+        raise InputError("The game is already over in this position.")
 
 
 def _check_room(plan: Plan, rules: RuleSet) -> None:

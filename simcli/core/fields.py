@@ -7,6 +7,7 @@ from typing import Any
 
 from simcli import names, values
 from simcli.errors import InputError
+from simcli.keyed.mapping import Keyed, line_of, on_line
 
 
 class Fields:
@@ -18,28 +19,60 @@ class Fields:
         self.where = where
         self._asked: list[str] = []
         self._data: dict[str, Any] = {}
+        self._typed: dict[str, Any] = {}  # by its folded form, each key as it was typed
+        self._source = data
         for key, value in data.items():
             folded = names.fold(str(key))
             if folded in self._data:
-                raise InputError(f"'{key}' is given twice in {where}.")
-            self._data[folded] = value
+                raise _repeated(key, where, self.line(folded), line_of(data, key))
+            self._data[folded], self._typed[folded] = value, key
+        self._dotted = [key for key in self._data if "." in key]
+
+    def line(self, key: str) -> int:
+        """Where a key stands in its file, or 0."""
+        if not isinstance(self._source, Keyed):
+            return 0
+        return line_of(self._source, self._typed.get(names.fold(key), ""))
 
     def has(self, key: str) -> bool:
         self._asked.append(key)
-        return self._data.get(names.fold(key)) is not None
+        folded = names.fold(key)
+        if self._dotted:
+            self._nest(folded)
+        return self._data.get(folded) is not None
+
+    def _nest(self, head: str) -> None:
+        """Moves `turn.seat` under `turn`."""
+        dotted = [key for key in self._dotted if key.startswith(head + ".")]
+        if not dotted:
+            return
+        nested, merged = self._data.get(head, {}), Keyed()
+        if not isinstance(nested, Mapping):
+            raise _repeated(head, self.where, self.line(head), self.line(dotted[0]))
+        for key, value in nested.items():
+            merged.add(key, value, line_of(nested, key))
+        for key in dotted:
+            rest = str(self._typed[key]).partition(".")[2]
+            if rest in merged:
+                raise _repeated(key, self.where, merged.lines[rest], self.line(key))
+            merged.add(rest, self._data.pop(key), self.line(key))
+            self._dotted.remove(key)
+        self._data[head] = merged
+        self._typed.setdefault(head, self._typed[dotted[0]])
 
     def get(self, key: str, default: Any = None) -> Any:
         """A key's value. Without a default, the key must be there."""
         if self.has(key):
             return self._data[names.fold(key)]
         if default is None:
-            close = names.nearest(key, set(self._data) - set(self._asked), cutoff=0.7)
-            raise InputError(f"'{key}' is missing from {self.where}." + (f" Is '{close}' misspelt?" if close else ""))
+            close = names.nearest(key, sorted(set(self._data) - set(self._asked)), cutoff=0.7)
+            guess = f" Is '{close}'{on_line(self.line(close))} misspelt?" if close else ""
+            raise InputError(f"'{key}' is missing from {self.where}.{guess}")
         return default
 
     def what(self, key: str) -> str:
         """How an error message refers to a key."""
-        return f"'{key}' in {self.where}"
+        return f"'{key}' in {self.where}{on_line(self.line(key))}"
 
     def whole(self, key: str, low: int, high: int, default: int | None = None) -> int:
         return values.to_whole(self.get(key, default), self.what(key), low, high)
@@ -65,7 +98,12 @@ class Fields:
         asked = {names.fold(key) for key in self._asked}
         for key in self._data:
             if key not in asked:
-                raise names.unknown(key, dict.fromkeys(self._asked), f"key in {self.where}:")
+                raise names.unknown(key, dict.fromkeys(self._asked), f"key in {self.where}{on_line(self.line(key))}:")
+
+
+def _repeated(key: str, where: str, *lines: int) -> InputError:
+    places = f", on lines {min(lines)} and {max(lines)}" if len(set(lines)) > 1 else on_line(lines[0])
+    return InputError(f"{values.shown(key)} is given twice in {where}{places}.")
 
 
 def as_list(value: object, what: str) -> list[Any]:

@@ -9,6 +9,7 @@ from typing import Any
 from simcli import names, values
 from simcli.api.strategy import Strategy
 from simcli.errors import InputError
+from simcli.keyed.mapping import on_line
 from simcli.plugins import specs
 
 _Kind = inspect.Parameter
@@ -30,19 +31,21 @@ def bound(strategy: type[Strategy], arguments: str, label: str) -> dict[str, Any
     if len(positional) > len(known):
         raise InputError(f"{label} takes only {names.listing(known) or 'named parameters'}.")
     given: dict[str, Any] = {}
+    lines = arguments.lines if isinstance(arguments, specs.FromFile) else {}
     for typed, value in [*zip(known, positional, strict=False), *named]:
         name = typed if typed in known else names.find(typed, known) or (typed if takes_any else None)
+        whose = label + on_line(lines.get(typed, 0))
         if name is None:
-            raise names.unknown(typed, known, f"parameter of {label}:")
+            raise names.unknown(typed, known, f"parameter of {whose}:")
         if name in given:
-            raise InputError(f"The parameter {name} of {label} is given twice.")
+            raise InputError(f"The parameter {name} of {whose} is given twice.")
         given[name] = (
-            _checked(strategy, known[name], value, f"The parameter {name} of {label}") if name in known else value
+            _checked(strategy, known[name], value, f"The parameter {name} of {whose}") if name in known else value
         )
     for name, parameter in known.items():
         if parameter.default is _Kind.empty and name not in given:
             raise InputError(f"{label} needs a value for {name}, as in {label}({name}=...).")
-    return given
+    return {name: float(value) if isinstance(value, values.Pointed) else value for name, value in given.items()}
 
 
 def _signature(strategy: type[Strategy]) -> list[inspect.Parameter]:
@@ -69,6 +72,8 @@ def _checked(strategy: type[Strategy], parameter: inspect.Parameter, value: Any,
     if kind is float or parameter.name in strategy.ranges:
         number = values.to_number(value, what, low, high)
         return value if isinstance(value, float) else number
+    if isinstance(parameter.default, list | tuple) and isinstance(value, str) and "str" not in annotation.split(" | "):
+        raise InputError(f"{what} must be a list in [ ], not {values.shown(value)}.")
     if kind is str and not isinstance(value, str):
         raise InputError(f"{what} must be a text, not {values.shown(value)}.")
     return value

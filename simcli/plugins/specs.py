@@ -6,7 +6,7 @@ import ast
 import os
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,9 @@ MAX_LENGTH = 2_000
 _FILE = re.compile(r"(?P<path>.+?\.py)\s*(?::\s*(?P<name>[^():]*?))?\s*(?:\((?P<arguments>.*)\))?", re.I | re.S)
 _NAME = re.compile(r"(?P<name>[^()]+?)\s*(?:\((?P<arguments>.*)\))?", re.S)
 _QUOTED_OR_KEY = re.compile(r"""(?P<text>(["'])(?:\\.|(?!\2)[^\\])*\2)|\b[^\W\d]\w*(?:[- ]\w+)+(?=\s*=)""")
+_QUOTED_OR_DECIMAL = re.compile(
+    r"""(["'])(?:\\.|(?!\1)[^\\])*\1|(?P<key>=\s*)(?P<number>[+-]?\d+,\d+)(?=\s*(?:$|,\s*(?:$|[^\W\d])))"""
+)
 _WORDS = {"true": True, "false": False, "none": None}
 
 
@@ -25,6 +28,12 @@ class Spec:
     path: str  # empty for an installed strategy
     name: str  # may be empty for a file
     arguments: str | None  # what stands between the brackets
+
+
+class FromFile(str):
+    """Arguments that know the line of each parameter in a strategy file."""
+
+    lines: Mapping[str, int]
 
 
 def split(text: str) -> list[str]:
@@ -79,18 +88,33 @@ def literals(arguments: str) -> tuple[list[Any], list[tuple[str, Any]]]:
         "a quoted text or a list of those."
     )
     named_loosely = _QUOTED_OR_KEY.sub(lambda found: found["text"] or re.sub("[- ]", "_", found[0]), arguments)
+    source = f"f({_QUOTED_OR_DECIMAL.sub(_with_point, named_loosely)})"
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            call = ast.parse(f"f({named_loosely})", mode="eval").body
+            call = ast.parse(source, mode="eval").body
         if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name):
             raise problem
         if any(keyword.arg is None for keyword in call.keywords):
             raise problem
-        return [_literal(node) for node in call.args], [(str(word.arg), _literal(word.value)) for word in call.keywords]
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        named = [(str(word.arg), _argument(word.value, source)) for word in call.keywords]
+        return [_argument(node, source) for node in call.args], named
+    except (SyntaxError, ValueError, TypeError, ArithmeticError, RecursionError, MemoryError):
         raise problem from None
 
 
+def _with_point(found: re.Match[str]) -> str:
+    """`KEY=2,5` can only be a decimal, since no unnamed argument may follow a named one."""
+    return found["key"] + repr(values.to_number(found["number"], "A parameter")) if found["key"] else found[0]
+
+
+def _argument(node: ast.expr, source: str) -> Any:
+    value = _literal(node)
+    is_pointed = isinstance(value, float) and values.POINTED.fullmatch(ast.get_source_segment(source, node) or "")
+    return values.Pointed(value) if is_pointed else value
+
+
 def _literal(node: ast.expr) -> Any:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
+        return ast.literal_eval(node.left) / ast.literal_eval(node.right)
     return _WORDS.get(node.id.lower(), node.id) if isinstance(node, ast.Name) else ast.literal_eval(node)

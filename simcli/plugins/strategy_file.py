@@ -13,10 +13,13 @@ from typing import Any
 from simcli import files, names, values
 from simcli.core.fields import Fields
 from simcli.errors import InputError
+from simcli.keyed.mapping import Bare, line_of, on_line
 from simcli.plugins import specs
 from simcli.plugins.source import Source
 
 LONGEST_NAME = 60
+# In double quotes, the backslash of a Windows path has made one character of itself and the next letter.
+_SLASHES = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,11 @@ class Saved:
 
 
 def read(path: str, game: str) -> Saved:
-    location = Path(path).expanduser()
+    location = files.located(path)
     fields = Fields(files.read_data(location, "strategy file"), path)
     label, strategy, file, saved_for = (_text(fields, key) for key in ("name", "strategy", "file", "game"))
     given = fields.get("parameters", {})
-    Fields(given, fields.what("parameters"))
+    Fields(given, f"the parameters of {path}")
     unset = [(str(key), None) for key in fields.items("unset", default=[])]
     fields.finish()
     if not strategy and not file:
@@ -39,15 +42,32 @@ def read(path: str, game: str) -> Saved:
         raise InputError(f"{path} is for {saved_for}, not {game}. To play it anyway, remove its line 'game'.")
     if len(label) > LONGEST_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", label):
         raise InputError(f"{fields.what('name')} must be one line of at most {LONGEST_NAME} characters.")
-    keywords = [(re.sub(r"[\s-]+", "_", key.strip()), value) for key, value in [*given.items(), *unset]]
-    for key, _ in keywords:
+    keywords, lines = [], {}
+    for typed, value in [*given.items(), *unset]:
+        key, line = re.sub(r"[\s-]+", "_", typed.strip()), line_of(given, typed) or fields.line("unset")
+        what = f"{path}: {values.shown(typed)}{on_line(line)}"
         if not key.isidentifier():
-            raise InputError(f"{path}: {values.shown(key)} cannot be the name of a parameter.")
+            raise InputError(f"{what} cannot be the name of a parameter.")
+        keywords.append((key, _meant(value, what)))
+        lines[key] = line
+    arguments = specs.FromFile(specs.arguments(keywords))
+    arguments.lines = lines
     if file:
-        file = os.path.join(location.parent, os.path.expanduser(file.replace("\\", "/")))
+        file = str(files.located(os.path.join(location.parent, os.path.expanduser(file.translate(_SLASHES)))))
         if not location.parent.is_symlink() and os.path.isfile(os.path.normpath(file)):
             file = os.path.normpath(file)
-    return Saved(label or location.stem, specs.Spec(file, strategy, specs.arguments(keywords)))
+    return Saved(label or location.stem, specs.Spec(file, strategy, arguments))
+
+
+def _meant(value: Any, what: str) -> Any:
+    """A parameter may show no type, and then a bare `no` or `2,5` must not reach it as a text."""
+    if isinstance(value, list):
+        return [_meant(item, what) for item in value]
+    if isinstance(value, dict):
+        return {key: _meant(item, what) for key, item in value.items()}
+    if isinstance(value, Bare) and value.lower() in ("yes", "no"):
+        return value.lower() == "yes"
+    return values.to_number(value, what) if isinstance(value, Bare) and values.is_number(value) else value
 
 
 def text(label: str, source: Source, game: str, given: Mapping[str, Any], notes: Mapping[str, str], at: Path) -> str:
@@ -72,7 +92,7 @@ def _text(fields: Fields, key: str) -> str:
     value = fields.get(key, "")
     if not isinstance(value, str):
         raise InputError(f"{fields.what(key)} must be a text, not {values.shown(value)}.")
-    return value.strip()
+    return value.strip(" ")
 
 
 def _toml(value: object) -> str:

@@ -80,9 +80,7 @@ def decimal_mark(cells: Iterable[str]) -> str:
 
 def _parts(cell: str) -> tuple[str, int] | None:
     """A number's digits, as `Fraction` reads them unless they could mean two things, and what to divide them by."""
-    if len(cell) > 60:
-        return None
-    if re.search("[²³¹⁰-₉]", cell):  # a power or a footnote, which must not become a further digit
+    if len(cell) > 60 or values.RAISED.search(cell):
         return None
     text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)([¼-¾⅐-⅞])", r"+\1", cell)).lower()
     text = re.sub("^[\N{MINUS SIGN}\N{EN DASH}]", "-", text).replace("\N{FRACTION SLASH}", "/")

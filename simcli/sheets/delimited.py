@@ -13,16 +13,21 @@ from simcli.sheets.row import Number, Row, add_row, fault, tidy
 
 SEPARATORS = "\t;|,"  # of two that fit equally well, the first is less likely to be part of a cell
 _NO_SEPARATOR = "\0"
+_BLANK = SEPARATORS + " \n"
 _SAMPLE = 200  # rows
+_SAMPLE_LENGTH = 200_000  # characters
 
 
 def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[Row]:
-    if not text.strip(SEPARATORS + " \n"):
+    filled = text.rstrip(_BLANK)
+    if not filled:
         return []
+    text = filled + "".join(text[len(filled) :].partition("\n")[:2])  # a spreadsheet may save a million empty rows
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', text, re.IGNORECASE):
         text, separator = text[declared.end() :], declared[1]
     else:
-        separator = _separator(text, expected)
+        first_row = text.rfind("\n", 0, len(text) - len(text.lstrip(_BLANK))) + 1
+        separator = _separator(text[first_row : first_row + _SAMPLE_LENGTH], expected)
     found: list[Row] = []
     gap = False
     for line, cells, closed in _records(text, separator):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,7 +39,7 @@ class Row:
 
 def tidy(text: str) -> str:
     """Without padding, unseen characters, and what keeps a spreadsheet from reading it as a formula or a number."""
-    text = _UNSEEN.sub("", text).replace("\N{NO-BREAK SPACE}", " ").strip()
+    text = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).replace("\N{NO-BREAK SPACE}", " ").strip()
     if wrapped := re.fullmatch(r'="([^"]*)"', text):
         return wrapped[1].strip()
     return text[1:] if re.match(r"'([=+@'-]|[\d.,]+$)", text) else text
@@ -58,14 +59,18 @@ def fault(path: Path, line: int, message: object) -> InputError:
     return InputError(f"{path}, line {line}: {message}")
 
 
+def check_size(rows: int, columns: int, path: Path, line: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise fault(path, line, f"A sheet may have {MAX_COLUMNS} columns at most.")
+    if rows > MAX_ROWS:
+        raise fault(path, line, f"A sheet may have {MAX_ROWS:,} rows at most.")
+
+
 def add_row(rows: list[Row], line: int, cells: list[str], after_gap: bool, path: Path) -> bool:
     """Keeps a row if it holds anything, and says whether it did."""
     while cells and not cells[-1]:
         cells.pop()
-    if len(cells) > MAX_COLUMNS:
-        raise fault(path, line, f"A sheet may have {MAX_COLUMNS} columns at most.")
-    if cells and len(rows) == MAX_ROWS:
-        raise fault(path, line, f"A sheet may have {MAX_ROWS:,} rows at most.")
     if cells:
+        check_size(len(rows) + 1, len(cells), path, line)
         rows.append(Row(line, tuple(cells), after_gap))
     return bool(cells)

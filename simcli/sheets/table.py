@@ -16,7 +16,7 @@ from simcli.sheets.row import Row, check_value, fault
 NAME_COLUMNS = ("name", "card_name", "card", "title")
 _TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|totale|totaal|somme|suma")
 _NOTE = re.compile(r"(notes?|sources?|nb|todo) ?:|\* |//", re.IGNORECASE)
-_TITLE_ROWS = 30
+MAX_TITLE_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def find_table(rows: list[Row], path: Path) -> Table:
 
 def _header_at(rows: list[Row], path: Path) -> int:
     found, widest = None, 0
-    for at, row in enumerate(rows[:_TITLE_ROWS]):
+    for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
         is_wider, has_numbers = len(row.filled) > widest, any(map(columns.is_number, row.filled))
         if found is None and is_name_column(row.filled[0]) and len(row.filled) >= widest:
             found = at

@@ -7,6 +7,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from openpyxl.utils.escape import unescape
 
 from simcli import names
 from simcli.errors import InputError
-from simcli.sheets.row import MAX_ROWS, Formula, Number, Row, add_row, tidy
+from simcli.sheets.row import MAX_ROWS, Formula, Number, Row, add_row, check_size, tidy
 
 MAX_UNPACKED = 30_000_000
 MAX_CELLS = 5_000_000  # empty ones too
@@ -25,15 +26,29 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+):([A-Z]+\d+)"')
 
 def rows(content: bytes, path: Path, worksheet: str | None) -> list[Row]:
     try:
+        content = _unpacked(content, path)
         with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-                raise InputError(f"{path} unpacks to more than the limit of {MAX_UNPACKED // 1_000_000} MB.")
             return _rows(archive, content, path, worksheet)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part raises
         raise InputError(f"{path} is damaged, or is not a workbook ({error}). Save it as .xlsx or CSV.") from None
+
+
+def _unpacked(content: bytes, path: Path) -> bytes:
+    """The same archive without compression. A part that is read whole may swell far beyond the size that it states."""
+    plain = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(plain, "w") as copy:
+        parts = {part.filename: part for part in archive.infolist()}
+        if sum(part.file_size for part in parts.values()) > MAX_UNPACKED:
+            raise InputError(f"{path} unpacks to more than the limit of {MAX_UNPACKED // 1_000_000} MB.")
+        for name, part in parts.items():
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("it is packed in an unusual way")
+            with archive.open(part) as file:
+                copy.writestr(name, file.read(part.file_size))
+    return plain.getvalue()
 
 
 def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str | None) -> list[Row]:
@@ -69,24 +84,37 @@ def _chosen(book: Any, path: Path, worksheet: str | None) -> str | None:
     if worksheet is not None:
         titles = [sheet.title for sheet in book.worksheets]
         return worksheet if worksheet in titles else names.pick(worksheet, titles, f"worksheet of {path}:")
-    used = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible" and _cells(sheet, path)]
+    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    used = [sheet.title for sheet in visible if any(cells for _, cells in _lines(sheet, path))]
     if len(used) > 1:
         raise InputError(f'{path} has the worksheets {names.listing(used)}. Name one, as in "{path.name}#{used[0]}".')
     return used[0] if used else None
 
 
 def _cells(sheet: Any, path: Path) -> dict[tuple[int, int], Any]:
-    """The cells that hold a value, by line and column. A formula's empty text counts as one."""
+    """By line and column. A sheet that is too large is refused before the rest of it is read."""
+    found, filled = {}, 0
+    for line, cells in _lines(sheet, path):
+        found.update({(line, column): cell for column, cell in cells.items()})
+        if shown := [column for column, cell in cells.items() if cell.data_type != "f" and _text(cell)]:
+            filled += 1
+            check_size(filled, max(shown), path, line)
+    return found
+
+
+def _lines(sheet: Any, path: Path) -> Iterator[tuple[int, dict[int, Any]]]:
+    """Each line's cells that hold a value, by column. A formula's empty text counts as one."""
     sheet.reset_dimensions()  # the size that a file states may be wrong
-    found, seen = {}, 0
+    seen = 0
     for line, row in enumerate(sheet.iter_rows(), 1):
         seen += len(row) + 1
         if seen > MAX_CELLS:
             raise InputError(f"{path} spans more than {MAX_CELLS:,} cells. Copy the table to a new workbook.")
-        for column, cell in enumerate(row, 1):
-            if cell.value is not None or cell.data_type == "str":
-                found[line, column] = cell
-    return found
+        if row:
+            yield (
+                line,
+                {at: cell for at, cell in enumerate(row, 1) if cell.value is not None or cell.data_type == "str"},
+            )
 
 
 def _fill_merged(texts: dict[tuple[int, int], str], xml: bytes) -> None:

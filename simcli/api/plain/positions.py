@@ -11,6 +11,7 @@ from simcli.api.plain.encoding import Reader, Writer
 from simcli.api.state import State
 from simcli.core.fields import Fields
 from simcli.errors import InputError
+from simcli.keyed.mapping import line_of, on_line
 
 _COURSE = ("round", "turn", "first")
 _LARGEST = 1 << 40
@@ -25,7 +26,7 @@ class Positions:
     def write(self, state: Any, table: State, viewer: int | None) -> dict[str, Any]:
         writer, together = Writer(self._classes), isinstance(table.turn, list)
         chosen = {seat: action for seat, action in sorted(state.chosen.items()) if viewer in (None, seat)}
-        data = {
+        data: dict[str, Any] = {
             "round": state.round,
             "turn": [seat + 1 for seat in table.turn] if together else int(table.turn) + 1,
             "first": table.first + 1,
@@ -38,6 +39,8 @@ class Positions:
                 "ahead": table.round - state.round,
             },
         }
+        if added := sorted(vars(table).keys() - vars(self._trial).keys() - set(_COURSE)):
+            data["record"]["added"] = added  # since the set-up; any other new name is a mistake
         if table._result is not None:
             winner, draw = table._result
             data["result"] = {"winner": [s + 1 for s in winner] if isinstance(winner, tuple) else winner, "draw": draw}
@@ -50,6 +53,7 @@ class Positions:
         record = Fields(fields.get("record", {}), "the position's record")
         state.steps, state.opener = record.whole("actions", 0, _LARGEST, 0), record.whole("opener", 0, seats, 0) - 1
         table.round = state.round + record.whole("ahead", -_LARGEST, _LARGEST, 0)  # once the game has ended
+        added = [str(name) for name in record.items("added", default=[])]
         record.finish()
         if isinstance(fields.get("turn", 1), list):
             table.turn = [seat - 1 for seat in fields.wholes("turn", None, 1, seats)]
@@ -61,29 +65,37 @@ class Positions:
         if not isinstance(backs, Mapping):
             raise InputError(f"{fields.what('backs')} must hold keys and values. It may be left out.")
         table._backs = {str(card): values.to_whole(back, fields.what("backs")) for card, back in backs.items()}
-        vars(table).update(self._things(fields.get("table")))
+        vars(table).update(self._things(fields.get("table"), added))
         if fields.has("result"):
             table._result = _result(Fields(fields.get("result"), "the position's result"), seats)
         self._read_sealed(fields.items("sealed", seats, [None] * seats), state)
 
-    def _things(self, data: Any) -> dict[str, Any]:
+    def _things(self, data: Any, added: list[str]) -> dict[str, Any]:
         if not isinstance(data, Mapping):
             raise InputError(f"'table' in the position must hold keys and values, not {values.shown(data)}.")
-        for name in vars(self._trial):
-            if name not in _COURSE and name not in data:
-                close = names.nearest(name, set(data) - set(vars(self._trial)), cutoff=0.6)
-                raise InputError(
-                    f"'{name}' is missing from the position's table." + (f" Is it '{close}'?" * bool(close))
-                )
+        needed = [name for name in vars(self._trial) if name not in _COURSE]
+        known = [*needed, *(name for name in added if name not in _COURSE)]
+        typed: dict[str, str] = {}
+        for key in data:
+            name = key if key in known else names.find(str(key), known)
+            if name is None:
+                hint = "If the rules add it during play, list it under 'added' in the position's record."
+                raise names.unknown(str(key), known, f"key in the position's table{on_line(line_of(data, key))}:", hint)
+            if typed.setdefault(name, key) != key:
+                raise InputError(f"'{name}' is given twice in the position's table{on_line(line_of(data, key))}.")
+        for name in needed:
+            if name not in typed:
+                raise InputError(f"'{name}' is missing from the position's table.")
         author = self._game.author
         reader = Reader(self._known_classes(), {str(card): card for card in author._cards})
         things = {}
-        for name, value in data.items():
+        for name, key in typed.items():
             try:
-                things[name] = reader.read(value, name)
-            except (KeyError, TypeError, ValueError, AttributeError, RecursionError, ZeroDivisionError) as error:
+                things[name] = reader.read(data[key], name)
+            except (LookupError, TypeError, ValueError, AttributeError, RecursionError, ArithmeticError) as error:
                 cause = f"{error} is missing" if isinstance(error, KeyError) else error
-                raise InputError(f"Cannot read '{name}' in the position's table: {cause}.") from None
+                where = f"the position's table{on_line(line_of(data, key))}"
+                raise InputError(f"Cannot read '{name}' in {where}: {cause}.") from None
         return things
 
     def _known_classes(self) -> dict[str, type]:
@@ -102,7 +114,7 @@ class Positions:
                 if not isinstance(state.table.turn, list) or seat not in state.table.turn:
                     raise InputError(f"Seat {seat + 1} has a sealed choice in the position, but is not asked for one.")
                 offered = {self._game.action_name(action): action for action in state.menu(seat).actions}
-                action = offered[name] if name in offered else offered[names.pick(str(name), offered, "sealed choice")]
+                action = offered[str(name) if str(name) in offered else names.pick(str(name), offered, "sealed choice")]
                 state.chosen = {**state.chosen, seat: action}
         state.steps += len(state.chosen)
 

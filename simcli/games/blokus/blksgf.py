@@ -14,6 +14,7 @@ from simcli.games.blokus.game import Blokus
 from simcli.games.blokus.moves import name_of
 from simcli.games.blokus.position import play_move
 from simcli.games.blokus.state import BlokusState
+from simcli.keyed.mapping import LineError
 
 
 @dataclass(frozen=True)
@@ -42,26 +43,35 @@ def read(text: str) -> dict[str, Any]:
     state = cast(BlokusState, game.new_state())
     number = 0
     for node in nodes:
-        if set_up := [name for name, _ in node if _SET_UP.fullmatch(name)]:
-            raise InputError(f"The set-up property {set_up[0]} is not supported: a game must be moves alone.")
-        moves = [(name, ",".join(parts)) for name, parts in node if _MOVE.fullmatch(name)]
-        if len(moves) > 1:
-            raise InputError(f"Moves {number + 1} and {number + 2} are in one node. Put a ';' between them.")
-        for name, cells in moves:
+        before = number
+        for name, parts, line in node:
+            if _SET_UP.fullmatch(name):
+                raise LineError(line, f"The set-up property {name} is not supported: a game must be moves alone.")
+            if not _MOVE.fullmatch(name):
+                continue
+            if number > before:
+                raise LineError(line, f"Moves {number} and {number + 1} are in one node. Put a ';' between them.")
             number += 1
-            if name not in list(variant.colours):
-                known = names.listing(variant.colours, "or")
-                raise InputError(f"Move {number} is by {values.shown(name)}, but {variant.name} has {known}.")
-            colour = variant.colours.index(name)
-            if cells.strip():
-                play_move(state, number, colour, cells)
-            elif state.board.can_move(colour):
-                raise InputError(f"Move {number} is a pass, but colour {colour + 1} can place a piece, and so must.")
+            try:
+                _play(state, variant, number, name, ",".join(parts))
+            except InputError as error:
+                raise LineError(line, str(error)) from None
     return {**state.public_data(), **state.data(), "rules": {"preset": variant.preset}}
 
 
+def _play(state: BlokusState, variant: Variant, number: int, name: str, cells: str) -> None:
+    if name not in list(variant.colours):
+        known = names.listing(variant.colours, "or")
+        raise InputError(f"Move {number} is by {values.shown(name)}, but {variant.name} has {known}.")
+    colour = variant.colours.index(name)
+    if cells.strip():
+        play_move(state, number, colour, cells)
+    elif state.board.can_move(colour):
+        raise InputError(f"Move {number} is a pass, but colour {colour + 1} can place a piece, and so must.")
+
+
 def _variant(root: sgf.Node) -> Variant:
-    named = [value for name, parts in root if name == "GM" for value in parts]
+    named = [value for name, parts, _ in root if name == "GM" for value in parts]
     if len(named) != 1:
         raise InputError("The first node must name the game once, as in GM[Blokus].")
     for variant in VARIANTS:

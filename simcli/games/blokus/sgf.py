@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from simcli import values
 from simcli.errors import InputError
 
-Node = list[tuple[str, list[str]]]  # each property's name, in capitals, and its values
+Node = list[tuple[str, list[str], int]]  # each property's name in capitals, its values, and its line
 
 _TOKEN = re.compile(r"[();]|[A-Za-z0-9]+|\[(?:[^\\\]]++|\\.)*+\]|\S", re.DOTALL)
 # What may come after each kind of token.
@@ -21,6 +21,7 @@ def main_line(text: str) -> list[Node]:
     """The first variation is all that comes before the first `)`. The rest need only be well formed."""
     nodes: list[Node] = []
     depth, previous, reading = 0, "", True
+    line, counted_to = 1, 0
     for kind, token in _tokens(text):
         if previous and not depth:
             what = "a second game starts. Save each in its own file" if kind == "(" else "text follows the game's end"
@@ -34,7 +35,8 @@ def main_line(text: str) -> list[Node]:
         if reading and kind == ";":
             nodes.append([])
         elif reading and kind == "name":
-            nodes[-1].append((token[0].upper(), []))
+            line, counted_to = line + text.count("\n", counted_to, token.start()), token.start()
+            nodes[-1].append((token[0].upper(), [], line))
         elif reading and kind == "value":
             nodes[-1][-1][1].append(re.sub(r"\\(?:\r\n|\n|\r|(.))", r"\1", token[0][1:-1]))
     if not previous:

@@ -1,0 +1,1 @@
+"""Reading TOML and JSON as keys and values that remember their lines."""
