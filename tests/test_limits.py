@@ -17,7 +17,7 @@ from simcli.analysis import grid
 from simcli.api import cards, rules
 from simcli.api.plain import authors
 from simcli.batch import experiment
-from simcli.commands import evolve, session, tune
+from simcli.commands import delivery, evolve, tune
 from simcli.core import game
 from simcli.keyed import mapping
 from simcli.plugins import specs, strategy_file
@@ -50,7 +50,7 @@ def test_the_manual_states_the_limits_of_the_code():
         "`--trials` of `tune`": tune.MAX_TRIALS,
         "`--versions` of `evolve`": evolve.MAX_VERSIONS,
         "`--games`": experiment.MAX_GAMES,
-        "`--jobs`": session.MAX_JOBS,
+        "`--jobs`": delivery.MAX_JOBS,
         "`--seed`": experiment.MAX_SEED,
         "seats in a game of your own": authors.MOST_SEATS,
     }

@@ -141,7 +141,7 @@ class Forgetful(simcli.Game):
         state.coins = 0
 
     def actions(self, state, seat):
-        return ["take", "leave"]
+        return ["take", "leave"] if state.coins < 3 else ["leave"]
 
     def apply(self, state, seat, action):
         state.last = action
@@ -160,3 +160,5 @@ def test_the_table_of_a_plain_game_holds_only_what_its_rules_keep():
     for extra, message in (("coinz", "Did you mean 'coins'"), ("COINS", "given twice")):
         with pytest.raises(InputError, match=message):
             game.from_snapshot({**saved, "table": {**saved["table"], extra: 5}})
+    with pytest.raises(InputError, match="cannot go on from this position: TypeError"):
+        Experiment(Forgetful, position={**saved, "table": {**saved["table"], "coins": "many"}}).plan()

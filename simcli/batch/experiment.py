@@ -19,6 +19,7 @@ from simcli.plugins import registry, specs
 from simcli.plugins.games import DEFAULT_GAME, GameSpec, checked_seats, game_class, game_source, own_strategies
 from simcli.plugins.players import Player, PlayerSpec, PlayerSpecs, find_player, listed
 from simcli.plugins.source import Source
+from simcli.tracebacks import describe_error
 
 DEFAULT_GAMES = 10_000
 PLAIN_GAMES = 2_400  # of a game that the compiled engine does not play
@@ -173,7 +174,14 @@ def check_table(plan: Plan, rules: RuleSet) -> None:
 
 
 def _check_position(game: Game, position: Mapping[str, Any]) -> None:
-    if game.from_snapshot(position, 0).is_over:
+    try:
+        state = game.from_snapshot(position, 0)
+        is_over = state.is_over or not state.legal_actions()
+    except InputError:
+        raise
+    except Exception as error:  # only a user's own rules know what their table may hold
+        raise InputError(f"The rules cannot go on from this position: {describe_error(error)}") from error
+    if is_over:
         raise InputError("The game is already over in this position.")
 
 

@@ -1,4 +1,4 @@
-"""JSON, perhaps with `// comments` and trailing commas. The standard library checks the syntax, but tells no key's line."""
+"""JSON, perhaps with `// comments` and trailing commas. `json` checks the syntax, but tells no key's line."""
 
 from __future__ import annotations
 
@@ -47,9 +47,9 @@ def _check(text: str) -> None:
         json.loads(text, parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:
         before, rest = text[: error.pos].rstrip(), text[error.pos :]
-        is_bare = re.search(r"\d,$", before) and rest[:1].isdigit()
-        is_bare = is_bare or re.match(r"/\d", rest) or (error.msg == "Expecting value" and rest[:1].isalpha())
-        hint = ' Put a word, or a number such as "2,5" or "5/2", in double quotes.' if is_bare else ""
+        is_number = re.match(r"/\d", rest) or (re.fullmatch(r"\d,", before[-2:]) and rest[:1].isdigit())
+        is_word = error.msg == "Expecting value" and rest[:1].isalpha()
+        hint = ' Put a word, or a number such as "2,5" or "5/2", in double quotes.' if is_number or is_word else ""
         raise LineError(error.lineno, f"Not valid JSON: {error.msg}, column {error.colno}.{hint}") from None
     except RecursionError:
         pass  # all that comes before is valid, and `read` stops at its own limit

@@ -227,7 +227,7 @@ def test_a_wrong_declaration_is_refused_before_play():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda table: table.update(bonsu=table.pop("bonus")), "Is it 'bonsu'?"),
+        (lambda table: table.update(bonsu=table.pop("bonus")), "'bonsu'. Did you mean 'bonus'?"),
         (lambda table: table.update(bonus={"$": "class Popen"}), "nothing of the kind"),
         (lambda table: table.update(bonus={"$": "pile"}), "'items' is missing"),
     ],
