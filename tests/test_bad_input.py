@@ -99,3 +99,10 @@ def test_any_player_gives_a_plan_or_a_clear_error(text):
 def test_any_value_gives_a_game_or_a_clear_error(key, value):
     with contextlib.suppress(InputError):
         assert simcli.load_game("wildcard", rules={key: value}).new_state(0).legal_actions()
+
+
+@pytest.mark.parametrize(
+    "words", [["run", "-p", "~nobody_here.py"], ["run", "~nobody_here.py"], ["report", "~nobody_here"]]
+)
+def test_a_tilde_before_no_users_name_is_part_of_the_files_name(words):
+    assert "~nobody_here" in cli(*words, status=2).stderr

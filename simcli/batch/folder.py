@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from simcli import files
 from simcli.batch.resume import differences
 from simcli.errors import InputError
 from simcli.version import __version__
@@ -70,7 +71,7 @@ class Folder:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Folder:
-        path = Path(path).expanduser()
+        path = files.located(path)
         path = path.parent if path.name == HEADER else path
         if not os.path.isfile(path / HEADER):
             raise InputError(

@@ -8,6 +8,7 @@ import string
 from importlib import resources
 from pathlib import Path
 
+from simcli import files
 from simcli.errors import InputError
 from simcli.plugins.games import DEFAULT_GAME, load_game
 from simcli.report.shell import command_line, quoted
@@ -72,7 +73,7 @@ def new_game(name: str) -> str:
 
 
 def _path(name: str) -> Path:
-    return Path(name if name.lower().endswith(".py") else f"{name}.py").expanduser()
+    return files.located(name if name.lower().endswith(".py") else f"{name}.py")
 
 
 def class_name(stem: str) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from simcli import names, values
+from simcli import files, names, values
 from simcli.api.rules import RuleSet
 from simcli.api.strategy import Strategy
 from simcli.batch.executors import Workers
@@ -133,7 +133,7 @@ def _first_that_holds(paths: list[str], name: str, base: registry.Bases, noun: s
 
 
 def _export_path(export: str, plan: Plan) -> Path:
-    path, suffixes = Path(export).expanduser(), [JSON, *(form.suffix for form in plan.about.formats)]
+    path, suffixes = files.located(export), [JSON, *(form.suffix for form in plan.about.formats)]
     if path.suffix.lower() not in suffixes:
         raise InputError(
             f"Cannot export to {path}: {plan.about.title} saves positions as {names.listing(suffixes, 'or')}."

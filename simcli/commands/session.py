@@ -5,11 +5,10 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from simcli import names
+from simcli import files, names
 from simcli.batch import places
 from simcli.batch.experiment import Experiment
 from simcli.batch.folder import HEADER, Folder
@@ -73,7 +72,7 @@ class Session:
                     **header,
                 }
                 header |= {"asked": dict(asked), "objects": object_digests(plan)}
-                out = None if delivery.out is None else Path(delivery.out).expanduser()
+                out = None if delivery.out is None else files.located(delivery.out)
                 self.folder = stack.enter_context(places.folder_for(header, out, delivery.resume, delivery.overwrite))
             stack.callback(self.console.close)
             self._held = stack.pop_all()

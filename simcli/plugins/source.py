@@ -8,7 +8,6 @@ import os
 import pickle
 import sys
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -41,7 +40,7 @@ class Source:
     @classmethod
     def from_file(cls, path: str, name: str, base: registry.Bases, noun: str) -> Source:
         """Runs a user's file, and names its class `name`, or its only subclass of `base`."""
-        location = Path(path).expanduser()
+        location = files.located(path)
         text = files.read_text(location, f"{noun} file")
         digest = hashlib.sha256(text.encode()).hexdigest()
         absolute = os.path.abspath(location)

@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import inspect
 import io
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -51,7 +52,7 @@ def sheet_path(author: type[Game]) -> Path | None:
         return None
     owner = next(cls for cls in author.__mro__ if "sheet" in vars(cls))
     file = getattr(sys.modules.get(owner.__module__), "__file__", None)
-    return (Path(file).parent if file else Path()) / Path(author.sheet).expanduser()
+    return files.located((Path(file).parent if file else Path()) / os.path.expanduser(author.sheet))
 
 
 def sheet_content(author: type[Game]) -> bytes | None:
