@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import simcli
-from simcli.batch import runner, stored
+from simcli.batch import feed, runner, stored
 from simcli.batch.rows import Rows
 
 pytestmark = pytest.mark.compiled
@@ -55,7 +55,8 @@ def test_twice_the_games_take_no_more_room(command, monkeypatch):
 
     monkeypatch.setattr(Rows, "of_seats", watched)
     monkeypatch.setattr(runner, "COMPILED_CHUNK", CHUNK)
-    monkeypatch.setattr(stored, "GAMES_AT_ONCE", 4 * CHUNK)
+    for module in (feed, stored):
+        monkeypatch.setattr(module, "BLOCK", 4 * CHUNK)
     options = {"players": "random,rush", "jobs": 1, "no_plots": True, **OWN[command]}
     few, many = (most_held(getattr(simcli, command), "wildcard", games=n, out=str(n), **options) for n in (FEW, MANY))
     assert many - few < 4 * (MANY - FEW)  # keeping one number for each game would take 8 bytes

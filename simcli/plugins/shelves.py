@@ -86,6 +86,8 @@ def shelve(neighbours: Sequence[Neighbour]) -> Shelf:
         _FINDER.shelves.append(shelf := Shelf(folder))
     shelf.held.update({each.name: each for each in neighbours})
     shelf.bring_forward()
+    for each in neighbours:
+        remember_lines(os.path.join(folder, *each.file.split("/")), each.text)
     return shelf
 
 
