@@ -7,7 +7,7 @@ PIP = bin/python -m pip install --quiet --disable-pip-version-check
 # The folders are listed too, so that deleting a file also causes a new install.
 SOURCES := pyproject.toml setup.py $(shell find simcli strategies -name __pycache__ -prune -o -print)
 
-.PHONY: run rates study test lint bench strength mcts openspiel clean
+.PHONY: run rates study test lint bench waits strength mcts openspiel clean
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -49,6 +49,9 @@ lint: $(DEV)/.installed
 bench: $(FAST)/.with-bench
 	$(FAST)/bin/python benchmarks/speed.py
 	$(FAST)/bin/python benchmarks/scale.py $(ARGS)
+
+waits: $(FAST)/.installed
+	$(FAST)/bin/python benchmarks/waits.py $(ARGS)
 
 strength: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/strength.py $(ARGS)

@@ -1,143 +1,165 @@
-"""Speed, as ratios to OpenSpiel's C++ `hearts` measured in the same run. `make bench` runs this."""
+"""Speed, as ratios to OpenSpiel's C++ `hearts` and others measured in the same run. `make bench` runs this."""
 
 from __future__ import annotations
 
+import io
+import math
 import os
+import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
-import pyspiel
 from tabulate import tabulate
 
-import simcli
+import contenders
+from contenders import SEATS, Work
+from simcli.batch.executors import usable_cores
 from simcli.batch.experiment import Experiment
-from simcli.batch.table import Table
 from simcli.commands import run
-from simcli.commands.session import Delivery
+from simcli.commands.delivery import Delivery
 from simcli.compiled import is_compiled
-from simcli.core.buffers import Actions
-from simcli.plugins import registry
-from simcli_strategies.search import Ismcts
-from simcli_strategies.search.guide import Guide
-from simcli_strategies.search.ismcts import IsmctsPolicy
 
-SEATS = 4
 TRIALS = 5
 TRIAL_SECONDS = 0.4
+JOBS_TRIALS = 3
+JOBS_SECONDS = 3.0  # of play alone, for one job
+HELP_TRIALS = 20
+GAMES = ("wildcard", "citadels", "dawn_under", "blokus")
+RANDOM, WHOLE, MIX, PYTHON, SEARCH = (
+    "random playouts",
+    "all of run -p random",
+    "default mix",
+    "Python strategy",
+    "ismcts",
+)
 
-Work = Callable[[int], float]  # plays so many games, and returns the actions applied
+Target = tuple[str, float, str, float | None]  # what, the ratio, of what, and the least that it should be
 
 
 @dataclass
 class Contender:
-    name: str
     work: Work
-    games: int = 16
+    games: int = 1
     games_per_second: float = 0.0
-    actions_per_game: float = 0.0
+    actions_per_second: float = 0.0
 
     def calibrate(self) -> None:
-        while self._time() < TRIAL_SECONDS:
+        self.work(self.games)
+        while seconds(partial(self.work, self.games)) < TRIAL_SECONDS:
             self.games *= 2
 
     def trial(self) -> None:
-        self.games_per_second = max(self.games_per_second, self.games / self._time())
-
-    def _time(self) -> float:
         start = time.perf_counter()
-        self.actions_per_game = self.work(self.games) / self.games
-        return time.perf_counter() - start
-
-    @property
-    def actions_per_second(self) -> float:
-        return self.games_per_second * self.actions_per_game
+        actions = self.work(self.games)
+        spent = time.perf_counter() - start
+        self.games_per_second = max(self.games_per_second, self.games / spent)
+        self.actions_per_second = max(self.actions_per_second, actions / spent)
 
 
-def hearts() -> Work:
-    game = pyspiel.load_game("hearts")
-    bots = [pyspiel.make_uniform_random_bot(player, player) for player in range(SEATS)]
-
-    def lengths(count: int) -> list[int]:
-        states = [game.new_initial_state() for _ in range(count)]
-        for seed, state in enumerate(states):
-            pyspiel.evaluate_bots(state, bots, seed)
-        return [len(state.history()) for state in states]
-
-    actions_per_game = sum(lengths(2_000)) / 2_000  # counted apart, so that counting costs the yardstick nothing
-
-    def work(games: int) -> float:
-        for seed in range(games):
-            pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
-        return games * actions_per_game
-
-    return work
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
-def engine(game: str, players: str | None) -> Work:
-    dealer = Table(Experiment(game, players=players, seats=SEATS).plan()).dealer
-    return lambda games: float(dealer.play_out(1, games))
+def least_seconds(works: list[Callable[[], object]], trials: int) -> list[float]:
+    """In turns, so that a busy moment of the machine hits all alike."""
+    return [min(times) for times in zip(*([seconds(work) for work in works] for _ in range(trials)), strict=True)]
 
 
-def whole_run(game: str) -> Work:
-    """With CSV files and statistics. Its actions are only the decisions."""
+def on_one_core() -> dict[str, Contender]:
+    found = {"OpenSpiel hearts": Contender(contenders.hearts()), "Catanatron": Contender(contenders.catan)}
+    for game in GAMES:
+        works = {
+            RANDOM: contenders.engine(game, "random"),
+            WHOLE: contenders.whole_run(game),
+            MIX: contenders.engine(game, None),
+            PYTHON: contenders.engine(game, contenders.Passer),
+            SEARCH: contenders.search(game),
+        }
+        found |= {f"{game}: {name}": Contender(work) for name, work in works.items()}
+    cores = os.sched_getaffinity(0) if sys.platform == "linux" else set()
+    if cores:
+        os.sched_setaffinity(0, {min(cores)})
+    for contender in found.values():
+        contender.calibrate()
+    for _ in range(TRIALS):
+        for contender in found.values():
+            contender.trial()
+    if cores:
+        os.sched_setaffinity(0, cores)
+    return found
 
-    def work(games: int) -> float:
+
+def two_jobs(game: str, games: int) -> float:
+    """How many times as fast as one job, with the default mix. The time of a run of a few games is taken off."""
+
+    def play(jobs: int, count: int) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            experiment = Experiment(game, games=games, players="random", seats=SEATS)
-            played = run.execute(experiment, Delivery(jobs=1, out=folder, no_plots=True))
-        return float(played.data["decisions"]["mean"]) * games
+            delivery = Delivery(jobs=jobs, out=folder, no_plots=True, stream=io.StringIO())
+            run.execute(Experiment(game, games=count, seats=SEATS), delivery)
 
-    return work
+    works: list[Callable[[], object]] = [partial(play, jobs, count) for jobs in (1, 2) for count in (games, SEATS)]
+    one, its_start, two, their_start = least_seconds(works, JOBS_TRIALS)
+    return (one - its_start) / (two - their_start)
 
 
-def search(game: str) -> Work:
-    """What counts as a game here is one decision of 200 iterations, from the start."""
-    loaded = simcli.load_game(game, SEATS)
-    state, legal = loaded.new_state(0), Actions()
-    state.fill_legal(legal)
+def help_time() -> float:
+    commands = [[str(Path(sysconfig.get_path("scripts"), "simcli")), "--help"], [sys.executable, "-c", "import click"]]
+    runs: list[Callable[[], object]] = [
+        partial(subprocess.run, each, capture_output=True, check=True) for each in commands
+    ]
+    ours, clicks = least_seconds(runs, HELP_TRIALS)
+    return ours / clicks
 
-    def work(decisions: int) -> float:
-        policy = IsmctsPolicy(Guide(loaded), 200, Ismcts.exploration)
-        for _ in range(decisions):
-            policy.choose(state.view(state.current_seat), legal)
-        return float(policy.actions)
 
-    return work
+def targets(game: str, found: dict[str, Contender]) -> list[Target]:
+    hearts, catan = found["OpenSpiel hearts"], found["Catanatron"]
+    playouts, whole, mix, python, search = (found[f"{game}: {name}"] for name in (RANDOM, WHOLE, MIX, PYTHON, SEARCH))
+    engine, is_blokus = playouts.actions_per_second, game == "blokus"
+    by_games = {"wildcard": 1.0, "blokus": 0.15}.get(game)
+    rows: list[Target] = [
+        (RANDOM, engine / hearts.actions_per_second, "hearts' actions/s", None if is_blokus else 1.0),
+        (WHOLE, whole.games_per_second / hearts.games_per_second, "hearts' games/s", by_games)
+        if by_games
+        else (WHOLE, whole.actions_per_second / hearts.actions_per_second, "hearts' actions/s", 0.5),
+        (MIX, mix.actions_per_second / engine, "random playouts", None if is_blokus else 1 / 3),
+        (PYTHON, python.actions_per_second / catan.actions_per_second, "Catanatron's actions/s", 10),
+        (SEARCH, search.actions_per_second / engine, "random playouts", 0.6),
+    ]
+    if usable_cores() > 1:
+        rows.append(("two jobs", two_jobs(game, math.ceil(JOBS_SECONDS * mix.games_per_second)), "one job", 1.8))
+    return [(f"{game}: {what}", ratio, of, least) for what, ratio, of, least in rows]
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
 
 
 def main() -> None:
     if not is_compiled():
         sys.exit("This simcli is not compiled. Use `make bench`.")
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    yardstick = Contender("OpenSpiel hearts, C++ random bots", hearts())
-    contenders = [yardstick]
-    for game in registry.games():
-        contenders.append(Contender(f"{game}: random playouts", engine(game, "random")))
-        contenders.append(Contender(f"{game}: default mix", engine(game, None)))
-        contenders.append(Contender(f"{game}: all of run -p random", whole_run(game)))
-        contenders.append(Contender(f"{game}: ismcts, random rollouts", search(game), 1))
-    for contender in contenders:
-        contender.calibrate()
-    for _ in range(TRIALS):  # in turns, so that a busy moment of the machine hits all alike
-        for contender in contenders:
-            contender.trial()
-    rows = [
-        [
-            each.name,
-            f"{each.games_per_second:,.0f}",
-            f"{each.actions_per_game:.0f}",
-            f"{each.actions_per_second:,.0f}",
-            f"{each.actions_per_second / yardstick.actions_per_second:.2f}",
-            f"{each.games_per_second / yardstick.games_per_second:.2f}",
-        ]
-        for each in contenders
+    found = on_one_core()
+    speeds = [
+        [name, "" if name.endswith(SEARCH) else f"{each.games_per_second:,.0f}", f"{each.actions_per_second:,.0f}"]
+        for name, each in found.items()
     ]
-    headings = ["four seats, one core", "games/s", "actions/game", "actions/s", "x its actions/s", "x its games/s"]
-    print(tabulate(rows, headings, disable_numparse=True, colalign=["left", *["right"] * 5]))
+    headings = ["four seats, one core", "games/s", "actions/s"]
+    print(tabulate(speeds, headings, disable_numparse=True, colalign=["left", "right", "right"]), flush=True)
+    rows = [
+        [what, f"{ratio:.2f}", of, *(("", "") if least is None else (f"at least {least:.3g}", verdict(ratio >= least)))]
+        for game in GAMES
+        for what, ratio, of, least in targets(game, found)
+    ]
+    ratio = help_time()
+    rows.append(["simcli --help", f"{ratio:.2f}", "the time of `import click`", "at most 2", verdict(ratio <= 2)])
+    print("\n" + tabulate(rows, ["", "times", "of", "target", ""], disable_numparse=True))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from simcli.compiled import is_compiled
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has a test of its own
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 

@@ -88,15 +88,15 @@ class Measures:
     def __len__(self) -> int:
         return len(self.all)
 
-    def quantities(self, rows: Rows) -> list[Array]:
-        """The numerators and the denominators, by game and measure."""
+    def quantities(self, rows: Rows, of_players: Part | None = None) -> list[Array]:
+        """The numerators and the denominators, by game and measure. `of_players` is `by_strategy(rows)`, if at hand."""
         wins, outcome = rows.of_seats("win"), rows.of_games("outcome")[:, None]
         facts = [rows.of_games(fact.measure)[:, None] > 0 for fact in self._about.facts]
         of_game = np.hstack(
             [rows.of_games("rounds")[:, None], rows.of_games("decisions")[:, None], rows.games[:, len(GAME_COLUMNS) :]]
         )
         rates, multiples = self._win_rates(rows)
-        of_seat, seat_known = seat_values(rows)
+        totals, counts = of_players or by_strategy(rows)
         parts = [
             (wins, 1.0),
             (wins, outcome == WIN),
@@ -104,7 +104,7 @@ class Measures:
             (outcome == np.arange(len(OUTCOMES)), 1.0),
             *((fact, 1.0) for fact in facts),
             (np.where(np.isnan(of_game), 0.0, of_game), ~np.isnan(of_game)),
-            (of_seat.sum(axis=1), seat_known.sum(axis=1)),
+            (np.einsum("gpm->gm", totals), np.einsum("gpm->gm", counts)),
             *multiples,
         ]
         return [
@@ -155,8 +155,13 @@ def seats_held(rows: Rows, column: str = "strategy") -> Array:
     return held
 
 
-def seat_values(rows: Rows) -> tuple[Array, Array]:
-    """The score and the seat measures, by game, seat and measure, with 0 for empty; and 1 where not empty."""
-    values = rows.seats[:, :, rows.description.seat_columns.index("score") :]
-    missing = np.isnan(values)
-    return np.where(missing, 0.0, values), (~missing).astype(np.float64)
+def by_strategy(rows: Rows) -> Part:
+    """The total of the score and of each seat measure, and how many seats have one, by game, strategy and measure."""
+    values, held = rows.seats[:, :, rows.description.seat_columns.index("score") :], seats_held(rows)
+    counts = np.repeat(held.sum(axis=2, keepdims=True), values.shape[2], axis=2)
+    totals = held @ values
+    gaps = np.flatnonzero(np.isnan(np.einsum("gpm->m", totals)))  # few measures are ever empty
+    missing = np.isnan(values[:, :, gaps])
+    totals[:, :, gaps] = held @ np.where(missing, 0.0, values[:, :, gaps])
+    counts[:, :, gaps] = held @ ~missing
+    return totals, counts

@@ -28,32 +28,40 @@ class Moments:
         self.counts = np.zeros(cycle)
         self.sums = np.zeros((quantities, cycle, measures))
         self._products = np.zeros((len(self._pairs), cycle, measures))
-        self._nonzero = np.zeros((quantities, cycle, measures))
+        self._nonzero = np.zeros((quantities // 2, cycle, measures))  # of the denominators, which are the odd ones
 
     def add(self, first: int, quantities: Sequence[Array]) -> None:
         """Each quantity is an array by game and measure, from game number `first` on."""
-        self._gather(self.counts[:, None], first, np.ones((len(quantities[0]), 1)))
-        for index, values in enumerate(quantities):
-            self._gather(self.sums[index], first, values)
-            self._gather(self._nonzero[index], first, (values != 0).astype(np.float64))
-        for index, (left, right) in enumerate(self._pairs):
-            self._gather(self._products[index], first, quantities[left] * quantities[right])
+        for games, seatings in self._laps(first, len(quantities[0])):
+            width = seatings.stop - seatings.start
+            count = (games.stop - games.start) // width
+            laps = [values[games].reshape(count, width, values.shape[1]) for values in quantities]
+            self.counts[seatings] += count
+            for index, values in enumerate(laps):
+                self.sums[index, seatings] += np.einsum("lsm->sm", values)
+            for index, values in enumerate(laps[1::2]):
+                self._nonzero[index, seatings] += np.add.reduce(values != 0, axis=0, dtype=np.int32)
+            for index, (left, right) in enumerate(self._pairs):
+                self._products[index, seatings] += np.einsum("lsm,lsm->sm", laps[left], laps[right])
 
-    def _gather(self, totals: Array, first: int, values: Array) -> None:
+    def _laps(self, first: int, games: int) -> list[tuple[slice, slice]]:
+        """Runs of games that each go through a run of seatings, once or several times."""
         start = (first - 1) % self._cycle
-        head = min(len(values), self._cycle - start)
-        totals[start : start + head] += values[:head]
-        laps, tail = divmod(len(values) - head, self._cycle)
-        if laps:
-            totals += values[head : head + laps * self._cycle].reshape(laps, *totals.shape).sum(axis=0)
-        totals[:tail] += values[len(values) - tail :]
+        head = min(games, -start % self._cycle)
+        tail = (games - head) % self._cycle
+        runs = [
+            (slice(0, head), slice(start, start + head)),
+            (slice(head, games - tail), slice(0, self._cycle)),
+            (slice(games - tail, games), slice(0, tail)),
+        ]
+        return [run for run in runs if run[0].stop > run[0].start]
 
     def total(self, measure: int, quantity: int) -> float:
         return float(self.sums[quantity, :, measure].sum())
 
     def nonzero(self, measure: int, quantity: int) -> float:
-        """In how many games a quantity was not 0."""
-        return float(self._nonzero[quantity, :, measure].sum())
+        """In how many games a denominator was not 0."""
+        return float(self._nonzero[quantity // 2, :, measure].sum())
 
     def spread(
         self,
@@ -89,7 +97,7 @@ class Moments:
         """The total of the first quantity over that of the second. For a rate, the first is 0 to 1 in each game."""
         picked = slice(None) if only is None else only
         top, bottom = self.sums[:2, picked, measure].sum(axis=1).tolist()
-        games = float(self._nonzero[1, picked, measure].sum())
+        games = float(self._nonzero[0, picked, measure].sum())
         if not games:
             return UNKNOWN
         value = top / bottom

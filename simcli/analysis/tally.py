@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from simcli.analysis.estimate import Estimate
-from simcli.analysis.measures import Measure, Measures, seat_values, seats_held
+from simcli.analysis.measures import Measure, Measures, by_strategy
 from simcli.analysis.moments import Labels, Moments
 from simcli.batch.description import Description
 from simcli.batch.rows import Array, Rows
@@ -30,11 +30,11 @@ class Tally:
 
     def add(self, rows: Rows) -> list[Array]:
         """Returns the rows' `Measures.quantities`."""
-        quantities = self.measures.quantities(rows)
+        of_players = by_strategy(rows)
+        quantities = self.measures.quantities(rows, of_players)
         self.games += len(rows)
         self._moments.add(rows.first, quantities)
-        held = seats_held(rows)
-        self._by_strategy.add(rows.first, [(held @ part).reshape(len(rows), -1) for part in seat_values(rows)])
+        self._by_strategy.add(rows.first, [part.reshape(len(rows), -1) for part in of_players])
         self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.description.cycle] = rows.of_seats("strategy")
         lengths, counts = np.unique(rows.of_games("rounds"), return_counts=True)
         self.lengths.update(dict(zip(lengths.astype(int).tolist(), counts.tolist(), strict=True)))

@@ -143,7 +143,7 @@ class Folder:
 
     def save(self, **changes: Any) -> None:
         self.header.update(changes)
-        self._replace(HEADER, (json.dumps(self.header, indent=1, ensure_ascii=False) + "\n").encode())
+        self._replace(HEADER, _as_json(self.header).encode(errors="backslashreplace"))
 
     def _replace(self, name: str, content: bytes) -> None:
         """A reader sees the old file or the new one, never half of one."""
@@ -180,6 +180,15 @@ class Folder:
                 path.unlink(missing_ok=True)
                 self._draft(name).unlink(missing_ok=True)
             self.header["files"].remove(name)
+
+
+def _as_json(header: dict[str, Any]) -> str:
+    """A line for each key and each rule. `indent` would be many times slower, and a search saves this often."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    lines = {key: encode(value) for key, value in header.items()}
+    if isinstance(header.get("rules"), dict):
+        lines["rules"] = "{\n" + ",\n".join(f"  {encode(k)}: {encode(v)}" for k, v in header["rules"].items()) + "\n }"
+    return "{\n" + ",\n".join(f" {encode(key)}: {line}" for key, line in lines.items()) + "\n}\n"
 
 
 def stamped(header: dict[str, Any]) -> dict[str, Any]:

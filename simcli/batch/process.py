@@ -26,6 +26,7 @@ _START = (
 )
 LONGEST_GAP = 1.0  # seconds counted between two looks: a machine that was suspended has not been thinking
 STACK_SECONDS = 2.0
+PIPE_BYTES = 1 << 20
 
 
 class Process:
@@ -44,6 +45,7 @@ class Process:
             env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ, WORKER: "1"},
         )
         self._orders = cast("IO[bytes]", self._process.stdin)
+        _widen(cast("IO[bytes]", self._process.stdout))
         self._place, self._looked, self._stalled = self._box.place(), time.monotonic(), 0.0
         self._hang: Wreck | None = None
         threading.Thread(target=self._listen, args=(answers,), daemon=True).start()
@@ -101,6 +103,15 @@ class Process:
         self._box.close()
         with contextlib.suppress(OSError):
             self._orders.close()
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """So that a worker can hand over a chunk, and play on, while its parent is busy."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
 
 
 def _ending(status: int | None) -> str:

@@ -1,0 +1,110 @@
+"""The kinds of work that `speed.py` times on one core."""
+
+from __future__ import annotations
+
+import random
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+import catanatron
+import pyspiel
+
+import simcli
+from simcli.batch.experiment import Experiment
+from simcli.batch.table import Table
+from simcli.commands import run
+from simcli.commands.delivery import Delivery
+from simcli.core.beacon import CELLS, Beacon
+from simcli.core.buffers import Actions
+from simcli.plugins.players import PlayerSpecs
+from simcli_strategies.search import Ismcts
+from simcli_strategies.search.guide import Guide
+from simcli_strategies.search.ismcts import IsmctsPolicy
+
+SEATS = 4
+
+Work = Callable[[int], float]  # plays so many games, and returns the actions applied
+
+
+class Passer(simcli.Strategy):
+    """Reads the name of every action, and passes half of the time that it may."""
+
+    def choose(self, view: Any, legal: list[int]) -> int:
+        passes = [action for action in legal if view.action_name(action) == "pass"]
+        if passes and self.rng.random() < 0.5:
+            return passes[0]
+        return self.rng.choice(legal)
+
+
+def hearts() -> Work:
+    game = pyspiel.load_game("hearts")
+    bots = [pyspiel.make_uniform_random_bot(player, player) for player in range(SEATS)]
+
+    def lengths(count: int) -> list[int]:
+        states = [game.new_initial_state() for _ in range(count)]
+        for seed, state in enumerate(states):
+            pyspiel.evaluate_bots(state, bots, seed)
+        return [len(state.history()) for state in states]
+
+    actions_per_game = sum(lengths(2_000)) / 2_000  # counted apart, so that counting costs the yardstick nothing
+
+    def work(games: int) -> float:
+        for seed in range(games):
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+        return games * actions_per_game
+
+    return work
+
+
+def catan(games: int) -> float:
+    actions = 0
+    random.seed(0)
+    for seed in range(1, games + 1):
+        game = catanatron.Game([catanatron.RandomPlayer(colour) for colour in catanatron.Color], seed=seed)
+        game.play()
+        actions += len(game.state.actions)
+    return actions
+
+
+def engine(game: str, players: PlayerSpecs) -> Work:
+    """As in a worker, a Python strategy is watched for --move-timeout."""
+    beacon = Beacon(memoryview(bytearray(8 * CELLS)).cast("q"))
+    dealer, played = Table(Experiment(game, players=players, seats=SEATS).plan(), beacon).dealer, 0
+
+    def work(games: int) -> float:
+        nonlocal played
+        played += games  # new deals each time, so that nothing that a player remembers of a deal helps it
+        return float(dealer.play_out(played - games + 1, games))
+
+    return work
+
+
+def whole_run(game: str) -> Work:
+    """With CSV files and statistics. Its actions are only the decisions."""
+
+    def work(games: int) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            experiment = Experiment(game, games=games, players="random", seats=SEATS)
+            played = run.execute(experiment, Delivery(jobs=1, out=folder, no_plots=True))
+        return float(played.data["decisions"]["mean"]) * games
+
+    return work
+
+
+def search(game: str) -> Work:
+    """What counts as a game here is a search of 200 iterations at each tenth decision of one random game."""
+    loaded = simcli.load_game(game, SEATS)
+    state, rng, positions = loaded.new_state(0), random.Random(0), []
+    while not state.is_over:
+        positions += [state.clone()] if len(state.legal_actions()) > 1 else []
+        state.apply(rng.choice(state.legal_actions()))
+
+    def work(games: int) -> float:
+        policy, legal = IsmctsPolicy(Guide(loaded), 200, Ismcts.exploration), Actions()
+        for position in positions[::10] * games:
+            position.fill_legal(legal)
+            policy.choose(position.view(position.current_seat), legal)
+        return float(policy.actions)
+
+    return work
