@@ -16,21 +16,30 @@ from setuptools import Distribution, Extension, find_packages, setup
 PACKAGES = {"simcli": "simcli", "simcli_strategies": "strategies/simcli_strategies"}
 # Editable installs never compile, or old binaries would hide edits.
 COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext", "install"}
+# The engine is one large C file. With these, GCC splits it up after inlining; other compilers refuse them.
+ON_EVERY_CORE = ["-flto=auto", "-flto-partition=balanced"]
 
 
-def has_compiler(scratch: Path) -> bool:
-    """Whether an empty extension builds. If it does, any later failure is an error."""
+def fault_of_compiler(scratch: Path, flags: list[str]) -> Exception | None:
+    """Why an empty extension does not build. If it does, any later failure is an error."""
     source = scratch / "probe.c"
     source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n")
-    command = Distribution({"ext_modules": [Extension("probe", [str(source)])]}).get_command_obj("build_ext")
+    probe = Extension("probe", [str(source)], extra_compile_args=flags, extra_link_args=flags)
+    command = Distribution({"ext_modules": [probe]}).get_command_obj("build_ext")
+    command.force = True
     command.build_temp = command.build_lib = str(scratch / "probe")
     try:
         command.ensure_finalized()
         command.run()
     except Exception as error:
-        print(f"simcli: no working C compiler ({error}); installing uncompiled.", file=sys.stderr)
-        return False
-    return True
+        return error
+    return None
+
+
+def has_compiler(scratch: Path) -> bool:
+    if fault := fault_of_compiler(scratch, []):
+        print(f"simcli: no working C compiler ({fault}); installing uncompiled.", file=sys.stderr)
+    return fault is None
 
 
 def extensions(scratch: Path) -> list[Any]:
@@ -50,6 +59,10 @@ def extensions(scratch: Path) -> list[Any]:
     if os.name != "nt":
         for extension in built:  # fusing a*b + c would round differently from the uncompiled engine
             extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+    if sys.platform == "linux" and fault_of_compiler(scratch, ON_EVERY_CORE) is None:
+        engine = next(extension for extension in built if extension.name.endswith("__mypyc"))
+        engine.extra_compile_args += ON_EVERY_CORE
+        engine.extra_link_args = [*engine.extra_link_args, *ON_EVERY_CORE, "-ffp-contract=off"]
     return built
 
 

@@ -8,10 +8,19 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, cli
+import simcli
+from helpers import ROOT, cli, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(sh|python|csv)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+DRAWN = """
+from simcli import Game
+
+class Drawn(Game):
+    def setup(self, state): pass
+    def actions(self, state, seat): return ["left", "right"]
+    def apply(self, state, seat, action): state.finish(draw=True)
+"""
 
 
 def name(page):
@@ -41,3 +50,13 @@ def test_the_examples_run(page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.compiled
+def test_the_contributors_check_finds_its_fault(monkeypatch):
+    blocks = BLOCK.findall((ROOT / "docs" / "contributing.md").read_text("utf-8"))
+    exec(next(code for _, _, code in blocks if "(Check)" in code), space := {})
+    monkeypatch.setattr("simcli.commands.balance.CHECKS", (space["ManyDraws"](),))
+    write("drawn.py", DRAWN)
+    assert list(simcli.balance("drawn.py", games=40, jobs=1).findings.kind) == ["many_draws"]
+    assert not simcli.balance("wildcard", games=400, jobs=1)["findings"]

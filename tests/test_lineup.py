@@ -76,3 +76,7 @@ def test_a_handicap_follows_the_first_player_and_changes_no_seating():
         "rush",
         "turtle",
     }
+
+
+def test_the_default_number_of_games_is_smaller_where_a_search_plays():
+    assert [Experiment(players=players).plan().games for players in ("rush", "ismcts,rush")] == [10_000, 400]

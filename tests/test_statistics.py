@@ -102,11 +102,13 @@ def test_intervals_keep_a_width_at_0_and_100_percent():
 
 def test_fair_seats_are_rarely_called_uneven_and_unfair_ones_are():
     rng, fair, unfair = np.random.default_rng(4), Lottery([1] * 4, [1] * 4), Lottery([2, 1, 1, 1], [1] * 4)
-    alarms = sum(bool(Summary.of(tally_of(fair, fair.rows(rng, 200)), Totals(), True).uneven_seats) for _ in range(200))
+    alarms = sum(
+        bool(Summary.of(tally_of(fair, fair.rows(rng, 200)), Totals(), True).by_seat.uneven) for _ in range(200)
+    )
     assert alarms <= stats.binom.ppf(0.999, 200, 0.05)
-    assert Summary.of(tally_of(unfair, unfair.rows(rng, 2000)), Totals(), True).uneven_seats[0] == 0
-    assert not Summary.of(tally_of(fair, fair.rows(rng, 200)), Totals(), True).seats_are_even
-    assert Summary.of(tally_of(fair, fair.rows(rng, 20_000)), Totals(), True).seats_are_even
+    assert Summary.of(tally_of(unfair, unfair.rows(rng, 2000)), Totals(), True).by_seat.uneven[0].subject == "seat 1"
+    assert not Summary.of(tally_of(fair, fair.rows(rng, 200)), Totals(), True).by_seat.is_even
+    assert Summary.of(tally_of(fair, fair.rows(rng, 20_000)), Totals(), True).by_seat.is_even
 
 
 @pytest.mark.parametrize(

@@ -96,16 +96,6 @@ class Summary:
         return self.distinct_games < min(DISTINCT_COUNTED / 10, self.games / 2)
 
     @property
-    def uneven_seats(self) -> list[int]:
-        """The seats that are clearly off their fair share, by enough to matter; the furthest first."""
-        return [self.by_seat.all.index(each) for each in self.by_seat.uneven]
-
-    @property
-    def seats_are_even(self) -> bool:
-        """Whether every seat's whole interval lies close to its fair share."""
-        return self.by_seat.is_even
-
-    @property
     def leaders(self) -> list[str]:
         """The strategy that won most, and any whose interval overlaps its own."""
         ranked = sorted(

@@ -18,11 +18,12 @@ from simcli.errors import InputError
 from simcli.plugins import registry, specs
 from simcli.plugins.games import DEFAULT_GAME, GameSpec, checked_seats, game_class, game_source, own_strategies
 from simcli.plugins.players import Player, PlayerSpec, PlayerSpecs, find_player, listed
-from simcli.plugins.source import Source
+from simcli.plugins.source import Source, class_named
 from simcli.tracebacks import describe_error
 
 DEFAULT_GAMES = 10_000
 PLAIN_GAMES = 2_400  # of a game that the compiled engine does not play
+SLOW_GAMES = 400  # where a slow strategy plays
 MAX_GAMES = 1_000_000_000
 MAX_SEED = 2**63 - 1
 GENERAL_MIX = ("random",)
@@ -45,16 +46,18 @@ class Experiment:
     position: str | os.PathLike[str] | Mapping[str, Any] | None = None
     seed: int | str = 0
 
-    def plan(self, default_games: int = DEFAULT_GAMES, as_mix: bool = False) -> Plan:
+    def plan(self, default_games: int | None = None, as_mix: bool = False) -> Plan:
         """Checks everything that can be checked before a game is played.
 
-        With `as_mix`, tables draw evenly from the distinct players, who may then outnumber the seats.
+        Without `default_games`, slower games get a smaller default. With `as_mix`, tables draw evenly from the distinct
+        players, who may then outnumber the seats.
         """
         seed = values.to_whole(self.seed, "The seed", 0, MAX_SEED)
         source = game_source(self.game)
         cls = game_class(source)
-        games = PLAIN_GAMES if cls.about.plain and default_games == DEFAULT_GAMES else default_games
-        games = games if self.games is None else values.to_count(self.games, "The number of games", 1, MAX_GAMES)
+        games = (
+            default_games if self.games is None else values.to_count(self.games, "The number of games", 1, MAX_GAMES)
+        )
         position = self._position(cls.about)
         rules = self.rule_set(cls.about, position)
         players, against, mixed = self._players(cls.about, source)
@@ -75,7 +78,7 @@ class Experiment:
             preset=rules.preset,
             rules=rules.values,
             players=players,
-            games=games,
+            games=games or _usual_games(cls.about, players + against),
             seed=seed,
             mixed=mixed or as_mix,
             against=against,
@@ -149,14 +152,20 @@ class Experiment:
         return tuple(named[: len(groups[0])]), tuple(named[len(groups[0]) :]), mixed
 
 
+def _usual_games(about: About, players: Iterable[Player]) -> int:
+    if any(player.strategy(about.name).slow for player in players):
+        return SLOW_GAMES
+    return PLAIN_GAMES if about.plain else DEFAULT_GAMES
+
+
 def player_of(spec: PlayerSpec, about: About, game: Source) -> Player:
     """A strategy in the game's own file goes by its class name, unless an installed one has that name."""
     typed = specs.parse(spec) if isinstance(spec, str) and not specs.is_saved(spec) else None
     if typed and not typed.path and not names.find(typed.name, registry.strategies(about.name)):
-        for name, cls in own_strategies(game).items():
-            if names.fold(name).replace("_", "") == names.fold(typed.name).replace("_", ""):
-                source = replace(game, name=name, sheet=None) if game.kind == "file" else Source.from_object(cls)
-                return find_player(spec, about.name, source)
+        own = own_strategies(game)
+        if name := class_named(typed.name, own):
+            source = replace(game, name=name, sheet=None) if game.kind == "file" else Source.from_object(own[name])
+            return find_player(spec, about.name, source)
     return find_player(spec, about.name)
 
 

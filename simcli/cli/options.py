@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 Decorator = Callable[[Any], Any]
+USUAL = "10,000; fewer for slow games"
 
 
 def group(*decorators: Decorator) -> Decorator:

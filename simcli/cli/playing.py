@@ -48,7 +48,7 @@ def _own_output() -> Iterator[TextIO]:
     )
 )
 @click.argument("game", required=False)
-@options.games("10,000")
+@options.games(options.USUAL)
 @click.option("--precision", metavar="P", help="Play until win rates are this tight, as in 0.005; -n is then a limit.")
 @options.table
 @options.delivery
@@ -66,7 +66,7 @@ def run(game: str | None, precision: str | None, **given: Any) -> None:
 )
 @click.argument("game")
 @click.option("--card", metavar="NAME", multiple=True, help="Repeated or comma-separated.  [default: every card]")
-@options.games("10,000", " for each card")
+@options.games(options.USUAL, " for each card")
 @options.table
 @options.delivery
 def value(game: str, card: tuple[str, ...], **given: Any) -> None:
@@ -94,7 +94,7 @@ def sweep(game: str, vary: tuple[str, ...], cells: str | None, **given: Any) -> 
 @click.argument("game")
 @click.option("--change", metavar="KEY=VALUE", multiple=True, help="A rule that differs afterwards. May be repeated.")
 @click.option("--to", metavar="PRESET|FILE", help="The whole set of rules afterwards.")
-@options.games("10,000", " under each set of rules")
+@options.games(options.USUAL, " under each set of rules")
 @options.table
 @options.delivery
 def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) -> None:

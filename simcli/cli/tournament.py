@@ -24,7 +24,7 @@ _refused = options.group(
     )
 )
 @click.argument("game")
-@options.games("10,000", " in all")
+@options.games(options.USUAL, " in all")
 @click.option(
     "-p",
     "--players",

@@ -30,10 +30,10 @@ Kinds = str | Iterable[str] | None
 def balance(
     game: GameSpec, effort: str = "normal", *, check: Kinds = None, strict: bool = False, **options: Any
 ) -> Results:
-    """Looks for a game's faults, and returns `findings`, `sound`, `inconclusive` and `not_checked` as lists.
+    """Looks for a game's faults. `results["findings"]`, `sound`, `inconclusive` and `not_checked` are lists.
 
-    `check` picks kinds of fault. `options` ranks every option, as a DataFrame. The other keywords are those of
-    `simcli.run`. `strict` changes only the exit status of the command.
+    `results.findings` holds them all as a DataFrame, and `results.options` ranks every option. `check` picks kinds of
+    fault. The other keywords are those of `simcli.run`. `strict` changes only the exit status of the command.
     """
     return execute(*split_options({"game": game, **options}), effort, check).results()
 

@@ -11,7 +11,7 @@ from simcli.analysis.precision import games_needed, looks, widest_margin
 from simcli.analysis.summary import Summary
 from simcli.analysis.tally import Tally
 from simcli.batch.description import Description
-from simcli.batch.experiment import DEFAULT_GAMES, MAX_GAMES, Experiment
+from simcli.batch.experiment import MAX_GAMES, Experiment
 from simcli.batch.folder import GAMES, SEATS, Folder
 from simcli.batch.plan import Plan
 from simcli.batch.runner import Batch
@@ -71,7 +71,7 @@ def run(
 
 def execute(experiment: Experiment, delivery: Delivery, precision: float | str | None = None) -> Played:
     target = None if precision is None else _checked_precision(precision)
-    plan = experiment.plan(DEFAULT_GAMES if target is None else MAX_GAMES)
+    plan = experiment.plan(None if target is None else MAX_GAMES)
     about = Description.of(plan)
     words, counts = plan_words(plan, experiment), count_words(plan)
     if target is not None:

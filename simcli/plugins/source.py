@@ -7,6 +7,7 @@ import itertools
 import os
 import pickle
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any
@@ -119,6 +120,11 @@ class _Portable:
         return Source.load, (self.source,)
 
 
+def class_named(typed: str, classes: Iterable[str]) -> str | None:
+    """`big spender` and `big_spender` both name `BigSpender`."""
+    return {names.fold(each).replace("_", ""): each for each in classes}.get(names.fold(typed).replace("_", ""))
+
+
 def _class_name(module: ModuleType, name: str, base: registry.Bases, noun: str, path: str) -> str:
     defined: list[str] = [
         cls.__name__ for cls in registry.classes_in(module, base) if vars(module).get(cls.__name__) is cls
@@ -131,8 +137,7 @@ def _class_name(module: ModuleType, name: str, base: registry.Bases, noun: str, 
     if not defined:
         raise InputError(f"{path} holds no {noun}: it needs a subclass of simcli.{noun.capitalize()}.")
     if name:
-        squeezed = {names.fold(each).replace("_", ""): each for each in defined}
-        return squeezed.get(names.fold(name).replace("_", "")) or names.pick(name, defined, f"{noun} in {path}:")
+        return class_named(name, defined) or names.pick(name, defined, f"{noun} in {path}:")
     if len(defined) > 1:
         raise InputError(f"{path} holds {names.listing(defined)}. Name one, as in {path}:{defined[0]}.")
     return defined[0]

@@ -6,7 +6,7 @@ import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,8 @@ from simcli.batch.lineup import Lineup
 from simcli.batch.plan import Plan
 from simcli.batch.rows import Array, Rows
 from simcli.plugins.players import Player
+
+T = TypeVar("T")
 
 GOOD = 0.6  # a good player wins at least this share of what the best one does
 MOST_GOOD = 3
@@ -48,6 +50,13 @@ class Watched:
     undecided: Estimate
 
 
+@dataclass(frozen=True)
+class Contest:
+    name: str
+    plan: Plan
+    share: Estimate  # of the wins, for the player listed first
+
+
 class Bench:
     def __init__(
         self,
@@ -71,6 +80,7 @@ class Bench:
         self.focus: list[str] = []  # the only options to forbid, if any
         self.experts: list[Player] = []  # besides those that the game names
         self.further: list[Watched] = []  # tables to judge, besides the usual ones
+        self._shared: dict[object, Any] = {}
         self._plans, self._on_plan = plans, on_plan
 
     # Plans.
@@ -162,42 +172,52 @@ class Bench:
         return [player for player in players if not rates[player.label].value < GOOD * best][:MOST_GOOD]
 
     @functools.cached_property
-    def against_random(self) -> tuple[Plan, Estimate]:
-        """The best fast player's share of the wins, alone at a table of random players."""
-        plan = self.table(self.ranked[:1], [self.player("random")], self.effort.each, 2)
-        return plan, self.shares_of_wins("skill", {"": plan})[""]
+    def against_random(self) -> Contest:
+        """The best fast player, alone at a table of random players."""
+        return self.contest("skill", self.table(self.ranked[:1], [self.player("random")], self.effort.each, 2))
 
     @functools.cached_property
     def seldom_won(self) -> bool:
         """Whether hardly any game of the line-up has a winner. No card, option or skill can then show its worth."""
         plan = replace(self.table(self.field, (), max(PILOT, self.effort.each // 10), 21), mixed=True)
-        return self.shares_of_wins("pilot", {"": plan})[""].trials < FEW_WINS * plan.games
+        return self.contest("pilot", plan).share.trials < FEW_WINS * plan.games
 
     def chance_of(self, option: str) -> float:
         """How often a random player takes an option that is on offer."""
-        plan = self.against_random[0]
-        name = next(name for name, each in self._plans.items() if each is plan)
-        offered, taken = self.lab.totals(name).options.get(option, [0, 0])[-2:]
+        offered, taken = self.lab.totals(self.against_random.name).options.get(option, [0, 0])[-2:]
         return (taken + 1) / (offered + 4)
 
     @functools.cached_property
     def good(self) -> list[Player]:
         """The best few fast players; or a search, if they do no better than random play."""
-        if self.searcher is None or self.seldom_won or self.against_random[1].low > 1 / self.plan.seats:
+        if self.searcher is None or self.seldom_won or self.against_random.share.low > 1 / self.plan.seats:
             return self.ranked
         return [self.searcher]
 
     # Experiments.
 
+    def once(self, experiment: Callable[[Bench], T]) -> T:
+        """The result of an experiment that several checks need."""
+        if experiment not in self._shared:
+            self._shared[experiment] = experiment(self)
+        result: T = self._shared[experiment]
+        return result
+
     def shares_of_wins(self, purpose: str, plans: dict[str, Plan]) -> dict[str, Estimate]:
         """That of the player listed first in each plan, of the games that somebody won."""
+        return {key: each.share for key, each in self._contests(purpose, plans).items()}
+
+    def contest(self, purpose: str, plan: Plan) -> Contest:
+        return self._contests(purpose, {"": plan})[""]
+
+    def _contests(self, purpose: str, plans: dict[str, Plan]) -> dict[str, Contest]:
         keys = {self.add(f"{purpose} {key}", plan): key for key, plan in plans.items()}
         seats = {key: np.array(Lineup.of(plan).favoured) for key, plan in plans.items()}
         sums = {key: Moments(len(seats[key]), 1) for key in plans}
         for name, rows in self.lab.in_turn(list(keys)):
             key, wins = keys[name], rows.of_seats("win")
             sums[key].add(rows.first, [of_seat(wins, seats[key], rows), wins.sum(axis=1, keepdims=True).round()])
-        return {key: moments.ratio(0, True, seats[key]) for key, moments in sums.items()}
+        return {key: Contest(name, plans[key], sums[key].ratio(0, True, seats[key])) for name, key in keys.items()}
 
     @functools.cached_property
     def line_up(self) -> Watched:

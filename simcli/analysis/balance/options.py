@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -29,15 +28,6 @@ class Trials:
     screened: dict[str, Ban]
     tried: dict[str, list[Ban]]
     searched: dict[str, Ban]
-
-
-_TRIALS: weakref.WeakKeyDictionary[Bench, Trials] = weakref.WeakKeyDictionary()
-
-
-def _trials(bench: Bench) -> Trials:
-    if bench not in _TRIALS:
-        _TRIALS[bench] = _try_options(bench)
-    return _TRIALS[bench]
 
 
 def _try_options(bench: Bench) -> Trials:
@@ -119,7 +109,7 @@ class _OptionCheck(Check):
         if bench.plan.seats == 1 or bench.seldom_won:
             yield Claim.unchecked("Restricted play needs a rival." if bench.plan.seats == 1 else SELDOM_WON, "options")
             return
-        trials = _trials(bench)
+        trials = bench.once(_try_options)
         for option in trials.judged:
             bans = trials.tried[option] or [trials.screened[option]]
             claim = in_every_case([self.claim(option, ban, bench) for ban in bans])

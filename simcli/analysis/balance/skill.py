@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from simcli import names
-from simcli.analysis.balance.bench import SELDOM_WON, Bench
+from simcli.analysis.balance.bench import SELDOM_WON, Bench, Contest
 from simcli.analysis.balance.check import Check, Claim, Figure
-from simcli.analysis.estimate import Estimate
-from simcli.batch.plan import Plan
 
 DOMINANT = 1.3  # times its fair share
 SKILL = 0.15  # of the way from a fair share to certainty
@@ -71,19 +69,20 @@ class NoSkill(Check):
         if bench.seldom_won:
             yield Claim.unchecked(SELDOM_WON)
             return
-        claims = [self._claim(bench, *bench.against_random)]
+        claims = [self._claim(bench, bench.against_random)]
         if not claims[0].clear and bench.searcher is None:
             claims = [replace(claims[0], doubt="No search can play this game, so a stronger player may exist.")]
         elif not claims[0].clear and bench.searcher is not None:
             plan = bench.table([bench.searcher], [bench.player("random")], bench.effort.searched, 7)
-            searched = self._claim(bench, plan, bench.shares_of_wins("skill searched", {"": plan})[""])
+            searched = self._claim(bench, bench.contest("skill searched", plan))
             if not searched.clear and searched.excess > -0.5:
                 plan = replace(plan, games=LONGER * plan.games, seed=bench.seed(8))
-                searched = self._claim(bench, plan, bench.shares_of_wins("skill searched again", {"": plan})[""])
+                searched = self._claim(bench, bench.contest("skill searched again", plan))
             claims.append(searched)
         yield in_every_case(claims)
 
-    def _claim(self, bench: Bench, plan: Plan, share: Estimate) -> Claim:
+    def _claim(self, bench: Bench, contest: Contest) -> Claim:
+        plan, share = contest.plan, contest.share
         fair, label = 1 / plan.seats, plan.players[0].label
         if not share.known:
             return Claim.unknown("game", f"Nobody won a game between {label} and random players.")
