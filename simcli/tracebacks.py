@@ -32,7 +32,12 @@ def describe_error(error: BaseException) -> str:
     text = f"{type(error).__name__}: {error}"
     if isinstance(error, SystemExit):
         text = f"it called sys.exit({error.code!r})"
-    return text + "".join(line_at(frame.f_code.co_filename, line) for frame, line in users_frames(error)[-1:])
+    return text + last_line(error)
+
+
+def last_line(error: BaseException) -> str:
+    """The last line of the user's own code that an exception passed, on a line of its own; or nothing."""
+    return "".join(line_at(frame.f_code.co_filename, line) for frame, line in users_frames(error)[-1:])
 
 
 def users_frames(error: BaseException) -> list[tuple[FrameType, int]]:

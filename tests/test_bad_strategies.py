@@ -151,3 +151,8 @@ def test_a_view_that_is_kept_shows_what_a_new_one_does(game, rules):
     for duplicate in (copy.copy, copy.deepcopy, pickle.dumps):
         with pytest.raises(TypeError, match="snapshot"):
             duplicate(kept)
+
+
+def test_ctrl_c_while_a_file_is_tried_shows_its_line():
+    write("bad.py", BAD.format("pass").replace("self.doomed = random.random() < 0.02", "raise KeyboardInterrupt"))
+    assert "bad.py, line 6: raise" in cli("run", "-p", "bad.py", status=130).stderr

@@ -20,6 +20,9 @@ def same_tables(folder):
     """Drawing a report again gives every stored column again. There may be new ones."""
     stored = {path: pd.read_csv(path) for path in Path(folder).glob("*.csv")}
     assert stored
+    for path in stored:
+        if path.name not in ("games.csv", "seats.csv"):
+            path.unlink()
     cli("report", folder, "--no-plots")
     for path, table in stored.items():
         pd.testing.assert_frame_equal(pd.read_csv(path)[table.columns], table, rtol=1e-7)

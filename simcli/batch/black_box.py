@@ -77,8 +77,12 @@ def fit(path: str) -> Any:
 
 
 def _leaving_a_stack(call: Callable[..., Any], file: IO[bytes]) -> Callable[..., Any]:
+    worker = os.getpid()
+
     @functools.wraps(call)
     def wrapped(*arguments: Any, **keywords: Any) -> Any:
+        if os.getpid() != worker:  # a fork of a strategy's
+            return call(*arguments, **keywords)
         faulthandler.dump_traceback(file, all_threads=False)
         result = call(*arguments, **keywords)
         file.truncate(SIZE)  # the process has survived it

@@ -89,7 +89,10 @@ class Process:
         """Why it ended."""
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(STACK_SECONDS)
-        return self._hang or Wreck(self._box.place(), _ending(self._process.returncode), self._box.stack())
+        cause, stack = _ending(self._process.returncode), self._box.stack()
+        if "SIGKILL" in cause and not stack:
+            cause += " That may have come from outside, as when memory runs out; --resume then goes on."
+        return self._hang or Wreck(self._box.place(), cause, stack)
 
     def _kill(self) -> None:
         if hasattr(os, "killpg") and self._process.returncode is None:
