@@ -49,25 +49,25 @@ from simcli.games.citadels.cards import (
     USED_SMITHY,
     WARLORD,
 )
-from simcli.games.citadels.piles import Player
-from simcli.games.citadels.sets import lowest, offer_each, only
+from simcli.games.citadels.city import Player
+from simcli.games.citadels.sets import below, lowest, offer_each, only
 
 if TYPE_CHECKING:
     from simcli.games.citadels.state import CitadelsState
 
 
 def list_choices(state: CitadelsState, legal: Actions) -> None:
-    roles, player = state.roles, state.table.players[state.seat]
     if state.phase == ACTING:
-        _turn(state, player, legal)
+        _turn(state, state.table.players[state.seat], legal)
     elif state.phase == DRAFTING:
+        roles = state.roles
         offer_each(legal, SET_ASIDE if roles.draft.discards_at(roles.step) else PICK, roles.on_offer())
     elif state.phase == KEEPING:
         offer_each(legal, KEEP, state.table.drawn.kinds())
     elif state.phase == DISCARDING:
         if state.discarded:
             legal.add(DONE)
-        offer_each(legal, DISCARD, player.hand.kinds)
+        offer_each(legal, DISCARD, state.table.players[state.seat].hand.kinds)
     else:
         legal.add(DECLINE)
         legal.add(RECOVER)
@@ -89,26 +89,22 @@ def _turn(state: CitadelsState, player: Player, legal: Actions) -> None:
         legal.add(INCOME)
     if not state.used & USED_ABILITY and character <= MAGICIAN:
         _ability(state, player, legal)
-    if not state.used & USED_LABORATORY and game.has_power(player, LABORATORY):
+    if player.city.has_power(LABORATORY) and not state.used & USED_LABORATORY:
         offer_each(legal, USE_LABORATORY, player.hand.kinds)
-    if not state.used & USED_SMITHY and player.gold >= SMITHY_PRICE and deck.size and game.has_power(player, SMITHY):
+    if player.city.has_power(SMITHY) and not state.used & USED_SMITHY and player.gold >= SMITHY_PRICE and deck.size:
         legal.add(USE_SMITHY)
 
 
 def _builds(state: CitadelsState, player: Player, legal: Actions) -> None:
     game = state.citadels
     kinds: i64 = player.hand.kinds if game.duplicates else player.hand.kinds & ~player.city.kinds
-    while kinds:
-        district = lowest(kinds)
-        kinds &= kinds - 1
-        if game.cost[district] <= player.gold:
-            legal.add(BUILD + district)
+    offer_each(legal, BUILD, kinds & game.affordable(player.gold))
 
 
 def _destructions(state: CitadelsState, gold: i64, legal: Actions) -> None:
     game, roles = state.citadels, state.roles
     for seat in range(game.seats):
-        if seat == roles.holders[BISHOP] and roles.killed != BISHOP:
+        if seat == roles.holder(BISHOP) and roles.killed != BISHOP:
             continue
         owner = state.table.players[seat]
         kinds = owner.city.kinds
@@ -128,6 +124,6 @@ def _ability(state: CitadelsState, player: Player, legal: Actions) -> None:
         murdered = i64(0) if roles.killed == NONE else only(roles.killed)
         offer_each(legal, ROB, ALL_ROLES & ~(only(ASSASSIN) | only(THIEF) | murdered))
     else:
-        offer_each(legal, SWAP, (only(state.game.seats) - 1) & ~only(state.seat))
+        offer_each(legal, SWAP, below(state.game.seats) & ~only(state.seat))
         if player.hand.size:
             legal.add(REDRAW)

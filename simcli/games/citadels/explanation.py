@@ -57,7 +57,7 @@ class _Router:
         trails = self._trails
         for sighting in range(len(trails.sighted)):
             self._routes.append(self._book(trails.sighted_at[sighting], trails.sighted[sighting]))
-        for _ in range(i64(MAX_PASSES)):
+        for _pass in range(i64(MAX_PASSES)):
             if not self._negotiate():
                 break
         self._give_up_on_the_rest()

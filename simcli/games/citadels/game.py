@@ -31,16 +31,18 @@ from simcli.games.citadels.cards import (
     NONE,
     RELIGIOUS,
     SCHOOL_OF_MAGIC,
+    SPECIAL,
     THE_KEEP,
     TRADE,
 )
-from simcli.games.citadels.districts import COLOURS, TABLE
+from simcli.games.citadels.city import City, Player
+from simcli.games.citadels.districts import TABLE
 from simcli.games.citadels.ledger import empty_ledger
 from simcli.games.citadels.measures import GAME_MEASURES, ROUND_MEASURES, SEAT_MEASURES
-from simcli.games.citadels.piles import Pile, Player, Row, zeros
+from simcli.games.citadels.piles import Row, empty_pile, zeros
 from simcli.games.citadels.position import read_position
 from simcli.games.citadels.roles import Draft, Roles
-from simcli.games.citadels.sets import has, lowest, named, only, size_of
+from simcli.games.citadels.sets import below, named, only, size_of
 from simcli.games.citadels.state import CitadelsState
 from simcli.games.citadels.table import Table
 
@@ -62,12 +64,12 @@ class Citadels(Game):
         self.cost: Final = vec[i64]([rules[f"{district.key}.cost"] for district in TABLE])
         self.points: Final = vec[i64]([_points(rules, district.key) for district in TABLE])
         self.copies: Final = vec[i64]([rules[f"{district.key}.copies"] for district in TABLE])
-        self.colour: Final = vec[i64]([COLOURS.index(district.colour) for district in TABLE])
         self._deck: Final = vec[i64]([kind for kind in range(KINDS) for _ in range(self.copies[kind])])
-        self._none_left_out: Final = Pile()
-        self.of_colour: Final = zeros(COLOUR_COUNT)  # the set of districts of each colour
+        self._none_left_out: Final = empty_pile()
+        self._affordable: Final = zeros(max(self.cost) + 1)  # by gold
         for district in range(i64(KINDS)):
-            self.of_colour[self.colour[district]] |= only(district)
+            for gold in range(self.cost[district], len(self._affordable)):
+                self._affordable[gold] |= only(district)
         self.income_colour: Final = vec[i64]([NONE, NONE, NONE, NOBLE, RELIGIOUS, TRADE, NONE, MILITARY])
 
         self.draft: Final = Draft(seats, rules["draft.two_characters"])
@@ -100,21 +102,18 @@ class Citadels(Game):
 
     # A turn.
 
-    def has_power(self, player: Player, district: i64) -> bool:
-        return self.powers and has(player.city.kinds, district)
+    def affordable(self, gold: i64) -> i64:
+        """The set of districts that cost no more."""
+        return self._affordable[min(gold, len(self._affordable) - 1)] if gold >= 0 else i64(0)
 
     def income(self, player: Player, character: i64) -> i64:
         """What `income` pays a player as this character."""
         colour = self.income_colour[character]
         if colour == NONE:
             return 0
-        kinds = player.city.kinds & self.of_colour[colour]
-        if self.powers:
-            kinds |= player.city.kinds & only(SCHOOL_OF_MAGIC)
-        districts: i64 = 0
-        while kinds:
-            districts += player.city.counts[lowest(kinds)]
-            kinds &= kinds - 1
+        districts = player.city.count_of(colour)
+        if player.city.has_power(SCHOOL_OF_MAGIC):
+            districts += player.city.counts[SCHOOL_OF_MAGIC]
         return districts * self.turn_income
 
     def builds(self, character: i64) -> i64:
@@ -125,7 +124,7 @@ class Citadels(Game):
         """What the Warlord pays to destroy one of a player's districts, or NONE if it cannot be destroyed."""
         if self.is_complete(owner) or (district == THE_KEEP and self.powers):
             return NONE
-        walled = district != GREAT_WALL and self.has_power(owner, GREAT_WALL)
+        walled = district != GREAT_WALL and owner.city.has_power(GREAT_WALL)
         return max(i64(0), self.cost[district] - self.warlord_discount) + (1 if walled else 0)
 
     # Scoring.
@@ -133,32 +132,16 @@ class Citadels(Game):
     def is_complete(self, player: Player) -> bool:
         return player.city.size >= self.city_size
 
-    def district_points(self, player: Player) -> i64:
-        points: i64 = 0
-        kinds = player.city.kinds
-        while kinds:
-            district = lowest(kinds)
-            kinds &= kinds - 1
-            points += self.points[district] * player.city.counts[district]
-        return points
-
     def has_all_colours(self, player: Player) -> bool:
-        kinds, haunted = player.city.kinds, player.city.counts[HAUNTED_CITY]
-        any_colour = haunted - player.new_haunted_cities if self.powers else i64(0)
-        if any_colour == haunted:
-            kinds &= ~only(HAUNTED_CITY)
-        return size_of(self.colours_of(kinds)) + any_colour >= COLOUR_COUNT
-
-    def colours_of(self, kinds: i64) -> i64:
-        """The set of colours in a set of districts."""
-        colours: i64 = 0
-        for colour in range(i64(COLOUR_COUNT)):
-            if kinds & self.of_colour[colour]:
-                colours |= only(colour)
-        return colours
+        city = player.city
+        if not city.has_power(HAUNTED_CITY):
+            return city.colours == below(COLOUR_COUNT)
+        any_colour = city.counts[HAUNTED_CITY] - player.new_haunted_cities
+        colours = city.colours if city.count_of(SPECIAL) > any_colour else city.colours & ~only(SPECIAL)
+        return size_of(colours) + any_colour >= COLOUR_COUNT
 
     def score(self, player: Player) -> i64:
-        score = self.district_points(player) + player.extra_points
+        score = player.city.points + player.extra_points
         if self.has_all_colours(player):
             score += self.bonus_all_colours
         if self.is_complete(player):
@@ -173,11 +156,14 @@ class Citadels(Game):
         cards = self._deck[:]
         rng.mix(cards)
         deck = Row(cards, len(cards))
-        players = [Player(self._start_gold, Pile(), Pile()) for _ in range(self.seats)]
+        players = vec[Player]([Player(self._start_gold, empty_pile(), self.new_city()) for _seat in range(self.seats)])
         for dealt in range(min(self._start_cards * self.seats, deck.size)):
-            players[dealt % self.seats].hand.add(deck.take(0))
-        table = Table(players, deck, Row(zeros(len(cards))), self._none_left_out, vec[i64](capacity=256))
+            players[dealt % self.seats].hand.add(deck.take_first())
+        table = Table(players, deck, Row(zeros(self.turn_draw + 1)), self._none_left_out, vec[i64](capacity=256))
         return CitadelsState(self, rng, table, Roles(self.draft), empty_ledger(self.seats))
+
+    def new_city(self) -> City:
+        return City(zeros(KINDS), self.points, self.powers)
 
     def restore(self, fields: Fields, rng: Rng) -> State:
         return read_position(self, fields, rng)

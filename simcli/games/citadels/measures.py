@@ -38,8 +38,8 @@ def of_game(state: CitadelsState, row: Numbers) -> None:
 def of_seat(state: CitadelsState, seat: i64, row: Numbers) -> None:
     game, player = state.citadels, state.table.players[seat]
     row.add_whole(player.city.size)
-    row.add_whole(game.district_points(player))
-    row.add_whole(game.score(player) - game.district_points(player))
+    row.add_whole(player.city.points)
+    row.add_whole(game.score(player) - player.city.points)
     row.add(1.0 if game.has_all_colours(player) else 0.0)
     row.add(1.0 if player.finished_first else 0.0)
     for entry in range(i64(WIDTH)):

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Collections of district cards, and what one player owns."""
+"""Collections of district cards."""
 
 from __future__ import annotations
 
@@ -17,12 +17,11 @@ def zeros(count: i64) -> vec[i64]:
     return vec[i64]([0] * count)
 
 
-@final
 class Pile:
     """Cards whose order means nothing: a hand or a city."""
 
-    def __init__(self) -> None:
-        self.counts: Final = zeros(KINDS)  # by district
+    def __init__(self, counts: vec[i64]) -> None:
+        self.counts: Final = counts  # by district
         self.kinds: i64 = 0  # the set of districts that it holds
         self.size: i64 = 0
 
@@ -38,20 +37,21 @@ class Pile:
             self.kinds &= ~only(district)
 
     def copy(self) -> Pile:
-        twin = Pile()
-        for district in range(i64(KINDS)):
-            twin.counts[district] = self.counts[district]
-        twin.kinds = self.kinds
-        twin.size = self.size
+        twin = Pile(self.counts[:])
+        twin.kinds, twin.size = self.kinds, self.size
         return twin
 
     def names(self) -> list[str]:
         return [name for district, name in enumerate(DISTRICTS) for _ in range(self.counts[district])]
 
 
+def empty_pile() -> Pile:
+    return Pile(zeros(KINDS))
+
+
 @final
 class Row:
-    """Cards in order, such as the deck from the top. They lie in a ring, which has room for every card of the game."""
+    """Cards in order, such as the deck from the top. They lie in a ring, which must have room for all."""
 
     def __init__(self, ring: vec[i64], size: i64 = 0) -> None:
         self._ring: Final = ring
@@ -69,14 +69,19 @@ class Row:
         self._ring[self._slot(self.size)] = district
         self.size += 1
 
+    def take_first(self) -> i64:
+        district = self._ring[self._first]
+        self._first = self._slot(1)
+        self.size -= 1
+        return district
+
     def take(self, index: i64) -> i64:
         """Removes a card. The rest keep their order."""
         district = self.at(index)
         while index > 0:
             self._ring[self._slot(index)] = self.at(index - 1)
             index -= 1
-        self._first = self._slot(1)
-        self.size -= 1
+        self.take_first()
         return district
 
     def remove(self, district: i64) -> None:
@@ -92,6 +97,9 @@ class Row:
             kinds |= only(self.at(index))
         return kinds
 
+    def clear(self) -> None:
+        self._first = self.size = 0
+
     def copy(self) -> Row:
         twin = Row(self._ring[:], self.size)
         twin._first = self._first
@@ -99,22 +107,3 @@ class Row:
 
     def names(self) -> list[str]:
         return [DISTRICTS[self.at(index)] for index in range(self.size)]
-
-
-@final
-class Player:
-    def __init__(self, gold: i64, hand: Pile, city: Pile) -> None:
-        self.gold = gold
-        self.hand = hand
-        self.city: Final = city
-        self.finished_first = False
-        self.new_haunted_cities: i64 = 0  # built in this round
-        self.extra_points: i64 = 0  # a gift
-
-    def with_hand(self, hand: Pile) -> Player:
-        """A copy that holds other cards."""
-        twin = Player(self.gold, hand, self.city.copy())
-        twin.finished_first = self.finished_first
-        twin.new_haunted_cities = self.new_haunted_cities
-        twin.extra_points = self.extra_points
-        return twin

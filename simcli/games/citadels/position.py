@@ -28,11 +28,12 @@ from simcli.games.citadels.cards import (
     USED_ABILITY,
     WARLORD,
 )
+from simcli.games.citadels.city import City, Player
 from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.ledger import ENTRIES, empty_ledger
 from simcli.games.citadels.move_text import check_moves, read_move
 from simcli.games.citadels.moves import TABLE, TOP, move_of
-from simcli.games.citadels.piles import Pile, Player, Row, zeros
+from simcli.games.citadels.piles import Pile, Row, empty_pile, zeros
 from simcli.games.citadels.role_position import read_named, read_roles
 from simcli.games.citadels.sets import only
 from simcli.games.citadels.state import CitadelsState
@@ -73,10 +74,17 @@ def _districts(cards: object, what: str) -> list[int]:
 
 
 def _pile(cards: object, what: str) -> Pile:
-    pile = Pile()
+    pile = empty_pile()
     for district in _districts(cards, what):
         pile.add(district)
     return pile
+
+
+def _city(game: Citadels, cards: object, what: str) -> City:
+    city = game.new_city()
+    for district in _districts(cards, what):
+        city.build(district)
+    return city
 
 
 def _row(districts: list[int], room: int) -> Row:
@@ -89,14 +97,14 @@ def _row(districts: list[int], room: int) -> Row:
 def _read_table(game: Citadels, fields: Fields, turn: Fields | None, phase: int) -> Table:
     hands, cities = fields.items("hands", game.seats), fields.items("cities", game.seats)
     players = [
-        Player(gold, _pile(hand, f"the hand of seat {seat}"), _pile(city, f"the city of seat {seat}"))
+        Player(gold, _pile(hand, f"the hand of seat {seat}"), _city(game, city, f"the city of seat {seat}"))
         for seat, (gold, hand, city) in enumerate(
             zip(fields.wholes("gold", game.seats, 0, MAX_NUMBER), hands, cities, strict=True), 1
         )
     ]
     deck, room = _districts(fields.get("deck"), "the deck"), sum(game.copies)
     drawn = _districts(turn.get("drawn"), "the drawn cards") if turn is not None and phase == KEEPING else []
-    table = Table(players, _row(deck, room), _row(drawn, room), Pile(), vec[i64]())
+    table = Table(vec[Player](players), _row(deck, room), _row(drawn, room), empty_pile(), vec[i64]())
     if turn is not None and phase == RECOVERING:
         table.ruin = turn.choice("ruin", DISTRICTS)
     for district, count in enumerate(table.census()):
@@ -154,7 +162,7 @@ def _read_turn(state: CitadelsState, turn: Fields, phase: int) -> None:
     for name in turn.items("used", default=[]):
         state.used |= only(index_of(name, ONCE_A_TURN, f"entry of {turn.what('used')}:"))
     state.built = turn.whole("built", 0, 1_000, 0)
-    holder = roles.holders[roles.called]
+    holder = roles.holder(roles.called)
     if phase == RECOVERING:
         if roles.called != WARLORD or holder in (NOBODY, seat) or not state.may_recover(seat):
             raise InputError(f"{who}, which takes a graveyard, 1 gold and another seat's turn as the Warlord.")

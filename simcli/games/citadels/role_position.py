@@ -37,8 +37,7 @@ def read_roles(draft: Draft, fields: Fields, crown: int, rng: Rng) -> Roles:
     elif any(held):
         for seat, hand in enumerate(held):
             for character in hand:
-                roles.holders[character] = seat
-                roles.taken |= only(character)
+                roles.give(character, seat)
     elif everywhere:
         roles.dealt = roles.hidden() & ~_as_set(face_down)
         if roles.dealt and not face_down:
@@ -64,7 +63,7 @@ def read_named(roles: Roles, fields: Fields) -> None:
 
 
 def _has_acted(roles: Roles, character: int) -> bool:
-    return roles.holders[character] != NOBODY and roles.called >= character and roles.killed != character
+    return roles.holder(character) != NOBODY and roles.called >= character and roles.killed != character
 
 
 def _characters(names: object, what: str) -> list[int]:

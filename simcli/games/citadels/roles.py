@@ -9,10 +9,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.rng import Rng
-from simcli.core.state import NOBODY
 from simcli.games.citadels.cards import ALL_ROLES, ASSASSIN, KING, MAX_SEATS, NONE, ROLES
-from simcli.games.citadels.piles import zeros
-from simcli.games.citadels.sets import any_of, only
+from simcli.games.citadels.sets import any_of, below, only
 
 
 @final
@@ -27,10 +25,17 @@ class Draft:
         order: list[int] = list(range(int(seats))) * (2 if twice else 1)
         self._order: Final = vec[i64]([0, 1, 1, 0, 0, 1, 1] if seats == 2 else order)  # counted from the crown
         self.steps: Final[i64] = len(self._order)
+        self._steps_of: Final = vec[i64]([0] * seats)
+        for step in range(self.steps):
+            self._steps_of[self._order[step]] |= only(step)
 
     def seat_at(self, step: i64, first: i64) -> i64:
         seat = first + self._order[step]
         return seat if seat < self.seats else seat - self.seats
+
+    def steps_of(self, seat: i64, first: i64) -> i64:
+        """The set of a seat's steps."""
+        return self._steps_of[seat - first if seat >= first else seat - first + self.seats]
 
     def discards_at(self, step: i64) -> bool:
         return self.seats == 2 and step > 0 and step & 1 == 0
@@ -43,8 +48,10 @@ class Draft:
 class Roles:
     def __init__(self, draft: Draft) -> None:
         self.draft: Final = draft
-        self.holders: Final = vec[i64]([NOBODY] * ROLES)  # by character
-        self.choices: Final = zeros(ROLES)  # by step of the draft
+        self.held: i64 = 0  # by anyone
+        self._hands: i64 = 0  # 8 bits for each seat: the set that it holds
+        self._holders: i64 = 0  # 4 bits for each character: its seat + 1
+        self._choices: i64 = 0  # 4 bits for each step of the draft: the character
         self.step: i64 = 0
         self.first: i64 = 0  # who had the crown in the draft
         self.face_up: i64 = 0
@@ -56,12 +63,8 @@ class Roles:
 
     def copy(self) -> Roles:
         twin = self.public_copy()
-        for index in range(i64(ROLES)):
-            twin.holders[index] = self.holders[index]
-            twin.choices[index] = self.choices[index]
-        twin.step = self.step
-        twin.dealt = self.dealt
-        twin.taken = self.taken
+        twin.held, twin._hands, twin._holders, twin._choices = self.held, self._hands, self._holders, self._choices
+        twin.step, twin.dealt, twin.taken = self.step, self.dealt, self.taken
         return twin
 
     def public_copy(self) -> Roles:
@@ -74,16 +77,19 @@ class Roles:
         twin.robbed = self.robbed
         return twin
 
+    def progress(self) -> i64:
+        """A number below 2**24 that changes whenever anything here does, within a round."""
+        return self.dealt << 16 | self.step << 12 | self.called + 1 << 8 | self.killed + 1 << 4 | self.robbed + 1
+
     # The draft.
 
     def deal(self, crown: i64, rng: Rng) -> None:
         """Lays out a new round's characters. Dealing again until the King is not face up comes to the same."""
-        for character in range(i64(ROLES)):
-            self.holders[character] = NOBODY
+        self.held = self._hands = self._holders = self._choices = 0
         self.first = crown
         self.step = self.taken = self.face_up = 0
         self.called = self.killed = self.robbed = NONE
-        for _ in range(self.draft.face_up):
+        for _card in range(self.draft.face_up):
             self.face_up |= only(any_of(self.hidden() & ~only(KING), rng))
         self.dealt = self.hidden() & ~only(any_of(self.hidden(), rng))
 
@@ -100,15 +106,24 @@ class Roles:
         """What was on offer at this step or an earlier one."""
         offered: i64 = self.hidden() if self.draft.offers_face_down_at(step) else self.dealt
         for earlier in range(step):
-            offered &= ~only(self.choices[earlier])
+            offered &= ~only(self.choice(earlier))
         return offered
 
     def choose(self, character: i64) -> None:
         if not self.draft.discards_at(self.step):
-            self.holders[character] = self.chooser()
-        self.choices[self.step] = character
+            self.give(character, self.chooser())
+        self._choices |= character << 4 * self.step
         self.taken |= only(character)
         self.step += 1
+
+    def choice(self, step: i64) -> i64:
+        return self._choices >> 4 * step & 15
+
+    def give(self, character: i64, seat: i64) -> None:
+        self.taken |= only(character)
+        self.held |= only(character)
+        self._hands |= only(character) << ROLES * seat
+        self._holders |= seat + 1 << 4 * character
 
     # Where the characters are.
 
@@ -116,21 +131,21 @@ class Roles:
         """The characters that are in the game and not face up."""
         return self.draft.characters & ~self.face_up
 
+    def holder(self, character: i64) -> i64:
+        """A seat, or NOBODY."""
+        return (self._holders >> 4 * character & 15) - 1
+
     def held_by(self, seat: i64) -> i64:
-        held: i64 = 0
-        for character in range(i64(ROLES)):
-            if self.holders[character] == seat:
-                held |= only(character)
-        return held
+        return self._hands >> ROLES * seat & ALL_ROLES
 
     def face_down(self) -> i64:
         """The card laid down at the deal, those discarded, and after the draft the one left over."""
         passed_on = self.dealt & ~self.taken if self.drafting() else i64(0)
-        return self.hidden() & self.held_by(NOBODY) & ~passed_on
+        return self.hidden() & ~self.held & ~passed_on
 
     def revealed(self) -> i64:
         """The characters of which everyone knows who holds them, or that nobody does."""
-        revealed = (only(self.called + 1) - 1) & ALL_ROLES
+        revealed = below(self.called + 1) & ALL_ROLES
         if self.killed != NONE and not (self.killed == KING and self.called == ROLES):
             revealed &= ~only(self.killed)
         return revealed

@@ -11,12 +11,14 @@ from mypy_extensions import i64
 from simcli.core.buffers import Actions
 from simcli.core.rng import Rng
 
+# Shifted by 0 to 31 places, this number shows 32 different values in its bits 27 to 31: a de Bruijn sequence.
+_WHEEL: Final = 0x077CB531
+
 
 def _exponents() -> vec[i64]:
-    """The first 32 powers of two all leave different remainders when divided by 37."""
-    exponents = vec[i64]([0] * 37)
+    exponents = vec[i64]([0] * 32)
     for exponent in range(32):
-        exponents[(1 << exponent) % 37] = exponent
+        exponents[_WHEEL << exponent >> 27 & 31] = exponent
     return exponents
 
 
@@ -27,26 +29,30 @@ def only(member: i64) -> i64:
     return i64(1) << member
 
 
+def below(member: i64) -> i64:
+    """The set of all that come before a member."""
+    return only(member) - 1
+
+
 def has(members: i64, member: i64) -> bool:
     return (members >> member) & 1 != 0
 
 
 def lowest(members: i64) -> i64:
     """The first member of a set that is not empty. `members &= members - 1` then removes it."""
-    return _EXPONENTS[(members & -members) % 37]
+    return _EXPONENTS[(members & -members) * _WHEEL >> 27 & 31]
 
 
 def size_of(members: i64) -> i64:
-    size: i64 = 0
-    while members:
-        members &= members - 1
-        size += 1
-    return size
+    """Adds up the bits in pairs, then in fours, then in bytes."""
+    pairs = members - (members >> 1 & 0x5555_5555)
+    fours = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333)
+    return (fours + (fours >> 4) & 0x0F0F_0F0F) * 0x0101_0101 >> 24 & 255
 
 
 def any_of(members: i64, rng: Rng) -> i64:
     """A random member of a set that is not empty."""
-    for _ in range(rng.below(size_of(members))):
+    for _skipped in range(rng.below(size_of(members))):
         members &= members - 1
     return lowest(members)
 

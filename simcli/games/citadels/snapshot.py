@@ -37,7 +37,7 @@ def write_snapshot(state: CitadelsState) -> dict[str, Any]:
     if state.phase == KEEPING:
         data["turn"]["drawn"] = table.drawn.names()
     if roles.dealt:
-        choices = [CHARACTERS[roles.choices[step]] for step in range(roles.step)]
+        choices = [CHARACTERS[roles.choice(step)] for step in range(roles.step)]
         data["draft"] = {"first": roles.first + 1, "dealt": named(roles.dealt, CHARACTERS), "choices": choices}
     data["moves"] = [write_move(move) for move in table.moves]
     data["record"] = [
@@ -110,6 +110,6 @@ def _seen(roles: Roles, viewer: int) -> list[dict[str, Any]]:
             if offered & ~roles.dealt:
                 entry["face_down"] = named(offered & ~roles.dealt, CHARACTERS)
             if step < roles.step:
-                entry["discarded" if roles.draft.discards_at(step) else "picked"] = CHARACTERS[roles.choices[step]]
+                entry["discarded" if roles.draft.discards_at(step) else "picked"] = CHARACTERS[roles.choice(step)]
             seen.append(entry)
     return seen

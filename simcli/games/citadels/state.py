@@ -65,6 +65,7 @@ from simcli.games.citadels.choices import list_choices
 from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.ledger import BUILT, DESTROYED, GOLD_STOLEN, KILLED, LOST, PICKED, ROBBED
 from simcli.games.citadels.roles import Roles
+from simcli.games.citadels.sets import below, lowest
 from simcli.games.citadels.snapshot import write_snapshot
 from simcli.games.citadels.table import Table
 from simcli.games.citadels.view import CitadelsView
@@ -169,9 +170,9 @@ class CitadelsState(State):
             self.table.swap(self.seat, action - SWAP)
 
     def _draw_cards(self) -> None:
-        game, player = self.citadels, self.table.players[self.seat]
-        count = min(game.turn_draw + (1 if game.has_power(player, OBSERVATORY) else 0), self.table.deck.size)
-        to_keep: i64 = 2 if game.has_power(player, LIBRARY) else 1
+        game, city = self.citadels, self.table.players[self.seat].city
+        count = min(game.turn_draw + (1 if city.has_power(OBSERVATORY) else 0), self.table.deck.size)
+        to_keep: i64 = 2 if city.has_power(LIBRARY) else 1
         if count <= to_keep:
             self.table.draw(self.seat, count)
             self._end_gathering()
@@ -222,7 +223,7 @@ class CitadelsState(State):
     def _offer_ruin(self) -> None:
         """Asks the next owner of a graveyard, round the table from the Warlord. With none left, the turn ends."""
         seat = (self.seat + 1) % self.game.seats
-        while seat != self.roles.holders[WARLORD]:
+        while seat != self.roles.holder(WARLORD):
             if self.may_recover(seat):
                 self.seat = seat
                 self.phase = RECOVERING
@@ -233,7 +234,7 @@ class CitadelsState(State):
 
     def may_recover(self, seat: i64) -> bool:
         player = self.table.players[seat]
-        return self.citadels.has_power(player, GRAVEYARD) and player.gold >= GRAVEYARD_PRICE
+        return player.city.has_power(GRAVEYARD) and player.gold >= GRAVEYARD_PRICE
 
     # Whose turn comes next.
 
@@ -257,13 +258,14 @@ class CitadelsState(State):
     def _call_next(self) -> None:
         roles = self.roles
         self.used = self.built = 0
-        for character in range(roles.called + 1, i64(ROLES)):
-            seat = roles.holders[character]
-            if seat != NOBODY and character == roles.killed:
-                self.ledger.add(seat, KILLED + character, 1)
-            elif seat != NOBODY:
-                self._start_turn(seat, character)
+        waiting = roles.held & ~below(roles.called + 1)
+        while waiting:
+            character = lowest(waiting)
+            waiting &= waiting - 1
+            if character != roles.killed:
+                self._start_turn(roles.holder(character), character)
                 return
+            self.ledger.add(roles.holder(character), KILLED + character, 1)
         roles.called = ROLES
         self._end_round()
 
@@ -274,7 +276,7 @@ class CitadelsState(State):
         if character == KING:
             self.crown = seat
         if character == self.roles.robbed:
-            thief, loot = self.roles.holders[THIEF], self.table.players[seat].gold
+            thief, loot = self.roles.holder(THIEF), self.table.players[seat].gold
             self.table.players[seat].gold = 0
             self.table.players[thief].gold += loot
             if thief != seat:
@@ -285,8 +287,8 @@ class CitadelsState(State):
 
     def _end_round(self) -> None:
         self.phase = SETTING_UP
-        if self.roles.holders[KING] != NOBODY:
-            self.crown = self.roles.holders[KING]
+        if self.roles.holder(KING) != NOBODY:
+            self.crown = self.roles.holder(KING)
         if self.first_to_finish() != NOBODY:
             self.finish(WIN)
         elif self.round >= self.citadels.max_rounds:
@@ -317,7 +319,7 @@ class CitadelsState(State):
         for other in self.table.players:
             lead = i64(0) if other is own else game.score(other) - score
             if lead == 0 and other is not own:
-                lead = game.district_points(other) - game.district_points(own)
+                lead = other.city.points - own.city.points
             if lead > 0 or (lead == 0 and other.gold > own.gold):
                 ahead += 1
         return float(-ahead)

@@ -62,7 +62,7 @@ def narrate(before: State | None, action: int, after: State) -> list[str]:
     roles = then.roles if round_over and then.phase != DRAFTING else now.roles
     for character in range(then.roles.called + 1, ROLES if round_over else now.roles.called + 1):
         lines += _call(then, roles, character, drawn)
-    if round_over and roles.killed == KING and roles.holders[KING] != NOBODY:
+    if round_over and roles.killed == KING and roles.holder(KING) != NOBODY:
         lines.append(f"  Seat {now.crown + 1}, the murdered King, takes the crown.")
     return [*lines, _heading(now)] if now.round != then.round else lines
 
@@ -88,7 +88,7 @@ def _listed(cards: list[str]) -> str:
 
 
 def _call(then: CitadelsState, roles: Roles, character: int, drawn: list[str]) -> list[str]:
-    game, seat = then.citadels, roles.holders[character]
+    game, seat = then.citadels, roles.holder(character)
     if seat == NOBODY:
         return []
     if character == roles.killed:
@@ -98,7 +98,7 @@ def _call(then: CitadelsState, roles: Roles, character: int, drawn: list[str]) -
     if character == KING:
         lines.append(f"{who} {'keeps' if seat == then.crown else 'takes'} the crown.")
     if character == roles.robbed:
-        lines.append(f"{who} is robbed of {gold} gold by seat {roles.holders[THIEF] + 1}.")
+        lines.append(f"{who} is robbed of {gold} gold by seat {roles.holder(THIEF) + 1}.")
     if game.bonus_at_start:
         lines += [f"    {line}" for line in _bonus(then, seat, character, drawn)]
     return lines
@@ -143,7 +143,7 @@ def _gather(then: CitadelsState, action: int, now: CitadelsState, drawn: list[st
     if action == TAKE_GOLD:
         lines = [f"{who} takes {game.turn_gold} gold."]
     elif action == DRAW_CARDS:
-        count = game.turn_draw + game.has_power(then.table.players[then.seat], OBSERVATORY)
+        count = game.turn_draw + then.table.players[then.seat].city.has_power(OBSERVATORY)
         lines, drawn = [f"{who} draws {_listed(drawn[:count])}."], drawn[count:]
     else:
         lines = [f"{who} keeps {DISTRICTS[action - KEEP]}."]

@@ -13,7 +13,49 @@ from simcli.core.state import NOBODY
 from simcli.games.citadels.cards import ROLES
 from simcli.games.citadels.piles import zeros
 from simcli.games.citadels.roles import Roles
-from simcli.games.citadels.sets import any_of, lowest, only, size_of
+from simcli.games.citadels.sets import any_of, below, has, lowest, only, size_of
+
+
+def may_hold(roles: Roles, seat: i64, owner: i64) -> i64:
+    """The characters that the draft and the calling leave open for another seat."""
+    characters: i64 = 0
+    if roles.dealt:
+        slots = roles.draft.steps_of(owner, roles.first) & below(roles.step)
+        while slots:
+            slot = lowest(slots)
+            slots &= slots - 1
+            if not roles.draft.discards_at(slot):
+                characters |= _may_be(roles, seat, slot)
+    elif roles.held_by(owner):
+        characters = roles.hidden()
+    return characters & ~roles.held_by(seat) & _not_ruled_out(roles, owner)
+
+
+def _turns_to_choose(roles: Roles, seat: i64) -> i64:
+    """The set of steps at which a seat has been passed the characters."""
+    return roles.draft.steps_of(seat, roles.first) & below(roles.step + 1)
+
+
+def _may_be(roles: Roles, seat: i64, slot: i64) -> i64:
+    """What may have been taken at a step of the draft, going by what the seat was passed."""
+    allowed, steps = roles.hidden(), _turns_to_choose(roles, seat)
+    if has(steps, slot):
+        return only(roles.choice(slot))
+    while steps:
+        step = lowest(steps)
+        steps &= steps - 1
+        if slot < step:
+            allowed &= ~roles.offered_at(step)
+        elif roles.draft.offers_face_down_at(slot):
+            allowed &= ~only(roles.choice(step))
+        else:
+            allowed &= roles.offered_at(step) & ~only(roles.choice(step))
+    return allowed
+
+
+def _not_ruled_out(roles: Roles, owner: i64) -> i64:
+    """By the calling."""
+    return ~roles.revealed() | (~roles.held if owner == NOBODY else roles.held_by(owner))
 
 
 @final
@@ -28,66 +70,43 @@ class Suspects:
         self._dealt_count: Final = size_of(roles.dealt)
         self._dealt: i64 = 0  # those that the seat saw passed to it
         self._not_dealt: i64 = 0  # those that it saw lie face down
-        self._shown: Final = roles.revealed() & ~roles.held_by(NOBODY)
-        self._ways = vec[i64]()
+        self._shown: Final = roles.revealed() & roles.held
+        self._ways: Final = vec[i64]([-1] * (1 << ROLES))
         if roles.dealt:
             self._watch_draft(roles, seat)
         else:
             self._count_hands(roles, seat)
-        for slot in range(self._slots):
-            self._allowed[slot] &= ~roles.revealed() | roles.held_by(self._owners[slot])
 
-    def _add_slot(self, owner: i64, allowed: i64) -> None:
+    def _add_slot(self, roles: Roles, owner: i64, allowed: i64) -> None:
         self._owners[self._slots] = owner
-        self._allowed[self._slots] = allowed
+        self._allowed[self._slots] = allowed & _not_ruled_out(roles, owner)
         self._slots += 1
 
     def _watch_draft(self, roles: Roles, seat: i64) -> None:
         draft = roles.draft
         for step in range(roles.step):
             owner: i64 = i64(NOBODY) if draft.discards_at(step) else draft.seat_at(step, roles.first)
-            self._add_slot(owner, roles.hidden())
-        for step in range(min(roles.step + 1, draft.steps)):
-            if draft.seat_at(step, roles.first) != seat:
-                continue
-            offered = roles.offered_at(step)
-            self._dealt |= offered & roles.dealt
-            self._not_dealt |= offered & ~roles.dealt
-            for slot in range(self._slots):
-                if slot < step:
-                    self._allowed[slot] &= ~offered
-                elif slot == step:
-                    self._allowed[slot] = only(roles.choices[step])
-                elif not draft.offers_face_down_at(slot):
-                    self._allowed[slot] &= offered & ~only(roles.choices[step])
-                else:
-                    self._allowed[slot] &= ~only(roles.choices[step])
+            self._add_slot(roles, owner, _may_be(roles, seat, step))
+        for step in range(draft.steps):
+            if has(_turns_to_choose(roles, seat), step):
+                self._dealt |= roles.offered_at(step) & roles.dealt
+                self._not_dealt |= roles.offered_at(step) & ~roles.dealt
 
     def _count_hands(self, roles: Roles, seat: i64) -> None:
         """For a position that starts after the draft, in which a seat has seen only its own characters."""
         own = roles.held_by(seat)
         for owner in range(roles.draft.seats):
-            for _ in range(size_of(roles.held_by(owner))):
-                self._add_slot(owner, own if owner == seat else roles.hidden() & ~own)
-
-    def may_hold(self, owner: i64) -> i64:
-        """The characters that the draft and the calling leave open for a seat."""
-        characters: i64 = 0
-        for slot in range(self._slots):
-            if self._owners[slot] == owner:
-                characters |= self._allowed[slot]
-        return characters
+            for _card in range(size_of(roles.held_by(owner))):
+                self._add_slot(roles, owner, own if owner == seat else roles.hidden() & ~own)
 
     def imagine(self, rng: Rng) -> Roles:
         """One of the drafts that fit, each as likely as any other."""
-        self._ways = vec[i64]([-1] * (1 << ROLES))
         roles, draft = self._public.public_copy(), self._public.draft
         dealt = self._dealt
         for slot in range(self._slots):
             character = self._fill(slot, roles.taken, rng)
             if self._dealt_count == 0:
-                roles.holders[character] = self._owners[slot]
-                roles.taken |= only(character)
+                roles.give(character, self._owners[slot])
             else:
                 roles.choose(character)
                 if not draft.offers_face_down_at(slot):

@@ -9,24 +9,26 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simcli.games.citadels.cards import KINDS, NONE
+from simcli.games.citadels.city import Player
 from simcli.games.citadels.moves import BOTTOM, CITY, TABLE, TOP, move_of
-from simcli.games.citadels.piles import Pile, Player, Row
-from simcli.games.citadels.sets import lowest, only
+from simcli.games.citadels.piles import Pile, Row
+from simcli.games.citadels.sets import below, lowest, only
 
 
 @final
 class Table:
-    def __init__(self, players: list[Player], deck: Row, drawn: Row, left_out: Pile, moves: vec[i64]) -> None:
+    def __init__(self, players: vec[Player], deck: Row, drawn: Row, left_out: Pile, moves: vec[i64]) -> None:
         self.players: Final = players
         self.deck: Final = deck
         self.drawn: Final = drawn  # by `draw cards`, and not yet kept
         self.ruin: i64 = NONE  # destroyed, while a graveyard's owner decides
         self.left_out: Final = left_out  # of the position that the game started from; it never changes
         self.moves = moves
-        self._everyone: Final = only(len(players)) - 1
+        self.largest_city: i64 = _largest_city(players)
+        self._everyone: Final = below(len(players))
 
     def copy(self) -> Table:
-        players = [player.with_hand(player.hand.copy()) for player in self.players]
+        players = vec[Player]([player.with_hand(player.hand.copy()) for player in self.players])
         twin = Table(players, self.deck.copy(), self.drawn.copy(), self.left_out, self.moves[:])
         twin.ruin = self.ruin
         return twin
@@ -35,21 +37,21 @@ class Table:
         self.moves = append(self.moves, move_of(district, origin, target, witnesses))
 
     def draw(self, seat: i64, count: i64) -> None:
-        for _ in range(min(count, self.deck.size)):
-            district = self.deck.take(0)
+        for _card in range(min(count, self.deck.size)):
+            district = self.deck.take_first()
             self.players[seat].hand.add(district)
             self._record(district, TOP, seat, only(seat))
 
     def draw_from_below(self, seat: i64, count: i64) -> None:
-        for _ in range(min(count, self.deck.size)):
+        for _card in range(min(count, self.deck.size)):
             district = self.deck.take(self.deck.size - 1)
             self.players[seat].hand.add(district)
             self._record(district, BOTTOM, seat, only(seat))
 
     def look(self, seat: i64, count: i64) -> None:
         """Draws cards to choose from."""
-        for _ in range(min(count, self.deck.size)):
-            district = self.deck.take(0)
+        for _card in range(min(count, self.deck.size)):
+            district = self.deck.take_first()
             self.drawn.add(district)
             self._record(district, TOP, TABLE, only(seat))
 
@@ -60,7 +62,7 @@ class Table:
 
     def return_drawn(self, seat: i64) -> None:
         while self.drawn.size:
-            district = self.drawn.take(0)
+            district = self.drawn.take_first()
             self.deck.add(district)
             self._record(district, TABLE, BOTTOM, only(seat))
 
@@ -81,17 +83,19 @@ class Table:
         while kinds:
             district = lowest(kinds)
             kinds &= kinds - 1
-            for _ in range(hand.counts[district]):
+            for _card in range(hand.counts[district]):
                 self._record(district, origin, target, witnesses)
 
     def build(self, seat: i64, district: i64) -> None:
         player = self.players[seat]
         player.hand.remove(district)
-        player.city.add(district)
+        player.city.build(district)
+        self.largest_city = max(self.largest_city, player.city.size)
         self._record(district, seat, CITY, self._everyone)
 
     def destroy(self, seat: i64, district: i64) -> None:
-        self.players[seat].city.remove(district)
+        self.players[seat].city.lose(district)
+        self.largest_city = _largest_city(self.players)
         self.ruin = district
 
     def recover_ruin(self, seat: i64) -> None:
@@ -116,3 +120,10 @@ class Table:
         if self.ruin != NONE:
             counts[self.ruin] += 1
         return counts
+
+
+def _largest_city(players: vec[Player]) -> i64:
+    largest: i64 = 0
+    for player in players:
+        largest = max(largest, player.city.size)
+    return largest

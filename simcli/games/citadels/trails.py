@@ -52,7 +52,7 @@ class Trails:
         sizes = first_sizes(table)
         for place in range(i64(TOP + 1)):
             if place != seat:
-                for _ in range(sizes[place]):
+                for _card in range(sizes[place]):
                     self._arrive(place, NONE, NONE, NONE)
         for index in range(self.moves_made):
             self._follow(index, table.moves[index])
@@ -77,7 +77,7 @@ class Trails:
 
     def _leave(self, place: i64) -> i64:
         if place > TABLE:
-            return self.deck.take(i64(0) if place == TOP else self.deck.size - 1)
+            return self.deck.take_first() if place == TOP else self.deck.take(self.deck.size - 1)
         self._sizes[place] -= 1
         return self._latest[place]
 

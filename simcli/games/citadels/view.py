@@ -18,13 +18,13 @@ from simcli.games.citadels.cards import (
     ROLES,
     SETTING_UP,
 )
+from simcli.games.citadels.city import COLOUR_OF, Player
 from simcli.games.citadels.districts import COLOURS, DISTRICTS
 from simcli.games.citadels.ledger import empty_ledger
-from simcli.games.citadels.piles import Player
-from simcli.games.citadels.sets import named
+from simcli.games.citadels.sets import lowest, named, only
 from simcli.games.citadels.shuffle import Shuffler
 from simcli.games.citadels.snapshot import write_view
-from simcli.games.citadels.suspects import Suspects
+from simcli.games.citadels.suspects import Suspects, may_hold
 from simcli.games.citadels.trails import Trails
 
 if TYPE_CHECKING:
@@ -41,7 +41,11 @@ class CitadelsView(View):
     def __init__(self, state: CitadelsState, seat: i64) -> None:
         super().__init__(state, seat)
         self._now: Final = state
+        self._players: Final = state.table.players
+        self._own: Final = state.table.players[seat]
         self._shuffler: Shuffler | None = None
+        self._suspects: Suspects | None = None
+        self._suspected_at: i64 = 0
 
     def data(self) -> dict[str, Any]:
         return write_view(self._now, self.seat)
@@ -53,13 +57,20 @@ class CitadelsView(View):
             chooses = now.phase == KEEPING and now.seat == self.seat
             shuffler = Shuffler(Trails(now.table, self.seat, chooses, now.citadels.copies))
             self._shuffler = shuffler
-        table, roles = shuffler.imagine(now.table, rng), Suspects(now.roles, self.seat).imagine(rng)
+        suspects, moment = self._suspects, now.round << 24 | now.roles.progress()
+        if suspects is None or moment != self._suspected_at:
+            suspects = Suspects(now.roles, self.seat)
+            self._suspects, self._suspected_at = suspects, moment
+        table, roles = shuffler.imagine(now.table, rng), suspects.imagine(rng)
         return now.with_parts(rng, table, roles, empty_ledger(self.seats))
 
-    def _player(self, seat: i64) -> Player:
+    def _checked(self, seat: i64) -> i64:
         if not OWN <= seat < self._now.game.seats:
             raise ValueError(f"There is no seat {seat}: in Python they count from 0 to {self.seats - 1}.")
-        return self._now.table.players[self.seat if seat == OWN else seat]
+        return self.seat if seat == OWN else seat
+
+    def _player(self, seat: i64) -> Player:
+        return self._players[self._checked(seat)]
 
     # The table.
 
@@ -106,7 +117,7 @@ class CitadelsView(View):
     # Districts, by name.
 
     def hand(self) -> list[str]:
-        return self._player(OWN).hand.names()
+        return self._own.hand.names()
 
     def city(self, seat: i64 = OWN) -> list[str]:
         return self._player(seat).city.names()
@@ -122,7 +133,7 @@ class CitadelsView(View):
         return self.citadels.points[index_of(district, DISTRICTS, "district")]
 
     def colour(self, district: str) -> str:
-        return COLOURS[self.citadels.colour[index_of(district, DISTRICTS, "district")]]
+        return COLOURS[COLOUR_OF[index_of(district, DISTRICTS, "district")]]
 
     # Characters, by name.
 
@@ -144,33 +155,58 @@ class CitadelsView(View):
 
     def characters(self, seat: i64 = OWN) -> list[str]:
         """This seat's own characters, or those of another that have been called."""
-        return named(self.character_set(seat), CHARACTERS)
+        return named(self.character_set(self._checked(seat)), CHARACTERS)
 
     def suspects(self, seat: i64) -> list[str]:
         """The characters that a seat may hold, going by this seat's draft and by the calling."""
-        return named(self.suspect_set(seat), CHARACTERS)
+        return named(self.suspect_set(self._checked(seat)), CHARACTERS)
 
     def income(self, character: str, seat: i64 = OWN) -> int:
         """What `income` would pay a seat as this character."""
-        return self.income_as(index_of(character, CHARACTERS, "character"), seat)
+        return self.income_as(index_of(character, CHARACTERS, "character"), self._checked(seat))
 
-    # The same by number, for compiled players. A set has a bit for each district or character.
+    # The same by number, for compiled players, whose seats need no check. A set has a bit for each member.
+
+    def gold_of(self, seat: i64) -> i64:
+        return self._players[seat].gold
+
+    def score_of(self, seat: i64) -> i64:
+        return self._now.citadels.score(self._players[seat])
+
+    def cards_of(self, seat: i64) -> i64:
+        return self._players[seat].hand.size
+
+    def districts_of(self, seat: i64) -> i64:
+        return self._players[seat].city.size
+
+    def largest_city(self) -> i64:
+        return self._now.table.largest_city
+
+    def allowed_set(self, action: i64, members: i64) -> i64:
+        """Those members for which `action` + the member is not forbidden to this seat."""
+        rest = i64(0) if self._now.handicaps is None else members
+        while rest:
+            member = lowest(rest)
+            rest &= rest - 1
+            if not self.allows(action + member):
+                members &= ~only(member)
+        return members
 
     def hand_set(self) -> i64:
-        return self._player(OWN).hand.kinds
+        return self._own.hand.kinds
 
     def hand_count(self, district: i64) -> i64:
-        return self._player(OWN).hand.counts[district]
+        return self._own.hand.counts[district]
 
     def city_set(self, seat: i64) -> i64:
-        return self._player(seat).city.kinds
+        return self._players[seat].city.kinds
 
     def income_as(self, character: i64, seat: i64) -> i64:
-        return self._now.citadels.income(self._player(seat), character)
+        return self._now.citadels.income(self._players[seat], character)
 
     def destroy_price(self, district: i64, seat: i64) -> i64:
         """-1 for a keep or in a complete city. It takes no account of the Bishop."""
-        return self._now.citadels.destroy_price(self._player(seat), district)
+        return self._now.citadels.destroy_price(self._players[seat], district)
 
     def called_number(self) -> i64:
         return self._now.roles.called
@@ -184,15 +220,11 @@ class CitadelsView(View):
         return self._now.roles.hidden()
 
     def character_set(self, seat: i64) -> i64:
-        roles = self._now.roles
-        if self._player(seat) is self._player(OWN):
-            return roles.held_by(self.seat)
-        return roles.held_by(seat) & roles.revealed()
+        held = self._now.roles.held_by(seat)
+        return held if seat == self.seat else held & self._now.roles.revealed()
 
     def suspect_set(self, seat: i64) -> i64:
-        if self._player(seat) is self._player(OWN):
-            return self._now.roles.held_by(self.seat)
-        return Suspects(self._now.roles, self.seat).may_hold(seat) & ~self._now.roles.held_by(self.seat)
+        return self._now.roles.held_by(seat) if seat == self.seat else may_hold(self._now.roles, self.seat, seat)
 
 
 def _character(number: i64) -> str | None:

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What districts are worth to one seat, and how much each rival matters."""
+"""What districts are worth to one seat."""
 
 from __future__ import annotations
 
@@ -10,14 +10,12 @@ from mypy_extensions import i64
 
 from simcli.games.citadels.cards import (
     BUILD,
-    COLOUR_COUNT,
     GRAVEYARD,
     GREAT_WALL,
     HAUNTED_CITY,
     KINDS,
     LABORATORY,
     LIBRARY,
-    MAX_SEATS,
     NONE,
     OBSERVATORY,
     SCHOOL_OF_MAGIC,
@@ -25,6 +23,7 @@ from simcli.games.citadels.cards import (
     SPECIAL,
     THE_KEEP,
 )
+from simcli.games.citadels.city import COLOUR_OF, OF_COLOUR
 from simcli.games.citadels.game import Citadels
 from simcli.games.citadels.sets import has, lowest, only, size_of
 from simcli.games.citadels.view import CitadelsView
@@ -32,122 +31,151 @@ from simcli_strategies.citadels.style import Style
 
 ROUNDS_PER_DISTRICT: Final = 1.3
 TURNS_OF_SAVING: Final = 5  # it gives up on a district that takes more
-COMFORTABLE_GOLD: Final = 6.0  # with more than this, a gold is worth less
+COMFORTABLE_GOLD: Final = 6  # with more than this, a gold is worth less
 
 
 @final
 class Appraiser:
-    """`survey` starts each decision, so nothing is remembered from one to the next."""
+    """`survey` starts a decision. Prices are kept only while all that they rest on stays the same."""
 
     def __init__(self, game: Citadels, style: Style) -> None:
         self._game: Final = game
         self._style: Final = style
-        self.rounds_left = 0.0  # after this one
-        self.gold_worth = 0.0
+        self._duplicates: Final = game.duplicates
+        self._savings: Final = TURNS_OF_SAVING * (game.turn_gold + game.merchant_gold + game.turn_income)
+        # By district.
+        self._points: Final = vec[float]([float(points) for points in game.points])
+        self._costs: Final = vec[float]([float(cost) for cost in game.cost])
+        self._yields: Final = vec[float]([_yield(game, style, district) for district in range(i64(KINDS))])
+        self._exposed: Final = game.affordable(game.warlord_discount)
+
         self.wanted: i64 = 0  # the districts in its hand that it could and would build
-        self._city: i64 = 0
-        self._colours: i64 = 0
-        self._missing_colours: i64 = 0
+        # What prices rest on.
+        self.rounds_left = 0.0  # after this one
+        self._city: i64 = NONE
         self._to_go: i64 = 0
+        self._gold: i64 = 0  # no less than COMFORTABLE_GOLD
+        # What follows from that.
+        self.gold_worth = 0.0
         self._last_round = False
-        # Worked out when first asked for in a decision.
-        self._profits: Final = vec[float]([0.0] * KINDS)
+        self._new_colours: i64 = 0  # the districts that would bring one
+        self._missing_colours: i64 = 0
         self._priced: i64 = 0
-        self._prospects: Final = vec[float]([0.0] * MAX_SEATS)
-        self._sized_up: i64 = 0
+        self._profitable: i64 = 0
+        self._profits: Final = vec[float]([0.0] * KINDS)
 
     def survey(self, view: CitadelsView) -> None:
         game, seat = self._game, view.seat
-        largest: i64 = 0
-        for each in range(game.seats):
-            largest = max(largest, view.city_size(each))
-        self._last_round = largest >= game.city_size or view.round >= game.max_rounds
-        to_go = min(float(game.city_size - largest) * ROUNDS_PER_DISTRICT, float(game.max_rounds - view.round))
-        self.rounds_left = 0.0 if self._last_round else min(to_go, 12.0)
-        plenty = max(1.0, float(view.gold(seat)) / COMFORTABLE_GOLD)
-        self.gold_worth = 0.01 if self._last_round else self._style.gold / plenty
-        self._city = view.city_set(seat)
-        self._to_go = game.city_size - view.city_size(seat)
-        haunted = game.powers and has(self._city, HAUNTED_CITY)
-        self._colours = game.colours_of(self._city & ~only(HAUNTED_CITY) if haunted else self._city)
-        self._missing_colours = COLOUR_COUNT - size_of(self._colours) - (1 if haunted else 0)
-        self.wanted = self._priced = self._sized_up = 0
-        reach = view.gold(seat) + TURNS_OF_SAVING * (game.turn_gold + game.merchant_gold + game.turn_income)
-        kinds = view.hand_set()
-        while kinds:
-            district = lowest(kinds)
-            kinds &= kinds - 1
-            if self.may_build(view, district) and game.cost[district] <= reach and self.profit(district) > 0:
-                self.wanted |= only(district)
+        to_build, to_play = game.city_size - view.largest_city(), game.max_rounds - view.round
+        rounds_left = min(float(to_build) * ROUNDS_PER_DISTRICT, float(min(to_play, i64(12))))
+        city, to_go, gold = view.city_set(seat), game.city_size - view.districts_of(seat), view.gold_of(seat)
+        self._rest_on(max(0.0, rounds_left), city, to_go, max(gold, i64(COMFORTABLE_GOLD)))
+        kinds = self._buildable(view, view.hand_set()) & game.affordable(gold + self._savings)
+        if kinds & ~self._priced:
+            self._price(kinds & ~self._priced)
+        self.wanted = kinds & self._profitable
 
-    def may_build(self, view: CitadelsView, district: i64) -> bool:
-        return (self._game.duplicates or not has(self._city, district)) and view.allows(BUILD + district)
+    def _rest_on(self, rounds_left: float, city: i64, to_go: i64, gold: i64) -> None:
+        if city != self._city:
+            self._count_colours(city)
+        elif rounds_left == self.rounds_left and to_go == self._to_go and gold == self._gold:
+            return
+        self.rounds_left, self._city, self._to_go, self._gold = rounds_left, city, to_go, gold
+        self._last_round = rounds_left == 0
+        self.gold_worth = 0.01 if self._last_round else self._style.gold / (float(gold) / COMFORTABLE_GOLD)
+        self._priced = self._profitable = 0
+
+    def _count_colours(self, city: i64) -> None:
+        haunted = city & only(HAUNTED_CITY) if self._game.powers else i64(0)
+        new_colours: i64 = 0
+        missing: i64 = -1 if haunted else 0
+        for districts in OF_COLOUR:
+            lacks = i64(districts & city & ~haunted == 0)
+            new_colours |= districts * lacks
+            missing += lacks
+        self._new_colours, self._missing_colours = new_colours, missing
+
+    def _buildable(self, view: CitadelsView, kinds: i64) -> i64:
+        return view.allowed_set(BUILD, kinds if self._duplicates else kinds & ~self._city)
 
     # Districts.
 
-    def profit(self, district: i64) -> float:
-        """What building a district gains, beyond the worth of the gold that it costs."""
-        if not has(self._priced, district):
-            self._priced |= only(district)
-            self._profits[district] = self._price(district)
-        return self._profits[district]
-
-    def _price(self, district: i64) -> float:
-        game, style = self._game, self._style
-        worth = float(game.points[district]) + self._for_colour(district)
+    def _price(self, kinds: i64) -> None:
+        """Finds the profit of each: what building it gains, beyond the worth of the gold that it costs."""
+        game, style, last = self._game, self._style, self._last_round
+        for_colour, new_colours, exposed = self._for_colour(), self._new_colours, i64(0)
+        for_finish, haste = 0.0, 0.0 if last else style.haste
         if self._to_go == 1:
-            worth += float(game.bonus_complete + (i64(0) if self._last_round else game.bonus_first))
-        if not self._last_round:
-            worth += style.haste
-            if game.colour[district] != SPECIAL:
-                alike = size_of(self._city & game.of_colour[game.colour[district]])
-                worth += style.rent * float(game.turn_income) * self.rounds_left * (1.0 + 0.5 * float(alike))
-            elif game.powers:
-                worth += style.power * _power_a_round(district) * self.rounds_left
-            if game.cost[district] <= game.warlord_discount and self._to_go > 1:
-                worth -= style.exposure
-        return worth - self.gold_worth * float(game.cost[district])
+            for_finish = float(game.bonus_complete + (i64(0) if last else game.bonus_first))
+        elif self._to_go > 1 and not last:
+            exposed = self._exposed
+            new_colours |= only(HAUNTED_CITY) if game.powers else i64(0)
+        paying = self._city & ~OF_COLOUR[SPECIAL]
+        self._priced |= kinds
+        while kinds:
+            district = lowest(kinds)
+            kinds &= kinds - 1
+            worth = self._points[district] + for_colour * float(new_colours >> district & 1) + for_finish + haste
+            alike = size_of(paying & OF_COLOUR[COLOUR_OF[district]])
+            worth += self._yields[district] * self.rounds_left * (1.0 + 0.5 * float(alike))
+            worth -= style.exposure * float(exposed >> district & 1)
+            profit = worth - self.gold_worth * self._costs[district]
+            self._profits[district] = profit
+            if profit > 0:
+                self._profitable |= only(district)
 
-    def _for_colour(self, district: i64) -> float:
-        game = self._game
-        any_colour = district == HAUNTED_CITY and game.powers and not self._last_round and self._to_go > 1
-        if self._missing_colours <= 0 or (has(self._colours, game.colour[district]) and not any_colour):
-            return 0.0
+    def _for_colour(self) -> float:
         if self._missing_colours == 1:
-            return float(game.bonus_all_colours)
-        return 0.0 if self._last_round else self._style.colour * float(game.bonus_all_colours)
+            return float(self._game.bonus_all_colours)
+        if self._missing_colours <= 0 or self._last_round:
+            return 0.0
+        return self._style.colour * float(self._game.bonus_all_colours)
 
     def card_worth(self, view: CitadelsView, district: i64, spare: bool) -> float:
         """What it is worth to hold a card. It is `spare` if another like it is in the hand."""
-        if not self.may_build(view, district) or (spare and not self._game.duplicates):
+        if not self._buildable(view, only(district)) or (spare and not self._duplicates):
             return 0.0
-        gold = view.gold(view.seat) + (i64(0) if self._last_round else self._game.turn_gold)
+        if not has(self._priced, district):
+            self._price(only(district))
+        gold = view.gold_of(view.seat) + (i64(0) if self._last_round else self._game.turn_gold)
         lacking = float(max(i64(0), self._game.cost[district] - gold))
-        return max(0.1, self.profit(district)) / (1.0 + lacking * (100.0 if self._last_round else self._style.waiting))
+        waiting = 100.0 if self._last_round else self._style.waiting
+        return max(0.1, self._profits[district]) / (1.0 + lacking * waiting)
+
+    # Building, from a set of wanted districts.
 
     def best_build(self, kinds: i64, gold: i64, builds: i64) -> i64:
-        """The district of a set to build first, or NONE. With several builds left, it looks one further."""
+        """The district to build first, or NONE. With several builds left, it looks one further."""
         best: i64 = NONE
         best_profit = 0.0
-        rest = kinds if builds > 0 else i64(0)
+        rest = kinds & self._game.affordable(gold) if builds > 0 else i64(0)
         while rest:
             district = lowest(rest)
             rest &= rest - 1
-            left = gold - self._game.cost[district]
-            if left >= 0:
-                profit = self.profit(district)
-                if builds > 1 and profit > 0:
-                    profit += self.plan(kinds & ~only(district), left, 1)
-                if profit > best_profit:
-                    best, best_profit = district, profit
+            profit = self._profits[district]
+            if builds > 1:
+                profit += self._best_profit(kinds & ~only(district), gold - self._game.cost[district])
+            if profit > best_profit:
+                best, best_profit = district, profit
         return best
 
     def plan(self, kinds: i64, gold: i64, builds: i64) -> float:
         """The profit of a turn's building."""
-        district = self.best_build(kinds, gold, builds)
-        if district == NONE:
+        if builds == 1:
+            return self._best_profit(kinds, gold)
+        first = self.best_build(kinds, gold, builds)
+        if first == NONE:
             return 0.0
-        return self.profit(district) + self.plan(kinds & ~only(district), gold - self._game.cost[district], builds - 1)
+        return self._profits[first] + self.plan(kinds & ~only(first), gold - self._game.cost[first], builds - 1)
+
+    def _best_profit(self, kinds: i64, gold: i64) -> float:
+        best = 0.0
+        kinds &= self._game.affordable(gold)
+        while kinds:
+            district = lowest(kinds)
+            kinds &= kinds - 1
+            best = max(best, self._profits[district])
+        return best
 
     def cost_of(self, kinds: i64) -> i64:
         cost: i64 = 0
@@ -160,23 +188,12 @@ class Appraiser:
         """The worth of so many cards that can be built: each adds less than the one before."""
         return self._style.card * 3.0 * cards / (cards + 2.0)
 
-    # Rivals.
 
-    def prospects(self, view: CitadelsView, seat: i64) -> float:
-        """How well a seat stands, in points."""
-        if not has(self._sized_up, seat):
-            self._sized_up |= only(seat)
-            gold = float(min(view.gold(seat), i64(10)))
-            self._prospects[seat] = float(view.score(seat) + view.city_size(seat)) + 0.6 * gold
-        return self._prospects[seat]
-
-    def threat(self, view: CitadelsView, seat: i64) -> float:
-        """What it is worth to cost a rival one point."""
-        share = 1.0 / float(self._game.seats - 1)
-        if not self._style.watchful:
-            return share
-        lead = self.prospects(view, seat) - self.prospects(view, view.seat)
-        return share * min(3.0, max(0.2, 1.0 + self._style.focus * lead))
+def _yield(game: Citadels, style: Style, district: i64) -> float:
+    """What a district is worth for each round that it stands."""
+    if COLOUR_OF[district] != SPECIAL:
+        return style.rent * float(game.turn_income)
+    return style.power * _power_a_round(district) if game.powers else 0.0
 
 
 def _power_a_round(district: i64) -> float:

@@ -10,8 +10,8 @@ from mypy_extensions import i64
 from simcli.core.game import Game
 from simcli.core.state import PLAYING, State
 from simcli.games.citadels.cards import COLOUR_COUNT, SPECIAL
+from simcli.games.citadels.city import OF_COLOUR, Player
 from simcli.games.citadels.game import Citadels
-from simcli.games.citadels.piles import Player
 from simcli.games.citadels.sets import lowest, size_of
 from simcli.games.citadels.state import CitadelsState
 from simcli_strategies.citadels.appraiser import ROUNDS_PER_DISTRICT
@@ -46,10 +46,7 @@ class CitadelsGuide(Guide):
         points = float(game.score(player))
         if state.ending != PLAYING:
             return points / 3.0
-        largest: i64 = 0
-        for other in now.table.players:
-            largest = max(largest, other.city.size)
-        rounds = min(12.0, ROUNDS_PER_DISTRICT * float(max(i64(0), game.city_size - largest)))
+        rounds = min(12.0, ROUNDS_PER_DISTRICT * float(max(i64(0), game.city_size - now.table.largest_city)))
         if rounds:
             points += self._city_prospects(player, rounds) + (CROWN if now.crown == seat else 0.0)
         points += min(1.0, 0.3 + rounds / 4.0) * self._means(player)
@@ -59,12 +56,12 @@ class CitadelsGuide(Guide):
         game, kinds = self._game, player.city.kinds
         worth = DISTRICT * float(player.city.size)
         for colour in range(i64(COLOUR_COUNT)):
-            alike = float(size_of(kinds & game.of_colour[colour]))
+            alike = float(size_of(kinds & OF_COLOUR[colour]))
             if colour != SPECIAL:
                 worth += RENT * rounds * float(game.turn_income) * alike * (0.8 + 0.2 * alike)
             elif game.powers:
                 worth += RENT * rounds * alike
-        colours = float(size_of(game.colours_of(kinds))) / COLOUR_COUNT
+        colours = float(size_of(player.city.colours)) / COLOUR_COUNT
         return worth + (0.0 if game.has_all_colours(player) else float(game.bonus_all_colours) * colours**3)
 
     def _means(self, player: Player) -> float:

@@ -43,11 +43,14 @@ from simcli.games.citadels.cards import (
     USE_SMITHY,
     WARLORD,
 )
+from simcli.games.citadels.city import COLOUR_OF
 from simcli.games.citadels.game import Citadels
-from simcli.games.citadels.sets import has, lowest, only, size_of
+from simcli.games.citadels.sets import below, has, lowest, only, size_of
 from simcli.games.citadels.view import CitadelsView
 from simcli_strategies.citadels.appraiser import Appraiser
 from simcli_strategies.citadels.drafter import TYPICAL_COST, USEFUL_SHARE, Drafter
+from simcli_strategies.citadels.hunter import Hunter
+from simcli_strategies.citadels.rivals import Rivals
 from simcli_strategies.citadels.style import Style
 
 POOR_CARD: Final = 1.0  # a card worth less is better exchanged
@@ -63,6 +66,14 @@ def _among(legal: Actions, first: i64, count: i64) -> i64:
     return members
 
 
+def _as_set(legal: Actions) -> i64:
+    """The actions on offer that come before BUILD, which stands for all the rest."""
+    actions: i64 = 0
+    for index in range(legal.count):
+        actions |= only(min(legal.items[index], i64(BUILD)))
+    return actions
+
+
 @final
 class CitadelsPolicy(Policy):
     def __init__(self, game: Citadels, style: Style) -> None:
@@ -70,15 +81,17 @@ class CitadelsPolicy(Policy):
         self._game: Final = game
         self._style: Final = style
         self._appraiser: Final = Appraiser(game, style)
-        self._drafter: Final = Drafter(game, style, self._appraiser)
+        self._rivals: Final = Rivals(game.seats, style)
+        self._drafter: Final = Drafter(game, style, self._appraiser, self._rivals)
+        self._hunter: Final = Hunter(game, style, self._rivals, self._drafter)
 
     def choose(self, view: View, legal: Actions) -> i64:
         table, first = cast(CitadelsView, view), legal.items[0]
         self._appraiser.survey(table)
         if PICK <= first < SET_ASIDE:
-            return PICK + self._drafter.pick(table, _among(legal, PICK, ROLES), self.rng)
+            return PICK + self._drafter.pick(table, _as_set(legal) >> PICK, self.rng)
         if SET_ASIDE <= first < KILL:
-            return SET_ASIDE + self._drafter.set_aside(table, _among(legal, SET_ASIDE, ROLES), self.rng)
+            return SET_ASIDE + self._drafter.set_aside(table, _as_set(legal) >> SET_ASIDE, self.rng)
         if KEEP <= first < DISCARD:
             return KEEP + self._best_card(table, _among(legal, KEEP, KINDS))
         if first == DONE or DISCARD <= first < USE_LABORATORY:
@@ -91,28 +104,29 @@ class CitadelsPolicy(Policy):
 
     def _act(self, view: CitadelsView, legal: Actions) -> i64:
         """The next step of a turn: name a victim, mend the hand, gather, build, and last destroy."""
-        game, appraiser, character = self._game, self._appraiser, view.called_number()
-        plain = _among(legal, 0, PICK)
-        gathering = has(plain, TAKE_GOLD) or has(plain, DRAW_CARDS)
-        income = view.income_as(character, view.seat) if has(plain, INCOME) else i64(0)
-        gold = view.gold(view.seat) + income
-        if gathering and character == MERCHANT and not game.bonus_at_start:
-            gold += game.merchant_gold
-        to_come = game.turn_gold if gathering else i64(0)
-        district = appraiser.best_build(appraiser.wanted, gold + to_come, view.builds_left)
-
+        game, character, offered = self._game, view.called_number(), _as_set(legal)
         action: i64 = NONE
         if character <= THIEF:
-            action = self._name_victim(view, legal, character == THIEF)
-        elif character == MAGICIAN and district == NONE:
-            action = self._conjure(view, legal)
+            action = self._name_victim(view, offered, character == THIEF)
+            if action != NONE:
+                return action
+
+        gathering = offered & (only(TAKE_GOLD) | only(DRAW_CARDS)) != 0
+        income = view.income_as(character, view.seat) if has(offered, INCOME) else i64(0)
+        gold = view.gold_of(view.seat) + income
+        if not game.bonus_at_start and gathering and character == MERCHANT:
+            gold += game.merchant_gold
+        if character == MAGICIAN and self._next_build(view, gold + game.turn_gold if gathering else gold) == NONE:
+            action = self._conjure(view, offered)
         if action == NONE and game.powers:
-            action = self._use_powers(view, legal, gold, has(plain, USE_SMITHY))
+            action = self._use_powers(view, legal, gold, has(offered, USE_SMITHY))
         if action != NONE:
             return action
         if gathering:
-            draws = has(plain, DRAW_CARDS) and (not has(plain, TAKE_GOLD) or self._needs_cards(view, gold))
+            draws = has(offered, DRAW_CARDS) and (not has(offered, TAKE_GOLD) or self._needs_cards(view, gold))
             return DRAW_CARDS if draws else TAKE_GOLD
+
+        district = self._next_build(view, gold) if has(offered, BUILD) else i64(NONE)
         can_build = district != NONE and legal.has(BUILD + district)
         if income > 0 and not (can_build and self._raises_income(district, character)):
             return INCOME
@@ -120,10 +134,13 @@ class CitadelsPolicy(Policy):
             return BUILD + district
         if character == WARLORD:
             action = self._destruction(view, legal)
-        return i64(END_TURN) if action == NONE and has(plain, END_TURN) else action
+        return i64(END_TURN) if action == NONE and has(offered, END_TURN) else action
+
+    def _next_build(self, view: CitadelsView, gold: i64) -> i64:
+        return self._appraiser.best_build(self._appraiser.wanted, gold, view.builds_left)
 
     def _raises_income(self, district: i64, character: i64) -> bool:
-        return self._game.colour[district] == self._game.income_colour[character] or district == SCHOOL_OF_MAGIC
+        return COLOUR_OF[district] == self._game.income_colour[character] or district == SCHOOL_OF_MAGIC
 
     def _needs_cards(self, view: CitadelsView, gold: i64) -> bool:
         """Whether to draw: its gold already pays for its hand, and more would build nothing better now."""
@@ -131,15 +148,14 @@ class CitadelsPolicy(Policy):
         wanted = appraiser.wanted
         if game.turn_gold == 0:
             return True
-        if appraiser.plan(wanted, gold + game.turn_gold, builds) > appraiser.plan(wanted, gold, builds):
-            return False
         if appraiser.rounds_left == 0:
-            return gold > 0
-        if view.called_number() == ARCHITECT and not game.bonus_at_start and game.architect_cards > 0:
-            return False
-        if size_of(wanted) > 1 + builds:
-            return False
-        return wanted == 0 or float(appraiser.cost_of(wanted) - gold) <= self._style.reserve
+            in_need = gold > 0
+        elif not game.bonus_at_start and view.called_number() == ARCHITECT and game.architect_cards > 0:
+            in_need = False
+        else:
+            few = size_of(wanted) <= 1 + builds
+            in_need = wanted == 0 or (few and float(appraiser.cost_of(wanted) - gold) <= self._style.reserve)
+        return in_need and appraiser.plan(wanted, gold + game.turn_gold, builds) <= appraiser.plan(wanted, gold, builds)
 
     # Cards.
 
@@ -174,12 +190,14 @@ class CitadelsPolicy(Policy):
         return appraiser.rounds_left > 0 and size_of(appraiser.wanted) < 3 and worth >= POOR_CARD
 
     def _use_powers(self, view: CitadelsView, legal: Actions, gold: i64, has_smithy: bool) -> i64:
-        appraiser, cards = self._appraiser, size_of(self._appraiser.wanted)
-        if has_smithy and cards == 0 and (appraiser.rounds_left > 0 or (view.builds_left > 0 and gold > SMITHY_PRICE)):
+        appraiser = self._appraiser
+        may_buy = has_smithy and not appraiser.wanted
+        if may_buy and (appraiser.rounds_left > 0 or (view.builds_left > 0 and gold > SMITHY_PRICE)):
             return USE_SMITHY
         if has(view.city_set(view.seat), LABORATORY):
             worst = self._worst_card(view, _among(legal, USE_LABORATORY, KINDS))
             if worst != NONE:
+                cards = size_of(appraiser.wanted)
                 surplus = float(cards) > appraiser.rounds_left + float(view.builds_left) or cards > 3
                 if surplus or self._held_worth(view, worst) == 0:
                     return USE_LABORATORY + worst
@@ -187,17 +205,20 @@ class CitadelsPolicy(Policy):
 
     # The characters' abilities.
 
-    def _name_victim(self, view: CitadelsView, legal: Actions, robbing: bool) -> i64:
+    def _name_victim(self, view: CitadelsView, offered: i64, robbing: bool) -> i64:
         verb: i64 = ROB if robbing else KILL
-        named = _among(legal, verb, ROLES)
-        victim = self._drafter.victim(view, named, robbing, self.rng) if named else i64(NONE)
+        named = offered >> verb & below(ROLES)
+        victim = self._hunter.victim(view, named, robbing, self.rng) if named else i64(NONE)
         return victim if victim == NONE else verb + victim
 
-    def _conjure(self, view: CitadelsView, legal: Actions) -> i64:
+    def _conjure(self, view: CitadelsView, offered: i64) -> i64:
         """Swaps for a better hand, or else exchanges poor cards."""
-        appraiser, seats = self._appraiser, _among(legal, SWAP, MAX_SEATS)
-        may_redraw = legal.has(REDRAW) and view.deck_size > 0
-        size, wanted = float(view.hand_size(view.seat)), float(size_of(appraiser.wanted))
+        appraiser, seats = self._appraiser, offered >> SWAP & below(MAX_SEATS)
+        may_redraw = has(offered, REDRAW) and view.deck_size > 0
+        if not seats and not may_redraw:
+            return NONE
+        self._rivals.watch(view)
+        size, wanted = float(view.cards_of(view.seat)), float(size_of(appraiser.wanted))
         best: i64 = NONE
         best_worth = appraiser.hand_worth(wanted)
         if may_redraw and self._held_worth(view, self._worst_card(view, view.hand_set())) < POOR_CARD:
@@ -205,8 +226,8 @@ class CitadelsPolicy(Policy):
         while seats:
             seat = lowest(seats)
             seats &= seats - 1
-            theirs = appraiser.hand_worth(USEFUL_SHARE * float(view.hand_size(seat)))
-            harm = (theirs - appraiser.hand_worth(USEFUL_SHARE * size)) * appraiser.threat(view, seat)
+            theirs = appraiser.hand_worth(USEFUL_SHARE * float(view.cards_of(seat)))
+            harm = (theirs - appraiser.hand_worth(USEFUL_SHARE * size)) * self._rivals.threat(seat)
             worth = theirs + self._style.aggression * harm + 0.01 * self.rng.random()
             if worth > best_worth + 0.01:
                 best, best_worth = SWAP + seat, worth
@@ -216,6 +237,7 @@ class CitadelsPolicy(Policy):
         game, style, appraiser = self._game, self._style, self._appraiser
         best: i64 = NONE
         best_worth = 0.0
+        self._rivals.watch(view)
         for index in range(legal.count):
             action = legal.items[index]
             seat, district = (action - DESTROY) // KINDS, (action - DESTROY) % KINDS
@@ -223,9 +245,9 @@ class CitadelsPolicy(Policy):
                 continue
             harm = float(game.points[district])
             if appraiser.rounds_left > 0:
-                about_to_finish = style.watchful and view.city_size(seat) + 1 >= game.city_size
+                about_to_finish = style.watchful and view.districts_of(seat) + 1 >= game.city_size
                 harm += style.haste + (TYPICAL_COST if about_to_finish else 0.0)
-            worth = style.aggression * appraiser.threat(view, seat) * harm + 0.01 * self.rng.random()
+            worth = style.aggression * self._rivals.threat(seat) * harm + 0.01 * self.rng.random()
             worth -= appraiser.gold_worth * float(view.destroy_price(district, seat)) + 0.01
             if worth > best_worth:
                 best, best_worth = action, worth

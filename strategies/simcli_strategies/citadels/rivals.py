@@ -1,0 +1,50 @@
+# compiled by mypyc
+"""How much each rival matters to one seat."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.games.citadels.view import CitadelsView
+from simcli_strategies.citadels.style import Style
+
+
+@final
+class Rivals:
+    """Only a watchful player tells them apart."""
+
+    def __init__(self, seats: i64, style: Style) -> None:
+        self._seats: Final = seats
+        self._style: Final = style
+        self.count: Final = float(seats - 1)
+        self._share: Final = 1.0 / float(seats - 1)
+        self._threats: Final = vec[float]([1.0 / float(seats - 1)] * seats)
+        self.leader: i64 = 0  # the rival that stands best
+
+    def watch(self, view: CitadelsView) -> None:
+        """Comes before `threat` in a decision."""
+        if self._style.watchful:
+            self.size_up(view)
+
+    def size_up(self, view: CitadelsView) -> None:
+        """Finds the leader too, for any player."""
+        seat, own, best = view.seat, _prospects(view, view.seat), -1e18
+        for _turn in range(i64(1), self._seats):
+            seat = seat + 1 if seat + 1 < self._seats else i64(0)
+            prospects = _prospects(view, seat)
+            if prospects > best:
+                self.leader, best = seat, prospects
+            if self._style.watchful:
+                self._threats[seat] = self._share * min(3.0, max(0.2, 1.0 + self._style.focus * (prospects - own)))
+
+    def threat(self, seat: i64) -> float:
+        """What it is worth to cost a rival one point."""
+        return self._threats[seat]
+
+
+def _prospects(view: CitadelsView, seat: i64) -> float:
+    """How well a seat stands, in points."""
+    return float(view.score_of(seat) + view.districts_of(seat)) + 0.6 * float(min(view.gold_of(seat), i64(10)))
