@@ -74,31 +74,26 @@ def list_choices(state: CitadelsState, legal: Actions) -> None:
 
 
 def _turn(state: CitadelsState, player: Player, legal: Actions) -> None:
-    game, character, deck = state.citadels, state.roles.called, state.table.deck
-    if not state.used & GATHERED:
+    game, character, used, cards_left = state.citadels, state.roles.called, state.used, state.table.deck.size
+    if not used & GATHERED:
         legal.add(TAKE_GOLD)
-        if deck.size:
+        if cards_left:
             legal.add(DRAW_CARDS)
     else:
         if state.built < game.builds(character):
-            _builds(state, player, legal)
+            kinds: i64 = player.hand.kinds if game.duplicates else player.hand.kinds & ~player.city.kinds
+            offer_each(legal, BUILD, kinds & game.affordable(player.gold))
         if character == WARLORD:
             _destructions(state, player.gold, legal)
         legal.add(END_TURN)
-    if not state.used & TOOK_INCOME and game.income(player, character) > 0:
+    if not used & TOOK_INCOME and game.income(player, character) > 0:
         legal.add(INCOME)
-    if not state.used & USED_ABILITY and character <= MAGICIAN:
+    if not used & USED_ABILITY and character <= MAGICIAN:
         _ability(state, player, legal)
-    if player.city.has_power(LABORATORY) and not state.used & USED_LABORATORY:
+    if player.city.has_power(LABORATORY) and not used & USED_LABORATORY:
         offer_each(legal, USE_LABORATORY, player.hand.kinds)
-    if player.city.has_power(SMITHY) and not state.used & USED_SMITHY and player.gold >= SMITHY_PRICE and deck.size:
+    if player.city.has_power(SMITHY) and not used & USED_SMITHY and player.gold >= SMITHY_PRICE and cards_left:
         legal.add(USE_SMITHY)
-
-
-def _builds(state: CitadelsState, player: Player, legal: Actions) -> None:
-    game = state.citadels
-    kinds: i64 = player.hand.kinds if game.duplicates else player.hand.kinds & ~player.city.kinds
-    offer_each(legal, BUILD, kinds & game.affordable(player.gold))
 
 
 def _destructions(state: CitadelsState, gold: i64, legal: Actions) -> None:

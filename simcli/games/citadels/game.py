@@ -66,7 +66,7 @@ class Citadels(Game):
         self.copies: Final = vec[i64]([rules[f"{district.key}.copies"] for district in TABLE])
         self._deck: Final = vec[i64]([kind for kind in range(KINDS) for _ in range(self.copies[kind])])
         self._none_left_out: Final = empty_pile()
-        self._affordable: Final = zeros(max(self.cost) + 1)  # by gold
+        self._affordable: Final = zeros(max(50, *self.cost) + 1)  # by gold, up to more than is usually held
         for district in range(i64(KINDS)):
             for gold in range(self.cost[district], len(self._affordable)):
                 self._affordable[gold] |= only(district)
@@ -122,9 +122,9 @@ class Citadels(Game):
 
     def destroy_price(self, owner: Player, district: i64) -> i64:
         """What the Warlord pays to destroy one of a player's districts, or NONE if it cannot be destroyed."""
-        if self.is_complete(owner) or (district == THE_KEEP and self.powers):
+        if owner.city.size >= self.city_size or (district == THE_KEEP and self.powers):
             return NONE
-        walled = district != GREAT_WALL and owner.city.has_power(GREAT_WALL)
+        walled = owner.city.has_power(GREAT_WALL) and district != GREAT_WALL
         return max(i64(0), self.cost[district] - self.warlord_discount) + (1 if walled else 0)
 
     # Scoring.

@@ -107,7 +107,9 @@ class CitadelsState(State):
     # What each action does.
 
     def step(self, action: i64) -> None:
-        if action < PICK:
+        if action == END_TURN:
+            self._call_next()
+        elif action < PICK:
             self._plain_step(action)
         elif action < SET_ASIDE:
             self.ledger.add(self.seat, PICKED + action - PICK, 1)
@@ -131,16 +133,14 @@ class CitadelsState(State):
             self._destroy((action - DESTROY) // KINDS, (action - DESTROY) % KINDS)
 
     def _plain_step(self, action: i64) -> None:
-        game, player = self.citadels, self.table.players[self.seat]
-        if action == END_TURN:
-            self._call_next()
-        elif action == TAKE_GOLD:
-            player.gold += game.turn_gold
+        player = self.table.players[self.seat]
+        if action == TAKE_GOLD:
+            player.gold += self.citadels.turn_gold
             self._end_gathering()
         elif action == DRAW_CARDS:
             self._draw_cards()
         elif action == INCOME:
-            player.gold += game.income(player, self.roles.called)
+            player.gold += self.citadels.income(player, self.roles.called)
             self.used |= TOOK_INCOME
         elif action == REDRAW:
             self.used |= USED_ABILITY

@@ -184,7 +184,10 @@ class CitadelsView(View):
 
     def allowed_set(self, action: i64, members: i64) -> i64:
         """Those members for which `action` + the member is not forbidden to this seat."""
-        rest = i64(0) if self._now.handicaps is None else members
+        return members if self._now.handicaps is None else self._unbanned(action, members)
+
+    def _unbanned(self, action: i64, members: i64) -> i64:
+        rest = members
         while rest:
             member = lowest(rest)
             rest &= rest - 1

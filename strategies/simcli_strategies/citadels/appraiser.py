@@ -10,6 +10,7 @@ from mypy_extensions import i64
 
 from simcli.games.citadels.cards import (
     BUILD,
+    COLOUR_COUNT,
     GRAVEYARD,
     GREAT_WALL,
     HAUNTED_CITY,
@@ -25,11 +26,12 @@ from simcli.games.citadels.cards import (
 )
 from simcli.games.citadels.city import COLOUR_OF, OF_COLOUR
 from simcli.games.citadels.game import Citadels
-from simcli.games.citadels.sets import has, lowest, only, size_of
+from simcli.games.citadels.sets import below, has, lowest, only, size_of
 from simcli.games.citadels.view import CitadelsView
 from simcli_strategies.citadels.style import Style
 
 ROUNDS_PER_DISTRICT: Final = 1.3
+MOST_ROUNDS: Final = 12  # that it looks ahead
 TURNS_OF_SAVING: Final = 5  # it gives up on a district that takes more
 COMFORTABLE_GOLD: Final = 6  # with more than this, a gold is worth less
 
@@ -43,60 +45,72 @@ class Appraiser:
         self._style: Final = style
         self._duplicates: Final = game.duplicates
         self._savings: Final = TURNS_OF_SAVING * (game.turn_gold + game.merchant_gold + game.turn_income)
+        self._any_colour: Final = only(HAUNTED_CITY) if game.powers else i64(0)
+        self._colour_bonus: Final = float(game.bonus_all_colours)
+        self._dearest: Final[i64] = max(game.cost)
+        self._exposed: Final = game.affordable(game.warlord_discount)
         # By district.
         self._points: Final = vec[float]([float(points) for points in game.points])
         self._costs: Final = vec[float]([float(cost) for cost in game.cost])
         self._yields: Final = vec[float]([_yield(game, style, district) for district in range(i64(KINDS))])
-        self._exposed: Final = game.affordable(game.warlord_discount)
 
         self.wanted: i64 = 0  # the districts in its hand that it could and would build
         # What prices rest on.
-        self.rounds_left = 0.0  # after this one
-        self._city: i64 = NONE
-        self._to_go: i64 = 0
-        self._gold: i64 = 0  # no less than COMFORTABLE_GOLD
+        self.city: i64 = 0
+        self._size: i64 = 0
+        self._largest: i64 = NONE  # of all the cities
+        self._to_play: i64 = 0  # rounds before the limit
+        self._gold: i64 = 0
         # What follows from that.
+        self.rounds_left = 0.0  # after this one
         self.gold_worth = 0.0
         self._last_round = False
-        self._new_colours: i64 = 0  # the districts that would bring one
-        self._missing_colours: i64 = 0
+        self._new_colours: i64 = below(KINDS)  # the districts that would bring one
+        self._missing_colours: i64 = COLOUR_COUNT
+        self._company: Final = vec[float]([1.0] * COLOUR_COUNT)  # multiplies the rent of one more district
         self._priced: i64 = 0
         self._profitable: i64 = 0
         self._profits: Final = vec[float]([0.0] * KINDS)
 
     def survey(self, view: CitadelsView) -> None:
-        game, seat = self._game, view.seat
-        to_build, to_play = game.city_size - view.largest_city(), game.max_rounds - view.round
-        rounds_left = min(float(to_build) * ROUNDS_PER_DISTRICT, float(min(to_play, i64(12))))
-        city, to_go, gold = view.city_set(seat), game.city_size - view.districts_of(seat), view.gold_of(seat)
-        self._rest_on(max(0.0, rounds_left), city, to_go, max(gold, i64(COMFORTABLE_GOLD)))
-        kinds = self._buildable(view, view.hand_set()) & game.affordable(gold + self._savings)
+        city, size, gold = view.city_set(view.seat), view.districts_of(view.seat), view.gold_of(view.seat)
+        largest, to_play = view.largest_city(), min(self._game.max_rounds - view.round, i64(MOST_ROUNDS))
+        plenty = max(gold, i64(COMFORTABLE_GOLD))
+        same = city == self.city and size == self._size and largest == self._largest
+        if not (same and to_play == self._to_play and plenty == self._gold):
+            self._start_afresh(city, size, largest, to_play, plenty)
+        kinds = self._buildable(view, view.hand_set())
+        if gold + self._savings < self._dearest:
+            kinds &= self._game.affordable(gold + self._savings)
         if kinds & ~self._priced:
             self._price(kinds & ~self._priced)
         self.wanted = kinds & self._profitable
 
-    def _rest_on(self, rounds_left: float, city: i64, to_go: i64, gold: i64) -> None:
-        if city != self._city:
-            self._count_colours(city)
-        elif rounds_left == self.rounds_left and to_go == self._to_go and gold == self._gold:
-            return
-        self.rounds_left, self._city, self._to_go, self._gold = rounds_left, city, to_go, gold
-        self._last_round = rounds_left == 0
-        self.gold_worth = 0.01 if self._last_round else self._style.gold / (float(gold) / COMFORTABLE_GOLD)
+    def _start_afresh(self, city: i64, size: i64, largest: i64, to_play: i64, gold: i64) -> None:
+        to_build = self._game.city_size - largest
+        last = self._last_round = to_build <= 0 or to_play <= 0
+        self.rounds_left = 0.0 if last else min(float(to_build) * ROUNDS_PER_DISTRICT, float(to_play))
+        self.gold_worth = 0.01 if last else self._style.gold
+        if gold > COMFORTABLE_GOLD and not last:
+            self.gold_worth /= float(gold) / COMFORTABLE_GOLD
+        changed = city ^ self.city
+        self.city, self._size, self._largest, self._to_play, self._gold = city, size, largest, to_play, gold
         self._priced = self._profitable = 0
+        while changed:
+            colour = COLOUR_OF[lowest(changed)]
+            changed &= ~OF_COLOUR[colour]
+            self._count(colour)
 
-    def _count_colours(self, city: i64) -> None:
-        haunted = city & only(HAUNTED_CITY) if self._game.powers else i64(0)
-        new_colours: i64 = 0
-        missing: i64 = -1 if haunted else 0
-        for districts in OF_COLOUR:
-            lacks = i64(districts & city & ~haunted == 0)
-            new_colours |= districts * lacks
-            missing += lacks
-        self._new_colours, self._missing_colours = new_colours, missing
+    def _count(self, colour: i64) -> None:
+        districts = OF_COLOUR[colour]
+        built, was_missing = self.city & districts & ~self._any_colour, self._new_colours & districts != 0
+        self._new_colours = self._new_colours & ~districts if built else self._new_colours | districts
+        self._missing_colours += i64(built == 0) - i64(was_missing)
+        if colour != SPECIAL:
+            self._company[colour] = 1.0 + 0.5 * float(size_of(built))
 
     def _buildable(self, view: CitadelsView, kinds: i64) -> i64:
-        return view.allowed_set(BUILD, kinds if self._duplicates else kinds & ~self._city)
+        return view.allowed_set(BUILD, kinds if self._duplicates else kinds & ~self.city)
 
     # Districts.
 
@@ -105,19 +119,17 @@ class Appraiser:
         game, style, last = self._game, self._style, self._last_round
         for_colour, new_colours, exposed = self._for_colour(), self._new_colours, i64(0)
         for_finish, haste = 0.0, 0.0 if last else style.haste
-        if self._to_go == 1:
+        if self._size + 1 == game.city_size:
             for_finish = float(game.bonus_complete + (i64(0) if last else game.bonus_first))
-        elif self._to_go > 1 and not last:
+        elif self._size + 1 < game.city_size and not last:
             exposed = self._exposed
-            new_colours |= only(HAUNTED_CITY) if game.powers else i64(0)
-        paying = self._city & ~OF_COLOUR[SPECIAL]
+            new_colours |= self._any_colour
         self._priced |= kinds
         while kinds:
             district = lowest(kinds)
             kinds &= kinds - 1
             worth = self._points[district] + for_colour * float(new_colours >> district & 1) + for_finish + haste
-            alike = size_of(paying & OF_COLOUR[COLOUR_OF[district]])
-            worth += self._yields[district] * self.rounds_left * (1.0 + 0.5 * float(alike))
+            worth += self._yields[district] * self.rounds_left * self._company[COLOUR_OF[district]]
             worth -= style.exposure * float(exposed >> district & 1)
             profit = worth - self.gold_worth * self._costs[district]
             self._profits[district] = profit
@@ -125,11 +137,10 @@ class Appraiser:
                 self._profitable |= only(district)
 
     def _for_colour(self) -> float:
-        if self._missing_colours == 1:
-            return float(self._game.bonus_all_colours)
-        if self._missing_colours <= 0 or self._last_round:
-            return 0.0
-        return self._style.colour * float(self._game.bonus_all_colours)
+        missing = self._missing_colours - i64(self.city & self._any_colour != 0)
+        if missing == 1:
+            return self._colour_bonus
+        return 0.0 if missing <= 0 or self._last_round else self._style.colour * self._colour_bonus
 
     def card_worth(self, view: CitadelsView, district: i64, spare: bool) -> float:
         """What it is worth to hold a card. It is `spare` if another like it is in the hand."""

@@ -7,6 +7,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from simcli.core.buffers import Actions
 from simcli.core.rng import Rng
 from simcli.games.citadels.cards import (
     ARCHITECT,
@@ -20,14 +21,16 @@ from simcli.games.citadels.cards import (
     MAGICIAN,
     MERCHANT,
     NONE,
+    PICK,
     REDRAW,
     ROB,
+    SET_ASIDE,
     SWAP,
     THIEF,
     WARLORD,
 )
 from simcli.games.citadels.game import Citadels
-from simcli.games.citadels.sets import below, has, lowest, only, size_of
+from simcli.games.citadels.sets import below, has, only, size_of
 from simcli.games.citadels.view import CitadelsView
 from simcli_strategies.citadels.appraiser import Appraiser
 from simcli_strategies.citadels.rivals import Rivals
@@ -37,7 +40,7 @@ USEFUL_SHARE: Final = 0.8  # of the cards in a hand that it cannot see
 USEFUL_GOLD: Final = 15  # more than this is not worth stealing, or guarding
 TYPICAL_COST: Final = 3.0
 LOWEST: Final = -1e18
-MENACING: Final = 1 << ASSASSIN | 1 << THIEF | 1 << WARLORD
+MENACING: Final[i64] = 1 << ASSASSIN | 1 << THIEF | 1 << WARLORD
 TARGETS: Final = 1 << KING | 1 << WARLORD  # a seat that may name neither is taken to be forbidden the ability
 
 
@@ -49,25 +52,31 @@ class Drafter:
         self._appraiser: Final = appraiser
         self._rivals: Final = rivals
         self._seats: Final = game.seats
+        self.earners: Final[i64] = sum([1 << each for each, colour in enumerate(game.income_colour) if colour != NONE])
         # The districts that the Warlord destroys for nothing, and for 1 gold or less.
         self._free: Final = game.affordable(game.warlord_discount)
         self._cheap: Final = game.affordable(game.warlord_discount + 1)
 
-    def pick(self, view: CitadelsView, offered: i64, rng: Rng) -> i64:
+    def pick(self, view: CitadelsView, legal: Actions, rng: Rng) -> i64:
         style, appraiser, rivals = self._style, self._appraiser, self._rivals
         rivals.watch(view)
         denial = 0.0
         if style.watchful and self._order(view, rivals.leader) > self._order(view, view.seat):
             denial = style.denial * rivals.threat(rivals.leader)
         gold, cards = view.gold_of(view.seat) + self._game.turn_gold, float(size_of(appraiser.wanted))
-        plain_turn = appraiser.plan(appraiser.wanted, gold, 1)
+        plain_turn = appraiser.plan(appraiser.wanted, gold, 1)  # the profit of taking gold and building once
+        too_dear = appraiser.wanted & ~self._game.affordable(gold)
         best: i64 = NONE
         best_worth = LOWEST
-        rest = offered
-        while rest:
-            character = lowest(rest)
-            rest &= rest - 1
-            worth = self._own_gain(view, character, gold, cards, plain_turn)
+        for index in range(legal.count):
+            character = legal.items[index] - PICK
+            earned = self.earnings(view, view.seat, character)
+            worth = float(earned) + self._ability(view, view.seat, character, cards)
+            if earned > 0 or character == ARCHITECT:
+                builds = self._game.builds(character)
+                if too_dear or builds != 1:
+                    worth += style.extra_build * (appraiser.plan(appraiser.wanted, gold + earned, builds) - plain_turn)
+            worth += style.menace * float(MENACING >> character & 1)
             if style.watchful:
                 worth -= self._risk(view, character, max(0.0, worth) + 0.5 * (float(self._game.turn_gold) + plain_turn))
             if denial > 0:
@@ -77,14 +86,13 @@ class Drafter:
                 best, best_worth = character, worth
         return best
 
-    def set_aside(self, view: CitadelsView, offered: i64, rng: Rng) -> i64:
+    def set_aside(self, view: CitadelsView, legal: Actions, rng: Rng) -> i64:
         """The character that the other player would like best."""
         self._rivals.size_up(view)
         best: i64 = NONE
         best_worth = LOWEST
-        while offered:
-            character = lowest(offered)
-            offered &= offered - 1
+        for index in range(legal.count):
+            character = legal.items[index] - SET_ASIDE
             worth = self.appeal(view, self._rivals.leader, character) + self._style.whim * rng.random()
             if worth > best_worth:
                 best, best_worth = character, worth
@@ -102,19 +110,8 @@ class Drafter:
             appeal += self._style.haste * max(0.0, min(affordable, float(self._game.builds(ARCHITECT))) - 1.0)
         return appeal
 
-    def _own_gain(self, view: CitadelsView, character: i64, gold: i64, cards: float, plain_turn: float) -> float:
-        """What a character adds to a turn of building once with so much gold, which has the profit `plain_turn`."""
-        earned = self.earnings(view, view.seat, character)
-        gain = float(earned) + self._ability(view, view.seat, character, cards)
-        if earned > 0 or character == ARCHITECT:
-            more = self._appraiser.plan(self._appraiser.wanted, gold + earned, self._game.builds(character))
-            gain += self._style.extra_build * (more - plain_turn)
-        if has(MENACING, character):
-            gain += self._style.menace
-        return gain
-
     def earnings(self, view: CitadelsView, seat: i64, character: i64) -> i64:
-        if self._game.income_colour[character] == NONE:
+        if not has(self.earners, character):
             return 0
         earnings = self._game.merchant_gold if character == MERCHANT else i64(0)
         return earnings + view.income_as(character, seat) if seat != view.seat or view.allows(INCOME) else earnings
@@ -151,8 +148,7 @@ class Drafter:
             hands = view.allowed_set(SWAP, hands & ~only(seat)) | (only(seat) if view.allows(REDRAW) else i64(0))
         most: i64 = 0
         for other in range(self._seats):
-            if has(hands, other):
-                most = max(most, view.cards_of(other))
+            most = max(most, view.cards_of(other) * (hands >> other & 1))
         return max(0.0, self._appraiser.hand_worth(USEFUL_SHARE * float(most)) - self._appraiser.hand_worth(cards))
 
     def _siege(self, view: CitadelsView) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.game import Game
@@ -14,7 +15,7 @@ from simcli.games.citadels.city import OF_COLOUR, Player
 from simcli.games.citadels.game import Citadels
 from simcli.games.citadels.sets import lowest, size_of
 from simcli.games.citadels.state import CitadelsState
-from simcli_strategies.citadels.appraiser import ROUNDS_PER_DISTRICT
+from simcli_strategies.citadels.appraiser import MOST_ROUNDS, ROUNDS_PER_DISTRICT
 from simcli_strategies.citadels.players import Planner
 from simcli_strategies.search.guide import Guide
 
@@ -24,6 +25,8 @@ GOLD: Final = 0.8
 FIRST_CARD: Final = 1.6  # each further one is worth less
 CROWN: Final = 0.7
 RENT: Final = 0.2  # for each round, of a district that pays income or has a power
+# Of the bonus for all colours, by how many a city has.
+COLOUR_SHARES: Final = vec[float]([(colours / COLOUR_COUNT) ** 3 for colours in range(COLOUR_COUNT + 1)])
 
 
 @final
@@ -46,7 +49,8 @@ class CitadelsGuide(Guide):
         points = float(game.score(player))
         if state.ending != PLAYING:
             return points / 3.0
-        rounds = min(12.0, ROUNDS_PER_DISTRICT * float(max(i64(0), game.city_size - now.table.largest_city)))
+        to_build = max(i64(0), game.city_size - now.table.largest_city)
+        rounds = min(float(MOST_ROUNDS), ROUNDS_PER_DISTRICT * float(to_build))
         if rounds:
             points += self._city_prospects(player, rounds) + (CROWN if now.crown == seat else 0.0)
         points += min(1.0, 0.3 + rounds / 4.0) * self._means(player)
@@ -61,8 +65,8 @@ class CitadelsGuide(Guide):
                 worth += RENT * rounds * float(game.turn_income) * alike * (0.8 + 0.2 * alike)
             elif game.powers:
                 worth += RENT * rounds * alike
-        colours = float(size_of(player.city.colours)) / COLOUR_COUNT
-        return worth + (0.0 if game.has_all_colours(player) else float(game.bonus_all_colours) * colours**3)
+        share = COLOUR_SHARES[size_of(player.city.colours)]
+        return worth + (0.0 if game.has_all_colours(player) else float(game.bonus_all_colours) * share)
 
     def _means(self, player: Player) -> float:
         """Gold, and the cards that it could be spent on."""

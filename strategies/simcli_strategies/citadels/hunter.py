@@ -12,7 +12,7 @@ from simcli.core.rng import Rng
 from simcli.games.citadels.cards import ARCHITECT, MAX_SEATS, NONE, ROLES
 from simcli.games.citadels.game import Citadels
 from simcli.games.citadels.piles import zeros
-from simcli.games.citadels.sets import lowest
+from simcli.games.citadels.sets import has, lowest
 from simcli.games.citadels.view import CitadelsView
 from simcli_strategies.citadels.drafter import LOWEST, Drafter
 from simcli_strategies.citadels.rivals import Rivals
@@ -57,7 +57,7 @@ class Hunter:
     def _lure(self, view: CitadelsView, character: i64) -> float:
         """How much a character tempts the table, with no thought of who could have taken it."""
         earnings: i64 = 0
-        if self._game.income_colour[character] != NONE:
+        if has(self._drafter.earners, character):
             for seat in range(self._game.seats):
                 if seat != view.seat:
                     earnings += self._drafter.earnings(view, seat, character)

@@ -35,6 +35,7 @@ from simcli.games.citadels.cards import (
     ROLES,
     SCHOOL_OF_MAGIC,
     SET_ASIDE,
+    SMITHY,
     SMITHY_PRICE,
     SWAP,
     TAKE_GOLD,
@@ -54,6 +55,7 @@ from simcli_strategies.citadels.rivals import Rivals
 from simcli_strategies.citadels.style import Style
 
 POOR_CARD: Final = 1.0  # a card worth less is better exchanged
+WORKSHOPS: Final = 1 << LABORATORY | 1 << SMITHY
 
 
 def _among(legal: Actions, first: i64, count: i64) -> i64:
@@ -89,9 +91,9 @@ class CitadelsPolicy(Policy):
         table, first = cast(CitadelsView, view), legal.items[0]
         self._appraiser.survey(table)
         if PICK <= first < SET_ASIDE:
-            return PICK + self._drafter.pick(table, _as_set(legal) >> PICK, self.rng)
+            return PICK + self._drafter.pick(table, legal, self.rng)
         if SET_ASIDE <= first < KILL:
-            return SET_ASIDE + self._drafter.set_aside(table, _as_set(legal) >> SET_ASIDE, self.rng)
+            return SET_ASIDE + self._drafter.set_aside(table, legal, self.rng)
         if KEEP <= first < DISCARD:
             return KEEP + self._best_card(table, _among(legal, KEEP, KINDS))
         if first == DONE or DISCARD <= first < USE_LABORATORY:
@@ -118,7 +120,7 @@ class CitadelsPolicy(Policy):
             gold += game.merchant_gold
         if character == MAGICIAN and self._next_build(view, gold + game.turn_gold if gathering else gold) == NONE:
             action = self._conjure(view, offered)
-        if action == NONE and game.powers:
+        if self._appraiser.city & WORKSHOPS and action == NONE and game.powers:
             action = self._use_powers(view, legal, gold, has(offered, USE_SMITHY))
         if action != NONE:
             return action
@@ -151,10 +153,12 @@ class CitadelsPolicy(Policy):
         if appraiser.rounds_left == 0:
             in_need = gold > 0
         elif not game.bonus_at_start and view.called_number() == ARCHITECT and game.architect_cards > 0:
-            in_need = False
+            return False
+        elif wanted == 0:
+            return True
         else:
             few = size_of(wanted) <= 1 + builds
-            in_need = wanted == 0 or (few and float(appraiser.cost_of(wanted) - gold) <= self._style.reserve)
+            in_need = few and float(appraiser.cost_of(wanted) - gold) <= self._style.reserve
         return in_need and appraiser.plan(wanted, gold + game.turn_gold, builds) <= appraiser.plan(wanted, gold, builds)
 
     # Cards.
@@ -194,7 +198,7 @@ class CitadelsPolicy(Policy):
         may_buy = has_smithy and not appraiser.wanted
         if may_buy and (appraiser.rounds_left > 0 or (view.builds_left > 0 and gold > SMITHY_PRICE)):
             return USE_SMITHY
-        if has(view.city_set(view.seat), LABORATORY):
+        if has(appraiser.city, LABORATORY):
             worst = self._worst_card(view, _among(legal, USE_LABORATORY, KINDS))
             if worst != NONE:
                 cards = size_of(appraiser.wanted)
