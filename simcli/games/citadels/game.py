@@ -122,7 +122,7 @@ class Citadels(Game):
 
     def destroy_price(self, owner: Player, district: i64) -> i64:
         """What the Warlord pays to destroy one of a player's districts, or NONE if it cannot be destroyed."""
-        if owner.city.size >= self.city_size or (district == THE_KEEP and self.powers):
+        if self.is_complete(owner) or (district == THE_KEEP and self.powers):
             return NONE
         walled = owner.city.has_power(GREAT_WALL) and district != GREAT_WALL
         return max(i64(0), self.cost[district] - self.warlord_discount) + (1 if walled else 0)
