@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import operator
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 # Who sees something is a set of seats, held as bits.
@@ -14,7 +15,7 @@ Seats = int | Iterable[int] | None
 def bits_of(seats: Seats, default: int) -> int:
     if seats is None:
         return default
-    return sum({1 << seat for seat in seats}) if isinstance(seats, Iterable) else 1 << seats
+    return sum({1 << operator.index(seat) for seat in (seats if isinstance(seats, Iterable) else [seats])})
 
 
 class Pile(list[Any]):
@@ -23,7 +24,7 @@ class Pile(list[Any]):
     __slots__ = ("back", "owner", "seen_by")
 
     def __init__(self, cards: Iterable[Any] = (), back: str = "", owner: int = -1, seen_by: int = NOBODY) -> None:
-        super().__init__(cards)
+        self.extend(cards)
         self.back = back
         self.owner = owner
         self.seen_by = seen_by
@@ -31,7 +32,9 @@ class Pile(list[Any]):
     def draw(self, count: int | None = None) -> Any:
         """Takes the top card; or a list of `count` cards, or of as many as are left."""
         if count is not None:
-            return [self.pop() for _ in range(min(count, len(self)))]
+            cards = self[: -count - 1 : -1] if count > 0 else []
+            del self[len(self) - len(cards) :]
+            return cards
         if not self:
             raise IndexError("there is no card left to draw")
         return self.pop()
@@ -43,9 +46,6 @@ class Pile(list[Any]):
     def hide(self) -> None:
         """From now on only its owner, if it has one, sees this pile."""
         self.seen_by = NOBODY if self.owner < 0 else 1 << self.owner
-
-    def unseen(self, seat: int) -> Sequence[int]:
-        return () if self.seen_by >> seat & 1 else range(len(self))
 
 
 class Row(list[Any]):
@@ -64,9 +64,6 @@ class Row(list[Any]):
 
     def hide(self, place: int) -> None:
         self.seen_by[place] = NOBODY
-
-    def unseen(self, seat: int) -> Sequence[int]:
-        return [at for at, card in enumerate(self) if card is not None and not self.seen_by[at] >> seat & 1]
 
     def _fixed(self, *_: Any, **__: Any) -> NoReturn:
         raise TypeError("the places of a row are fixed. To empty one, set it to None")

@@ -12,6 +12,7 @@ from simcli.api.plain.backs import with_deck
 from simcli.core.rng import Rng
 
 ROLE_BACK = "roles"
+LARGE_DIE = 1 << 32  # `Rng.below` takes fewer sides
 
 
 class State:
@@ -23,6 +24,7 @@ class State:
     __slots__ = ("__dict__", "_backs", "_out", "_result", "_role_names", "rng", "seats")
 
     def __init__(self, seats: int, rng: Rng, role_names: Sequence[str] = ()) -> None:
+        self.__dict__ = {}  # Python reads this kind faster than the one that it would make
         self.seats = seats
         self.rng = rng
         self._role_names = role_names
@@ -48,16 +50,20 @@ class State:
 
     def per_seat(self, start: Any) -> list[Any]:
         """A list with a copy of `start` for each seat."""
-        return PerSeat(copy.deepcopy(start) for _ in range(self.seats))
+        if type(start) is int:
+            return PerSeat([start] * self.seats)
+        return PerSeat([copy.deepcopy(start) for _ in range(self.seats)])
 
     @property
     def everyone(self) -> list[int]:
         """The seats that are still in the game."""
+        if not self._out:
+            return list(range(self.seats))
         return [seat for seat in range(self.seats) if seat not in self._out]
 
     def next_turn(self) -> None:
         """Passes the turn to the next seat. A new round starts when it comes back to `first`."""
-        if isinstance(self.turn, Iterable):
+        if type(self.turn) is not int and _is_several(self.turn):
             raise ValueError("several seats have the turn, so there is no next one. Set state.turn to a seat")
         for _ in range(self.seats):
             self.turn = (self.turn + 1) % self.seats
@@ -70,8 +76,11 @@ class State:
         self.round += 1
         if first is not None:
             self.first = self._seat(first)
-        if first is not None or not isinstance(self.turn, Iterable):
-            self.turn = min(self.everyone, key=lambda seat: (seat - self.first) % self.seats, default=self.first)
+        if first is not None or not _is_several(self.turn):
+            self.turn = min(self.everyone, key=self._after_first, default=self.first)
+
+    def _after_first(self, seat: int) -> int:
+        return (seat - self.first) % self.seats
 
     def eliminate(self, seat: int) -> None:
         """Puts a seat out. If that leaves one seat or one team, it wins."""
@@ -88,7 +97,11 @@ class State:
 
     def roll(self, sides: int = 6, dice: int = 1) -> int:
         """The total of some dice, rolled in the open."""
-        return sum([self.rng.randint(1, sides) for _ in range(dice)])
+        if type(sides) is not int or not 0 < sides < LARGE_DIE:
+            return sum(map(self.rng.randint, [1] * dice, [sides] * dice))
+        if dice == 1:
+            return self.rng.below(sides) + 1
+        return sum(map(self.rng.below, [sides] * dice)) + max(dice, 0)
 
     def shuffle(self, cards: list[Any]) -> None:
         self.rng.shuffle(cards)
@@ -138,6 +151,10 @@ class State:
         if isinstance(seat, bool) or not 0 <= operator.index(seat) < self.seats:
             raise ValueError(f"there is no seat {seat}: in Python they count from 0 to {self.seats - 1}")
         return operator.index(seat)
+
+
+def _is_several(turn: object) -> bool:
+    return hasattr(turn, "__iter__")
 
 
 def _taken(deck: Pile, count: int) -> list[Any]:

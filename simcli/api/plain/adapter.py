@@ -4,26 +4,26 @@
 from __future__ import annotations
 
 import contextlib
-import math
-import numbers
 from collections.abc import Mapping
 from typing import Any, ClassVar, Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from simcli import names, tracebacks, values
+from simcli import names, tracebacks
 from simcli.api import state as api
-from simcli.api.plain import authors, story
+from simcli.api.plain import authors, slips, story
 from simcli.api.plain.copying import copy_state
 from simcli.api.plain.engine import PlainState
+from simcli.api.plain.memo import Memo
 from simcli.api.plain.menu import Catalogue
 from simcli.api.plain.positions import Positions
+from simcli.api.plain.referee import Referee
 from simcli.api.plain.stock import Stock
 from simcli.core.fields import Fields
 from simcli.core.game import Game
 from simcli.core.rng import Rng
 from simcli.core.state import State
-from simcli.errors import InputError, PlayError, RulesError
+from simcli.errors import InputError, PlayError
 
 SURVEY_ACTIONS: Final = 4_000  # of random play, to list the options
 THOROUGH: Final = 25  # times as many, before a ban is refused as unknown
@@ -43,20 +43,21 @@ class PlainGame(Game):
         self.max_actions: int = rules[authors.MAX_ACTIONS]
         self.roles = list(kind.author_class.roles)
         self.teams = list(kind.author_class.teams)
-        self._team_by_member: dict[Any, int] = authors.teams_by_member(kind.author_class)
         self._surveyed = 0
         try:
             self.author: Any = authors.build(kind.author_class, kind.sheet, seats, rules)
             self.offers = authors.offers(self.author)
-            trial = self._table(Rng(0))
-            copy_state(trial, Rng(0), {})  # refuses at once what cannot be copied
+            self.referee: Referee = Referee(self.author, self.options)
+            trial = self.referee.set_up(Rng(0))
+            copy_state(trial, Rng(0), Memo())  # refuses at once what cannot be copied
+            slips.check_set_up(self.author, trial)
             self.stock: Stock = Stock(self.author, trial)
         except InputError:
             raise
         except Exception as error:
             cause = tracebacks.describe_error(error)
             raise PlayError(f"The set-up failed for {names.counted(seats, 'seat')} (seed 0): {cause}") from error
-        self.catalogue: Catalogue = Catalogue(self.author, self.options)
+        self.catalogue: Catalogue = self.referee.catalogue
         self.positions: Positions = Positions(self, trial)
         self.cards = self.stock.cards
         self.burdens = [card for card in self.cards if self.stock.is_burden(card)]
@@ -64,18 +65,8 @@ class PlainGame(Game):
         self.seat_measures = self.stock.columns
         self.round_measures = ["score", *self.stock.columns]
 
-    def _table(self, rng: Rng) -> Any:
-        table = api.State(self.seats, rng, self.roles)
-        self.author.setup(table)
-        if table.first == 0 and type(table.turn) is int:
-            table.first = table.turn
-        for name in table.__dict__:
-            if name in api.State.__dict__:
-                raise self.fault("setup", f"sets state.{name}, which is simcli's own. Call it something else")
-        return table
-
     def deal(self, rng: Rng) -> State:
-        return PlainState(self, self._table(rng))
+        return PlainState(self, self.referee.set_up(rng))
 
     def restore(self, fields: Fields, rng: Rng) -> State:
         state = PlainState(self, api.State(self.seats, rng, self.roles))
@@ -118,31 +109,3 @@ class PlainGame(Game):
     def origin(self) -> Any:
         kind: Any = type(self)
         return authors.Origin(kind.author_class, kind.sheet and kind.sheet.content)
-
-    # What the rules say, checked.
-
-    def score(self, table: Any, seat: int) -> float:
-        score = self.author.score(table, seat)
-        if type(score) is not int and not (isinstance(score, numbers.Real) and math.isfinite(score)):
-            raise self.fault("score", f"must give a number, not {values.shown(score)}")
-        return float(score)
-
-    def role_of(self, table: Any, seat: int) -> int:
-        role = table.roles[seat] if self.roles else None
-        if role is not None and role not in self.roles:
-            raise self.fault("setup", f"gave the role {role!r}, and the game's roles are {names.listing(self.roles)}")
-        return -1 if role is None else self.roles.index(role)
-
-    def team_of(self, table: Any, seat: int) -> int:
-        by_seat = self._team_by_member.get(seat, -1)
-        return self._team_by_member.get(table.roles[seat], by_seat) if self.roles and self.teams else by_seat
-
-    def whole(self, value: Any, what: str, low: int, high: int) -> int:
-        if (type(value) is not int and not isinstance(value, numbers.Integral)) or not low <= int(value) <= high:
-            allowed = f"a seat from 0 to {high}" if low == 0 else "a whole number from 1"
-            raise self.fault("apply", f"left {what} as {values.shown(value)}. It must be {allowed}")
-        return int(value)
-
-    def fault(self, method: str, complaint: str) -> RulesError:
-        """An error about what a method of the user's did, with the line on which it starts."""
-        return authors.fault(type(self.author), method, complaint)

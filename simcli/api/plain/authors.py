@@ -42,6 +42,7 @@ _ARGUMENTS = {
     "option": "action",
     "__init__": "",
 }
+_TABLE_SIZES = {"min_players": "min_seats", "max_players": "max_seats"}
 _OFFER = re.compile(r"(\d+) (.+) for (\d+) (.+)")
 _CLASSES: dict[tuple[type[Game], bytes | None], type[core.Game]] = {}
 
@@ -114,7 +115,7 @@ def _check_methods(author: type[Game]) -> None:
                 wanted = f"def {name}({', '.join(filter(None, ['self', arguments]))})"
                 raise InputError(str(fault(author, name, f"must be a method that starts: {wanted}"))) from None
     for name in (name for cls in author.__mro__[: author.__mro__.index(Game)] for name in vars(cls)):
-        if name in ("seats", "players"):
+        if name in ("seats", "players") or (name in _TABLE_SIZES and not _declares(author, _TABLE_SIZES[name])):
             _refuse(author, f"sets {name}. Its table sizes are min_seats and max_seats")
         if name in ("cards", "card") and author.sheet:
             _refuse(author, f"sets {name}, which comes from its sheet")
@@ -126,11 +127,13 @@ def overrides(author: type[Game], name: str) -> bool:
     return getattr(author, name, None) is not getattr(Game, name, None)
 
 
+def _declares(author: type[Game], name: str) -> bool:
+    return any(name in vars(cls) for cls in author.__mro__ if cls is not Game)
+
+
 def _about(author: type[Game], sheet: Sheet | None) -> About:
     low = values.to_whole(author.min_seats, f"min_seats of {author.__name__}", 1, MOST_SEATS)
-    most = (
-        author.max_seats if any("max_seats" in vars(cls) for cls in author.__mro__[:-2]) else max(low, Game.max_seats)
-    )
+    most = author.max_seats if _declares(author, "max_seats") else max(low, Game.max_seats)
     high = values.to_whole(most, f"max_seats of {author.__name__}", low, MOST_SEATS)
     _check_sides(author)
     if isinstance(author.mix, str) or not all(isinstance(each, str) for each in author.mix):
@@ -215,12 +218,18 @@ def teams_by_member(author: type[Game]) -> dict[Any, int]:
     return {member: team for team, members in enumerate(author.teams.values()) for member in members}
 
 
-class _Rules(dict[str, Any]):
+class RulesInForce(dict[str, Any]):
+    def __init__(self, rules: Mapping[str, Any]) -> None:
+        super().__init__(rules)
+        self._respelt: dict[str, Any] = {}
+
     def __missing__(self, key: str) -> Any:
-        found = names.find(str(key), self)
-        if found is None:
-            raise LookupError(str(names.unknown(str(key), self, "rule")))
-        return self[found]
+        if key not in self._respelt:
+            self._respelt[key] = self[names.find(str(key), self) or self._unknown(key)]
+        return self._respelt[key]
+
+    def _unknown(self, key: str) -> NoReturn:
+        raise LookupError(str(names.unknown(str(key), self, "rule")))
 
     def __setitem__(self, key: str, value: Any) -> NoReturn:
         raise TypeError("the rules are shared by all games, and never change. Keep what changes on the state")
@@ -229,7 +238,7 @@ class _Rules(dict[str, Any]):
 def build(author: type[Game], sheet: Sheet | None, seats: int, rules: Mapping[str, Any]) -> Game:
     game = author.__new__(author)
     cards, deck = (sheet.cards(rules), sheet.deck(rules)) if sheet else ([], [])
-    vars(game).update(seats=seats, rules=_Rules(rules), _cards=cards, _deck=deck)
+    vars(game).update(seats=seats, rules=RulesInForce(rules), _cards=cards, _deck=deck)
     for method in ("apply", "resolve"):
         if not overrides(author, method):
             vars(game)[method] = _missing(author, method)

@@ -13,7 +13,7 @@ def card_key(card: Any) -> str:
     """A plain value stands for itself. Objects may change during play, so all of one class count as one."""
     if isinstance(card, str):
         return "'" + card
-    if type(card) is int or isinstance(card, int | float | enum.Enum):
+    if type(card) is int or isinstance(card, (int, float, enum.Enum)):
         return str(card)
     if isinstance(card, tuple):
         return "(" + ", ".join([card_key(part) for part in card]) + ")"

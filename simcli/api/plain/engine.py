@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import i64
 
 from simcli.api.plain import hiding, story
-from simcli.api.plain.copying import Memo, copied, copy_state
+from simcli.api.plain.copying import copied, copy_state
+from simcli.api.plain.covers import covers_of
+from simcli.api.plain.memo import Memo
 from simcli.api.plain.menu import Menu
 from simcli.api.plain.outcome import is_decided, number_of, standings
 from simcli.core.buffers import MISSING, Actions, Numbers
@@ -20,20 +22,25 @@ from simcli.core.view import View
 if TYPE_CHECKING:
     from simcli.api.plain.adapter import PlainGame
 
+_NO_SEATS: Final[list[int]] = []
+_NO_CHOICES: Final[dict[int, int]] = {}
+_NO_MENUS: Final[list[Menu | None]] = []
+
 
 @final
 class PlainState(State):
     def __init__(self, game: PlainGame, table: Any) -> None:
         super().__init__(game, table.rng)
         self.plain: Final = game
+        self.referee: Final = game.referee
         self.table: Final = table
         self.steps: i64 = 0
         self.opener: i64 = NOBODY  # the seat that moved first
         # While several seats choose at once. These are replaced and never changed, so that copies share them.
-        self.waiting: list[int] = []
-        self.chosen: dict[int, int] = {}
-        self._menus: dict[int, Menu] = {}  # by seat, for the table as it stands
-        self._standings: list[int] = []
+        self.waiting = _NO_SEATS
+        self.chosen = _NO_CHOICES
+        self._standings = _NO_SEATS
+        self._menus = _NO_MENUS  # by seat, for the table as it stands
 
     def begin(self) -> None:
         self._settle()
@@ -41,8 +48,9 @@ class PlainState(State):
     def _settle(self) -> None:
         """Reads from the table whether the game has ended, or else who moves."""
         table, game = self.table, self.plain
-        round_number = game.whole(table.round, "state.round", 1, 1 << 40)
-        if table._result is not None or (table._out and is_decided(game, table)):
+        out: tuple[int, ...] = table._out
+        round_number = self.referee.whole(table.round, "state.round", 1, 1 << 40)
+        if table._result is not None or (out and is_decided(self.referee, table)):
             # If the last turn of a round ends the game, the next round has not been played.
             self.round = self.round if self.steps else round_number
             drawn = not table.everyone if table._result is None else table._result[1]
@@ -51,73 +59,84 @@ class PlainState(State):
             self._end(UNFINISHED)
         else:
             self.round = round_number
-            self._find_mover()
+            self._find_mover(out)
 
     def _end(self, ending: i64) -> None:
         self.finish(ending)
-        self._standings = standings(self.plain, self.table)
+        self._standings = standings(self.referee, self.table)
         if type(self.table.turn) is not int or not 0 <= self.table.turn < self.game.seats:
             self.table.turn = 0
 
-    def _find_mover(self) -> None:
-        table, game = self.table, self.plain
-        last: int = game.seats - 1
-        if type(table.turn) is int or not hasattr(table.turn, "__iter__"):
-            self.seat = game.whole(table.turn, "state.turn", 0, last)
-            self.waiting = []
-            if table._out and table.turn in table._out:
-                raise game.fault("apply", "gave the turn to a seat that is out. Call state.next_turn() afterwards")
+    def _find_mover(self, out: tuple[int, ...]) -> None:
+        turn, referee = self.table.turn, self.referee
+        last: int = referee.seats - 1
+        if type(turn) is int or not (type(turn) is list or hasattr(turn, "__iter__")):
+            self.seat = referee.whole(turn, "state.turn", 0, last)
+            self.waiting = _NO_SEATS
+            if out and turn in out:
+                raise referee.fault("apply", "gave the turn to a seat that is out. Call state.next_turn() afterwards")
         else:
-            table.turn = [game.whole(seat, "each seat of state.turn", 0, last) for seat in table.turn]
-            seats: list[int] = sorted(set(table.turn) - set(table._out))
-            self.waiting = [seat for seat in seats if seat not in self.chosen]
+            seats = [referee.whole(seat, "each seat of state.turn", 0, last) for seat in turn]
+            self.table.turn = seats
+            chosen = self.chosen
+            self.waiting = [
+                seat for seat in range(last + 1) if seat in seats and seat not in out and seat not in chosen
+            ]
             if not self.waiting:
-                raise game.fault("resolve", "left the turn with no seat that is still to choose")
+                raise referee.fault("resolve", "left the turn with no seat that is still to choose")
             self.seat = self.waiting[0]
 
     def menu(self, seat: i64) -> Menu:
-        menu = self._menus.get(seat)
+        if not self._menus:
+            self._menus = [None] * int(self.referee.seats)
+        menu = self._menus[seat]
         if menu is None:
-            actions = self.plain.author.actions(self.table, seat)
-            if actions is None or isinstance(actions, str):
-                raise self.plain.fault("actions", f"must return a list of actions, not {actions!r}")
-            menu = self.plain.catalogue.menu(actions)
-            if not menu.actions:
-                raise self.plain.fault("actions", f"gave seat {seat + 1} nothing to do. Offer 'pass', or end the game")
-            self._menus[seat] = menu
+            menu = self._menus[seat] = self.referee.menu(self.table, seat)
         return menu
 
     def list_actions(self, legal: Actions) -> None:
-        for number in self.menu(self.seat).actions:
-            legal.add(number)
+        for entry in self.menu(self.seat).entries:
+            legal.add(entry.number)
 
     def step(self, action: i64) -> None:
-        seat = self.seat
+        seat, referee = self.seat, self.referee
         if self.steps == 0 and not self.waiting:
             self.opener = seat
         self.steps += 1
-        if len(self.waiting) > 1:
-            self.chosen, self.waiting = {**self.chosen, seat: action}, self.waiting[1:]
-            self.seat = self.waiting[0]
-            return
-        covers = hiding.Covers(self.table.__dict__, self.game.seats)
         if self.waiting:
-            chosen = {**self.chosen, seat: action}
-            choices = {each: self.menu(each).actions[chosen[each]] for each in sorted(chosen)}
-            self.chosen, self.waiting = {}, []
-            self.plain.author.resolve(self.table, choices)
+            self.chosen = self.chosen.copy()
+            self.chosen[seat] = action
+            if len(self.waiting) > 1:
+                self.waiting = self.waiting[1:]
+                self.seat = self.waiting[0]
+                return
+        covers = covers_of(self.table.__dict__, referee.seats)
+        if self.waiting:
+            chosen = self.chosen
+            choices = {each: self.menu(each).action(chosen[each]) for each in sorted(chosen)}
+            self.chosen, self.waiting = _NO_CHOICES, _NO_SEATS
+            referee.resolve(self.table, choices)
         else:
-            self.plain.author.apply(self.table, seat, self.menu(seat).actions[action])
-        covers.restore()
-        self._menus = {}
+            referee.apply(self.table, seat, self.menu(seat).action(action))
+        for cover in covers:
+            cover.restore()
+        self._menus = _NO_MENUS
         self._settle()
 
     def sealed(self) -> i64:
         return len(self.chosen)
 
     def copy(self, rng: Rng) -> State:
-        twin = self.around(copy_state(self.table, rng, {}))
-        twin._menus = {seat: menu for seat, menu in self._menus.items() if menu.shareable}
+        """A search makes many copies of one state, so the menus that each would need are made first, and shared."""
+        if self.ending == PLAYING:
+            in_step = rng.state == self.rng.state
+            self.menu(self.seat)
+            for seat in self.waiting:
+                self.menu(seat)
+            if in_step:  # `actions` may have rolled a die
+                rng.state = self.rng.state
+        twin = self.around(copy_state(self.table, rng, Memo()))
+        twin._menus = [menu if menu is not None and menu.shareable else None for menu in self._menus]
         return twin
 
     def around(self, table: Any) -> PlainState:
@@ -130,21 +149,23 @@ class PlainState(State):
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
         self.plain.stock.give(self.table, seat, self.game.cards[card], count)
+        self._menus = _NO_MENUS
 
     def score(self, seat: i64) -> float:
-        return self.plain.score(self.table, seat)
+        return self.referee.score(self.table, seat)
 
     def standing(self, seat: i64) -> float:
         return self.score(seat) if self.ending == PLAYING else float(self._standings[seat])
 
     def in_play(self, seat: i64) -> bool:
-        return seat not in self.table._out
+        out: tuple[int, ...] = self.table._out
+        return not out or seat not in out
 
     def role_of(self, seat: i64) -> i64:
-        return self.plain.role_of(self.table, seat)
+        return self.referee.role_of(self.table, seat)
 
     def team_of(self, seat: i64) -> i64:
-        return self.plain.team_of(self.table, seat)
+        return self.referee.team_of(self.table, seat)
 
     def action_name(self, action: Any) -> str:
         if self.ending == PLAYING:
@@ -184,22 +205,25 @@ class PlainView(View):
         table = self._plain.table
         if name == "everyone":
             return table.everyone
-        if name not in table.__dict__:
-            raise AttributeError(f"the view has no '{name}'. The table holds: {', '.join(table.__dict__)}")
-        copies: Memo = {id(table): self, id(table.rng): self}
-        value = copied(table.__dict__[name], copies)
+        things: dict[str, Any] = table.__dict__
+        if name not in things:
+            raise AttributeError(f"the view has no '{name}'. The table holds: {', '.join(things)}")
+        copies = Memo()
+        copies.add(table, self)
+        copies.add(table.rng, self)
+        value = copied(things[name], copies)
         hiding.blank(copies, self.seat)
         return value
 
     def data(self) -> dict[str, Any]:
-        copies: Memo = {}
+        copies = Memo()
         table = copy_state(self._plain.table, Rng(), copies)
         hiding.blank(copies, self.seat)
         return self._plain.plain.positions.write(self._plain, table, self.seat)
 
     def imagine(self, rng: Rng) -> State:
         """The other seats' sealed choices are taken back, so that it makes no difference who was asked first."""
-        copies: Memo = {}
+        copies = Memo()
         state, seat = self._plain, self.seat
         table = copy_state(state.table, rng, copies)
         hiding.redraw(copies, seat, table._backs, rng)

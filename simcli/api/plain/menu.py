@@ -8,6 +8,8 @@ import hashlib
 import re
 from typing import Any, Final, final
 
+from mypy_extensions import i64
+
 from simcli import names
 from simcli.api.cards import Card
 from simcli.api.plain.copying import is_fixed
@@ -17,12 +19,28 @@ _NUMBER: Final = re.compile(r"[(\[#]?[a-zA-Z]?[-+]?\d[\d,.:/x()\[\]-]*")
 
 
 @final
+class Entry:
+    """All the actions of one name."""
+
+    def __init__(self, number: i64) -> None:
+        self.number: Final = number
+        self.last_menu: i64 = 0
+
+
+@final
 class Menu:
-    """What one seat may do in one position, by number."""
+    """What one seat may do in one position."""
 
     def __init__(self) -> None:
-        self.actions: Final[dict[int, Any]] = {}
+        self.entries: Final[list[Entry]] = []
+        self.actions: Final[list[Any]] = []  # the same, as the rules gave them
         self.shareable = True  # no action holds a part of the state, so copies of the state can use it too
+
+    def action(self, number: i64) -> Any:
+        for at, entry in enumerate(self.entries):
+            if entry.number == number:
+                return self.actions[at]
+        raise KeyError(number)
 
 
 @final
@@ -34,39 +52,52 @@ class Catalogue:
         self.option_of: Final[dict[int, int]] = {}
         self._author: Final = author
         self._options: Final = options
-        self._numbers: Final[dict[Any, int]] = {}  # of the actions that never change
+        self._by_name: Final[dict[str, Entry]] = {}
+        self._by_action: Final[dict[Any, Entry]] = {}  # of the actions that never change
+        self._menus: i64 = 0
 
     def menu(self, actions: Any) -> Menu:
         """Actions of one name are the same action, as when a hand holds a card twice."""
+        listed: list[Any] = actions if type(actions) is list else _listed(actions)
         menu = Menu()
-        for action in sorted(actions, key=name_of) if isinstance(actions, set | frozenset) else actions:
+        self._menus += 1
+        for action in listed:
             try:
-                number = self._numbers.get(action)
+                entry = self._by_action.get(action)
             except TypeError:
-                number = None
-            if number is None:
-                number = self._number(action)
+                entry = None
+            if entry is None:
+                entry = self._entry(action)
                 if is_fixed(action):
-                    self._numbers[action] = number
+                    self._by_action[action] = entry
                 else:
                     menu.shareable = False
-            if number not in menu.actions:
-                menu.actions[number] = action
+            if entry.last_menu != self._menus:
+                entry.last_menu = self._menus
+                menu.entries.append(entry)
+                menu.actions.append(action)
         return menu
 
-    def _number(self, action: Any) -> int:
+    def _entry(self, action: Any) -> Entry:
         name = name_of(action)
+        entry = self._by_name.get(name)
+        if entry is not None:
+            return entry
         digest = hashlib.blake2b(name.encode(errors="replace"), digest_size=6).digest()
         number = int.from_bytes(digest, "big") | SPARSE
-        if number not in self.names:
-            option = str(self._author.option(action) or _without_numbers(action, self._author._cards) or "choose")
-            option = names.find(option, self._options) or option
-            if option not in self._options:
-                self._options.append(option)
-            self.names[number], self.option_of[number] = name, self._options.index(option)
-        elif self.names[number] != name:
+        if number in self.names:
             raise ValueError(f"the actions '{name}' and '{self.names[number]}' get the same number. Reword one")
-        return number
+        option = str(self._author.option(action) or _without_numbers(action, self._author._cards) or "choose")
+        option = names.find(option, self._options) or option
+        if option not in self._options:
+            self._options.append(option)
+        self.names[number], self.option_of[number] = name, self._options.index(option)
+        entry = self._by_name[name] = Entry(number)
+        return entry
+
+
+def _listed(actions: Any) -> list[Any]:
+    return sorted(actions, key=name_of) if isinstance(actions, (set, frozenset)) else list(actions)
 
 
 def name_of(action: Any) -> str:
@@ -76,7 +107,7 @@ def name_of(action: Any) -> str:
         return str(action)
     if type(action) is tuple or isinstance(action, list):
         return " ".join([name_of(part) for part in action])
-    if isinstance(action, set | frozenset):
+    if isinstance(action, (set, frozenset)):
         return " ".join(sorted([name_of(part) for part in action]))
     own: Any = getattr(action, "name", None)
     has_text: Any = type(action).__str__

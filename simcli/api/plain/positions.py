@@ -22,6 +22,7 @@ class Positions:
         self._game = game
         self._trial = trial
         self._classes: dict[str, type] = {}
+        self.things = [name for name in vars(trial) if name not in _COURSE]  # what the set-up puts on the table
 
     def write(self, state: Any, table: State, viewer: int | None) -> dict[str, Any]:
         writer, together = Writer(self._classes), isinstance(table.turn, list)
@@ -73,8 +74,7 @@ class Positions:
     def _things(self, data: Any, added: list[str]) -> dict[str, Any]:
         if not isinstance(data, Mapping):
             raise InputError(f"'table' in the position must hold keys and values, not {values.shown(data)}.")
-        needed = [name for name in vars(self._trial) if name not in _COURSE]
-        known = [*needed, *(name for name in added if name not in _COURSE)]
+        known = [*self.things, *(name for name in added if name not in _COURSE)]
         typed: dict[str, str] = {}
         for key in data:
             name = key if key in known else names.find(str(key), known)
@@ -83,7 +83,7 @@ class Positions:
                 raise names.unknown(str(key), known, f"key in the position's table{on_line(line_of(data, key))}:", hint)
             if typed.setdefault(name, key) != key:
                 raise InputError(f"'{name}' is given twice in the position's table{on_line(line_of(data, key))}.")
-        for name in needed:
+        for name in self.things:
             if name not in typed:
                 raise InputError(f"'{name}' is missing from the position's table.")
         author = self._game.author
@@ -113,7 +113,7 @@ class Positions:
             if name is not None:
                 if not isinstance(state.table.turn, list) or seat not in state.table.turn:
                     raise InputError(f"Seat {seat + 1} has a sealed choice in the position, but is not asked for one.")
-                offered = {self._game.action_name(action): action for action in state.menu(seat).actions}
+                offered = {self._game.action_name(entry.number): entry.number for entry in state.menu(seat).entries}
                 action = offered[str(name) if str(name) in offered else names.pick(str(name), offered, "sealed choice")]
                 state.chosen = {**state.chosen, seat: action}
         state.steps += len(state.chosen)

@@ -12,8 +12,9 @@ from simcli.api.game import Game
 from simcli.api.pieces import PerSeat, Pile, Row
 from simcli.api.plain.authors import overrides
 from simcli.api.plain.backs import card_key
-from simcli.api.plain.copying import Memo, copy_state
+from simcli.api.plain.copying import copy_state
 from simcli.api.plain.encoding import as_text
+from simcli.api.plain.memo import Memo
 from simcli.api.plain.menu import name_of
 from simcli.api.state import State
 
@@ -72,10 +73,10 @@ def _is_countable(value: object) -> bool:
 
 def _deck_of(table: State, hands: list[Pile]) -> list[Any]:
     """The cards on the table that look, from behind, like those in these hands."""
-    copies: Memo = {}
+    copies = Memo()
     copy_state(table, table.rng, copies)
     held = {table._backs.get(card_key(card)) for hand in hands for card in hand}
     held = held or (set(table._backs.values()) if len(set(table._backs.values())) == 1 else set())
-    piles = [pile for pile in copies.values() if type(pile) in (Pile, Row) and pile.back == hands[0].back]
+    piles = [pile for pile in copies.twins() if type(pile) in (Pile, Row) and pile.back == hands[0].back]
     cards = [card for pile in piles for card in pile if table._backs.get(card_key(card)) in held]
     return sorted(cards, key=lambda card: (card if type(card) is int else 0, as_text(card)))
