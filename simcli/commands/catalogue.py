@@ -33,7 +33,8 @@ def catalogue_text(data: Mapping[str, Any], detailed: bool) -> str:
     blocks = []
     for game in data["games"]:
         seats = " to ".join(dict.fromkeys(map(str, (game["seats"][0], game["seats"][-1])))) + " seats"
-        lines = [terminal.wrapped(f"{game['game']}: {game['title']}, {seats}. {game['summary']}", rest="  ")]
+        named = game["title"] if game["game"] == game["title"].replace(" ", "") else f"{game['game']}: {game['title']}"
+        lines = [terminal.wrapped(f"{named}, {seats}. {game['summary']}", rest="  ")]
         lines += ["  Presets (--rules)", *(_entry(each["preset"], each["meaning"]) for each in game["presets"])]
         mix = f"; the default mix is {', '.join(game['mix'])}" if game["mix"] else ""
         lines += [f"  Strategies (-p){mix}", *(_strategy_text(each, detailed) for each in game["strategies"])]

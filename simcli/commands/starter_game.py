@@ -1,13 +1,14 @@
+# mypy: ignore-errors
+# ruff: noqa: RUF012
 """A game for simcli. Try it, and then make it yours:
 
 simcli check starter_game.py
 simcli run starter_game.py
+simcli balance starter_game.py --effort quick
 simcli sweep starter_game.py --vary points.raid=1:4
 """
 
-from typing import Any, ClassVar
-
-from simcli import Game, Rule, State, Strategy
+from simcli import Game, Rule, Strategy
 
 GOODS = ["fish", "salt", "silk"]
 
@@ -17,8 +18,8 @@ class StarterGame(Game):
 
     min_seats = 2
     max_seats = 5
-    mix = ("Patient", "greedy", "random")  # who plays unless -p names others
-    rules: Any = (  # every command can change these
+    mix = ["Patient", "greedy", "random"]  # who plays unless -p names others
+    rules = [  # every command can change these
         Rule("deck.each", 12, "cards of each good in the deck", low=10),
         Rule("start.hand", 3, "cards dealt to each player", high=6),
         Rule("points.fish", 1, "points for each fish in a sale, times the cards sold"),
@@ -26,21 +27,21 @@ class StarterGame(Game):
         Rule("points.silk", 1, "points for each silk in a sale, times the cards sold"),
         Rule("points.raid", 2, "points for a raid that finds a card"),
         Rule("game.rounds", 8, "rounds in a game", low=1, high=100),
-    )
+    ]
 
-    def setup(self, state: State) -> None:
+    def setup(self, state):
         """All that changes lives on `state`. Every seat sees it, apart from decks and other seats' hands."""
         state.deck = state.shuffled(GOODS * self.rules["deck.each"])
         state.hands = state.deal(state.deck, self.rules["start.hand"])
         state.sales = state.per_seat(0)  # this becomes a column of seats.csv
         state.discards = []
 
-    def actions(self, state: State, seat: int) -> list[Any]:
+    def actions(self, state, seat):
         """What a seat may do now. ("sell", "fish") is called `sell fish`."""
         sales = [("sell", good) for good in GOODS if state.hands[seat].count(good) >= 2]
         return [("draw", "cards"), *sales, *[("raid", good) for good in GOODS]]
 
-    def apply(self, state: State, seat: int, action: Any) -> None:
+    def apply(self, state, seat, action):
         """Carries out an action, and passes the turn on. Seats count from 0."""
         verb, good = action
         hand, rival = state.hands[seat], state.hands[(seat + 1) % state.seats]
@@ -63,14 +64,14 @@ class StarterGame(Game):
 
 
 class Patient(Strategy):
-    """Saves up for large sets, and raids late. A strategy is optional: delete this one, and the line `mix`."""
+    """Saves up for large sets, and raids late. A strategy is optional: delete it, and the line `mix`."""
 
-    ranges: ClassVar = {"size": (2, 8)}  # for `simcli evolve`
+    ranges = {"size": (2, 8)}  # for `simcli evolve`
 
-    def __init__(self, size: int = 4) -> None:
+    def __init__(self, size: int = 4):
         self.size = size
 
-    def choose(self, view: Any, legal: list[int]) -> str:
+    def choose(self, view, legal):
         hand, left = view.hands[view.seat], view.rules["game.rounds"] - view.round
         best = max(GOODS, key=hand.count)
         if hand.count(best) >= (self.size if left > 1 else 2):
@@ -78,4 +79,4 @@ class Patient(Strategy):
         else:
             wish = "draw cards" if left and view.deck else f"raid {self.rng.choice(GOODS)}"
         offered = [view.action_name(action) for action in legal]
-        return wish if wish in offered else str(self.rng.choice(offered))  # --forbid may rule a wish out
+        return wish if wish in offered else self.rng.choice(legal)  # --forbid may rule a wish out

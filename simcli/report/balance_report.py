@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 MOST_PLOTTED = 30
+MOST_NAMED = 3  # faults, in the closing sentence
 MOST_SPELT_OUT = 2  # of one kind, among what is no finding
 
 
@@ -29,26 +30,19 @@ def heading(about: Description, setting: Mapping[str, Any]) -> Document:
 def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any]) -> Document:
     result = heading(about, setting)
     result.assumed = about.assumed
-    found = [
-        Entry(
-            f"{claim.kind}: {message(claim, True)}",
-            [("see it", _show(claim, setting)), ("mend it", _mend(claim, setting))],
-        )
-        for claim in diagnosis.findings
-    ]
+    faults = _faults(diagnosis.findings, setting)
+    found = [_fault_entry(claims, setting) for claims in faults]
+    blamed = {claim.subject for claim in diagnosis.findings if claim.kind.endswith("_option")}
+    sound = [claim for claim in diagnosis.sound if not (claim.kind.endswith("_option") and claim.subject in blamed)]
     sections = [
         Section("What is wrong, gravest first", found, numbered=True),
-        Section("Sound", _grouped(diagnosis.sound, "ruled out for")),
+        Section("Sound", _grouped(sound, "ruled out for")),
         Section("Inconclusive", _grouped(diagnosis.inconclusive, "too close to call for")),
         Section("Not checked", _grouped(diagnosis.not_checked, "")),
     ]
     result.sections = [section for section in sections if section.entries]
-    kinds = list(dict.fromkeys(claim.kind for claim in diagnosis.findings))
-    result.findings = [
-        f"{names.counted(len(found), 'fault')} found: {names.listing(kinds)}."
-        if found
-        else f"No fault was found{' so far' if setting['games'] is None else ''}."
-    ]
+    so_far = " so far" if setting["games"] is None else ""
+    result.findings = [_verdict(faults) if faults else f"No fault was found{so_far}."]
     more = {"quick": "--effort normal", "normal": "--effort thorough"}.get(setting["effort"], "A larger -n")
     result.notes = [f"{more} may settle what is inconclusive."] if diagnosis.inconclusive else []
     played = f" It rests on {names.counted(setting['games'], 'game')}." if setting["games"] else ""
@@ -96,6 +90,32 @@ def message(claim: Claim, found: bool) -> str:
     return " ".join(
         filter(None, [claim.fault if found else "", "".join(parts), "" if claim.clear else claim.doubt, claim.lacks])
     )
+
+
+def _faults(findings: list[Claim], setting: Mapping[str, Any]) -> list[list[Claim]]:
+    """What one seat gains the others lose, so sides that the same commands show and mend are one fault."""
+    faults: dict[object, list[Claim]] = {}
+    for at, claim in enumerate(findings):
+        key = (_show(claim, setting), _mend(claim, setting)) if claim.kind.endswith("_advantage") else at
+        faults.setdefault(key, []).append(claim)
+    return list(faults.values())
+
+
+def _fault_entry(claims: list[Claim], setting: Mapping[str, Any]) -> Entry:
+    gravest = claims[0]
+    others = [
+        f"{claim.subject} wins {numbers.with_interval(figure.estimate, figure.unit, figure.signed)}"
+        for claim in claims[1:]
+        if (figure := _figure(claim))
+    ]
+    also = f" Also off: {names.listing(others)}." if others else ""
+    commands = [("see it", _show(gravest, setting)), ("mend it", _mend(gravest, setting))]
+    return Entry(f"{gravest.kind}: {message(gravest, True)}{also}", commands)
+
+
+def _verdict(faults: list[list[Claim]]) -> str:
+    named = " ".join(claims[0].fault for claims in faults[:MOST_NAMED])
+    return f"{names.counted(len(faults), 'fault')} found{'. The gravest' if len(faults) > MOST_NAMED else ''}: {named}"
 
 
 def _figure(claim: Claim) -> Figure | None:

@@ -17,7 +17,8 @@ def document(
         return "FAILED" if verdict.breach else "ok" if verdict.games else "not tried"
 
     result = Document(title, setup)
-    result.tables = [Table("The contract", ["result", "clause"], [[state(v), v.sentence] for v in verdicts], 2)]
+    clauses = [[state(verdict), textwrap.fill(verdict.sentence, 84)] for verdict in verdicts]
+    result.tables = [Table("The contract", ["result", "clause"], clauses, 2)]
     result.findings = [_breach(verdict.sentence, verdict.breach) for verdict in verdicts if verdict.breach]
     if sight:
         rows = [[who, textwrap.fill(", ".join(things), 64)] for who, things in sight.items()]

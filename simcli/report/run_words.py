@@ -9,6 +9,7 @@ from simcli.analysis.summary import Summary
 from simcli.report import fairness_words, numbers
 
 OFTEN_UNDECIDED = 0.05
+LONG_ROUND = 2  # decisions for each seat
 
 
 def strategy_title(summary: Summary) -> str:
@@ -56,11 +57,23 @@ def notes(summary: Summary) -> list[str]:
             f"Warning: the {summary.games:,} games are repeats of only {distinct}. "
             "The intervals describe these players on this set-up, and say little about the game."
         )
+    if _turn_may_be_stuck(summary):
+        lines.append(
+            "Every game ended in round 1. If that is not meant, the rules may never pass the turn on: "
+            "call state.next_turn() or state.next_round()."
+        )
     if about.repeats > 1:
         lines.append(f"Warning: each deal is played {about.repeats} times here, so these intervals are too narrow.")
     if about.fixed_seats and len(about.strategies) > 1:
         lines.append("Seats were fixed, so a seat's advantage cannot be told from its player's strength.")
     return lines + [caveat.sentence for caveat in about.caveats]
+
+
+def _turn_may_be_stuck(summary: Summary) -> bool:
+    about = summary.description
+    if about.seats == 1 or about.changes or about.from_position or set(summary.lengths) != {1}:
+        return False
+    return summary.game_means["decisions"].value > LONG_ROUND * about.seats
 
 
 def precision_note(games: int, margin: float, precision: float) -> str:

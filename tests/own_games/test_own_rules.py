@@ -1,5 +1,7 @@
 """A game in plain Python gets all that the engine needs by default."""
 
+import collections
+import dataclasses
 import json
 import pickle
 import subprocess
@@ -31,6 +33,56 @@ def test_two_names_for_one_object_survive_a_clone_and_a_snapshot():
     for twin in (state.clone(), game.from_snapshot(json.loads(json.dumps(state.snapshot())))):
         assert play(twin, "hurt imp 0").view(0).favourite.wounds == 1
     assert state.view(0).favourite.wounds == 0
+
+
+@pytest.mark.parametrize("size", [1, 100])
+def test_a_clone_keeps_what_is_shared_however_much_the_table_holds(size):
+    class Store(little.HighRoll):
+        def setup(self, state):
+            state.rows = [[0] for _ in range(size)]
+            state.queue = collections.deque([state.rows[0]], maxlen=3)
+            state.by_key = collections.OrderedDict({(1, 2): (state.rows[-1], state.rng)})
+            state.tally, state.marks = collections.Counter(), set()
+
+        def apply(self, state, seat, action):
+            row, rng = state.by_key[1, 2]
+            assert row is state.rows[-1] and rng is state.rng
+            assert state.queue[0] is state.rows[0] and state.queue.maxlen == 3
+            row[0] += 1
+            state.tally[action] += 1
+            state.marks.add(action)
+
+    state = simcli.load_game(Store).new_state(0)
+    views = [each.view(0) for each in (play(state.clone(), "roll"), state)]
+    assert [(view.rows[-1], view.tally, view.marks) for view in views] == [
+        ([1], {"roll": 1}, {"roll"}),
+        ([0], {}, set()),
+    ]
+
+
+def test_a_clone_keeps_in_step_with_rules_that_roll_in_actions():
+    class Eager(little.HighRoll):
+        def actions(self, state, seat):
+            state.bonus[seat] = state.roll(1_000)
+            return ["roll"]
+
+    state = simcli.load_game(Eager, seats=2).new_state(0)
+    assert play(state.clone(), "roll", "roll").scores() == play(state, "roll", "roll").scores()
+
+
+def test_a_hand_stays_covered_in_an_object_with_slots():
+    @dataclasses.dataclass(slots=True)
+    class Player:
+        hand: list
+
+    class Sorting(little.HighRoll):
+        def setup(self, state):
+            state.players = [Player(hand) for hand in state.deal(state.shuffled(range(8)), 2)]
+
+        def apply(self, state, seat, action):
+            state.players[seat].hand = sorted(state.players[seat].hand)
+
+    assert play(simcli.load_game(Sorting).new_state(0), "roll").view(1).players[0].hand == [None, None]
 
 
 def test_dice_and_gifts_give_the_closed_form():
@@ -195,6 +247,11 @@ def test_a_mistake_is_reported_at_its_line_with_what_repeats_it():
         ({"setup": "self.rules['start.coin']"}, 9, "Did you mean 'start.coins'?"),
         ({"setup": "state.roll = 3"}, 7, "sets state.roll, which is simcli's own"),
         ({"setup": "state.deal([1, 2], 1)"}, 9, "make one with state.shuffled"),
+        ({"setup": "state.bags = [[]] * state.seats"}, 7, "the very same list in state.bags"),
+        ({"setup": "state.shuffle([1, 2]).draw()"}, 9, "Make a deck with state.shuffled"),
+        ({"actions": "state.rules"}, 12, "Did you mean self.rules?"),
+        ({"apply": "state.score[seat] += 1"}, 15, "Did you mean state.scores?"),
+        ({"apply": "self.rules.start.coins"}, 15, 'as in self.rules["start.coins"]'),
         ({"actions": "[]"}, 11, "gave seat 1 nothing to do"),
         ({"actions": "None"}, 11, "must return a list of actions"),
         ({"apply": "self.moves = 1"}, 15, "Keep what changes on state.moves"),
@@ -213,6 +270,36 @@ def test_common_mistakes_are_explained(fault, line, words):
 def test_a_generator_on_the_state_is_refused():
     with pytest.raises(PlayError, match="a search would foresee chance"):
         simcli.load_game(faulty(setup="import random; state.dice = random.Random(1)"))
+
+
+def test_seats_may_share_a_thing_on_purpose():
+    simcli.load_game(faulty(setup="state.pot = []; state.pots = [state.pot] * state.seats"))
+
+
+def test_a_table_size_under_another_name_is_refused():
+    class Six(little.HighRoll):
+        max_players = 6
+
+    with pytest.raises(InputError, match="Its table sizes are min_seats and max_seats"):
+        simcli.load_game(Six)
+
+
+def test_a_turn_that_never_passes_is_pointed_out():
+    stuck = faulty(apply="state.scores[seat] += 1; state.scores[seat] < 20 or state.finish()")
+    assert "call state.next_turn()" in flat(cli("run", stuck, "-n", 4, "--jobs", 1, "--no-plots").stdout)
+    assert "next_turn" not in cli("run", faulty(), "-n", 4, "--jobs", 1, "--no-plots").stdout
+
+
+def test_one_favoured_seat_is_one_fault():
+    biased = faulty(apply="state.finish(0 if state.roll() > 2 else state.roll(4) - 1)")
+    text = flat(cli("balance", biased, "--check", "seat_advantage", "-n", 400, "--jobs", 1, "--no-plots").stdout)
+    assert "1 fault found: Seat 1 wins too often." in text and "Also off: seat" in text
+
+
+def test_a_new_strategy_names_what_is_on_the_table():
+    cli("new", "strategy", "peeker", "--game", faulty())
+    assert "view.scores, view.coin" in Path("peeker.py").read_text()
+    cli("run", "faulty.py", "-p", "peeker.py", "-n", 2, "--jobs", 1, "--no-plots")
 
 
 def test_a_wrong_declaration_is_refused_before_play():
