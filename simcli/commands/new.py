@@ -72,7 +72,7 @@ def _table_hint(game: Game) -> str:
     if not isinstance(game, PlainGame):
         return ""
     things = ", ".join(f"view.{name}" for name in game.positions.things)
-    hint = f"The table is {things}, with None for what this seat, view.seat, does not see."
+    hint = f"The table is {things}, with None for what is hidden from view.seat."
     return "\n" + textwrap.fill(hint, 110, initial_indent=" " * 8, subsequent_indent=" " * 8)
 
 
