@@ -5,14 +5,14 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from librt.vecs import append, extend, vec
-from mypy_extensions import i32, i64
+from librt.vecs import append, vec
+from mypy_extensions import i64
 
 from simcli.core.buffers import Actions, Numbers
 from simcli.core.game import Game
 from simcli.core.state import State
 
-MOST_KNOWN: Final = 1 << 18
+MOST_KNOWN: Final = 1 << 14
 
 
 @final
@@ -25,31 +25,38 @@ class OptionCounter:
         self._counts = vec[i64]()  # offered and taken, by option and player
         self._last_offered = vec[i64]()  # by option: so that two actions of one kind count once
         self._decision: i64 = 0
-        self._known = vec[i32]()  # by action: 1 more than its option, or 0 if the game has not been asked yet
+        self._bits: Final = game.detail_bits
+        self._known = vec[i64]()  # by action without those bits: 1 more than its option, or 0 if not yet asked
 
     def count(self, player: i64, legal: Actions, action: i64) -> None:
         self._decision += 1
-        previous: i64 = -1
+        items, bits = legal.items, self._bits
+        last_kind: i64 = -1
+        last_option: i64 = -1
         for index in range(legal.count):
-            option = self._option_of(legal.items[index])
-            if option != previous and self._last_offered[option] != self._decision:
+            kind = items[index] >> bits
+            if kind == last_kind:
+                continue
+            last_kind, option = kind, self._option_of(items[index])
+            if option != last_option and self._last_offered[option] != self._decision:
                 self._last_offered[option] = self._decision
                 self._counts[(option * self._players + player) * 2] += 1
-            previous = option
+            last_option = option
         self._counts[(self._option_of(action) * self._players + player) * 2 + 1] += 1
 
     def _option_of(self, action: i64) -> i64:
-        if action < len(self._known) and self._known[action]:
-            return i64(self._known[action]) - 1
-        return self._learn(action)
+        kind = action >> self._bits
+        if kind < len(self._known) and self._known[kind]:
+            return self._known[kind] - 1
+        return self._learn(action, kind)
 
-    def _learn(self, action: i64) -> i64:
+    def _learn(self, action: i64, kind: i64) -> i64:
         option = self._game.option_of(action)
         self._make_room(option)
-        if action < MOST_KNOWN:
-            if action >= len(self._known):
-                self._known = extend(self._known, vec[i32]([0] * (action + 64)))
-            self._known[action] = i32(option + 1)
+        if kind < MOST_KNOWN:
+            while kind >= len(self._known):
+                self._known = append(self._known, 0)
+            self._known[kind] = option + 1
         return option
 
     def _make_room(self, option: i64) -> None:

@@ -33,6 +33,7 @@ class Game:
         self.seats: i64 = seats
         self.rules: Mapping[str, Any] = MappingProxyType(dict(rules))
         self.options: list[str] = []  # the kinds of action that are tallied and can be forbidden
+        self.detail_bits: i64 = 0  # so many of the lowest bits of an action have no bearing on its option
         self.cards: list[str] = []  # what a seat can be given more of
         self.burdens: list[str] = []  # those of them that are not meant to help
         self.offers: list[Offer] = []  # the listed exchanges between cards
