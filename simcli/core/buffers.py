@@ -22,9 +22,12 @@ class Actions:
 
     def add(self, action: i64) -> None:
         if self.count == len(self.items):
-            self.items = extend(self.items, vec[i64]([0] * self.count))
+            self._make_room()
         self.items[self.count] = action
         self.count += 1
+
+    def _make_room(self) -> None:
+        self.items = extend(self.items, self.items[:])
 
     def has(self, action: i64) -> bool:
         for index in range(self.count):
@@ -46,9 +49,12 @@ class Numbers:
 
     def add(self, value: float) -> None:
         if self.count == len(self.items):
-            self.items = extend(self.items, vec[float]([0.0] * self.count))
+            self._make_room()
         self.items[self.count] = value
         self.count += 1
+
+    def _make_room(self) -> None:
+        self.items = extend(self.items, self.items[:])
 
     def add_whole(self, value: i64) -> None:
         self.add(float(value))

@@ -92,7 +92,7 @@ class RoundCounter:
         self.sums: Final = Numbers()
         self.residues: Final = Numbers()
 
-    def count(self, state: State, seating: list[int]) -> None:
+    def count(self, state: State, seating: vec[i64]) -> None:
         self.sums.grow(state.round * self._players * self._width)
         self.residues.grow(self.sums.count)
         for player in range(self._players):

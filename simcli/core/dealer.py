@@ -6,6 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.buffers import Actions
@@ -22,8 +23,8 @@ class Seating:
     """Who sits where in one game, and which seat has the handicap."""
 
     def __init__(self, players: list[int], policies: list[Policy], handicaps: dict[int, Handicap] | None) -> None:
-        self.players: Final = players
-        self.policies: Final = policies
+        self.players: Final = vec[i64](players)
+        self.policies: Final = vec[Policy](policies)
         self.handicaps: Final = handicaps
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.buffers import Actions
@@ -20,11 +21,11 @@ HASH_MASK: Final = 0xFF_FFFF_FFFF
 class Match:
     """Asks each seat's policy for its action, and applies it."""
 
-    def __init__(self, state: State, policies: list[Policy], legal: Actions) -> None:
+    def __init__(self, state: State, policies: vec[Policy], legal: Actions) -> None:
         self.state: Final = state
         self.policies: Final = policies
         self.legal: Final = legal
-        self.views: Final[list[View]] = [state.view_of(seat) for seat in range(state.game.seats)]
+        self.views: Final = vec[View]([state.view_of(seat) for seat in range(state.game.seats)])
         self.decisions: i64 = 0  # choices among two or more actions
         self.actions: i64 = 0  # forced ones too
         self.moves_hash: i64 = 0

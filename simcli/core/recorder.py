@@ -6,6 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.buffers import MISSING, Numbers
@@ -59,7 +60,7 @@ class Recorder:
             self._record(number, match)
             self.finished += 1
 
-    def _watch(self, match: Match, players: list[int]) -> None:
+    def _watch(self, match: Match, players: vec[i64]) -> None:
         state = match.state
         counted_round: i64 = 0
         watcher, on_action = self._watcher, self.on_action

@@ -57,8 +57,10 @@ class IsmctsPolicy(Policy):
             for _ in range(max(i64(1), left // (_halvings(runners.count) * runners.count))):
                 visits += 1
                 left -= runners.count
+                dice = derive(seed, visits)
+                sample = view.imagine(Rng(dice))
                 for index in range(runners.count):
-                    self._iterate(view, runners.items[index], derive(seed, visits))
+                    self._iterate(sample.clone() if index + 1 < runners.count else sample, runners.items[index], dice)
                 if runners.count == 2 and self._is_settled(visits):
                     break
             self._rank()
@@ -106,15 +108,14 @@ class IsmctsPolicy(Policy):
         gap = abs(rewards[runners[0]] - rewards[runners[1]]) / float(visits)
         return gap * math.sqrt(float(visits)) > SETTLED or (gap == 0 and visits >= ALIKE_AFTER)
 
-    def _iterate(self, view: View, node: i64, seed: i64) -> None:
+    def _iterate(self, state: State, node: i64, seed: i64) -> None:
         """Plays one imagined game that starts with a root action, and credits the nodes that it passed."""
         guide, tree, legal, chance = self._guide, self._tree, self._legal, self._chance
-        state = view.imagine(Rng(seed))
         chance.reseed(seed + 1)
-        policies = [guide.rollout_policy(seat, chance) for seat in range(guide.seats)]
+        policies = vec[Policy]([guide.rollout_policy(seat, chance) for seat in range(guide.seats)])
         for policy in policies:
             policy.sit(chance.seed())
-        views = [state.view_of(seat) for seat in range(guide.seats)]
+        views = vec[View]([state.view_of(seat) for seat in range(guide.seats)])
         last_round = guide.last_round(state)
         self._path.count = 0
         self._path.add(node)

@@ -31,7 +31,7 @@ class Tactics:
         while later.sealed() > 0:
             later.fill_legal(self._forced)
             later.step(self._forced.items[later.rng.below(self._forced.count)])
-        for _ in range(i64(MOST_FORCED)):
+        for _step in range(i64(MOST_FORCED)):
             if later.seat != state.seat:
                 break
             later.fill_legal(self._forced)
