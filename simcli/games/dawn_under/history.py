@@ -60,12 +60,14 @@ class History:
         self.count += 1
 
     def at(self, index: i64) -> i64:
-        if index < 0 or index >= self.count:
-            raise IndexError("There is no such event.")
+        return self._own[index - self._start] if index >= self._start else self._inherited(index)
+
+    def _inherited(self, index: i64) -> i64:
         part = self
         while index < part._start:
             earlier = part._earlier
-            assert earlier is not None
+            if earlier is None:
+                raise IndexError("There is no such event.")
             part = earlier
         return part._own[index - part._start]
 

@@ -21,12 +21,16 @@ class Row:
         self.size = size
         self.hidden_from: i64 = 0
         self.hidden = size
+        self.left: i64 = NONE  # the outermost vampires, which play keeps face up
+        self.right: i64 = NONE
+        self.ends: i64 = 0  # four bits for each colour: 1 if it is one of those
 
     def copy(self) -> Row:
         twin = Row(self._ring[:], self.size)
         twin._first = self._first
         twin.hidden_from = self.hidden_from
         twin.hidden = self.hidden
+        twin.left, twin.right, twin.ends = self.left, self.right, self.ends
         return twin
 
     def colour(self, place: i64) -> i64:
@@ -40,7 +44,7 @@ class Row:
         return place < self.hidden_from or place >= self.hidden_from + self.hidden
 
     def outermost(self, end: i64) -> i64:
-        return self.colour(i64(0) if end == LEFT else self.size - 1)
+        return self.left if end == LEFT else self.right
 
     def shown(self, end: i64, depth: i64) -> i64:
         """The vampire that lies `depth` places in from an end, or NONE if it is face down or there is none."""
@@ -64,6 +68,7 @@ class Row:
             self._first -= 1
             self.hidden_from += 1
         self.set_colour(i64(0) if end == LEFT else self.size - 1, colour)
+        self._note_ends()
 
     def turn_up(self, face_up: i64) -> None:
         """Turns vampires up until so many show at each end."""
@@ -72,6 +77,14 @@ class Row:
             self.hidden -= 1
         while self.hidden > 0 and self.size - self.hidden_from - self.hidden < face_up:
             self.hidden -= 1
+        self._note_ends()
+
+    def _note_ends(self) -> None:
+        if self.size == 0:
+            self.left, self.right, self.ends = NONE, NONE, 0
+        else:
+            self.left, self.right = self.colour(0), self.colour(self.size - 1)
+            self.ends = i64(1) << 4 * self.left | i64(1) << 4 * self.right
 
     def _grow(self) -> None:
         ring = vec[i64]([0] * (2 * len(self._ring)))

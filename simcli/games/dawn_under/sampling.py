@@ -96,9 +96,9 @@ def _cover(yard: Graveyard, graves: vec[i64], contents: vec[i64], rats: i64, lid
             dealt += 1
     free = rats
     for garlic in range(i64(GARLIC), i64(UNKNOWN_CONTENT)):
-        for _ in range(contents[garlic]):
-            yard.contents[graves[free]] = garlic
-            free += 1
+        for index in range(contents[garlic]):
+            yard.contents[graves[free + index]] = garlic
+        free += contents[garlic]
     for grave in range(len(yard.notes)):
         if yard.notes[grave] == NEW_LID:
             yard.lids[grave] = lids[dealt]
@@ -126,7 +126,8 @@ def _shuffled(counts: vec[i64], rng: Rng) -> vec[i64]:
         total += count
     colours = vec[i64](capacity=total)
     for colour in range(len(counts)):
-        for _ in range(counts[colour]):
+        end = len(colours) + counts[colour]
+        while len(colours) < end:
             colours = append(colours, colour)
     rng.mix(colours)
     return colours

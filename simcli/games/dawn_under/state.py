@@ -98,9 +98,9 @@ class DawnUnderState(State):
             legal.add(CLOSE)
         elif phase == BURYING:
             row, lid = self.players[self.seat].row, self.yard.lids[self.grave]
-            if row.outermost(LEFT) == lid:
+            if row.left == lid:
                 legal.add(BURY + LEFT)
-            if row.outermost(RIGHT) == lid and row.size > 1:
+            if row.right == lid and row.size > 1:
                 legal.add(BURY + RIGHT)
         elif phase == GIVING:
             legal.add(GIVE + LEFT)
@@ -163,7 +163,7 @@ class DawnUnderState(State):
         if lid == RAT:
             self._start_plague(grave)
         elif content == EMPTY:
-            matches = player.row.outermost(LEFT) == lid or player.row.outermost(RIGHT) == lid
+            matches = player.row.left == lid or player.row.right == lid
             self.phase = BURYING if matches else CLOSING
         elif content == VAMPIRE:
             player.record[STAKES] += 1

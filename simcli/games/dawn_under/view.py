@@ -13,7 +13,7 @@ from simcli.core.state import PLAYING, State
 from simcli.core.view import View
 from simcli.games.dawn_under.events import Event, unpack
 from simcli.games.dawn_under.history import OPENED, event_kind
-from simcli.games.dawn_under.pieces import COLOURS, GARLIC, LEFT, NONE, OPEN, OPENING, PHASES, RIGHT, VAMPIRE
+from simcli.games.dawn_under.pieces import COLOURS, EMPTY, GARLIC, LEFT, NONE, OPEN, OPENING, PHASES, RIGHT, VAMPIRE
 from simcli.games.dawn_under.sampling import deal_unseen
 from simcli.games.dawn_under.snapshot import write_view
 from simcli.games.dawn_under.table import Player
@@ -180,8 +180,21 @@ class DawnUnderView(View):
         """The colour that shows so many places in from an end of a row, or NONE."""
         return self._play.players[seat].row.shown(end, depth)
 
-    def garlic_in_hand(self, seat: i64) -> i64:
-        return self._play.players[seat].garlic
+    def outermost(self, seat: i64) -> tuple[i64, i64]:
+        """The colours at the left and right ends of a row, or NONE twice."""
+        row = self._play.players[seat].row
+        return row.left, row.right
 
-    def garlic_in_graves(self, seat: i64) -> i64:
+    def rivals_ends(self) -> i64:
+        """Four bits for each colour: how many other seats have it at an end of their row."""
+        counts = -self._play.players[self.seat].row.ends
+        for player in self._play.players:
+            counts += player.row.ends
+        return counts
+
+    @property
+    def garlic_in_graves(self) -> i64:
+        return len(self._play.yard.lids) - self._play.yard.held[EMPTY] - self._play.yard.held[VAMPIRE]
+
+    def garlic_in_graves_of(self, seat: i64) -> i64:
         return self._play.yard.held[GARLIC + seat]

@@ -73,7 +73,7 @@ class DawnUnderPolicy(Policy):
 
     def _opening(self, view: DawnUnderView, legal: Actions) -> i64:
         stalled = self._outlook.is_stalled(view)
-        action = self._known_rat(view, legal)
+        action = i64(NONE) if self._memory.counts[RAT] == 0 or view.in_plague else self._known_rat(view, legal)
         if action == NONE:
             action = self._burial(view, legal)
         if action == NONE:
@@ -93,10 +93,8 @@ class DawnUnderPolicy(Policy):
 
     def _known_rat(self, view: DawnUnderView, legal: Actions) -> i64:
         """The rat with the most promising graves beside it, since one plague can bring several burials."""
-        if self._memory.count(RAT) == 0 or view.in_plague:
-            return NONE
         notes, outlook = self._memory.notes, self._outlook
-        explores = not outlook.knows_a_grave() and outlook.unseen_worth(view) > 0
+        explores = not outlook.knows_a_grave() and outlook.unseen_worth(view, outlook.fit_chance()) > 0
         best: i64 = NONE
         most: i64 = 0
         for index in range(legal.count):
@@ -113,36 +111,40 @@ class DawnUnderPolicy(Policy):
 
     def _burial(self, view: DawnUnderView, legal: Actions) -> i64:
         first, second = self._outlook.left, self._outlook.right
-        has_a_choice = first != second and self._memory.count(first) > 0 and self._memory.count(second) > 0
-        if has_a_choice and self._outlook.end_to_bury(view) == RIGHT:
+        firsts, seconds = self._memory.counts[first], self._memory.counts[second]
+        if firsts + seconds == 0:
+            return NONE
+        if first != second and firsts > 0 and seconds > 0 and self._outlook.end_to_bury(view) == RIGHT:
             first, second = second, first
-        action = self._find(legal, first, 0)
-        return action if action != NONE else self._find(legal, second, 0)
+        action = self._find(view, legal, first, 0)
+        return action if action != NONE else self._find(view, legal, second, 0)
 
     def _guess(self, view: DawnUnderView, legal: Actions, at_any_risk: bool) -> i64:
         """A grave whose lid it does not know, if that is worth the risk."""
-        memory, worth = self._memory, self._outlook.unseen_worth(view)
+        memory, chance = self._memory, self._outlook.fit_chance()
+        worth = self._outlook.unseen_worth(view, chance)
         action: i64 = NONE
-        fit = self._outlook.fit_chance() if memory.count(NEW_LID) > 0 else 0.0
-        if fit > 0 and fit >= worth:
-            action = self._find(legal, NEW_LID, 0)
+        fit = chance if memory.counts[NEW_LID] > 0 else 0.0
+        if fit > 0 and fit >= worth / float(max(i64(1), memory.counts[UNSEEN])):
+            action = self._find(view, legal, NEW_LID, 0)
         if action == NONE and (worth > 0 or at_any_risk):
-            seeks_rats = view.rats > memory.count(RAT) and view.buried == memory.holding(VAMPIRE)
-            action = self._find(legal, UNSEEN, MAX_NEIGHBOURS if seeks_rats else 0)
+            seeks_rats = view.rats > memory.counts[RAT] and view.buried == memory.vampires()
+            action = self._find(view, legal, UNSEEN, MAX_NEIGHBOURS if seeks_rats else 0)
         if action == NONE and (fit > 0 or at_any_risk):
-            action = self._find(legal, NEW_LID, 0)
+            action = self._find(view, legal, NEW_LID, 0)
         if action == NONE and (at_any_risk or (view.in_plague and worth > 0)):
-            action = self._find(legal, RAT, 0)
+            action = self._find(view, legal, RAT, 0)
         return action
 
     def _wait(self, view: DawnUnderView, legal: Actions) -> i64:
         """An empty grave, best one that the others want: garlic spoils it, and a plague opens it only once."""
         best: i64 = NONE
         most: i64 = 0 if view.in_plague and legal.has(STOP) else -1
+        counts, wanted = self._memory.counts, self._outlook.wanted(view)
         for colour in range(i64(COLOUR_COUNT)):
-            if self._memory.count(colour) > 0:
-                rivals = self._outlook.rivals_wanting(view, colour)
-                action = self._find(legal, colour, 0) if rivals > most else i64(NONE)
+            rivals = wanted >> 4 * colour & 15
+            if min(counts[colour], rivals - most) > 0:
+                action = self._pick(view, legal, colour, 0)
                 if action != NONE:
                     best, most = action, rivals
         return best
@@ -165,22 +167,31 @@ class DawnUnderPolicy(Policy):
                 best, most = action, rank
         return best
 
-    def _find(self, legal: Actions, note: i64, neighbours: i64) -> i64:
+    def _find(self, view: DawnUnderView, legal: Actions, note: i64, neighbours: i64) -> i64:
         """Opens a grave with this note, if possible with so many neighbours: the first from a random place on."""
-        remaining = self._memory.count(note)
-        if remaining == 0:
-            return NONE
+        return i64(NONE) if self._memory.counts[note] == 0 else self._pick(view, legal, note, neighbours)
+
+    def _pick(self, view: DawnUnderView, legal: Actions, note: i64, neighbours: i64) -> i64:
+        remaining = self._memory.counts[note]
+        first = self.rng.below(legal.count) if remaining > 1 else i64(0)
+        if view.in_plague or legal.count < self._layout.graves:
+            return self._pick_among(legal, first, note, neighbours)
+        grave = self._memory.next_with(note, first)
+        while neighbours > 0 and self._layout.neighbour_count(grave) < neighbours and remaining > 1:
+            grave = self._memory.next_with(note, grave + 1)
+            remaining -= 1
+        return OPEN + grave
+
+    def _pick_among(self, legal: Actions, first: i64, note: i64, neighbours: i64) -> i64:
+        """Where only some graves may be opened."""
         notes, items, count = self._memory.notes, legal.items, legal.count
-        index = self.rng.below(count) if remaining > 1 else i64(0)
         found: i64 = NONE
-        for _ in range(count):
-            grave = items[index] - OPEN
+        for index in range(first, first + count):
+            grave = items[index if index < count else index - count] - OPEN
             if grave >= 0 and notes[grave] == note:
                 found = OPEN + grave
-                remaining -= 1
-                if remaining == 0 or self._layout.neighbour_count(grave) >= neighbours:
+                if self._layout.neighbour_count(grave) >= neighbours:
                     break
-            index = index + 1 if index + 1 < count else i64(0)
         return found
 
     # The other decisions.
@@ -208,8 +219,8 @@ class DawnUnderPolicy(Policy):
     def _takes_garlic(self, view: DawnUnderView, colour: i64) -> bool:
         if view.opener == view.seat or self._knows_every_grave():
             return True
-        return self._outlook.fits(colour) and self._memory.count(colour) == 0
+        return self._outlook.fits(colour) and self._memory.counts[colour] == 0
 
     def _knows_every_grave(self) -> bool:
         """Then it keeps its garlic out of the graves, or good memories would block each other for ever."""
-        return self._memory.count(UNSEEN) == 0
+        return self._memory.counts[UNSEEN] == 0

@@ -1,0 +1,103 @@
+# compiled by mypyc
+"""The two ways in which a memory loses a grave: later ones push it out, or it fades."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i16, i64
+
+from simcli.core.rng import Rng
+from simcli.games.dawn_under.pieces import NONE
+
+LONGEST_SPAN_BITS: Final = 20  # 2**20 turns outlast any game
+BAND_BITS: Final = 11
+LONGEST_KEPT: Final = 30_000
+LUCK_BITS: Final = 53  # as `Rng.random` draws
+UNTRIED: Final = -1
+MIXED: Final = -2
+
+
+@final
+class Recency:
+    """The latest graves, in the order in which they were seen: a ring of links. Any other is its own `older`."""
+
+    def __init__(self, graves: i64, capacity: i64) -> None:
+        self._ends: Final = graves  # the link between the latest and the oldest
+        self._older: Final = vec[i64](list(range(graves + 1)))
+        self._newer: Final = self._older[:]
+        self._room = capacity
+
+    def see(self, grave: i64) -> i64:
+        """Makes a grave the latest, and returns the one that this pushes out, or NONE."""
+        older, newer, ends = self._older, self._newer, self._ends
+        latest = older[ends]
+        if grave == latest:
+            return NONE
+        if older[grave] != grave:
+            self.drop(grave)
+        older[grave], newer[grave] = latest, ends
+        newer[latest] = older[ends] = grave
+        if self._room > 0:
+            self._room -= 1
+            return NONE
+        oldest = newer[ends]
+        second = newer[ends] = newer[oldest]
+        older[second], older[oldest] = ends, oldest
+        return oldest
+
+    def clear(self) -> None:
+        while self._older[self._ends] != self._ends:
+            self.drop(self._older[self._ends])
+
+    def drop(self, grave: i64) -> None:
+        older, newer = self._older, self._newer
+        before, after = older[grave], newer[grave]
+        if before != grave:
+            newer[before], older[after], older[grave] = after, before, grave
+            self._room += 1
+
+
+@final
+class Spans:
+    """How many ends of turns a note outlasts: a geometric draw, by bisection, as `log` differs by machine."""
+
+    def __init__(self, decay: float) -> None:
+        self._lasting: Final = _lasting(decay)
+        self._by_band: Final = vec[i16]([UNTRIED] * (1 << BAND_BITS))  # most narrow bands of luck have one span
+
+    def draw(self, rng: Rng) -> i64:
+        luck = i64(rng.bits() >> 64 - LUCK_BITS)
+        span = i64(self._by_band[luck >> LUCK_BITS - BAND_BITS])
+        return span if span >= 0 else self._work_out(luck)
+
+    def _work_out(self, luck: i64) -> i64:
+        band, width = luck >> LUCK_BITS - BAND_BITS, i64(1) << LUCK_BITS - BAND_BITS
+        span = self._span(luck)
+        if self._by_band[band] == UNTRIED:
+            is_even = span <= LONGEST_KEPT and self._span(band * width) == self._span((band + 1) * width)
+            self._by_band[band] = i16(span) if is_even else i16(MIXED)
+        return span
+
+    def _span(self, luck: i64) -> i64:
+        least = float(luck) / float(1 << LUCK_BITS)
+        chance = 1.0
+        span: i64 = 0
+        bit = len(self._lasting) - 1
+        while bit >= 0:
+            if chance * self._lasting[bit] > least:
+                chance *= self._lasting[bit]
+                span += i64(1) << bit
+            bit -= 1
+        return span
+
+
+def _lasting(decay: float) -> vec[float]:
+    """The chances of outlasting 1, 2, 4, ... turns, until they are too small to be drawn."""
+    chances = vec[float]()
+    chance = 1.0 - decay
+    while len(chances) < LONGEST_SPAN_BITS and chance > 1e-16:
+        chances = append(chances, chance)
+        chance *= chance
+    return chances
