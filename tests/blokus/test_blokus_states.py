@@ -71,6 +71,18 @@ def test_corners_and_reach_match_a_slow_count(moves):
         assert view.corners_denied(action) == sum(len(covered & slow.corners(each)) for each in view.rival_colours())
 
 
+@pytest.mark.parametrize("size", [7, 13, 26])
+def test_corners_and_reach_match_a_slow_count_on_odd_and_large_boards(size):
+    state = after(blokus(4, {"board.size": size, "start.cells": "inner" if size > 9 else "own_corner"}), size)
+    slow = Slow(state)
+    for colour in range(4):
+        if state.board.placed(colour) and not state.board.is_out(colour):
+            assert state.board.free_corners(colour) == len(slow.corners(colour))
+            assert [state.board.reach(colour, n) for n in (0, 3, 30)] == [
+                len(slow.reach(colour, n)) for n in (0, 3, 30)
+            ]
+
+
 @pytest.mark.parametrize(
     ("moves", "cause"),
     [

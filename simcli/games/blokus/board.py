@@ -35,48 +35,46 @@ class Board:
         self.size: Final = size
         self.colours: Final = colours
         self._own: Final = own  # the cells that it covers
-        self._closed: Final = closed  # those that it may not cover: taken, along its own sides, or off the board
-        self._corners: Final = corners  # those that touch it at a corner, or where it starts; free unless closed
+        self.closed: Final = closed  # those that it may not cover: taken, along its own sides, or off the board
+        self.corners: Final = corners  # those that touch it at a corner, or where it starts; free unless closed
         self._facts: Final = facts
 
     def copy(self) -> Board:
-        return Board(
-            self._fits, self.size, self.colours, self._own[:], self._closed[:], self._corners[:], self._facts[:]
-        )
+        return Board(self._fits, self.size, self.colours, self._own[:], self.closed[:], self.corners[:], self._facts[:])
 
-    def _bottom(self, colour: i64) -> i64:
+    def bottom(self, colour: i64) -> i64:
         """Where a colour's rows start in each layer."""
         return MARGIN + colour * (self.size + MARGIN)
 
     # Playing.
 
     def list_moves(self, colour: i64, into: Actions) -> None:
-        self._fits.find(self._closed, self._corners, self._bottom(colour), self.size, self.hand(colour), into)
+        self._fits.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), into)
 
     def can_move(self, colour: i64) -> bool:
-        return self._fits.find(self._closed, self._corners, self._bottom(colour), self.size, self.hand(colour), None)
+        return self._fits.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), None)
 
     def fits(self, colour: i64, action: i64) -> bool:
         """Whether a colour may make a placement that lies on the board."""
-        at = self._bottom(colour) + row_of(action)
+        at = self.bottom(colour) + row_of(action)
         touches = False
         for line in range(height_of(action)):
             cells = line_of(action, line) << MARGIN
-            if cells & self._closed[at + line]:
+            if cells & self.closed[at + line]:
                 return False
-            touches = touches or cells & self._corners[at + line] != 0
+            touches = touches or cells & self.corners[at + line] != 0
         return touches and self.holds(colour, piece_of(action))
 
     def place(self, colour: i64, action: i64) -> None:
         """Makes a placement that is known to fit."""
-        own, closed, corners, facts = self._own, self._closed, self._corners, self._facts
+        own, closed, corners, facts = self._own, self.closed, self.corners, self._facts
         if self.placed(colour) == 0:
             self._clear_corners(colour)
         for line in range(height_of(action)):
             cells, row = line_of(action, line) << MARGIN, row_of(action) + line
             for each in range(self.colours):
-                closed[self._bottom(each) + row] |= cells
-            at, beside = self._bottom(colour) + row, cells << 1 | cells >> 1
+                closed[self.bottom(each) + row] |= cells
+            at, beside = self.bottom(colour) + row, cells << 1 | cells >> 1
             own[at] |= cells
             closed[at] |= beside
             closed[at - 1] |= cells
@@ -96,10 +94,10 @@ class Board:
         self._clear_corners(colour)
 
     def start_at(self, colour: i64, row: i64, column: i64) -> None:
-        self._corners[self._bottom(colour) + row] |= i64(1) << (column + MARGIN)
+        self.corners[self.bottom(colour) + row] |= i64(1) << (column + MARGIN)
 
     def _clear_corners(self, colour: i64) -> None:
-        corners, bottom = self._corners, self._bottom(colour)
+        corners, bottom = self.corners, self.bottom(colour)
         for at in range(bottom, bottom + self.size):
             corners[at] = 0
 
@@ -127,7 +125,7 @@ class Board:
     # The cells.
 
     def covers(self, colour: i64, row: i64, column: i64) -> bool:
-        return self._own[self._bottom(colour) + row] >> (column + MARGIN) & 1 != 0
+        return self._own[self.bottom(colour) + row] >> (column + MARGIN) & 1 != 0
 
     def colour_at(self, row: i64, column: i64) -> i64:
         """The colour on a cell, or `EMPTY`."""
@@ -137,13 +135,13 @@ class Board:
         return EMPTY
 
     def is_closed(self, colour: i64, row: i64, column: i64) -> bool:
-        return self._closed[self._bottom(colour) + row] >> (column + MARGIN) & 1 != 0
+        return self.closed[self.bottom(colour) + row] >> (column + MARGIN) & 1 != 0
 
     def is_free_corner(self, colour: i64, row: i64, column: i64) -> bool:
-        return self._free(self._bottom(colour) + row) >> (column + MARGIN) & 1 != 0
+        return self._free(self.bottom(colour) + row) >> (column + MARGIN) & 1 != 0
 
     def _free(self, at: i64) -> i64:
-        return self._corners[at] & ~self._closed[at]
+        return self.corners[at] & ~self.closed[at]
 
     # How a colour stands.
 
@@ -152,29 +150,33 @@ class Board:
 
     def free_corners(self, colour: i64) -> i64:
         """How many cells a colour's next piece could start from. One that is out has none."""
+        closed, corners, bottom = self.closed, self.corners, self.bottom(colour)
         count: i64 = 0
-        bottom = self._bottom(colour)
-        for at in range(bottom, bottom + self.size):
-            count += count_cells(self._free(at))
+        for at in range(bottom, bottom + self.size, 2):
+            count += count_cells(corners[at] & ~closed[at] | (corners[at + 1] & ~closed[at + 1]) << 32)
         return count
 
     def reach(self, colour: i64, steps: i64 = REACH) -> i64:
         """How many cells lie within `steps` of a colour's free corners, walking only on cells that it may cover."""
         if self.is_out(colour):
             return 0
-        closed, bottom, size = self._closed, self._bottom(colour), self.size
-        reached = self._corners[bottom : bottom + size + 1]
-        for row in range(size + 1):
-            reached[row] &= ~closed[bottom + row]
-        for _ in range(steps):
-            below: i64 = 0
-            here = reached[0]
-            for row in range(size):
+        # Each number holds two rows: one of the board's lower half, and above its 32 bits one of the upper half.
+        closed, corners, bottom, half = self.closed, self.corners, self.bottom(colour), (self.size + 1) >> 1
+        open_cells, reached = closed[:half], closed[: half + 1]
+        for row in range(half):
+            at = bottom + row
+            open_cells[row] = ~closed[at] | ~closed[at + half] << 32
+            reached[row] = (corners[at] | corners[at + half] << 32) & open_cells[row]
+        while steps > 0:
+            steps -= 1
+            below, here = (reached[half - 1] & 0xFFFF_FFFF) << 32, reached[0]
+            reached[half] = here >> 32
+            for row in range(half):
                 above = reached[row + 1]
-                reached[row] = (below | here << 1 | here | here >> 1 | above) & ~closed[bottom + row]
+                reached[row] = step_from(below, here, above) & open_cells[row]
                 below, here = here, above
         count: i64 = 0
-        for row in range(size):
+        for row in range(half):
             count += count_cells(reached[row])
         return count
 
@@ -183,7 +185,7 @@ class Board:
     def corners_covered(self, colour: i64, action: i64) -> i64:
         """How many of a colour's free corners a placement covers, whoever makes it."""
         count: i64 = 0
-        at = self._bottom(colour) + row_of(action)
+        at = self.bottom(colour) + row_of(action)
         for line in range(height_of(action)):
             covered = line_of(action, line) << MARGIN & self._free(at + line)
             if covered != 0:
@@ -192,8 +194,8 @@ class Board:
 
     def corners_won(self, colour: i64, action: i64) -> i64:
         """The free corners that a colour's placement makes, less those that it covers or lies alongside."""
-        closed, corners = self._closed, self._corners
-        at, height = self._bottom(colour) + row_of(action), height_of(action)
+        closed, corners = self.closed, self.corners
+        at, height = self.bottom(colour) + row_of(action), height_of(action)
         change: i64 = 0
         below: i64 = 0
         here: i64 = 0
@@ -204,6 +206,11 @@ class Board:
             change += count_cells(after & open_cells) - count_cells(corners[at + line] & open_cells)
             below, here = here, above
         return change
+
+
+def step_from(below: i64, here: i64, above: i64) -> i64:
+    """The cells of a row that are within one step of some cells in it, and in the rows next to it."""
+    return below | here << 1 | here | here >> 1 | above
 
 
 def empty_board(size: int, hand: int, starts: list[list[tuple[int, int]]]) -> Board:

@@ -47,12 +47,11 @@ def _slot(bit: i64) -> i64:
     return i64(((u64(bit) * _DE_BRUIJN) & _MASK) >> 58)
 
 
-def count_cells(line: i64) -> i64:
-    """How many cells of the board are set in a row."""
-    bits = line >> MARGIN
-    bits -= (bits >> 1) & 0x5555_5555
-    bits = (bits & 0x3333_3333) + ((bits >> 2) & 0x3333_3333)
-    return ((((bits + (bits >> 4)) & 0x0F0F_0F0F) * 0x0101_0101) >> 24) & 0xFF
+def count_cells(cells: i64) -> i64:
+    """How many bits are set in a number that is not negative."""
+    cells -= cells >> 1 & 0x5555_5555_5555_5555
+    cells = (cells & 0x3333_3333_3333_3333) + (cells >> 2 & 0x3333_3333_3333_3333)
+    return ((cells + (cells >> 4)) & 0x0F0F_0F0F_0F0F_0F0F) * 0x0101_0101_0101_0101 >> 56 & 0x7F
 
 
 @final

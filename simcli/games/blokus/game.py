@@ -53,6 +53,7 @@ class Blokus(Game):
 
         self.options = [f"place {PIECES[piece]}" for piece in pieces]
         self._options: Final = vec[i64]([pieces.index(piece) if piece in pieces else -1 for piece, _ in FORMS])
+        self.detail_bits = 10  # the row and the column
         self.cards = ["point"]
         self.game_measures = ["moves", "empty_cells", "margin", "shared_win", "colours_finished"]
         self.seat_measures = ["squares", "bonus", "pieces_left", *[f"left_{PIECES[piece]}" for piece in pieces]]

@@ -24,6 +24,7 @@ _WIDTH: Final = vec[i64]([max([column for _, column in shape]) + 1 for _, shape 
 _LINES: Final = vec[i64](
     [sum([1 << column for row, column in shape if row == line]) for _, shape in FORMS for line in range(LARGEST)]
 )
+_SQUARES: Final = vec[i64]([32 * row + column for _, shape in FORMS for row, column in (shape * LARGEST)[:LARGEST]])
 _NAMES: Final[dict[int, str]] = {}  # filled as they are asked for
 
 
@@ -59,6 +60,11 @@ def height_of(action: i64) -> i64:
 def line_of(action: i64, line: i64) -> i64:
     """The columns covered in one of the piece's rows, as bits."""
     return _LINES[form_of(action) * LARGEST + line] << column_of(action)
+
+
+def square_of(action: i64, index: i64) -> i64:
+    """One of the cells covered, as the action that places the single square there."""
+    return (action & 1023) + _SQUARES[form_of(action) * LARGEST + index]
 
 
 def on_board(action: i64, size: i64) -> bool:

@@ -14,7 +14,7 @@ from simcli.core.state import NOBODY, PLAYING, WIN, State
 from simcli.core.view import View
 from simcli.games.blokus import story
 from simcli.games.blokus.board import Board
-from simcli.games.blokus.moves import LARGEST, column_of, height_of, line_of, name_of, piece_of, row_of
+from simcli.games.blokus.moves import column_of, name_of, piece_of, row_of, size_of, square_of
 from simcli.games.blokus.shapes import FORMS, PIECES
 from simcli.games.blokus.view import BlokusView
 
@@ -177,11 +177,9 @@ class BlokusState(State):
     def measure_board(self, sums: Numbers) -> None:
         size, counts, move = self.board.size, sums.items, self.latest
         while move is not None:
-            seat, action, left = self.blokus.owner(move.colour), move.action, column_of(move.action)
+            seat = self.blokus.owner(move.colour)
             if seat != NOBODY:
-                for line in range(height_of(action)):
-                    cells, first = line_of(action, line), (seat * size + row_of(action) + line) * size
-                    for column in range(left, left + LARGEST):
-                        if cells >> column & 1:
-                            counts[first + column] += 1.0
+                for index in range(size_of(move.action)):
+                    cell = square_of(move.action, index)
+                    counts[(seat * size + row_of(cell)) * size + column_of(cell)] += 1.0
             move = move.earlier

@@ -9,7 +9,8 @@ from simcli.api.strategy import CompiledStrategy
 from simcli.core.game import Game
 from simcli.core.policy import Policy
 from simcli.games.blokus.game import Blokus
-from simcli_strategies.blokus.policies import BiggestPolicy, WeighingPolicy, Weights
+from simcli_strategies.blokus.policies import BiggestPolicy, WeighingPolicy
+from simcli_strategies.blokus.weights import Weights
 
 _MEANINGS = {
     "corners": "what a free corner of its own is worth, in squares",

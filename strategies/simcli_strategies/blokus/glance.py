@@ -1,0 +1,149 @@
+# compiled by mypyc
+"""Rates every placement by its size, its corners and its way to the centre.
+
+The board is laid out once for each decision, so that each of hundreds of placements takes only a few look-ups.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.core.buffers import Actions, Numbers
+from simcli.core.rng import Rng
+from simcli.games.blokus.board import Board
+from simcli.games.blokus.fits import MARGIN, count_cells
+from simcli.games.blokus.moves import LARGEST, action_at, column_of, form_of, row_of, size_of, square_of
+from simcli.games.blokus.shapes import FORMS
+from simcli_strategies.blokus.outlines import WINDOW, diagonal_to, touched_by
+from simcli_strategies.blokus.weights import Weights
+
+WORST: Final = -1e18
+CELLS: Final = 1024  # a cell has the number of the single square's action there
+ROWS: Final = 32
+EACH_ROW: Final = 0x01_0101_0101_0101  # of a window
+
+# A form's entries in `_FORMS`.
+_SQUARES: Final = 0  # five of them; a small piece is made up with cells beyond the board, which count for nothing
+_DIAGONAL: Final = 5
+_TOUCHED: Final = 6
+_ENTRIES: Final = 8
+
+
+def _entries(action: i64) -> list[int]:
+    squares: list[int] = [square_of(action, index) for index in range(size_of(action))]
+    return [*(squares + [CELLS] * LARGEST)[:LARGEST], diagonal_to(action), touched_by(action), 0]
+
+
+_FORMS: Final = vec[i64]([entry for form in range(len(FORMS)) for entry in _entries(action_at(form, 0, 0))])
+
+
+@final
+class Glance:
+    def __init__(self, size: i64, weights: Weights) -> None:
+        self._weights: Final = weights
+        self.ratings: Final = Numbers()
+        firsts: list[int] = [action_at(form, 0, 0) for form in range(len(FORMS))]
+        self._sizes: Final = vec[float]([float(size_of(action)) for action in firsts])
+        # By form: the most that its corners can be worth, as a placement uses up at least one.
+        self._hopes: Final = vec[float](
+            [weights.corners * float(count_cells(diagonal_to(each)) - 1) for each in firsts]
+        )
+        self._detours: Final = _detours(size, weights.centre)
+        self._denials: Final = vec[float]([0.0] * (2 * CELLS))  # by cell: what covering it is worth
+        self._marked: Final = Actions()  # the cells where that is not 0
+        # The mover's windows at every row and every eighth column: free corners, and cells that could become one.
+        self._strips: Final = (size - 1) // 8 + 2
+        self._windows: Final = vec[i64]([0] * (2 * self._strips * ROWS))
+
+    def rate(self, board: Board, colour: i64, sides: vec[i64], legal: Actions, rng: Rng) -> i64:
+        """Returns the place of the best. With a shortlist of one, the ratings of the others may be too high.
+
+        The shared colour scores nothing, so it is only a means to cover rivals' corners and spare one's own.
+        """
+        self._lay_out(board, colour, sides)
+        self.ratings.count = len(self.ratings.items)
+        self.ratings.grow(legal.count)
+        self.ratings.count = legal.count
+        actions, ratings, forms = legal.items, self.ratings.items, _FORMS
+        denials, detours, sizes, hopes = self._denials, self._detours, self._sizes, self._hopes
+        scores, opening = sides[colour] != 0, board.placed(colour) * LARGEST < board.size
+        noise, corners = self._weights.noise, self._weights.corners
+        rates_all = self._weights.shortlist > 1 or corners < 0
+        best: i64 = 0
+        highest = WORST
+        for index in range(legal.count):
+            worth = noise * rng.random()
+            action = actions[index]
+            form, cell = form_of(action), action & (CELLS - 1)
+            at = form * _ENTRIES + _SQUARES
+            a, b, c = cell + forms[at], cell + forms[at + 1], cell + forms[at + 2]
+            d, e = cell + forms[at + 3], cell + forms[at + 4]
+            worth += (denials[a] + denials[b]) + (denials[c] + denials[d]) + denials[e]
+            if scores:
+                worth += sizes[form]
+                if opening:
+                    worth -= min(min(min(detours[a], detours[b]), min(detours[c], detours[d])), detours[e])
+                if rates_all or worth + hopes[form] > highest:
+                    worth += corners * float(self._corners_won(action, forms[at + _DIAGONAL], forms[at + _TOUCHED]))
+                else:
+                    worth += hopes[form]
+            ratings[index] = worth
+            if worth > highest:
+                best, highest = index, worth
+        return best
+
+    def _corners_won(self, action: i64, diagonal: i64, touched: i64) -> i64:
+        """As `Board.corners_won`."""
+        at, shift = 2 * ((column_of(action) >> 3) * ROWS + row_of(action)), column_of(action) & 7
+        near = EACH_ROW * (255 >> shift)  # the part of the window that lies in the first of two strips
+        free = self._windows[at] >> shift & near | self._windows[at + 2 * ROWS] << 8 - shift & ~near
+        fresh = self._windows[at + 1] >> shift & near | self._windows[at + 2 * ROWS + 1] << 8 - shift & ~near
+        return count_cells(fresh & diagonal) - count_cells(free & touched)
+
+    def _lay_out(self, board: Board, colour: i64, sides: vec[i64]) -> None:
+        denials, marked = self._denials, self._marked.items
+        for index in range(self._marked.count):
+            denials[marked[index]] = 0.0
+        self._marked.count = 0
+        for other in range(board.colours):
+            if other != colour and sides[other] != 0:
+                self._mark_corners(board, other, -self._weights.denial * float(sides[other]))
+        for strip in range(self._strips):
+            self._read_strip(board, colour, strip)
+
+    def _mark_corners(self, board: Board, colour: i64, worth: float) -> None:
+        closed, corners, denials, bottom = board.closed, board.corners, self._denials, board.bottom(colour)
+        for row in range(board.size):
+            free = corners[bottom + row] & ~closed[bottom + row]
+            while free != 0:
+                cell = action_at(0, row, count_cells((free & -free) - 1) - MARGIN)
+                denials[cell] += worth
+                self._marked.add(cell)
+                free &= free - 1
+
+    def _read_strip(self, board: Board, colour: i64, strip: i64) -> None:
+        closed, corners, windows = board.closed, board.corners, self._windows
+        below, left = board.bottom(colour) - 1, (MARGIN - 1 + 8 * strip) & 63
+        open_cells: i64 = 0
+        cornered: i64 = 0
+        row = board.size
+        while row >= 0:
+            open_cells = (open_cells << 8 | ~closed[below + row] >> left & 255) & WINDOW
+            cornered = (cornered << 8 | corners[below + row] >> left & 255) & WINDOW
+            windows[2 * (strip * ROWS + row)] = open_cells & cornered
+            windows[2 * (strip * ROWS + row) + 1] = open_cells & ~cornered
+            row -= 1
+
+
+def _detours(size: i64, weight: float) -> vec[float]:
+    """By cell: what its distance from the centre costs."""
+    detours = vec[float]([math.inf] * (2 * CELLS))
+    for row in range(size):
+        for column in range(size):
+            up, across = 2 * row + 1 - size, 2 * column + 1 - size
+            detours[action_at(0, row, column)] = weight * math.sqrt(float(up * up + across * across)) / 2.0
+    return detours
