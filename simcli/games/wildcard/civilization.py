@@ -16,14 +16,21 @@ from simcli.games.wildcard.cards import (
     ARCHER,
     CARDS,
     CATAPULT,
+    FARM,
+    FARMER,
+    FOOD,
+    GOLD,
     KINDS,
     MAX_CARDS,
     MAX_RESOURCES,
+    METAL,
     RESOURCE_KINDS,
     SOLDIER,
+    WOOD,
 )
 
 NOT_CHOSEN: Final = -1
+GROUP: Final = 4  # kinds in each of a hand's groups, which start at FOOD, FARM, FARMER and SOLDIER
 NUMBERS: Final = {name: number for number, name in enumerate(CARDS)}
 
 
@@ -65,6 +72,11 @@ class Price:
             counts[card_number(name)] = count
         self.cost: Final = vec[i64](counts)  # by card
         self.kinds: Final = vec[i64]([card for card in range(KINDS) if counts[card]])  # the cards that it asks for
+        self.parts: Final = vec[i64]([card for card in self.kinds if card >= RESOURCE_KINDS])  # all but resources
+        self.food: Final[i64] = counts[FOOD]
+        self.wood: Final[i64] = counts[WOOD]
+        self.metal: Final[i64] = counts[METAL]
+        self.gold: Final[i64] = counts[GOLD]
 
     def as_dict(self) -> dict[str, int]:
         return {CARDS[card]: self.cost[card] for card in self.kinds}
@@ -90,7 +102,10 @@ class Exchange:
 
 @final
 class Civilization:
-    """A hand. House rules read and change it by name, as in `civ["gold"] += 1`."""
+    """A hand. House rules read and change it by name, as in `civ["gold"] += 1`.
+
+    Where a method asserts the length of a hand, the compiler drops the check of each index.
+    """
 
     __slots__ = ("alive", "at_quarries", "cards", "round")
 
@@ -128,6 +143,15 @@ class Civilization:
                 return False
         return self.alive == other.alive
 
+    def same_holdings(self, other: Civilization) -> bool:
+        """Whether two hands differ in nothing but resources."""
+        mine, theirs = self.cards, other.cards
+        assert len(mine) == len(theirs) == KINDS
+        differences: i64 = 0
+        for card in range(i64(FARM), KINDS):
+            differences |= mine[card] ^ theirs[card]
+        return differences == 0
+
     def as_dict(self) -> dict[str, int]:
         return {CARDS[card]: self.cards[card] for card in range(KINDS)}
 
@@ -141,8 +165,12 @@ class Civilization:
     def become(self, other: Civilization) -> None:
         """Turns into a copy of another, so that a player can try something out without allocating."""
         mine, theirs = self.cards, other.cards
-        for card in range(i64(KINDS)):
-            mine[card] = theirs[card]
+        assert len(mine) == len(theirs) == KINDS
+        for kind in range(i64(GROUP)):
+            mine[FOOD + kind] = theirs[FOOD + kind]
+            mine[FARM + kind] = theirs[FARM + kind]
+            mine[FARMER + kind] = theirs[FARMER + kind]
+            mine[SOLDIER + kind] = theirs[SOLDIER + kind]
         self.alive = other.alive
         self.round = other.round
         self.at_quarries = other.at_quarries
@@ -155,15 +183,37 @@ class Civilization:
         return total
 
     def can_pay(self, price: Price) -> bool:
-        for card in price.kinds:
-            if self.cards[card] < price.cost[card]:
+        cards = self.cards
+        assert len(cards) == KINDS
+        spare = (cards[FOOD] - price.food) | (cards[WOOD] - price.wood)  # below 0 if any of the terms is
+        spare |= (cards[METAL] - price.metal) | (cards[GOLD] - price.gold)
+        for part in price.parts:
+            spare |= cards[part] - price.cost[part]
+        return spare >= 0
+
+    def has_parts(self, price: Price) -> bool:
+        """Whether it holds the cards of a price that no exchange brings."""
+        for part in price.parts:
+            if self.cards[part] < price.cost[part]:
                 return False
         return True
 
     def buy(self, item: i64, price: Price) -> None:
-        for card in price.kinds:
-            self.cards[card] -= price.cost[card]
-        self.cards[item] += 1
+        cards = self.cards
+        assert len(cards) == KINDS
+        cards[FOOD] -= price.food
+        cards[WOOD] -= price.wood
+        cards[METAL] -= price.metal
+        cards[GOLD] -= price.gold
+        for part in price.parts:
+            cards[part] -= price.cost[part]
+        cards[item] += 1
+
+    def add_cards_of(self, other: Civilization) -> None:
+        mine, theirs = self.cards, other.cards
+        assert len(mine) == len(theirs) == KINDS
+        for card in range(i64(KINDS)):
+            mine[card] += theirs[card]
 
     def exchange(self, exchange: Exchange) -> None:
         self.cards[exchange.give] -= exchange.give_count
@@ -176,8 +226,10 @@ class Civilization:
 
     def eliminate(self) -> None:
         """Puts the player out of the game. Whatever it still holds goes to Nature."""
+        cards = self.cards
+        assert len(cards) == KINDS
         for card in range(i64(KINDS)):
-            self.cards[card] = 0
+            cards[card] = 0
         self.alive = False
 
 

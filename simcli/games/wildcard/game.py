@@ -12,6 +12,7 @@ from mypy_extensions import i64, mypyc_attr
 from simcli.core.about import About
 from simcli.core.fields import Fields
 from simcli.core.game import Game
+from simcli.core.offers import Offer
 from simcli.core.rng import Rng
 from simcli.core.state import State
 from simcli.games.wildcard import hooks, house, market, story
@@ -33,7 +34,6 @@ from simcli.games.wildcard.cards import (
     GOLDMINE,
     GOLDMINE_FIRST,
     HOLD,
-    KINDS,
     METAL,
     MINER,
     MINING,
@@ -48,12 +48,24 @@ from simcli.games.wildcard.cards import (
     WOOD,
     WOODCUTTER,
 )
-from simcli.games.wildcard.civilization import NOT_CHOSEN, Civilization, Exchange, Price, card_number
+from simcli.games.wildcard.civilization import (
+    NOT_CHOSEN,
+    Civilization,
+    Exchange,
+    Price,
+    card_number,
+    empty_civilization,
+)
 from simcli.games.wildcard.guesses import Guesswork
 from simcli.games.wildcard.ledger import DEALT, ENTRIES, empty_ledger
+from simcli.games.wildcard.nature import Nature
+from simcli.games.wildcard.neighbours import Neighbours
 from simcli.games.wildcard.position import read_position
-from simcli.games.wildcard.prices import PriceList
 from simcli.games.wildcard.state import WildCardState
+
+# The methods that set a yield, a price or a strength.
+PRICING: Final = ("price", "price_of")
+NUMBERS: Final = ("produce", "miners_at_quarries", "quarry_room", "goldmine_room", *PRICING, "strength", "defence")
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -86,21 +98,21 @@ class WildCard(Game):
         self._miners_per_goldmine: Final[i64] = rules["production.miners_per_goldmine"]
         self.mining: Final[i64] = MINING.index(rules["production.miners"])
 
-        self._costs: Final = market.list_prices(rules)
-        self.for_sale: Final = vec[i64]([CARDS.index(item) for item in self._costs])
-        self.sells_attack: Final = "attack" in self._costs
-        self._prices: Final = PriceList(self._costs, rules["blacksmith.included"], rules["blacksmith.discount"])
         self.trades_per_turn: Final[i64] = rules["trade.per_turn"]
         self.free_exchanges: Final[i64] = rules["trade.free_exchanges"]
         self.max_lots: Final[i64] = rules["trade.max_lots"]
-        self.exchanges: Final[list[Exchange]] = []  # by offer, then by the number of lots
+        self.exchanges: Final = _exchanges(self.offers, self.max_lots)  # by offer, then by the number of lots
+        self._house_prices: Final[bool] = house.overrides(type(self), WildCard, *PRICING)
+        self.nature: Final = Nature(rules, self.exchanges, self.price_of if self._house_prices else None)
+        self.for_sale: Final = self.nature.for_sale
+        self.sells_attack: Final = self.sells("attack")
 
-        self._unit_strength: Final = vec[i64]([rules.get(f"army.{card}", 0) for card in CARDS])
+        self.unit_strength: Final = vec[i64]([rules.get(f"army.{card}", 0) for card in CARDS])
         strongest_first = sorted([CATAPULT, ARCHER, SOLDIER], key=lambda unit: -rules[f"army.{CARDS[unit]}"])
         self._strongest_first: Final = vec[i64](strongest_first)
         self.first_battle_round: Final[i64] = rules["battle.first_round"]
         self.timing: Final[i64] = TIMINGS.index(rules["battle.timing"])
-        self.targets: Final[i64] = TARGETS.index(rules["battle.targets"])
+        self.neighbours: Final = Neighbours(seats, TARGETS.index(rules["battle.targets"]))
         self._defender_bonus: Final[i64] = rules["battle.defender_bonus"]
         self._defender_percent: Final[i64] = rules["battle.defender_percent"]
         self._bonus_fades_from: Final[i64] = rules["battle.bonus_fades_from"]
@@ -113,11 +125,12 @@ class WildCard(Game):
         self.strongest_wins_at_limit: Final[bool] = rules["game.at_limit"] == "strongest"
         self.hidden: Final[bool] = rules["game.information"] == "hidden"
 
-        self.house_ruled: Final[bool] = house.overrides(type(self), WildCard, *hooks.HOOKS)
+        self.house_numbers: Final[bool] = house.overrides(type(self), WildCard, *NUMBERS)
         self.house_production: Final[bool] = house.overrides(type(self), WildCard, "produce")
         self.house_battles: Final[bool] = house.overrides(type(self), WildCard, "battle", "conquer")
-        self._house_prices: Final[bool] = house.overrides(type(self), WildCard, "price")
 
+        self.players_notes: Final[dict[str, Any]] = {}  # for players to keep what follows from the rules alone
+        self._next_turn: Final = empty_civilization()
         self._names: Final[dict[int, str]] = {}
         self._options: Final = vec[i64]([0] * (SEND + 1))
         self._number_actions()
@@ -139,6 +152,11 @@ class WildCard(Game):
         cards[WOOD] += min(cards[WOODCUTTER], cards[FOREST] * self._woodcutters_per_forest)
         cards[METAL] += at_quarries
         cards[GOLD] += min(cards[MINER] - at_quarries, self.goldmine_room(civ))
+
+    def resources_a_turn(self, civ: Civilization) -> i64:
+        self._next_turn.become(civ)
+        self.produce(self._next_turn)
+        return self._next_turn.total(FOOD, GOLD) - civ.total(FOOD, GOLD)
 
     def miners_at_quarries(self, civ: Civilization) -> i64:
         free = civ.cards[MINER]
@@ -163,24 +181,24 @@ class WildCard(Game):
 
     def price(self, civ: Civilization, item: Any) -> dict[str, int]:
         """The cards that this player pays for an item, such as "archer", in a new dict."""
-        return hooks.Cost(self._prices.listed(civ, card_number(item)).as_dict())
+        return hooks.Cost(self.nature.listed(civ)[card_number(item)].as_dict())
 
     def sells(self, item: Any) -> bool:
-        return CARDS[card_number(item)] in self._costs
+        return card_number(item) in self.for_sale
 
     def price_of(self, civ: Civilization, item: i64) -> Price:
         """`price`, as the engine and the players ask for it."""
-        return self._house_price(civ, item) if self._house_prices else self._prices.listed(civ, item)
+        return self._house_price(civ, item) if self._house_prices else self.nature.listed(civ)[item]
 
     def _house_price(self, civ: Civilization, item: i64) -> Price:
         if not self.sells(item):
-            return self._prices.listed(civ, item)
+            return self.nature.listed(civ)[item]
         return hooks.as_price(tuple(self.price(civ, item).items()))
 
     # Battle.
 
     def strength(self, civ: Civilization) -> i64:
-        cards, worth = civ.cards, self._unit_strength
+        cards, worth = civ.cards, self.unit_strength
         return cards[SOLDIER] * worth[SOLDIER] + cards[ARCHER] * worth[ARCHER] + cards[CATAPULT] * worth[CATAPULT]
 
     def defence(self, civ: Civilization) -> i64:
@@ -210,13 +228,12 @@ class WildCard(Game):
             loser.disband_army()
         if not self._capture_attack:
             loser.cards[ATTACK] = 0
-        for card in range(i64(KINDS)):
-            winner.cards[card] += loser.cards[card]
+        winner.add_cards_of(loser)
         loser.eliminate()
 
     def _lose_units(self, civ: Civilization, worth: i64) -> None:
         for unit in self._strongest_first:
-            each = self._unit_strength[unit]
+            each = self.unit_strength[unit]
             if each > 0:
                 lost = min(civ.cards[unit], worth // each)
                 civ.cards[unit] -= lost
@@ -227,15 +244,15 @@ class WildCard(Game):
     def deal(self, rng: Rng) -> State:
         deck = self.deck[:]
         rng.mix(deck)
-        each = len(deck) // self.seats
-        ledger = empty_ledger(self.seats)
-        civs: list[Civilization] = []
-        for seat in range(self.seats):
-            civ = self.starting_hand(seat)
+        seats = self.seats
+        each = len(deck) // seats
+        ledger = empty_ledger(seats)
+        civs = vec[Civilization]([self.starting_hand(seat) for seat in range(seats)])
+        for seat in range(seats):
+            cards = civs[seat].cards
             for index in range(seat * each, (seat + 1) * each):
-                civ.cards[deck[index]] += 1
+                cards[deck[index]] += 1
                 ledger.add(seat, DEALT + deck[index], 1)
-            civs.append(civ)
         return WildCardState(self, rng, civs, ledger)
 
     def restore(self, fields: Fields, rng: Rng) -> State:
@@ -261,12 +278,8 @@ class WildCard(Game):
     def _number_actions(self) -> None:
         for item in self.for_sale:
             self._name(BUY + item, f"buy {CARDS[item]}", f"buy {CARDS[item]}")
-        for offer in self.offers:
-            give, get = CARDS.index(offer.give), CARDS.index(offer.get)
-            for lots in range(1, int(self.max_lots) + 1):
-                action = EXCHANGE + len(self.exchanges)
-                self.exchanges.append(Exchange(give, lots * offer.give_count, get, lots * offer.get_count, action))
-                self._name(action, f"exchange {self.exchanges[-1]}", offer.option)
+        for index, exchange in enumerate(self.exchanges):
+            self._name(exchange.action, f"exchange {exchange}", self.offers[index // int(self.max_lots)].option)
         self._name(PASS, "pass", "pass")
         for seat in range(self.seats):
             self._name(STRIKE + seat, f"attack {seat + 1}", "attack")
@@ -279,3 +292,12 @@ class WildCard(Game):
             self.options.append(option)
         self._names[action] = name
         self._options[action] = self.options.index(option)
+
+
+def _exchanges(offers: list[Offer], max_lots: int) -> vec[Exchange]:
+    found: list[Exchange] = []
+    for offer in offers:
+        give, get = CARDS.index(offer.give), CARDS.index(offer.get)
+        for lots in range(1, max_lots + 1):
+            found.append(Exchange(give, lots * offer.give_count, get, lots * offer.get_count, EXCHANGE + len(found)))
+    return vec[Exchange](found)

@@ -14,7 +14,7 @@ from mypy_extensions import i64
 
 from simcli.core.rng import Rng
 from simcli.games.wildcard.cards import FOOD, GOLD
-from simcli.games.wildcard.civilization import Civilization
+from simcli.games.wildcard.civilization import Civilization, empty_civilization
 from simcli.games.wildcard.understudy import Understudy
 
 if TYPE_CHECKING:
@@ -86,16 +86,19 @@ class Guesses:
         self._fought: Final[list[Civilization | None]] = [None for _ in range(game.seats)]
         self._turns: Final = vec[i64]([0] * game.seats)  # that those hands have had
         self._battles: i64 = 0  # that they allow for
+        self._shown: Final = empty_civilization()
 
     def hand(self, state: WildCardState, seat: i64) -> Civilization:
-        """It must not be changed."""
+        """It stands until the next call."""
         while self._battles < len(state.battles):
             battle = state.battles[self._battles]
             attacker = self._own(battle.attacker, battle.round)
             defender = self._own(battle.defender, battle.round if battle.defender_moved else battle.round - 1)
             self._guesswork.understudy().fight(battle, attacker, defender)
             self._battles += 1
-        return self._after(seat, state.turns_begun(seat))
+        self._shown.become(self._after(seat, state.turns_begun(seat)))
+        self._shown.round, self._shown.alive = state.round, True
+        return self._shown
 
     def _after(self, seat: i64, turns: i64) -> Civilization:
         civ = self._fought[seat]

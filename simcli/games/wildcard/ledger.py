@@ -9,19 +9,21 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.ledger import Ledger
-from simcli.games.wildcard.cards import CARDS, DECK_KINDS, FARM, KINDS, RESOURCE_KINDS, RESOURCES
+from simcli.games.wildcard.cards import CARDS, DECK_KINDS, FARM, RESOURCES
 
-DEALT: Final = 0  # + the card
-BOUGHT: Final = DEALT + DECK_KINDS - FARM  # + the card, from FARM on
-GAVE: Final = BOUGHT + KINDS  # + the resource
-GOT: Final = GAVE + RESOURCE_KINDS  # + the resource
-EXCHANGES: Final = GOT + RESOURCE_KINDS
+# The sizes are written out: a constant that follows from an imported one is looked up at each use.
+DEALT: Final = 0  # + the card, of the deck's 8 kinds
+BOUGHT: Final = DEALT + 4  # + the card, from FARM on
+GAVE: Final = BOUGHT + 16  # + the resource
+GOT: Final = GAVE + 4  # + the resource
+EXCHANGES: Final = GOT + 4
 TURNS: Final = EXCHANGES + 1
 ATTACKS: Final = TURNS + 1
 BATTLES: Final = ATTACKS + 1
 CONQUESTS: Final = BATTLES + 1
 ROUND_OUT: Final = CONQUESTS + 1
-WIDTH: Final = ROUND_OUT + 1
+OUT_ORDER: Final = ROUND_OUT + 1  # 1 for the first to go out, and so on; those before it are the measures
+WIDTH: Final = OUT_ORDER + 1
 
 ENTRIES: Final = [
     *[f"dealt_{card}" for card in CARDS[:DECK_KINDS]],

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from librt.vecs import vec
+
 from simcli import values
 from simcli.core.fields import Fields
 from simcli.core.rng import Rng
@@ -12,7 +14,7 @@ from simcli.errors import InputError
 from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import ATTACKING, CARDS, MAX_CARDS, MAX_RESOURCES, MAX_STRENGTH, PHASES, SENDING
 from simcli.games.wildcard.civilization import Civilization, empty_civilization, most_of
-from simcli.games.wildcard.ledger import ENTRIES, empty_ledger
+from simcli.games.wildcard.ledger import ENTRIES, OUT_ORDER, empty_ledger
 from simcli.games.wildcard.state import WildCardState
 
 if TYPE_CHECKING:
@@ -21,14 +23,15 @@ if TYPE_CHECKING:
 
 def read_position(game: WildCard, fields: Fields, rng: Rng) -> WildCardState:
     civs = [_hand(hand, seat) for seat, hand in enumerate(fields.items("hands", game.seats))]
-    state = WildCardState(game, rng, civs, empty_ledger(game.seats))
-    state.round = fields.whole("round", 1, game.max_rounds, 1)
+    round_now = fields.whole("round", 1, game.max_rounds, 1)
     for civ, alive in zip(civs, fields.items("alive", game.seats, [True] * game.seats), strict=True):
-        civ.round = state.round
+        civ.round = round_now
         if not values.to_flag(alive, f"Each of {fields.what('alive')}"):
             civ.eliminate()
     if not any(civ.alive for civ in civs) and not fields.has("outcome"):
         raise InputError("Nobody is alive in the position.")
+    state = WildCardState(game, rng, vec[Civilization](civs), empty_ledger(game.seats))
+    state.round = round_now
     _read_record(state, Fields(fields.get("record", {}), "the position's record"))
     battles = _battles(state, fields.items("battles", None, []))
     if game.hidden:
@@ -96,7 +99,7 @@ def _read_record(state: WildCardState, fields: Fields) -> None:
     state.first_seat = fields.whole("first_seat", 0, seats, 0) - 1
     state.first_battle_round = fields.whole("first_battle_round", 0, MAX_CARDS, 0)
     for seat, order in enumerate(fields.wholes("out_order", seats, 0, seats, [0] * seats)):
-        state.out_order[seat] = order
+        state.ledger.add(seat, OUT_ORDER, order)
     for seat, counts in enumerate(fields.items("seats", seats, [{}] * seats)):
         entries = Fields(counts, f"the record of seat {seat + 1}")
         for entry, name in enumerate(ENTRIES):

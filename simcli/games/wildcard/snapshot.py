@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from simcli.games.wildcard.cards import PHASES
-from simcli.games.wildcard.ledger import ENTRIES, TURNS
+from simcli.games.wildcard.ledger import ENTRIES, OUT_ORDER, TURNS
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.state import WildCardState
@@ -32,7 +32,7 @@ def write_snapshot(state: WildCardState) -> dict[str, Any]:
     data["record"] = {
         "first_seat": state.first_seat + 1,
         "first_battle_round": state.first_battle_round,
-        "out_order": list(state.out_order),
+        "out_order": [state.ledger.get(seat, OUT_ORDER) for seat in seats],
         "seats": [
             {name: count for entry, name in enumerate(ENTRIES) if (count := state.ledger.get(seat, entry))}
             for seat in seats

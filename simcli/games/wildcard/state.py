@@ -16,16 +16,12 @@ from simcli.core.view import View
 from simcli.games.wildcard import story
 from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import (
-    ANYONE,
     ATTACK,
     ATTACKING,
     BUY,
-    EITHER_SIDE,
     END_OF_ROUND,
     EXCHANGE,
     FARMER,
-    FOOD,
-    GOLD,
     HOLD,
     INSTEAD_OF_TRADE,
     MINER,
@@ -48,9 +44,9 @@ from simcli.games.wildcard.ledger import (
     EXCHANGES,
     GAVE,
     GOT,
+    OUT_ORDER,
     ROUND_OUT,
     TURNS,
-    WIDTH,
 )
 from simcli.games.wildcard.snapshot import write_snapshot
 from simcli.games.wildcard.view import WildCardView
@@ -64,12 +60,14 @@ NO_BATTLES: Final[list[Battle]] = []
 
 @final
 class WildCardState(State):
-    def __init__(self, game: WildCard, rng: Rng, civs: list[Civilization], ledger: Ledger) -> None:
+    def __init__(self, game: WildCard, rng: Rng, civs: vec[Civilization], ledger: Ledger) -> None:
         super().__init__(game, rng)
         self.wildcard: Final = game
         self.civs: Final = civs
         self.ledger: Final = ledger
-        self.out_order = vec[i64]([0] * len(civs))  # by seat: 1 for the first to go out, and so on
+        self.survivors: i64 = 0  # a bit for each seat
+        for seat in range(len(civs)):
+            self.survivors |= i64(civs[seat].alive) << seat
         self.phase: i64 = SETTING_UP
         self.leader: i64 = 0  # who goes first in this round
         self.trades_left: i64 = 0
@@ -81,8 +79,9 @@ class WildCardState(State):
         self._guesses: list[Guesses] | None = None  # by rank; it follows from the rest, so clones start without
 
     def copy(self, rng: Rng) -> State:
-        twin = WildCardState(self.wildcard, rng, [civ.copy() for civ in self.civs], self.ledger.copy())
-        twin.out_order = self.out_order[:]
+        twin = WildCardState(
+            self.wildcard, rng, vec[Civilization]([civ.copy() for civ in self.civs]), self.ledger.copy()
+        )
         twin.phase = self.phase
         twin.leader = self.leader
         twin.trades_left = self.trades_left
@@ -107,49 +106,27 @@ class WildCardState(State):
         """Being asked to send miners would betray land, and being asked to attack instead of trading a pass."""
         return i64(ATTACKING) if self.phase == ATTACKING and self.wildcard.timing != INSTEAD_OF_TRADE else i64(TRADING)
 
-    def guess(self, seat: i64, rank: i64, into: Civilization) -> None:
+    def guess(self, seat: i64, rank: i64) -> Civilization:
+        """It stands until the next guess."""
         if self._guesses is None:
             self._guesses = [Guesses(self.wildcard, each) for each in range(RANKS)]
-        into.become(self._guesses[rank].hand(self, seat))
-        into.round, into.alive = self.round, True
+        return self._guesses[rank].hand(self, seat)
 
     # What may be done.
 
     def list_actions(self, legal: Actions) -> None:
         game, civ = self.wildcard, self.civs[self.seat]
         if self.phase == TRADING:
-            legal.add(PASS)
-            for item in game.for_sale:
-                if civ.can_pay(game.price_of(civ, item)):
-                    legal.add(BUY + item)
-            for exchange in game.exchanges:
-                if civ.cards[exchange.give] >= exchange.give_count:
-                    legal.add(exchange.action)
+            game.nature.list_trades(civ, legal)
         elif self.phase == ATTACKING:
             legal.add(HOLD)
-            for target in range(game.seats):
-                if self.can_reach(self.seat, target, NOBODY):
+            targets = game.neighbours.targets(self.seat, self.survivors)
+            for target in range(len(self.civs)):
+                if targets >> target & 1:
                     legal.add(STRIKE + target)
         else:
             for miners in range(min(civ.cards[MINER], game.quarry_room(civ)) + 1):
                 legal.add(SEND + miners)
-
-    def can_reach(self, attacker: i64, target: i64, gone: i64) -> bool:
-        """Whether one seat may choose another as its target, once the seat `gone` is out too."""
-        if target == attacker or target == gone or not self.civs[target].alive:
-            return False
-        if self.wildcard.targets == ANYONE or self._next_survivor(attacker, gone) == target:
-            return True
-        return self.wildcard.targets == EITHER_SIDE and self._next_survivor(target, gone) == attacker
-
-    def _next_survivor(self, seat: i64, gone: i64) -> i64:
-        while True:
-            seat = self._after(seat)
-            if self.civs[seat].alive and seat != gone:
-                return seat
-
-    def _after(self, seat: i64) -> i64:
-        return seat + 1 if seat + 1 < self.game.seats else i64(0)
 
     def may_attack(self, seat: i64) -> bool:
         return self.civs[seat].cards[ATTACK] > 0 and self.round >= self.wildcard.first_battle_round
@@ -229,10 +206,14 @@ class WildCardState(State):
     def _after_battle(self, seat: i64, enemy: i64) -> None:
         self.ledger.add(seat, BATTLES, 1)
         if not self.civs[seat].alive:
+            self.survivors &= ~(1 << seat)
             self.ledger.add(seat, ROUND_OUT, self.round)
             if self.civs[enemy].alive:
                 self.ledger.add(enemy, CONQUESTS, 1)
-            self.out_order[seat] = self.game.seats - self._survivors()
+            gone: i64 = 0
+            for civ in self.civs:
+                gone += i64(not civ.alive)
+            self.ledger.add(seat, OUT_ORDER, gone - self.ledger.get(seat, OUT_ORDER))
 
     # Whose turn comes next.
 
@@ -254,12 +235,12 @@ class WildCardState(State):
 
     def _next_in_round(self, seat: i64) -> i64:
         """The next survivor who has yet to move in this round, or NOBODY."""
-        seat = self._after(seat)
-        while seat != self.leader:
-            if self.civs[seat].alive:
+        while True:
+            seat = seat + 1 if seat + 1 < len(self.civs) else i64(0)
+            if seat == self.leader:
+                return NOBODY
+            if self.survivors >> seat & 1:
                 return seat
-            seat = self._after(seat)
-        return NOBODY
 
     def _start_turn(self, seat: i64) -> None:
         self.seat = seat
@@ -313,7 +294,7 @@ class WildCardState(State):
 
     def settle(self) -> bool:
         """Ends the game if one player is left, or if nobody can ever attack again."""
-        if self._survivors() == 1:
+        if self.survivors and self.survivors & (self.survivors - 1) == 0:
             self.finish(WIN)
             return True
         if self.anyone_could_attack():
@@ -338,13 +319,6 @@ class WildCardState(State):
                     return True
         return False
 
-    def _survivors(self) -> i64:
-        survivors: i64 = 0
-        for civ in self.civs:
-            if civ.alive:
-                survivors += 1
-        return survivors
-
     # Results and measures.
 
     def in_play(self, seat: i64) -> bool:
@@ -356,8 +330,8 @@ class WildCardState(State):
 
     def standing(self, seat: i64) -> float:
         if not self.civs[seat].alive:
-            return float(self.out_order[seat])
-        if self.ending == WIN:
+            return float(self.ledger.get(seat, OUT_ORDER))
+        if self.ending == WIN and self.survivors != 1 << seat:
             for other in range(self.game.seats):
                 if self.civs[other].alive and self.score(other) > self.score(seat):
                     return float(SURVIVOR - 1)
@@ -376,16 +350,14 @@ class WildCardState(State):
         row.add_whole(out_before_first_turn)
 
     def measure_seat(self, seat: i64, row: Numbers) -> None:
-        for entry in range(i64(WIDTH)):
+        for entry in range(i64(OUT_ORDER)):
             value = self.ledger.get(seat, entry)
             row.add(MISSING if entry == ROUND_OUT and value == 0 else float(value))
 
     def measure_round(self, seat: i64, row: Numbers) -> None:
         civ = self.civs[seat]
-        later = civ.copy()
-        self.wildcard.produce(later)
         row.add_whole(self.wildcard.strength(civ))
-        row.add_whole(later.total(FOOD, GOLD) - civ.total(FOOD, GOLD))
+        row.add_whole(self.wildcard.resources_a_turn(civ))
         row.add_whole(civ.total(FARMER, MINER))
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:

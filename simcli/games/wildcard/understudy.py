@@ -48,10 +48,9 @@ class Understudy:
         """In gold, with the parts that go into it."""
         price = self._game.price_of(civ, item)
         gold = self._in_gold(price)
-        for part in price.kinds:
-            if part >= RESOURCE_KINDS:
-                each = self._in_gold(self._game.price_of(civ, part)) if self._for_sale[part] else float(MAX_CARDS)
-                gold += float(price.cost[part]) * each
+        for part in price.parts:
+            each = self._in_gold(self._game.price_of(civ, part)) if self._for_sale[part] else float(MAX_CARDS)
+            gold += float(price.cost[part]) * each
         return gold
 
     def _in_gold(self, price: Price) -> float:
@@ -104,8 +103,8 @@ class Understudy:
         if self._goal == NOTHING:
             return NOTHING
         price = game.price_of(civ, self._goal)
-        for part in price.kinds:
-            if part >= RESOURCE_KINDS and civ.cards[part] < price.cost[part]:
+        for part in price.parts:
+            if civ.cards[part] < price.cost[part]:
                 return part if self._for_sale[part] else i64(NOTHING)
         return self._goal
 

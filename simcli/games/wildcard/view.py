@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import i64
 
 from simcli.core.rng import Rng
-from simcli.core.state import NOBODY, PLAYING, State
+from simcli.core.state import PLAYING, State
 from simcli.core.view import View
-from simcli.games.wildcard.cards import PHASES
-from simcli.games.wildcard.civilization import Civilization, card_number, empty_civilization
+from simcli.games.wildcard.cards import ATTACK, BUY, PHASES
+from simcli.games.wildcard.civilization import Civilization, card_number
 from simcli.games.wildcard.guesses import MEDIAN, RANKS
 from simcli.games.wildcard.sampling import sample
 from simcli.games.wildcard.snapshot import write_known
@@ -70,13 +70,9 @@ class WildCardView(View):
     def alive(self, seat: i64) -> bool:
         return self._table.civs[seat].alive
 
-    def can_reach(self, attacker: i64, target: i64, gone: i64 = NOBODY) -> bool:
-        """Whether one seat could choose another as its target, if the seat `gone` were out."""
-        return self.alive(attacker) and attacker != gone and self._table.can_reach(attacker, target, gone)
-
     def targets(self) -> list[int]:
         """The seats within this seat's reach."""
-        return [seat for seat in range(int(self.seats)) if self.can_reach(self.seat, seat)]
+        return [seat for seat in range(int(self.seats)) if self.target_bits() >> seat & 1]
 
     def battles(self) -> list[dict[str, Any]]:
         """What each battle showed. They are kept only when hands are hidden."""
@@ -88,20 +84,17 @@ class WildCardView(View):
         since = battles[len(battles) - 1].round if battles else self._table.wildcard.first_battle_round
         return max(i64(0), self._table.round - since)
 
-    def read(self, seat: i64, into: Civilization, rank: i64 = MEDIAN) -> None:
-        """Copies a seat's civilization, or the guess of this rank, into one of the caller's."""
+    def _hand(self, seat: i64, rank: i64) -> Civilization:
+        """A seat's own civilization, or the guess of this rank. It must not leave the view."""
         if not self._table.wildcard.hidden or self.sees(seat):
-            into.become(self._table.civs[seat])
-        elif 0 <= rank < RANKS and seat >= 0:
-            self._table.guess(seat, rank, into)
-        else:
-            raise ValueError(f"There is no guess of rank {rank} for seat {seat}: ranks go from 0 to {RANKS - 1}.")
+            return self._table.civs[seat]
+        if 0 <= rank < RANKS and seat >= 0:
+            return self._table.guess(seat, rank)
+        raise ValueError(f"There is no guess of rank {rank} for seat {seat}: ranks go from 0 to {RANKS - 1}.")
 
     def civilization(self, seat: int | None = None, rank: int = MEDIAN) -> Civilization:
         """A copy of a seat's civilization, to try the game's `produce`, `price` and `battle` on."""
-        civ = empty_civilization()
-        self.read(self.seat if seat is None else self._table.checked_seat(seat), civ, rank)
-        return civ
+        return self._hand(self.seat if seat is None else self._table.checked_seat(seat), rank).copy()
 
     def hand(self, seat: int | None = None, rank: int = MEDIAN) -> dict[str, int]:
         return self.civilization(seat, rank).as_dict()
@@ -117,3 +110,36 @@ class WildCardView(View):
         """What this seat would pay for an item, or None if it is not for sale."""
         game = self.wildcard
         return game.price_of(self.civilization(), card_number(item)).as_dict() if game.sells(item) else None
+
+    # For compiled players, these allocate nothing. A set of seats or items has a bit for each.
+
+    def read(self, seat: i64, into: Civilization, rank: i64 = MEDIAN) -> None:
+        """Copies a seat's civilization, or the guess of this rank, into one of the caller's."""
+        into.become(self._hand(seat, rank))
+
+    def strength_of(self, seat: i64) -> i64:
+        return self._table.wildcard.strength(self._hand(seat, MEDIAN))
+
+    def defence_of(self, seat: i64, rank: i64) -> i64:
+        return self._table.wildcard.defence(self._hand(seat, rank))
+
+    def could_attack(self, seat: i64) -> bool:
+        """Whether a seat holds an attack card, or could buy one."""
+        return self._table.wildcard.sells_attack or self._hand(seat, MEDIAN).cards[ATTACK] > 0
+
+    def target_bits(self) -> i64:
+        return self._table.wildcard.neighbours.targets(self.seat, self._table.survivors)
+
+    def attacker_bits(self, gone: i64) -> i64:
+        """The seats that could reach this one, if those in the set `gone` were out."""
+        return self._table.wildcard.neighbours.attackers(self.seat, self._table.survivors & ~gone)
+
+    def has_handicap(self) -> bool:
+        return self._table.handicaps is not None and self.seat in self._table.handicaps
+
+    def banned_items(self) -> i64:
+        banned: i64 = 0
+        if self.has_handicap():
+            for item in self._table.wildcard.for_sale:
+                banned |= i64(not self.allows(BUY + item)) << item
+        return banned

@@ -9,26 +9,26 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.games.wildcard.cards import (
-    BUY,
     CATAPULT,
     FARM,
     FARMER,
+    FOOD,
     FOREST,
+    GOLD,
     GOLDMINE,
     KINDS,
+    METAL,
     MINER,
     QUARRY,
     RESOURCE_KINDS,
     SOLDIER,
+    WOOD,
     WOODCUTTER,
 )
 from simcli.games.wildcard.civilization import Civilization, Price, empty_civilization
 from simcli.games.wildcard.game import WildCard
-from simcli.games.wildcard.view import WildCardView
 from simcli_strategies.wildcard.budget import Budget
 
-PAYBACK_TURNS: Final = 12  # an investment must pay for itself within this many turns
-PROMISE: Final = 0.4  # the share of a weapon's gain that is credited to the cards it is made from
 DIGEST_MASK: Final = 0xFF_FFFF_FFFF
 WORKER_OF: Final = {FARM: FARMER, FOREST: WOODCUTTER, QUARRY: MINER, GOLDMINE: MINER}
 
@@ -37,23 +37,24 @@ WORKER_OF: Final = {FARM: FARMER, FOREST: WOODCUTTER, QUARRY: MINER, GOLDMINE: M
 class Appraiser:
     """An investment is worth the army that it lets a player build sooner."""
 
-    def __init__(self, game: WildCard, budget: Budget, hoarding: float, promise: float, horizon: i64) -> None:
+    def __init__(self, game: WildCard, budget: Budget, hoarding: float, promise: float) -> None:
         self._hoarding: Final = hoarding  # what production counts for when there are no trades left to spend it in
         self._share: Final = promise
-        self._horizon: Final = min(horizon, game.max_rounds)
         self._game: Final = game
+        self._trades: Final = float(game.trades_per_turn + game.free_exchanges)  # a turn
         self._budget: Final = budget
         self._trial: Final = empty_civilization()
         self._pair: Final = empty_civilization()
         self._promise: Final = vec[float]([0.0] * KINDS)  # by card: what it is worth as part of a weapon
         self._bundle: Final = vec[float]([0.0] * RESOURCE_KINDS)
         self._aim: Final = vec[float]([0.0] * RESOURCE_KINDS)
+        self._lacking: Final = vec[float]([0.0] * RESOURCE_KINDS)
         self._aim_purchases = 0.0
         self._best_unit: i64 = SOLDIER  # the one with the most strength for its cost, parts included
         self._best_strength = 1.0
         self._raised = 0.0  # the strength that the last production added by itself, under a house rule
 
-    def study(self, view: WildCardView, me: Civilization) -> None:
+    def study(self, me: Civilization, banned: i64) -> None:
         """Reads off the prices which unit is the best buy, and what goes into it."""
         for card in range(i64(KINDS)):
             self._promise[card] = 0.0
@@ -61,16 +62,14 @@ class Appraiser:
         cheapest = -1.0
         for unit in range(i64(SOLDIER), CATAPULT + 1):
             strength = self._strength_of(me, unit)
-            if strength <= 0 or not view.allows(BUY + unit):
+            if strength <= 0 or banned >> unit & 1:
                 continue
             price, gain = self._game.price_of(me, unit), strength
             parts = self._fill_bundle(me, unit) - 1
-            for card in price.kinds:
-                if card >= RESOURCE_KINDS:
-                    gain -= float(price.cost[card]) * self._strength_of(me, card)
-            for card in price.kinds:
-                if card >= RESOURCE_KINDS:
-                    self._promise[card] = max(self._promise[card], self._share * gain / parts)
+            for card in price.parts:
+                gain -= float(price.cost[card]) * self._strength_of(me, card)
+            for card in price.parts:
+                self._promise[card] = max(self._promise[card], self._share * gain / parts)
             if cheapest < 0 or self._bundle_gold() / strength < cheapest:
                 cheapest, self._best_unit, self._best_strength = self._bundle_gold() / strength, unit, strength
 
@@ -82,14 +81,14 @@ class Appraiser:
     def _fill_bundle(self, civ: Civilization, unit: i64) -> float:
         """Adds up the resources that go into a unit and its parts. Returns how many purchases that takes."""
         price, purchases = self._game.price_of(civ, unit), 1.0
-        for card in range(i64(RESOURCE_KINDS)):
-            self._bundle[card] = float(price.cost[card])
-        for part in price.kinds:
-            if part >= RESOURCE_KINDS:
-                count, cost = float(price.cost[part]), self._game.price_of(civ, part).cost
-                purchases += count
-                for card in range(i64(RESOURCE_KINDS)):
-                    self._bundle[card] += count * float(cost[card])
+        food, wood, metal, gold = price.food, price.wood, price.metal, price.gold
+        for part in price.parts:
+            count, each = price.cost[part], self._game.price_of(civ, part)
+            purchases += float(count)
+            food, wood = food + count * each.food, wood + count * each.wood
+            metal, gold = metal + count * each.metal, gold + count * each.gold
+        bundle = self._bundle
+        bundle[FOOD], bundle[WOOD], bundle[METAL], bundle[GOLD] = float(food), float(wood), float(metal), float(gold)
         return purchases
 
     def _bundle_gold(self) -> float:
@@ -98,11 +97,10 @@ class Appraiser:
             gold += self._bundle[card] * self._budget.worth[card]
         return max(gold, 0.01)
 
-    def note_income(self, civ: Civilization) -> None:
-        """Tells the budget what comes in each turn."""
+    def note_income(self, civ: Civilization, income: vec[i64]) -> None:
         self._produce(civ)
         for card in range(i64(RESOURCE_KINDS)):
-            self._budget.income[card] = self._trial.cards[card]
+            income[card] = self._trial.cards[card]
 
     def _produce(self, civ: Civilization) -> None:
         """Leaves one turn's production as the resources of `_trial`."""
@@ -122,15 +120,11 @@ class Appraiser:
         game, purchases = self._game, self._fill_bundle(civ, self._best_unit)
         self._produce(civ)
         by_income = self._budget.in_gold(self._trial.cards) / self._bundle_gold()
-        trades = float(game.trades_per_turn + game.free_exchanges)
         fewest = purchases / float(game.trades_per_turn)
         turns = fewest
         for _ in range(3):  # more turns leave less to exchange for, so this settles in between
-            exchanges = 0.0
-            for card in range(i64(RESOURCE_KINDS)):
-                missing = self._bundle[card] - turns * float(self._trial.cards[card])
-                exchanges += max(0.0, missing) / self._budget.lot[card]
-            turns = (turns + 3 * max(fewest, (purchases + exchanges) / trades)) / 4
+            exchanges = self._budget.exchanges_for(self._bundle, self._trial.cards, turns)
+            turns = (turns + 3 * max(fewest, (purchases + exchanges) / self._trades)) / 4
         bought = self._best_strength * ((1 - self._hoarding) * min(by_income, 1 / turns) + self._hoarding * by_income)
         return bought + self._raised
 
@@ -142,21 +136,19 @@ class Appraiser:
 
     def turns_to_aim(self, civ: Civilization) -> float:
         """About how many turns of purchases and exchanges those units take, from the resources in a hand."""
-        game, budget = self._game, self._budget
-        trades = float(game.trades_per_turn + game.free_exchanges)
-        turns = self._aim_purchases / trades
+        budget, lacking = self._budget, self._lacking
+        for card in range(i64(RESOURCE_KINDS)):
+            lacking[card] = self._aim[card] - float(civ.cards[card])
+        turns = self._aim_purchases / self._trades
         for _ in range(3):
-            exchanges = 0.0
-            for card in range(i64(RESOURCE_KINDS)):
-                missing = self._aim[card] - float(civ.cards[card]) - turns * float(budget.income[card])
-                exchanges += max(0.0, missing) / budget.lot[card]
-            turns = (turns + (self._aim_purchases + exchanges) / trades) / 2
+            exchanges = budget.exchanges_for(lacking, budget.income, turns)
+            turns = (turns + (self._aim_purchases + exchanges) / self._trades) / 2
         return turns
 
     def arms(self, me: Civilization, after: Civilization, item: i64, price: Price) -> float:
         """The strength gained, allowing for the weapons that the cards bought or spent could become."""
         value = float(self._game.strength(after) - self._game.strength(me)) + self._promise[item]
-        for card in price.kinds:
+        for card in price.parts:
             value -= self._promise[card] * float(price.cost[card])
         return value
 
@@ -179,8 +171,8 @@ class Appraiser:
             digest = _digested(digest, i64(self._strength_of(me, item)))
         return digest
 
-    def growth(self, pace: float, after: Civilization, item: i64, price: Price, patience: float) -> float:
-        """What an investment adds to a player now at `pace`, or 0 if it does not pay for itself in time."""
+    def growth(self, pace: float, after: Civilization, item: i64, price: Price, turns: float) -> float:
+        """What an investment adds to a player now at `pace`, or 0 if it does not pay for itself in `turns`."""
         gain = self.pace(after) - pace
         if item <= GOLDMINE and gain <= 0:  # land is of use once a worker is bought for it
             self._pair.become(after)
@@ -188,7 +180,9 @@ class Appraiser:
             with_land = self.pace(self._pair)
             self._pair.cards[item] -= 1
             gain = (with_land - max(pace, self.pace(self._pair))) / 2
-        gain *= min(patience * PAYBACK_TURNS, float(self._horizon - after.round))
+        gain *= turns
+        if gain <= 0:
+            return 0.0
         self._fill_bundle(after, self._best_unit)
         cost = self._budget.in_gold(price.cost) * self._best_strength / self._bundle_gold()
         return gain if gain > cost else 0.0

@@ -14,15 +14,26 @@ from simcli.games.wildcard.cards import FOOD, GOLD, METAL, PASS, RESOURCE_KINDS,
 from simcli.games.wildcard.civilization import Civilization, Exchange, Price
 from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.view import WildCardView
+from simcli_strategies.wildcard.notebook import PACKED_BITS, notebook_of, packed
+from simcli_strategies.wildcard.style import NEVER
 
-NEVER: Final = 1_000_000
 LONGEST_PLAN: Final = 40  # exchanges
+
+
+def imagine_purchase(me: Civilization, after: Civilization, item: i64, price: Price) -> None:
+    """Sets `after` to the hand after a purchase, as if any missing resources had been found."""
+    after.become(me)
+    after.buy(item, price)
+    for card in range(i64(RESOURCE_KINDS)):
+        after.cards[card] = max(i64(0), after.cards[card])
 
 
 @final
 class Budget:
     def __init__(self, game: WildCard, plans_chains: bool) -> None:
-        self._game: Final = game
+        self._exchanges: Final = game.exchanges
+        self._max_lots: Final = game.max_lots
+        self._each_turn: Final = game.trades_per_turn + game.free_exchanges
         self._detours: Final[i64] = 2 if plans_chains else 0  # resources that a chain may pass through
         rates = market.per_gold(game.rules)
         self.worth: Final = vec[float]([float(1 / rates[name]) for name in RESOURCES])  # in gold, as listed
@@ -34,23 +45,44 @@ class Budget:
         most = [
             sum(offer.get_count for offer in game.offers if offer.get == name) * game.max_lots for name in RESOURCES
         ]
-        self.lot: Final = vec[float]([count / (RESOURCE_KINDS - 1) for count in most])
-        self._open = self._single[:]  # the same, with -1 for what this seat is forbidden
+        self._lot: Final = vec[float]([count / (RESOURCE_KINDS - 1) for count in most])
+        self._open: Final = self._single[:]  # the same, with -1 for what this seat is forbidden
+        self._closed: i64 = 0  # a bit for each of those
+        self._bargains: Final = vec[float]([self._bargain(exchange) for exchange in game.exchanges])
         loops = profitable_loops(game.offers) if plans_chains else []
         self._loops: Final = [
             vec[i64]([RESOURCES.index(offer.give) * RESOURCE_KINDS + RESOURCES.index(offer.get) for offer in loop])
             for loop in loops
         ]
-        self.income: Final = vec[i64]([0] * RESOURCE_KINDS)
-        self._stock: Final = vec[i64]([0] * RESOURCE_KINDS)
+        self._waits: Final = notebook_of(game).waits
+        self.income = vec[i64]([0] * RESOURCE_KINDS)
+        self._packed_income: i64 = 0
+        self._stock = vec[i64]([0] * RESOURCE_KINDS)
         self._spare: Final = vec[i64]([0] * RESOURCE_KINDS)  # at the time of the purchase, once it is paid for
         self._exchanges_left: i64 = 0  # before that time
         self.first_step: i64 = PASS  # the exchange to make now, in the plan that `wait` last found
 
     def learn_bans(self, view: WildCardView) -> None:
+        if not self._closed and not view.has_handicap():
+            return
+        self._closed = 0
         for route in range(len(self._single)):
             index = self._single[route]
-            self._open[route] = index if index >= 0 and view.allows(self._game.exchanges[index].action) else i64(-1)
+            closed = index >= 0 and not view.allows(self._exchanges[index].action)
+            self._open[route] = i64(-1) if closed else index
+            self._closed |= i64(closed) << route
+
+    def expect(self, income: vec[i64]) -> None:
+        """Notes what comes in each turn."""
+        self.income, self._packed_income = income, packed(income, FOOD)
+
+    def exchanges_for(self, wanted: vec[float], income: vec[i64], turns: float) -> float:
+        """About how many exchanges bring those resources that so many turns of income do not."""
+        exchanges, lot = 0.0, self._lot
+        assert len(wanted) == len(lot) == RESOURCE_KINDS <= len(income)
+        for card in range(i64(RESOURCE_KINDS)):
+            exchanges += max(0.0, wanted[card] - turns * float(income[card])) / lot[card]
+        return exchanges
 
     def in_gold(self, cards: vec[i64]) -> float:
         """What the resources among these cards are worth at the listed rates."""
@@ -64,24 +96,33 @@ class Budget:
 
         `trades_now` is how many trades and free exchanges are left in this turn.
         """
-        for card in range(i64(RESOURCE_KINDS)):
-            self._stock[card] = civ.cards[card]
-        each_turn = self._game.trades_per_turn + self._game.free_exchanges
-        turns: i64 = 0
-        while turns <= longest:
-            self._exchanges_left = min(trades_now - 1 + turns * each_turn, i64(LONGEST_PLAN))
-            if self._exchanges_left >= 0 and self._covers(price, turns):
-                return turns
-            turns += 1 + turns // 3
-        self.first_step = PASS
-        return NEVER
+        hand = packed(civ.cards, FOOD) << PACKED_BITS | self._packed_income
+        means = (self._closed << 2 | self._detours) << 8 | trades_now
+        at = self._waits.place(hand, packed(price.cost, FOOD) << 26 | means)
+        # The search goes on from where it last stopped. Once it has found a plan, it keeps 1 + the first step.
+        cells = self._waits.cells
+        turns = cells[at]
+        while turns <= longest and cells[at + 1] == 0:
+            self._exchanges_left = min(trades_now - 1 + turns * self._each_turn, i64(LONGEST_PLAN))
+            if self._covers(civ.cards, price, turns):
+                cells[at + 1] = 1 + self.first_step
+            else:
+                turns += 1 + turns // 3
+                cells[at] = turns
+        self.first_step = cells[at + 1] - 1 if turns <= longest else i64(PASS)
+        return turns if turns <= longest else i64(NEVER)
 
-    def _covers(self, price: Price, turns: i64) -> bool:
-        self.first_step = PASS
+    def _covers(self, stock: vec[i64], price: Price, turns: i64) -> bool:
+        self.first_step, self._stock = PASS, stock
+        spare = self._spare
+        kinds_missing: i64 = 0
         for card in range(i64(RESOURCE_KINDS)):
-            self._spare[card] = self._stock[card] + turns * self.income[card] - price.cost[card]
+            spare[card] = stock[card] + turns * self.income[card] - price.cost[card]
+            kinds_missing += i64(spare[card] < 0)
+        if kinds_missing > self._exchanges_left:
+            return False
         for card in range(i64(RESOURCE_KINDS)):
-            if self._spare[card] < 0 and not self._fetch(card, self._detours, 1 << card):
+            if spare[card] < 0 and not self._fetch(card, self._detours, 1 << card):
                 return False
         return True
 
@@ -102,16 +143,15 @@ class Budget:
         missing = -self._spare[card]
         for source in range(i64(RESOURCE_KINDS)):
             index = self._open[source * RESOURCE_KINDS + card]
-            if index < 0 or chain & (1 << source) or self._spare[source] < self._game.exchanges[index].give_count:
+            if index < 0 or chain & (1 << source) or self._spare[source] < self._exchanges[index].give_count:
                 continue
             index = self._most_lots(index, self._spare[source], missing)
-            exchange = self._game.exchanges[index]
-            merit = float(min(missing, exchange.get_count)) + self._bargain(exchange)
+            merit = float(min(missing, self._exchanges[index].get_count)) + self._bargains[index]
             if merit > best_merit:
                 best, best_merit = index, merit
         if best < 0:
             return False
-        exchange = self._game.exchanges[best]
+        exchange = self._exchanges[best]
         self._spare[exchange.give] -= exchange.give_count
         self._spare[card] += exchange.get_count
         if self.first_step == PASS and self._stock[exchange.give] >= exchange.give_count:
@@ -129,7 +169,7 @@ class Budget:
             index = self._open[via * RESOURCE_KINDS + card]
             if index < 0 or chain & (1 << via):
                 continue
-            exchange = self._game.exchanges[index]
+            exchange = self._exchanges[index]
             spare[via] -= exchange.give_count
             spare[card] += exchange.get_count
             if self._fetch(via, detours - 1, chain | (1 << via)):
@@ -140,8 +180,8 @@ class Budget:
 
     def _most_lots(self, single: i64, at_hand: i64, wanted: i64) -> i64:
         """The index of the largest exchange of this kind that is affordable and still of use."""
-        index, exchanges = single, self._game.exchanges
-        while index + 1 < single + self._game.max_lots:
+        index, exchanges = single, self._exchanges
+        while index + 1 < single + self._max_lots:
             if exchanges[index].get_count >= wanted or exchanges[index + 1].give_count > at_hand:
                 break
             index += 1
@@ -169,8 +209,8 @@ class Budget:
         best: Exchange | None = None
         for route in routes:
             index, at_hand = self._open[route], civ.cards[route // RESOURCE_KINDS]
-            if index >= 0 and at_hand >= self._game.exchanges[index].give_count:
-                exchange = self._game.exchanges[self._most_lots(index, at_hand, NEVER)]
+            if index >= 0 and at_hand >= self._exchanges[index].give_count:
+                exchange = self._exchanges[self._most_lots(index, at_hand, NEVER)]
                 if best is None or self._bargain(exchange) > self._bargain(best):
                     best = exchange
         return best

@@ -46,10 +46,8 @@ class WildCardGuide(Guide):
 
     def worth(self, state: State, seat: i64) -> float:
         civ = cast(WildCardState, state).civs[seat]
-        later = civ.copy()
-        self._game.produce(later)
         stock = float(civ.total(FOOD, GOLD))
-        income = float(later.total(FOOD, GOLD)) - stock
+        income = float(civ.total(FOOD, GOLD) + self._game.resources_a_turn(civ)) - stock
         means = float(self._game.strength(civ)) + 0.3 * income + 0.1 * math.sqrt(max(0.0, stock))
         return 3.0 * math.log(1.0 + max(0.0, means))
 

@@ -10,7 +10,8 @@ from simcli.core.game import Game
 from simcli.core.policy import Policy
 from simcli.games.wildcard import cards
 from simcli.games.wildcard.game import WildCard
-from simcli_strategies.wildcard.policy import ALWAYS, WHEN_NO_WORSE, WHEN_SAFE, Style, WildCardPolicy
+from simcli_strategies.wildcard.policy import WildCardPolicy
+from simcli_strategies.wildcard.style import ALWAYS, WHEN_NO_WORSE, WHEN_SAFE, Style
 
 
 @dataclass

@@ -23,68 +23,22 @@ from simcli.games.wildcard.cards import (
     PASS,
     RESOURCE_KINDS,
     SEND,
-    SOLDIER,
     STRIKE,
 )
-from simcli.games.wildcard.civilization import Civilization, Price, empty_civilization
+from simcli.games.wildcard.civilization import Price, empty_civilization
 from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.guesses import IDLE, MEDIAN
 from simcli.games.wildcard.view import WildCardView
-from simcli_strategies.wildcard.appraiser import PROMISE, Appraiser
-from simcli_strategies.wildcard.budget import NEVER, Budget
+from simcli_strategies.wildcard.appraiser import Appraiser
+from simcli_strategies.wildcard.budget import Budget, imagine_purchase
 from simcli_strategies.wildcard.scout import Scout
+from simcli_strategies.wildcard.style import ALWAYS, DECISIVE, NEVER, WHEN_NO_WORSE, Style
+from simcli_strategies.wildcard.valuer import Valuer
 
-# When a player makes a conquest that is open to it.
-ALWAYS: Final = 0
-WHEN_NO_WORSE: Final = 1  # unless that turns safety into danger
-WHEN_SAFE: Final = 2
-
-DECISIVE: Final = 1_000.0  # added to the merit of a purchase that wins a battle, or averts one, at once
 ATTACK_CARD: Final = 10.0  # the merit of an attack card to a player who has none, and could win with it
-UNDER_THREAT: Final = 0.01  # what is left of the wish to grow
-POOR_BUY: Final = -1.0  # a weapon that wastes its parts, and is bought only if it decides a battle
 TIE: Final = 1e-6  # turns
 LONGEST_WAIT: Final = 60
-REVALUE_EVERY: Final = 10  # rounds
 BOLDER_EVERY: Final = 6  # rounds without a battle, after which it takes hidden hands for a rank weaker
-
-
-@final
-class Style:
-    def __init__(
-        self,
-        growth: float,
-        hoarding: float,
-        eagerness: float,
-        caution: i64,
-        strikes: i64,
-        plans_chains: bool,
-        *,
-        horizon: i64 = NEVER,
-        promise: float = PROMISE,
-        nerve: float = UNDER_THREAT,
-        defence: float = DECISIVE,
-        offence: float = DECISIVE,
-        haste: float = 1.0,
-        panic: float = 1.0,
-        foresight: float = 0.0,
-        likings: dict[int, float] | None = None,
-    ) -> None:
-        self.growth: Final = growth
-        self.hoarding: Final = hoarding
-        self.eagerness: Final = eagerness  # how much an investment weighs against arms of the same worth
-        self.caution: Final = caution
-        self.strikes: Final = strikes
-        self.plans_chains: Final = plans_chains
-        self.horizon: Final = horizon  # the round beyond which it counts nothing that an investment brings
-        self.promise: Final = promise
-        self.nerve: Final = nerve  # takes the place of eagerness under threat
-        self.defence: Final = defence  # added to the merit of a purchase that averts a battle
-        self.offence: Final = offence  # likewise for one that wins a battle
-        self.haste: Final = haste  # how much each turn of waiting takes from a purchase's merit; above 0
-        self.panic: Final = panic  # takes the place of haste under threat
-        self.foresight: Final = foresight  # how many of its best units it keeps in mind when it exchanges
-        self.likings: Final = vec[float]([(likings or {}).get(item, 1.0) for item in range(KINDS)])  # factors, by item
 
 
 @final
@@ -92,25 +46,23 @@ class WildCardPolicy(Policy):
     def __init__(self, game: WildCard, style: Style) -> None:
         super().__init__()
         budget = Budget(game, style.plans_chains)
+        appraiser = Appraiser(game, budget, style.hoarding, style.promise)
         self._game: Final = game
         self._style: Final = style
         self._budget: Final = budget
         self._scout: Final = Scout(game)
-        self._appraiser: Final = Appraiser(game, budget, style.hoarding, style.promise, style.horizon)
+        self._appraiser: Final = appraiser
+        self._valuer: Final = Valuer(game, style, budget, appraiser)
+        self._weapons_first: Final = vec[i64](list(game.for_sale)[::-1])
         self._me: Final = empty_civilization()
         self._after: Final = empty_civilization()
         self._values: Final = vec[float]([0.0] * KINDS)  # by item, at this decision
-        self._arms: Final = vec[float]([0.0] * KINDS)  # the two parts of those values, as `_valued` stood
-        self._growth: Final = vec[float]([0.0] * KINDS)
-        self._valued: Final = empty_civilization()
-        self._valued.alive = False  # until the first valuation of a game
-        self._terms: i64 = 0  # as `Appraiser.terms` last stood, under a house rule
         self._boldness: i64 = -1  # in rounds; drawn once a game, when hands are hidden
 
     def sit(self, seed: i64) -> None:
         self.rng.reseed(seed)
         self._boldness = -1
-        self._valued.alive = False
+        self._valuer.new_game = True
 
     def choose(self, view: View, legal: Actions) -> i64:
         assert isinstance(view, WildCardView)
@@ -151,70 +103,87 @@ class WildCardPolicy(Policy):
         """The conquest that gains most strength and removes the most dangerous rival; a safe one before any other."""
         best: i64 = HOLD
         most = 0.0
-        for distance in range(i64(1), view.seats):  # of two that are alike, the one who moves sooner
-            target = (view.seat + distance) % view.seats
-            if not view.can_reach(view.seat, target) or not view.allows(STRIKE + target):
+        beaten = self._scout.beaten(view, self._me)
+        target, left = view.seat, beaten
+        while left:  # of two that are alike, the one who moves sooner
+            target = target + 1 if left >> (target + 1) else i64(0)
+            bit = left & (1 << target)
+            left -= bit
+            if not bit or not view.allows(STRIKE + target):
                 continue
-            if not self._scout.beats(view, self._me, target):
-                continue
-            self._after.become(self._me)
-            self._scout.fight(view, self._after, target)
-            safe = not self._in_danger(view, self._after, target)
+            if bit == beaten:  # there is no other to weigh it against
+                goes = not view.attacker_bits(bit) or self._dares(view) or self._ends_safe(view, target)
+                return STRIKE + target if goes else i64(HOLD)
+            safe = self._ends_safe(view, target)
             if safe or self._dares(view):
-                merit = float(1 + self._game.strength(self._after) + self._scout.next_strength(view, target))
+                merit = float(1 + self._game.strength(self._after) + self._scout.strength_after(view, target, 1))
                 merit += DECISIVE if safe else 0.0
                 if merit > most:
                     best, most = STRIKE + target, merit
         return best
 
     def _dares(self, view: WildCardView) -> bool:
-        strikes = self._style.strikes
-        return strikes == ALWAYS or (strikes == WHEN_NO_WORSE and self._in_danger(view, self._me, NOBODY))
+        if self._style.strikes != WHEN_NO_WORSE:
+            return self._style.strikes == ALWAYS
+        self._scout.survey(view, min(self._style.caution, i64(1)))
+        return self._scout.threatened(view, self._me)
 
-    def _in_danger(self, view: WildCardView, me: Civilization, gone: i64) -> bool:
-        self._scout.survey(view, min(self._style.caution, i64(1)), gone)
-        return self._scout.threatened(me)
+    def _ends_safe(self, view: WildCardView, target: i64) -> bool:
+        """Leaves the hand after the attack in `_after`."""
+        self._after.become(self._me)
+        self._scout.fight(view, self._after, target)
+        self._scout.survey(view, min(self._style.caution, i64(1)), 1 << target)
+        return not self._scout.threatened(view, self._after)
 
     def _trade(self, view: WildCardView) -> i64:
+        """Works towards the purchase with the most merit; of two that are alike, the first on sale."""
         game, me = self._game, self._me
-        may_attack = me.cards[ATTACK] > 0 and view.round >= game.first_battle_round
+        may_attack = me.cards[ATTACK] > 0 and me.round >= game.first_battle_round
         if game.timing == INSTEAD_OF_TRADE:
             if may_attack and not view.traded and self._attack(view) != HOLD:
                 return PASS
             may_attack = False
         self._scout.survey(view, self._style.caution)
-        threatened = self._scout.threatened(me)
-        self._appraise(view, threatened)
+        threatened = self._scout.threatened(view, me)
+        valuation, prices = self._valuer.valuation(view, me), game.nature.prices(me)
+        column = i64(KINDS) if threatened else i64(0)
+        decisive = valuation.arms if threatened or may_attack else i64(0)
 
         trades_now = view.trades_left + view.free_exchanges_left
-        longest = min(i64(LONGEST_WAIT), game.max_rounds - view.round)
+        longest = min(i64(LONGEST_WAIT), game.max_rounds - me.round)
         haste = self._style.panic if threatened else self._style.haste
         want: i64 = NOBODY
         want_wait: i64 = NEVER
         step: i64 = PASS
         most = 0.0
-        for item in game.for_sale:
-            value = self._values[item]
-            if value == 0.0:
+        for item in self._weapons_first:  # they tend to be worth most, which rules others out at once
+            value = valuation.values[column + item]
+            if item == ATTACK and self._needs_attack_card(view):
+                value += ATTACK_CARD
+            self._values[item] = value
+            if value == 0.0 or (value < most and decisive >> item & 1 == 0):
                 continue
-            price = game.price_of(me, item)
-            # Beyond this wait, the item cannot overtake the best so far.
-            bar = most * haste
-            worth_waiting = i64(0) if value < 0 else longest if bar * float(longest) <= value else i64(value / bar)
-            wait = self._budget.wait(me, price, trades_now, worth_waiting)
+            price = prices[item]
+            if not me.has_parts(price):
+                continue
+            wait = self._budget.wait(me, price, trades_now, _worth_waiting(value, most, haste, longest))
             if wait == NEVER:
                 continue
             merit = value / (float(wait) * haste + 1)
-            if wait == 0 and (item >= SOLDIER or self._arms[item] > 0):
+            if wait == 0 and decisive >> item & 1:
                 merit += self._battle_merit(view, item, price, threatened, may_attack)
-            if merit > most:
+            if merit >= most and merit > 0:
                 want, want_wait, most = item, wait, merit
                 step = BUY + item if me.can_pay(price) else self._budget.first_step
         if step == PASS:
-            step = self._meanwhile(want, want_wait, trades_now)
+            step = self._meanwhile(prices, want, want_wait, trades_now)
         if self._style.foresight > 0 and want != NOBODY and (step == PASS or step >= EXCHANGE):
             return self._stock_up(view, step, want, want_wait, trades_now)
         return step
+
+    def _needs_attack_card(self, view: WildCardView) -> bool:
+        me = self._me
+        return me.cards[ATTACK] == 0 and view.allows(BUY + ATTACK) and self._scout.beaten(view, me) != 0
 
     def _stock_up(self, view: WildCardView, step: i64, want: i64, wait: i64, trades_now: i64) -> i64:
         """Of the exchanges that delay nothing, the one that leaves fewest to make for the units after `want`."""
@@ -232,95 +201,22 @@ class WildCardPolicy(Policy):
                 best, fewest = exchange.action, turns
         return best
 
-    def _appraise(self, view: WildCardView, threatened: bool) -> None:
-        """Values each item; 0 for one that is forbidden, useless, or short of cards that no exchange brings."""
-        game, me = self._game, self._me
-        changed = self._holdings_changed()
-        if game.house_ruled:
-            terms, self._terms = self._terms, self._appraiser.terms(me)
-            if terms != self._terms and self._valued.alive and not self._holdings_differ():
-                self._appraiser.study(view, me)
-                changed = True
-        if changed:
-            self._revalue(view)
-        eagerness = self._style.nerve if threatened else self._style.eagerness
-        for item in game.for_sale:
-            value = (self._arms[item] + self._growth[item] * eagerness) * self._style.likings[item]
-            if item == ATTACK and me.cards[ATTACK] == 0 and view.allows(BUY + item):
-                value += (
-                    ATTACK_CARD
-                    if self._has_parts(game.price_of(me, item)) and self._scout.beats_anyone(view, me)
-                    else 0.0
-                )
-            self._values[item] = value if value > 0 or item >= SOLDIER else 0.0
-
-    def _holdings_changed(self) -> bool:
-        """Values follow from land, workers and army, so they stand until one of those changes, or for a few rounds."""
-        return self._holdings_differ() or self._me.round % REVALUE_EVERY == 0 or not self._valued.alive
-
-    def _holdings_differ(self) -> bool:
-        for card in range(i64(RESOURCE_KINDS), KINDS):
-            if self._me.cards[card] != self._valued.cards[card]:
-                return True
-        return False
-
-    def _revalue(self, view: WildCardView) -> None:
-        game, me, after, appraiser = self._game, self._me, self._after, self._appraiser
-        if not self._valued.alive:
-            self._budget.learn_bans(view)
-            appraiser.study(view, me)
-        self._valued.become(me)
-        appraiser.note_income(me)
-        pace = appraiser.pace(me) if self._style.growth else 0.0
-        for item in game.for_sale:
-            self._arms[item] = self._growth[item] = 0.0
-            price = game.price_of(me, item)
-            if not view.allows(BUY + item) or not self._has_parts(price):
-                continue
-            self._try(item, price)
-            arms = appraiser.arms(me, after, item, price)
-            if item < SOLDIER:
-                militia = appraiser.militia(me, after) if game.house_ruled else 0.0
-                self._arms[item] = militia if militia > 0 else min(0.0, arms)
-                if self._style.growth:
-                    self._growth[item] = appraiser.growth(pace, after, item, price, self._style.growth)
-            elif arms > 0:
-                self._arms[item] = arms
-            elif game.strength(after) > game.strength(me):
-                self._arms[item] = POOR_BUY
-            elif game.house_ruled:
-                self._arms[item] = max(0.0, appraiser.militia(me, after))
-
-    def _has_parts(self, price: Price) -> bool:
-        for card in price.kinds:
-            if card >= RESOURCE_KINDS and self._me.cards[card] < price.cost[card]:
-                return False
-        return True
-
-    def _try(self, item: i64, price: Price) -> None:
-        """Sets `_after` to the hand after a purchase, as if any missing resources had been found."""
-        self._after.become(self._me)
-        self._after.buy(item, price)
-        for card in range(i64(RESOURCE_KINDS)):
-            self._after.cards[card] = max(i64(0), self._after.cards[card])
-
     def _battle_merit(self, view: WildCardView, item: i64, price: Price, threatened: bool, may_attack: bool) -> float:
         """What a purchase gains by averting a battle, or by winning one, at once."""
-        self._try(item, price)
-        style, scout = self._style, self._scout
-        merit = style.defence if threatened and not scout.threatened(self._after) else 0.0
+        style, scout, after = self._style, self._scout, self._after
+        imagine_purchase(self._me, after, item, price)
+        merit = style.defence if threatened and not scout.threatened(view, after) else 0.0
         if merit >= style.offence or not may_attack:
             return merit
-        wins = scout.beats_anyone(view, self._after) and not scout.beats_anyone(view, self._me)
-        return style.offence if wins else merit
+        return style.offence if scout.beaten(view, after) and not scout.beaten(view, self._me) else merit
 
-    def _meanwhile(self, want: i64, wait: i64, trades_now: i64) -> i64:
+    def _meanwhile(self, prices: vec[Price], want: i64, wait: i64, trades_now: i64) -> i64:
         """With nothing to do but wait for production: a lesser purchase or a loop, if it delays nothing."""
         best: i64 = PASS
         most = 0.0
         for item in self._game.for_sale:
-            if self._values[item] > most and self._me.can_pay(self._game.price_of(self._me, item)):
-                self._try(item, self._game.price_of(self._me, item))
+            if self._values[item] > most and self._me.can_pay(prices[item]):
+                imagine_purchase(self._me, self._after, item, prices[item])
                 if self._delays_nothing(want, wait, trades_now):
                     best, most = BUY + item, self._values[item]
         if best != PASS:
@@ -336,7 +232,12 @@ class WildCardPolicy(Policy):
         if want == NOBODY:
             return True
         price = self._game.price_of(self._after, want)
-        for card in price.kinds:
-            if card >= RESOURCE_KINDS and self._after.cards[card] < price.cost[card]:
-                return False
-        return self._budget.wait(self._after, price, trades_now - 1, wait) <= wait
+        return self._after.has_parts(price) and self._budget.wait(self._after, price, trades_now - 1, wait) <= wait
+
+
+def _worth_waiting(value: float, most: float, haste: float, longest: i64) -> i64:
+    """The turns beyond which an item of this value cannot reach the merit `most`."""
+    if value < most:
+        return 0
+    bar = most * haste
+    return longest if bar * float(longest) <= value - most else i64((value - most) / bar + TIE)

@@ -1,0 +1,91 @@
+# compiled by mypyc
+"""Results that players keep from game to game, since games are short and hands repeat.
+
+A result is kept under all that it follows from, so finding one only saves time: play never depends on earlier games.
+Each table has a fixed size, and a new result takes the place of an older one.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, u64
+
+from simcli.games.wildcard.cards import KINDS, RESOURCE_KINDS
+from simcli.games.wildcard.game import WildCard
+
+SLOT_BITS: Final = 14
+SLOTS: Final = 1 << SLOT_BITS
+COUNT_BITS: Final = 7
+PACKED_BITS: Final = 4 * COUNT_BITS
+NO_KEY: Final = -1  # for counts too large to keep. It stays below 0 when shifted or joined to other bits.
+MASK: Final[u64] = 0xFFFF_FFFF_FFFF_FFFF
+
+
+def packed(counts: vec[i64], first: i64) -> i64:
+    """Four counts in one number of `PACKED_BITS`, or `NO_KEY`."""
+    a, b, c, d = counts[first], counts[first + 1], counts[first + 2], counts[first + 3]
+    if (a | b | c | d) >> COUNT_BITS:
+        return NO_KEY
+    return ((a << COUNT_BITS | b) << COUNT_BITS | c) << COUNT_BITS | d
+
+
+def packed_eight(counts: vec[i64], first: i64) -> i64:
+    return packed(counts, first) << PACKED_BITS | packed(counts, first + 4)
+
+
+def slot_of(key: i64, other_key: i64) -> i64:
+    """For two keys that are not negative."""
+    bits = (u64(key) * 0x9E37_79B9_7F4A_7C15 + u64(other_key)) & MASK
+    return i64((((bits ^ (bits >> 32)) * 0xBF58_476D_1CE4_E5B9) & MASK) >> (64 - SLOT_BITS))
+
+
+@final
+class Memo:
+    """Two numbers under each pair of keys."""
+
+    def __init__(self) -> None:
+        self.cells: Final = vec[i64]([0] * (4 * SLOTS + 4))  # the last slot serves keys below 0, and keeps nothing
+
+    def place(self, key: i64, other_key: i64) -> i64:
+        """Where the two numbers are in `cells`, until the next call. They are 0 until the caller sets them."""
+        cells, kept = self.cells, key | other_key >= 0
+        at = 4 * slot_of(key, other_key) if kept else i64(4 * SLOTS)
+        if cells[at + 2] != key or cells[at + 3] != other_key or not kept:
+            cells[at], cells[at + 1], cells[at + 2], cells[at + 3] = 0, 0, key, other_key
+        return at
+
+
+@final
+class Valuation:
+    """What each purchase is worth to a hand. It never changes once it is filled in."""
+
+    def __init__(self, estate: i64, terms: i64, rounds: i64) -> None:
+        self.estate: Final = estate  # these three are its key
+        self.terms: Final = terms
+        self.rounds: Final = rounds
+        self.values: Final = vec[float]([0.0] * (2 * KINDS))  # by item; and from KINDS on, the same under threat
+        self.arms: i64 = 0  # a bit for each item that could decide a battle
+        self.income: Final = vec[i64]([0] * RESOURCE_KINDS)
+
+
+@final
+class Notebook:
+    """All players of one game object share it."""
+
+    def __init__(self) -> None:
+        self.waits: Final = Memo()
+        self.armies: Final = Memo()
+        self.valuations: Final = vec[Valuation]([Valuation(NO_KEY, NO_KEY, 0)] * SLOTS)
+        self._tastes: Final[dict[tuple[float, ...], int]] = {}
+
+    def number_of(self, taste: tuple[float, ...]) -> i64:
+        return self._tastes.setdefault(taste, len(self._tastes))
+
+
+def notebook_of(game: WildCard) -> Notebook:
+    notebook: Notebook | None = game.players_notes.get(__name__)
+    if notebook is None:
+        notebook = game.players_notes[__name__] = Notebook()
+    return notebook
