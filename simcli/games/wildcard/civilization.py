@@ -148,7 +148,7 @@ class Civilization:
         mine, theirs = self.cards, other.cards
         assert len(mine) == len(theirs) == KINDS
         differences: i64 = 0
-        for card in range(i64(FARM), KINDS):
+        for card in range(FARM, i64(KINDS)):
             differences |= mine[card] ^ theirs[card]
         return differences == 0
 

@@ -34,6 +34,7 @@ from simcli.games.wildcard.cards import (
     GOLDMINE,
     GOLDMINE_FIRST,
     HOLD,
+    KINDS,
     METAL,
     MINER,
     MINING,
@@ -65,7 +66,8 @@ from simcli.games.wildcard.state import WildCardState
 
 # The methods that set a yield, a price or a strength.
 PRICING: Final = ("price", "price_of")
-NUMBERS: Final = ("produce", "miners_at_quarries", "quarry_room", "goldmine_room", *PRICING, "strength", "defence")
+PRODUCING: Final = ("produce", "miners_at_quarries", "quarry_room", "goldmine_room")
+FIGHTING: Final = ("strength", "defence", "with_defenders_bonus")
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -108,6 +110,9 @@ class WildCard(Game):
         self.sells_attack: Final = self.sells("attack")
 
         self.unit_strength: Final = vec[i64]([rules.get(f"army.{card}", 0) for card in CARDS])
+        self._per_soldier: Final = self.unit_strength[SOLDIER]
+        self._per_archer: Final = self.unit_strength[ARCHER]
+        self._per_catapult: Final = self.unit_strength[CATAPULT]
         strongest_first = sorted([CATAPULT, ARCHER, SOLDIER], key=lambda unit: -rules[f"army.{CARDS[unit]}"])
         self._strongest_first: Final = vec[i64](strongest_first)
         self.first_battle_round: Final[i64] = rules["battle.first_round"]
@@ -125,7 +130,7 @@ class WildCard(Game):
         self.strongest_wins_at_limit: Final[bool] = rules["game.at_limit"] == "strongest"
         self.hidden: Final[bool] = rules["game.information"] == "hidden"
 
-        self.house_numbers: Final[bool] = house.overrides(type(self), WildCard, *NUMBERS)
+        self.house_numbers: Final[bool] = house.overrides(type(self), WildCard, *PRODUCING, *PRICING, *FIGHTING)
         self.house_production: Final[bool] = house.overrides(type(self), WildCard, "produce")
         self.house_battles: Final[bool] = house.overrides(type(self), WildCard, "battle", "conquer")
 
@@ -146,12 +151,13 @@ class WildCard(Game):
 
     def produce(self, civ: Civilization) -> None:
         """Adds one turn's resources to a hand."""
+        at_quarries, goldmine_room = self.miners_at_quarries(civ), self.goldmine_room(civ)
         cards = civ.cards
-        at_quarries = self.miners_at_quarries(civ)
+        assert len(cards) == KINDS
         cards[FOOD] += min(cards[FARMER], cards[FARM] * self._farmers_per_farm)
         cards[WOOD] += min(cards[WOODCUTTER], cards[FOREST] * self._woodcutters_per_forest)
         cards[METAL] += at_quarries
-        cards[GOLD] += min(cards[MINER] - at_quarries, self.goldmine_room(civ))
+        cards[GOLD] += min(cards[MINER] - at_quarries, goldmine_room)
 
     def resources_a_turn(self, civ: Civilization) -> i64:
         self._next_turn.become(civ)
@@ -198,15 +204,18 @@ class WildCard(Game):
     # Battle.
 
     def strength(self, civ: Civilization) -> i64:
-        cards, worth = civ.cards, self.unit_strength
-        return cards[SOLDIER] * worth[SOLDIER] + cards[ARCHER] * worth[ARCHER] + cards[CATAPULT] * worth[CATAPULT]
+        soldiers, archers, catapults = civ.cards[SOLDIER], civ.cards[ARCHER], civ.cards[CATAPULT]
+        return soldiers * self._per_soldier + archers * self._per_archer + catapults * self._per_catapult
 
     def defence(self, civ: Civilization) -> i64:
         """A player's strength when it is attacked."""
+        return self.with_defenders_bonus(self.strength(civ), civ.round)
+
+    def with_defenders_bonus(self, strength: i64, round: i64) -> i64:
         bonus = self._defender_bonus
-        if 0 < self._bonus_fades_from <= civ.round:
-            bonus = max(i64(0), bonus - (civ.round - self._bonus_fades_from + 1))
-        return self.strength(civ) * (100 + self._defender_percent) // 100 + bonus
+        if 0 < self._bonus_fades_from <= round:
+            bonus = max(i64(0), bonus - (round - self._bonus_fades_from + 1))
+        return bonus + (strength * (100 + self._defender_percent) // 100 if self._defender_percent else strength)
 
     def battle(self, attacker: Civilization, defender: Civilization) -> None:
         """The stronger side conquers; a tie costs both their armies."""

@@ -11,7 +11,20 @@ from mypy_extensions import i64
 
 from simcli.core.buffers import Actions
 from simcli.games.wildcard import market
-from simcli.games.wildcard.cards import ARCHER, BLACKSMITH, BUY, CARDS, CATAPULT, PASS
+from simcli.games.wildcard.cards import (
+    ARCHER,
+    BLACKSMITH,
+    BUY,
+    CARDS,
+    CATAPULT,
+    EXCHANGE,
+    FOOD,
+    GOLD,
+    METAL,
+    PASS,
+    RESOURCE_KINDS,
+    WOOD,
+)
 from simcli.games.wildcard.civilization import Civilization, Exchange, Price
 
 
@@ -25,7 +38,12 @@ class Nature:
     ) -> None:
         self._costs: Final = market.list_prices(rules)
         self.for_sale: Final = vec[i64]([CARDS.index(item) for item in self._costs])
-        self._exchanges: Final = exchanges
+        self._trades: Final = 1 + len(self.for_sale) + len(exchanges)
+        # What each exchange takes, by the resource given. That is also the order of their actions.
+        lots = [
+            vec[i64]([each.give_count for each in exchanges if each.give == card]) for card in range(RESOURCE_KINDS)
+        ]
+        self._lots: Final = vec[vec[i64]](lots)
         self._house_price: Final = house_price
         self._included: Final[i64] = rules["blacksmith.included"]
         self._discount: Final[i64] = rules["blacksmith.discount"]
@@ -58,17 +76,26 @@ class Nature:
         self._lists = append(self._lists, prices)
 
     def list_trades(self, civ: Civilization, legal: Actions) -> None:
-        """Each trade is written down, and counted only if it can be paid for. That spares a branch."""
-        most = legal.count + 1 + len(self.for_sale) + len(self._exchanges)
+        """Each trade is written down, and counted only if it can be paid for, as in `can_pay`. That spares a branch."""
+        most = legal.count + self._trades
         if len(legal.items) < most:
             legal.items = extend(legal.items, vec[i64]([0] * most))
         prices, cards, actions = self.prices(civ), civ.cards, legal.items
+        food, wood, metal, gold = cards[FOOD], cards[WOOD], cards[METAL], cards[GOLD]
         actions[legal.count] = PASS
         count = legal.count + 1
         for item in self.for_sale:
+            price = prices[item]
+            spare = (food - price.food) | (wood - price.wood) | (metal - price.metal) | (gold - price.gold)
+            for part in price.parts:
+                spare |= cards[part] - price.cost[part]
             actions[count] = BUY + item
-            count += i64(civ.can_pay(prices[item]))
-        for exchange in self._exchanges:
-            actions[count] = exchange.action
-            count += i64(cards[exchange.give] >= exchange.give_count)
+            count += i64(spare >= 0)
+        action = i64(EXCHANGE)
+        for resource in range(i64(RESOURCE_KINDS)):
+            held = cards[resource]
+            for lot in self._lots[resource]:
+                actions[count] = action
+                count += i64(held >= lot)
+                action += 1
         legal.count = count

@@ -112,7 +112,7 @@ class Past:
         """The deck without the cards dealt to those seats: the viewer's own, the land it took, and some resources."""
         state, viewer = self._state, self._viewer
         seen = vec[i64]([state.ledger.get(viewer, DEALT + card) for card in range(DECK_KINDS)])
-        for land in range(i64(FARM), DECK_KINDS):
+        for land in range(FARM, i64(DECK_KINDS)):
             from_deck = state.civs[viewer].cards[land] - state.ledger.get(viewer, BOUGHT + land)
             for seat in mine:
                 from_deck -= self._hands[seat].cards[land]

@@ -117,15 +117,13 @@ class WildCardView(View):
         """Copies a seat's civilization, or the guess of this rank, into one of the caller's."""
         into.become(self._hand(seat, rank))
 
-    def strength_of(self, seat: i64) -> i64:
-        return self._table.wildcard.strength(self._hand(seat, MEDIAN))
+    def threat_of(self, seat: i64) -> i64:
+        """A seat's strength; or -1 if it holds no attack card, and cannot buy one."""
+        game, civ = self._table.wildcard, self._hand(seat, MEDIAN)
+        return game.strength(civ) if civ.cards[ATTACK] > 0 or game.sells_attack else i64(-1)
 
     def defence_of(self, seat: i64, rank: i64) -> i64:
         return self._table.wildcard.defence(self._hand(seat, rank))
-
-    def could_attack(self, seat: i64) -> bool:
-        """Whether a seat holds an attack card, or could buy one."""
-        return self._table.wildcard.sells_attack or self._hand(seat, MEDIAN).cards[ATTACK] > 0
 
     def target_bits(self) -> i64:
         return self._table.wildcard.neighbours.targets(self.seat, self._table.survivors)

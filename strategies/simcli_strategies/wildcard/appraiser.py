@@ -60,7 +60,7 @@ class Appraiser:
             self._promise[card] = 0.0
         self._best_unit, self._best_strength = SOLDIER, 1.0
         cheapest = -1.0
-        for unit in range(i64(SOLDIER), CATAPULT + 1):
+        for unit in range(SOLDIER, i64(CATAPULT + 1)):
             strength = self._strength_of(me, unit)
             if strength <= 0 or banned >> unit & 1:
                 continue

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from simcli.core.offers import profitable_loops
 from simcli.games.wildcard import market
-from simcli.games.wildcard.cards import FOOD, GOLD, METAL, PASS, RESOURCE_KINDS, RESOURCES, WOOD
+from simcli.games.wildcard.cards import FOOD, GOLD, KINDS, METAL, PASS, RESOURCE_KINDS, RESOURCES, WOOD
 from simcli.games.wildcard.civilization import Civilization, Exchange, Price
 from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.view import WildCardView
@@ -18,6 +18,7 @@ from simcli_strategies.wildcard.notebook import PACKED_BITS, notebook_of, packed
 from simcli_strategies.wildcard.style import NEVER
 
 LONGEST_PLAN: Final = 40  # exchanges
+MEANS_BITS: Final = 16 + 2 + 8  # of a key: for closed routes, detours and trades
 
 
 def imagine_purchase(me: Civilization, after: Civilization, item: i64, price: Price) -> None:
@@ -74,7 +75,7 @@ class Budget:
 
     def expect(self, income: vec[i64]) -> None:
         """Notes what comes in each turn."""
-        self.income, self._packed_income = income, packed(income, FOOD)
+        self.income, self._packed_income = income, packed(income[FOOD], income[WOOD], income[METAL], income[GOLD])
 
     def exchanges_for(self, wanted: vec[float], income: vec[i64], turns: float) -> float:
         """About how many exchanges bring those resources that so many turns of income do not."""
@@ -96,15 +97,25 @@ class Budget:
 
         `trades_now` is how many trades and free exchanges are left in this turn.
         """
-        hand = packed(civ.cards, FOOD) << PACKED_BITS | self._packed_income
+        cards = civ.cards
+        food, wood, metal, gold = cards[FOOD], cards[WOOD], cards[METAL], cards[GOLD]
+        self.first_step = PASS
+        if (
+            trades_now > 0
+            and (food - price.food) | (wood - price.wood) | (metal - price.metal) | (gold - price.gold) >= 0
+        ):
+            return 0
+        if longest == 0 and trades_now <= 1:
+            return NEVER
+        hand = packed(food, wood, metal, gold) << PACKED_BITS | self._packed_income
         means = (self._closed << 2 | self._detours) << 8 | trades_now
-        at = self._waits.place(hand, packed(price.cost, FOOD) << 26 | means)
+        at = self._waits.place(hand, packed(price.food, price.wood, price.metal, price.gold) << MEANS_BITS | means)
         # The search goes on from where it last stopped. Once it has found a plan, it keeps 1 + the first step.
         cells = self._waits.cells
         turns = cells[at]
         while turns <= longest and cells[at + 1] == 0:
             self._exchanges_left = min(trades_now - 1 + turns * self._each_turn, i64(LONGEST_PLAN))
-            if self._covers(civ.cards, price, turns):
+            if self._covers(cards, price, turns):
                 cells[at + 1] = 1 + self.first_step
             else:
                 turns += 1 + turns // 3
@@ -114,10 +125,11 @@ class Budget:
 
     def _covers(self, stock: vec[i64], price: Price, turns: i64) -> bool:
         self.first_step, self._stock = PASS, stock
-        spare = self._spare
+        spare, income, cost = self._spare, self.income, price.cost
+        assert len(spare) == len(income) == RESOURCE_KINDS and len(stock) == len(cost) == KINDS
         kinds_missing: i64 = 0
         for card in range(i64(RESOURCE_KINDS)):
-            spare[card] = stock[card] + turns * self.income[card] - price.cost[card]
+            spare[card] = stock[card] + turns * income[card] - cost[card]
             kinds_missing += i64(spare[card] < 0)
         if kinds_missing > self._exchanges_left:
             return False

@@ -12,7 +12,27 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, u64
 
-from simcli.games.wildcard.cards import KINDS, RESOURCE_KINDS
+from simcli.games.wildcard.cards import (
+    ARCHER,
+    ATTACK,
+    BLACKSMITH,
+    CATAPULT,
+    FARM,
+    FARMER,
+    FOOD,
+    FOREST,
+    GOLD,
+    GOLDMINE,
+    KINDS,
+    METAL,
+    MINER,
+    QUARRY,
+    RESOURCE_KINDS,
+    SOLDIER,
+    WOOD,
+    WOODCUTTER,
+)
+from simcli.games.wildcard.civilization import Civilization
 from simcli.games.wildcard.game import WildCard
 
 SLOT_BITS: Final = 14
@@ -23,16 +43,27 @@ NO_KEY: Final = -1  # for counts too large to keep. It stays below 0 when shifte
 MASK: Final[u64] = 0xFFFF_FFFF_FFFF_FFFF
 
 
-def packed(counts: vec[i64], first: i64) -> i64:
+def packed(a: i64, b: i64, c: i64, d: i64) -> i64:
     """Four counts in one number of `PACKED_BITS`, or `NO_KEY`."""
-    a, b, c, d = counts[first], counts[first + 1], counts[first + 2], counts[first + 3]
     if (a | b | c | d) >> COUNT_BITS:
         return NO_KEY
     return ((a << COUNT_BITS | b) << COUNT_BITS | c) << COUNT_BITS | d
 
 
-def packed_eight(counts: vec[i64], first: i64) -> i64:
-    return packed(counts, first) << PACKED_BITS | packed(counts, first + 4)
+def estate_key(civ: Civilization) -> i64:
+    """A hand's land and workers."""
+    cards = civ.cards
+    assert len(cards) == KINDS
+    land = packed(cards[FARM], cards[FOREST], cards[QUARRY], cards[GOLDMINE])
+    return land << PACKED_BITS | packed(cards[FARMER], cards[WOODCUTTER], cards[BLACKSMITH], cards[MINER])
+
+
+def stock_key(civ: Civilization) -> i64:
+    """The rest of a hand."""
+    cards = civ.cards
+    assert len(cards) == KINDS
+    army = packed(cards[SOLDIER], cards[ARCHER], cards[CATAPULT], cards[ATTACK])
+    return army << PACKED_BITS | packed(cards[FOOD], cards[WOOD], cards[METAL], cards[GOLD])
 
 
 def slot_of(key: i64, other_key: i64) -> i64:

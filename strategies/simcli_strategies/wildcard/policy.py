@@ -203,12 +203,11 @@ class WildCardPolicy(Policy):
 
     def _battle_merit(self, view: WildCardView, item: i64, price: Price, threatened: bool, may_attack: bool) -> float:
         """What a purchase gains by averting a battle, or by winning one, at once."""
-        style, scout, after = self._style, self._scout, self._after
-        imagine_purchase(self._me, after, item, price)
-        merit = style.defence if threatened and not scout.threatened(view, after) else 0.0
-        if merit >= style.offence or not may_attack:
-            return merit
-        return style.offence if scout.beaten(view, after) and not scout.beaten(view, self._me) else merit
+        style, scout, me = self._style, self._scout, self._me
+        merit = style.defence if threatened and scout.purchase_averts(view, me, item, price) else 0.0
+        if merit < style.offence and may_attack and scout.purchase_wins(view, me, item, price):
+            return style.offence
+        return merit
 
     def _meanwhile(self, prices: vec[Price], want: i64, wait: i64, trades_now: i64) -> i64:
         """With nothing to do but wait for production: a lesser purchase or a loop, if it delays nothing."""

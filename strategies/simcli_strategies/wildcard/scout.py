@@ -9,14 +9,16 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.core.state import NOBODY
-from simcli.games.wildcard.cards import ARCHER, ATTACK, CATAPULT, FARMER, FOOD, SOLDIER
+from simcli.games.wildcard.cards import ARCHER, ATTACK, CATAPULT, FOOD, SOLDIER
 from simcli.games.wildcard.civilization import Civilization, Price, empty_civilization
 from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.guesses import MEDIAN
 from simcli.games.wildcard.view import WildCardView
-from simcli_strategies.wildcard.notebook import NO_KEY, notebook_of, packed_eight
+from simcli_strategies.wildcard.budget import imagine_purchase
+from simcli_strategies.wildcard.notebook import NO_KEY, estate_key, notebook_of, stock_key
 
 MOST_TURNS_KEPT: Final = 7
+UNKNOWN: Final = (1 << 62) - 1  # above any defence
 WARNING_ROUNDS: Final = 3  # how long before a truce ends it starts to fear attack
 
 
@@ -29,6 +31,7 @@ class Scout:
         self._seats: Final = game.seats
         self._usual_battles: Final = not game.house_battles
         self._usual_numbers: Final = not game.house_numbers
+        self._by_keys: Final = self._usual_battles and self._usual_numbers
         self._arms: Final = game.for_sale if game.house_numbers else vec[i64]([SOLDIER, ARCHER, CATAPULT])
         self._armies: Final = notebook_of(game).armies
         # By the keys alone: the strength that each purchase adds, and the most that a turn of them can.
@@ -39,12 +42,15 @@ class Scout:
         self._victor: Final = empty_civilization()
         self._victim: Final = empty_civilization()
         self._trial: Final = empty_civilization()
+        self._bought: Final = empty_civilization()
         self._rival: Final = empty_civilization()
         # The last survey.
-        self._rivals: i64 = 0
+        self._rivals: i64 = 0  # those whose arming is not yet weighed
         self._turns: i64 = 0
-        self._armed: Final = vec[Civilization]([empty_civilization() for _ in range(game.seats)])  # by seat
-        self._known: i64 = 0  # the seats for which that is worked out
+        self._present: Final = vec[i64]([0] * game.seats)  # their strengths before it, by seat
+        self._feared: i64 = 0  # the greatest strength found so far
+        self._armed: Final = vec[Civilization]([empty_civilization() for _ in range(game.seats)])  # for house battles
+        self._weakest: i64 = UNKNOWN  # the lowest defence within its own reach
 
     # What it could conquer.
 
@@ -62,6 +68,18 @@ class Scout:
                 view.read(target, self._rival, self.rank)
                 beaten |= i64(self._prevails(me, self._rival)) << target
         return beaten
+
+    def purchase_wins(self, view: WildCardView, me: Civilization, item: i64, price: Price) -> bool:
+        """Whether it could conquer somebody with this purchase, and nobody without. It follows a `survey`."""
+        if not self._by_keys:
+            imagine_purchase(me, self._bought, item, price)
+            return self.beaten(view, self._bought) != 0 and self.beaten(view, me) == 0
+        if self._weakest == UNKNOWN:
+            targets = view.target_bits()
+            for target in range(self._seats):
+                if targets >> target & 1:
+                    self._weakest = min(self._weakest, view.defence_of(target, self.rank))
+        return 0 <= self._weakest - self._game.strength(me) < self._gains[item]
 
     def _prevails(self, attacker: Civilization, defender: Civilization) -> bool:
         """Whether the attacker would put the defender out, or at least come away with more cards."""
@@ -85,50 +103,58 @@ class Scout:
     def survey(self, view: WildCardView, turns: i64, gone: i64 = 0) -> None:
         """Has `threatened` fear so many turns of arming, by those who could reach it if the set `gone` were out."""
         truce = view.round + turns + WARNING_ROUNDS < self._game.first_battle_round
-        self._rivals = i64(0) if truce else view.attacker_bits(gone)
-        self._turns, self._known = turns, 0
+        attackers = i64(0) if truce else view.attacker_bits(gone)
+        self._rivals, self._turns, self._feared, self._weakest = 0, turns, 0, UNKNOWN
+        for seat in range(self._seats):
+            strength = view.threat_of(seat) if attackers >> seat & 1 else i64(-1)
+            if strength < 0:
+                continue
+            self._rivals |= 1 << seat
+            self._present[seat] = strength
+            if self._usual_numbers:  # arming never weakens
+                self._feared = max(self._feared, strength)
+            if not self._usual_battles:
+                view.read(seat, self._armed[seat])
+                self._arm(self._armed[seat], turns)
 
     def threatened(self, view: WildCardView, me: Civilization) -> bool:
         """Whether any rival of the last survey would prevail."""
-        if not self._rivals:
-            return False
-        defence: i64 = 0
         if self._usual_battles:
             me.round += self._turns
             defence = self._game.defence(me)
             me.round -= self._turns
+            return self._could_exceed(view, defence)
         for seat in range(self._seats):
-            if self._rivals >> seat & 1 and view.could_attack(seat):
-                if self._usual_battles:
-                    if self._could_exceed(view, seat, defence):
-                        return True
-                elif self._prevails(self._armed_rival(view, seat), me):
-                    return True
+            if self._rivals >> seat & 1 and self._prevails(self._armed[seat], me):
+                return True
         return False
 
-    def _could_exceed(self, view: WildCardView, seat: i64, defence: i64) -> bool:
-        if not self._usual_numbers:
-            return self._game.strength(self._armed_rival(view, seat)) > defence
-        lead = defence - view.strength_of(seat)
-        if lead < 0 or lead >= self._turns * self._most_a_turn:
-            return lead < 0
-        return self.strength_after(view, seat, self._turns) > defence
+    def purchase_averts(self, view: WildCardView, me: Civilization, item: i64, price: Price) -> bool:
+        """Whether none would, after this purchase."""
+        if not self._by_keys:
+            imagine_purchase(me, self._bought, item, price)
+            return not self.threatened(view, self._bought)
+        strength = self._game.strength(me) + self._gains[item]
+        return not self._could_exceed(view, self._game.with_defenders_bonus(strength, me.round + self._turns))
 
-    def _armed_rival(self, view: WildCardView, seat: i64) -> Civilization:
-        rival = self._armed[seat]
-        if self._known >> seat & 1 == 0:
-            self._known |= 1 << seat
-            view.read(seat, rival)
-            self._arm(rival, self._turns)
-        return rival
+    def _could_exceed(self, view: WildCardView, defence: i64) -> bool:
+        """It works out a rival's arming only if that could settle the question, and then only once."""
+        harmless = defence - self._turns * self._most_a_turn if self._usual_numbers else i64(-1)
+        seat: i64 = 0
+        while self._feared <= defence and self._rivals >> seat:
+            if self._rivals >> seat & 1 and self._present[seat] > harmless:
+                self._rivals -= 1 << seat
+                self._feared = max(self._feared, self.strength_after(view, seat, self._turns))
+            seat += 1
+        return self._feared > defence
 
     def strength_after(self, view: WildCardView, seat: i64, turns: i64) -> i64:
         """How strong a seat could be after some turns. By the keys alone that follows from its cards, and is kept."""
         rival, cells = self._rival, self._armies.cells
         view.read(seat, rival)
         kept = self._usual_numbers and 0 <= turns <= MOST_TURNS_KEPT
-        key = packed_eight(rival.cards, FOOD) * (MOST_TURNS_KEPT + 1) + turns if kept else i64(NO_KEY)
-        at = self._armies.place(key, packed_eight(rival.cards, FARMER))
+        key = stock_key(rival) * (MOST_TURNS_KEPT + 1) + turns if kept else i64(NO_KEY)
+        at = self._armies.place(key, estate_key(rival))
         if not cells[at]:
             self._arm(rival, turns)
             cells[at], cells[at + 1] = 1, self._game.strength(rival)

@@ -14,7 +14,7 @@ from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.view import WildCardView
 from simcli_strategies.wildcard.appraiser import Appraiser
 from simcli_strategies.wildcard.budget import Budget, imagine_purchase
-from simcli_strategies.wildcard.notebook import COUNT_BITS, NO_KEY, Valuation, notebook_of, packed_eight, slot_of
+from simcli_strategies.wildcard.notebook import COUNT_BITS, NO_KEY, Valuation, estate_key, notebook_of, slot_of
 from simcli_strategies.wildcard.style import Style
 
 PAYBACK_TURNS: Final = 12  # an investment must pay for itself within this many turns, times the style's `growth`
@@ -78,7 +78,7 @@ class Valuer:
 
     def _revalued(self, me: Civilization, banned: i64) -> Valuation:
         """By the keys alone, an army adds nothing but parts. So one valuation serves any army, and is kept."""
-        estate, terms = packed_eight(me.cards, FARM), self._studied << ITEM_BITS | banned >> FARM
+        estate, terms = estate_key(me), self._studied << ITEM_BITS | banned >> FARM
         rounds = min(self._payback, self._horizon - me.round)
         if estate | terms < 0:
             return self._filled(Valuation(NO_KEY, NO_KEY, rounds), me, banned)
@@ -86,7 +86,7 @@ class Valuer:
         kept = self._kept[slot]
         if kept.estate != estate or kept.terms != terms or kept.rounds != rounds:
             self._hand.become(me)
-            for card in range(i64(SOLDIER), KINDS):
+            for card in range(SOLDIER, i64(KINDS)):
                 self._hand.cards[card] = MAX_CARDS
             kept = self._kept[slot] = self._filled(Valuation(estate, terms, rounds), self._hand, banned)
         return kept
