@@ -17,7 +17,6 @@ from simcli.games.wildcard.cards import (
     CARDS,
     CATAPULT,
     FARM,
-    FARMER,
     FOOD,
     GOLD,
     KINDS,
@@ -30,7 +29,6 @@ from simcli.games.wildcard.cards import (
 )
 
 NOT_CHOSEN: Final = -1
-GROUP: Final = 4  # kinds in each of a hand's groups, which start at FOOD, FARM, FARMER and SOLDIER
 NUMBERS: Final = {name: number for number, name in enumerate(CARDS)}
 
 
@@ -143,14 +141,15 @@ class Civilization:
                 return False
         return self.alive == other.alive
 
-    def same_holdings(self, other: Civilization) -> bool:
-        """Whether two hands differ in nothing but resources."""
+    def copy_holdings(self, other: Civilization) -> bool:
+        """Takes on another's counts of all but resources, and tells whether that changed any."""
         mine, theirs = self.cards, other.cards
         assert len(mine) == len(theirs) == KINDS
         differences: i64 = 0
         for card in range(FARM, i64(KINDS)):
             differences |= mine[card] ^ theirs[card]
-        return differences == 0
+            mine[card] = theirs[card]
+        return differences != 0
 
     def as_dict(self) -> dict[str, int]:
         return {CARDS[card]: self.cards[card] for card in range(KINDS)}
@@ -166,11 +165,10 @@ class Civilization:
         """Turns into a copy of another, so that a player can try something out without allocating."""
         mine, theirs = self.cards, other.cards
         assert len(mine) == len(theirs) == KINDS
-        for kind in range(i64(GROUP)):
-            mine[FOOD + kind] = theirs[FOOD + kind]
-            mine[FARM + kind] = theirs[FARM + kind]
-            mine[FARMER + kind] = theirs[FARMER + kind]
-            mine[SOLDIER + kind] = theirs[SOLDIER + kind]
+        mine[0], mine[1], mine[2], mine[3] = theirs[0], theirs[1], theirs[2], theirs[3]
+        mine[4], mine[5], mine[6], mine[7] = theirs[4], theirs[5], theirs[6], theirs[7]
+        mine[8], mine[9], mine[10], mine[11] = theirs[8], theirs[9], theirs[10], theirs[11]
+        mine[12], mine[13], mine[14], mine[15] = theirs[12], theirs[13], theirs[14], theirs[15]
         self.alive = other.alive
         self.round = other.round
         self.at_quarries = other.at_quarries

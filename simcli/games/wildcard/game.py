@@ -120,6 +120,7 @@ class WildCard(Game):
         self.neighbours: Final = Neighbours(seats, TARGETS.index(rules["battle.targets"]))
         self._defender_bonus: Final[i64] = rules["battle.defender_bonus"]
         self._defender_percent: Final[i64] = rules["battle.defender_percent"]
+        self._favours_defenders: Final = self._defender_bonus > 0 or self._defender_percent > 0
         self._bonus_fades_from: Final[i64] = rules["battle.bonus_fades_from"]
         self._capture_army: Final[bool] = rules["battle.capture_army"]
         self._capture_attack: Final[bool] = rules["battle.capture_attack"]
@@ -212,10 +213,12 @@ class WildCard(Game):
         return self.with_defenders_bonus(self.strength(civ), civ.round)
 
     def with_defenders_bonus(self, strength: i64, round: i64) -> i64:
+        if not self._favours_defenders:
+            return strength
         bonus = self._defender_bonus
         if 0 < self._bonus_fades_from <= round:
             bonus = max(i64(0), bonus - (round - self._bonus_fades_from + 1))
-        return bonus + (strength * (100 + self._defender_percent) // 100 if self._defender_percent else strength)
+        return strength * (100 + self._defender_percent) // 100 + bonus
 
     def battle(self, attacker: Civilization, defender: Civilization) -> None:
         """The stronger side conquers; a tie costs both their armies."""

@@ -27,6 +27,8 @@ from simcli.games.wildcard.cards import (
 )
 from simcli.games.wildcard.civilization import Civilization, Exchange, Price
 
+WEAPONS: Final = (ARCHER, CATAPULT)
+
 
 @final
 class Nature:
@@ -62,18 +64,19 @@ class Nature:
 
     def listed(self, civ: Civilization) -> vec[Price]:
         """The same, by the keys alone."""
-        further = max(i64(0), civ.cards[BLACKSMITH] - self._included)
-        while further >= len(self._lists) and not self._at_floor:
-            self._add_list()
-        return self._lists[min(further, len(self._lists) - 1)]
+        further = civ.cards[BLACKSMITH] - self._included
+        if further >= len(self._lists) and not self._at_floor:
+            self._add_lists(further)
+        return self._lists[max(i64(0), min(further, len(self._lists) - 1))]
 
-    def _add_list(self) -> None:
-        last = self._lists[-1]
-        prices = last[:]
-        for weapon in (ARCHER, CATAPULT):
-            prices[weapon] = Price(market.discounted(self._costs[CARDS[weapon]], len(self._lists) * self._discount))
-        self._at_floor = all(prices[weapon].as_dict() == last[weapon].as_dict() for weapon in (ARCHER, CATAPULT))
-        self._lists = append(self._lists, prices)
+    def _add_lists(self, further: i64) -> None:
+        while further >= len(self._lists) and not self._at_floor:
+            last = self._lists[-1]
+            prices = last[:]
+            for item in WEAPONS:
+                prices[item] = Price(market.discounted(self._costs[CARDS[item]], len(self._lists) * self._discount))
+            self._at_floor = all(prices[item].as_dict() == last[item].as_dict() for item in WEAPONS)
+            self._lists = append(self._lists, prices)
 
     def list_trades(self, civ: Civilization, legal: Actions) -> None:
         """Each trade is written down, and counted only if it can be paid for, as in `can_pay`. That spares a branch."""

@@ -28,6 +28,7 @@ class WildCardView(View):
     def __init__(self, state: WildCardState, seat: i64) -> None:
         super().__init__(state, seat)
         self._table: Final = state
+        self._hidden: Final = state.wildcard.hidden
 
     def data(self) -> dict[str, Any]:
         return write_known(self._table, self.seat) if self._has_secrets() else self._table.data()
@@ -36,7 +37,7 @@ class WildCardView(View):
         return sample(self._table, self.seat, rng) if self._has_secrets() else self._table.clone_with(rng)
 
     def _has_secrets(self) -> bool:
-        return self._table.wildcard.hidden and self._table.ending == PLAYING
+        return self._hidden and self._table.ending == PLAYING
 
     def _sees_turn(self) -> bool:
         return self._table.seat == self.seat or not self._has_secrets()
@@ -86,7 +87,10 @@ class WildCardView(View):
 
     def _hand(self, seat: i64, rank: i64) -> Civilization:
         """A seat's own civilization, or the guess of this rank. It must not leave the view."""
-        if not self._table.wildcard.hidden or self.sees(seat):
+        return self._guessed(seat, rank) if self._hidden else self._table.civs[seat]
+
+    def _guessed(self, seat: i64, rank: i64) -> Civilization:
+        if self.sees(seat):
             return self._table.civs[seat]
         if 0 <= rank < RANKS and seat >= 0:
             return self._table.guess(seat, rank)

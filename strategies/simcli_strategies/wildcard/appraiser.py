@@ -97,10 +97,10 @@ class Appraiser:
             gold += self._bundle[card] * self._budget.worth[card]
         return max(gold, 0.01)
 
-    def note_income(self, civ: Civilization, income: vec[i64]) -> None:
+    def income(self, civ: Civilization) -> tuple[i64, i64, i64, i64]:
         self._produce(civ)
-        for card in range(i64(RESOURCE_KINDS)):
-            income[card] = self._trial.cards[card]
+        made = self._trial.cards
+        return made[FOOD], made[WOOD], made[METAL], made[GOLD]
 
     def _produce(self, civ: Civilization) -> None:
         """Leaves one turn's production as the resources of `_trial`."""

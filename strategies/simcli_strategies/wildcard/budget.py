@@ -56,7 +56,7 @@ class Budget:
             for loop in loops
         ]
         self._waits: Final = notebook_of(game).waits
-        self.income = vec[i64]([0] * RESOURCE_KINDS)
+        self.income: Final = vec[i64]([0] * RESOURCE_KINDS)
         self._packed_income: i64 = 0
         self._stock = vec[i64]([0] * RESOURCE_KINDS)
         self._spare: Final = vec[i64]([0] * RESOURCE_KINDS)  # at the time of the purchase, once it is paid for
@@ -73,9 +73,11 @@ class Budget:
             self._open[route] = i64(-1) if closed else index
             self._closed |= i64(closed) << route
 
-    def expect(self, income: vec[i64]) -> None:
+    def expect(self, income: tuple[i64, i64, i64, i64]) -> None:
         """Notes what comes in each turn."""
-        self.income, self._packed_income = income, packed(income[FOOD], income[WOOD], income[METAL], income[GOLD])
+        food, wood, metal, gold = income
+        self.income[FOOD], self.income[WOOD], self.income[METAL], self.income[GOLD] = food, wood, metal, gold
+        self._packed_income = packed(food, wood, metal, gold)
 
     def exchanges_for(self, wanted: vec[float], income: vec[i64], turns: float) -> float:
         """About how many exchanges bring those resources that so many turns of income do not."""
@@ -98,16 +100,7 @@ class Budget:
         `trades_now` is how many trades and free exchanges are left in this turn.
         """
         cards = civ.cards
-        food, wood, metal, gold = cards[FOOD], cards[WOOD], cards[METAL], cards[GOLD]
-        self.first_step = PASS
-        if (
-            trades_now > 0
-            and (food - price.food) | (wood - price.wood) | (metal - price.metal) | (gold - price.gold) >= 0
-        ):
-            return 0
-        if longest == 0 and trades_now <= 1:
-            return NEVER
-        hand = packed(food, wood, metal, gold) << PACKED_BITS | self._packed_income
+        hand = packed(cards[FOOD], cards[WOOD], cards[METAL], cards[GOLD]) << PACKED_BITS | self._packed_income
         means = (self._closed << 2 | self._detours) << 8 | trades_now
         at = self._waits.place(hand, packed(price.food, price.wood, price.metal, price.gold) << MEANS_BITS | means)
         # The search goes on from where it last stopped. Once it has found a plan, it keeps 1 + the first step.

@@ -27,7 +27,6 @@ from simcli.games.wildcard.cards import (
     METAL,
     MINER,
     QUARRY,
-    RESOURCE_KINDS,
     SOLDIER,
     WOOD,
     WOODCUTTER,
@@ -66,6 +65,12 @@ def stock_key(civ: Civilization) -> i64:
     return army << PACKED_BITS | packed(cards[FOOD], cards[WOOD], cards[METAL], cards[GOLD])
 
 
+def stock_mask(parts: list[int]) -> i64:
+    """Leaves the resources of a `stock_key`, and of its other cards only these."""
+    ignored = [0 if card in parts else (1 << COUNT_BITS) - 1 for card in (SOLDIER, ARCHER, CATAPULT, ATTACK)]
+    return ~(packed(ignored[0], ignored[1], ignored[2], ignored[3]) << PACKED_BITS)
+
+
 def slot_of(key: i64, other_key: i64) -> i64:
     """For two keys that are not negative."""
     bits = (u64(key) * 0x9E37_79B9_7F4A_7C15 + u64(other_key)) & MASK
@@ -98,7 +103,7 @@ class Valuation:
         self.rounds: Final = rounds
         self.values: Final = vec[float]([0.0] * (2 * KINDS))  # by item; and from KINDS on, the same under threat
         self.arms: i64 = 0  # a bit for each item that could decide a battle
-        self.income: Final = vec[i64]([0] * RESOURCE_KINDS)
+        self.income: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)
 
 
 @final

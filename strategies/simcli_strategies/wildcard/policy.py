@@ -125,15 +125,13 @@ class WildCardPolicy(Policy):
     def _dares(self, view: WildCardView) -> bool:
         if self._style.strikes != WHEN_NO_WORSE:
             return self._style.strikes == ALWAYS
-        self._scout.survey(view, min(self._style.caution, i64(1)))
-        return self._scout.threatened(view, self._me)
+        return self._scout.threatened(view, self._me, min(self._style.caution, i64(1)))
 
     def _ends_safe(self, view: WildCardView, target: i64) -> bool:
         """Leaves the hand after the attack in `_after`."""
         self._after.become(self._me)
         self._scout.fight(view, self._after, target)
-        self._scout.survey(view, min(self._style.caution, i64(1)), 1 << target)
-        return not self._scout.threatened(view, self._after)
+        return not self._scout.threatened(view, self._after, min(self._style.caution, i64(1)), 1 << target)
 
     def _trade(self, view: WildCardView) -> i64:
         """Works towards the purchase with the most merit; of two that are alike, the first on sale."""
@@ -143,8 +141,7 @@ class WildCardPolicy(Policy):
             if may_attack and not view.traded and self._attack(view) != HOLD:
                 return PASS
             may_attack = False
-        self._scout.survey(view, self._style.caution)
-        threatened = self._scout.threatened(view, me)
+        threatened = self._scout.threatened(view, me, self._style.caution)
         valuation, prices = self._valuer.valuation(view, me), game.nature.prices(me)
         column = i64(KINDS) if threatened else i64(0)
         decisive = valuation.arms if threatened or may_attack else i64(0)
@@ -164,17 +161,20 @@ class WildCardPolicy(Policy):
             if value == 0.0 or (value < most and decisive >> item & 1 == 0):
                 continue
             price = prices[item]
-            if not me.has_parts(price):
-                continue
-            wait = self._budget.wait(me, price, trades_now, _worth_waiting(value, most, haste, longest))
-            if wait == NEVER:
-                continue
-            merit = value / (float(wait) * haste + 1)
+            affordable = me.can_pay(price)
+            wait: i64 = 0
+            if not affordable:
+                if (value < most and trades_now == 1) or not me.has_parts(price):
+                    continue
+                wait = self._budget.wait(me, price, trades_now, _worth_waiting(value, most, haste, longest))
+                if wait == NEVER:
+                    continue
+            merit = value / (float(wait) * haste + 1) if wait else value
             if wait == 0 and decisive >> item & 1:
                 merit += self._battle_merit(view, item, price, threatened, may_attack)
             if merit >= most and merit > 0:
                 want, want_wait, most = item, wait, merit
-                step = BUY + item if me.can_pay(price) else self._budget.first_step
+                step = BUY + item if affordable else self._budget.first_step
         if step == PASS:
             step = self._meanwhile(prices, want, want_wait, trades_now)
         if self._style.foresight > 0 and want != NOBODY and (step == PASS or step >= EXCHANGE):

@@ -15,7 +15,7 @@ from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.guesses import MEDIAN
 from simcli.games.wildcard.view import WildCardView
 from simcli_strategies.wildcard.budget import imagine_purchase
-from simcli_strategies.wildcard.notebook import NO_KEY, estate_key, notebook_of, stock_key
+from simcli_strategies.wildcard.notebook import estate_key, notebook_of, stock_key, stock_mask
 
 MOST_TURNS_KEPT: Final = 7
 UNKNOWN: Final = (1 << 62) - 1  # above any defence
@@ -38,13 +38,15 @@ class Scout:
         prices = game.nature.listed(empty_civilization())
         self._gains: Final = vec[i64]([_gain(game, item, prices[item]) for item in range(len(prices))])
         self._most_a_turn: Final = max(i64(0), max(self._gains[unit] for unit in self._arms)) * game.trades_per_turn
+        self._spendable: Final = stock_mask([part for unit in self._arms for part in prices[unit].parts])
         self.rank: i64 = MEDIAN  # how strong it takes the hidden hand of a target to be
         self._victor: Final = empty_civilization()
         self._victim: Final = empty_civilization()
         self._trial: Final = empty_civilization()
         self._bought: Final = empty_civilization()
         self._rival: Final = empty_civilization()
-        # The last survey.
+        # What `threatened` last found.
+        self._own: i64 = 0  # strength
         self._rivals: i64 = 0  # those whose arming is not yet weighed
         self._turns: i64 = 0
         self._present: Final = vec[i64]([0] * game.seats)  # their strengths before it, by seat
@@ -70,7 +72,7 @@ class Scout:
         return beaten
 
     def purchase_wins(self, view: WildCardView, me: Civilization, item: i64, price: Price) -> bool:
-        """Whether it could conquer somebody with this purchase, and nobody without. It follows a `survey`."""
+        """Whether it could conquer somebody with this purchase, and nobody without. It follows `threatened`."""
         if not self._by_keys:
             imagine_purchase(me, self._bought, item, price)
             return self.beaten(view, self._bought) != 0 and self.beaten(view, me) == 0
@@ -79,7 +81,7 @@ class Scout:
             for target in range(self._seats):
                 if targets >> target & 1:
                     self._weakest = min(self._weakest, view.defence_of(target, self.rank))
-        return 0 <= self._weakest - self._game.strength(me) < self._gains[item]
+        return 0 <= self._weakest - self._own < self._gains[item]
 
     def _prevails(self, attacker: Civilization, defender: Civilization) -> bool:
         """Whether the attacker would put the defender out, or at least come away with more cards."""
@@ -100,8 +102,15 @@ class Scout:
 
     # What could conquer it.
 
-    def survey(self, view: WildCardView, turns: i64, gone: i64 = 0) -> None:
-        """Has `threatened` fear so many turns of arming, by those who could reach it if the set `gone` were out."""
+    def threatened(self, view: WildCardView, me: Civilization, turns: i64, gone: i64 = 0) -> bool:
+        """Whether a rival would prevail after so many turns of arming, if the set `gone` were out."""
+        self._survey(view, turns, gone)
+        if not self._by_keys:
+            return self._any_prevails(view, me)
+        self._own = self._game.strength(me)
+        return self._could_exceed(view, self._game.with_defenders_bonus(self._own, me.round + turns))
+
+    def _survey(self, view: WildCardView, turns: i64, gone: i64) -> None:
         truce = view.round + turns + WARNING_ROUNDS < self._game.first_battle_round
         attackers = i64(0) if truce else view.attacker_bits(gone)
         self._rivals, self._turns, self._feared, self._weakest = 0, turns, 0, UNKNOWN
@@ -117,8 +126,7 @@ class Scout:
                 view.read(seat, self._armed[seat])
                 self._arm(self._armed[seat], turns)
 
-    def threatened(self, view: WildCardView, me: Civilization) -> bool:
-        """Whether any rival of the last survey would prevail."""
+    def _any_prevails(self, view: WildCardView, me: Civilization) -> bool:
         if self._usual_battles:
             me.round += self._turns
             defence = self._game.defence(me)
@@ -130,11 +138,11 @@ class Scout:
         return False
 
     def purchase_averts(self, view: WildCardView, me: Civilization, item: i64, price: Price) -> bool:
-        """Whether none would, after this purchase."""
+        """Whether the threat would be gone after this purchase. It follows `threatened`."""
         if not self._by_keys:
             imagine_purchase(me, self._bought, item, price)
-            return not self.threatened(view, self._bought)
-        strength = self._game.strength(me) + self._gains[item]
+            return not self._any_prevails(view, self._bought)
+        strength = self._own + self._gains[item]
         return not self._could_exceed(view, self._game.with_defenders_bonus(strength, me.round + self._turns))
 
     def _could_exceed(self, view: WildCardView, defence: i64) -> bool:
@@ -149,16 +157,18 @@ class Scout:
         return self._feared > defence
 
     def strength_after(self, view: WildCardView, seat: i64, turns: i64) -> i64:
-        """How strong a seat could be after some turns. By the keys alone that follows from its cards, and is kept."""
-        rival, cells = self._rival, self._armies.cells
+        """How strong a seat could be after some turns. By the keys alone, the gain follows from its cards."""
+        game, rival, cells = self._game, self._rival, self._armies.cells
         view.read(seat, rival)
-        kept = self._usual_numbers and 0 <= turns <= MOST_TURNS_KEPT
-        key = stock_key(rival) * (MOST_TURNS_KEPT + 1) + turns if kept else i64(NO_KEY)
-        at = self._armies.place(key, estate_key(rival))
+        if not self._usual_numbers or turns > MOST_TURNS_KEPT:
+            self._arm(rival, turns)
+            return game.strength(rival)
+        present, stock = game.strength(rival), stock_key(rival) & self._spendable
+        at = self._armies.place(stock * (MOST_TURNS_KEPT + 1) + turns, estate_key(rival))
         if not cells[at]:
             self._arm(rival, turns)
-            cells[at], cells[at + 1] = 1, self._game.strength(rival)
-        return cells[at + 1]
+            cells[at], cells[at + 1] = 1, game.strength(rival) - present
+        return present + cells[at + 1]
 
     def _arm(self, civ: Civilization, turns: i64) -> None:
         """Plays turns in which a rival buys whatever adds the most strength."""

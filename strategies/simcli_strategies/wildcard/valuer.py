@@ -39,7 +39,7 @@ class Valuer:
         self._kept: Final = notebook.valuations
         self._taste: Final = notebook.number_of(style.taste())
         self._valuation = self._kept[0]
-        self._valued: Final = empty_civilization()  # the hand as it then stood
+        self._holdings: Final = empty_civilization()  # as they then stood
         self._hand: Final = empty_civilization()
         self._after: Final = empty_civilization()
         self._studied: i64 = NO_KEY  # what the appraiser's study, and the style, come to as a key
@@ -48,7 +48,7 @@ class Valuer:
 
     def valuation(self, view: WildCardView, me: Civilization) -> Valuation:
         """It has 0 for an item that is forbidden or useless. It may have a value for one whose parts are missing."""
-        moved = self.new_game or not me.same_holdings(self._valued)
+        moved = self._holdings.copy_holdings(me) or self.new_game
         changed = moved or me.round % REVALUE_EVERY == 0
         if self._house_numbers:
             digest, self._digest = self._digest, self._appraiser.terms(me)
@@ -61,7 +61,6 @@ class Valuer:
                 self.new_game = False
                 self._budget.learn_bans(view)
                 self._study(me, banned)
-            self._valued.become(me)
             self._valuation = self._revalued(me, banned)
             self._budget.expect(self._valuation.income)
         return self._valuation
@@ -93,7 +92,7 @@ class Valuer:
 
     def _filled(self, valuation: Valuation, me: Civilization, banned: i64) -> Valuation:
         style, appraiser, after = self._style, self._appraiser, self._after
-        appraiser.note_income(me, valuation.income)
+        valuation.income = appraiser.income(me)
         pace = appraiser.pace(me) if style.growth else 0.0
         turns = min(style.growth * PAYBACK_TURNS, float(valuation.rounds))
         prices = self._game.nature.prices(me)
