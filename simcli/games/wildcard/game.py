@@ -91,6 +91,7 @@ class WildCard(Game):
         self.round_measures = ["strength", "production", "workers"]
 
         self._start: Final = vec[i64]([rules[f"start.{card}"] for card in CARDS])
+        self._seat_numbers: Final = vec[i64](range(seats))  # a vec is built fastest from a vec
         self.gold_per_seat: Final[i64] = rules["start.gold_per_seat"]
         self.deck: Final = vec[i64]([card for card in range(DECK_KINDS) for _ in range(rules[f"deck.{CARDS[card]}"])])
 
@@ -259,7 +260,7 @@ class WildCard(Game):
         seats = self.seats
         each = len(deck) // seats
         ledger = empty_ledger(seats)
-        civs = vec[Civilization]([self.starting_hand(seat) for seat in range(seats)])
+        civs = vec[Civilization]([self.starting_hand(seat) for seat in self._seat_numbers])
         for seat in range(seats):
             cards = civs[seat].cards
             for index in range(seat * each, (seat + 1) * each):

@@ -32,13 +32,16 @@ class Scout:
         self._usual_battles: Final = not game.house_battles
         self._usual_numbers: Final = not game.house_numbers
         self._by_keys: Final = self._usual_battles and self._usual_numbers
-        self._arms: Final = game.for_sale if game.house_numbers else vec[i64]([SOLDIER, ARCHER, CATAPULT])
+        self._trades: Final = game.trades_per_turn
         self._armies: Final = notebook_of(game).armies
-        # By the keys alone: the strength that each purchase adds, and the most that a turn of them can.
+        # By the keys alone: the strength that each purchase adds, the units that add any, best first, and their limit.
         prices = game.nature.listed(empty_civilization())
-        self._gains: Final = vec[i64]([_gain(game, item, prices[item]) for item in range(len(prices))])
-        self._most_a_turn: Final = max(i64(0), max(self._gains[unit] for unit in self._arms)) * game.trades_per_turn
-        self._spendable: Final = stock_mask([part for unit in self._arms for part in prices[unit].parts])
+        gains: list[int] = [_gain(game, item, prices[item]) for item in range(len(prices))]
+        units = [unit for unit in (SOLDIER, ARCHER, CATAPULT) if gains[unit] > 0]
+        self._gains: Final = vec[i64](gains)
+        self._units: Final = vec[i64](sorted(units, key=lambda unit: -gains[unit]))
+        self._most_a_turn: Final[i64] = max(0, *gains) * self._trades
+        self._spendable: Final = stock_mask([part for unit in units for part in prices[unit].parts])
         self.rank: i64 = MEDIAN  # how strong it takes the hidden hand of a target to be
         self._victor: Final = empty_civilization()
         self._victim: Final = empty_civilization()
@@ -158,12 +161,17 @@ class Scout:
 
     def strength_after(self, view: WildCardView, seat: i64, turns: i64) -> i64:
         """How strong a seat could be after some turns. By the keys alone, the gain follows from its cards."""
-        game, rival, cells = self._game, self._rival, self._armies.cells
+        game, rival = self._game, self._rival
         view.read(seat, rival)
         if not self._usual_numbers or turns > MOST_TURNS_KEPT:
             self._arm(rival, turns)
             return game.strength(rival)
-        present, stock = game.strength(rival), stock_key(rival) & self._spendable
+        present = game.strength(rival)
+        if turns * self._trades == 1:  # sooner worked out than looked up
+            game.produce(rival)
+            unit = self._best_by_keys(rival, game.nature.listed(rival))
+            return present if unit == NOBODY else present + self._gains[unit]
+        cells, stock = self._armies.cells, stock_key(rival) & self._spendable
         at = self._armies.place(stock * (MOST_TURNS_KEPT + 1) + turns, estate_key(rival))
         if not cells[at]:
             self._arm(rival, turns)
@@ -176,27 +184,30 @@ class Scout:
         for _ in range(turns):
             civ.round += 1
             game.produce(civ)
-            for _ in range(game.trades_per_turn):
-                if not self._buy_strongest(civ):
+            for _ in range(self._trades):
+                prices = game.nature.prices(civ)
+                item = self._best_by_keys(civ, prices) if self._usual_numbers else self._best_by_trial(civ, prices)
+                if item == NOBODY:
                     break
+                civ.buy(item, prices[item])
 
-    def _buy_strongest(self, civ: Civilization) -> bool:
-        prices = self._game.nature.prices(civ)
-        best: i64 = NOBODY
-        most: i64 = 0
-        for unit in self._arms:
+    def _best_by_keys(self, civ: Civilization, prices: vec[Price]) -> i64:
+        for unit in self._units:
             if civ.can_pay(prices[unit]):
-                gain = self._gains[unit] if self._usual_numbers else self._house_gain(civ, unit, prices[unit])
-                if gain > most:
-                    best, most = unit, gain
-        if best != NOBODY:
-            civ.buy(best, prices[best])
-        return best != NOBODY
+                return unit
+        return NOBODY
 
-    def _house_gain(self, civ: Civilization, item: i64, price: Price) -> i64:
-        self._trial.become(civ)
-        self._trial.buy(item, price)
-        return self._game.strength(self._trial) - self._game.strength(civ)
+    def _best_by_trial(self, civ: Civilization, prices: vec[Price]) -> i64:
+        best: i64 = NOBODY
+        most = self._game.strength(civ)
+        for item in self._game.for_sale:
+            if civ.can_pay(prices[item]):
+                self._trial.become(civ)
+                self._trial.buy(item, prices[item])
+                strength = self._game.strength(self._trial)
+                if strength > most:
+                    best, most = item, strength
+        return best
 
 
 def _gain(game: WildCard, item: i64, price: Price) -> i64:
