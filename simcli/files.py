@@ -29,6 +29,15 @@ def located(path: str | os.PathLike[str]) -> Path:
     return Path(next(filter(os.path.exists, spellings), typed))
 
 
+def own_file_hint(name: str, form: str) -> str:
+    """For a name that is no built-in one."""
+    return (
+        f"For your own file, add its ending: {name}.py"
+        if os.path.isfile(f"{name}.py")
+        else f"Your own is named as {form}."
+    )
+
+
 def read_bytes(path: Path, kind: str) -> bytes:
     """A file's content, unless it is too large."""
     try:

@@ -106,3 +106,11 @@ def test_any_value_gives_a_game_or_a_clear_error(key, value):
 )
 def test_a_tilde_before_no_users_name_is_part_of_the_files_name(words):
     assert "~nobody_here" in cli(*words, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"), [(["mine"], "mine.py"), (["-p", "mine"], "mine.py"), (["--players", 3], "--seats 3")]
+)
+def test_a_near_miss_gets_its_remedy(words, hint):
+    Path("mine.py").touch()
+    assert hint in cli("run", *words, status=2).stderr

@@ -13,6 +13,7 @@ from simcli.core.state import State
 SAMPLES = 3
 ENOUGH = 20  # looks, after which a seat that never lacked something is taken to see it
 _BOOKKEEPING = ("game", "seats", "chance", "record", "backs", "forbidden", "given", "result")
+_COURSE = ("first", "out", "sealed")  # what simcli itself keeps beside a plain game's table
 _DEEPEST = 3
 EVERYONE, OWNER, NOBODY = "every seat sees", "each seat sees only its own", "hidden, at least at times"
 
@@ -83,7 +84,8 @@ def _parts(state: State, seats: int) -> dict[tuple[str, int | None], Any]:
         else:
             yield (name, owner), value
 
-    snapshot = {key: value for key, value in state.snapshot().items() if key not in _BOOKKEEPING}
+    skipped = _BOOKKEEPING + (_COURSE if state.game.about.plain else ())
+    snapshot = {key: value for key, value in state.snapshot().items() if key not in skipped}
     return {
         where: part for key, value in snapshot.items() for where, part in split(key, None, value, 1 - (key == "table"))
     }

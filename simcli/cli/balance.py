@@ -46,7 +46,7 @@ def balance(game: str, effort: str, check: tuple[str, ...], strict: bool, **give
     help="no_KIND, or MEASURE=LOW:HIGH.  [default: fair seats and roles, few stalemates, no dominant strategy]",
 )
 @click.option("--trials", metavar="N", help="Sets of rules to search, before pruning the best.  [default: 96]")
-@options.games("2,000", " in each trial")
+@options.games("2,000; 600 in plain Python", " in each trial")
 @options.table
 @options.delivery
 def tune(game: str, vary: tuple[str, ...], goal: tuple[str, ...], trials: str | None, **given: Any) -> None:

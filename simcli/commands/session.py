@@ -85,7 +85,8 @@ class Session:
         self._held.close()
         if error is None or self.folder is None or self.folder.header["complete"]:
             return
-        error.add_note(f"The finished games are in {self.folder.path}")
+        if self.console.games_stored:
+            error.add_note(f"The finished games are in {self.folder.path}")
         if isinstance(error, FailedGameError) and isinstance(error.batch.store, FolderStore):
             command = replay_command(error.batch.plan, error.batch.store.folder.path, error.number)
             timeout = "" if self.delivery.move_timeout is None else f" --move-timeout {self.delivery.move_seconds():g}"

@@ -30,6 +30,7 @@ from simcli.report.shell import command_line
 
 FILE = "rules.toml"
 DEFAULT_GAMES = 2_000
+PLAIN_GAMES = 600
 DEFAULT_TRIALS = 96
 MAX_TRIALS = 5_000
 
@@ -50,6 +51,7 @@ def execute(
     experiment: Experiment, delivery: Delivery, vary: grid.Vary | None, goal: Goals, trials: int | str | None
 ) -> study.Studied:
     plan = experiment.plan(DEFAULT_GAMES)
+    plan = replace(plan, games=PLAIN_GAMES) if experiment.games is None and plan.about.plain else plan
     count = DEFAULT_TRIALS if trials is None else values.to_count(trials, "--trials", 2, MAX_TRIALS)
     about, varied = Description.of(plan), grid.axes(vary, plan.rule_set()) if vary else {}
     pulled, aims = _levers(plan, varied), goals.parse(_texts(goal), about)

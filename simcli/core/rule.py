@@ -21,7 +21,7 @@ class Rule:
 
     key: str
     default: RuleValue
-    meaning: str
+    meaning: str = ""
     low: float = 0
     high: float = 1_000
     choices: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ import sys
 from dataclasses import replace
 from typing import Any
 
-from simcli import names, values
+from simcli import files, names, values
 from simcli.api import game as api
 from simcli.api.rules import RuleSet, RulesSource
 from simcli.api.strategy import Strategy
@@ -47,7 +47,9 @@ def _source(spec: GameSpec) -> Source:
         return Source.from_file(found[1], found[2] or "", registry.GAME_BASES, "game")
     if is_openspiel(os.fspath(spec)):
         return Source(_openspiel(os.fspath(spec)).about.name)
-    return Source(names.pick(os.fspath(spec), registry.games(), "game", "Your own is named as FILE.py."))
+    return Source(
+        names.pick(os.fspath(spec), registry.games(), "game", files.own_file_hint(os.fspath(spec), "FILE.py"))
+    )
 
 
 def game_class(source: Source) -> type[Game]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcli import names, values
+from simcli import files, names, values
 from simcli.api.strategy import CompiledStrategy, Strategy
 from simcli.core.game import Game
 from simcli.core.policy import Policy, StrategyAdapter
@@ -125,6 +125,8 @@ def find_player(spec: PlayerSpec, game: str, source: Source | None = None) -> Pl
 
 
 def _from_text(text: str, game: str) -> Player:
+    if text.strip().isdecimal():
+        raise InputError(f"--players names strategies. For a table of {text.strip()}, use --seats {text.strip()}.")
     if not specs.is_saved(text):
         return _from_spec(specs.parse(text), text, game)
     saved = strategy_file.read(text, game)
@@ -144,5 +146,5 @@ def _from_spec(spec: specs.Spec, text: str, game: str) -> Player:
     known = registry.strategies(game)
     if not names.find(spec.name, known) and (others := registry.games_played_by(spec.name)):
         raise InputError(f"{spec.name} plays {names.listing(others)}, not {game}. Choose from: {', '.join(known)}.")
-    name = names.pick(spec.name, known, "strategy", "Your own is named as FILE.py:CLASS.")
+    name = names.pick(spec.name, known, "strategy", files.own_file_hint(spec.name, "FILE.py:CLASS"))
     return Player(text, Source(name), spec.arguments or "")

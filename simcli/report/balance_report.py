@@ -6,8 +6,10 @@ import functools
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from simcli import names
-from simcli.analysis.balance.check import VERDICTS, Claim, Diagnosis, Figure
+from simcli.analysis.balance.check import VERDICTS, Claim, Diagnosis
 from simcli.analysis.estimate import Estimate, json_number
 from simcli.analysis.tune.levers import ONE_BY_ONE
 from simcli.batch.description import Description
@@ -44,7 +46,10 @@ def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any
     so_far = " so far" if setting["games"] is None else ""
     result.findings = [_verdict(faults) if faults else f"No fault was found{so_far}."]
     more = {"quick": "--effort normal", "normal": "--effort thorough"}.get(setting["effort"], "A larger -n")
-    result.notes = [f"{more} may settle what is inconclusive."] if diagnosis.inconclusive else []
+    unsettled = (
+        f"{more} may settle what is inconclusive: with so many checks, even a figure past its limit may be chance."
+    )
+    result.notes = [unsettled] if diagnosis.inconclusive else []
     played = f" It rests on {names.counted(setting['games'], 'game')}." if setting["games"] else ""
     result.notes += [f"All this holds for the players named.{played}"]
     result.notes += [caveat.sentence for caveat in about.caveats]
@@ -64,7 +69,7 @@ def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any
 
 def data(diagnosis: Diagnosis, setting: Mapping[str, Any]) -> dict[str, Any]:
     def entry(claim: Claim, found: bool) -> dict[str, Any]:
-        figure = _figure(claim)
+        figure = claim.figure
         commands = {"show": _show(claim, setting), "tune": _mend(claim, setting)} if found else {}
         size = figure.estimate.as_json("value") if figure else {}
         return {
@@ -87,9 +92,15 @@ def message(claim: Claim, found: bool) -> str:
         part if isinstance(part, str) else numbers.with_interval(part.estimate, part.unit, part.signed)
         for part in claim.evidence
     )
-    return " ".join(
-        filter(None, [claim.fault if found else "", "".join(parts), "" if claim.clear else claim.doubt, claim.lacks])
-    )
+    ending = "" if claim.clear else claim.doubt or ("" if found else _limit(claim))
+    return " ".join(filter(None, [claim.fault if found else "", "".join(parts), ending, claim.lacks]))
+
+
+def _limit(claim: Claim) -> str:
+    if claim.limit is None or claim.figure is None:
+        return ""
+    unit = claim.figure.unit
+    return f"The limit is {claim.limit * (100 if unit in ('%', numbers.POINTS) else 1):.3g}{unit}."
 
 
 def _faults(findings: list[Claim], setting: Mapping[str, Any]) -> list[list[Claim]]:
@@ -106,7 +117,7 @@ def _fault_entry(claims: list[Claim], setting: Mapping[str, Any]) -> Entry:
     others = [
         f"{claim.subject} wins {numbers.with_interval(figure.estimate, figure.unit, figure.signed)}"
         for claim in claims[1:]
-        if (figure := _figure(claim))
+        if (figure := claim.figure)
     ]
     also = f" Also off: {names.listing(others)}." if others else ""
     commands = [("see it", _show(gravest, setting)), ("mend it", _mend(gravest, setting))]
@@ -116,10 +127,6 @@ def _fault_entry(claims: list[Claim], setting: Mapping[str, Any]) -> Entry:
 def _verdict(faults: list[list[Claim]]) -> str:
     named = " ".join(claims[0].fault for claims in faults[:MOST_NAMED])
     return f"{names.counted(len(faults), 'fault')} found{'. The gravest' if len(faults) > MOST_NAMED else ''}: {named}"
-
-
-def _figure(claim: Claim) -> Figure | None:
-    return next((part for part in claim.evidence if isinstance(part, Figure)), None)
 
 
 def _show(claim: Claim, setting: Mapping[str, Any]) -> str:
@@ -150,7 +157,7 @@ def _summary_rows(diagnosis: Diagnosis) -> list[tuple[object, ...]]:
         (verdict, claim.subject, claim.kind, *figure.estimate.as_json("value").values())
         for verdict in VERDICTS
         for claim in getattr(diagnosis, verdict)
-        if (figure := _figure(claim))
+        if (figure := claim.figure)
     ]
 
 
@@ -217,7 +224,7 @@ def _add_sides(result: Document, diagnosis: Diagnosis, tables: Mapping[str, Any]
         if players and (sides := tables[kind][players]):
             rates = {subject: Estimate.from_stored(rate) for subject, (rate, _) in sides.items()}
             title = faults[0].fault.rstrip(".") if faults else f"No advantage was found among the {name}"
-            label = figures.label(f"win rate (%), with {players}; a diamond marks the fair share", 64)
+            label = figures.label(f"win rate (%), with {players}; dashed: the fair share", 64)
             draw = functools.partial(_draw_bars, rates, "%", label, [100 * fair for _, fair in sides.values()])
             result.plots.insert(0, Plot(name, title, draw, (7.0, 1.3 + figures.row_height(list(rates)) * len(rates))))
 
@@ -225,5 +232,6 @@ def _add_sides(result: Document, diagnosis: Diagnosis, tables: Mapping[str, Any]
 def _draw_bars(estimates: Mapping[str, Estimate], unit: str, label: str, marks: list[float], canvas: Canvas) -> None:
     axes = canvas.subplots()
     figures.bars(axes, estimates, unit, [figures.colour(0)] * len(estimates))
-    axes.plot(marks, [row - 0.36 for row in range(len(marks))], "D", color=figures.colour(1), markersize=5, zorder=6)
+    rows = np.arange(len(marks))
+    axes.vlines(marks, rows - 0.5, rows + 0.5, color=figures.INK, linestyle="--", linewidth=1, zorder=4)
     axes.set_xlabel(label)

@@ -49,6 +49,10 @@ class Console:
         pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
         self._bar = tqdm(total=games, unit=" games", disable=self._quiet, mininterval=pause, smoothing=0.05, ncols=80)
 
+    @property
+    def games_stored(self) -> int:
+        return self._skipped + self._early + self._played
+
     def skip(self, games: int) -> None:
         """Counts games that were stored already, and so say nothing of the pace."""
         if not self._skipped:
@@ -70,7 +74,7 @@ class Console:
         spent = time.monotonic() - self._started
         if not self._warned and spent > SETTLED_SECONDS and self._played:
             self._warned = True
-            left = spent * ((self._bar.total or 0) - self._skipped - self._early - self._played) / self._played
+            left = spent * ((self._bar.total or 0) - self.games_stored) / self._played
             if left > LONG_SECONDS:
                 self.warn(f"This will take about {duration(left)} more. Ctrl-C stops it and keeps the finished games.")
 

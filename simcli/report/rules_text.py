@@ -89,7 +89,7 @@ def _section(rule: Rule) -> str:
 
 
 def _comment(rule: Rule, rules: RuleSet) -> str:
-    text = _one_line(f"{rule.meaning} ({rule.allowed})")
+    text = _one_line(f"{rule.meaning} ({rule.allowed})".lstrip())
     if rules.values[rule.key] != rule.default:
         return f"{text}; the default is {toml_value(rule.read(rule.default))}{', ASSUMED' if rule.assumed else ''}"
     return f"ASSUMED: {text}" if rule.assumed else text

@@ -12,8 +12,9 @@ import simcli
 from helpers import Z_999, cli, cli_json, flat
 from simcli import Game
 from simcli.analysis.balance import CHECKS, restricted
-from simcli.analysis.balance.check import Claim, Diagnosis
+from simcli.analysis.balance.check import Claim, Diagnosis, Figure
 from simcli.analysis.estimate import Estimate
+from simcli.report.balance_report import message
 
 
 def listed(results, verdict="findings"):
@@ -182,3 +183,33 @@ def test_the_command_reports_and_its_suggestions_run():
     assert "What is wrong" in Path("found/report.html").read_text() and Path("found/options.png").exists()
     for part in ("line_up", "deals", "ban_buy_catapult"):
         cli("replay", Path("found", part), 20)
+
+
+class Ferry(Game):
+    max_seats = 2
+
+    def setup(self, state):
+        state.loaded = state.per_seat(0)
+
+    def actions(self, state, seat):
+        return ["paint", "cross" if state.loaded[seat] else "load"]
+
+    def apply(self, state, seat, action):
+        state.scores[seat] += {"paint": 0, "load": 1, "cross": 3 + state.roll()}[action]
+        state.loaded[seat] = {"paint": state.loaded[seat], "load": 1, "cross": 0}[action]
+        state.next_turn()
+        if state.round > 2:
+            state.finish()
+
+
+@pytest.mark.compiled
+def test_two_steps_of_one_plan_are_not_dominant_over_each_other():
+    results = diagnosed(Ferry, "dominant_option", games=120, players="greedy(samples=1)")
+    assert listed(results) == set()
+    assert listed(results, "inconclusive") == {("dominant_option", "load"), ("dominant_option", "cross")}
+
+
+def test_what_is_neither_found_nor_ruled_out_shows_its_limit():
+    share = Estimate.of_count(6, 100)
+    claim = Claim.over(0.05, 0, share, subject="game", fault="Many.", evidence=[Figure(share), " are drawn."])
+    assert message(claim, False).endswith("are drawn. The limit is 5%.")

@@ -38,6 +38,7 @@ class Claim:
     doubt: str = ""  # why it is no finding, whatever the test says
     lacks: str = ""  # why it could not be checked, and what the game would need
     show: Sequence[str] = ()  # the command and the arguments that show it, without the game and its rules
+    limit: float | None = None  # of the first figure of the evidence
     kind: str = ""
     details: Mapping[str, Any] = field(default_factory=dict)  # further keys for the JSON
 
@@ -48,7 +49,8 @@ class Claim:
         excess = (estimate.value - limit) / (limit - best) if estimate.known else 0.0
         tail = estimate.p_value(limit) / 2
         edge = estimate.high if sign > 0 else estimate.low
-        return cls(excess=excess, p_value=tail if excess > 0 else 1 - tail, clear=sign * (limit - edge) >= 0, **parts)
+        claim = cls(excess=excess, p_value=tail if excess > 0 else 1 - tail, clear=sign * (limit - edge) >= 0, **parts)
+        return replace(claim, limit=limit) if claim.figure and claim.figure.estimate is estimate else claim
 
     @classmethod
     def unchecked(cls, lacks: str, subject: str = "game") -> Claim:
@@ -58,6 +60,10 @@ class Claim:
     def unknown(cls, subject: str, why: str) -> Claim:
         """The games gave no value. That is no finding, but it meets no goal either."""
         return cls(subject, "", (), excess=UNKNOWN_EXCESS, doubt=why)
+
+    @property
+    def figure(self) -> Figure | None:
+        return next((part for part in self.evidence if isinstance(part, Figure)), None)
 
     @property
     def is_excused(self) -> bool:

@@ -104,6 +104,10 @@ def _dominant(option: str, ban: Ban, bench: Bench) -> Claim:
     )
 
 
+def _is_needed(option: str, bans: list[Ban], bench: Bench) -> bool:
+    return all(_dominant(option, ban, bench).excess > 0 for ban in bans)
+
+
 class _OptionCheck(Check):
     def examine(self, bench: Bench) -> Iterator[Claim]:
         if bench.plan.seats == 1 or bench.seldom_won:
@@ -163,6 +167,11 @@ class DominantOption(_OptionCheck):
         return _dominant(option, ban, bench)
 
     def doubt(self, bans: list[Ban], searched: Ban | None, bench: Bench) -> str:
+        option, trials = bans[0].plan.forbid[0], bench.once(_try_options)
+        needed = [each for each, tried in trials.tried.items() if tried and _is_needed(each, tried, bench)]
+        if bench.about.alternatives is None and (steps := restricted.steps_beside(option, needed, trials.judged)):
+            need = bench.line('alternatives = [["buy sword", "buy bow"]]')
+            return f"But nor can it do without {names.listing(steps, 'or')}: they may be steps, not alternatives.{need}"
         if searched is not None and searched.banned.value > searched.free.value / 2:
             return f"But {searched.plan.players[0].label} finds a way without it."
         return ""

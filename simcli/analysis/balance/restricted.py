@@ -71,9 +71,19 @@ def alternatives(options: Sequence[str], declared: Sequence[Sequence[str]] | Non
         by_verb = collections.defaultdict(list)
         for option in options:
             if names.fold(option) not in _IDLE:
-                by_verb[names.fold(option).partition("_")[0]].append(option)
+                by_verb[_verb(option)].append(option)
         groups = [*by_verb.values(), [group[0] for group in by_verb.values() if len(group) == 1]]
     return [option for option in options if any(option in group and len(group) > 1 for group in groups)]
+
+
+def steps_beside(option: str, needed: Sequence[str], judged: Sequence[str]) -> list[str]:
+    """Options with different first words are only guessed to be alternatives. Two that are both needed are none."""
+    verbs = collections.Counter(map(_verb, judged))
+    return [each for each in needed if each != option and verbs[_verb(each)] == verbs[_verb(option)] == 1]
+
+
+def _verb(option: str) -> str:
+    return names.fold(option).partition("_")[0]
 
 
 def share_of(games: int, options: int, usual: int) -> int:

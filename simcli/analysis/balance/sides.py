@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -72,5 +73,6 @@ def claim_of(side: Advantage, name: str, watched: Watched, bench: Bench) -> Clai
         size=min(1.0, side.gap / fair) if side.gap > 0 else -0.6 * side.gap / fair,
         p_value=side.multiple.p_value(1.0),
         clear=side.verdict == "fair",
+        limit=fair + math.copysign(MATTERS, side.gap),
         show=bench.show(watched.plan),
     )
