@@ -12,6 +12,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, u64
 
+from simcli.core.state import NOBODY
 from simcli.games.wildcard.cards import (
     ARCHER,
     ATTACK,
@@ -103,6 +104,7 @@ class Valuation:
         self.rounds: Final = rounds
         self.values: Final = vec[float]([0.0] * (2 * KINDS))  # by item; and from KINDS on, the same under threat
         self.arms: i64 = 0  # a bit for each item that could decide a battle
+        self.favourite: i64 = NOBODY  # a unit that is clearly worth the most, under threat or not
         self.income: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)
 
 

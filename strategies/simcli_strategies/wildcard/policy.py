@@ -141,8 +141,11 @@ class WildCardPolicy(Policy):
             if may_attack and not view.traded and self._attack(view) != HOLD:
                 return PASS
             may_attack = False
-        threatened = self._scout.threatened(view, me, self._style.caution)
         valuation, prices = self._valuer.valuation(view, me), game.nature.prices(me)
+        unit = self._scout.surest_unit
+        if unit == valuation.favourite != NOBODY and not game.sells_attack and me.can_pay(prices[unit]):
+            return BUY + unit  # it is best whatever the rivals hold
+        threatened = self._scout.threatened(view, me, self._style.caution)
         column = i64(KINDS) if threatened else i64(0)
         decisive = valuation.arms if threatened or may_attack else i64(0)
 

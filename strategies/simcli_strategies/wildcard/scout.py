@@ -41,6 +41,8 @@ class Scout:
         self._gains: Final = vec[i64](gains)
         self._units: Final = vec[i64](sorted(units, key=lambda unit: -gains[unit]))
         self._most_a_turn: Final[i64] = max(0, *gains) * self._trades
+        # No purchase wins or averts a battle that this one would not.
+        self.surest_unit: Final[i64] = self._units[0] if self._by_keys and units else NOBODY
         self._spendable: Final = stock_mask([part for unit in units for part in prices[unit].parts])
         self.rank: i64 = MEDIAN  # how strong it takes the hidden hand of a target to be
         self._victor: Final = empty_civilization()

@@ -8,7 +8,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from simcli.games.wildcard.cards import BLACKSMITH, FARM, KINDS, MAX_CARDS, SOLDIER
+from simcli.games.wildcard.cards import ATTACK, BLACKSMITH, FARM, KINDS, MAX_CARDS, SOLDIER
 from simcli.games.wildcard.civilization import Civilization, Price, empty_civilization
 from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.view import WildCardView
@@ -19,6 +19,7 @@ from simcli_strategies.wildcard.style import Style
 
 PAYBACK_TURNS: Final = 12  # an investment must pay for itself within this many turns, times the style's `growth`
 POOR_BUY: Final = -1.0  # a weapon that wastes its parts, and is bought only if it decides a battle
+CLEARLY: Final = 1e-6  # a difference of values that no rounding of a merit loses
 REVALUE_EVERY: Final = 10  # rounds
 ITEM_BITS: Final = 12  # a bit for each card from FARM on
 
@@ -107,7 +108,18 @@ class Valuer:
             valuation.arms |= i64(arms > 0) << item
             valuation.values[item] = self._weighed(item, arms + growth * style.eagerness)
             valuation.values[KINDS + item] = self._weighed(item, arms + growth * style.nerve)
+        for unit in range(SOLDIER, i64(ATTACK)):
+            if self._stands_out(valuation, unit):
+                valuation.favourite = unit
         return valuation
+
+    def _stands_out(self, valuation: Valuation, unit: i64) -> bool:
+        values = valuation.values
+        bar = min(values[unit], values[KINDS + unit]) - CLEARLY
+        for item in self._game.for_sale:
+            if item != unit and max(values[item], values[KINDS + item]) >= bar:
+                return False
+        return bar > 0
 
     def _arms(self, me: Civilization, after: Civilization, item: i64, price: Price) -> float:
         """What a purchase is worth in battle."""
