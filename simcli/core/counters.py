@@ -30,19 +30,29 @@ class OptionCounter:
 
     def count(self, player: i64, legal: Actions, action: i64) -> None:
         self._decision += 1
-        items, bits = legal.items, self._bits
-        last_kind: i64 = -1
-        last_option: i64 = -1
+        if legal.count > len(self._last_offered):
+            self._count_many(player, legal)
+        else:
+            for index in range(legal.count):
+                option = self._option_of(legal.items[index])
+                if self._last_offered[option] != self._decision:
+                    self._last_offered[option] = self._decision
+                    self._counts[(option * self._players + player) * 2] += 1
+        self._counts[(self._option_of(action) * self._players + player) * 2 + 1] += 1
+
+    def _count_many(self, player: i64, legal: Actions) -> None:
+        """Marks first and counts afterwards, since a test for each of hundreds of actions is hard to predict."""
+        items, known, marks, bits, decision = legal.items, self._known, self._last_offered, self._bits, self._decision
         for index in range(legal.count):
             kind = items[index] >> bits
-            if kind == last_kind:
-                continue
-            last_kind, option = kind, self._option_of(items[index])
-            if option != last_option and self._last_offered[option] != self._decision:
-                self._last_offered[option] = self._decision
-                self._counts[(option * self._players + player) * 2] += 1
-            last_option = option
-        self._counts[(self._option_of(action) * self._players + player) * 2 + 1] += 1
+            if kind < len(known) and known[kind]:
+                marks[known[kind] - 1] = decision
+            else:
+                option = self._learn(items[index], kind)
+                known, marks = self._known, self._last_offered
+                marks[option] = decision
+        for option in range(len(marks)):
+            self._counts[(option * self._players + player) * 2] += i64(marks[option] == decision)
 
     def _option_of(self, action: i64) -> i64:
         kind = action >> self._bits
