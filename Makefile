@@ -47,7 +47,7 @@ lint: $(DEV)/.installed
 	$(DEV)/bin/lint-imports
 
 bench: $(FAST)/.with-bench
-	$(FAST)/bin/python benchmarks/speed.py
+	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/speed.py
 	$(FAST)/bin/python benchmarks/scale.py $(ARGS)
 
 waits: $(FAST)/.installed

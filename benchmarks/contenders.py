@@ -27,13 +27,22 @@ SEATS = 4
 Work = Callable[[int], float]  # plays so many games, and returns the actions applied
 
 
-class Passer(simcli.Strategy):
+class Reader(simcli.Strategy):
     """Reads the name of every action, and passes half of the time that it may."""
 
     def choose(self, view: Any, legal: list[int]) -> int:
         passes = [action for action in legal if view.action_name(action) == "pass"]
         if passes and self.rng.random() < 0.5:
             return passes[0]
+        return self.rng.choice(legal)
+
+
+class Picker(simcli.Strategy):
+    """Reads no names: it takes the last action now and then, and otherwise any."""
+
+    def choose(self, view: Any, legal: list[int]) -> int:
+        if view.round > 2 and self.rng.random() < 0.1:
+            return legal[-1]
         return self.rng.choice(legal)
 
 

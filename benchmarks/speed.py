@@ -21,23 +21,19 @@ import contenders
 from contenders import SEATS, Work
 from simcli.batch.executors import usable_cores
 from simcli.batch.experiment import Experiment
+from simcli.batch.heap import keep_freed_memory
 from simcli.commands import run
 from simcli.commands.delivery import Delivery
 from simcli.compiled import is_compiled
 
 TRIALS = 5
 TRIAL_SECONDS = 0.4
-JOBS_TRIALS = 3
-JOBS_SECONDS = 3.0  # of play alone, for one job
+JOBS_TRIALS = 4
+JOBS_SECONDS = 2.0  # of play alone, for one job
 HELP_TRIALS = 20
 GAMES = ("wildcard", "citadels", "dawn_under", "blokus")
-RANDOM, WHOLE, MIX, PYTHON, SEARCH = (
-    "random playouts",
-    "all of run -p random",
-    "default mix",
-    "Python strategy",
-    "ismcts",
-)
+RANDOM, WHOLE, MIX, SEARCH = "random playouts", "all of run -p random", "default mix", "ismcts"
+PYTHON = {"Python strategy": contenders.Picker, "Python, reading every name": contenders.Reader}
 
 Target = tuple[str, float, str, float | None]  # what, the ratio, of what, and the least that it should be
 
@@ -80,7 +76,7 @@ def on_one_core() -> dict[str, Contender]:
             RANDOM: contenders.engine(game, "random"),
             WHOLE: contenders.whole_run(game),
             MIX: contenders.engine(game, None),
-            PYTHON: contenders.engine(game, contenders.Passer),
+            **{name: contenders.engine(game, strategy) for name, strategy in PYTHON.items()},
             SEARCH: contenders.search(game),
         }
         found |= {f"{game}: {name}": Contender(work) for name, work in works.items()}
@@ -121,7 +117,7 @@ def help_time() -> float:
 
 def targets(game: str, found: dict[str, Contender]) -> list[Target]:
     hearts, catan = found["OpenSpiel hearts"], found["Catanatron"]
-    playouts, whole, mix, python, search = (found[f"{game}: {name}"] for name in (RANDOM, WHOLE, MIX, PYTHON, SEARCH))
+    playouts, whole, mix, search = (found[f"{game}: {name}"] for name in (RANDOM, WHOLE, MIX, SEARCH))
     engine, is_blokus = playouts.actions_per_second, game == "blokus"
     by_games = {"wildcard": 1.0, "blokus": 0.15}.get(game)
     rows: list[Target] = [
@@ -130,7 +126,10 @@ def targets(game: str, found: dict[str, Contender]) -> list[Target]:
         if by_games
         else (WHOLE, whole.actions_per_second / hearts.actions_per_second, "hearts' actions/s", 0.5),
         (MIX, mix.actions_per_second / engine, "random playouts", None if is_blokus else 1 / 3),
-        (PYTHON, python.actions_per_second / catan.actions_per_second, "Catanatron's actions/s", 10),
+        *(
+            (name, found[f"{game}: {name}"].actions_per_second / catan.actions_per_second, "Catanatron's actions/s", 10)
+            for name in PYTHON
+        ),
         (SEARCH, search.actions_per_second / engine, "random playouts", 0.6),
     ]
     if usable_cores() > 1:
@@ -145,6 +144,7 @@ def verdict(met: bool) -> str:
 def main() -> None:
     if not is_compiled():
         sys.exit("This simcli is not compiled. Use `make bench`.")
+    keep_freed_memory()  # as the command does
     found = on_one_core()
     speeds = [
         [name, "" if name.endswith(SEARCH) else f"{each.games_per_second:,.0f}", f"{each.actions_per_second:,.0f}"]

@@ -26,6 +26,7 @@ COMPILED_CHUNK = 1_000
 PYTHON_CHUNK = 100
 SLOW_CHUNK = 4
 FEWEST_CHUNKS = 16  # so that a short run of slow games still uses every core and moves the bar
+TAPER = 6  # the last chunks of fewer plans than this take one part in so many of what is left
 PROOF = 12  # stored games that a resumed run plays again, to see that they still come out the same
 
 
@@ -143,18 +144,23 @@ def _work(batches: Sequence[Batch], last: int, plans: int, gently: bool) -> Iter
         if count := min(batch.unproven, 1 if is_slow(batch.plan) else PROOF):
             yield batch, batch.unproven + 1 - count, count
     size = min(_chunk_size(batch.plan, last - min(stored), plans) for batch in batches)
-    for first, count in _ranges(min(stored) + 1, last, size, gently and not min(stored)):
+    for first, count in _ranges(min(stored) + 1, last, size, gently and not min(stored), plans < TAPER):
         for batch, games in zip(batches, stored, strict=True):
             if (start := max(first, games + 1)) < first + count:
                 yield batch, start, first + count - start
 
 
-def _ranges(first: int, last: int, size: int, gently: bool) -> Iterator[tuple[int, int]]:
-    """The first game and the count of each chunk. A gentle start shows the pace of slow games early."""
+def _ranges(first: int, last: int, size: int, gently: bool, tapering: bool) -> Iterator[tuple[int, int]]:
+    """The first game and the count of each chunk.
+
+    A gentle start shows the pace of slow games early, and a tapering end lets the workers finish together.
+    """
     step = max(1, size // 64) if gently else size
     while first <= last:
-        yield first, min(step, last + 1 - first)
-        first, step = first + step, min(size, 2 * step)
+        left = last + 1 - first
+        count = min(step, left, max(1, size // TAPER, left // TAPER) if tapering else size)
+        yield first, count
+        first, step = first + count, min(size, 2 * step)
 
 
 def _chunk_size(plan: Plan, games: int, plans: int) -> int:

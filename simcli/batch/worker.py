@@ -13,7 +13,7 @@ import threading
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
-from simcli.batch import black_box
+from simcli.batch import black_box, heap
 from simcli.batch.black_box import Wreck
 from simcli.batch.blame import Fault
 from simcli.batch.table import Chunk, Table
@@ -68,6 +68,7 @@ def main(box: str, parent: int) -> None:
     global _cells
     _cells = black_box.fit(box)
     _end_with(parent)
+    heap.keep_freed_memory()
     # The pipes move out of the way: what a strategy prints goes to standard error, and `input()` finds nothing.
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -15,8 +15,10 @@ from simcli.cli import options
 
 def play(execute: Callable[..., object], game: str | None, given: dict[str, Any], *own: Any) -> Any:
     """Runs a command. Whatever users' code prints goes to standard error, so that it cannot spoil the results."""
+    from simcli.batch.heap import keep_freed_memory
     from simcli.commands.session import split_options
 
+    keep_freed_memory()
     with _own_output() as stream:
         return execute(*split_options({**given, **({} if game is None else {"game": game}), "stream": stream}), *own)
 
