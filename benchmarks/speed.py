@@ -21,7 +21,7 @@ import contenders
 from contenders import SEATS, Work
 from simcli.batch.executors import usable_cores
 from simcli.batch.experiment import Experiment
-from simcli.batch.heap import keep_freed_memory
+from simcli.batch.linux import keep_freed_memory
 from simcli.commands import run
 from simcli.commands.delivery import Delivery
 from simcli.compiled import is_compiled

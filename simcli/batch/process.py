@@ -48,7 +48,8 @@ class Process:
         _widen(cast("IO[bytes]", self._process.stdout))
         self._place, self._looked, self._stalled = self._box.place(), time.monotonic(), 0.0
         self._hang: Wreck | None = None
-        threading.Thread(target=self._listen, args=(answers,), daemon=True).start()
+        self._listener = threading.Thread(target=self._listen, args=(answers,), daemon=True)
+        self._listener.start()
 
     def _listen(self, answers: queue.SimpleQueue[tuple[Process, Chunk | None]]) -> None:
         with cast("IO[bytes]", self._process.stdout) as output, contextlib.suppress(EOFError, pickle.UnpicklingError):
@@ -103,6 +104,7 @@ class Process:
     def stop(self) -> None:
         self._kill()
         self._process.wait()
+        self._listener.join(STACK_SECONDS)
         self._box.close()
         with contextlib.suppress(OSError):
             self._orders.close()

@@ -7,13 +7,12 @@ import functools
 import os
 import pickle
 import queue
-import signal
 import sys
 import threading
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
-from simcli.batch import black_box, heap
+from simcli.batch import black_box, linux
 from simcli.batch.black_box import Wreck
 from simcli.batch.blame import Fault
 from simcli.batch.table import Chunk, Table
@@ -21,7 +20,6 @@ from simcli.core.beacon import Beacon
 from simcli.tracebacks import describe_error
 
 PLAIN_GAMES_AT_A_TABLE = 500  # such a game remembers every action that it has offered, so it is built anew
-_PR_SET_PDEATHSIG = 1
 _exit = os._exit
 _cells: Any = None  # of this process's black box, if it is a worker
 
@@ -67,8 +65,8 @@ def failed(task: Task, reason: str, of_rules: bool = False) -> Chunk:
 def main(box: str, parent: int) -> None:
     global _cells
     _cells = black_box.fit(box)
-    _end_with(parent)
-    heap.keep_freed_memory()
+    linux.end_with(parent)  # `_listen` cannot run while compiled code holds the interpreter
+    linux.keep_freed_memory()
     # The pipes move out of the way: what a strategy prints goes to standard error, and `input()` finds nothing.
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -84,17 +82,6 @@ def main(box: str, parent: int) -> None:
             pickle.dump(chunk, answers)
             answers.flush()
         except OSError:
-            _exit(0)
-
-
-def _end_with(parent: int) -> None:
-    """`_listen` cannot run while compiled code holds the interpreter, so on Linux the kernel ends this process."""
-    if sys.platform == "linux":
-        with contextlib.suppress(ImportError, OSError, AttributeError):
-            import ctypes
-
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-        if os.getppid() != parent:
             _exit(0)
 
 

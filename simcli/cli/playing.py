@@ -15,7 +15,7 @@ from simcli.cli import options
 
 def play(execute: Callable[..., object], game: str | None, given: dict[str, Any], *own: Any) -> Any:
     """Runs a command. Whatever users' code prints goes to standard error, so that it cannot spoil the results."""
-    from simcli.batch.heap import keep_freed_memory
+    from simcli.batch.linux import keep_freed_memory
     from simcli.commands.session import split_options
 
     keep_freed_memory()

@@ -8,8 +8,11 @@ from typing import TextIO
 
 from simcli import values
 from simcli.batch.executors import Executor, InProcess, Workers, usable_cores
+from simcli.batch.folder import Folder
 from simcli.batch.plan import Plan
 from simcli.errors import InputError
+from simcli.report.document import Document
+from simcli.report.publish import publish
 
 MAX_JOBS = 1_024
 MOVE_SECONDS = 60.0
@@ -48,8 +51,15 @@ class Delivery:
             raise InputError(f"--move-timeout is a number of seconds, or 0 for no limit, not {self.move_timeout}.")
         return seconds
 
+    def job_count(self) -> int:
+        return usable_cores() if self.jobs is None else values.to_whole(self.jobs, "--jobs", 1, MAX_JOBS)
+
+    def publish(self, document: Document, folder: Folder) -> None:
+        """Somebody else's program is never forked."""
+        publish(document, folder, not self.no_plots, self.job_count() if self.command_line else 1)
+
     def executor(self, plan: Plan) -> Executor:
-        jobs = usable_cores() if self.jobs is None else values.to_whole(self.jobs, "--jobs", 1, MAX_JOBS)
+        jobs = self.job_count()
         timed = self.move_timeout is not None and self.move_seconds() > 0
         staying = [source.name for source in plan.sources if not source.travels]
         if staying and (timed or self.cluster is not None):

@@ -23,7 +23,7 @@ from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.report.console import Console
 from simcli.report.document import Document
-from simcli.report.publish import PAGE, publish
+from simcli.report.publish import PAGE
 from simcli.report.shell import command_line, quoted
 
 
@@ -109,7 +109,7 @@ class Session:
         self._executor.close()
         self.console.close()
         if self.folder is not None:
-            publish(document, self.folder, with_plots=not self.delivery.no_plots)
+            self.delivery.publish(document, self.folder)
             self.folder.complete()
         _show(document, data, self.folder, self.console, _files_note(self.folder, self.delivery))
 
@@ -120,7 +120,7 @@ def present(document: Document, data: dict[str, Any], folder: Folder, console: C
         with places.held(folder.path):
             if folder.read_json(HEADER) != folder.header:
                 raise BusyError
-            publish(document, folder, with_plots=not delivery.no_plots)
+            delivery.publish(document, folder)
         note = _files_note(folder, delivery)
     except BusyError:
         note = f"Another simcli is writing to {folder.path}, so its tables and plots are left to that one."

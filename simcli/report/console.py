@@ -17,6 +17,10 @@ SETTLED_SECONDS = 3.0  # by then the pace is known
 LONG_SECONDS = 20.0
 
 
+class _Bar(tqdm):  # type: ignore[type-arg]
+    monitor_interval = 0  # no thread of its own, which would keep the plots from being drawn in forks
+
+
 class Console:
     """Results go to `stream`; progress and warnings, and under `as_json` the line-up too, to standard error.
 
@@ -47,7 +51,9 @@ class Console:
             self._bar.total = games
             return
         pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
-        self._bar = tqdm(total=games, unit=" games", disable=self._quiet, mininterval=pause, smoothing=0.05, ncols=80)
+        self._bar = _Bar(
+            total=games, unit=" games", miniters=1, disable=self._quiet, mininterval=pause, smoothing=0.05, ncols=80
+        )
 
     @property
     def games_stored(self) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 import io
 import logging
 import math
@@ -37,6 +38,12 @@ _STYLE: dict[Any, Any] = {
     "grid.color": "#E3E3E3",
     "legend.frameon": False,
 }
+
+
+def load() -> None:
+    """Imports matplotlib, which takes as long as drawing two plots."""
+    for module in ("style", "figure", "backends.backend_agg"):
+        importlib.import_module(f"matplotlib.{module}")
 
 
 def png(plot: Plot, footnote: str) -> bytes:

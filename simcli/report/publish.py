@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
 
 from simcli.batch.cells import csv_text
 from simcli.batch.folder import Folder, safe_name
+from simcli.batch.linux import side_by_side
 from simcli.report import figures
 from simcli.report.document import Document, Plot
 from simcli.report.page import page
@@ -14,12 +16,13 @@ from simcli.report.page import page
 PAGE = "report.html"
 
 
-def publish(document: Document, folder: Folder, with_plots: bool) -> None:
+def publish(document: Document, folder: Folder, with_plots: bool, jobs: int = 1) -> None:
     for name, rows in document.files.items():
         folder.write(name, csv_text(rows))
     if with_plots:
         footnote = " ".join([f"{document.title}.", *document.setup])
-        pictures = [figures.png(plot, footnote) for plot in document.plots]
+        figures.load()
+        pictures = side_by_side([functools.partial(figures.png, plot, footnote) for plot in document.plots], jobs)
         for name, picture in zip(_file_names(document.plots), pictures, strict=True):
             folder.write(name, picture)
         folder.write(PAGE, page(document, pictures, str(folder.header["repeat"]), str(folder.header["version"])))
