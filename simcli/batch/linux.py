@@ -67,6 +67,11 @@ def _fork(calls: dict[int, Callable[[], T]], forks: contextlib.ExitStack) -> Bin
                 answer.flush()
             finally:
                 os._exit(0)
-    forks.callback(os.waitpid, child, 0)
-    forks.callback(os.kill, child, signal.SIGKILL)
+    forks.callback(_reap, child)
     return pipe
+
+
+def _reap(child: int) -> None:
+    with contextlib.suppress(ChildProcessError, ProcessLookupError):  # where SIGCHLD is ignored, it is gone already
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
