@@ -4,10 +4,9 @@ FAST := .venv
 DEV := .venv-dev
 SIMCLI := $(FAST)/bin/simcli
 PIP = bin/python -m pip install --quiet --disable-pip-version-check
-# The folders are listed too, so that deleting a file also causes a new install.
-SOURCES := pyproject.toml setup.py $(shell find simcli strategies -name __pycache__ -prune -o -print)
+SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies -name __pycache__ -prune -o -type f -print))
 
-.PHONY: run rates study test lint bench waits strength mcts openspiel clean
+.PHONY: run rates study test lint bench waits strength mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -70,7 +69,11 @@ $(FAST)/.made $(DEV)/.made:
 	$(PYTHON) -m venv $(@D)
 	@touch $@
 
-$(FAST)/.installed: $(FAST)/.made $(SOURCES)
+# This list changes only when a file is added or deleted, which also calls for a new install.
+$(FAST)/.sources: $(FAST)/.made always
+	@echo $(SOURCES) | cmp -s - $@ || echo $(SOURCES) > $@
+
+$(FAST)/.installed: $(FAST)/.sources $(SOURCES)
 	@echo "Installing simcli and compiling its engine. This takes a few minutes, once."
 	@$(FAST)/$(PIP) .
 	@touch $@

@@ -13,6 +13,9 @@ from simcli.core.rng import Rng
 from simcli.core.state import checked_action
 from simcli.core.view import View
 
+MOST_BOXED: Final = 1 << 17
+_BOXED: Final[list[object]] = []  # each number as a Python int, since making hundreds anew for each decision is slow
+
 
 class Policy:
     """A compiled way of playing. One object plays one seat of many games in turn."""
@@ -50,7 +53,18 @@ class StrategyAdapter(Policy):
 
     def choose(self, view: View, legal: Actions) -> i64:
         """A strategy that names an action which a ban has taken from it gets a random one."""
-        choice = self._choose(view, legal.as_list())
+        choice = self._choose(view, _as_objects(legal))
         if isinstance(choice, str) and view.is_banned(choice):
             return legal.items[self.rng.below(legal.count)]
         return checked_action(view.game, choice, legal)
+
+
+def _as_objects(legal: Actions) -> list[object]:
+    boxed, items = _BOXED, legal.items
+    objects: list[object] = [None] * legal.count
+    for index in range(legal.count):
+        action = items[index]
+        while len(boxed) <= action < MOST_BOXED:
+            boxed.append(len(boxed))
+        objects[index] = boxed[action] if action < MOST_BOXED else action
+    return objects
