@@ -64,7 +64,8 @@ def _as_objects(legal: Actions) -> list[object]:
     objects: list[object] = [None] * legal.count
     for index in range(legal.count):
         action = items[index]
-        while len(boxed) <= action < MOST_BOXED:
-            boxed.append(len(boxed))
+        known: int = len(boxed)
+        if known <= action < MOST_BOXED:
+            boxed[known : action + 1] = range(known, int(action) + 1)  # harmless if another thread has just done it
         objects[index] = boxed[action] if action < MOST_BOXED else action
     return objects
