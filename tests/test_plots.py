@@ -12,7 +12,7 @@ import simcli
 from simcli import Strategy
 from simcli.batch.experiment import Experiment
 from simcli.commands import compare, run, sweep, value
-from simcli.commands.session import Delivery
+from simcli.commands.delivery import Delivery
 from simcli.report import figures
 
 

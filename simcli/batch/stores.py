@@ -57,9 +57,10 @@ class FolderStore:
             self.kept, self.kept_rows = stored.totals, stored.rows(stored.totals.games)
             self._roll_back()
             return
-        self._sizes = {name: len(heading) for name, heading in _headings(description).items()}
-        self._checksums = {name: zlib.crc32(heading) for name, heading in _headings(description).items()}
-        for name, heading in _headings(description).items():
+        headings = _headings(description)
+        self._sizes = {name: len(heading) for name, heading in headings.items()}
+        self._checksums = {name: zlib.crc32(heading) for name, heading in headings.items()}
+        for name, heading in headings.items():
             folder.write(name, heading)
         self._commit(self.kept)
 

@@ -44,7 +44,7 @@ def replay(
 @options.no_plots
 def report(run: str, json: bool, no_plots: bool) -> None:
     """Draw a stored run's tables and plots again."""
+    from simcli.commands.delivery import Delivery
     from simcli.commands.report import execute
-    from simcli.commands.session import Delivery
 
     execute(run, Delivery(json=json, no_plots=no_plots, stream=sys.stdout))

@@ -10,8 +10,9 @@ from simcli import names
 from simcli.analysis import contract
 from simcli.analysis.sight import Sight
 from simcli.batch.experiment import Experiment
+from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
-from simcli.commands.session import Delivery, split_options
+from simcli.commands.session import split_options
 from simcli.commands.words import count_words, plan_words
 from simcli.plugins.games import GameSpec, game_class
 from simcli.report import check_report

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 
 from simcli.batch.folder import HEADER, Folder
 from simcli.commands import balance, compare, evolve, run, study, sweep, tournament, tune, value
+from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
-from simcli.commands.session import Delivery, present
+from simcli.commands.session import present
 from simcli.errors import InputError
 from simcli.report.console import Console
 

@@ -18,8 +18,9 @@ from simcli.batch.runner import Batch
 from simcli.batch.stored import StoredRun, read_frame, reading
 from simcli.batch.stores import FolderStore, MemoryStore
 from simcli.batch.totals import Totals
+from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
-from simcli.commands.session import Delivery, Session, split_options
+from simcli.commands.session import Session, split_options
 from simcli.commands.words import count_words, plan_words, replay_command
 from simcli.compiled import is_compiled
 from simcli.errors import InputError

@@ -17,7 +17,7 @@ from simcli.batch.plan import Plan
 from simcli.batch.resume import object_digests
 from simcli.batch.runner import FailedGameError, Runner
 from simcli.batch.stores import FolderStore
-from simcli.commands.delivery import Delivery as Delivery
+from simcli.commands.delivery import Delivery
 from simcli.commands.words import replay_command
 from simcli.compiled import is_compiled
 from simcli.errors import InputError

@@ -14,8 +14,9 @@ from simcli.batch.folder import Folder
 from simcli.batch.lab import Lab, LiveLab, StoredLab
 from simcli.batch.plan import Plan
 from simcli.batch.stored import reading
+from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
-from simcli.commands.session import Delivery, Session
+from simcli.commands.session import Session
 from simcli.commands.words import count_words
 from simcli.compiled import is_compiled
 from simcli.report.document import Document

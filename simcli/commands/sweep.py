@@ -12,8 +12,9 @@ from simcli.batch.description import Description
 from simcli.batch.experiment import Experiment
 from simcli.batch.lab import Lab
 from simcli.commands import study
+from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
-from simcli.commands.session import Delivery, split_options
+from simcli.commands.session import split_options
 from simcli.commands.words import plan_words, vary_words
 from simcli.plugins.games import GameSpec
 from simcli.report import sweep_report

@@ -14,8 +14,9 @@ from simcli.batch.lab import Lab
 from simcli.batch.lineup import Lineup
 from simcli.batch.plan import Plan
 from simcli.commands import study
+from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
-from simcli.commands.session import Delivery, split_options
+from simcli.commands.session import split_options
 from simcli.commands.words import plan_words
 from simcli.errors import InputError
 from simcli.plugins.games import GameSpec

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from simcli.batch.plan import Plan
+from simcli.batch.table import is_slow
 
 PLAIN_PACE = 0.2
 SLOW_LINE_UP = 4  # times the games of a search
@@ -34,7 +35,7 @@ EFFORTS = {
 def effort_for(plan: Plan, level: str, games: int | None) -> Effort:
     """`games` is how many the line-up plays, if the user says."""
     effort = EFFORTS[level]
-    if games is None and any(player.strategy(plan.about.name).slow for player in plan.players + plan.against):
+    if games is None and is_slow(plan):
         games = SLOW_LINE_UP * effort.searched
     pace = min(plan.about.pace, PLAIN_PACE if plan.about.plain else 1.0)
     return effort.scaled(pace if games is None else games / effort.main)
