@@ -18,6 +18,9 @@ PACKAGES = {"simcli": "simcli", "simcli_strategies": "strategies/simcli_strategi
 COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext", "install"}
 # The engine is one large C file. With these, GCC splits it up after inlining; other compilers refuse them.
 ON_EVERY_CORE = ["-flto=auto", "-flto-partition=balanced"]
+# Fusing a*b + c would round differently from the uncompiled engine. GCC's check of indentation, which -Wall turns on,
+# takes half of the processor time of the whole build.
+UNIX_FLAGS = ["-ffp-contract=off", "-Wno-misleading-indentation"]
 
 
 def fault_of_compiler(scratch: Path, flags: list[str]) -> Exception | None:
@@ -57,8 +60,8 @@ def extensions(scratch: Path) -> list[Any]:
         target_dir=str(scratch / "c"),
     )
     if os.name != "nt":
-        for extension in built:  # fusing a*b + c would round differently from the uncompiled engine
-            extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+        for extension in built:
+            extension.extra_compile_args = [*extension.extra_compile_args, *UNIX_FLAGS]
     if sys.platform == "linux" and fault_of_compiler(scratch, ON_EVERY_CORE) is None:
         engine = next(extension for extension in built if extension.name.endswith("__mypyc"))
         engine.extra_compile_args += ON_EVERY_CORE
