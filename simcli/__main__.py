@@ -1,5 +1,14 @@
-"""`python -m simcli`."""
+"""The `simcli` program, and `python -m simcli`."""
 
-from simcli.cli.main import main
+from simcli import hashing
 
-main(prog_name="simcli")
+
+def start() -> None:
+    hashing.restart_if_random()
+    from simcli.cli.main import main
+
+    main(prog_name="simcli")
+
+
+if __name__ == "__main__":
+    start()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
+import contextlib
+import contextvars
 import os
 import re
 import unicodedata
@@ -14,12 +15,9 @@ from simcli.keyed import json_text, toml_text
 from simcli.keyed.mapping import Keyed, LineError
 
 MAX_BYTES = 5_000_000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_OTHER_CODE_PAGES = (*(f"cp{page}" for page in (874, 932, 949, 1250, 1251, 1253, 1254, 1255, 1256, 1257)), "gb18030")
+INPUTS: contextvars.ContextVar[list[Path]] = contextvars.ContextVar("inputs")  # what this command has read
 
 
 def located(path: str | os.PathLike[str]) -> Path:
@@ -48,16 +46,22 @@ def read_bytes(path: Path, kind: str) -> bytes:
     except (OSError, ValueError) as error:
         reason = "it is a folder" if os.path.isdir(path) else getattr(error, "strerror", error)
         raise InputError(f"Cannot read the {kind} {path}: {reason}.") from None
+    INPUTS.get([]).append(path)
     if len(raw) > MAX_BYTES:
         raise InputError(f"The {kind} {path} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
     return raw
+
+
+def is_input(path: Path) -> bool:
+    """Whether this command has read that file, under any name."""
+    return path.exists() and any(each.exists() and each.samefile(path) for each in INPUTS.get([]))
 
 
 def read_text(path: Path, kind: str, content: bytes | None = None) -> str:
     """A file's text, with `\\n` line ends. It may be UTF-8, UTF-16 or Windows-1252."""
     text = _decode(read_bytes(path, kind) if content is None else content)
     if text is None or "\0" in text:
-        raise InputError(f"The {kind} {path} is not a text file.")
+        raise InputError(f"The {kind} {path} is not a text file in UTF-8, UTF-16 or Windows-1252: save it as UTF-8.")
     if text.startswith("{\\rtf"):
         raise InputError(f"The {kind} {path} is rich text (RTF). Save it as plain text.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
@@ -89,14 +93,24 @@ def named(path: object, error: InputError) -> InputError:
 
 
 def _decode(raw: bytes) -> str | None:
-    encodings = [encoding for mark, encoding in _MARKS if raw.startswith(mark)]
-    if not encodings and b"\0" in raw[:2]:
-        encodings = ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
+    """None if the bytes are clearly in an encoding that we do not read.
+
+    A short Windows-1252 file often scores a little better as another code page, so a rival must score twice as well.
+    """
+    import chardet
+
+    guesses = chardet.detect_all(
+        raw,
+        ignore_threshold=True,
+        max_bytes=MAX_BYTES,
+        compat_names=False,
+        include_encodings=_ENCODINGS + _OTHER_CODE_PAGES,
+    )
+    for guess in guesses:
+        encoding = guess["encoding"] or "utf-8"  # none is named for a text with control characters
+        if encoding in _ENCODINGS and 2 * guess["confidence"] + 0.01 >= guesses[0]["confidence"]:
+            with contextlib.suppress(UnicodeDecodeError):
+                return raw.decode(encoding)
     return None
 
 

@@ -61,5 +61,13 @@ def line_at(path: str, line: int) -> str:
 
 
 def is_users(frame: FrameType) -> bool:
-    package = str(frame.f_globals.get("__name__", "")).partition(".")[0]
-    return package not in _OURS and (package in _PLUG_INS or "-packages" not in frame.f_code.co_filename)
+    return _is_users(frame.f_globals.get("__name__", ""), frame.f_code.co_filename)
+
+
+def is_users_module(name: object) -> bool:
+    return _is_users(name, str(getattr(sys.modules.get(str(name)), "__file__", "")))
+
+
+def _is_users(module: object, file: str) -> bool:
+    package = str(module).partition(".")[0]
+    return package not in _OURS and (package in _PLUG_INS or "-packages" not in file)

@@ -87,7 +87,7 @@ def test_any_file_gives_a_result_or_a_clear_error(name, data):
     Path(name).write_bytes(data.draw(st.builds(str.encode, edited(SAMPLES[name]), encodings) | st.binary(max_size=20)))
     with contextlib.suppress(InputError):
         if name.startswith("cards"):
-            assert Sheet.read(Path(name)).names
+            assert Sheet.read(Path(name)).kinds
         elif name.startswith("game"):
             assert Experiment("blokus", position=name).plan().position
         else:

@@ -74,7 +74,7 @@ def test_a_mistake_in_the_rules_has_its_line(name, text, message):
 def test_paths_and_names_match_however_their_accents_are_composed():
     write(unicodedata.normalize("NFD", "mes règles/é.toml"), "army.archer = 3")
     assert simcli.load_game("wildcard", rules="mes règles/é.toml").rules["army.archer"] == 3
-    assert Sheet.read(Path(write("c.csv", unicodedata.normalize("NFD", "name,cost\nÉpée,1")))).names == ("Épée",)
+    assert Sheet.read(Path(write("c.csv", unicodedata.normalize("NFD", "name,cost\nÉpée,1")))).deck({}) == ["Épée"]
     assert "There is no rules file" in cli("rules", "wildcard", "--rules", "~$mine.xlsx", status=2).stderr
 
 

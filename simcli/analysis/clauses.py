@@ -6,10 +6,11 @@ import json
 import math
 import pickle
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from simcli import names
+from simcli import global_state, names, watchdog
+from simcli.analysis import sight
 from simcli.core.buffers import Numbers
 from simcli.core.game import Game
 from simcli.core.rng import Rng
@@ -33,6 +34,8 @@ class Trial:
     actions: list[int]
     stops: list[int]  # after so many actions, the costly clauses look at the position
     at: int = 0  # how many actions the clause that is running has got through
+    before: global_state.Snapshot = field(default_factory=global_state.Snapshot)  # what the rules kept before it
+    result: str = ""  # of its first playing
 
     def states(self) -> Iterator[State]:
         """One state, before each action and at the end."""
@@ -40,6 +43,7 @@ class Trial:
         for done, action in enumerate(self.actions):
             self.at = done
             yield state
+            watchdog.step()
             state.step(action)
         self.at = len(self.actions)
         yield state
@@ -54,6 +58,7 @@ class Trial:
     def finished(self, state: State) -> dict[str, Any]:
         """How a copy of the current position ends, after the same actions."""
         for action in self.actions[self.at :]:
+            watchdog.step()
             state.apply(action)
         return _result(state)
 
@@ -67,12 +72,14 @@ def play_randomly(state: State, rng: Rng, actions: list[int]) -> State:
         _require(bool(legal), "the game is not over, but there is no legal action")
         _require(len(actions) < MAX_ACTIONS, f"the game is not over after {MAX_ACTIONS:,} actions")
         actions.append(rng.choice(legal))
+        watchdog.step()
         state.apply(actions[-1])
     return state
 
 
 def games_end(trial: Trial) -> None:
     """Games end, with an outcome, winners, scores and measures that fit together."""
+    trial.before = global_state.Snapshot(trial.game.user_object())
     state = trial.game.new_state(trial.seed)
     try:
         play_randomly(state, Rng(trial.seed + 1), trial.actions)
@@ -86,6 +93,21 @@ def games_end(trial: Trial) -> None:
     state.measure_seat(0, of_seat)
     for row, columns in ((of_game, trial.game.game_measures), (of_seat, trial.game.seat_measures)):
         _require(row.count == len(columns), f"there are {row.count} values for the measures {columns}")
+    trial.result = _summary(state)
+
+
+def games_leave_nothing_behind(trial: Trial) -> None:
+    """Nothing outlives a game and changes the next. A cache that changes no game is fine."""
+    if changed := trial.before.changed():
+        state = trial.game.new_state(trial.seed)
+        again: list[int] = []
+        try:
+            is_same = _summary(play_randomly(state, Rng(trial.seed + 1), again)) == trial.result
+        except Exception:  # which the first playing did not raise
+            is_same = False
+        trial.before.restore()
+        cause = f"something outlives it, so that it goes another way the next time. {global_state.advice(changed)}"
+        _require(is_same and again == trial.actions, cause)
 
 
 def seeds_repeat(trial: Trial) -> None:
@@ -184,6 +206,15 @@ def nothing_leaks(trial: Trial) -> None:
                 _require(choices[0] == choices[1], f"the choice of {player.label} depends on a secret")
 
 
+def piles_stay_covered(trial: Trial) -> None:
+    """A deck or a hand that starts covered is never open to all, unless the rules show it."""
+    start = trial.game.new_state(trial.seed).snapshot()
+    for state in trial.positions() if trial.game.about.plain else ():
+        for name, is_shown in sight.uncovered(start["table"], state.snapshot()["table"]):
+            cause = f"state{name} started covered, and is now a plain list that every seat sees."
+            _require(is_shown, f"{cause} Make it anew with state.shuffled or state.face_down.")
+
+
 def games_can_be_told(trial: Trial) -> None:
     """Every action can be told in words, and every position pictured."""
     before = None
@@ -197,6 +228,7 @@ def games_can_be_told(trial: Trial) -> None:
 # The first plays the game that the others examine.
 CLAUSES: tuple[Clause, ...] = (
     games_end,
+    games_leave_nothing_behind,
     seeds_repeat,
     names_are_unique,
     illegal_actions_are_refused,
@@ -205,6 +237,7 @@ CLAUSES: tuple[Clause, ...] = (
     snapshots_continue,
     samples_fit,
     nothing_leaks,
+    piles_stay_covered,
     games_can_be_told,
 )
 NEED_SAMPLES = (samples_fit, nothing_leaks)
@@ -222,6 +255,10 @@ def _result(state: State) -> dict[str, Any]:
             state.measure_seat(seat, measures)
     result = {"outcome": state.outcome, "winners": state.winners(), "scores": state.scores()}
     return {**state.snapshot(), **result, "measures": repr(measures.as_list())}
+
+
+def _summary(state: State) -> str:
+    return repr((state.outcome, state.winners(), state.scores(), state.round, state.rng.getstate()))
 
 
 def _require(holds: bool, otherwise: str) -> None:

@@ -92,6 +92,7 @@ def examine(
         if not breaches and not game.no_samples and number <= GAMES_LOOKED_AT:
             for state in trial.positions():
                 sight.look(state)
+                sight.compare(game.new_state(trial.seed), state)
         on_progress(1)
         if games_end in breaches:
             break

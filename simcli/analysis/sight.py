@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,9 +14,10 @@ from simcli.core.state import State
 SAMPLES = 3
 ENOUGH = 20  # looks, after which a seat that never lacked something is taken to see it
 _BOOKKEEPING = ("game", "seats", "chance", "record", "backs", "forbidden", "given", "result")
-_COURSE = ("first", "out", "sealed")  # what simcli itself keeps beside a plain game's table
+_COURSE = ("first", "out", "out_before", "reversed", "sealed")  # what simcli itself keeps beside a plain game's table
 _DEEPEST = 3
 EVERYONE, OWNER, NOBODY = "every seat sees", "each seat sees only its own", "hidden, at least at times"
+OPENED = "covered at the start, and later open to all"
 
 
 @dataclass
@@ -41,6 +43,12 @@ class Sight:
     def __init__(self) -> None:
         self._things: dict[str, _Thing] = collections.defaultdict(_Thing)
         self._seed = 0
+        self._opened: dict[str, None] = {}
+
+    def compare(self, start: State, later: State) -> None:
+        if start.game.about.plain:
+            for name, _ in uncovered(start.snapshot()["table"], later.snapshot()["table"]):
+                self._opened[re.sub(r"^\.|\[\d+\]", "", name)] = None
 
     def look(self, state: State) -> None:
         seats = state.game.seats
@@ -62,7 +70,21 @@ class Sight:
         found: dict[str, list[str]] = {EVERYONE: [], OWNER: []}
         for name, thing in self._things.items():
             found.setdefault(thing.seen_by, []).append(name.removeprefix("table."))
-        return {who: things for who, things in found.items() if things}
+        return {who: things for who, things in (found | {OPENED: list(self._opened)}).items() if things}
+
+
+def uncovered(start: Any, later: Any, name: str = "") -> Iterator[tuple[str, bool]]:
+    """Each pile of one table, as a snapshot holds it, that a later one has in the open; and whether it was shown."""
+    if isinstance(start, dict) and start.get("$") == "pile":
+        is_pile = isinstance(later, dict) and later.get("$") == "pile"
+        if start["seen_by"] != "everyone" and (later["seen_by"] == "everyone" if is_pile else isinstance(later, list)):
+            yield from [(name, is_pile)] if later else []
+    elif isinstance(start, dict) and isinstance(later, dict):
+        for key in [key for key in start if key in later] if start.get("$") == later.get("$") else ():
+            yield from uncovered(start[key], later[key], name if key == "items" else f"{name}.{key}")
+    elif isinstance(start, list) and isinstance(later, list) and len(start) == len(later):
+        for at, (then, now) in enumerate(zip(start, later, strict=True)):
+            yield from uncovered(then, now, f"{name}[{at}]")
 
 
 def _parts(state: State, seats: int) -> dict[tuple[str, int | None], Any]:
@@ -82,13 +104,23 @@ def _parts(state: State, seats: int) -> dict[tuple[str, int | None], Any]:
             for key in (key for key in value if key != "$"):
                 yield from split(f"{name}.{key}", owner, value[key], depth + 1)
         else:
-            yield (name, owner), value
+            yield (name, owner), _without_memory(value)
 
     skipped = _BOOKKEEPING + (_COURSE if state.game.about.plain else ())
     snapshot = {key: value for key, value in state.snapshot().items() if key not in skipped}
     return {
         where: part for key, value in snapshot.items() for where, part in split(key, None, value, 1 - (key == "table"))
     }
+
+
+def _without_memory(value: Any) -> Any:
+    """A sample leaves out what other seats remember of a pile, though it holds the same cards."""
+    if isinstance(value, list):
+        return [_without_memory(item) for item in value]
+    if isinstance(value, dict):
+        is_pile = value.get("$") == "pile"
+        return {key: _without_memory(item) for key, item in value.items() if not (is_pile and key == "known")}
+    return value
 
 
 def _is_record(mapping: dict[str, Any], depth: int) -> bool:

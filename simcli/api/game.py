@@ -51,7 +51,7 @@ class Game:
     """For `tune`: the values that it may give each key. By default, it moves any declared number a little."""
 
     seats: int
-    _cards: Sequence[Any]
+    _cards: Mapping[str, Any]  # by label
     _deck: Sequence[Any]
 
     @property
@@ -60,10 +60,13 @@ class Game:
         return list(self._deck)
 
     def card(self, name: str) -> Any:
-        """One card of the sheet."""
+        """One card of the sheet. Unlike cards of one name go by `Storm (1)` and `Storm (2)`."""
+        if name in self._cards:
+            return self._cards[name]
         from simcli import names
+        from simcli.api.cards import label_of
 
-        return self._cards[self._cards.index(name if name in self._cards else names.pick(name, self._cards, "card"))]
+        return self._cards[names.pick(label_of(name), self._cards, "card")]
 
     def setup(self, state: State) -> None:
         """Lays out the table."""
@@ -85,7 +88,7 @@ class Game:
         return state.scores[seat]  # type: ignore[no-any-return]
 
     def give(self, state: State, seat: int, card: Any) -> None:
-        """Hands a seat one more card after the set-up, for `--give` and `value`. By default, into its hand."""
+        """Hands a seat one more card after the set-up, for `--give` and `value`, in a way that the rules allow."""
         raise NotImplementedError
 
     def offers(self) -> Iterable[str]:

@@ -12,8 +12,9 @@ from simcli.core.about import About
 from simcli.core.rule import Rule
 from simcli.errors import InputError
 from simcli.sheets import Row, columns
+from simcli.sheets.headers import snake
 from simcli.sheets.row import Number, check_value, fault
-from simcli.sheets.table import MAX_TITLE_ROWS, is_note, snake
+from simcli.sheets.table import MAX_TITLE_ROWS, is_note
 
 PRESET = "preset"
 _IN_OTHER_LANGUAGES = ("regel", "schlüssel", "clé", "règle", "clave", "regla")

@@ -12,9 +12,10 @@ import threading
 import warnings
 from collections.abc import Coroutine, Generator, Iterable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from simcli import values
+from simcli import data_files, values
 from simcli.batch.table import Chunk
 from simcli.batch.worker import Task
 from simcli.errors import InputError
@@ -28,7 +29,9 @@ T = TypeVar("T")
 class Cluster:
     """Connects, and refuses a cluster that would not play the games of a local run."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, folders: list[str]) -> None:
+        """`folders` are those of the users' files, whose data files travel with each task."""
+        self._folders = folders
         self._address = _checked(address)
         self._closed = True
         self._open()
@@ -62,7 +65,8 @@ class Cluster:
     def run(self, tasks: Iterable[Task]) -> Generator[Chunk, None, None]:
         if self._closed:
             self._open()
-        waiting = iter(tasks)
+        bundle = data_files.Bundle.of(data_files.used(self._folders))
+        waiting = (replace(task, bundle=bundle) for task in tasks)
         under_way: collections.deque[tuple[Future[Chunk], asyncio.Event]] = collections.deque()
         try:
             while True:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextvars
 import functools
 import json
 import math
@@ -22,6 +23,8 @@ from simcli.errors import InputError
 _OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "charts", "groups")
 _COUNTS = {"seats": 1_000, "cycle": 10_000_000, "games": math.inf, "repeats": math.inf}  # the most of each
 _types: Callable[[Any], dict[str, Any]] = functools.cache(get_type_hints)
+# While this is set, it describes the plans of games in plain Python.
+DESCRIBER: contextvars.ContextVar[Callable[[Plan], Description]] = contextvars.ContextVar("describer")
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,12 @@ class Description:
     roles: list[str] = field(default_factory=list)
     teams: list[str] = field(default_factory=list)
     repeats: int = 1
+    sheet: str = ""
 
     @classmethod
     def of(cls, plan: Plan) -> Description:
+        if plan.about.plain and all(source.travels for source in plan.sources) and (describe := DESCRIBER.get(None)):
+            return describe(plan)
         game, lineup = plan.build_game(), Lineup.of(plan)
         about = game.about
         changed = {rule.key for rule in about.rules if plan.rules[rule.key] != rule.default}
@@ -98,6 +104,7 @@ class Description:
             roles=list(game.roles),
             teams=list(map(str, game.teams)),  # a user may number them
             repeats=plan.repeats,
+            sheet=about.sheet(plan.rules) if about.sheet else "",
         )
         for column in description.seat_texts:
             if column in game.seat_measures:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import queue
 import random
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from dataclasses import replace
 from typing import Protocol
 
@@ -45,13 +45,16 @@ class InProcess:
 
     def close(self) -> None:
         worker.table_for.cache_clear()
+        worker.inspector.cache_clear()
 
 
 class Workers:
     """Plays in up to `jobs` supervised processes, started when there is work for them."""
 
-    def __init__(self, jobs: int) -> None:
+    def __init__(self, jobs: int, variables: Mapping[str, str] | None = None, folder: str | None = None) -> None:
+        """The processes get these further `variables` in their environment, and start in `folder`."""
         self._jobs = jobs
+        self._variables, self._folder = variables or {}, folder
         self._workers: list[Process] = []
         self._answers: queue.SimpleQueue[tuple[Process, Chunk | None]] = queue.SimpleQueue()
 
@@ -78,12 +81,15 @@ class Workers:
             if due < sent:
                 self.close()
 
+    def _start(self) -> Process:
+        return Process(self._answers, self._variables, self._folder)
+
     def _has_room(self) -> bool:
         return len(self._workers) < self._jobs or any(len(each.pending) < TASKS_PER_WORKER for each in self._workers)
 
     def _least_busy(self) -> Process:
         if len(self._workers) < self._jobs and all(each.pending for each in self._workers):
-            self._workers.append(Process(self._answers))
+            self._workers.append(self._start())
         return min(self._workers, key=lambda each: len(each.pending))
 
     def while_waiting(self) -> None:
@@ -111,7 +117,7 @@ class Workers:
             last = task.first + task.count - 1
             is_new = task.wreck is None or wreck.place.game < task.wreck.place.game
             if at == 0 and is_new and task.first <= wreck.place.game <= last:
-                self._workers.append(Process(self._answers))
+                self._workers.append(self._start())
                 self._workers[-1].send(number, replace(task, wreck=wreck))
             else:
                 done[number] = worker.failed(task, f"A worker failed in games {task.first} to {last}: {wreck.cause}")

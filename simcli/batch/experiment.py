@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simcli import files, names, values
+from simcli import files, names, values, watchdog
 from simcli.api.rules import RuleSet, RulesSource, Settings, pairs
 from simcli.batch.plan import Plan
 from simcli.core.about import About
@@ -63,7 +63,8 @@ class Experiment:
         players, against, mixed = self._players(cls.about, source)
         players = tuple({player.label: player for player in players}.values()) if as_mix else players
         seats = self._seats(rules, position, None if mixed or against else len(players))
-        game = cls(seats, rules.values)
+        with watchdog.limited(f"The set-up of {cls.about.title}"):
+            game = cls(seats, rules.values)
         for player in players + against:
             if game.no_samples and player.strategy(cls.about.name).looks_ahead:
                 raise InputError(f"{player.label} cannot play {source.name}: {game.no_samples.rstrip('.')}.")
@@ -184,8 +185,9 @@ def check_table(plan: Plan, rules: RuleSet) -> None:
 
 def _check_position(game: Game, position: Mapping[str, Any]) -> None:
     try:
-        state = game.from_snapshot(position, 0)
-        is_over = state.is_over or not state.legal_actions()
+        with watchdog.limited("Listing its actions"):
+            state = game.from_snapshot(position, 0)
+            is_over = state.is_over or not state.legal_actions()
     except InputError:
         raise
     except Exception as error:  # only a user's own rules know what their table may hold

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import json
 import os
 import re
+import time
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from simcli import files
+from simcli import data_files, files
 from simcli.batch.resume import differences
-from simcli.errors import InputError
+from simcli.errors import InputError, SetUpError
 from simcli.version import __version__
 
 FORMAT = 1
@@ -22,15 +25,26 @@ SEATS = "seats.csv"
 TOTALS = "totals.json"
 # A clash with one of these is noticed before any game is played.
 USUAL_FILES = (GAMES, SEATS, TOTALS, "actions.csv", "rounds.csv", "summary.csv", "report.html")
+# Keys of the header that outlast a resume, besides its files.
+DIGESTS, DATA_FILES, REMEMBERING, EXPORTS = _LASTING = "sha256", "data_files", "remembering", "exports"
+_GROWING = (GAMES, SEATS, TOTALS)  # these have no digests, as `totals.json` holds the others' checksums
+_PAUSES = (0.01, 0.03, 0.1)  # seconds to wait for another program to close a file
+_CLOCK_SECONDS = 2.0  # how exactly an archive keeps the time of a file
+_PIECE = 1 << 20
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 
 class Folder:
-    """`run.json` says what was run, and lists every file that simcli wrote beside it."""
+    """`run.json` says what was run, and lists every file that simcli wrote beside it.
+
+    It holds their digests too, so that one which was edited since is never replaced or removed.
+    """
 
     def __init__(self, path: Path, header: dict[str, Any]) -> None:
         self.path = path
         self.header = header
+        self.left_alone: list[str] = []  # edited files, which a write has passed over
+        self.in_use: dict[str, bytes] = {}  # what is still to be written to files that another program has open
 
     @classmethod
     def create(cls, path: Path, header: dict[str, Any], overwrite: bool = False) -> Folder:
@@ -42,9 +56,10 @@ class Folder:
             )
         earlier._check_free(USUAL_FILES)
         if earlier.header.get("format"):
+            earlier._check_spare(earlier._names())
             earlier.clear()
         path.mkdir(parents=True, exist_ok=True)
-        folder = cls(path, {**stamped(header), "files": []})
+        folder = cls(path, {**stamped(header), "files": [], DIGESTS: {}})
         folder.save()
         return folder
 
@@ -55,15 +70,20 @@ class Folder:
         """
         parts = [name for name in self._names() if (self.path / name).is_dir()]
         stale = parts if header["games"] != self.header["games"] else self.header.get("stale", [])
-        self.header = {**stamped(header), **({"stale": stale} if stale else {}), "files": self.header["files"]}
+        outdated = [name for name in self._names() if name not in (*_GROWING, *parts)]
+        self._check_spare(outdated)
+        lasting = {key: self.header[key] for key in ("files", *_LASTING) if key in self.header}
+        self.header = {**stamped(header), **({"stale": stale} if stale else {}), **lasting}
         self.save()
-        self._remove([name for name in self._names() if name not in (GAMES, SEATS, TOTALS, *parts)])
+        self._remove(outdated)
         self.save()
 
     def complete(self) -> None:
-        self._remove([name for name in self._names() if name in self.header.get("stale", [])])
+        self._remove([name for name in self._names() if name in self.header.get("stale", []) and not self._kept(name)])
         self.header.pop("stale", None)
-        self.save(complete=True)
+        for name, content in list(self.in_use.items()):
+            self._replace(name, content)
+        self.save(complete=TOTALS not in self.in_use)
 
     def stored_games(self) -> int:
         games = self.read_json(TOTALS).get("games") if (self.path / TOTALS).exists() else 0
@@ -134,14 +154,68 @@ class Folder:
         return new
 
     def write(self, name: str, content: str | bytes) -> None:
+        raw = content.encode() if isinstance(content, str) else content
+        if name not in _GROWING:
+            digest, new = hashlib.sha256(raw).hexdigest(), self._check_free([name])
+            if not new and self._kept(name) and digest != data_files.digest(self.path / name):
+                self.left_alone.append(name)
+                return
+            if new or self._digests().get(name) != digest:
+                self.save(files=self.header["files"] + new, **{DIGESTS: {**self._digests(), name: digest}})
         self.claim(name)
-        self._replace(name, content.encode() if isinstance(content, str) else content)
+        self._replace(name, raw)
+
+    def _digests(self) -> dict[str, Any]:
+        """Where the header has none, a file counts as unedited if it is no newer than the header."""
+        if not isinstance(self.header.get(DIGESTS), dict):
+            paths = [
+                self.path / name for name in self._names() if name not in _GROWING and (self.path / name).is_file()
+            ]
+            saved = (self.path / HEADER).stat().st_mtime if paths else 0.0
+            self.header[DIGESTS] = {
+                path.name: data_files.digest(path)
+                for path in paths
+                if path.stat().st_mtime <= saved + (0 if path.suffix == ".toml" else _CLOCK_SECONDS)
+            }
+        digests: dict[str, Any] = self.header[DIGESTS]
+        return digests
+
+    def _kept(self, name: str) -> str:
+        """Why one of its files, or a file in one of its subfolders, must stay as it is; or nothing."""
+        path = self.path / name
+        if path.is_dir() and not path.is_symlink():
+            part = Folder.open(path) if (path / HEADER).exists() else Folder(path, {"files": []})
+            return next(filter(None, map(part._kept, part._names())), "")
+        if files.is_input(path):
+            return f"{path} is read by this very command"
+        return f"{path} was edited after simcli wrote it" if path.is_file() and self._is_edited(name) else ""
+
+    def _is_edited(self, name: str) -> bool:
+        if name in _GROWING:
+            with contextlib.suppress(InputError, LookupError, TypeError):  # there is no telling
+                return name != TOTALS and not self.has_its_rows(name)
+            return False
+        return self._digests().get(name) != data_files.digest(self.path / name)
+
+    def has_its_rows(self, name: str) -> bool:
+        """Whether `games.csv` or `seats.csv` is as it was stored. After a kill, part of a chunk may follow."""
+        stored = self.read_json(TOTALS)
+        left, checksum = stored["bytes"][name], 0
+        with (self.path / name).open("rb") as file:
+            while piece := file.read(min(left, _PIECE)):
+                left, checksum = left - len(piece), zlib.crc32(piece, checksum)
+            return not left and checksum == stored["crc32"][name] and not (self.header["complete"] and file.read(1))
+
+    def _check_spare(self, names: Sequence[str]) -> None:
+        for reason in filter(None, map(self._kept, names)):
+            raise SetUpError(f"{reason}, and would be lost. Move it out of that folder, or choose another --out.")
 
     def append(self, name: str, content: bytes) -> None:
         with _naming(self.path / name), (self.path / name).open("ab") as file:
             file.write(content)
 
     def save(self, **changes: Any) -> None:
+        self._digests()  # before the header's time changes
         self.header.update(changes)
         self._replace(HEADER, _as_json(self.header).encode(errors="backslashreplace"))
 
@@ -152,10 +226,13 @@ class Folder:
             with _naming(self.path / name):
                 draft.unlink(missing_ok=True)  # in a folder from elsewhere, it could be a link
                 draft.write_bytes(content)
-                os.replace(draft, self.path / name)
-        except BaseException:
-            draft.unlink(missing_ok=True)
-            raise
+                if _moved(draft, self.path / name, content):
+                    self.in_use.pop(name, None)
+                else:
+                    self.in_use[name] = content
+        finally:
+            with contextlib.suppress(OSError):
+                draft.unlink(missing_ok=True)
 
     def _draft(self, name: str) -> Path:
         return self.path / f".{name}.part"
@@ -180,6 +257,21 @@ class Folder:
                 path.unlink(missing_ok=True)
                 self._draft(name).unlink(missing_ok=True)
             self.header["files"].remove(name)
+            self._digests().pop(name, None)
+
+
+def _moved(draft: Path, target: Path, content: bytes) -> bool:
+    """Windows replaces no file that another program has open. Most only glance at it, or let it be written in place."""
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            os.replace(draft, target)
+            return True
+        time.sleep(pause)
+    with contextlib.suppress(PermissionError):
+        if not target.is_symlink():
+            target.write_bytes(content)
+            return True
+    return False
 
 
 def _as_json(header: dict[str, Any]) -> str:

@@ -6,12 +6,16 @@ So a strategy that hangs or kills its process harms no Dask worker, and threads 
 from __future__ import annotations
 
 import collections
+import os
 import pickle
+import tempfile
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 
 from distributed import get_worker
 
+from simcli import data_files
 from simcli.batch import installation
 from simcli.batch.executors import Workers
 
@@ -25,8 +29,14 @@ class _UnwantedError(Exception):
 class _Child(Workers):
     """It serves one run, so that nothing of a user's code is left over for the next."""
 
-    def __init__(self) -> None:
-        super().__init__(1)
+    def __init__(self, bundle: data_files.Bundle | None) -> None:
+        self.bundle = bundle
+        if bundle is None:
+            super().__init__(1)
+        else:
+            self._mirror = tempfile.TemporaryDirectory(prefix="simcli-")  # it is removed when the child is dropped
+            root = os.path.realpath(self._mirror.name)
+            super().__init__(1, {data_files.MIRROR: root}, bundle.unpack(root))
         self.is_wanted: Callable[[], bool] = lambda: True
 
     def while_waiting(self) -> None:
@@ -43,15 +53,19 @@ _dismissed: collections.deque[str] = collections.deque(maxlen=100)
 def play(run: str, expected: dict[str, str], task: bytes) -> tuple[str, bytes | str]:
     """`chunk` and its pickle; `unfit` and why; or `dropped`, if the task was cancelled meanwhile."""
     worker, place = get_worker(), (run, threading.get_ident())
-    if (child := _take(place)) is None:
+    wanted, child = pickle.loads(task), _take(place)
+    if child is not None and child.bundle != wanted.bundle:
+        child.close()
+        child = None
+    if child is None:
         if fault := installation.difference(expected, installation.of_worker()):
             return "unfit", f"The worker {worker.address} {fault}."
-        child = _Child()
+        child = _Child(wanted.bundle)
     # Dask cannot stop a thread. It only marks the task, when its client has cancelled it or is gone.
     state = worker.state.tasks.get(worker.get_current_task())
     child.is_wanted = lambda: state is not None and state.state != "cancelled" and worker.status.name != "closing"
     try:
-        [chunk] = child.run([pickle.loads(task)])
+        [chunk] = child.run([replace(wanted, bundle=None)])
     except _UnwantedError:
         child.close()
         return "dropped", ""

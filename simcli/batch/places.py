@@ -11,9 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from simcli import names
-from simcli.batch.folder import HEADER, TOTALS, Folder, safe_name, stamped
+from simcli import data_files, names
+from simcli.batch.folder import DATA_FILES, HEADER, TOTALS, Folder, safe_name, stamped
 from simcli.batch.lock import locked
+from simcli.batch.remarks import home_of
 from simcli.batch.resume import differences
 from simcli.batch.stored import reading
 from simcli.batch.stores import check_rows
@@ -44,11 +45,16 @@ def folder_for(header: dict[str, Any], out: Path | None, resume: bool, overwrite
 @contextlib.contextmanager
 def held(path: Path) -> Iterator[None]:
     """Locks a folder; or, if it is a part of an analysis, that of the analysis."""
+    with locked(whole.path if (whole := analysis_of(path)) else path):
+        yield
+
+
+def analysis_of(path: Path) -> Folder | None:
+    """The folder of which this one is a part, if any."""
     with contextlib.suppress(InputError):
         whole = Folder.open(path.resolve().parent)
-        path = whole.path if path.resolve().name in whole.header["files"] else path
-    with locked(path):
-        yield
+        return whole if path.resolve().name in whole.header["files"] else None
+    return None
 
 
 def _continued(folder: Folder, header: dict[str, Any]) -> Folder:
@@ -68,6 +74,8 @@ def _continued(folder: Folder, header: dict[str, Any]) -> Folder:
 def _obstacles(folder: Folder, header: dict[str, Any]) -> list[str]:
     with reading(folder.path / HEADER):
         found = differences(folder.header, stamped(header))
+        edited = data_files.edited(folder.header.get(DATA_FILES, {}), home_of(header))
+        found += [f"the data file {name} was edited" for name in edited]
         plans = [folder, *(Folder(folder.path / name, {}) for name in folder.parts())]
         least = min(folder.header["games"], max(each.stored_games() for each in plans))
         fewer = f"it holds {names.counted(least, 'game')}, and -n {header['games']} would lose some"

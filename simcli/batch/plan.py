@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from simcli import watchdog
 from simcli.api.rules import RuleSet
 from simcli.core.about import About
 from simcli.core.game import Game
@@ -40,7 +42,8 @@ class Plan:
         return game_class(self.game).about
 
     def build_game(self) -> Game:
-        return game_class(self.game)(self.seats, self.rules)
+        with watchdog.limited(f"The set-up of {self.about.title}"):
+            return game_class(self.game)(self.seats, self.rules)
 
     def rule_set(self) -> RuleSet:
         return RuleSet(self.about, self.preset, self.rules)
@@ -48,6 +51,11 @@ class Plan:
     @property
     def sources(self) -> list[Source]:
         return [self.game, *(player.source for player in self.players + self.against)]
+
+    @property
+    def folders(self) -> list[str]:
+        """Those of its users' files."""
+        return [os.path.dirname(source.location) for source in self.sources if source.location]
 
     def stored(self) -> dict[str, Any]:
         """As `run.json` holds it."""

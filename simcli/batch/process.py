@@ -12,11 +12,13 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Mapping
 from typing import IO, cast
 
 from simcli.batch.black_box import ASK_FOR_STACK, BlackBox, Wreck
 from simcli.batch.table import Chunk
 from simcli.batch.worker import Task
+from simcli.hashing import HASH_SEED
 from simcli.plugins.registry import WORKER
 
 # Workers are fresh interpreters on every system. Unlike those of `multiprocessing` they do not import the main
@@ -30,11 +32,14 @@ PIPE_BYTES = 1 << 20
 
 
 class Process:
-    def __init__(self, answers: queue.SimpleQueue[tuple[Process, Chunk | None]]) -> None:
+    def __init__(
+        self, answers: queue.SimpleQueue[tuple[Process, Chunk | None]], variables: Mapping[str, str], folder: str | None
+    ) -> None:
         """Each chunk arrives in `answers`, and None when the process has ended."""
         self.pending: collections.deque[tuple[int, Task]] = collections.deque()
         self._box = BlackBox()
-        paths = [str(entry) or os.getcwd() for entry in sys.path]
+        paths = [os.path.abspath(entry) for entry in sys.path]
+        threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         self._process = subprocess.Popen(
             [sys.executable, "-c", _START, self._box.path, str(os.getpid()), *paths],
             stdin=subprocess.PIPE,
@@ -42,7 +47,8 @@ class Process:
             # Ctrl-C goes to the parent alone, which then stops its workers.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ, WORKER: "1"},
+            env={**threads, **os.environ, WORKER: "1", "PYTHONHASHSEED": HASH_SEED, **variables},
+            cwd=folder,
         )
         self._orders = cast("IO[bytes]", self._process.stdin)
         _widen(cast("IO[bytes]", self._process.stdout))

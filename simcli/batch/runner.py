@@ -62,7 +62,11 @@ class FailedGameError(PlayError):
 
 
 class Runner:
-    def __init__(self, executor: Executor, progress: Progress, move_timeout: float = 0.0) -> None:
+    def __init__(
+        self, executor: Executor, progress: Progress, move_timeout: float, on_chunk: Callable[[Chunk], None]
+    ) -> None:
+        """`on_chunk` sees each chunk before it is stored."""
+        self._on_chunk = on_chunk
         self._executor = executor
         self._progress = progress
         self._move_timeout = move_timeout
@@ -110,6 +114,7 @@ class Runner:
         with contextlib.closing(self._executor.run(tasks())) as chunks:
             for chunk in chunks:
                 batch = under_way.popleft()
+                self._on_chunk(chunk)
                 if not batch.unproven:
                     self._add(batch, chunk)
                 if chunk.failure is not None:

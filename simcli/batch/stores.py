@@ -18,8 +18,6 @@ from simcli.batch.table import Chunk
 from simcli.batch.totals import Totals
 from simcli.errors import SetUpError
 
-_PIECE = 1 << 20
-
 
 class Store(Protocol):
     def add(self, chunk: Chunk, totals: Totals) -> None: ...
@@ -97,11 +95,7 @@ class FolderStore:
 
 def check_rows(folder: Folder) -> None:
     """Refuses CSV files that were edited, or saved again by a spreadsheet."""
-    stored = folder.read_json(TOTALS)
     for name in (GAMES, SEATS):
-        with reading(folder.path / name), (folder.path / name).open("rb") as file:
-            left, checksum = stored["bytes"][name], 0
-            while piece := file.read(min(left, _PIECE)):
-                left, checksum = left - len(piece), zlib.crc32(piece, checksum)
-            if left or checksum != stored["crc32"][name]:
+        with reading(folder.path / name):
+            if not folder.has_its_rows(name):
                 raise SetUpError(f"Cannot resume {folder.path}: its {name} was changed or cut short.")

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from simcli import global_state
 from simcli.batch.blame import Blame, Fault
 from simcli.batch.cells import csv_text
 from simcli.batch.lineup import NOBODY, Lineup
@@ -38,7 +39,9 @@ class Chunk:
     residues: bytes = b""
     board: bytes = b""
     failure: Fault | None = None  # why the game after these could not be played
-    story: Any = None  # of a game that was to be told
+    story: Any = None  # of a game that was to be told; or whatever else the task was to find out
+    remembering: tuple[str, ...] = ()  # the players whose play depends on their earlier games
+    data_files: dict[str, str] = field(default_factory=dict)  # the digest of each that the users' code has opened
 
 
 class Table:
@@ -49,6 +52,14 @@ class Table:
         self._beacon = beacon = beacon if runs_python(plan) or is_slow(plan) else None
         self.game = game = plan.build_game()
         self.lineup = lineup = Lineup.of(plan)
+        strategies = {player.label: player.strategy(game.about.name) for player in lineup.players}
+        # By the player's label, and under "" the game's own.
+        self.classes = {key: each if isinstance(each, type) else type(each) for key, each in strategies.items()}
+        self.classes[""] = type(game.user_object())
+        for kind in self.classes.values():
+            global_state.first_seen(kind)
+        self.own_state = global_state.Snapshot(game.user_object())
+        self.remembering: list[str] = []
         policies = [[player.policy(game) for _ in range(plan.seats)] for player in lineup.players]
         if beacon is not None:
             policies = [[Signalled(policy, seat, beacon) for seat, policy in enumerate(own)] for own in policies]

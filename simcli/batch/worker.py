@@ -9,14 +9,19 @@ import pickle
 import queue
 import sys
 import threading
+import time
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
+from simcli import data_files, watchdog
 from simcli.batch import black_box, linux
 from simcli.batch.black_box import Wreck
 from simcli.batch.blame import Fault
+from simcli.batch.carryover import Inspector
+from simcli.batch.description import Description
 from simcli.batch.table import Chunk, Table
 from simcli.core.beacon import Beacon
+from simcli.errors import InputError, PlayError
 from simcli.tracebacks import describe_error
 
 PLAIN_GAMES_AT_A_TABLE = 500  # such a game remembers every action that it has offered, so it is built anew
@@ -32,6 +37,7 @@ class Task:
     with_csv: bool
     move_timeout: float = 0.0  # seconds; 0 is no limit
     wreck: Wreck | None = None  # what ended an earlier attempt: this one plays the games before that one
+    bundle: data_files.Bundle | None = None  # for a cluster
 
     def play(self) -> Chunk:
         table = table_for(self.plan)
@@ -39,9 +45,27 @@ class Task:
         if table.games_asked >= PLAIN_GAMES_AT_A_TABLE and table.game.about.plain:
             table_for.cache_clear()
         if self.wreck is None:
-            return table.play(self.first, self.count, self.with_csv)
+            started = time.monotonic()
+            chunk = table.play(self.first, self.count, self.with_csv)
+            if chunk.failure is None:
+                chunk = inspector().examined(table, chunk, time.monotonic() - started, lambda: table_with(self.plan))
+            return replace(chunk, data_files=data_files.used(table.plan.folders))
         earlier = table.play(self.first, self.wreck.place.game - self.first, self.with_csv)
         return replace(earlier, failure=earlier.failure or table.blame.for_wreck(self.wreck))
+
+
+@dataclass(frozen=True)
+class Describing(Task):
+    """Its chunk holds no games, and as its `story` the plan's description, or the error that prevents one."""
+
+    def play(self) -> Chunk:
+        watchdog.SECONDS.set(self.move_timeout)
+        try:
+            return Chunk(self.first, 0, story=Description.of(pickle.loads(self.plan)))
+        except (InputError, PlayError) as error:
+            return Chunk(
+                self.first, 0, story=(InputError if isinstance(error, InputError) else type(error))(str(error))
+            )
 
 
 def table_with(plan: bytes, halt_at: int = 0) -> Table:
@@ -49,11 +73,13 @@ def table_with(plan: bytes, halt_at: int = 0) -> Table:
 
 
 table_for = functools.lru_cache(maxsize=64)(table_with)
+inspector = functools.cache(Inspector)
 
 
 def perform(task: Task) -> Chunk:
     try:
-        return task.play()
+        with data_files.recording():
+            return task.play()
     except Exception as error:
         return failed(task, f"The games could not be set up: {describe_error(error)}", of_rules=True)
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
+import sys
+
 import click
 
 from simcli.cli import options
@@ -32,9 +35,13 @@ def list_command(game: str | None, json: bool) -> None:
 def rules(game: str, rules: str | None, set: tuple[str, ...], everything: bool, csv: bool) -> None:
     """What can I change? Prints the rules as TOML or CSV."""
     from simcli.commands.catalogue import rules_in_force
+    from simcli.report.rules_text import in_ascii
 
     text = rules_in_force(game, rules, set, everything, csv)
-    click.echo(text.encode() if csv else text, nl=not csv)  # as bytes, it is UTF-8 whatever the console's encoding
+    if csv:
+        click.echo(text.encode(), nl=False)  # as bytes, it is UTF-8 whatever the console's encoding
+    else:
+        click.echo(text if codecs.lookup(sys.stdout.encoding).name == "utf-8" else in_ascii(text))
 
 
 @click.group(epilog=options.examples("new strategy hoarder", "new game harvest"))

@@ -116,6 +116,7 @@ def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) ->
     "-p", "--players", metavar="SPEC", multiple=True, help="Strategies to test for leaks.  [default: the mix]"
 )
 @options.seed
+@options.move_timeout
 @options.as_json
 @options.quiet
 def check(game: str, random_rules: bool, **given: Any) -> None:

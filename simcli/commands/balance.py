@@ -18,6 +18,7 @@ from simcli.batch.lab import Lab
 from simcli.commands import study
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
+from simcli.commands.scope import command
 from simcli.commands.session import Session, split_options
 from simcli.commands.words import plan_words, vary_words
 from simcli.compiled import is_compiled
@@ -39,6 +40,7 @@ def balance(
     return execute(*split_options({"game": game, **options}), effort, check).results()
 
 
+@command
 def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kinds) -> study.Studied:
     level, checks = names.pick(str(effort), EFFORTS, "effort"), _checks(kinds)
     plan = experiment.plan()

@@ -35,6 +35,7 @@ def catalogue_text(data: Mapping[str, Any], detailed: bool) -> str:
         seats = " to ".join(dict.fromkeys(map(str, (game["seats"][0], game["seats"][-1])))) + " seats"
         named = game["title"] if game["game"] == game["title"].replace(" ", "") else f"{game['game']}: {game['title']}"
         lines = [terminal.wrapped(f"{named}, {seats}. {game['summary']}", rest="  ")]
+        lines += [terminal.wrapped(f"Cards: {game['sheet']}.", "  ", "    ")] if game["sheet"] else []
         lines += ["  Presets (--rules)", *(_entry(each["preset"], each["meaning"]) for each in game["presets"])]
         mix = f"; the default mix is {', '.join(game['mix'])}" if game["mix"] else ""
         lines += [f"  Strategies (-p){mix}", *(_strategy_text(each, detailed) for each in game["strategies"])]
@@ -59,6 +60,7 @@ def _game(name: str, general: Mapping[str, type[Strategy]]) -> dict[str, Any]:
         "summary": about.summary,
         "seats": list(about.seats(game.rules)),
         "presets": [{"preset": preset, "meaning": each.meaning} for preset, each in about.presets.items()],
+        "sheet": about.sheet(game.rules) if about.sheet else None,
         "mix": list(about.mix),
         "strategies": _strategies(own),
         "options": game.known_options(),

@@ -15,6 +15,7 @@ from simcli.batch.lab import Lab
 from simcli.commands import study
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
+from simcli.commands.scope import command
 from simcli.commands.session import split_options
 from simcli.commands.words import plan_words, rule_words
 from simcli.errors import InputError
@@ -31,6 +32,7 @@ def compare(game: GameSpec, change: Settings = None, *, to: RulesSource = None, 
     return execute(*split_options({"game": game, **options}), change, to).results()
 
 
+@command
 def execute(experiment: Experiment, delivery: Delivery, change: Settings, to: RulesSource) -> study.Studied:
     before = experiment.plan()
     changes = list(pairs(change, "--change"))

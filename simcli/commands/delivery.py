@@ -42,6 +42,17 @@ class Delivery:
         """The command line prints, always stores its results, and never plays in its own process."""
         return self.stream is not None
 
+    @property
+    def uses_workers(self) -> bool:
+        """False if the games are played in the caller's process, where a debugger may hold one up."""
+        return (
+            self.command_line or self.cluster is not None or self._is_timed or self.jobs is None or self.job_count() > 1
+        )
+
+    @property
+    def _is_timed(self) -> bool:
+        return self.move_timeout is not None and self.move_seconds() > 0
+
     def move_seconds(self) -> float:
         """0 is no limit."""
         if self.move_timeout is None:
@@ -60,7 +71,7 @@ class Delivery:
 
     def executor(self, plan: Plan) -> Executor:
         jobs = self.job_count()
-        timed = self.move_timeout is not None and self.move_seconds() > 0
+        timed = self._is_timed
         staying = [source.name for source in plan.sources if not source.travels]
         if staying and (timed or self.cluster is not None):
             need = "move_timeout" if self.cluster is None else "A cluster"
@@ -68,5 +79,5 @@ class Delivery:
         if self.cluster is not None:
             from simcli.batch.cluster import Cluster
 
-            return Cluster(self.cluster)
-        return Workers(jobs) if self.command_line or timed or (jobs > 1 and not staying) else InProcess()
+            return Cluster(self.cluster, plan.folders)
+        return Workers(jobs) if self.uses_workers and not staying else InProcess()

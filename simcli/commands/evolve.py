@@ -17,6 +17,7 @@ from simcli.batch.plan import Plan
 from simcli.commands import study
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
+from simcli.commands.scope import command
 from simcli.commands.session import Session, split_options
 from simcli.commands.words import count_words, plan_words
 from simcli.compiled import is_compiled
@@ -49,6 +50,7 @@ def evolve(
     return execute(*split_options({"game": game, **options}), trials, self_play, versions).results()
 
 
+@command
 def execute(
     experiment: Experiment, delivery: Delivery, trials: Count, self_play: bool, versions: Count
 ) -> study.Studied:

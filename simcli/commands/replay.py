@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import os
 import pickle
 import sys
@@ -12,16 +13,19 @@ from pathlib import Path
 
 import numpy as np
 
-from simcli import files, names, values
+from simcli import data_files, files, names, values
 from simcli.api.rules import RuleSet
 from simcli.api.strategy import Strategy
+from simcli.batch import places
 from simcli.batch.executors import Workers
-from simcli.batch.folder import Folder
+from simcli.batch.folder import DATA_FILES, EXPORTS, Folder
 from simcli.batch.plan import Plan
-from simcli.batch.stored import StoredRun
+from simcli.batch.remarks import home_of
+from simcli.batch.stored import StoredRun, reading
 from simcli.batch.story import JSON, Story, Telling
 from simcli.batch.table import Chunk
 from simcli.commands.delivery import Delivery
+from simcli.commands.scope import scope
 from simcli.core.rng import derive
 from simcli.errors import InputError
 from simcli.plugins import registry, specs
@@ -54,22 +58,29 @@ def execute(
     if at is not None and export is None:
         raise InputError("--at says which position --export saves. Add --export FILE.")
     warnings: list[str] = []
-    with contextlib.redirect_stdout(sys.stderr):  # what a user's file prints is not part of the story
+    delivery = Delivery(move_timeout=move_timeout)
+    with scope(delivery), contextlib.redirect_stdout(sys.stderr):  # what a user's file prints is no part of the story
         plan = _runnable(stored.plan, trusted, warnings)
+    with reading(folder.path):
+        read = (places.analysis_of(folder.path) or folder).header.get(DATA_FILES, {})
+        edited = data_files.edited(read, home_of(plan.stored()))
+    warnings += [f"The data file {name} is not the same as in this run." for name in edited]
     target = None if export is None else _export_path(export, plan)
     decision = None if at is None else values.to_whole(at, "--at", 0, MAX_DECISIONS)
-    suffix, seconds = target.suffix.lower() if target else "", Delivery(move_timeout=move_timeout).move_seconds()
+    suffix, seconds = target.suffix.lower() if target else "", delivery.move_seconds()
     with contextlib.closing(Workers(1)) as worker:
-        (chunk,) = worker.run([Telling(pickle.dumps(plan), game_number, 1, False, seconds, None, suffix, decision)])
+        task = Telling(pickle.dumps(plan), game_number, 1, False, seconds, export=suffix, at=decision)
+        (chunk,) = worker.run([task])
     story: Story = chunk.story or Story()
     lines = [f"{stored.description.title}, game {game_number} of {path} (seed {derive(plan.seed, game_number)})"]
-    lines += [f"Rules: {setup.rules(stored.description)}.", *story.lines]
+    lines.append(f"Rules: {setup.rules(stored.description)}.")
+    lines += [f"Cards: {plan.about.sheet(plan.rules)}.", *story.lines] if plan.about.sheet else story.lines
     if chunk.failure is not None:
         return Replay(lines, warnings, False, chunk.failure.message)
     if target is not None:
         last = story.decisions + 1
         decision = last if at is None else max(1, values.to_whole(at, "--at", 0, last))
-        _save(target, story.position)
+        _save(target, story.position, folder)
         what = "final position" if decision == last else f"position before decision {decision}"
         hint = " To start games from an earlier one, add --at DECISION." if at is None else ""
         lines += ["", f"Saved the {what} to {export}.{hint}"]
@@ -141,8 +152,18 @@ def _export_path(export: str, plan: Plan) -> Path:
     return path
 
 
-def _save(path: Path, content: bytes) -> None:
+def _save(path: Path, content: bytes, folder: Folder) -> None:
+    """It replaces only an earlier export of the same run, which the run knows by its digest."""
+    digest = hashlib.sha256(content).hexdigest()
     try:
+        earlier = data_files.digest(path)
+        if os.path.lexists(path) and earlier not in (digest, *folder.header.get(EXPORTS, [])):
+            raise InputError(
+                f"{path} exists, and is not as a replay of this run wrote it. Move it, or name another file."
+            )
         path.write_bytes(content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    with contextlib.suppress(InputError, OSError), places.held(folder.path):  # the folder may be busy or read-only
+        folder = Folder.open(folder.path)
+        folder.save(**{EXPORTS: list(dict.fromkeys([*folder.header.get(EXPORTS, []), digest]))})

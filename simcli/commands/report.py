@@ -6,11 +6,11 @@ import contextlib
 import os
 from collections.abc import Iterator
 
-from simcli.batch.folder import HEADER, Folder
+from simcli.batch.folder import HEADER, REMEMBERING, Folder
 from simcli.commands import balance, compare, evolve, run, study, sweep, tournament, tune, value
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
-from simcli.commands.session import present
+from simcli.commands.session import name_remembering, present
 from simcli.errors import InputError
 from simcli.report.console import Console
 
@@ -59,8 +59,8 @@ def _perhaps_damaged(folder: Folder) -> Iterator[None]:
 
 def _reopen(folder: Folder) -> run.Played | study.Studied:
     command = str(folder.header.get("command"))
-    if command == "run":
-        return run.reopen(folder)
-    if command not in _ANALYSES:
+    if command != "run" and command not in _ANALYSES:
         raise InputError(f"{folder.path} comes from a command '{command}', which this simcli does not have.")
-    return study.reopen(folder, _ANALYSES[command])
+    reopened = run.reopen(folder) if command == "run" else study.reopen(folder, _ANALYSES[command])
+    name_remembering(reopened.document, reopened.data, folder.header.get(REMEMBERING, []))
+    return reopened

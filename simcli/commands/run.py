@@ -20,6 +20,7 @@ from simcli.batch.stores import FolderStore, MemoryStore
 from simcli.batch.totals import Totals
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
+from simcli.commands.scope import command
 from simcli.commands.session import Session, split_options
 from simcli.commands.words import count_words, plan_words, replay_command
 from simcli.compiled import is_compiled
@@ -70,6 +71,7 @@ def run(
     return execute(*split_options({"game": game, "games": games, **options}), precision).results()
 
 
+@command
 def execute(experiment: Experiment, delivery: Delivery, precision: float | str | None = None) -> Played:
     target = None if precision is None else _checked_precision(precision)
     plan = experiment.plan(None if target is None else MAX_GAMES)
@@ -150,8 +152,8 @@ def _document(summary: Summary, folder: Folder | None) -> Document:
     if (words := folder.header["arguments"]) is not None:
         for caveat in summary.description.caveats:
             if caveat.worth_trying and not any(names.fold(caveat.prefix) in names.fold(word) for word in words):
-                command = command_line(["sweep", *words, "--vary", caveat.worth_trying])
-                document.suggestions.append(("Try next, to see how much our guess matters", command))
+                sweep = command_line(["sweep", *words, "--vary", caveat.worth_trying])
+                document.suggestions.append(("Try next, to see how much our guess matters", sweep))
     if watch := replay_command(Plan.from_stored(folder.header), folder.path, 1):
         document.suggestions.append(("Watch one game", watch))
     return document

@@ -11,9 +11,10 @@ from typing import Any
 from simcli import files, names
 from simcli.batch import places
 from simcli.batch.experiment import Experiment
-from simcli.batch.folder import HEADER, Folder
+from simcli.batch.folder import HEADER, TOTALS, Folder
 from simcli.batch.lock import BusyError
 from simcli.batch.plan import Plan
+from simcli.batch.remarks import Remarks
 from simcli.batch.resume import object_digests
 from simcli.batch.runner import FailedGameError, Runner
 from simcli.batch.stores import FolderStore
@@ -76,7 +77,8 @@ class Session:
                 self.folder = stack.enter_context(places.folder_for(header, out, delivery.resume, delivery.overwrite))
             stack.callback(self.console.close)
             self._held = stack.pop_all()
-        self.runner = Runner(self._executor, self.console, seconds)
+        self._remarks = Remarks(self.folder)
+        self.runner = Runner(self._executor, self.console, seconds, self._remarks.add)
 
     def __enter__(self) -> Session:
         return self
@@ -108,10 +110,22 @@ class Session:
         """Presents the results. The folder is complete once they are in it."""
         self._executor.close()
         self.console.close()
+        name_remembering(document, data, self._remarks.remembering)
         if self.folder is not None:
             self.delivery.publish(document, self.folder)
             self.folder.complete()
         _show(document, data, self.folder, self.console, _files_note(self.folder, self.delivery))
+
+
+def name_remembering(document: Document, data: dict[str, Any], strategies: list[str]) -> None:
+    if strategies:
+        data["remembering"] = strategies
+        document.notes.insert(
+            0,
+            f"Warning: the play of {names.listing(strategies)} depends on earlier games, through something that is "
+            "kept on a class or in a module. These results change with --jobs, and their intervals may be too narrow. "
+            "Keep a strategy's memory on self, which is new in each game.",
+        )
 
 
 def present(document: Document, data: dict[str, Any], folder: Folder, console: Console, delivery: Delivery) -> None:
@@ -139,4 +153,12 @@ def _files_note(folder: Folder | None, delivery: Delivery) -> str:
     if folder is None:
         return ""
     page = "" if delivery.no_plots else f"\nThe findings and plots on one page: {folder.path / PAGE}"
-    return f"CSV files{'' if delivery.no_plots else ' and plots'} are in {folder.path}{page}"
+    lines = [f"CSV files{'' if delivery.no_plots else ' and plots'} are in {folder.path}{page}"]
+    if folder.left_alone:
+        lines.append(f"Edited since simcli wrote them, and so not replaced: {names.listing(folder.left_alone)}.")
+    if folder.in_use:
+        remedy = "go on with --resume" if {HEADER, TOTALS} & set(folder.in_use) else "run simcli report"
+        lines.append(
+            f"Not saved, as another program has them open: {names.listing(folder.in_use)}. Close it, and {remedy}."
+        )
+    return "\n".join(lines)

@@ -62,6 +62,10 @@ class StarterGame(Game):
         if state.round > self.rules["game.rounds"]:
             state.finish()  # the highest score wins
 
+    def give(self, state, seat, card):
+        """How a seat starts with one more card, so that `simcli value` can say what that card is worth."""
+        state.hands[seat].append(card)
+
 
 class Patient(Strategy):
     """Saves up for large sets, and raids late. A strategy is optional: delete it, and the line `mix`."""

@@ -14,6 +14,7 @@ from simcli.batch.lab import Lab
 from simcli.commands import study
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
+from simcli.commands.scope import command
 from simcli.commands.session import split_options
 from simcli.commands.words import plan_words, vary_words
 from simcli.plugins.games import GameSpec
@@ -32,6 +33,7 @@ def sweep(game: GameSpec, vary: grid.Vary = (), *, cells: int | None = None, **o
     return execute(*split_options({"game": game, **options}), vary, cells).results()
 
 
+@command
 def execute(experiment: Experiment, delivery: Delivery, vary: grid.Vary, cells: int | str | None) -> study.Studied:
     most = grid.DEFAULT_CELLS if cells is None else values.to_whole(cells, "--cells", 2, grid.MAX_CELLS)
     plan = experiment.plan(DEFAULT_GAMES)

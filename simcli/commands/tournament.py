@@ -16,6 +16,7 @@ from simcli.batch.plan import Plan
 from simcli.commands import study
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
+from simcli.commands.scope import command
 from simcli.commands.session import split_options
 from simcli.commands.words import plan_words
 from simcli.errors import InputError
@@ -43,6 +44,7 @@ def tournament(game: GameSpec, players: PlayerSpecs = None, **options: Any) -> R
     return execute(*split_options({"game": game, "players": players, **options})).results()
 
 
+@command
 def execute(experiment: Experiment, delivery: Delivery) -> study.Studied:
     plan = design(experiment)
     words = plan_words(replace(plan, mixed=False), replace(experiment, seats=plan.seats))

@@ -19,6 +19,7 @@ from simcli.batch.plan import Plan
 from simcli.commands import study
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
+from simcli.commands.scope import command
 from simcli.commands.session import Session, split_options
 from simcli.commands.words import count_words, plan_words, vary_words
 from simcli.compiled import is_compiled
@@ -48,6 +49,7 @@ def tune(
     return execute(*split_options({"game": game, **options}), vary, goal, trials).results()
 
 
+@command
 def execute(
     experiment: Experiment, delivery: Delivery, vary: grid.Vary | None, goal: Goals, trials: int | str | None
 ) -> study.Studied:

@@ -12,6 +12,7 @@ from simcli.batch.lab import Lab
 from simcli.commands import study
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
+from simcli.commands.scope import command
 from simcli.commands.session import split_options
 from simcli.commands.words import plan_words
 from simcli.plugins.games import GameSpec
@@ -29,6 +30,7 @@ def value(game: GameSpec, card: Cards = None, *, cards: Cards = None, **options:
     return execute(*split_options({"game": game, **options}), _listed(card) + _listed(cards)).results()
 
 
+@command
 def execute(experiment: Experiment, delivery: Delivery, cards: Cards) -> study.Studied:
     plan, wanted = experiment.plan(), _listed(cards)
     plans, setting = analysis.design(plan, wanted)

@@ -100,6 +100,7 @@ class About:
     levers: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the values that `tune` may give each key
     pace: float = 1.0  # `balance` and `tune` play this share of their usual games
     plain: bool = False  # it is not played by the compiled engine, so fewer games are played by default
+    sheet: Callable[[Mapping[str, Any]], str] | None = None  # how its sheet of cards reads under some rules, in words
     starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes
 
     @functools.cached_property

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from types import MappingProxyType
 from typing import Any, ClassVar, SupportsIndex
 
@@ -35,6 +35,7 @@ class Game:
         self.options: list[str] = []  # the kinds of action that are tallied and can be forbidden
         self.detail_bits: i64 = 0  # so many of the lowest bits of an action have no bearing on its option
         self.cards: list[str] = []  # what a seat can be given more of
+        self.cards_needing_give: list[str] = []  # further cards, of which the game does not say how they are given
         self.burdens: list[str] = []  # those of them that are not meant to help
         self.offers: list[Offer] = []  # the listed exchanges between cards
         # The columns that a state's `measure_game`, `measure_seat` and `measure_round` fill, in order.
@@ -103,12 +104,31 @@ class Game:
 
     def handicap(self, forbid: object = (), give: Mapping[str, Any] | None = None) -> Handicap:
         """Bans and gifts for one seat, with their names checked."""
+        return self._handicap(forbid, [self.card_to_give(typed) for typed in give or {}], give or {})
+
+    def card_to_give(self, typed: str) -> str:
+        """The one of `cards` that a typed name stands for."""
+        if typed in self.cards:
+            return typed
+        if names.find(typed, self.cards) is None and (card := names.find(typed, self.cards_needing_give)):
+            raise InputError(self.needs_give(card))
+        if not self.cards:
+            raise InputError(
+                self.needs_give() if self.cards_needing_give else f"{self.about.title} has no cards to give."
+            )
+        return names.pick(typed, self.cards, "card")
+
+    def needs_give(self, what: str = "its cards") -> str:
+        return (
+            f"{self.about.title} does not say how a seat is given {what}, and a guess could break its rules. "
+            "It needs a method give(self, state, seat, card), such as: state.hands[seat].append(card)"
+        )
+
+    def _handicap(self, forbid: object, known: Collection[str], give: Mapping[str, Any]) -> Handicap:
         bans = [self._known_ban(str(ban)) for ban in as_list(forbid, "The forbidden options")]
         gifts: dict[str, int] = {}
-        for typed, count in (give or {}).items():
-            if not self.cards:
-                raise InputError(f"{self.about.title} has no cards to give.")
-            card = names.pick(typed, self.cards, "card")
+        for typed, count in give.items():
+            card = names.pick(typed, known, "card")
             if card in gifts:
                 raise InputError(f"The gift of {card} is given twice.")
             gifts[card] = values.to_whole(count, f"The gift of {card}", 0, MAX_GIFT)
@@ -129,7 +149,12 @@ class Game:
         for seat in range(seats):
             Fields(gifts[seat], f"the gifts of seat {seat + 1}")
             if bans[seat] or gifts[seat]:
-                state.set_handicap(seat, self.handicap(bans[seat], gifts[seat]))
+                known = self.cards + self.cards_needing_give  # these gifts have been made already
+                state.set_handicap(seat, self._handicap(bans[seat], known, gifts[seat]))
+
+    def user_object(self) -> Any:
+        """The object whose methods a user may have written."""
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return built, (self.origin(), self.seats, dict(self.rules))

@@ -162,7 +162,7 @@ class State:
     def impose(self, seat: i64, handicap: Handicap) -> None:
         """Makes a seat's gifts and starts its bans, on top of any that it has."""
         for card, count in handicap.give:
-            self.receive(seat, self.game.cards.index(card), count)
+            self.receive(seat, self.game.cards.index(self.game.card_to_give(card)), count)
         earlier = None if self.handicaps is None else self.handicaps.get(seat)
         if earlier is not None:
             gifts = dict(earlier.give)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcli import files, names, values
+from simcli import files, global_state, names, values, watchdog
 from simcli.api.strategy import CompiledStrategy, Strategy
 from simcli.core.game import Game
 from simcli.core.policy import Policy, StrategyAdapter
@@ -118,7 +118,8 @@ def find_player(spec: PlayerSpec, game: str, source: Source | None = None) -> Pl
         raise InputError(f"{player.label} needs a method choose(self, view, legal).")
     make = player.maker(game)
     try:
-        make(Rng())
+        with watchdog.limited("Its __init__"), global_state.unchanged(cls):
+            make(Rng())
     except (Exception, SystemExit) as error:
         raise InputError(f"Cannot make the player {player.label}: {describe_error(error)}") from error
     return player

@@ -15,6 +15,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from simcli import data_files
 from simcli.plugins.neighbours import Neighbour
 
 
@@ -45,7 +46,7 @@ class Shelf:
 
     def spec(self, name: str) -> ModuleSpec:
         neighbour = self.held[name]
-        location = os.path.join(self.folder, *neighbour.file.split("/"))
+        location = data_files.mirrored(os.path.join(self.folder, *neighbour.file.split("/")))
         spec = ModuleSpec(name, self, origin=location)  # type: ignore[arg-type]
         spec.has_location = neighbour.file.endswith(".py")
         spec.submodule_search_locations = [os.path.dirname(location)] if neighbour.is_package else None
@@ -91,8 +92,12 @@ def shelve(neighbours: Sequence[Neighbour]) -> Shelf:
     return shelf
 
 
+def discard(folder: str) -> None:
+    _FINDER.shelves = [shelf for shelf in _FINDER.shelves if shelf.folder != folder]
+
+
 def execute(text: str, module: ModuleType) -> None:
-    location = str(module.__file__)
+    location = data_files.original(str(module.__file__))
     remember_lines(location, text)
     exec(compile(text, location, "exec", dont_inherit=True), vars(module))
 

@@ -12,13 +12,14 @@ from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any
 
-from simcli import files, names
+from simcli import data_files, files, names, watchdog
 from simcli.core.game import PORTABLE
-from simcli.errors import InputError
+from simcli.errors import InputError, RulesError
 from simcli.plugins import neighbours, registry, shelves
 from simcli.plugins.neighbours import Neighbour
 from simcli.tracebacks import describe_error
 
+_PREFIX = "simcli_user_"
 _OBJECTS: dict[bytes, Any] = {}  # by their pickles, so that the process that named an object uses that very one
 
 
@@ -45,6 +46,8 @@ class Source:
         text = files.read_text(location, f"{noun} file")
         digest = hashlib.sha256(text.encode()).hexdigest()
         absolute = os.path.abspath(location)
+        if data_files.forget_if_edited(os.path.dirname(absolute)):
+            _unload(os.path.dirname(absolute))
         beside = neighbours.find(os.path.dirname(absolute), neighbours.imports(text))
         source = cls("", "file", path, digest, text, absolute, neighbours=beside)
         return replace(source, name=_class_name(source.module(), name, base, noun, path))
@@ -82,18 +85,21 @@ class Source:
     def module(self) -> ModuleType:
         """Runs the file's text once, under a name of its own: a file called `random.py` hides nothing."""
         parts = [self.location, self.sha256, *(each.file + each.sha256 for each in self.neighbours)]
-        name = "simcli_user_" + hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+        name = _PREFIX + hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
         if name not in sys.modules:
             module = sys.modules[name] = ModuleType(name)
-            module.__file__ = self.location
+            module.__file__ = data_files.mirrored(self.location)
             vars(module)[PORTABLE] = lambda name: _Portable(replace(self, name=name))
             neighbours.open_to_imports(os.path.dirname(self.location))
             if self.neighbours:
                 vars(module)["__builtins__"] = shelves.shelve(self.neighbours).builtins
             try:
-                shelves.execute(self.text, module)
-            except (Exception, SystemExit) as error:
+                with watchdog.limited(f"Loading {self.path}"), data_files.recording():
+                    shelves.execute(self.text, module)
+            except BaseException as error:
                 del sys.modules[name]
+                if isinstance(error, RulesError) or not isinstance(error, Exception | SystemExit):
+                    raise
                 raise InputError(f"Cannot load {self.path}: {describe_error(error)}") from error
         return sys.modules[name]
 
@@ -118,6 +124,14 @@ class _Portable:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Source.load, (self.source,)
+
+
+def _unload(folder: str) -> None:
+    """Forgets the users' files of a folder, so that they run again when they are next needed."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(_PREFIX) and os.path.dirname(str(module.__file__)) == folder:
+            del sys.modules[name]
+    shelves.discard(folder)
 
 
 def class_named(typed: str, classes: Iterable[str]) -> str | None:

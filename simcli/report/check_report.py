@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 
 from simcli import names
+from simcli.analysis import set_order
 from simcli.analysis.contract import Breach, Verdict
 from simcli.report.document import Document, Table
 from simcli.report.numbers import rule_value
@@ -23,7 +24,8 @@ def document(
     if sight:
         rows = [[who, textwrap.fill(", ".join(things), 64)] for who, things in sight.items()]
         result.tables.append(Table("What each seat can see, or work out", ["who", "what"], rows, 2))
-    result.notes = [f"Samples were not tried: {why.rstrip('.')}." for why in {v.skipped for v in verdicts} - {""}]
+    untried = {v.skipped: "Hash seeds" if v.name == set_order.NAME else "Samples" for v in verdicts if v.skipped}
+    result.notes = [f"{what} were not tried: {why.rstrip('.')}." for why, what in untried.items()]
     if result.findings:
         result.suggestions = [("To see this again", repeat)]
     else:

@@ -20,6 +20,7 @@ def rules_toml(rules: RuleSet, everything: bool = False) -> str:
         f"# {_one_line(about.title)}. Save this, edit it, and play it with --rules FILE.",
         "# A key that is left out keeps the value of the preset. ASSUMED marks a guess where the rules are silent.",
     ]
+    lines += [f"# {_one_line(about.sheet(rules.values))}."] if about.sheet else []
     shown = _shown(rules, everything)
     if len(shown) < len(about.rules):
         lines.append(f"# With --all, this also lists {len(about.rules) - len(shown)} keys that are seldom needed.")
@@ -35,6 +36,12 @@ def rules_toml(rules: RuleSet, everything: bool = False) -> str:
     return "\n".join(lines)
 
 
+def in_ascii(toml: str) -> str:
+    """The same TOML, for a console whose encoding a later reader could not know."""
+    codes = map(ord, toml)
+    return "".join(chr(at) if at < 0x80 else f"\\u{at:04X}" if at < 0x10000 else f"\\U{at:08X}" for at in codes)
+
+
 def changes_toml(rules: RuleSet, remark: str) -> str:
     """The preset, and only the keys that differ from it."""
     lines = textwrap.wrap(f"{rules.about.title}. {remark}", 116, initial_indent="# ", subsequent_indent="# ")
@@ -47,9 +54,10 @@ def changes_toml(rules: RuleSet, remark: str) -> str:
 
 def rules_csv(rules: RuleSet, everything: bool = False) -> str:
     """Text beyond ASCII starts with a byte order mark, without which Excel does not take it for UTF-8."""
+    sheet = f"; {rules.about.sheet(rules.values)}" if rules.about.sheet else ""
     rows: list[list[object]] = [
         ["key", "value", "meaning"],
-        ["preset", rules.preset, "a key that is left out keeps the value of this preset"],
+        ["preset", rules.preset, f"a key that is left out keeps the value of this preset{sheet}"],
         *([rule.key, _cell(rules.values[rule.key]), _comment(rule, rules)] for rule in _shown(rules, everything)),
     ]
     text = csv_text(rows)

@@ -113,10 +113,12 @@ def _length(summary: Summary) -> Plot:
         median = summary.median_rounds.value
         line = axes.axvline(median, color=figures.INK, linestyle="--", linewidth=1)
         axes.legend([line], [f"median: {names.counted(median, 'round')}"], loc="upper right")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.set_xlabel("length of the game (rounds)" + (f", in steps of {step}" if step > 1 else ""))
         axes.set_ylabel("% of games")
         axes.margins(x=0.05 if span > 3 else 1.0, y=0.15)
+        left, right = axes.get_xlim()
+        ticks = MaxNLocator(integer=True, min_n_ticks=1).tick_values(left, right)
+        axes.set_xticks([tick for tick in ticks if max(1, left) <= tick <= right])
         axes.grid(axis="y")
 
     return Plot("length", run_words.length_title(summary), draw)

@@ -60,7 +60,7 @@ def notes(summary: Summary) -> list[str]:
     if _turn_may_be_stuck(summary):
         lines.append(
             "Every game ended in round 1. If that is not meant, the rules may never pass the turn on: "
-            "call state.next_turn() or state.next_round()."
+            "call state.next_turn() or state.next_round(). To go round the other way, first call state.reverse_turns()."
         )
     if about.repeats > 1:
         lines.append(f"Warning: each deal is played {about.repeats} times here, so these intervals are too narrow.")

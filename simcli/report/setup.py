@@ -16,6 +16,8 @@ def headline(about: Description, games: int | str, with_seats: bool = True) -> s
 
 def setup_lines(about: Description, with_seats: bool = True) -> list[str]:
     lines = [f"Players: {players(about, with_seats)}.", f"Rules: {rules(about)}."]
+    if about.sheet:
+        lines.append(f"Cards: {about.sheet}.")
     if about.handicap:
         lines.append(f"For {about.players[0]} alone, in one seat: {about.handicap}.")
     if about.probe:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from simcli import files
@@ -52,7 +53,7 @@ def read_rows(path: Path, kind: str, expected: Callable[[str], bool], content: b
     if not rows:
         raise InputError(f"The {kind} {path} is empty.")
     used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell})
-    return [Row(row.line, tuple(row.cell(at) for at in used), row.after_gap) for row in rows]
+    return [replace(row, cells=tuple(row.cell(at) for at in used)) for row in rows]
 
 
 def _split(path: Path) -> tuple[Path, str | None]:

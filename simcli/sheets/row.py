@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -23,13 +24,20 @@ class Formula(str):
     """A formula whose value the workbook does not hold."""
 
 
+class Spanned(str):
+    """An empty cell that a merged one to its left covers."""
+
+    source: str
+
+
 @dataclass(frozen=True)
 class Row:
     line: int
     cells: tuple[str, ...]
     after_gap: bool = False  # the row above it is empty
+    set_aside: str = ""  # how a workbook marks it as perhaps not meant: "hidden" or "struck through"
 
-    @property
+    @functools.cached_property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
@@ -68,9 +76,9 @@ def check_size(rows: int, columns: int, path: Path, line: int) -> None:
 
 def add_row(rows: list[Row], line: int, cells: list[str], after_gap: bool, path: Path) -> bool:
     """Keeps a row if it holds anything, and says whether it did."""
-    while cells and not cells[-1]:
+    while cells and not cells[-1] and not isinstance(cells[-1], Spanned):
         cells.pop()
-    if cells:
+    if any(cells):
         check_size(len(rows) + 1, len(cells), path, line)
         rows.append(Row(line, tuple(cells), after_gap))
-    return bool(cells)
+    return any(cells)

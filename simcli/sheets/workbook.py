@@ -8,6 +8,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,15 @@ from openpyxl.utils.escape import unescape
 
 from simcli import names
 from simcli.errors import InputError
-from simcli.sheets.row import MAX_ROWS, Formula, Number, Row, add_row, check_size, tidy
+from simcli.sheets.row import MAX_COLUMNS, MAX_ROWS, Formula, Number, Row, Spanned, add_row, check_size, tidy
 
 MAX_UNPACKED = 30_000_000
 MAX_CELLS = 5_000_000  # empty ones too
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+):([A-Z]+\d+)"')
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^>]*\bhidden="(?:1|true)")[^>]*\br="(\d+)"')
+# Strict Open XML is the same format under other namespaces, which openpyxl does not know.
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
+_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 
 
 def rows(content: bytes, path: Path, worksheet: str | None) -> list[Row]:
@@ -47,7 +52,7 @@ def _unpacked(content: bytes, path: Path) -> bytes:
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("it is packed in an unusual way")
             with archive.open(part) as file:
-                copy.writestr(name, file.read(part.file_size))
+                copy.writestr(name, _STRICT.sub(_USUAL, file.read(part.file_size)))
     return plain.getvalue()
 
 
@@ -67,7 +72,12 @@ def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str |
     )
     texts = {place: _text(cell) for place, cell in results.items()}
     texts |= {place: Formula("=") for place in formulas if stale or place not in results}
-    _fill_merged(texts, archive.read(saved[title]._worksheet_path))  # type: ignore[attr-defined]
+    xml = archive.read(saved[title]._worksheet_path)  # type: ignore[attr-defined]
+    _fill_merged(texts, xml)
+    plain = {line for (line, _), cell in results.items() if isinstance(cell.value, str) and not cell.font.strike}
+    aside = {line: "struck through" for (line, _), cell in results.items() if line not in plain and cell.font.strike}
+    if b"filterColumn" not in xml:  # a filter hides rows only for the moment
+        aside |= {int(line): "hidden" for line in _HIDDEN_ROW.findall(xml)}
 
     lines: dict[int, dict[int, str]] = {}
     for (line, column), text in sorted(texts.items()):
@@ -76,7 +86,7 @@ def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str |
     for line, cells in lines.items():
         gap = line > (found[-1].line if found else 0) + 1
         add_row(found, line, [cells.get(column, "") for column in range(1, max(cells) + 1)], gap, path)
-    return found
+    return [replace(row, set_aside=aside[row.line]) if row.line in aside else row for row in found]
 
 
 def _chosen(book: Any, path: Path, worksheet: str | None) -> str | None:
@@ -118,15 +128,21 @@ def _lines(sheet: Any, path: Path) -> Iterator[tuple[int, dict[int, Any]]]:
 
 
 def _fill_merged(texts: dict[tuple[int, int], str], xml: bytes) -> None:
-    """A cell that is merged over several rows holds for each of them that has cells of its own."""
+    """A cell that is merged over several rows holds for each of them that has cells of its own.
+
+    In the columns to its right it leaves a `Spanned`.
+    """
     merged = [[coordinate_to_tuple(corner.decode()) for corner in pair] for pair in _MERGED.findall(xml)]
     lines, budget = {line for (line, _), text in texts.items() if text}, MAX_CELLS
-    for (top, left), (bottom, _) in merged:
-        below = range(top + 1, min(bottom, top + MAX_ROWS) + 1)
-        budget -= len(below)
+    for (top, left), (bottom, right) in merged:
+        down, across = range(top, min(bottom, top + MAX_ROWS) + 1), range(left + 1, min(right, MAX_COLUMNS) + 1)
+        budget -= len(down) * (1 + len(across))
         if budget < 0:
             raise ValueError("too many cells are merged")
-        texts.update({(line, left): texts.get((top, left), "") for line in below if line in lines})
+        spanned = Spanned()
+        spanned.source = texts.get((top, left), "")
+        for line in (line for line in down if line in lines):
+            texts.update({(line, left): spanned.source, **{(line, column): spanned for column in across}})
 
 
 def _text(cell: Any) -> str:

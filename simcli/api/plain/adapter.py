@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from simcli import names, tracebacks
+from simcli import global_state, names, tracebacks, watchdog
 from simcli.api import state as api
 from simcli.api.plain import authors, slips, story
 from simcli.api.plain.copying import copy_state
@@ -27,6 +27,10 @@ from simcli.errors import InputError, PlayError
 
 SURVEY_ACTIONS: Final = 4_000  # of random play, to list the options
 THOROUGH: Final = 25  # times as many, before a ban is refused as unknown
+OVERRUN: Final = 5  # times as many, to finish the last game
+# So that a survey takes about as long whatever the size of the game, these count as one more action.
+CARDS_PER_ACTION: Final = 50  # of a deck that is set up
+OFFERS_PER_ACTION: Final = 100  # in a list of legal actions
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -44,11 +48,14 @@ class PlainGame(Game):
         self.roles = list(kind.author_class.roles)
         self.teams = list(kind.author_class.teams)
         self._surveyed = 0
+        global_state.first_seen(kind.author_class)
         try:
-            self.author: Any = authors.build(kind.author_class, kind.sheet, seats, rules)
-            self.offers = authors.offers(self.author)
-            self.referee: Referee = Referee(self.author, self.options)
-            trial = self.referee.set_up(Rng(0))
+            with watchdog.limited(f"The set-up of {self.about.title}"):
+                self.author: Any = authors.build(kind.author_class, kind.sheet, seats, rules)
+                self.offers = authors.offers(self.author)
+                self.referee: Referee = Referee(self.author, self.options)
+                with global_state.unchanged(kind.author_class):
+                    trial = self.referee.set_up(Rng(0))
             copy_state(trial, Rng(0), Memo())  # refuses at once what cannot be copied
             slips.check_set_up(self.author, trial)
             self.stock: Stock = Stock(self.author, trial)
@@ -60,6 +67,7 @@ class PlainGame(Game):
         self.catalogue: Catalogue = self.referee.catalogue
         self.positions: Positions = Positions(self, trial)
         self.cards = self.stock.cards
+        self.cards_needing_give = self.stock.cards_needing_give
         self.burdens = [card for card in self.cards if self.stock.is_burden(card)]
         self.game_measures = ["first_seat"]
         self.seat_measures = self.stock.columns
@@ -95,13 +103,26 @@ class PlainGame(Game):
 
     def _survey(self, actions: int) -> None:
         """Plays at random, to see what is ever on offer. A fault is left for the real games to report."""
-        with contextlib.suppress(Exception), authors.quietly():
+        if self._surveyed >= actions:
+            return
+        deck = len(self.author._deck)
+        with (
+            global_state.unchanged(type(self.author)),
+            watchdog.limited(f"One move in a trial game of {self.about.title}"),
+            contextlib.suppress(Exception),
+            authors.quietly(),
+        ):
             while self._surveyed < actions:
-                self._surveyed += 1
+                self._surveyed += 1 + deck // CARDS_PER_ACTION
                 state, rng = self.new_state(self._surveyed), Rng(self._surveyed)
-                while not state.is_over:
-                    state.step(rng.choice(state.legal_actions()))
-                    self._surveyed += 1
+                while not state.is_over and self._surveyed < OVERRUN * actions:
+                    legal = state.legal_actions()
+                    state.step(rng.choice(legal))
+                    watchdog.step()
+                    self._surveyed += 1 + (len(legal) + deck // CARDS_PER_ACTION) // OFFERS_PER_ACTION
+
+    def user_object(self) -> Any:
+        return self.author
 
     def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
         return [] if before is None else story.narrate(before, self.action_name(action), after)

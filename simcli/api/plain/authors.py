@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import contextlib
 import dataclasses
 import inspect
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from simcli import files, names, sheets, tracebacks, values
-from simcli.api.cards import Sheet
+from simcli.api.cards import Sheet, label_of
 from simcli.api.game import Game
 from simcli.core import game as core
 from simcli.core.about import About, Preset
@@ -160,6 +161,7 @@ def _about(author: type[Game], sheet: Sheet | None) -> About:
         else tuple((each,) if isinstance(each, str) else tuple(each) for each in groups),
         levers={key: tuple(allowed) for key, allowed in author.levers.items()},
         plain=True,
+        sheet=sheet.summary if sheet else None,
     )
 
 
@@ -171,15 +173,16 @@ def _rules(author: type[Game], sheet: Sheet | None) -> tuple[Rule, ...]:
         if not isinstance(own, list | tuple) or not all(isinstance(rule, Rule) for rule in own):
             _refuse(author, 'must list its rules, as in: rules = [Rule("start.coins", 10, "coins for everyone")]')
         keys = [names.fold(rule.key) for rule in own]
+        uses = collections.Counter(keys)
         for key, rule in zip(keys, own, strict=True):
-            if keys.count(key) > 1:
+            if uses[key] > 1:
                 _refuse(author, f"declares the rule {rule.key} twice")
             if key in ("seats", "preset"):
                 _refuse(author, f"declares a rule '{rule.key}', which is simcli's own word. Call it something else")
             rules.pop(key, None)
             rules[key] = _with_room(rule)
     rules |= {names.fold(rule.key): rule for rule in (sheet.rules if sheet else ())}
-    return tuple(sorted(rules.values(), key=lambda rule: rule in _LIMITS))
+    return tuple(sorted(rules.values(), key=lambda rule: any(rule is limit for limit in _LIMITS)))
 
 
 def _with_room(rule: Rule) -> Rule:
@@ -237,8 +240,11 @@ class RulesInForce(dict[str, Any]):
 
 def build(author: type[Game], sheet: Sheet | None, seats: int, rules: Mapping[str, Any]) -> Game:
     game = author.__new__(author)
-    cards, deck = (sheet.cards(rules), sheet.deck(rules)) if sheet else ([], [])
-    vars(game).update(seats=seats, rules=RulesInForce(rules), _cards=cards, _deck=deck)
+    cards = sheet.cards(rules) if sheet else []
+    deck = sheet.deck(rules, cards) if sheet else []
+    vars(game).update(
+        seats=seats, rules=RulesInForce(rules), _cards={label_of(card): card for card in cards}, _deck=deck
+    )
     for method in ("apply", "resolve"):
         if not overrides(author, method):
             vars(game)[method] = _missing(author, method)

@@ -15,6 +15,8 @@ from mypy_extensions import i64
 
 from simcli.api.game import Game
 from simcli.api.pieces import PerSeat, Pile, Row, Secret
+from simcli.api.plain.guards import GuardedDict, GuardedList
+from simcli.api.plain.journal import CLOSED
 from simcli.api.plain.memo import Memo
 from simcli.api.state import State
 from simcli.core.rng import Rng
@@ -42,12 +44,15 @@ _COUNTER: Final[Any] = collections.Counter
 _PLAIN: Final[Any] = object
 _NEW: Final[Any] = _PLAIN.__new__
 _NEW_LIST: Final[Any] = PILE_KIND.__new__
-_EXTEND: Final[Any] = PILE_KIND.extend
+_LIST: Final[Any] = list
+_EXTEND: Final[Any] = _LIST.extend
+SET_ITEM: Final[Any] = _LIST.__setitem__  # changes a pile or a row without a note in its journal
 _DICT: Final[Any] = dict
+_GUARDED_DICT: Final[Any] = GuardedDict
 
 _FIXED_KINDS: Final[Any] = (str, bytes, numbers.Number, enum.Enum, range, type, types.FunctionType, type(None), Game)
-_DICTS: Final[Any] = (dict, collections.Counter, collections.defaultdict, collections.OrderedDict)
-_WAYS: Final[dict[Any, int]] = {list: LIST, PerSeat: LIST, Pile: PILE, Row: ROW, Secret: SECRET}
+_DICTS: Final[Any] = (dict, GuardedDict, collections.Counter, collections.defaultdict, collections.OrderedDict)
+_WAYS: Final[dict[Any, int]] = {list: LIST, PerSeat: LIST, GuardedList: LIST, Pile: PILE, Row: ROW, Secret: SECRET}
 
 
 def way_of(kind: Any) -> i64:
@@ -79,6 +84,8 @@ def copy_state(state: Any, rng: Rng, memo: Memo) -> Any:
     twin = _NEW(_STATE)
     twin.seats, twin.rng, twin._role_names = state.seats, rng, state._role_names
     twin._backs, twin._out, twin._result = state._backs, state._out, state._result
+    twin._out_ranks, twin._turn_step = state._out_ranks, state._turn_step
+    twin._is_set_up, twin._has_piles, twin._pile_covers = True, state._has_piles, None
     memo.add(state, twin)
     memo.add(state.rng, rng)
     twin.__dict__ = _copied_fields(state.__dict__, memo)
@@ -107,7 +114,7 @@ def copied(value: Any, memo: Memo) -> Any:
     if way == COLLECTION:
         return _copied_collection(value, memo)
     if way == SECRET:
-        twin = SECRET_KIND(copied(value.value, memo), value.options, value.seen_by)
+        twin = SECRET_KIND(copied(value.value, memo), value.options, value.seen_by, value.always)
         memo.add(value, twin)
         return twin
     if way == GENERATOR:
@@ -117,6 +124,11 @@ def copied(value: Any, memo: Memo) -> Any:
 
 def _is_simple(value: object) -> bool:
     return isinstance(value, (str, int)) or value is None
+
+
+def is_plainly_fixed(value: Any) -> bool:
+    """Whether it can be seen at a glance that a value never changes."""
+    return _is_plainly_fixed(value, PLAINLY_FIXED)
 
 
 def _is_plainly_fixed(value: Any, levels: i64) -> bool:
@@ -137,17 +149,17 @@ def _copied_list(value: Any, way: i64, memo: Memo) -> list[Any]:
         twin = items.copy()
     else:
         piece = _NEW_LIST(type(value))
-        piece.back = value.back
+        piece.back, piece.journal = value.back, CLOSED
         if way == PILE:
-            piece.owner, piece.seen_by = value.owner, value.seen_by
+            piece.owner, piece.seen_by, piece.memory = value.owner, value.seen_by, value.memory
         else:
-            piece.seen_by = value.seen_by.copy()
+            piece.seen_by, piece.always = value.seen_by.copy(), value.always.copy()
         _EXTEND(piece, items)
         twin = piece
     memo.add(value, twin)
     for at, item in enumerate(items):
-        if not _is_simple(item):
-            twin[at] = copied(item, memo)
+        if not _is_simple(item) and (new := copied(item, memo)) is not item:
+            SET_ITEM(twin, at, new)
     return twin
 
 
@@ -155,6 +167,8 @@ def _copied_dict(value: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
     if type(value) is _COUNTER:  # its own `copy` is slow
         twin: dict[Any, Any] = _DICT.__new__(_COUNTER)
         _DICT.update(twin, value)
+    elif type(value) is _GUARDED_DICT:
+        twin = dict(value)
     else:
         twin = value.copy()
     memo.add(value, twin)

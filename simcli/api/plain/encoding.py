@@ -10,13 +10,17 @@ import enum
 import json
 import math
 import numbers
+import operator
 import types
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from simcli.api.cards import label_of
 from simcli.api.pieces import EVERYONE, Pile, Row, Secret, bits_of
 from simcli.api.plain import copying
+from simcli.api.plain.guards import GuardedDict
+from simcli.api.plain.journal import ONLOOKER, Memory
 
 KIND = "$"
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}
@@ -38,7 +42,7 @@ class Writer:
         if isinstance(value, enum.Enum):
             return {KIND: self._named(value), "value": self.write(value.value, path)}
         if isinstance(value, str):
-            return str(value)
+            return label_of(value)
         if isinstance(value, Fraction):
             return {KIND: "Fraction", "value": str(value)}
         if isinstance(value, numbers.Integral):
@@ -62,13 +66,17 @@ class Writer:
         if way == copying.PILE:
             owner = {} if value.owner < 0 else {"owner": value.owner + 1}
             back = {"back": value.back} if value.back else {}
-            return {KIND: "pile", "items": self._items(value, path), "seen_by": _seats(value.seen_by), **owner, **back}
+            known = {"known": _written_memory(value.memory)} if value.memory else {}
+            pile = {KIND: "pile", "items": self._items(value, path), "seen_by": _seats(value.seen_by)}
+            return {**pile, **owner, **back, **known}
         if way == copying.ROW:
-            seen_by = [_seats(bits) for bits in value.seen_by]
-            return {KIND: "row", "items": self._items(value, path), "seen_by": seen_by, "back": value.back}
+            seers = {"seen_by": [_seats(bits) for bits in value.seen_by]}
+            seers |= {"always": [_seats(bits) for bits in value.always]} if value.always != value.seen_by else {}
+            return {KIND: "row", "items": self._items(value, path), **seers, "back": value.back}
         if way == copying.SECRET:
             shown, options = self.write(value.value, f"{path}.value"), self._items(value.options, f"{path}.options")
-            return {KIND: "secret", "value": shown, "items": options, "seen_by": _seats(value.seen_by)}
+            always = {"always": _seats(value.always)} if value.always != value.seen_by else {}
+            return {KIND: "secret", "value": shown, "items": options, "seen_by": _seats(value.seen_by), **always}
         if kind in (set, frozenset):
             return {KIND: kind.__name__, "items": self._items(sorted(value, key=as_text), path)}
         if way == copying.TUPLE:
@@ -86,13 +94,14 @@ class Writer:
         )
 
     def _mapping(self, value: Any, path: str) -> Any:
-        if type(value) is dict and all(isinstance(key, str) and key != KIND for key in value):
+        kind = dict if type(value) is GuardedDict else type(value)
+        if kind is dict and all(isinstance(key, str) and key != KIND for key in value):
             return self._fields(value, path)
         pairs = [
             [self.write(key, f"{path}.{at}.key"), self.write(entry, f"{path}.{at}")]
             for at, (key, entry) in enumerate(value.items())
         ]
-        data = {KIND: type(value).__name__, "items": pairs}
+        data = {KIND: kind.__name__, "items": pairs}
         if isinstance(value, collections.defaultdict):
             if value.default_factory not in _FACTORIES.values():
                 raise TypeError(f"state.{path} can be saved only as a defaultdict of {', '.join(_FACTORIES)}")
@@ -146,6 +155,9 @@ class Reader:
         def items(where: str = path) -> list[Any]:
             return self._filled([], data["items"], where)
 
+        def always() -> Any:
+            return data.get("always", data["seen_by"])
+
         makers: dict[str, Callable[[], Any]] = {
             "same": lambda: self._made[data["as"]],
             "float": lambda: float(data["value"]),
@@ -153,10 +165,13 @@ class Reader:
             "range": lambda: range(*data["items"]),
             "deque": lambda: collections.deque(items(), data["maxlen"]),
             "array": lambda: _array(items(), data["dtype"]),
-            "pile": lambda: Pile(items(), data.get("back", ""), data.get("owner", 0) - 1, _bits(data["seen_by"])),
-            "row": lambda: Row(items(), data["back"], [_bits(seats) for seats in data["seen_by"]]),
+            "pile": lambda: _pile(items(), data),
+            "row": lambda: Row(items(), data["back"], map(_bits, data["seen_by"]), map(_bits, always())),
             "secret": lambda: Secret(
-                self.read(data["value"], f"{path}.value"), tuple(items(f"{path}.options")), _bits(data["seen_by"])
+                self.read(data["value"], f"{path}.value"),
+                tuple(items(f"{path}.options")),
+                _bits(data["seen_by"]),
+                _bits(always()),
             ),
         }
         if kind not in makers and kind not in _COLLECTIONS:
@@ -180,8 +195,29 @@ class Reader:
 
 def as_text(value: Any) -> str:
     """The same text for equal values, in every process."""
-    plain = type(value) is int or isinstance(value, str)
-    return str(value) if plain else json.dumps(Writer({}).write(value, "card"))
+    if isinstance(value, str):
+        return label_of(value)
+    return str(value) if type(value) is int else json.dumps(Writer({}).write(value, "card"))
+
+
+def _written_memory(memory: Memory) -> list[dict[str, Any]]:
+    """Places count from 1, and 0 is a card that the seat does not know. Seat 0 is an onlooker."""
+    return [
+        {"seat": 0 if seat == ONLOOKER else seat + 1, "places": [at + 1 for at in places], "in_order": in_order}
+        for seat, (places, in_order) in sorted(memory.items())
+    ]
+
+
+def _pile(cards: list[Any], data: Mapping[str, Any]) -> Pile:
+    pile = Pile(cards, data.get("back", ""), data.get("owner", 0) - 1, _bits(data["seen_by"]))
+    for entry in data.get("known", ()):
+        places = tuple(operator.index(place) - 1 for place in entry["places"])
+        known = [place for place in places if place != -1]
+        if len(places) != len(cards) or len(set(known)) < len(known) or not set(known) <= set(range(len(cards))):
+            raise ValueError("'known' does not fit the cards of its pile. It may be left out")
+        seat = operator.index(entry["seat"]) - 1
+        pile.memory = {**(pile.memory or {}), ONLOOKER if seat < 0 else seat: (places, bool(entry["in_order"]))}
+    return pile
 
 
 def _seats(bits: int) -> list[int] | str:

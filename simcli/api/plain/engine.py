@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.api.plain import hiding, story
+from simcli.api.plain import covers, hiding, story
 from simcli.api.plain.copying import copied, copy_state
-from simcli.api.plain.covers import covers_of
 from simcli.api.plain.memo import Memo
 from simcli.api.plain.menu import Menu
 from simcli.api.plain.outcome import is_decided, number_of, standings
@@ -49,6 +48,9 @@ class PlainState(State):
         """Reads from the table whether the game has ended, or else who moves."""
         table, game = self.table, self.plain
         out: tuple[int, ...] = table._out
+        if out:
+            ranks: tuple[int, ...] = table._out_ranks
+            table._out_ranks = ranks + (len(ranks),) * (len(out) - len(ranks))
         round_number = self.referee.whole(table.round, "state.round", 1, 1 << 40)
         if table._result is not None or (out and is_decided(self.referee, table)):
             # If the last turn of a round ends the game, the next round has not been played.
@@ -110,7 +112,6 @@ class PlainState(State):
                 self.waiting = self.waiting[1:]
                 self.seat = self.waiting[0]
                 return
-        covers = covers_of(self.table.__dict__, referee.seats)
         if self.waiting:
             chosen = self.chosen
             choices = {each: self.menu(each).action(chosen[each]) for each in sorted(chosen)}
@@ -118,8 +119,6 @@ class PlainState(State):
             referee.resolve(self.table, choices)
         else:
             referee.apply(self.table, seat, self.menu(seat).action(action))
-        for cover in covers:
-            cover.restore()
         self._menus = _NO_MENUS
         self._settle()
 
@@ -148,7 +147,9 @@ class PlainState(State):
         return twin
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
+        covers.begin(self.table, False)
         self.plain.stock.give(self.table, seat, self.game.cards[card], count)
+        self.referee.cover(self.table, "give")
         self._menus = _NO_MENUS
 
     def score(self, seat: i64) -> float:
@@ -226,7 +227,7 @@ class PlainView(View):
         copies = Memo()
         state, seat = self._plain, self.seat
         table = copy_state(state.table, rng, copies)
-        hiding.redraw(copies, seat, table._backs, rng)
+        hiding.redraw(copies, seat, table.seats, table._backs, rng)
         twin = state.around(table)
         if state.waiting:
             others = sorted([each for each in [*state.chosen, *state.waiting] if each != seat])

@@ -22,15 +22,20 @@ def is_decided(referee: Referee, table: Any) -> bool:
 
 
 def standings(referee: Referee, table: Any) -> list[int]:
-    """The named winners come first, then whoever lasted longest, then the highest score. A team stands as one."""
+    """The named winners come first, then whoever is still in, by score, then whoever lasted longest.
+
+    A team stands as one. Seats that one action put out share a place, whatever their scores.
+    """
     sides, out = _sides(referee, table), table._out
     winners = _named_winners(referee, table)
     merits: dict[int, list[float]] = {}
     for seat, side in enumerate(sides):
         merit = merits.setdefault(side, [0.0, 0.0, 0.0])
         merit[0] = max(merit[0], float(seat in winners))
-        merit[1] = max(merit[1], float(out.index(seat) if seat in out else len(sides)))
+        merit[1] = max(merit[1], float(table._out_ranks[out.index(seat)] if seat in out else len(sides)))
         merit[2] += referee.score(table, seat)
+    for merit in merits.values():
+        merit[2] = merit[2] if merit[1] == len(sides) else 0.0
     ranked = [[1.0] if merits[side][0] else merits[side] for side in sides]
     return [len([other for other in ranked if other < own]) for own in ranked]
 

@@ -40,6 +40,10 @@ class Positions:
                 "ahead": table.round - state.round,
             },
         }
+        if table._turn_step < 0:
+            data["reversed"] = True
+        if table._out_ranks != tuple(range(len(table._out))):
+            data["out_before"] = list(table._out_ranks)  # for each seat that is out: how many went out before it
         if added := sorted(vars(table).keys() - vars(self._trial).keys() - set(_COURSE)):
             data["record"]["added"] = added  # since the set-up; any other new name is a mistake
         if table._result is not None:
@@ -62,6 +66,9 @@ class Positions:
             table.turn = fields.whole("turn", 1, seats, 1) - 1
         table.first = fields.whole("first", 1, seats, 1) - 1
         table._out = tuple(dict.fromkeys(seat - 1 for seat in fields.wholes("out", None, 1, seats, [])))
+        table._out_ranks = tuple(fields.wholes("out_before", len(table._out), 0, seats, [*range(len(table._out))]))
+        table._turn_step = -1 if fields.flag("reversed", False) else 1
+        table._is_set_up = table._has_piles = True
         backs = fields.get("backs", self._trial._backs)
         if not isinstance(backs, Mapping):
             raise InputError(f"{fields.what('backs')} must hold keys and values. It may be left out.")
@@ -87,7 +94,7 @@ class Positions:
             if name not in typed:
                 raise InputError(f"'{name}' is missing from the position's table.")
         author = self._game.author
-        reader = Reader(self._known_classes(), {str(card): card for card in author._cards})
+        reader = Reader(self._known_classes(), author._cards)
         things = {}
         for name, key in typed.items():
             try:

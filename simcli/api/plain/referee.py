@@ -11,11 +11,13 @@ from mypy_extensions import i64
 
 from simcli import names, values
 from simcli.api.game import Game
-from simcli.api.plain import authors, slips
+from simcli.api.plain import authors, covers, slips
 from simcli.api.plain.menu import Catalogue, Menu
 from simcli.api.state import State
 from simcli.core.rng import Rng
 from simcli.errors import RulesError
+
+_MAY_BE_TAKEN: Final = ("reverse_turns",)  # a game that uses such a name for itself only does without the method
 
 
 @final
@@ -37,10 +39,12 @@ class Referee:
         except AttributeError as error:
             slips.explain(error)
             raise
+        self.cover(table, "setup")
+        table._is_set_up = True
         if table.first == 0 and type(table.turn) is int:
             table.first = table.turn
         for name in table.__dict__:
-            if name in State.__dict__:
+            if name in State.__dict__ and name not in _MAY_BE_TAKEN:
                 raise self.fault("setup", f"sets state.{name}, which is simcli's own. Call it something else")
         return table
 
@@ -49,7 +53,7 @@ class Referee:
             actions = self._author.actions(table, seat)
             if actions is None or isinstance(actions, str):
                 raise self.fault("actions", f"must return a list of actions, not {actions!r}")
-            menu = self.catalogue.menu(actions)
+            menu = self.catalogue.menu(actions, table)
         except AttributeError as error:
             slips.explain(error)
             raise
@@ -58,18 +62,29 @@ class Referee:
         return menu
 
     def apply(self, table: Any, seat: i64, action: Any) -> None:
+        covers.begin(table, False)
         try:
             self._author.apply(table, seat, action)
         except AttributeError as error:
             slips.explain(error)
             raise
+        self.cover(table, "apply")
 
     def resolve(self, table: Any, choices: dict[int, Any]) -> None:
+        covers.begin(table, True)
         try:
             self._author.resolve(table, choices)
         except AttributeError as error:
             slips.explain(error)
             raise
+        self.cover(table, "resolve")
+
+    def cover(self, table: Any, method: str) -> None:
+        """After a method of the user's has changed the table."""
+        try:
+            covers.end(table)
+        except covers.UncoveredError as error:
+            raise self.fault(method, str(error)) from None
 
     def score(self, table: Any, seat: i64) -> float:
         try:

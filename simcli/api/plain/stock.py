@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import collections
 import copy
 import numbers
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 from typing import Any
 
 from simcli import names
+from simcli.api.cards import Card, label_of
 from simcli.api.game import Game
-from simcli.api.pieces import PerSeat, Pile, Row
+from simcli.api.pieces import PerSeat
 from simcli.api.plain.authors import overrides
 from simcli.api.plain.backs import card_key
-from simcli.api.plain.copying import copy_state
 from simcli.api.plain.encoding import as_text
-from simcli.api.plain.memo import Memo
 from simcli.api.plain.menu import name_of
-from simcli.api.state import State
+from simcli.api.plain.moves import is_hand
+from simcli.api.plain.places import Survey
+from simcli.api.state import ROLE_BACK, State
 
 _TAKEN = ("game", "seat", "strategy", "role", "team", "win", "place", "score", "round", "players")
 
@@ -31,36 +33,40 @@ class Stock:
         self._numbers = {name: name for name, value in owned.items() if all(map(_is_number, value))}
         if not overrides(type(author), "score"):
             self._numbers.setdefault("score", "scores")
-        self._cards: dict[str, tuple[Any, str]] = {}  # by name: the card, and the hands that it goes into
-        for name, value in owned.items():
-            for card in _deck_of(table, value) if all(type(hand) is Pile for hand in value) else ():
-                self._add(card, name)
-        for card in author._cards if overrides(type(author), "give") else ():
-            self._add(card, "")
-        self.cards = [*self._numbers, *self._cards]
-
-    def _add(self, card: Any, hands: str) -> None:
-        try:
-            name = name_of(card)
-        except TypeError:
-            return
-        if not names.find(name, [*self._numbers, *self._cards]):
-            self._cards[name] = (card, hands)
+        self._burdens = {names.fold(name) for name in author.burdens}
+        self._cards = _by_name([*_dealt_cards(table), *author._cards.values()], self._numbers)
+        can_give = overrides(type(author), "give")
+        self.cards = [*self._numbers, *(self._cards if can_give else ())]
+        self.cards_needing_give = [] if can_give else list(self._cards)
 
     def is_burden(self, name: str) -> bool:
         """A number may well count wounds or debts, so only a card is expected to help."""
-        return name in self._numbers or names.find(name, self._author.burdens) is not None
+        return name in self._numbers or not self._burdens.isdisjoint(
+            map(names.fold, (name, name_of(self._cards[name])))
+        )
 
     def give(self, table: State, seat: int, name: str, count: int) -> None:
         if name in self._numbers:
             getattr(table, self._numbers[name])[seat] += count
             return
-        card, hands = self._cards[name]
         for _ in range(count):
-            if overrides(type(self._author), "give"):
-                self._author.give(table, seat, copy.deepcopy(card))
-            else:
-                getattr(table, hands)[seat].append(copy.deepcopy(card))
+            self._author.give(table, seat, copy.deepcopy(self._cards[name]))
+
+
+def _by_name(cards: list[Any], taken: Iterable[str]) -> dict[str, Any]:
+    """Each distinct card that has a name. Unlike cards of one name are numbered, as their actions are."""
+    found, faces, counts = {}, set(), collections.Counter(map(names.fold, taken))
+    numbers = set(counts)
+    for card in cards:
+        try:
+            name, face = label_of(card) if isinstance(card, Card) else name_of(card), as_text(card)
+        except TypeError:
+            continue
+        if face not in faces and (key := names.fold(name)) not in numbers:
+            faces.add(face)
+            counts[key] += 1
+            found[name if counts[key] == 1 else f"{name} ({counts[key]})"] = card
+    return found
 
 
 def _is_number(value: object) -> bool:
@@ -71,12 +77,15 @@ def _is_countable(value: object) -> bool:
     return isinstance(value, numbers.Real | Sized) and not isinstance(value, str | dict)
 
 
-def _deck_of(table: State, hands: list[Pile]) -> list[Any]:
-    """The cards on the table that look, from behind, like those in these hands."""
-    copies = Memo()
-    copy_state(table, table.rng, copies)
-    held = {table._backs.get(card_key(card)) for hand in hands for card in hand}
-    held = held or (set(table._backs.values()) if len(set(table._backs.values())) == 1 else set())
-    piles = [pile for pile in copies.twins() if type(pile) in (Pile, Row) and pile.back == hands[0].back]
-    cards = [card for pile in piles for card in pile if table._backs.get(card_key(card)) in held]
-    return sorted(cards, key=lambda card: (card if type(card) is int else 0, as_text(card)))
+def _dealt_cards(table: State) -> list[Any]:
+    """The cards that look, from behind, like those in the hands; or all, while the hands are empty."""
+    piles = [pile for pile in Survey(table, False).piles if pile.back != ROLE_BACK]
+    hands = [pile for pile in piles if is_hand(pile)]
+    backs = {hand.back or table._backs.get(card_key(card)) for hand in hands for card in hand}
+    cards = {
+        id(card): card
+        for pile in (piles if hands else ())
+        for card in pile
+        if card is not None and (not backs or (pile.back or table._backs.get(card_key(card))) in backs)
+    }
+    return sorted(cards.values(), key=lambda card: (card if type(card) is int else 0, as_text(card)))

@@ -31,17 +31,23 @@ def pyspiel() -> Any:
 @functools.cache
 def game_type(name: str) -> Any:
     """What OpenSpiel declares about the game that a typed name stands for."""
-    library = pyspiel()
-    if names.fold(name).startswith("python_"):  # the games written in Python register when they are imported
-        with silenced():
-            importlib.import_module("open_spiel.python.games")
-    known = {kind.short_name: kind for kind in library.registered_games()}
+    _register(name)
+    known = {kind.short_name: kind for kind in pyspiel().registered_games()}
     hint = "Give its parameters with --set KEY=VALUE." if "(" in name else ""
     return known[names.pick(name, sorted(known), "OpenSpiel game", hint)]
 
 
+def _register(text: str) -> None:
+    """The games written in Python register when they are imported. One may be named inside another's parameter."""
+    pyspiel()
+    if "python_" in names.fold(text):
+        with silenced():
+            importlib.import_module("open_spiel.python.games")
+
+
 def load(name: str, parameters: Mapping[str, Any]) -> Any:
     """A parameter that is itself a game is given as OpenSpiel writes it: `goofspiel(num_cards=4)`."""
+    _register(str(parameters))
     declared, parse = game_type(name).parameter_specification, pyspiel().game_parameters_from_string
     given = {key: parse(value) if isinstance(declared[key], dict) else value for key, value in parameters.items()}
     return pyspiel().load_game(name, given)

@@ -1,0 +1,58 @@
+"""What holds for the whole of a command, from before it loads a user's file."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import pickle
+from collections.abc import Callable, Iterator
+from typing import Concatenate, ParamSpec, TypeVar
+
+from simcli import data_files, files, global_state, hashing, watchdog
+from simcli.batch import description
+from simcli.batch.executors import Workers
+from simcli.batch.experiment import Experiment
+from simcli.batch.plan import Plan
+from simcli.batch.worker import Describing
+from simcli.commands.delivery import Delivery
+from simcli.errors import RulesError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Execute = Callable[Concatenate[Experiment, Delivery, P], T]
+
+
+def command(execute: Execute[P, T]) -> Execute[P, T]:
+    @functools.wraps(execute)
+    def scoped(experiment: Experiment, delivery: Delivery, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        with scope(delivery):
+            return execute(experiment, delivery, *arguments, **keywords)
+
+    return scoped
+
+
+@contextlib.contextmanager
+def scope(delivery: Delivery) -> Iterator[None]:
+    global_state.forget()
+    data_files.start_command()
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(data_files.recording())
+        stack.callback(files.INPUTS.reset, files.INPUTS.set([]))
+        if delivery.uses_workers:
+            stack.callback(watchdog.SECONDS.reset, watchdog.SECONDS.set(delivery.move_seconds()))
+            if not hashing.is_fixed():
+                worker = stack.enter_context(contextlib.closing(Workers(1)))
+                describe = functools.partial(_described_by, worker)
+                stack.callback(description.DESCRIBER.reset, description.DESCRIBER.set(describe))
+        yield
+
+
+def _described_by(worker: Workers, plan: Plan) -> description.Description:
+    """This process may order a set otherwise than the workers do, and a user's columns and options may follow a set."""
+    (chunk,) = worker.run([Describing(pickle.dumps(plan), 1, 0, False, watchdog.SECONDS.get())])
+    if chunk.failure is not None:
+        raise RulesError(chunk.failure.message)
+    if isinstance(chunk.story, Exception):
+        raise chunk.story
+    described: description.Description = chunk.story
+    return described
