@@ -247,8 +247,8 @@ def restore_first_seen() -> None:
 
 def advice(changed: list[str]) -> str:
     return (
-        f"Playing has changed {names.listing(changed[:MOST_NAMED])}. Keep all that changes on the state, and let setup "
-        "make its own copy of a list, a dict or a card, with copy.deepcopy."
+        f"Playing has changed {names.listing([*dict.fromkeys(changed)][:MOST_NAMED])}. Keep all that changes on the "
+        "state, and let setup make its own copy of a list, a dict or a card, with copy.deepcopy."
     )
 
 

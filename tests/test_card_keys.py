@@ -1,6 +1,9 @@
 """Every command reaches the keys of a card sheet, whatever the cards are called."""
 
 import csv
+import os
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -61,3 +64,10 @@ def test_compare_and_check_take_card_keys(game):
     assert "card.E=mc2.cost" in printed
     assert "card.E=mc2.flying" in printed
     cli("check", game, "--random-rules", "-n", 1, "--set", "game.max_rounds=4")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp850", "ascii", "utf-8"])
+def test_printed_rules_read_back_under_any_console_encoding(game, encoding):
+    command = [sys.executable, "-m", "simcli", "rules", game, "--set", "card.A.rules_text=Łucznik é 🪵"]
+    Path("r.toml").write_bytes(subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": encoding}))
+    assert simcli.load_game(game, rules="r.toml").rules["card.A.rules_text"] == "Łucznik é 🪵"

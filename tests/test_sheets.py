@@ -182,3 +182,118 @@ def test_a_deck_follows_the_counts_in_force():
     assert sheet(CLEAN).deck({"card.Knight.count": 0}) == ["Élan"]
     with pytest.raises(InputError, match="100,001 cards"):
         sheet(CLEAN).deck({"card.Knight.count": 100_000})
+
+
+@pytest.mark.parametrize(
+    ("content", "deck"),
+    [
+        ("Name,Cost,Count\nA,3,4\nB,2,3\nTotal cards,,7", "AAAABBB"),
+        ("Name,Cost,Count\nA,3,4\nB,1,2\n\nTotal,4,6\nAverage,2,3", "AAAABB"),
+        ("Name,Count\nA,1\nB,2\nSubtotal,3\nC,2\nSubtotal,2\nGrand total,5", "ABBCC"),
+        ("Name,Count\nTotal,3\nA,1\nB,2", "ABB"),
+        ("Name,Cost\nA,1\nB,2\nC,3", "ABC"),
+        ("Name,Amount\nA,2\nB,1", "AAB"),
+        ("Name,Amount,Qty\nA,9,2\nB,9,1", "AAB"),
+        ("label,item-count,power\nA,2,1\nB,0,2", "AA"),
+        ("Name,# in deck (count),Count (number)\nA,2,9\nB,1,9", "AAB"),
+        ("Name;Anzahl\nA;2\nB;1", "AAB"),
+        ("Cost,Unit (name),Name\n3,A,x\n3,B,y", "AB"),
+        ("#,Name\n1,A\n2,B", "AB"),
+        ("Qty,Unit\n2,A\n1,B", "AAB"),
+        ("Name,Cost\nA,1\nA,1\nB,5", "AAB"),
+        ("Quest,Box,1,2,3\nA,base,5,3,1\nB,base,4,2,0", "AB"),
+        ("Quest (name),1,2\nA,5,3\nB,4,2", "AB"),
+        ("Name,Flying\nA,\nB,x", "AB"),
+    ],
+)
+def test_the_deck_is_the_one_that_the_designer_sees(content, deck):
+    assert "".join(sheet(content).deck({})) == deck
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Name,Cost,Count\nA,3,4\nB,8,", "line 3: Count is empty.* Write 0 or 1"),
+        ("Name,Cost\nCreatures,\nA,3\nSpells,\nB,1", "line 2: 'Creatures' stands alone"),
+        ("Name,Cost,Count\nA,3,4\nB,2,3\nRazem,,7", "line 4: 'Razem' may be a card, or may sum up"),
+        ("Name,Cost,Count\nA,3,4\nB,2,3\nTotal cards,,9", "line 4: 'Total cards' is not the sum"),
+        ("Name,Cost,Count\nA,3,4\nB,1,2\nTotal,4,6\nSchnitt,2,3", "line 5: 'Schnitt' is below the total"),
+        ("Name,Cost,Swims\n,,67%\nA,2,X", "line 2: .* To skip the row, write '# note' in its first cell"),
+        ("Name,Dice count\nA,2\nB,1", r"'Dice count \(count\)'. If not, call it 'Dice count \(number\)'"),
+        ("Name,Number\nA,2\nB,1", "may say how often each card is in the deck"),
+        ("Name,Power/Toughness\nA,1/2\nB,2/3", "'1/2' could be a fraction, or two numbers"),
+        ("Name,Stats\nA,3/2\nB,1/4", "could be a fraction, or two numbers"),
+        ("Name,Stats\nA,2\nB,5/5", "line 3: Stats: '5/5' could be a fraction"),
+        ("Name;Cost\r\nŁucznik;3\r\nKsiążę;2\r\n".encode("cp1250"), "save it as UTF-8"),
+        ("Name;Cost\r\nРыцарь;3\r\nДракон;2\r\n".encode("cp1251"), "save it as UTF-8"),  # noqa: RUF001
+    ],
+    ids=lambda value: repr(value[-16:]),
+)
+def test_a_sheet_that_could_mean_two_decks_is_refused_with_the_remedy(content, message):
+    with pytest.raises(InputError, match=message):
+        sheet(content)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_short_sheets_in_the_usual_encodings_read_exactly(encoding):
+    for name in ("Élan", "Größe", "Señor", "Château", "Œuvre", "Þór", "Coração", "Orc – chief", "Café™", "£3 bribe"):  # noqa: RUF001
+        assert sheet(f"Name;Cost\r\n{name};2\r\n".encode(encoding)).deck({}) == [name]
+
+
+def test_cards_need_no_names_and_headers_no_letters():
+    assert [(card.tier, card.clay) for card in sheet("Tier,Clay\n1,2\n1,0\n1,0\n2,4").deck({})] == [
+        *[(1, 2), (1, 0), (1, 0), (2, 4)]
+    ]
+    assert [(card, card.rank) for card in sheet("Rank,Points\n1,5\n2,0").deck({})] == [("1", 1), ("2", 2)]
+    (card,) = sheet("Name,🪵,Cost 🐟,Cost 🪵,%,2\nRaft,3,0,4,40,7").deck({})
+    assert (card.wood, card.cost_fish, card.cost_wood, card.percent) == (3, 0, 4, 40)
+    assert (getattr(card, "🪵"), getattr(card, "2")) == (3, 7)
+
+
+def test_unlike_cards_of_one_name_equal_that_name_but_not_each_other():
+    first, calm, _, second = sheet("Name,Qty,Slot\nStorm,1,4\nCalm,2,5\nStorm,1,9").deck({"card.Storm (2).slot": 7})
+    assert first == "Storm" == second != first != calm and (first.slot, second.slot) == (4, 7)
+    assert pickle.loads(pickle.dumps(second)) == second
+
+
+def test_accountants_zeros_and_marked_fractions_are_numbers():
+    assert [card["cost"] for card in read("Name,Cost\nA, $3.00 \nB, $-   \nC, $-   \nD, $(2.00)")] == [3, 0, 0, -2]
+    assert [card["odds"] for card in read("Name,Odds (decimal)\nA,2/4\nB,5/5")] == [0.5, 1]
+
+
+def test_a_text_that_may_mean_no_is_no_condition():
+    words = "Name,Flying,Kind,Power\nA,nee,elf,-\nB,ja,orc,fly\nC,nee,imp,swim"
+    knight, *_ = sheet(words).deck({})
+    for cell in (knight.flying, knight.power):
+        with pytest.raises(ValueError, match=r"used as a condition.*\(flag\)"):
+            bool(cell)
+    assert knight.flying == "nee" and knight.kind
+    assert [card["flying"] for card in read(words.replace("Flying", "Flying (flag)"))] == [False, True, False]
+    assert sheet(words.replace("Flying", "Flying (text)")).deck({})[0].flying
+
+
+def test_a_workbook_is_read_as_it_looks():
+    def merge(*ranges):
+        return lambda book: [book.active.merge_cells(each) for each in ranges]
+
+    rows = [["My cards"], ["Name", "Attack", "Defence"], ["Creatures"], ["Knight", 3], ["Orc", 1, 2]]
+    cards = read(workbook(rows, merge("A1:C1", "A3:C3", "B4:C4")), "c.xlsx")
+    assert [list(card.values()) for card in cards] == [["Knight", 3, 3], ["Orc", 1, 2]]
+
+    def hide(book):
+        book.active.row_dimensions[3].hidden = True
+
+    def strike(book):
+        book.active["A3"].font = openpyxl.styles.Font(strike=True)
+
+    for change, how in ((hide, "hidden"), (strike, "struck through")):
+        with pytest.raises(InputError, match=f"line 3: The row of 'Élan' is {how}"):
+            sheet(workbook(ROWS, change), "c.xlsx")
+
+
+def test_a_strict_open_xml_workbook_reads_like_any_other():
+    edits = [
+        (f"http://schemas.openxmlformats.org/{part}/2006/".encode(), f"http://purl.oclc.org/ooxml/{part}/".encode())
+        for part in ("spreadsheetml", "officeDocument")
+    ]
+    assert read(workbook(ROWS, edits=edits), "c.xlsx") == CARDS

@@ -42,11 +42,13 @@ def test_holm_agrees_with_statsmodels():
         assert holm(p_values) == multipletests(p_values, method="holm")[0].tolist()
 
 
-def test_a_mean_gets_students_interval_and_the_median_its_order_statistics():
+def test_a_mean_gets_students_interval_widened_for_its_skew_and_the_median_its_order_statistics():
     lottery = Lottery([1, 1], [1, 1], players="rush,turtle", fixed_seats=True)
     rows = lottery.rows(np.random.default_rng(1), 101)
     summary, rounds = Summary.of(tally_of(lottery, rows), Totals(), True), rows.of_games("rounds")
-    assert summary.game_means["rounds"].bounds() == pytest.approx(stats.ttest_1samp(rounds, 0).confidence_interval())
+    student, mean = stats.ttest_1samp(rounds, 0).confidence_interval(), summary.game_means["rounds"]
+    widening = np.sqrt(1 + (stats.t.ppf(0.975, 100) * stats.skew(rounds) / 101) ** 2 * 100)
+    assert (mean.value, mean.margin) == pytest.approx((rounds.mean(), widening * (student.high - rounds.mean())))
     median, expected = summary.median_rounds, stats.quantile_test(rounds).confidence_interval()
     assert (median.value, median.low, median.high) == (np.median(rounds), expected.low, expected.high)
 
@@ -97,7 +99,7 @@ def test_intervals_keep_a_width_at_0_and_100_percent():
     assert summary.seats[0].bounds() == pytest.approx((1 - edge, 1), abs=5e-4)
     assert summary.seats[1].bounds() == pytest.approx((0, edge), abs=5e-4)
     rush = summary.strategies["rush"]  # exactly a quarter, since it has seat 1 in a quarter of the games
-    assert rush.low < 0.25 < rush.high < 0.25 + edge
+    assert rush.low < 0.25 < rush.high < 0.25 + 1.1 * edge
 
 
 def test_fair_seats_are_rarely_called_uneven_and_unfair_ones_are():

@@ -98,16 +98,25 @@ def games_end(trial: Trial) -> None:
 
 def games_leave_nothing_behind(trial: Trial) -> None:
     """Nothing outlives a game and changes the next. A cache that changes no game is fine."""
-    if changed := trial.before.changed():
-        state = trial.game.new_state(trial.seed)
-        again: list[int] = []
-        try:
-            is_same = _summary(play_randomly(state, Rng(trial.seed + 1), again)) == trial.result
-        except Exception:  # which the first playing did not raise
-            is_same = False
-        trial.before.restore()
-        cause = f"something outlives it, so that it goes another way the next time. {global_state.advice(changed)}"
-        _require(is_same and again == trial.actions, cause)
+    rules = trial.game.user_object()
+    first = global_state.first_seen(type(rules))
+    if changed := first.changed() + trial.before.changed():
+        with global_state.unchanged(rules):
+            after_itself = _plays_the_same(trial)
+            trial.before.restore()
+            first.restore()
+            as_the_first = _plays_the_same(trial)
+        cause = f"something outlives a game, so that this one goes another way. {global_state.advice(changed)}"
+        _require(after_itself and as_the_first, cause)
+
+
+def _plays_the_same(trial: Trial) -> bool:
+    actions: list[int] = []
+    try:
+        state = play_randomly(trial.game.new_state(trial.seed), Rng(trial.seed + 1), actions)
+    except Exception:  # which the first playing did not raise
+        return False
+    return (actions, _summary(state)) == (trial.actions, trial.result)
 
 
 def seeds_repeat(trial: Trial) -> None:

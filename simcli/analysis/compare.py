@@ -9,6 +9,7 @@ from typing import Any
 from simcli.analysis.estimate import Estimate, holm, holm_levels, json_number
 from simcli.analysis.measures import Measure
 from simcli.analysis.moments import Moments
+from simcli.analysis.openness import Obstacle
 from simcli.analysis.tally import Tally
 from simcli.batch.lab import Lab
 
@@ -22,6 +23,7 @@ class Difference:
     after: Estimate
     change: Estimate  # its interval is widened by Holm's correction
     significant: bool = False
+    could_differ: bool = True  # False if the games could not have shown a change
 
     @property
     def verdict(self) -> str:
@@ -29,7 +31,7 @@ class Difference:
         matters = self.measure.matters(self.before.value)
         if self.significant and abs(self.change.value) >= matters:
             return "changed"
-        if -matters <= self.change.low and self.change.high <= matters:
+        if self.could_differ and -matters <= self.change.low and self.change.high <= matters:
             return "slightly" if self.significant else "same"
         return "inconclusive"
 
@@ -48,6 +50,7 @@ class Difference:
 class Comparison:
     games: int
     differences: list[Difference]
+    obstacle: Obstacle | None = None  # why no win rate is called the same
 
     def as_json(self) -> dict[str, Any]:
         return {"games": self.games, "differences": [difference.as_json() for difference in self.differences]}
@@ -72,6 +75,8 @@ def measure(lab: Lab) -> Comparison:
     # What never happened on one side cannot be compared. A detail that no game changed is not worth a test.
     found = [each for each in found if each.change.known]
     found = [each for each in found if each.measure.is_main or each.change.value or each.change.variance > 1e-18]
+    obstacle = tallies[0].openness.for_sides or tallies[1].openness.for_sides
+    found = [replace(each, could_differ=not (obstacle and each.measure.is_win_rate)) for each in found]
     p_values = [each.change.p_value() for each in found]
     return Comparison(
         tallies[0].games,
@@ -79,7 +84,13 @@ def measure(lab: Lab) -> Comparison:
             replace(each, change=replace(each.change, level=level), significant=significant)
             for each, level, significant in zip(found, holm_levels(p_values), holm(p_values), strict=True)
         ],
+        obstacle,
     )
+
+
+def _size_of_a_change(mean: Estimate) -> float:
+    """By how much a game may differ, if only a few do: by a rare event, or by the usual gap between two games."""
+    return max(mean.ceiling, math.sqrt(2 * mean.variance * mean.pairs)) if mean.pairs else 0.0
 
 
 def _difference(each: Measure, at: int, paired: Moments, first: Tally, second: Tally) -> Difference:
@@ -96,5 +107,5 @@ def _difference(each: Measure, at: int, paired: Moments, first: Tally, second: T
     if each.is_rate:
         change = replace(change, pairs=games, ceiling=max(before.ceiling, after.ceiling))
     else:
-        change = change.unless_alike(games, max(abs(before.value), abs(after.value)))
+        change = change.allowing_for(games, max(map(_size_of_a_change, (before, after))))
     return Difference(each, before, after, change)

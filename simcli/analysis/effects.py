@@ -28,6 +28,7 @@ class Observed:
     estimate: Estimate
     residuals: Array  # what each slice of the games adds to its error
     scale: int  # the seats, if it was multiplied by them or divided by its fair share; else 1
+    could_differ: bool = True  # False if the cell's games could not have shown a change
 
 
 @dataclass(frozen=True)
@@ -99,13 +100,13 @@ def _of_measure(
     values, residuals, rarest = np.full(len(cells), np.nan), np.zeros((len(cells), slices)), np.zeros(len(cells))
     for at, each in usable.items():
         values[at], residuals[at] = each.estimate.value, each.residuals
-        games = each.estimate.trials or each.estimate.pairs  # of a rate, or of a mean of games that were all alike
+        games = each.estimate.trials or each.estimate.pairs  # of a rate, or of a mean
         rarest[at] = each.estimate.ceiling / games if games else 0.0  # the weight of one game that differs
     covariance = residuals @ residuals.T * slices / max(1, slices - 1)
     freedom = max(1.0, min(slices - 1, *(each.estimate.freedom for each in usable.values())))
     scaled = any(each.scale > 1 for each in usable.values())
     matters = measure.matters(float(np.nanmean(values))) * (USUAL_SEATS if scaled else 1)
-    z = quantile(LEVEL, freedom)
+    z, could_differ = quantile(LEVEL, freedom), all(each.could_differ for each in usable.values())
 
     found = []
     for key, pairs in neighbours.items():
@@ -128,7 +129,7 @@ def _of_measure(
                 estimates=(usable[ends[0]].estimate, usable[ends[1]].estimate),
                 change=replace(change, pairs=1 / float(weights[best])) if weights[best] else change,
                 matters=matters,
-                flat=bool((np.abs(changes) + margins <= matters).all()),
+                flat=could_differ and bool((np.abs(changes) + margins <= matters).all()),
                 pairs=len(first),
             )
         )

@@ -10,6 +10,7 @@ from scipy import special
 
 LEVEL = 0.95
 ALPHA = 0.05
+LARGEST_Z = 1_000.0
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,9 @@ class Estimate:
 
     That is Wilson's formula with the measured variance in place of p(1 - p)/n. It is Wilson's own interval for
     independent trials, narrows when the design takes noise out, and keeps its width at 0% and 100%.
-    Given `pairs`, it is a difference of rates on the same deals. Its interval then keeps about the width of Tango's
-    even if no pair differed.
+    Given `pairs`, the variance is padded with that of z*z further games, out of so many, that differ by `ceiling`.
+    That allows for rare events which did not come up. A difference of rates on the same deals then keeps about the
+    width of Tango's interval even if no pair differed.
     """
 
     value: float
@@ -56,18 +58,24 @@ class Estimate:
 
     def bounds(self, level: float | None = None) -> tuple[float, float]:
         """NaN where there are too few games to say."""
-        z = quantile(level or self.level, self.freedom)
+        return self._reach(quantile(level or self.level, self.freedom))
+
+    def _reach(self, z: float) -> tuple[float, float]:
         if not self.trials:
             half = z * math.sqrt(self.padded_variance(z))
             return self.value - half, self.value + half
-        rate, pull = self.value / self.ceiling, z * z / self.trials
-        centre = (rate + pull / 2) / (1 + pull)
-        half = z * math.sqrt(self.variance / self.ceiling**2 + pull / (4 * self.trials)) / (1 + pull)
+        rate, variance, pull = self.value / self.ceiling, self.variance / self.ceiling**2, z * z / self.trials
+        # Wilson's formula leans towards a half, since that is where unseen events would move a rate. But as far as the
+        # seating settles the result, they could move it either way: that part of the lean becomes width.
+        binomial = rate * (1 - rate) / self.trials
+        by_chance = min(1.0, variance / binomial) if binomial > 1e-15 else 1.0
+        lean = pull * by_chance
+        centre = (rate + lean / 2) / (1 + lean)
+        half = z * math.sqrt(variance + (1 - 0.75 * by_chance) * pull / self.trials) / (1 + lean)
         low, high = max(0.0, centre - half), min(1.0, centre + half)
         return min(self.value, low * self.ceiling), max(self.value, high * self.ceiling)
 
     def padded_variance(self, z: float) -> float:
-        """The variance, plus for a difference of rates that of z*z further pairs that differ."""
         return self.variance + ((z * self.ceiling / self.pairs) ** 2 if self.pairs else 0.0)
 
     def p_value(self, null: float = 0.0) -> float:
@@ -75,19 +83,28 @@ class Estimate:
         gap = null - self.value
         if math.isnan(gap) or math.isnan(self.variance) or abs(gap) < 1e-12:
             return 1.0
+        if self.trials and not self.pairs:
+            return 2 * float(special.stdtr(self.freedom, -self._z_to_reach(null)))
         spread = self.variance
         if self.pairs:  # `bounds`, solved for z
             spread = (spread + math.sqrt(spread**2 + (2 * gap * self.ceiling / self.pairs) ** 2)) / 2
-        elif self.trials:
-            rate, gap, variance = null / self.ceiling, gap / self.ceiling, self.variance / self.ceiling**2
-            linear = variance - gap * (2 * rate - 1) / self.trials
-            square = max(0.0, rate * (1 - rate)) / self.trials**2
-            spread = (linear + math.sqrt(linear**2 + 4 * square * gap**2)) / 2
         return 2 * float(special.stdtr(self.freedom, -abs(gap) / math.sqrt(spread))) if spread > 0 else 0.0
 
-    def unless_alike(self, games: float, size: float) -> Estimate:
-        """A mean of games that were all alike gets the margin of a few more that differ by `size`."""
-        return replace(self, pairs=games, ceiling=abs(size)) if self.variance <= (1e-9 * size) ** 2 else self
+    def _z_to_reach(self, null: float) -> float:
+        """By bisection."""
+        near, far = 0.0, LARGEST_Z
+        for _ in range(50):
+            low, high = self._reach(z := (near + far) / 2)
+            near, far = (near, z) if low <= null <= high else (z, far)
+        return far
+
+    def allowing_for(self, games: float, size: float) -> Estimate:
+        """A mean of `games`, with the margin of a few more that differ by `size`.
+
+        If they were all alike, nothing shows how large such an event would be. It is taken to be the mean, or 1.
+        """
+        is_alike = self.variance <= (1e-9 * max(size, abs(self.value))) ** 2
+        return replace(self, pairs=games, ceiling=max(size, abs(self.value), 1.0) if is_alike else size)
 
     def scaled(self, factor: float) -> Estimate:
         return replace(

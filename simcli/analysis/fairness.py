@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from simcli.analysis.estimate import Estimate, holm, json_number
 from simcli.analysis.measures import MATTERS
+from simcli.analysis.openness import Obstacle
 from simcli.analysis.tally import Tally
 
 KINDS = ("seat", "role", "team")
@@ -20,6 +21,7 @@ class Advantage:
     fair_share: float
     multiple: Estimate  # its wins over its fair share
     significant: bool = False  # whether that differs from 1
+    could_differ: bool = True  # False if the games could not have shown an advantage
 
     @property
     def gap(self) -> float:
@@ -31,7 +33,7 @@ class Advantage:
         if self.significant and abs(self.gap) >= MATTERS:
             return "above" if self.gap > 0 else "below"
         close = self.fair_share - MATTERS <= self.rate.low and self.rate.high <= self.fair_share + MATTERS
-        return "fair" if self.multiple.known and close else "inconclusive"
+        return "fair" if self.multiple.known and close and self.could_differ else "inconclusive"
 
     def as_json(self) -> dict[str, float | None]:
         return {**self.rate.as_json("win_rate"), "fair_share": json_number(self.fair_share)}
@@ -43,6 +45,7 @@ class Fairness:
 
     kind: str
     all: list[Advantage]
+    obstacle: Obstacle | None = None  # why none of them is called fair
 
     def __getitem__(self, subject: str) -> Advantage:
         return {each.subject: each for each in self.all}[subject]
@@ -68,7 +71,8 @@ def judged(tally: Tally) -> dict[str, Fairness]:
     measures = [each for each in tally.measures.all if each.kind in KINDS]
     found = [Advantage(m.subject, tally.estimate(m), tally.fair_share(m), tally.multiple(m)) for m in measures]
     clear = holm([each.multiple.p_value(1.0) for each in found])
-    by_kind = {kind: Fairness(kind, []) for kind in KINDS}
+    obstacle = tally.openness.for_sides
+    by_kind = {kind: Fairness(kind, [], obstacle) for kind in KINDS}
     for measure, each, significant in zip(measures, found, clear, strict=True):
-        by_kind[measure.kind].all.append(replace(each, significant=significant))
+        by_kind[measure.kind].all.append(replace(each, significant=significant, could_differ=obstacle is None))
     return by_kind

@@ -29,9 +29,14 @@ class Moments:
         self.sums = np.zeros((quantities, cycle, measures))
         self._products = np.zeros((len(self._pairs), cycle, measures))
         self._nonzero = np.zeros((quantities // 2, cycle, measures))  # of the denominators, which are the odd ones
+        self._origin = np.full(
+            measures, np.nan
+        )  # a value of each measure, from which powers are taken without overflow
+        self._powers = np.zeros((3, measures))  # the first three, of each game's first quantity over its second
 
     def add(self, first: int, quantities: Sequence[Array]) -> None:
         """Each quantity is an array by game and measure, from game number `first` on."""
+        self._add_powers(*quantities[:2])
         for games, seatings in self._laps(first, len(quantities[0])):
             width = seatings.stop - seatings.start
             count = (games.stop - games.start) // width
@@ -43,6 +48,29 @@ class Moments:
                 self._nonzero[index, seatings] += np.add.reduce(values != 0, axis=0, dtype=np.int32)
             for index, (left, right) in enumerate(self._pairs):
                 self._products[index, seatings] += np.einsum("lsm,lsm->sm", laps[left], laps[right])
+
+    def _add_powers(self, top: Array, bottom: Array) -> None:
+        counted = bottom != 0
+        values = np.divide(top, bottom, out=np.zeros(top.shape), where=counted)
+        if len(new := np.flatnonzero(np.isnan(self._origin) & counted.any(axis=0))):
+            self._origin[new] = values[counted[:, new].argmax(axis=0), new]
+        values -= np.nan_to_num(self._origin)
+        values *= counted
+        squares = values * values
+        self._powers += [values.sum(axis=0), squares.sum(axis=0), np.einsum("gm,gm->m", squares, values)]
+
+    def _size_of_rare_events(self, measure: int, games: float, variance: float) -> float:
+        """How far from a mean the games lie that are too rare to have shown their full weight.
+
+        The third moment over the second is 0 for a bell curve, and the size of the event where most games have none.
+        As far as the seating settles a measure, a rare game may also get the usual value of another seating.
+        """
+        first, second, third = (self._powers[:, measure] / games).tolist()
+        spread = second - first**2
+        if not spread > 1e-12 * second:
+            return 0.0
+        skew = (third - 3 * first * second + 2 * first**3) / spread
+        return math.sqrt(skew**2 + 4 * max(0.0, spread - variance * games))
 
     def _laps(self, first: int, games: int) -> list[tuple[slice, slice]]:
         """Runs of games that each go through a run of seatings, once or several times."""
@@ -107,4 +135,5 @@ class Moments:
         freedom = min(freedom, games - 1)
         if is_rate:
             return Estimate(value, variance / bottom**2, freedom, games, games / bottom)
-        return Estimate(value, variance / bottom**2, freedom).unless_alike(games, value)
+        size = self._size_of_rare_events(measure, games, variance / bottom**2)
+        return Estimate(value, variance / bottom**2, freedom).allowing_for(games, size)

@@ -128,6 +128,7 @@ class Summary:
         """Strategy, round, how many of its players began that round, and the mean of each measure among them."""
         about = self.description
         sums = np.reshape(self.totals.rounds, (-1, len(about.strategies), 1 + len(about.round_measures), 3))
+        never_negative = {name for at, name in enumerate(about.round_measures, 1) if (sums[:, :, at, 0] >= 0).all()}
         result = []
         for at, strategy in enumerate(about.strategies):
             for number, ((games, x, xx), *measures) in enumerate(sums[:, at].tolist(), 1):
@@ -136,7 +137,9 @@ class Summary:
                     mean = y / x if games else math.nan
                     squares = max(0.0, yy - 2 * mean * xy + mean**2 * xx)
                     variance = squares * games / (games - 1) / x**2 if games > 1 else math.nan
-                    means[name] = Estimate(mean, variance, max(1.0, games - 1))
+                    # If no value is below 0, the variance over the mean is the size of a rare event.
+                    size = max(1.0, squares / y) if 0 < yy <= y * y and name in never_negative else 1.0
+                    means[name] = Estimate(mean, variance, max(1.0, games - 1)).allowing_for(games, size)
                 if games:
                     result.append((strategy, number, int(x), means))
         return result
@@ -168,4 +171,5 @@ class Summary:
             },
             "decisions": self.game_means["decisions"].as_json("mean"),
             "repetitive": self.repetitive,
+            "lopsided": self.by_seat.obstacle is not None and self.by_seat.obstacle.best is not None,
         }

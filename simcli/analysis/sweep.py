@@ -14,6 +14,7 @@ from simcli.analysis import grid
 from simcli.analysis.effects import Effect, Observed, effects
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.measures import Measure
+from simcli.analysis.openness import Obstacle
 from simcli.analysis.summary import Summary
 from simcli.analysis.tally import Tally
 from simcli.batch.experiment import check_table
@@ -50,6 +51,11 @@ class Sweep:
     def has_teams(self) -> bool:
         """If so, `by_seats` divides win rates by their fair shares, which differ."""
         return any(cell.summary.description.teams for cell in self.cells)
+
+    @property
+    def obstacle(self) -> Obstacle | None:
+        """Why no win rate is called flat."""
+        return next(filter(None, (cell.summary.by_seat.obstacle for cell in self.cells)), None)
 
     def source(self, cell: Cell, measure: Measure) -> tuple[str, int]:
         """The name of the cell's estimate that stands for a measure, and the factor that makes it comparable."""
@@ -108,7 +114,8 @@ def measure(lab: Lab, setting: Mapping[str, Any], compiled: bool) -> Sweep:
             if (estimate := sweep.comparable(cell, each)) is not None:
                 scale = cell.summary.description.seats if sweep.by_seats and each.is_win_rate else 1
                 name, factor = sweep.source(cell, each)
-                found[at] = Observed(estimate, residuals[at][name] * factor, scale)
+                could_differ = not (each.is_win_rate and cell.summary.by_seat.obstacle)
+                found[at] = Observed(estimate, residuals[at][name] * factor, scale, could_differ)
         return found
 
     return replace(sweep, effects=effects([cell.rules for cell in cells], {each: observed(each) for each in ordered}))

@@ -10,6 +10,7 @@ import numpy as np
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.measures import Measure, Measures, by_strategy
 from simcli.analysis.moments import Labels, Moments
+from simcli.analysis.openness import Openness
 from simcli.batch.description import Description
 from simcli.batch.rows import Array, Rows
 from simcli.core.recorder import GAME_COLUMNS, SEAT_COLUMNS
@@ -22,6 +23,7 @@ class Tally:
         self.description = about = description
         self.measures = Measures(about)
         self.games = 0
+        self.openness = Openness(about)
         self.lengths: collections.Counter[int] = collections.Counter()  # games by their number of rounds
         self._moments = Moments(about.cycle, len(self.measures))
         self._by_strategy = Moments(1, len(about.strategies) * (1 + len(about.seat_measures)))
@@ -33,6 +35,7 @@ class Tally:
         of_players = by_strategy(rows)
         quantities = self.measures.quantities(rows, of_players)
         self.games += len(rows)
+        self.openness.add(rows)
         self._moments.add(rows.first, quantities)
         self._by_strategy.add(rows.first, [part.reshape(len(rows), -1) for part in of_players])
         self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.description.cycle] = rows.of_seats("strategy")

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from simcli import names
-from simcli.analysis.estimate import Estimate, holm, json_number
+from simcli.analysis.estimate import UNKNOWN, Estimate, holm, json_number
 from simcli.analysis.moments import Moments
+from simcli.analysis.openness import Obstacle, Openness
 from simcli.analysis.ratio import Ratio
 from simcli.batch.folder import safe_name
 from simcli.batch.lab import Lab
@@ -56,6 +56,7 @@ class Values:
     cards: dict[str, Estimate]  # the change in that rate
     clear: set[str]  # the cards whose value is significantly not 0
     rates: list[Rate]
+    obstacle: Obstacle | None = None  # why the cards that are not `clear` have no value
 
     @property
     def harmful(self) -> list[str]:
@@ -77,16 +78,20 @@ class Values:
             for rate in self.rates
         ]
         cards = [{"card": card, **value.as_json("value")} for card, value in self.cards.items()]
-        return {"games": self.games, "baseline": self.baseline.as_json("win_rate"), "cards": cards, "rates": rates}
+        return {"games": self.games, "baseline": self.baseline.as_json("win_rate"), "cards": cards, "rates": rates} | {
+            "lopsided": self.obstacle is not None and self.obstacle.best is not None
+        }
 
 
 def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], dict[str, Any]]:
     """A plan without a gift and one for each card, all on the same deals; and what `measure` needs to know."""
     game = plan.build_game()
     about = game.about
+    if not wanted and game.cards_needing_give and set(game.cards) <= {"score"}:
+        raise InputError(game.needs_give())
     if not game.cards:
         raise InputError(f"{about.title} has no cards to give, so there is nothing to value.")
-    cards = list(dict.fromkeys(names.pick(card, game.cards, "card") for card in wanted or game.cards))
+    cards = list(dict.fromkeys(map(game.card_to_give, wanted or game.cards)))
     base = replace(plan, in_turn=not plan.against, measured=False)
     parts = {card: f"{number:02}_{safe_name(card)}" for number, card in enumerate(cards, 1)}
     quoted = [offer for offer in game.offers if offer.give == about.currency and {offer.give, offer.get} <= set(cards)]
@@ -96,6 +101,7 @@ def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], dict[str
         "in_turn": base.in_turn,
         "currency": about.currency,
         "bank": about.bank,
+        "needs_give": game.needs_give() if game.cards_needing_give and not wanted else "",
         "listed": {offer.get: float(offer.rate) for offer in quoted},
     }
 
@@ -105,7 +111,10 @@ def measure(lab: Lab, setting: Mapping[str, Any], without: str = BASELINE) -> Va
     reference = cards.index(currency) if currency in cards else 0
     changes = Moments(len(receivers), len(cards))  # each card's change, beside the currency's
     baseline = Moments(len(receivers), 1)
+    openness = None
     for step in lab.together([without, *setting["cards"].values()]):
+        openness = openness or Openness(step[0].description)
+        openness.add(step[0])
         games = np.arange(len(step[0]))
         seats = receivers[(games + step[0].first - 1) % len(receivers)]
         wins = np.stack([rows.of_seats("win")[games, seats] for rows in step], axis=1)
@@ -130,13 +139,22 @@ def measure(lab: Lab, setting: Mapping[str, Any], without: str = BASELINE) -> Va
     }
     gaps = [ratio.gap(setting["listed"][card]) for card, ratio in ratios.items()]
     significant = holm([estimate.p_value() for estimate in [*values.values(), *gaps]])
+    clear = {card for card, found in zip(cards, significant, strict=False) if found}
+    obstacle = openness.for_cards if openness else None
+    if obstacle is not None:  # then a value near 0 says nothing about its card
+        values = {card: worth if card in clear else UNKNOWN for card, worth in values.items()}
+        ratios = {
+            card: each if {card, currency} <= clear else Ratio(UNKNOWN, UNKNOWN, math.nan)
+            for card, each in ratios.items()
+        }
     return Values(
         games=count,
         baseline=baseline.ratio(0, True, receivers),
         cards=values,
-        clear={card for card, found in zip(cards, significant, strict=False) if found},
+        clear=clear,
         rates=[
             Rate(card, currency, setting["listed"][card], ratio, differs)
             for (card, ratio), differs in zip(ratios.items(), significant[len(cards) :], strict=True)
         ],
+        obstacle=obstacle,
     )

@@ -20,6 +20,7 @@ from simcli.plugins.registry import GAME_BASES
 class Fault:
     message: str
     of_rules: bool = False  # and not of a strategy or the machine
+    spoils_all: bool = False  # the games before it cannot be trusted either
 
 
 class Blame:

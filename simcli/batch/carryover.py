@@ -41,7 +41,7 @@ class Inspector:
                 number, guilty = self._find(table, chunk, suspects, now, rebuild)
             if RULES in guilty:
                 global_state.restore_first_seen()  # or a second try in this process might find nothing left to change
-                return Chunk(chunk.first, 0, failure=Fault(_outliving(kept[RULES], number)))
+                return Chunk(chunk.first, 0, failure=Fault(_outliving(kept[RULES], number), spoils_all=True))
             table.remembering += guilty
         return replace(chunk, remembering=tuple(table.remembering))
 

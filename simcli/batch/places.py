@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from simcli import data_files, names
-from simcli.batch.folder import DATA_FILES, HEADER, TOTALS, Folder, safe_name, stamped
+from simcli.batch.folder import DATA_FILES, HEADER, SPOILT, TOTALS, Folder, safe_name, stamped
 from simcli.batch.lock import locked
 from simcli.batch.remarks import home_of
 from simcli.batch.resume import differences
@@ -76,6 +76,7 @@ def _obstacles(folder: Folder, header: dict[str, Any]) -> list[str]:
         found = differences(folder.header, stamped(header))
         edited = data_files.edited(folder.header.get(DATA_FILES, {}), home_of(header))
         found += [f"the data file {name} was edited" for name in edited]
+        found += ["its games changed one another"] if SPOILT in folder.header else []
         plans = [folder, *(Folder(folder.path / name, {}) for name in folder.parts())]
         least = min(folder.header["games"], max(each.stored_games() for each in plans))
         fewer = f"it holds {names.counted(least, 'game')}, and -n {header['games']} would lose some"

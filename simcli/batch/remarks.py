@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from simcli import data_files
-from simcli.batch.folder import DATA_FILES, REMEMBERING, Folder
+from simcli.batch.folder import DATA_FILES, REMEMBERING, SPOILT, Folder
 from simcli.batch.table import Chunk
-from simcli.errors import SetUpError
+from simcli.errors import PlayError, SetUpError
 
 
 class Remarks:
@@ -22,6 +22,10 @@ class Remarks:
 
     def add(self, chunk: Chunk) -> None:
         """Refuses games that were played on other data than the rest."""
+        if chunk.failure is not None and chunk.failure.spoils_all:
+            if self._folder is not None:
+                self._folder.save(**{SPOILT: chunk.failure.message})
+            raise PlayError(chunk.failure.message)
         before = dict(self._digests), self.remembering
         for path, found in chunk.data_files.items():
             name = data_files.name_of(path, self._home)

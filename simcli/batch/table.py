@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from simcli import global_state
+from simcli import global_state, watchdog
 from simcli.batch.blame import Blame, Fault
 from simcli.batch.cells import csv_text
 from simcli.batch.lineup import NOBODY, Lineup
@@ -60,7 +60,11 @@ class Table:
             global_state.first_seen(kind)
         self.own_state = global_state.Snapshot(game.user_object())
         self.remembering: list[str] = []
-        policies = [[player.policy(game) for _ in range(plan.seats)] for player in lineup.players]
+        try:
+            with watchdog.limited("One move in a trial game"):  # as a search plays, to find the scale of the scores
+                policies = [[player.policy(game) for _ in range(plan.seats)] for player in lineup.players]
+        finally:
+            self.own_state.restore()
         if beacon is not None:
             policies = [[Signalled(policy, seat, beacon) for seat, policy in enumerate(own)] for own in policies]
         handicaps = functools.cache(functools.partial(_handicaps, plan, game))

@@ -59,7 +59,6 @@ class Describing(Task):
     """Its chunk holds no games, and as its `story` the plan's description, or the error that prevents one."""
 
     def play(self) -> Chunk:
-        watchdog.SECONDS.set(self.move_timeout)
         try:
             return Chunk(self.first, 0, story=Description.of(pickle.loads(self.plan)))
         except (InputError, PlayError) as error:
@@ -101,7 +100,9 @@ def main(box: str, parent: int) -> None:
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(orders, tasks), daemon=True).start()
     while True:
-        chunk = perform(tasks.get())
+        task = tasks.get()
+        watchdog.SECONDS.set(task.move_timeout)  # outside the games, which the parent watches
+        chunk = perform(task)
         with contextlib.suppress(OSError, ValueError):
             sys.stderr.flush()
         try:

@@ -6,11 +6,11 @@ import contextlib
 import os
 from collections.abc import Iterator
 
-from simcli.batch.folder import HEADER, REMEMBERING, Folder
+from simcli.batch.folder import HEADER, REMEMBERING, SPOILT, Folder
 from simcli.commands import balance, compare, evolve, run, study, sweep, tournament, tune, value
 from simcli.commands.delivery import Delivery
 from simcli.commands.results import Results
-from simcli.commands.session import name_remembering, present
+from simcli.commands.session import BETWEEN_EQUALS, name_remembering, present, suggest_equals
 from simcli.errors import InputError
 from simcli.report.console import Console
 
@@ -59,8 +59,11 @@ def _perhaps_damaged(folder: Folder) -> Iterator[None]:
 
 def _reopen(folder: Folder) -> run.Played | study.Studied:
     command = str(folder.header.get("command"))
+    if SPOILT in folder.header:
+        raise InputError(f"The games in {folder.path} give no result. {folder.header[SPOILT]}")
     if command != "run" and command not in _ANALYSES:
         raise InputError(f"{folder.path} comes from a command '{command}', which this simcli does not have.")
     reopened = run.reopen(folder) if command == "run" else study.reopen(folder, _ANALYSES[command])
     name_remembering(reopened.document, reopened.data, folder.header.get(REMEMBERING, []))
+    suggest_equals(reopened.document, folder.header.get(BETWEEN_EQUALS))
     return reopened

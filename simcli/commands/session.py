@@ -11,7 +11,7 @@ from typing import Any
 from simcli import files, names
 from simcli.batch import places
 from simcli.batch.experiment import Experiment
-from simcli.batch.folder import HEADER, TOTALS, Folder
+from simcli.batch.folder import HEADER, SPOILT, TOTALS, Folder
 from simcli.batch.lock import BusyError
 from simcli.batch.plan import Plan
 from simcli.batch.remarks import Remarks
@@ -19,13 +19,15 @@ from simcli.batch.resume import object_digests
 from simcli.batch.runner import FailedGameError, Runner
 from simcli.batch.stores import FolderStore
 from simcli.commands.delivery import Delivery
-from simcli.commands.words import replay_command
+from simcli.commands.words import replay_command, with_one_player
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.report.console import Console
 from simcli.report.document import Document
 from simcli.report.publish import PAGE
 from simcli.report.shell import command_line, quoted
+
+BETWEEN_EQUALS = "between_equals"  # the key of a header that holds a command to run instead
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Experiment, Delivery]:
@@ -57,7 +59,7 @@ class Session:
 
         `asked` holds the command's own options, by name: a stored run is resumed only if they are the same.
         """
-        self.delivery = delivery
+        self.delivery, self._plan, self._words = delivery, plan, [command, *map(str, words)]
         self.console = Console(delivery.stream, delivery.json, delivery.quiet)
         self.repeat = command_line([command, *words])
         self.folder: Folder | None = None
@@ -85,7 +87,7 @@ class Session:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         self._held.close()
-        if error is None or self.folder is None or self.folder.header["complete"]:
+        if error is None or self.folder is None or self.folder.header["complete"] or SPOILT in self.folder.header:
             return
         if self.console.games_stored:
             error.add_note(f"The finished games are in {self.folder.path}")
@@ -111,7 +113,10 @@ class Session:
         self._executor.close()
         self.console.close()
         name_remembering(document, data, self._remarks.remembering)
+        between_equals = with_one_player(self._words, self._plan, document.equal_player)
+        suggest_equals(document, between_equals)
         if self.folder is not None:
+            self.folder.header |= {BETWEEN_EQUALS: between_equals} if between_equals else {}
             self.delivery.publish(document, self.folder)
             self.folder.complete()
         _show(document, data, self.folder, self.console, _files_note(self.folder, self.delivery))
@@ -126,6 +131,11 @@ def name_remembering(document: Document, data: dict[str, Any], strategies: list[
             "kept on a class or in a module. These results change with --jobs, and their intervals may be too narrow. "
             "Keep a strategy's memory on self, which is new in each game.",
         )
+
+
+def suggest_equals(document: Document, command: str | None) -> None:
+    if command:
+        document.suggestions.insert(0, ("To play it between equals", command))
 
 
 def present(document: Document, data: dict[str, Any], folder: Folder, console: Console, delivery: Delivery) -> None:

@@ -93,7 +93,7 @@ def _searched(tuner: Tuner) -> dict[str, Any]:
 
 
 def _result(tuner: Tuner, change: dict[str, Any]) -> dict[str, Any]:
-    bench, claims, adapted = tuner.verify(change)
+    bench, claims, adapted, too_weak = tuner.verify(change)
     diagnosis = Diagnosis.of([claim for each in claims.values() for claim in each])
     verdicts = []
     for name, own in claims.items():
@@ -107,9 +107,11 @@ def _result(tuner: Tuner, change: dict[str, Any]) -> dict[str, Any]:
         "was": {key: [rules.values[key], rules.rule(key).meaning] for key in change},
         "verdicts": verdicts,
         "adapted": adapted,
+        "too_weak": too_weak,
         "verified": summary.as_json(),
         "seats": [
-            [seat.stored() for seat in each.tally.of_kind("seat").values()] for each in (tuner.start.line_up, line_up)
+            [seat.stored() for seat in each.tables_for_sides()[0].tally.of_kind("seat").values()]
+            for each in (tuner.start, bench)
         ],
     }
 

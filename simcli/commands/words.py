@@ -39,6 +39,17 @@ def replay_command(plan: Plan, folder: Path, number: int) -> str | None:
     return command_line(["replay", folder, number, *(word for path in paths for word in ("--trust", path))])
 
 
+def with_one_player(words: Sequence[str], plan: Plan, label: str | None) -> str | None:
+    """A command again, with the player of that label in every seat. None if it cannot be typed."""
+    player = next((each for each in plan.players + plan.against if each.label == label), None)
+    if player is None or any(source.kind == "object" for source in plan.sources):
+        return None
+    dropped = ("-p", "--against", "--seats")
+    kept = [word for before, word in zip(["", *words], words, strict=False) if not {before, word} & {*dropped}]
+    kept = [word for word in kept if word != "--fixed-seats"]
+    return command_line([*kept[:2], "-p", player.spec, "--seats", plan.seats, *kept[2:]])
+
+
 def count_words(plan: Plan) -> list[str]:
     return ["-n", str(plan.games), "--seed", str(plan.seed)]
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simcli import names
+from simcli.analysis.balance import BY_KIND
 from simcli.analysis.balance.check import VERDICTS, Claim, Diagnosis
 from simcli.analysis.estimate import Estimate, json_number
 from simcli.analysis.tune.levers import ONE_BY_ONE
@@ -38,7 +39,7 @@ def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any
     sound = [claim for claim in diagnosis.sound if not (claim.kind.endswith("_option") and claim.subject in blamed)]
     sections = [
         Section("What is wrong, gravest first", found, numbered=True),
-        Section("Sound", _grouped(sound, "ruled out for")),
+        Section("Sound", _passed(sound)),
         Section("Inconclusive", _grouped(diagnosis.inconclusive, "too close to call for")),
         Section("Not checked", _grouped(diagnosis.not_checked, "")),
     ]
@@ -68,22 +69,20 @@ def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any
 
 
 def data(diagnosis: Diagnosis, setting: Mapping[str, Any]) -> dict[str, Any]:
-    def entry(claim: Claim, found: bool) -> dict[str, Any]:
-        figure = claim.figure
+    def entry(claim: Claim, verdict: str) -> dict[str, Any]:
+        figure, found = claim.figure, verdict == "findings"
         commands = {"show": _show(claim, setting), "tune": _mend(claim, setting)} if found else {}
         size = figure.estimate.as_json("value") if figure else {}
         return {
             "kind": claim.kind,
             "subject": claim.subject,
-            "message": message(claim, found),
+            "message": _passed([claim])[0].text if verdict == "sound" else message(claim, found),
             **size,
             **claim.details,
             **commands,
         }
 
-    lists = {
-        verdict: [entry(claim, verdict == "findings") for claim in getattr(diagnosis, verdict)] for verdict in VERDICTS
-    }
+    lists = {verdict: [entry(claim, verdict) for claim in getattr(diagnosis, verdict)] for verdict in VERDICTS}
     return {"effort": setting["effort"], "games": setting["games"], **lists}
 
 
@@ -139,6 +138,19 @@ def _mend(claim: Claim, setting: Mapping[str, Any]) -> str:
     vary = setting["remedies"].get(f"{claim.kind} {claim.subject}", [])
     goal = f"no_{claim.kind}" + (f":{claim.subject}" if claim.kind in ONE_BY_ONE else "")
     return command_line(["tune", *setting["words"], "--goal", goal, *vary])
+
+
+def _passed(claims: list[Claim]) -> list[Entry]:
+    """What was tested. These lines name no kind of fault, so that none is mistaken for a finding."""
+    alike: dict[str, list[Claim]] = {}
+    for claim in claims:
+        alike.setdefault(BY_KIND[claim.kind].passed_for(claim), []).append(claim)
+    entries = []
+    for words, group in alike.items():
+        evidence = [message(claim, False) for claim in group if len(group) <= MOST_SPELT_OUT]
+        subjects = ", ".join(claim.subject for claim in group)
+        entries.append(Entry(" ".join([words.replace("{subjects}", subjects), *evidence])))
+    return entries
 
 
 def _grouped(claims: list[Claim], words: str) -> list[Entry]:

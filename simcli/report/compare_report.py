@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from simcli import names
 from simcli.analysis.compare import Comparison, Difference
 from simcli.analysis.measures import MATTERS
+from simcli.analysis.openness import Obstacle
 from simcli.batch.description import Description
 from simcli.report import figures, measure_words, numbers, setup
 from simcli.report.document import SUMMARY_HEADING, Document, Plot, Table
@@ -50,7 +51,8 @@ def document(comparison: Comparison, about: Description, setting: Mapping[str, A
     result.tables = [_table("Who wins, and how games end", main)]
     if details:
         result.tables.append(_table("The details of play that changed most", details[:MOST_DETAILS]))
-    result.findings = _findings(main, details)
+    result.findings = _findings(main, details, comparison.obstacle)
+    result.equal_player = comparison.obstacle.best if comparison.obstacle else None
     result.notes = [
         f"The intervals are widened for making {len(everything)} comparisons at once. A change matters from "
         f"{MATTERS * 100:.0f} points in a rate, or a tenth of a mean.",
@@ -91,10 +93,12 @@ def _verdict(main: Sequence[Difference], details: Sequence[Difference]) -> str:
         )
     if details or any(each.significant for each in main):
         return "The change makes a real difference, but these games do not show one that matters to who wins"
+    if not all(each.could_differ for each in main):
+        return "These games show no difference, but cannot rule one out"
     return "These games show no difference, but are too few to rule one out"
 
 
-def _findings(main: Sequence[Difference], details: Sequence[Difference]) -> list[str]:
+def _findings(main: Sequence[Difference], details: Sequence[Difference], obstacle: Obstacle | None) -> list[str]:
     lines = [_verdict(main, details) + "."]
     changed = [each for each in main if each.verdict == "changed"]
     # The largest of each kind, so that a family of win rates does not crowd out the length of the game.
@@ -105,10 +109,10 @@ def _findings(main: Sequence[Difference], details: Sequence[Difference]) -> list
         (("same", "slightly"), "No change that matters in"),
         (("inconclusive",), "Too few games to say whether it matters for"),
     ):
-        some = [each.measure for each in main if each.verdict in verdicts]
+        some = [each.measure for each in main if each.verdict in verdicts and each.could_differ]
         if some and len(some) < len(main):
             lines.append(f"{opening}: {measure_words.together(some, (each.measure for each in main))}.")
-    return lines
+    return lines + ([obstacle.sentence("that a win rate stays the same")] if obstacle else [])
 
 
 def _plot(main: Sequence[Difference]) -> Plot:

@@ -28,7 +28,7 @@ def title(fairness: Fairness) -> str:
     if fairness.is_even:
         which = "" if len(fairness.played) == len(fairness.all) else " that played"
         return f"Every {fairness.kind}{which} wins within {MATTERS * 100:.0f} points of its fair share"
-    return f"These games do not show whether the {fairness.kind}s are fair"
+    return f"These games {'cannot' if fairness.obstacle else 'do not'} show whether the {fairness.kind}s are fair"
 
 
 def finding(fairness: Fairness) -> str:
@@ -39,7 +39,9 @@ def finding(fairness: Fairness) -> str:
     else:
         shown = [each for way in ("above", "below") for each in [e for e in uneven if e.verdict == way][:1]]
     lines = list(dict.fromkeys(_multiple(fairness, each) for each in shown))
-    if not uneven:
+    if not uneven and fairness.obstacle and any(each.fair_share for each in fairness.played):
+        lines = [fairness.obstacle.sentence(f"whether the {fairness.kind}s are fair")]
+    elif not uneven:
         is_open = not fairness.is_even and any(each.fair_share for each in fairness.played)
         lines.append(title(fairness) + ("; more games may." if is_open else "."))
     if fairness.played and (absent := [each.subject for each in fairness.all if not each.rate.known]):

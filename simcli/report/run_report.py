@@ -26,6 +26,8 @@ def run_document(summary: Summary) -> Document:
     if summary.games:
         document.tables = list(_tables(summary))
         document.findings = run_words.findings(summary)
+        if (obstacle := summary.by_seat.obstacle) and not about.fixed_seats:
+            document.equal_player = obstacle.best
         document.plots = run_plots(summary)
         if about.board_map:
             document.files["board.csv"] = _board(summary, about.board_map)

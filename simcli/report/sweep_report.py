@@ -46,6 +46,9 @@ def document(sweep: Sweep, about: Description, setting: Mapping[str, Any]) -> Do
     ]
     result.findings = [line for key in sweep_words.ranked_keys(sweep) for line in sweep_words.about_key(sweep, key)]
     result.findings = result.findings or ["No two cells differ in just one key, so there is nothing to compare."]
+    if sweep.obstacle:
+        result.findings.append(sweep.obstacle.sentence("that a win rate is flat"))
+        result.equal_player = sweep.obstacle.best
     result.notes = [f"A change matters from {MATTERS * 100:.0f} points in a rate, or a tenth of a mean."]
     if sweep.by_seats:
         scaled = "divided by their fair shares" if sweep.has_teams else "multiplied by the number of seats"

@@ -117,6 +117,8 @@ def _notes(setting: Setting, trials: list[Any]) -> list[str]:
         )
     if setting["adapted"]:
         notes.append(f"Seats, roles and endings were also checked with {setting['adapted']}, adapted to these rules.")
+    elif setting.get("too_weak"):
+        notes.append(f"Only the line-up has tried these rules. {setting['too_weak']}, so it is too weak to be a check.")
     else:
         notes.append("No player that adapts to the rules is at hand, so only the line-up has tried them.")
     if failed := [trial for trial in trials if trial["failure"]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from simcli import names
@@ -45,8 +46,14 @@ def document(values: Values, about: Description, setting: Mapping[str, Any]) -> 
     base = numbers.with_interval(values.baseline, "%")
     rows = [[card, *numbers.parts(value, POINTS, signed=True)] for card, value in values.cards.items()]
     result.tables = [Table(f"What one more card adds to a win rate of {base}", ["card", "change", INTERVAL], rows)]
-    result.findings = [*(_rate_sentence(rate, setting["bank"]) for rate in values.rates), *_card_sentences(values)]
-    result.plots = [_cards_plot(values)]
+    if values.obstacle:
+        result.equal_player = values.obstacle.best
+        result.findings = [values.obstacle.sentence("what a card is worth, unless it is enough to change that")]
+        known = {card: value for card, value in values.cards.items() if value.known}
+        values = replace(values, cards=known, rates=[rate for rate in values.rates if rate.implied.top.known])
+    if values.cards:
+        result.findings += [*(_rate_sentence(rate, setting["bank"]) for rate in values.rates), *_card_sentences(values)]
+        result.plots = [_cards_plot(values)]
     if values.rates:
         rows = [[f"{r.card} per {r.per}", f"{r.listed:.4g}", *_implied_parts(r), r.verdict] for r in values.rates]
         result.tables.append(
@@ -58,6 +65,8 @@ def document(values: Values, about: Description, setting: Mapping[str, Any]) -> 
         "or to other players, may be worth more or less.",
         *(caveat.sentence for caveat in about.caveats),
     ]
+    if setting.get("needs_give"):
+        result.findings.append(f"Only numbers were valued. {setting['needs_give']}")
     if about.teams:
         result.notes.append("A team splits its win, so a value is only the receiver's part of what its team gains.")
     return result
@@ -110,7 +119,7 @@ def _card_sentences(values: Values) -> list[str]:
 
     lines = [f"One more {card} harms its owner: {worth(card)}." for card in values.harmful]
     idle = [card for card, value in values.cards.items() if value.low > -HARM_MATTERS and value.high < HARM_MATTERS]
-    if idle:
+    if idle and not values.obstacle:
         lines.append(f"Worth less than half a point either way: {names.listing(idle)}.")
     best = _best(values)
     return [

@@ -101,9 +101,9 @@ def test_samples_are_uniform_and_keep_decks_apart():
 
 def test_a_hand_that_is_passed_on_changes_its_owner():
     state = simcli.load_game(TwoDecks, seats=2).new_state(3)
-    theirs = state.view(1).hands[1]
+    ours, theirs = state.view(0).hands[0], state.view(1).hands[1]
     state.apply("pass on")
-    assert state.view(0).hands == [theirs, [None]]
+    assert state.view(0).hands == [theirs, ours]  # it remembers the hand that it gave away
 
 
 def test_a_view_is_a_copy_with_blanks():

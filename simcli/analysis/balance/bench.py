@@ -14,8 +14,10 @@ from simcli import names
 from simcli.analysis.balance.effort import Effort
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.moments import Moments
+from simcli.analysis.openness import FEW_WINS
 from simcli.analysis.tally import Tally
 from simcli.api.plain.adapter import PlainGame
+from simcli.batch.description import Description
 from simcli.batch.experiment import MAX_SEED, player_of
 from simcli.batch.folder import safe_name
 from simcli.batch.lab import Lab
@@ -29,7 +31,6 @@ T = TypeVar("T")
 GOOD = 0.6  # a good player wins at least this share of what the best one does
 MOST_GOOD = 3
 MANY_SEARCHED = 500  # games, from which a search in every seat can show an unfair seat
-FEW_WINS = 0.2
 SELDOM_WON = "Too few games are won to tell. Mend the stalemate first."
 PILOT = 60  # games
 STAGES = 100  # seeds that one diagnosis may use
@@ -48,6 +49,11 @@ class Watched:
     leader: Estimate  # the early leader's win rate
     opener: Estimate  # the wins of whoever moved first, over a fair share; unknown if that is always one seat
     undecided: Estimate
+
+    @property
+    def is_lopsided(self) -> bool:
+        obstacle = self.tally.openness.for_sides
+        return obstacle is not None and obstacle.best is not None
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,10 @@ class Bench:
         self.further: list[Watched] = []  # tables to judge, besides the usual ones
         self._shared: dict[object, Any] = {}
         self._plans, self._on_plan = plans, on_plan
+
+    @functools.cached_property
+    def options(self) -> list[str]:
+        return Description.of(self.plan).options
 
     # Plans.
 
@@ -250,6 +260,13 @@ class Bench:
         return list(
             {each.name: each for each in (self.line_up, self.self_play, searched, *self.further) if each}.values()
         )
+
+    def tables_for_sides(self) -> list[Watched]:
+        """Those tables, of which the first decides whether a seat or a role is fair. That is never a lopsided one."""
+        tables = self.tables_of_players()
+        if not self.line_up.is_lopsided:
+            return tables
+        return [self.self_play, *(each for each in tables if each is not self.self_play)]
 
     def watch(self, name: str, plan: Plan, players: str) -> Watched:
         plan = replace(plan, watched=True)

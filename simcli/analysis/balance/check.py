@@ -94,10 +94,15 @@ class Check:
 
     kind: ClassVar[str]
     weight: ClassVar[float] = 1.0  # how grave its faults are, beside the other kinds
+    passed: ClassVar[str] = "No fault was found in: {subjects}."  # what was tested, when all is well
 
     def examine(self, bench: Bench) -> Iterable[Claim]:
         """Claims with one subject are one claim with different players, the main one first."""
         raise NotImplementedError
+
+    def passed_for(self, claim: Claim) -> str:
+        """The words for a sound claim, in which `{subjects}` stands for all that share them."""
+        return self.passed
 
     def claims(self, bench: Bench) -> list[Claim]:
         return [replace(each, kind=self.kind, size=each.size * self.weight) for each in self.examine(bench)]

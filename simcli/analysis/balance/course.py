@@ -9,10 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from simcli import names
-from simcli.analysis.balance.bench import FEW_WINS, SELDOM_WON, Bench
+from simcli.analysis.balance.bench import SELDOM_WON, Bench
 from simcli.analysis.balance.check import Check, Claim, Figure
 from simcli.analysis.estimate import Estimate
 from simcli.analysis.moments import Moments
+from simcli.analysis.openness import FEW_WINS, Obstacle, Openness
 from simcli.batch.rows import Array
 from simcli.plugins.players import Player
 
@@ -28,6 +29,7 @@ class Stalemate(Check):
     """More than 5% of games are drawn or never end."""
 
     kind = "stalemate"
+    passed = "Nearly every game has a winner."
     weight = 1.5
 
     def examine(self, bench: Bench) -> Iterator[Claim]:
@@ -53,6 +55,7 @@ class TooShort(Check):
     """In more than a quarter of games, a seat is out or the game is over before that seat has made two choices."""
 
     kind = "too_short"
+    passed = "Games last long enough for every seat to make its choices."
 
     def examine(self, bench: Bench) -> Iterator[Claim]:
         for watched in bench.tables_of_players():
@@ -79,6 +82,7 @@ class RunawayLeader(Check):
     """Among equal players, whoever leads after a third of the rounds goes three quarters of the way to a sure win."""
 
     kind = "runaway_leader"
+    passed = "An early leader can still be caught."
     weight = 0.6
 
     def examine(self, bench: Bench) -> Iterator[Claim]:
@@ -112,6 +116,7 @@ class DealDecides(Check):
     """The set-up alone names the winner, two fifths of the way from a blind guess to certainty or further."""
 
     kind = "deal_decides"
+    passed = "The deal leaves it open who wins."
     weight = 0.8
 
     def examine(self, bench: Bench) -> Iterator[Claim]:
@@ -125,11 +130,13 @@ class DealDecides(Check):
         fair = (1 - bench.line_up.undecided.value) / plan.seats
         able = tuple(each for each in bench.field if each.label not in rates or not rates[each.label].value < fair / 2)
         for players in dict.fromkeys([able or bench.field, bench.field]):  # a gap in skill would hide the deal's part
-            named, alike, blind, others = self._replay(bench, players)
+            named, alike, blind, others, obstacle = self._replay(bench, players)
             if alike <= 0.5 or len(players) > 1:
                 break
         if alike > 0.5 and len(players) == 1:
             yield Claim.unchecked(f"{players[0].label} plays a deal the same way each time. Name more players.")
+        elif obstacle is not None and obstacle.best is not None and not named.low > blind + DEALT * (1 - blind):
+            yield Claim.unchecked(obstacle.sentence("what the deal decides"), "deal")
         elif blind >= 1 or not named.known:
             yield Claim("deal", "", ["Every game has the same result, whatever the deal."], excess=-1, clear=True)
         else:
@@ -149,15 +156,18 @@ class DealDecides(Check):
                 details={"blind_guess": round(blind, 12), "players": [each.label for each in players]},
             )
 
-    def _replay(self, bench: Bench, players: tuple[Player, ...]) -> tuple[Estimate, float, float, int]:
+    def _replay(self, bench: Bench, players: tuple[Player, ...]) -> tuple[Estimate, float, float, int, Obstacle | None]:
         """How often other games of a deal name the winner; how often all are one game; the best seat's share of the
-        wins; and how many other games there are."""
+        wins; how many other games there are; and what keeps them from showing anything."""
         seats = bench.plan.seats
         repeats = seats * (math.ceil(GUIDES / seats) + 1)
         plan = replace(bench.table(players, (), bench.effort.main, 5), mixed=True, repeats=repeats)
         plan = replace(plan, games=max(2, plan.games // repeats) * repeats)
         sums, by_seat, left, deals, alike = Moments(1, 1), np.zeros(seats), np.zeros((0, seats + 1)), 0, 0
+        openness = None
         for _, rows in bench.lab.in_turn([bench.add("deals", plan)]):
+            openness = openness or Openness(rows.description)
+            openness.add(rows)
             wins = rows.of_seats("win") > 0 if bench.game.teams else rows.of_seats("win")
             left = np.vstack([left, np.hstack([wins, rows.of_games("moves_hash")[:, None]])])
             whole = len(left) // repeats
@@ -169,7 +179,8 @@ class DealDecides(Check):
                 deals += whole
                 alike += int(((moves == moves[:, :1]) & (moves > 0)).all(axis=1).sum())
         won = repeats * sums.total(0, 1)
-        return sums.ratio(0, True), alike / deals, float(by_seat.max() / won) if won else 1.0, repeats - seats
+        blind = float(by_seat.max() / won) if won else 1.0
+        return sums.ratio(0, True), alike / deals, blind, repeats - seats, openness.for_sides if openness else None
 
 
 def _named(wins: Array) -> Array:

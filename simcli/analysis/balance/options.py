@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from simcli import names
 from simcli.analysis.balance import restricted
-from simcli.analysis.balance.bench import FEW_WINS, SELDOM_WON, Bench
+from simcli.analysis.balance.bench import SELDOM_WON, Bench
 from simcli.analysis.balance.check import Check, Claim, Figure
 from simcli.analysis.balance.restricted import Ban
 from simcli.analysis.balance.skill import in_every_case
+from simcli.analysis.openness import FEW_WINS
 
 DEAD = 0.03  # of its wins: a player that loses less than this loses nothing
 DOMINANT = 0.3  # of its wins: a player that keeps less than this loses nearly everything
@@ -31,7 +32,7 @@ class Trials:
 
 
 def _try_options(bench: Bench) -> Trials:
-    options, best, effort = bench.game.known_options(), bench.good[0], bench.effort
+    options, best, effort = bench.options, bench.good[0], bench.effort
     judged = restricted.alternatives(options, bench.about.alternatives)
     judged = [names.pick(each, judged, "option with an alternative:") for each in bench.focus] or judged
     options = judged if bench.thrifty or bench.focus or (judged and bench.is_slow(best)) else options
@@ -138,6 +139,7 @@ class DeadOption(_OptionCheck):
     """No good player loses 3% of its wins when one of several alternatives is forbidden to it."""
 
     kind = "dead_option"
+    passed = "A good player wins less often if it may not take: {subjects}."
     weight = 0.2
 
     def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
@@ -146,6 +148,8 @@ class DeadOption(_OptionCheck):
     def doubt(self, bans: list[Ban], searched: Ban | None, bench: Bench) -> str:
         if all(ban.decided < FEW_WINS for ban in bans):
             return "But so few games are won that no option can matter."
+        if obstacle := bans[0].obstacle:
+            return obstacle.sentence("what an option is worth")
         if any(ban.taken >= OFTEN * ban.seat_games and ban.cost.high >= 0 for ban in bans):
             return "But it is often taken, and does no harm: its alternatives may just do as well."
         if searched is not None and searched.cost.bounds(0.9)[0] > 0:
@@ -161,6 +165,7 @@ class DominantOption(_OptionCheck):
     """Every good player loses 70% of its wins when one of several alternatives is forbidden to it."""
 
     kind = "dominant_option"
+    passed = "A good player can still win without any one of: {subjects}."
     weight = 0.7
 
     def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:

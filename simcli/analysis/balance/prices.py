@@ -20,6 +20,7 @@ class Arbitrage(Check):
     """A loop of listed exchanges ends with more than it began with."""
 
     kind = "arbitrage"
+    passed = "The exchanges make no profit."
     weight = 2.0
 
     def examine(self, bench: Bench) -> Iterator[Claim]:
@@ -51,10 +52,22 @@ class Mispriced(Check):
     kind = "mispriced"
     weight = 0.4
 
+    def passed_for(self, claim: Claim) -> str:
+        if claim.figure is None:
+            return "The listed exchange rate is close to the one that play implies: {subjects}."
+        return "As a free gift at the start, each of these does its owner no harm, whatever it should cost: {subjects}."
+
     def examine(self, bench: Bench) -> Iterator[Claim]:
         game = bench.game
         traded = {card for offer in game.offers for card in (offer.give, offer.get)}
         cards = [card for card in game.cards if card not in game.burdens or card in traded]
+        if game.cards_needing_give:
+            yield Claim.unchecked(game.needs_give() + ".", "cards")
+        elif cards and bench.about.sheet is not None:
+            why = "What a card costs is not read, so one that is too cheap or too dear goes unnoticed here."
+            yield Claim.unchecked(f"{why} To try another cost, use compare or sweep on its key.", "costs of cards")
+        if not cards and game.cards_needing_give:
+            return
         if not cards:
             need = bench.line("def give(self, state, seat, card), for the cards of a sheet")
             yield Claim.unchecked("The game has no cards or exchanges to value." + need, "cards")
@@ -63,7 +76,7 @@ class Mispriced(Check):
             yield Claim.unchecked(SELDOM_WON, "cards")
             return
         games = math.ceil((bench.effort.again if traded else bench.effort.each) * min(1, USUAL_CARDS / len(cards)))
-        if all(map(bench.is_style, bench.field)):
+        if all(map(bench.is_style, bench.field)) and not bench.line_up.is_lopsided:
             plan, players = replace(bench.plan, games=games, seed=bench.seed(9)), bench.line_up.players
         else:  # a card can harm a random player by tempting it
             plan, players = bench.table(bench.good[:1], (), games, 9), bench.good[0].label
@@ -74,14 +87,20 @@ class Mispriced(Check):
         show = bench.show(plan, "value")
 
         for rate in values.rates:
-            yield self._rate(rate, players, [*show, "--card", f"{rate.card},{rate.per}"])
+            if values.obstacle and not rate.implied.top.known:
+                yield Claim.unknown(f"{rate.card} per {rate.per}", values.obstacle.sentence("what a card is worth"))
+            else:
+                yield self._rate(rate, players, [*show, "--card", f"{rate.card},{rate.per}"])
         if traded and not values.rates:
             need = bench.line(
                 'currency = "gold", with a per_seat list for each resource, and offers that sell them for it'
             )
             yield Claim.unchecked("No offer gives the game's currency for a card that can be valued." + need, "rates")
         for card, worth in values.cards.items():
-            if card not in game.burdens:
+            if card not in game.burdens and values.obstacle and not worth.known:
+                yield Claim.unknown(card, values.obstacle.sentence("what a card is worth"))
+            elif card not in game.burdens:
+                is_harmless = worth.low > -value.HARM_MATTERS
                 yield Claim(
                     card,
                     f"{card} harms its owner.",
@@ -93,7 +112,8 @@ class Mispriced(Check):
                     excess=-worth.value / value.HARM_MATTERS - 1,
                     size=min(1.0, -4 * worth.value * plan.seats),
                     p_value=worth.p_value(),
-                    clear=worth.low > -value.HARM_MATTERS,
+                    clear=is_harmless,
+                    details={"subject": f"a gift of {card}"} if is_harmless else {},
                     show=[*show, "--card", card],
                 )
 

@@ -12,6 +12,7 @@ import numpy as np
 from simcli import names
 from simcli.analysis.balance.bench import Bench, of_seat
 from simcli.analysis.estimate import Estimate
+from simcli.analysis.openness import Obstacle, Openness
 from simcli.analysis.standings import Pairs
 from simcli.batch.lineup import Lineup
 from simcli.batch.plan import Plan
@@ -33,6 +34,7 @@ class Ban:
     taken: int
     seat_games: int  # over which those two were counted
     decided: float  # the share of games without the ban that somebody won
+    obstacle: Obstacle | None  # why those games could not have shown a cost
 
 
 def play(
@@ -43,7 +45,10 @@ def play(
     parts = [bench.add(f"{purpose} {option}", plan) for option, plan in zip(["free", *options], plans, strict=True)]
     seats = np.array(Lineup.of(free).favoured)
     pairs, decided = Pairs(len(seats), options), 0
+    openness = None
     for step in bench.lab.together(parts):
+        openness = openness or Openness(step[0].description)
+        openness.add(step[0])
         wins = [rows.of_seats("win") for rows in step]
         shares = [np.where(each.any(axis=1, keepdims=True), each, 1 / free.seats) for each in wins]
         own = np.hstack([of_seat(each, seats, step[0]) for each in shares])
@@ -55,7 +60,15 @@ def play(
     for lead, plan in zip(pairs.leads(), plans[1:], strict=True):
         offered, taken = counts.get(lead.subject, [0, 0])[:2]
         bans[lead.subject] = Ban(
-            plan, lead.own, lead.other, lead.lead, offered, taken, seat_games, decided / free.games
+            plan,
+            lead.own,
+            lead.other,
+            lead.lead,
+            offered,
+            taken,
+            seat_games,
+            decided / free.games,
+            openness.for_cards if openness else None,
         )
     return bans
 

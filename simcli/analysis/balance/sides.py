@@ -17,19 +17,22 @@ class SeatAdvantage(Check):
     """A seat, or whoever moves first, wins at least 3 points more or less than its fair share."""
 
     kind = "seat_advantage"
+    passed = "Within 3 points of a fair share of the wins: {subjects}."
 
     def examine(self, bench: Bench) -> Iterator[Claim]:
         if bench.plan.seats == 1:
             yield Claim.unchecked("There is only one seat.")
             return
-        for watched in bench.tables_of_players():
+        for watched in bench.tables_for_sides():
             seats = fairness.judged(watched.tally)["seat"].all
             _keep(bench, self.kind, watched, seats)
             for seat in seats:
                 yield claim_of(seat, seat.subject.capitalize(), watched, bench)
             if watched.opener.known and not bench.game.teams:
                 fair = (1 - watched.undecided.value) / bench.plan.seats
-                opener = Advantage("first player", watched.opener.scaled(fair), fair, watched.opener)
+                opener = Advantage(
+                    "first player", watched.opener.scaled(fair), fair, watched.opener, False, seats[0].could_differ
+                )
                 yield claim_of(opener, "Whoever moves first", watched, bench)
 
 
@@ -37,12 +40,13 @@ class RoleAdvantage(Check):
     """A role or a team wins at least 3 points more or less than its fair share."""
 
     kind = "role_advantage"
+    passed = SeatAdvantage.passed
 
     def examine(self, bench: Bench) -> Iterator[Claim]:
         if not bench.game.roles and not bench.game.teams:
             yield Claim.unchecked("The game has no roles or teams." + bench.line('roles = ["spy", "guard"]'))
             return
-        for watched in bench.tables_of_players():
+        for watched in bench.tables_for_sides():
             judged = fairness.judged(watched.tally)
             _keep(bench, self.kind, watched, judged["role"].played or judged["team"].played)
             for kind in ("role", "team"):
@@ -65,6 +69,9 @@ def claim_of(side: Advantage, name: str, watched: Watched, bench: Bench) -> Clai
     fair = side.fair_share
     if not side.multiple.known:
         return Claim.unknown(side.subject, f"Nobody won a game, with {watched.players}.")
+    obstacle = watched.tally.openness.for_sides
+    if obstacle is not None and obstacle.best is None and abs(side.gap) < MATTERS:
+        return Claim.unknown(side.subject, obstacle.sentence("who is favoured"))
     return Claim(
         side.subject,
         f"{name} {'wins too often' if side.gap > 0 else 'wins too seldom'}.",

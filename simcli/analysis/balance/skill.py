@@ -18,6 +18,7 @@ class DominantStrategy(Check):
     """One of the game's strategies wins 1.3 times its fair share at a table of each of the others."""
 
     kind = "dominant_strategy"
+    passed = "The best strategy does not beat all the others."
     weight = 0.7
 
     def examine(self, bench: Bench) -> Iterator[Claim]:
@@ -59,6 +60,7 @@ class NoSkill(Check):
     """Against random players, no strategy and no search gets 15% of the way from a fair share to certainty."""
 
     kind = "no_skill"
+    passed = "Skill pays."
 
     def examine(self, bench: Bench) -> Iterator[Claim]:
         if bench.plan.seats == 1 or bench.game.teams:

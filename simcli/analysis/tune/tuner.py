@@ -32,6 +32,7 @@ EVOLVE_TRIALS = 40
 # A miss costs at least 1. Among rules that meet the goals, these weigh room to spare against the size of the change.
 ROOM, KEY, DISTANCE = 0.2, 0.08, 0.03
 REFUSED = 100.0
+ABLE = 0.5  # of its fair share: an adapted player that wins less against the best of the line-up is no check
 
 Change = dict[str, Any]
 
@@ -85,16 +86,21 @@ class Tuner:
                 self.finalists.append(self._judge(trial.change, f"finalist_{number}_", PLAY_OFF, 1))
         return min(self.finalists or picked, key=lambda trial: trial.loss).change
 
-    def verify(self, change: Change) -> tuple[Bench, dict[str, list[Claim]], str]:
-        """On fresh deals, and also with a player that is adapted to the new rules in every seat."""
+    def verify(self, change: Change) -> tuple[Bench, dict[str, list[Claim]], str, str]:
+        """On fresh deals, and also with a player that is adapted to the new rules in every seat.
+
+        Also returns that table in words; or else why the adapted player was not counted.
+        """
         bench = self._bench(change, "fresh_", FRESH, 2)
         evolved = self._evolve(bench)
-        if evolved is not None:
+        adapted = evolved or bench.searcher
+        too_weak = "" if adapted is None else _weakness(bench, adapted)
+        if evolved is not None and not too_weak:
             _seat_everywhere(bench, evolved)
-        elif bench.searched_play is not None:
+        elif not too_weak and bench.searched_play is not None:
             bench.further.append(bench.searched_play)
         claims = {goal.name: goal.claims(bench) for goal in self.goals}
-        return bench, claims, "".join(each.players for each in bench.further)
+        return bench, claims, "".join(each.players for each in bench.further), too_weak
 
     def _look_at_start(self) -> None:
         """Drops the usual goals that cannot be checked, and one that was only added to keep things as they are."""
@@ -217,6 +223,17 @@ class Tuner:
         brief = Brief(plan, space.knobs(strategy, player.label, (), {}), {}, EVOLVE_TRIALS, 0, (), bench.prefix)
         self._on_plan(brief.searched_games())
         return Breeder(brief, self._lab, self._plans, lambda games: self._on_plan(-games)).breed()
+
+
+def _weakness(bench: Bench, player: Player) -> str:
+    """A player that seldom beats the line-up's best would miss what that one sees, so its games prove nothing."""
+    best = bench.ranked[0]
+    plan = bench.table([player], [best], bench.effort.each, 32)
+    share = bench.contest("adapted contest", plan).share
+    if share.value >= ABLE / plan.seats:
+        return ""
+    won = f"{share.value:.0%} of the wins" if share.known else "no win"
+    return f"{player.label} took {won} in {plan.games:,} games against {best.label}"
 
 
 def _seat_everywhere(bench: Bench, player: Player) -> None:

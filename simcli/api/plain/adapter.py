@@ -107,7 +107,7 @@ class PlainGame(Game):
             return
         deck = len(self.author._deck)
         with (
-            global_state.unchanged(type(self.author)),
+            global_state.unchanged(self.author),
             watchdog.limited(f"One move in a trial game of {self.about.title}"),
             contextlib.suppress(Exception),
             authors.quietly(),

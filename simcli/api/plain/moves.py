@@ -56,8 +56,10 @@ def trace(events: list[Event], before: Survey, table: Any) -> list[list[Move]]:
                 put.append(move)
             else:
                 taken.setdefault(identity(move.card), []).append(move)
-    for move in put:
-        _match(move, taken.get(identity(move.card)), before)
+    for worst in (FROM_SAME_PILE, TAKEN_LATER):
+        for move in put:
+            if move.other is None:
+                _match(move, taken.get(identity(move.card)), worst, before)
     for time, event in enumerate(events):
         if event.kind == PUT and is_hand(event.pile):
             _mark_stays(event, moves[time])
@@ -66,7 +68,7 @@ def trace(events: list[Event], before: Survey, table: Any) -> list[list[Move]]:
     return moves
 
 
-def _match(move: Move, candidates: list[Move] | None, before: Survey) -> None:
+def _match(move: Move, candidates: list[Move] | None, worst: i64, before: Survey) -> None:
     if not candidates:
         return
     best, best_rank = candidates[0], _rank(move, candidates[0])
@@ -74,6 +76,8 @@ def _match(move: Move, candidates: list[Move] | None, before: Survey) -> None:
         rank = _rank(move, each)
         if rank < best_rank or (rank == best_rank and best.time < each.time < move.time):
             best, best_rank = each, rank
+    if best_rank > worst:
+        return
     if best_rank == TAKEN_LATER and _is_draw(best):
         key = identity(move.card)
         if before.open_cards({key}, True)[key]:  # it came from a market, which the deck then refilled
@@ -115,7 +119,7 @@ def _mark_open(new: list[Move], taken: dict[Any, list[Move]], before: Survey, ta
         return
     wanted = {identity(move.card) for move in new}
     with_numbers = not any(move.event.after_chance for move in new)
-    were, are = before.open_cards(wanted, with_numbers), Survey(table, False).open_cards(wanted, with_numbers)
+    were, are = before.open_cards(wanted, with_numbers), Survey(table, False).open_cards(wanted, True)
     gone = {key: min(were[key], were[key] + len(taken.get(key, [])) - are[key]) for key in wanted}
     for move in new:
         key = identity(move.card)

@@ -63,6 +63,7 @@ class Survey:
         self.open_lists: Final[list[Any]] = []
         self._things: Final[list[Any]] = []  # whatever may be a card that lies in the open
         self._numbers: Final[list[Any]] = []  # likewise, but more likely a count of something
+        self._per_seat: Final[list[tuple[Any, int]]] = []  # a list as long as the table, and a number in it
         self._tallies: Final[list[tuple[Any, int]]] = []  # such as a supply: {"Gold": 30}
         things: dict[Any, Any] = table.__dict__
         inner: dict[Any, Place] = {}
@@ -119,8 +120,10 @@ class Survey:
             for at, item in enumerate(value):
                 if isinstance(item, str):
                     self._things.append(item)
+                elif per_seat and type(item) is int:
+                    self._per_seat.append((value, item))
                 else:
-                    inner = self._with(inner, at, item, per_seat)
+                    inner = self._with(inner, at, item, False)
             if inner is None:
                 self.open_lists.append(value)
         elif isinstance(value, dict):
@@ -161,9 +164,13 @@ class Survey:
         return self.holders[-1]
 
     def open_cards(self, wanted: set[Any], with_numbers: bool) -> dict[Any, int]:
-        """How many of each of some cards lie in the open, by their `identity`."""
+        """How many of each of some cards lie in the open, by their `identity`.
+
+        `with_numbers` also takes for cards the numbers that are more likely counts, such as each seat's coins.
+        """
         counts = dict.fromkeys(wanted, 0)
-        for thing in self._things + self._numbers if with_numbers else self._things:
+        listed = [number for home, number in self._per_seat if with_numbers or len(home) != self._seats]
+        for thing in self._things + listed + (self._numbers if with_numbers else []):
             if (key := identity(thing)) in counts:
                 counts[key] += 1
         for key, count in self._tallies:

@@ -8,7 +8,7 @@ import importlib
 from dataclasses import dataclass
 from typing import ClassVar
 
-from simcli import names
+from simcli import names, watchdog
 from simcli.api.strategy import CompiledStrategy
 from simcli.core.game import Game
 from simcli.core.policy import Policy
@@ -46,6 +46,7 @@ def _point_value(game: Game) -> float:
             state = game.new_state(seed)
             while not state.is_over:
                 state.apply(rng.choice(state.legal_actions()))
+                watchdog.step()
             scores = state.scores()
             gaps.append(max(scores) - min(scores) or max(map(abs, scores)))
     return 3 * len(gaps) / sum(gaps) if any(gaps) else 1.0
