@@ -44,6 +44,9 @@ class Awkward(Game):
         if state.round > 6:
             state.finish()
 
+    def give(self, state, seat, card):
+        state.hands[seat].append(card)
+
     def offers(self):
         return [f"1 {CARDS[0]} for 3 {card}" for card in CARDS[2:4]]
 

@@ -44,8 +44,10 @@ def test_a_mean_gets_the_paired_t_test():
     before, after = (rows.of_games("rounds") for rows in lab.rows)
     change = by_name(compare.measure(lab))["rounds"].change
     expected = stats.ttest_rel(after, before)
-    assert change.p_value() == pytest.approx(expected.pvalue)
-    assert replace(change, level=0.95).bounds() == pytest.approx(expected.confidence_interval())
+    plain = replace(change, level=0.95, pairs=0)
+    assert plain.p_value() == pytest.approx(expected.pvalue)
+    assert plain.bounds() == pytest.approx(expected.confidence_interval())
+    assert plain.margin < replace(change, level=0.95).margin < 1.05 * plain.margin  # for rare events
 
 
 def test_a_planted_change_is_found_and_the_rest_is_the_same():

@@ -104,7 +104,7 @@ def test_the_mean_by_round_of_a_rare_event(expected):
     assert_covers(trial)
 
 
-@pytest.mark.parametrize("strengths", [[1, 2, 3], [40, 1, 1], [150, 1, 1], [1000, 30, 1]])
+@pytest.mark.parametrize("strengths", [[1, 2, 3], [40, 1, 1], [150, 1, 1], [1000, 30, 1], [1e4, 1e4, 1], [1e6, 1, 1]])
 def test_ratings(strengths):
     lottery = Lottery([1, 1, 1], strengths, players="rush,turtle,trader")
 

@@ -17,7 +17,10 @@ ANALYSES = ["sweep", "value", "compare", "tournament", "evolve", "balance", "tun
 
 
 def same_tables(folder):
-    """Drawing a report again gives every stored column again. There may be new ones."""
+    """Drawing a report again gives every stored column again. There may be new ones.
+
+    Intervals are worked out anew, by today's methods, and sentences in today's words.
+    """
     stored = {path: pd.read_csv(path) for path in Path(folder).glob("*.csv")}
     assert stored
     for path in stored:
@@ -25,7 +28,9 @@ def same_tables(folder):
             path.unlink()
     cli("report", folder, "--no-plots")
     for path, table in stored.items():
-        pd.testing.assert_frame_equal(pd.read_csv(path)[table.columns], table, rtol=1e-7)
+        again, fixed = pd.read_csv(path), [each for each in table if not each.endswith(("low", "high", "message"))]
+        assert set(table) <= set(again)
+        pd.testing.assert_frame_equal(again[fixed], table[fixed], rtol=1e-7)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -158,8 +158,10 @@ def test_never_winning_and_never_losing_stay_finite_and_vague(seats):
     hopeless, *others, unbeaten = ratings(league, result)
     assert hopeless.high < min(each.low for each in others) < max(each.high for each in others) < unbeaten.low
     # The logarithm of a count n has a variance of 1/n. The unbeaten one loses half a win to each other seat.
-    for rating, count in ((hopeless, 0.5), (unbeaten, 0.5 * (seats - 1))):
-        assert rating.margin == pytest.approx(1.96 * ELO / math.sqrt(count), rel=0.15)
+    for inwards, count in ((hopeless.high - hopeless.value, 0.5), (unbeaten.value - unbeaten.low, 0.5 * (seats - 1))):
+        assert inwards == pytest.approx(1.96 * ELO / math.sqrt(count), rel=0.15)
+    for outwards in (hopeless.value - hopeless.low, unbeaten.high - unbeaten.value):
+        assert ELO * math.log(100_000) < outwards < math.inf
     assert max(each.margin for each in others) < 60
     assert f"{league.labels[0]} never won" in league.text(result)
 

@@ -217,9 +217,9 @@ def nothing_leaks(trial: Trial) -> None:
 
 def piles_stay_covered(trial: Trial) -> None:
     """A deck or a hand that starts covered is never open to all, unless the rules show it."""
-    start = trial.game.new_state(trial.seed).snapshot()
-    for state in trial.positions() if trial.game.about.plain else ():
-        for name, is_shown in sight.uncovered(start["table"], state.snapshot()["table"]):
+    start = trial.game.new_state(trial.seed).snapshot().get("table")
+    for state in trial.positions() if start else ():
+        for name, is_shown in sight.uncovered(start, state.snapshot()["table"]):
             cause = f"state{name} started covered, and is now a plain list that every seat sees."
             _require(is_shown, f"{cause} Make it anew with state.shuffled or state.face_down.")
 

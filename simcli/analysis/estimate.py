@@ -31,6 +31,8 @@ class Estimate:
     ceiling: float = 1.0
     pairs: float = 0
     level: float = LEVEL
+    below: float = 0.0  # how much further than that a mean's interval reaches, where its errors are lopsided
+    above: float = 0.0
 
     @classmethod
     def of_count(cls, count: float, trials: float) -> Estimate:
@@ -63,7 +65,7 @@ class Estimate:
     def _reach(self, z: float) -> tuple[float, float]:
         if not self.trials:
             half = z * math.sqrt(self.padded_variance(z))
-            return self.value - half, self.value + half
+            return self.value - half - self.below, self.value + half + self.above
         rate, variance, pull = self.value / self.ceiling, self.variance / self.ceiling**2, z * z / self.trials
         # Wilson's formula leans towards a half, since that is where unseen events would move a rate. But as far as the
         # seating settles the result, they could move it either way: that part of the lean becomes width.
@@ -81,6 +83,7 @@ class Estimate:
     def p_value(self, null: float = 0.0) -> float:
         """Two-sided: one less the level of the interval that just reaches `null`."""
         gap = null - self.value
+        gap = max(0.0, gap - self.above) if gap > 0 else min(0.0, gap + self.below) if gap < 0 else gap
         if math.isnan(gap) or math.isnan(self.variance) or abs(gap) < 1e-12:
             return 1.0
         if self.trials and not self.pairs:
@@ -107,9 +110,8 @@ class Estimate:
         return replace(self, pairs=games, ceiling=max(size, abs(self.value), 1.0) if is_alike else size)
 
     def scaled(self, factor: float) -> Estimate:
-        return replace(
-            self, value=self.value * factor, variance=self.variance * factor**2, ceiling=self.ceiling * factor
-        )
+        lengths = {name: getattr(self, name) * factor for name in ("value", "ceiling", "below", "above")}
+        return replace(self, variance=self.variance * factor**2, **lengths)
 
     def stored(self) -> dict[str, float | str]:
         """As strict JSON can hold it."""

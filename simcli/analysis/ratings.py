@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import optimize, special
 
-from simcli.analysis.estimate import Estimate
+from simcli.analysis.estimate import LEVEL, Estimate, quantile
 from simcli.analysis.moments import Labels
 from simcli.analysis.shares import Seatings, outer
 from simcli.batch.rows import Array
 
 SCALE = 400 / math.log(10)  # as Elo's: 400 more is ten times the wins
 PRIOR_WINS = 0.5  # for each strategy, spread over the seats that it held
+FEW_UPSETS = 30
 _MOST_STEPS = 500
 
 
@@ -24,13 +25,20 @@ class Ratings:
     values: Array
     covariance: Array
     freedom: float
+    shifts: Array  # by gap in the ranking and strategy: how far its rating would move if that gap were at its widest
 
     def of(self, strategy: int) -> Estimate:
-        return Estimate(float(self.values[strategy]), float(self.covariance[strategy, strategy]), self.freedom)
+        return self._estimate(np.eye(len(self.values))[strategy])
 
     def lead(self, first: int, second: int) -> Estimate:
-        variance = self.covariance[first, first] + self.covariance[second, second] - 2 * self.covariance[first, second]
-        return Estimate(float(self.values[first] - self.values[second]), float(variance), self.freedom)
+        each = np.eye(len(self.values))
+        return self._estimate(each[first] - each[second])
+
+    def _estimate(self, weights: Array) -> Estimate:
+        moves = self.shifts @ weights
+        below, above = (float(np.maximum(0, sign * moves).sum()) for sign in (-1, 1))
+        variance = float(weights @ self.covariance @ weights)
+        return Estimate(float(weights @ self.values), variance, self.freedom, below=below, above=above)
 
 
 def games_to_link(seatings: Iterable[Sequence[int]], strategies: int) -> int | None:
@@ -59,7 +67,25 @@ def fit(played: Seatings, strategies: int) -> Ratings:
     zero, weights = _middle(logs)
     effect = (np.eye(strategies) - weights) @ _inverse_information(seated, wins, chances, strategies)
     covariance = effect @ _by_pair(seated, noise, strategies) @ effect.T
-    return Ratings(SCALE * (logs - zero), SCALE**2 * covariance, played.freedom)
+    shifts = [widest - _middle(widest)[0] - (logs - zero) for widest in _widest_gaps(played, logs)]
+    return Ratings(
+        SCALE * (logs - zero), SCALE**2 * covariance, played.freedom, SCALE * np.reshape(shifts, (-1, strategies))
+    )
+
+
+def _widest_gaps(played: Seatings, logs: Array) -> Iterator[Array]:
+    """The strengths, with each gap in the ranking that rests on few upsets made as wide as those allow.
+
+    An upset is a win for a strategy below the gap, at a table with one above it. A count of one may stand for a true
+    mean of 0.06, which is far further down than a standard error says, and a count of none for one in millions.
+    """
+    for level in np.unique(logs)[1:]:
+        is_below = logs[played.strategies] < level
+        upsets = float((played.sums * is_below)[~is_below.all(axis=1)].sum())
+        if upsets < FEW_UPSETS:
+            counted, least = upsets + PRIOR_WINS, special.gammaincinv(upsets + 0.25, (1 - LEVEL) / 2)
+            further = math.log(counted / least) - quantile(LEVEL, math.inf) / math.sqrt(counted)
+            yield logs - (logs < level) * max(0.0, further)
 
 
 def _most_likely(seated: Labels, wins: Array, strategies: int) -> Array:

@@ -46,9 +46,8 @@ class Sight:
         self._opened: dict[str, None] = {}
 
     def compare(self, start: State, later: State) -> None:
-        if start.game.about.plain:
-            for name, _ in uncovered(start.snapshot()["table"], later.snapshot()["table"]):
-                self._opened[re.sub(r"^\.|\[\d+\]", "", name)] = None
+        for name, _ in uncovered(start.snapshot().get("table"), later.snapshot().get("table")):
+            self._opened[re.sub(r"^\.|\[\d+\]", "", name)] = None
 
     def look(self, state: State) -> None:
         seats = state.game.seats

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from simcli.analysis.estimate import UNKNOWN, Estimate, holm, json_number
+from simcli.analysis.measures import MATTERS
 from simcli.analysis.moments import Moments
 from simcli.analysis.openness import Obstacle, Openness
 from simcli.analysis.ratio import Ratio
@@ -56,7 +57,7 @@ class Values:
     cards: dict[str, Estimate]  # the change in that rate
     clear: set[str]  # the cards whose value is significantly not 0
     rates: list[Rate]
-    obstacle: Obstacle | None = None  # why the cards that are not `clear` have no value
+    obstacle: Obstacle | None = None  # why some cards may have no value
 
     @property
     def harmful(self) -> list[str]:
@@ -142,11 +143,9 @@ def measure(lab: Lab, setting: Mapping[str, Any], without: str = BASELINE) -> Va
     clear = {card for card, found in zip(cards, significant, strict=False) if found}
     obstacle = openness.for_cards if openness else None
     if obstacle is not None:  # then a value near 0 says nothing about its card
-        values = {card: worth if card in clear else UNKNOWN for card, worth in values.items()}
-        ratios = {
-            card: each if {card, currency} <= clear else Ratio(UNKNOWN, UNKNOWN, math.nan)
-            for card, each in ratios.items()
-        }
+        blind = {card for card, worth in values.items() if card not in clear and _seems_small(worth)}
+        values |= dict.fromkeys(blind, UNKNOWN)
+        ratios |= {card: Ratio(UNKNOWN, UNKNOWN, math.nan) for card in ratios if {card, currency} & blind}
     return Values(
         games=count,
         baseline=baseline.ratio(0, True, receivers),
@@ -158,3 +157,8 @@ def measure(lab: Lab, setting: Mapping[str, Any], without: str = BASELINE) -> Va
         ],
         obstacle=obstacle,
     )
+
+
+def _seems_small(worth: Estimate) -> bool:
+    """Whether the card changed no game, or its interval leaves room for nothing that matters."""
+    return worth.variance == 0 or max(-worth.low, worth.high) < 2 * MATTERS

@@ -19,12 +19,13 @@ from simcli.core.offers import Offer
 from simcli.core.recorder import GAME_COLUMNS, seat_columns
 from simcli.core.watcher import WATCHED_COLUMNS
 from simcli.errors import InputError
+from simcli.plugins.games import is_openspiel
 
 _OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "charts", "groups")
 _COUNTS = {"seats": 1_000, "cycle": 10_000_000, "games": math.inf, "repeats": math.inf}  # the most of each
 _types: Callable[[Any], dict[str, Any]] = functools.cache(get_type_hints)
 # While this is set, it describes the plans of games in plain Python.
-DESCRIBER: contextvars.ContextVar[Callable[[Plan], Description]] = contextvars.ContextVar("describer")
+DESCRIBER: contextvars.ContextVar[Callable[[Plan], Description | None]] = contextvars.ContextVar("describer")
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,9 @@ class Description:
 
     @classmethod
     def of(cls, plan: Plan) -> Description:
-        if plan.about.plain and all(source.travels for source in plan.sources) and (describe := DESCRIBER.get(None)):
-            return describe(plan)
+        is_users = plan.about.plain and not is_openspiel(plan.game.name) and all(each.travels for each in plan.sources)
+        if is_users and (describe := DESCRIBER.get(None)) and (described := describe(plan)):
+            return described
         game, lineup = plan.build_game(), Lineup.of(plan)
         about = game.about
         changed = {rule.key for rule in about.rules if plan.rules[rule.key] != rule.default}

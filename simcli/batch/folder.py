@@ -205,7 +205,9 @@ class Folder:
         with (self.path / name).open("rb") as file:
             while piece := file.read(min(left, _PIECE)):
                 left, checksum = left - len(piece), zlib.crc32(piece, checksum)
-            return not left and checksum == stored["crc32"][name] and not (self.header["complete"] and file.read(1))
+            rest = file.read(_PIECE)
+        is_ours = not self.header["complete"] or re.fullmatch(rb"(%d,.*)?" % (stored["games"] + 1), rest) is not None
+        return not left and checksum == stored["crc32"][name] and is_ours
 
     def _check_spare(self, names: Sequence[str]) -> None:
         for reason in filter(None, map(self._kept, names)):

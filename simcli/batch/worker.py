@@ -21,7 +21,6 @@ from simcli.batch.carryover import Inspector
 from simcli.batch.description import Description
 from simcli.batch.table import Chunk, Table
 from simcli.core.beacon import Beacon
-from simcli.errors import InputError, PlayError
 from simcli.tracebacks import describe_error
 
 PLAIN_GAMES_AT_A_TABLE = 500  # such a game remembers every action that it has offered, so it is built anew
@@ -56,15 +55,10 @@ class Task:
 
 @dataclass(frozen=True)
 class Describing(Task):
-    """Its chunk holds no games, and as its `story` the plan's description, or the error that prevents one."""
+    """Its chunk holds no games, and as its `story` the plan's description."""
 
     def play(self) -> Chunk:
-        try:
-            return Chunk(self.first, 0, story=Description.of(pickle.loads(self.plan)))
-        except (InputError, PlayError) as error:
-            return Chunk(
-                self.first, 0, story=(InputError if isinstance(error, InputError) else type(error))(str(error))
-            )
+        return Chunk(self.first, 0, story=Description.of(pickle.loads(self.plan)))
 
 
 def table_with(plan: bytes, halt_at: int = 0) -> Table:

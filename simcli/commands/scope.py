@@ -15,7 +15,6 @@ from simcli.batch.experiment import Experiment
 from simcli.batch.plan import Plan
 from simcli.batch.worker import Describing
 from simcli.commands.delivery import Delivery
-from simcli.errors import RulesError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -47,12 +46,11 @@ def scope(delivery: Delivery) -> Iterator[None]:
         yield
 
 
-def _described_by(worker: Workers, plan: Plan) -> description.Description:
-    """This process may order a set otherwise than the workers do, and a user's columns and options may follow a set."""
+def _described_by(worker: Workers, plan: Plan) -> description.Description | None:
+    """This process may order a set otherwise than the workers do, and a user's columns and options may follow a set.
+
+    None if the rules failed. Describing them here then gives the error.
+    """
     (chunk,) = worker.run([Describing(pickle.dumps(plan), 1, 0, False, watchdog.SECONDS.get())])
-    if chunk.failure is not None:
-        raise RulesError(chunk.failure.message)
-    if isinstance(chunk.story, Exception):
-        raise chunk.story
-    described: description.Description = chunk.story
+    described: description.Description | None = chunk.story
     return described

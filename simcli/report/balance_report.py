@@ -10,7 +10,7 @@ import numpy as np
 
 from simcli import names
 from simcli.analysis.balance import BY_KIND
-from simcli.analysis.balance.check import VERDICTS, Claim, Diagnosis
+from simcli.analysis.balance.check import VERDICTS, Check, Claim, Diagnosis
 from simcli.analysis.estimate import Estimate, json_number
 from simcli.analysis.tune.levers import ONE_BY_ONE
 from simcli.batch.description import Description
@@ -144,7 +144,7 @@ def _passed(claims: list[Claim]) -> list[Entry]:
     """What was tested. These lines name no kind of fault, so that none is mistaken for a finding."""
     alike: dict[str, list[Claim]] = {}
     for claim in claims:
-        alike.setdefault(BY_KIND[claim.kind].passed_for(claim), []).append(claim)
+        alike.setdefault(BY_KIND.get(claim.kind, Check()).passed_for(claim), []).append(claim)
     entries = []
     for words, group in alike.items():
         evidence = [message(claim, False) for claim in group if len(group) <= MOST_SPELT_OUT]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_IN_GRID = 30
+LONG_INTERVAL = 600.0  # rating points
 MOST_NAMED_COLUMNS = 7
 
 
@@ -21,11 +22,18 @@ def ratings(result: Tournament, title: str) -> Plot:
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
         rated, rows = [each.rating for each in result.standings], range(len(result.standings))
-        bars = figures.error_bars(rated)
-        left.errorbar([each.value for each in rated], rows, xerr=bars, fmt="o", color=figures.colour(0), capsize=3)
+        values, bars = [each.value for each in rated], figures.error_bars(rated)
+        # An interval that is far longer than the field is wide would squeeze the others. It ends in an arrow.
+        longest = max(LONG_INTERVAL, max(values) - min(values))
+        drawn = bars.clip(max=longest)
+        left.errorbar(values, rows, xerr=drawn, fmt="o", color=figures.colour(0), capsize=3)
         for row, rating in enumerate(rated):
+            for side, sign, arrow in ((0, -1, "<"), (1, 1, ">")):
+                if bars[side, row] > longest:
+                    left.plot(rating.value + sign * longest, row, arrow, color=figures.colour(0), markersize=8)
             text, backing = numbers.value(rating, signed=True), {"facecolor": "white", "edgecolor": "none", "pad": 1}
-            left.annotate(text, (rating.high, row), (7, 0), textcoords="offset points", va="center", bbox=backing)
+            end = rating.value + drawn[1, row]
+            left.annotate(text, (end, row), (7, 0), textcoords="offset points", va="center", bbox=backing)
         left.axvline(0, color=figures.INK, linewidth=0.8, zorder=1)
         left.margins(x=0.2)
         left.grid(axis="x")
