@@ -47,6 +47,7 @@ lint: $(DEV)/.installed
 
 bench: $(FAST)/.with-bench
 	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/speed.py
+	$(FAST)/bin/python benchmarks/loading.py
 	$(FAST)/bin/python benchmarks/scale.py $(ARGS)
 
 waits: $(FAST)/.installed
@@ -74,7 +75,7 @@ $(FAST)/.sources: $(FAST)/.made always
 	@echo $(SOURCES) | cmp -s - $@ || echo $(SOURCES) > $@
 
 $(FAST)/.installed: $(FAST)/.sources $(SOURCES)
-	@echo "Installing simcli and compiling its engine. This takes a few minutes, once."
+	@echo "Installing simcli and compiling its engine. This takes about two minutes, once."
 	@$(FAST)/$(PIP) .
 	@touch $@
 

@@ -199,6 +199,27 @@ simcli.run(games=2, players=Mine(0), cluster=sys.argv[1])
 
 
 @pytest.mark.compiled
+def test_a_data_file_travels_with_its_game(dask):
+    dask.worker(threads=1)
+    write("mine/prize.txt", "7")
+    game = """
+        import simcli
+
+        PRIZE = int(open("mine/prize.txt").read())
+
+        class Prize(simcli.Game):
+            def actions(self, state, seat):
+                return ["take"]
+
+            def apply(self, state, seat, action):
+                state.scores[seat] = PRIZE
+                state.finish()
+    """
+    results = simcli.run(write("mine/prize.py", game), games=4, players="random", cluster=dask.address)
+    assert set(results.seats.score) == {0, 7}
+
+
+@pytest.mark.compiled
 def test_a_run_outlives_its_worker_and_no_game_outlives_its_run(dask, tmp_path):
     users_files()
     gate = tmp_path / "gate"

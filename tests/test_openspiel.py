@@ -194,3 +194,9 @@ def test_without_openspiel_the_error_says_how_to_install_it():
 def test_other_games_do_not_import_openspiel():
     code = "import simcli, sys; simcli.load_game('wildcard'); sys.exit('pyspiel' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_command_suggested_for_a_simultaneous_game_in_python_plays():
+    message = process("run", "openspiel:python_iterated_prisoners_dilemma", status=2).stderr
+    suggested = message.rpartition("made in turn:")[2].split()
+    assert json.loads(process("run", *suggested, "-p", "random", "-n", 8, "--json", "--no-plots").stdout)["games"] == 8

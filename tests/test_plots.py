@@ -79,3 +79,11 @@ def test_names_stay_text_in_plots_and_spreadsheets():
     assert simcli.load_results("run").actions["strategy"].unique().tolist() == names
     for path in Path("run").glob("*.csv"):
         assert not any(cell.startswith("=") for line in path.read_text().splitlines() for cell in line.split(","))
+
+
+def test_the_plot_of_lengths_has_no_round_before_the_first(monkeypatch):
+    asked = Experiment("wildcard", games=8, set={"game.max_rounds": 1})
+    document = run.execute(asked, Delivery(jobs=1)).document
+    texts, _ = drawn_texts(next(plot for plot in document.plots if plot.name == "length"), monkeypatch)
+    lowest = min(box.y0 for text, box in texts if text == "1")
+    assert [text for text, box in texts if box.y0 == lowest][0] == "1"
