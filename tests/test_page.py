@@ -8,12 +8,13 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import simcli
+from simcli_strategies.wildcard import Turtle
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = [pytest.mark.compiled, pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")]
 
 NAME = "<script>document.title='hacked'</script><img src=x> & a_very_long_name_that_has_nowhere_at_all_to_break_in_two"
-HOSTILE = type(NAME, (simcli.Strategy,), {"choose": lambda self, view, legal: legal[-1]})
+HOSTILE = type(NAME, (Turtle,), {})
 OWN = {
     "run": {},
     "value": {"card": "gold,wood"},

@@ -14,12 +14,13 @@ from helpers import ROOT, cli, flat
 STORED = ROOT / "tests" / "stored" / "format_1"
 GAMES = ["wildcard", "citadels", "blokus", "dawn_under"]
 ANALYSES = ["sweep", "value", "compare", "tournament", "evolve", "balance", "tune"]
+WORKED_OUT_ANEW = ("low", "high", "message", "significant", "verdict")
 
 
 def same_tables(folder):
     """Drawing a report again gives every stored column again. There may be new ones.
 
-    Intervals are worked out anew, by today's methods, and sentences in today's words.
+    Intervals are worked out by today's methods, and sentences in today's words. A verdict may only grow more cautious.
     """
     stored = {path: pd.read_csv(path) for path in Path(folder).glob("*.csv")}
     assert stored
@@ -28,9 +29,11 @@ def same_tables(folder):
             path.unlink()
     cli("report", folder, "--no-plots")
     for path, table in stored.items():
-        again, fixed = pd.read_csv(path), [each for each in table if not each.endswith(("low", "high", "message"))]
+        again, fixed = pd.read_csv(path), [each for each in table if not each.endswith(WORKED_OUT_ANEW)]
         assert set(table) <= set(again)
         pd.testing.assert_frame_equal(again[fixed], table[fixed], rtol=1e-7)
+        if "verdict" in table:
+            assert ((again.verdict == table.verdict) | (again.verdict == "inconclusive")).all()
 
 
 @pytest.mark.parametrize("game", GAMES)

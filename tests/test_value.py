@@ -117,7 +117,7 @@ def test_the_card_goes_to_each_player_in_each_seat_alike_or_to_the_first_alone()
 
 
 def test_a_value_is_the_difference_between_two_runs_with_and_without_the_gift():
-    options = {"games": 60, "players": "rush", "against": "random", "forbid": "buy archer", "jobs": 1}
+    options = {"games": 200, "players": "rush", "against": "default", "forbid": "buy archer", "jobs": 1}
     without, given = (simcli.run(give={"gold": gold}, **options)["strategies"][0]["win_rate"] for gold in (1, 2))
     assert simcli.value("wildcard", "gold", give="gold=1", **options)["cards"][0]["value"] == pytest.approx(
         given - without
