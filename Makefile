@@ -33,7 +33,7 @@ study: $(FAST)/.installed
 	PYTHONPATH=studies $(FAST)/bin/python -P -m wildcard $(ARGS)
 
 # The engine must play the same uncompiled, so its tests run twice. All other code is the same in both environments.
-ENGINE_TESTS := $(addprefix tests/,wildcard citadels blokus dawn_under own_games test_every_game.py test_rng.py test_run.py test_search.py)
+ENGINE_TESTS := $(addprefix tests/,engine games authoring strategies commands/test_run.py)
 
 test: $(DEV)/.installed $(FAST)/.with-test
 	$(DEV)/bin/pytest -q -n auto -m "not compiled" $(ENGINE_TESTS) tests/test_install.py $(ARGS) || [ $$? = 5 ]

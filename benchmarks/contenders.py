@@ -11,13 +11,13 @@ import catanatron
 import pyspiel
 
 import simcli
-from simcli.batch.experiment import Experiment
-from simcli.batch.table import Table
-from simcli.commands import run
-from simcli.commands.delivery import Delivery
-from simcli.core.beacon import CELLS, Beacon
-from simcli.core.buffers import Actions
-from simcli.plugins.players import PlayerSpecs
+from simcli.commands.options import Delivery
+from simcli.commands.run import command as run
+from simcli.engine.buffers import Actions
+from simcli.engine.recording.heartbeat import CELLS, Beacon
+from simcli.loading.players import PlayerSpecs
+from simcli.plans.options import Experiment
+from simcli.running.plan_player import Table
 from simcli_strategies.search import Ismcts
 from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.ismcts import IsmctsPolicy

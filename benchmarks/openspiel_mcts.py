@@ -10,11 +10,11 @@ import pyspiel
 from scipy import stats
 
 import simcli
-from simcli.core.buffers import Actions
-from simcli.core.game import Game
-from simcli.core.rng import derive
-from simcli.plugins.openspiel.state import OWN_NUMBERS
-from simcli.plugins.players import find_player
+from simcli.adapters.openspiel.state import OWN_NUMBERS
+from simcli.engine.buffers import Actions
+from simcli.engine.game import Game
+from simcli.engine.rng import derive
+from simcli.loading.players import find_player
 
 TARGET = 0.45
 PAIRS = {100: 400, 1_000: 100}  # by iterations; each pair is a game in either colour

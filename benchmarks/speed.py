@@ -19,12 +19,12 @@ from tabulate import tabulate
 
 import contenders
 from contenders import SEATS, Work
-from simcli.batch.executors import usable_cores
-from simcli.batch.experiment import Experiment
-from simcli.batch.linux import keep_freed_memory
-from simcli.commands import run
-from simcli.commands.delivery import Delivery
+from simcli.commands.options import Delivery
+from simcli.commands.run import command as run
 from simcli.compiled import is_compiled
+from simcli.plans.options import Experiment
+from simcli.running.local.executors import usable_cores
+from simcli.running.local.linux import keep_freed_memory
 
 TRIALS = 5
 TRIAL_SECONDS = 0.4

@@ -9,8 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from simcli.batch.executors import usable_cores
-from simcli.plugins import registry
+from simcli.loading import registry
+from simcli.running.local.executors import usable_cores
 
 ROOT = Path(__file__).resolve().parent.parent
 TUTORIAL = ROOT / "docs" / "tutorials" / "game.md"

@@ -6,23 +6,23 @@ from simcli.version import __version__ as __version__
 
 TYPE_CHECKING = False  # importing `typing` here would slow `simcli --help`
 if TYPE_CHECKING:
-    from simcli.api.game import Game
-    from simcli.api.state import State
-    from simcli.api.strategy import Strategy
-    from simcli.commands.balance import balance
-    from simcli.commands.check import check
-    from simcli.commands.compare import compare
-    from simcli.commands.evolve import evolve
-    from simcli.commands.report import load_results
+    from simcli.authoring.game import Game
+    from simcli.authoring.state import State
+    from simcli.authoring.strategy import Strategy
+    from simcli.commands.balance.command import balance
+    from simcli.commands.check.command import check
+    from simcli.commands.compare.command import compare
+    from simcli.commands.evolve.command import evolve
+    from simcli.commands.report.command import load_results
     from simcli.commands.results import Results
-    from simcli.commands.run import run
-    from simcli.commands.sweep import sweep
-    from simcli.commands.tournament import tournament
-    from simcli.commands.tune import tune
-    from simcli.commands.value import value
-    from simcli.core.rule import Rule
+    from simcli.commands.run.command import run
+    from simcli.commands.sweep.command import sweep
+    from simcli.commands.tournament.command import tournament
+    from simcli.commands.tune.command import tune
+    from simcli.commands.value.command import value
+    from simcli.engine.rule import Rule
     from simcli.errors import InputError, PlayError
-    from simcli.plugins.games import load_game
+    from simcli.loading.games import load_game
 
 __all__ = [
     "Game",
@@ -47,24 +47,24 @@ __all__ = [
 
 # Each name is imported when it is first used, so that the command line and its workers start quickly.
 _HOMES = {
-    "Game": "api.game",
+    "Game": "authoring.game",
     "InputError": "errors",
     "PlayError": "errors",
     "Results": "commands.results",
-    "Rule": "core.rule",
-    "State": "api.state",
-    "Strategy": "api.strategy",
-    "balance": "commands.balance",
-    "check": "commands.check",
-    "compare": "commands.compare",
-    "evolve": "commands.evolve",
-    "load_game": "plugins.games",
-    "load_results": "commands.report",
-    "run": "commands.run",
-    "sweep": "commands.sweep",
-    "tournament": "commands.tournament",
-    "tune": "commands.tune",
-    "value": "commands.value",
+    "Rule": "engine.rule",
+    "State": "authoring.state",
+    "Strategy": "authoring.strategy",
+    "balance": "commands.balance.command",
+    "check": "commands.check.command",
+    "compare": "commands.compare.command",
+    "evolve": "commands.evolve.command",
+    "load_game": "loading.games",
+    "load_results": "commands.report.command",
+    "run": "commands.run.command",
+    "sweep": "commands.sweep.command",
+    "tournament": "commands.tournament.command",
+    "tune": "commands.tune.command",
+    "value": "commands.value.command",
 }
 
 

@@ -1,6 +1,6 @@
 """The `simcli` program, and `python -m simcli`."""
 
-from simcli import hashing
+from simcli.supervision import hashing
 
 
 def start() -> None:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from simcli.batch.description import Description
-from simcli.batch.experiment import Experiment
-from simcli.batch.lineup import Lineup
-from simcli.batch.rows import Rows
+from simcli.plans.lineup import Lineup
+from simcli.plans.metadata import Description
+from simcli.plans.options import Experiment
+from simcli.storage.rows import Rows
 
 
 class Lottery:

@@ -56,7 +56,7 @@ def test_links_lead_somewhere(page):
 def test_the_contributors_check_finds_its_fault(monkeypatch):
     blocks = BLOCK.findall((ROOT / "docs" / "contributing.md").read_text("utf-8"))
     exec(next(code for _, _, code in blocks if "(Check)" in code), space := {})
-    monkeypatch.setattr("simcli.commands.balance.CHECKS", (space["ManyDraws"](),))
+    monkeypatch.setattr("simcli.commands.balance.command.CHECKS", (space["ManyDraws"](),))
     write("drawn.py", DRAWN)
     assert list(simcli.balance("drawn.py", games=40, jobs=1).findings.kind) == ["many_draws"]
     assert not simcli.balance("wildcard", games=400, jobs=1)["findings"]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from simcli.analysis.estimate import Estimate
+from simcli.stats.estimate import Estimate
 from wildcard import bans, lab, rulebook, variants, verdicts
 from wildcard.figure import Figure
 from wildcard.repair import Repair

@@ -24,7 +24,7 @@ from simcli.cli.playing import play
 @options.delivery
 def balance(game: str, effort: str, check: tuple[str, ...], strict: bool, **given: Any) -> None:
     """What is wrong with my game?"""
-    from simcli.commands.balance import execute
+    from simcli.commands.balance.command import execute
 
     if play(execute, game, given, effort, check).data["findings"] and strict:
         raise SystemExit(1)
@@ -51,6 +51,6 @@ def balance(game: str, effort: str, check: tuple[str, ...], strict: bool, **give
 @options.delivery
 def tune(game: str, vary: tuple[str, ...], goal: tuple[str, ...], trials: str | None, **given: Any) -> None:
     """What is the smallest change that fixes it?"""
-    from simcli.commands.tune import execute
+    from simcli.commands.tune.command import execute
 
     play(execute, game, given, vary, goal, trials)

@@ -17,7 +17,7 @@ def list_command(game: str | None, json: bool) -> None:
     """Which games, presets and strategies are there?"""
     from json import dumps
 
-    from simcli.commands.catalogue import catalogue, catalogue_text
+    from simcli.commands.catalogue.command import catalogue, catalogue_text
 
     data = catalogue(game)
     click.echo(dumps(data, indent=2, default=repr) if json else catalogue_text(data, detailed=game is not None))
@@ -34,7 +34,7 @@ def list_command(game: str | None, json: bool) -> None:
 @click.option("--csv", is_flag=True, help="Print CSV, to edit in a spreadsheet.")
 def rules(game: str, rules: str | None, set: tuple[str, ...], everything: bool, csv: bool) -> None:
     """What can I change? Prints the rules as TOML or CSV."""
-    from simcli.commands.catalogue import rules_in_force
+    from simcli.commands.catalogue.command import rules_in_force
     from simcli.report.rules_text import in_ascii
 
     text = rules_in_force(game, rules, set, everything, csv)
@@ -54,7 +54,7 @@ def new() -> None:
 @click.option("--game", help="Write it for this game.  [default: for any game]")
 def strategy(name: str, game: str | None) -> None:
     """Write NAME.py, a strategy that runs as it is."""
-    from simcli.commands.new import new_strategy
+    from simcli.commands.new.command import new_strategy
 
     click.echo(new_strategy(name, game))
 
@@ -63,6 +63,6 @@ def strategy(name: str, game: str | None) -> None:
 @click.argument("name")
 def game(name: str) -> None:
     """Write NAME.py, a small card game that runs as it is."""
-    from simcli.commands.new import new_game
+    from simcli.commands.new.command import new_game
 
     click.echo(new_game(name))

@@ -30,6 +30,6 @@ def evolve(game: str, trials: str | None, self_play: bool, versions: str | None,
     Tunes the one strategy that -p names, or else the game's strategy with the most ranges, against the game's mix or
     --against. Parameters given in brackets stay fixed. The winner is saved as strategy.toml, which -p accepts.
     """
-    from simcli.commands.evolve import execute
+    from simcli.commands.evolve.command import execute
 
     play(execute, game, given, trials, self_play, versions)

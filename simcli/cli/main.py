@@ -44,7 +44,7 @@ class Commands(click.Group):
         except OSError as error:
             _stop(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.", error, FAILED)
         except KeyboardInterrupt as error:
-            from simcli.tracebacks import last_line
+            from simcli.supervision.tracebacks import last_line
 
             _stop(f"Interrupted.{last_line(error)}", error, INTERRUPTED)
 

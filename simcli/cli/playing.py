@@ -15,8 +15,8 @@ from simcli.cli import options
 
 def play(execute: Callable[..., object], game: str | None, given: dict[str, Any], *own: Any) -> Any:
     """Runs a command. Whatever users' code prints goes to standard error, so that it cannot spoil the results."""
-    from simcli.batch.linux import keep_freed_memory
     from simcli.commands.session import split_options
+    from simcli.running.local.linux import keep_freed_memory
 
     keep_freed_memory()
     with _own_output() as stream:
@@ -56,7 +56,7 @@ def _own_output() -> Iterator[TextIO]:
 @options.delivery
 def run(game: str | None, precision: str | None, **given: Any) -> None:
     """Who wins, from which seat, and how do games go?"""
-    from simcli.commands.run import execute
+    from simcli.commands.run.command import execute
 
     play(execute, game, given, precision)
 
@@ -73,7 +73,7 @@ def run(game: str | None, precision: str | None, **given: Any) -> None:
 @options.delivery
 def value(game: str, card: tuple[str, ...], **given: Any) -> None:
     """What is a card worth, and are my rates right?"""
-    from simcli.commands.value import execute
+    from simcli.commands.value.command import execute
 
     play(execute, game, given, card)
 
@@ -87,7 +87,7 @@ def value(game: str, card: tuple[str, ...], **given: Any) -> None:
 @options.delivery
 def sweep(game: str, vary: tuple[str, ...], cells: str | None, **given: Any) -> None:
     """How does the game change as these rules move?"""
-    from simcli.commands.sweep import execute
+    from simcli.commands.sweep.command import execute
 
     play(execute, game, given, vary, cells)
 
@@ -101,7 +101,7 @@ def sweep(game: str, vary: tuple[str, ...], cells: str | None, **given: Any) -> 
 @options.delivery
 def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) -> None:
     """Did this change make a real difference?"""
-    from simcli.commands.compare import execute
+    from simcli.commands.compare.command import execute
 
     play(execute, game, given, change, to)
 
@@ -121,7 +121,7 @@ def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) ->
 @options.quiet
 def check(game: str, random_rules: bool, **given: Any) -> None:
     """Does my game obey the engine's contract?"""
-    from simcli.commands.check import execute
+    from simcli.commands.check.command import execute
 
     _, data = play(execute, game, given, random_rules)
     if not data["passed"]:

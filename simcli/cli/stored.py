@@ -26,7 +26,7 @@ def replay(
     run: str, number: str, export: str | None, at: str | None, trust: tuple[str, ...], move_timeout: str | None
 ) -> None:
     """What happened in that game, move by move?"""
-    from simcli.commands.replay import execute
+    from simcli.commands.replay.command import execute
 
     told = execute(run, number, trust, export, at, move_timeout)
     click.echo("\n".join(told.lines))
@@ -44,7 +44,7 @@ def replay(
 @options.no_plots
 def report(run: str, json: bool, no_plots: bool) -> None:
     """Draw a stored run's tables and plots again."""
-    from simcli.commands.delivery import Delivery
-    from simcli.commands.report import execute
+    from simcli.commands.options import Delivery
+    from simcli.commands.report.command import execute
 
     execute(run, Delivery(json=json, no_plots=no_plots, stream=sys.stdout))

@@ -41,6 +41,6 @@ _refused = options.group(
 @options.delivery
 def tournament(game: str, **given: Any) -> None:
     """How strong is each strategy, and what beats what?"""
-    from simcli.commands.tournament import execute
+    from simcli.commands.tournament.command import execute
 
     play(execute, game, given)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from simcli.batch.cells import csv_text
-from simcli.batch.stored import read_frame
 from simcli.report import terminal
 from simcli.report.document import CsvRows, Document
+from simcli.storage.csv_cells import csv_text
+from simcli.storage.reader import read_frame
 
 if TYPE_CHECKING:
     import pandas as pd

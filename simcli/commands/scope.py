@@ -8,13 +8,14 @@ import pickle
 from collections.abc import Callable, Iterator
 from typing import Concatenate, ParamSpec, TypeVar
 
-from simcli import data_files, files, global_state, hashing, watchdog
-from simcli.batch import description
-from simcli.batch.executors import Workers
-from simcli.batch.experiment import Experiment
-from simcli.batch.plan import Plan
-from simcli.batch.worker import Describing
-from simcli.commands.delivery import Delivery
+from simcli.commands.options import Delivery
+from simcli.inputs import files
+from simcli.plans import metadata
+from simcli.plans.options import Experiment
+from simcli.plans.plan import Plan
+from simcli.running.local.executors import Workers
+from simcli.running.local.worker import Describing
+from simcli.supervision import data_files, global_state, hashing, watchdog
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,15 +43,15 @@ def scope(delivery: Delivery) -> Iterator[None]:
             if not hashing.is_fixed():
                 worker = stack.enter_context(contextlib.closing(Workers(1)))
                 describe = functools.partial(_described_by, worker)
-                stack.callback(description.DESCRIBER.reset, description.DESCRIBER.set(describe))
+                stack.callback(metadata.DESCRIBER.reset, metadata.DESCRIBER.set(describe))
         yield
 
 
-def _described_by(worker: Workers, plan: Plan) -> description.Description | None:
+def _described_by(worker: Workers, plan: Plan) -> metadata.Description | None:
     """This process may order a set otherwise than the workers do, and a user's columns and options may follow a set.
 
     None if the rules failed. Describing them here then gives the error.
     """
     (chunk,) = worker.run([Describing(pickle.dumps(plan), 1, 0, False, watchdog.SECONDS.get())])
-    described: description.Description | None = chunk.story
+    described: metadata.Description | None = chunk.story
     return described

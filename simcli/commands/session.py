@@ -8,24 +8,24 @@ from dataclasses import fields
 from types import TracebackType
 from typing import Any
 
-from simcli import files, names
-from simcli.batch import places
-from simcli.batch.experiment import Experiment
-from simcli.batch.folder import HEADER, SPOILT, TOTALS, Folder
-from simcli.batch.lock import BusyError
-from simcli.batch.plan import Plan
-from simcli.batch.remarks import Remarks
-from simcli.batch.resume import object_digests
-from simcli.batch.runner import FailedGameError, Runner
-from simcli.batch.stores import FolderStore
-from simcli.commands.delivery import Delivery
-from simcli.commands.words import replay_command, with_one_player
+from simcli.commands.command_lines import replay_command, with_one_player
+from simcli.commands.options import Delivery
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
+from simcli.inputs import files, names
+from simcli.plans.options import Experiment
+from simcli.plans.plan import Plan
 from simcli.report.console import Console
 from simcli.report.document import Document
 from simcli.report.publish import PAGE
 from simcli.report.shell import command_line, quoted
+from simcli.running.runner import FailedGameError, Runner
+from simcli.storage import output_dir
+from simcli.storage.folder import HEADER, SPOILT, TOTALS, Folder
+from simcli.storage.lock import BusyError
+from simcli.storage.resume import object_digests
+from simcli.storage.stores import FolderStore
+from simcli.storage.worker_notes import Remarks
 
 BETWEEN_EQUALS = "between_equals"  # the key of a header that holds a command to run instead
 
@@ -76,7 +76,9 @@ class Session:
                 }
                 header |= {"asked": dict(asked), "objects": object_digests(plan)}
                 out = None if delivery.out is None else files.located(delivery.out)
-                self.folder = stack.enter_context(places.folder_for(header, out, delivery.resume, delivery.overwrite))
+                self.folder = stack.enter_context(
+                    output_dir.folder_for(header, out, delivery.resume, delivery.overwrite)
+                )
             stack.callback(self.console.close)
             self._held = stack.pop_all()
         self._remarks = Remarks(self.folder)
@@ -141,7 +143,7 @@ def suggest_equals(document: Document, command: str | None) -> None:
 def present(document: Document, data: dict[str, Any], folder: Folder, console: Console, delivery: Delivery) -> None:
     """The results of a stored run. They are shown even where they cannot be written."""
     try:
-        with places.held(folder.path):
+        with output_dir.held(folder.path):
             if folder.read_json(HEADER) != folder.header:
                 raise BusyError
             delivery.publish(document, folder)

@@ -9,18 +9,18 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcli.batch.description import Description
-from simcli.batch.folder import Folder
-from simcli.batch.lab import Lab, LiveLab, StoredLab
-from simcli.batch.plan import Plan
-from simcli.batch.stored import reading
-from simcli.commands.delivery import Delivery
+from simcli.commands.command_lines import count_words
+from simcli.commands.options import Delivery
 from simcli.commands.results import Results
 from simcli.commands.session import Session
-from simcli.commands.words import count_words
 from simcli.compiled import is_compiled
+from simcli.plans.metadata import Description
+from simcli.plans.plan import Plan
 from simcli.report.document import Document
 from simcli.report.shell import command_line
+from simcli.running.row_source import Lab, LiveLab, StoredLab
+from simcli.storage.folder import Folder
+from simcli.storage.reader import reading
 
 # From the games, the description of the plan as it was typed, and the study's setting: its document and its JSON.
 Report = Callable[[Lab, Description, Mapping[str, Any]], tuple[Document, dict[str, Any]]]

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simcli.analysis.estimate import Estimate
-from simcli.report import fonts, letters, numbers
+from simcli.report import fonts, numbers, text_width
 from simcli.report.document import Plot
+from simcli.stats.estimate import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,7 +48,7 @@ def load() -> None:
 
 def png(plot: Plot, footnote: str) -> bytes:
     """Draws a plot under its title. The footnote names the players and rules that it holds for."""
-    note = letters.filled(footnote, int(plot.size[0] * 16), max_lines=4, placeholder=" ...")
+    note = text_width.filled(footnote, int(plot.size[0] * 16), max_lines=4, placeholder=" ...")
     picture, lacking = _drawn(plot, note, [])
     if lacking:
         families, lacking = fonts.covering(lacking)
@@ -62,7 +62,7 @@ def _drawn(plot: Plot, note: str, families: list[str]) -> tuple[bytes, frozenset
     from matplotlib.figure import Figure
 
     width, height = plot.size
-    title = letters.filled(plot.title, int(width * 9))
+    title = text_width.filled(plot.title, int(width * 9))
     style = {**_STYLE, "font.family": ["sans-serif", *families]}
     with matplotlib.style.context(["default", style]), _lacking_glyphs() as lacking:
         figure = Figure(figsize=(width, height + 0.22 * title.count("\n") + 0.13 * note.count("\n")))
@@ -71,7 +71,7 @@ def _drawn(plot: Plot, note: str, families: list[str]) -> tuple[bytes, frozenset
         figure.supxlabel(note, x=0.012, ha="left", fontsize=7.5, color="#555555")
         plot.draw(figure)
         out = io.BytesIO()
-        figure.savefig(out, format="png", dpi=DPI, metadata={"Software": None, "Title": letters.visible(plot.title)})
+        figure.savefig(out, format="png", dpi=DPI, metadata={"Software": None, "Title": text_width.visible(plot.title)})
     return out.getvalue(), frozenset(lacking)
 
 
@@ -109,7 +109,7 @@ def colour(index: int) -> str:
 def label(text: str, width: int = 24) -> str:
     """A name in up to four lines that fit beside an axis. It breaks before a bracket, or after a space or separator."""
     lines = []
-    for typed in letters.padded(text).split("\n"):
+    for typed in text_width.padded(text).split("\n"):
         lines.append("")
         for word in re.findall(r"\(?[^ (,_]*[ ,_]*", typed):
             for start in range(0, len(word), width):
@@ -117,7 +117,7 @@ def label(text: str, width: int = 24) -> str:
                 if lines[-1] and len((lines[-1] + piece).rstrip()) > width:
                     lines.append("")
                 lines[-1] += piece
-    return letters.unpadded("\n".join(line.rstrip() for line in lines[:4])) + ("..." if len(lines) > 4 else "")
+    return text_width.unpadded("\n".join(line.rstrip() for line in lines[:4])) + ("..." if len(lines) > 4 else "")
 
 
 def row_height(labels: Sequence[str], least: float = 0.42, width: int = 24) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 
-from simcli.analysis.estimate import Estimate
+from simcli.stats.estimate import Estimate
 
 NO_VALUE = "-"
 POINTS = " points"

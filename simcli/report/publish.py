@@ -6,12 +6,12 @@ import functools
 import itertools
 from collections.abc import Iterator, Sequence
 
-from simcli.batch.cells import csv_text
-from simcli.batch.folder import Folder, safe_name
-from simcli.batch.linux import side_by_side
 from simcli.report import figures
 from simcli.report.document import Document, Plot
 from simcli.report.page import page
+from simcli.running.local.linux import side_by_side
+from simcli.storage.csv_cells import csv_text
+from simcli.storage.folder import Folder, safe_name
 
 PAGE = "report.html"
 

@@ -8,10 +8,10 @@ import re
 import textwrap
 from decimal import Decimal
 
-from simcli.api.rules import RuleSet
-from simcli.batch.cells import csv_text
-from simcli.core.rule import Rule, RuleValue
-from simcli.report import letters
+from simcli.engine.rule import Rule, RuleValue
+from simcli.loading.rules import RuleSet
+from simcli.report import text_width
+from simcli.storage.csv_cells import csv_text
 
 
 def rules_toml(rules: RuleSet, everything: bool = False) -> str:
@@ -89,7 +89,7 @@ def _cell(value: RuleValue) -> object:
 
 def _one_line(text: str) -> str:
     """For a comment, which a line break would end."""
-    return letters.visible(" ".join(text.split()))
+    return text_width.visible(" ".join(text.split()))
 
 
 def _section(rule: Rule) -> str:

@@ -7,7 +7,7 @@ import textwrap
 
 from tabulate import tabulate
 
-from simcli.report import letters
+from simcli.report import text_width
 from simcli.report.document import Document, Section, Table
 
 WIDEST = 100
@@ -15,19 +15,19 @@ WIDEST = 100
 
 def wrapped(text: str, first: str = "", rest: str = "") -> str:
     width = max(40, min(WIDEST, shutil.get_terminal_size((WIDEST, 24)).columns - 1))
-    return letters.filled(
+    return text_width.filled(
         text, width, initial_indent=first, subsequent_indent=rest, break_long_words=False, break_on_hyphens=False
     )
 
 
 def heading(title: str, setup: list[str]) -> str:
-    return "\n".join([letters.visible(title), *(wrapped(line, rest="  ") for line in setup)])
+    return "\n".join([text_width.visible(title), *(wrapped(line, rest="  ") for line in setup)])
 
 
 def table_text(table: Table) -> str:
     sides = ["left" if column < table.text_columns else "right" for column in range(len(table.headings))]
-    headings, *rows = ([letters.padded(cell) for cell in row] for row in (table.headings, *table.rows))
-    body = letters.unpadded(tabulate(rows, headings, disable_numparse=True, colalign=sides if rows else None))
+    headings, *rows = ([text_width.padded(cell) for cell in row] for row in (table.headings, *table.rows))
+    body = text_width.unpadded(tabulate(rows, headings, disable_numparse=True, colalign=sides if rows else None))
     return f"{table.title}\n{textwrap.indent(body, '  ')}"
 
 
@@ -46,4 +46,4 @@ def body(document: Document) -> str:
     blocks += map(section_text, document.sections)
     blocks.append("\n".join(wrapped(line, "* ", "  ") for line in document.findings + document.notes))
     blocks.append("\n".join(f"{purpose}:\n  {command}" for purpose, command in document.suggestions))
-    return letters.visible("\n\n".join(block for block in blocks if block))
+    return text_width.visible("\n\n".join(block for block in blocks if block))

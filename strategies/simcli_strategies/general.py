@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from simcli.api.strategy import CompiledStrategy
-from simcli.core.game import Game
-from simcli.core.policy import Policy, RandomPolicy
+from simcli.authoring.strategy import CompiledStrategy
+from simcli.engine.game import Game
+from simcli.engine.policy import Policy, RandomPolicy
 
 
 class Random(CompiledStrategy):

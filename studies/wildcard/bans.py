@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from simcli.analysis.estimate import Estimate
 from simcli.games.wildcard.about import ABOUT
+from simcli.stats.estimate import Estimate
 from wildcard.lab import Lab, Stage
 
 # It weighs every purchase. The best player of short games may buy only arms, whatever the rest costs.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from simcli.names import listing
+from simcli.inputs.names import listing
 from wildcard import verdicts
 from wildcard.figure import Figure
 from wildcard.lab import Lab, Stage

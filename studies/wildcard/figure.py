@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simcli.analysis.estimate import Estimate
+from simcli.stats.estimate import Estimate
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from typing import Any
 
 import jinja2
 
-from simcli import names
 from simcli.games.wildcard.about import ABOUT
+from simcli.inputs import names
 from simcli.report import figures
 from wildcard import bans, plots, rulebook, verdicts
 from wildcard.lab import Lab

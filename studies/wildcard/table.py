@@ -7,7 +7,7 @@ from typing import Any
 
 from scipy import stats
 
-from simcli.analysis.estimate import Estimate
+from simcli.stats.estimate import Estimate
 from wildcard import verdicts
 from wildcard.figure import Figure
 from wildcard.lab import Stage

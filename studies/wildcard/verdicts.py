@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from simcli.analysis.balance.options import DEAD
-from simcli.analysis.estimate import Estimate, holm
+from simcli.commands.balance.checks.options import DEAD
+from simcli.stats.estimate import Estimate, holm
 from wildcard.figure import Figure
 
 YES, NO, UNCLEAR = "yes", "no", "inconclusive"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from simcli import names
-from simcli.core.about import About, Chart, Fact, FileFormat, Preset
-from simcli.core.rule import Rule
+from simcli.engine.about import About, Chart, Fact, FileFormat, Preset
+from simcli.engine.rule import Rule
 from simcli.games.blokus import drawing
 from simcli.games.blokus.shapes import PIECES
+from simcli.inputs import names
 
 STARTS = ("own_corner", "any_corner", "inner")
 

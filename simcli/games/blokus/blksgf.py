@@ -6,15 +6,15 @@ import re
 from dataclasses import dataclass
 from typing import Any, cast
 
-from simcli import names, values
-from simcli.api.rules import RuleSet
 from simcli.errors import InputError
 from simcli.games.blokus import sgf
 from simcli.games.blokus.game import Blokus
 from simcli.games.blokus.moves import name_of
 from simcli.games.blokus.position import play_move
 from simcli.games.blokus.state import BlokusState
-from simcli.keyed.mapping import LineError
+from simcli.inputs import names, values
+from simcli.inputs.config.located import LineError
+from simcli.loading.rules import RuleSet
 
 
 @dataclass(frozen=True)

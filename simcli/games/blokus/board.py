@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
+from simcli.engine.buffers import Actions
 from simcli.games.blokus.fits import MARGIN, Fits, count_cells, shared_fits
 from simcli.games.blokus.moves import height_of, line_of, piece_of, row_of, size_of
 

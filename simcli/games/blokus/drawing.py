@@ -5,9 +5,9 @@ from __future__ import annotations
 import io
 from typing import TYPE_CHECKING
 
-from simcli import names
 from simcli.games.blokus import story
 from simcli.games.blokus.moves import LETTERS, cells_of
+from simcli.inputs import names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -14,7 +14,7 @@ from typing import Final, final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i64, u64
 
-from simcli.core.buffers import Actions
+from simcli.engine.buffers import Actions
 from simcli.games.blokus.moves import action_at
 from simcli.games.blokus.shapes import FORMS
 

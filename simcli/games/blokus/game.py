@@ -9,11 +9,10 @@ from typing import Any, ClassVar, Final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from simcli.core.about import About, BoardMap
-from simcli.core.fields import Fields
-from simcli.core.game import Game
-from simcli.core.rng import Rng
-from simcli.core.state import NOBODY, State
+from simcli.engine.about import About, BoardMap
+from simcli.engine.game import Game
+from simcli.engine.rng import Rng
+from simcli.engine.state import NOBODY, State
 from simcli.errors import InputError
 from simcli.games.blokus import story
 from simcli.games.blokus.about import ABOUT
@@ -22,6 +21,7 @@ from simcli.games.blokus.moves import LETTERS, SINGLE, form_of, name_of, on_boar
 from simcli.games.blokus.position import read_position
 from simcli.games.blokus.shapes import FORMS, PIECES
 from simcli.games.blokus.state import BlokusState
+from simcli.inputs.fields import Fields
 
 INSET: Final = 4  # an inner start is the fifth cell in
 

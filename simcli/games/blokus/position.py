@@ -6,13 +6,13 @@ import functools
 import re
 from typing import TYPE_CHECKING, cast
 
-from simcli import names, values
-from simcli.core.fields import Fields
-from simcli.core.state import State
+from simcli.engine.state import State
 from simcli.errors import InputError
 from simcli.games.blokus.board import EMPTY
 from simcli.games.blokus.moves import LETTERS, action_at, cell_name, cells_of, piece_of
 from simcli.games.blokus.shapes import FORM_NUMBERS, PIECES, shape_of
+from simcli.inputs import names, values
+from simcli.inputs.fields import Fields
 
 if TYPE_CHECKING:
     from simcli.games.blokus.state import BlokusState

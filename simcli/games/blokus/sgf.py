@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from simcli import values
 from simcli.errors import InputError
+from simcli.inputs import values
 
 Node = list[tuple[str, list[str], int]]  # each property's name in capitals, its values, and its line
 

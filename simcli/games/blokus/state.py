@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions, Numbers
-from simcli.core.rng import Rng
-from simcli.core.state import NOBODY, PLAYING, WIN, State
-from simcli.core.view import View
+from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.rng import Rng
+from simcli.engine.state import NOBODY, PLAYING, WIN, State
+from simcli.engine.view import View
 from simcli.games.blokus import story
 from simcli.games.blokus.board import Board
 from simcli.games.blokus.moves import column_of, name_of, piece_of, row_of, size_of, square_of

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from simcli import names
-from simcli.core.state import NOBODY, State
+from simcli.engine.state import NOBODY, State
 from simcli.games.blokus.board import EMPTY, Board
 from simcli.games.blokus.moves import LETTERS, name_of, piece_names, piece_of
 from simcli.games.blokus.shapes import PIECES
+from simcli.inputs import names
 
 if TYPE_CHECKING:
     from simcli.games.blokus.state import BlokusState

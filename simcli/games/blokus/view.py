@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
-from simcli.core.state import State
-from simcli.core.view import View
+from simcli.engine.rng import Rng
+from simcli.engine.state import State
+from simcli.engine.view import View
 from simcli.games.blokus.board import EMPTY, Board
 from simcli.games.blokus.moves import cells_of, on_board, piece_names, piece_of, size_of
 from simcli.games.blokus.shapes import PIECES

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from simcli.core.about import About, Chart, Fact, Preset
-from simcli.core.rule import Rule
+from simcli.engine.about import About, Chart, Fact, Preset
+from simcli.engine.rule import Rule
 from simcli.games.citadels.cards import CHARACTERS, MAX_SEATS
 from simcli.games.citadels.districts import TABLE
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
+from simcli.engine.buffers import Actions
 from simcli.games.citadels.cards import (
     ACTING,
     ALL_ROLES,

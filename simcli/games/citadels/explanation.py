@@ -13,7 +13,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
+from simcli.engine.rng import Rng
 from simcli.games.citadels.cards import KINDS, NONE
 from simcli.games.citadels.piles import zeros
 from simcli.games.citadels.trails import Trails

@@ -9,11 +9,10 @@ from typing import Any, ClassVar, Final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from simcli.core.about import About
-from simcli.core.fields import Fields
-from simcli.core.game import Game
-from simcli.core.rng import Rng
-from simcli.core.state import State
+from simcli.engine.about import About
+from simcli.engine.game import Game
+from simcli.engine.rng import Rng
+from simcli.engine.state import State
 from simcli.games.citadels import actions, story
 from simcli.games.citadels.about import ABOUT
 from simcli.games.citadels.cards import (
@@ -45,6 +44,7 @@ from simcli.games.citadels.roles import Draft, Roles
 from simcli.games.citadels.sets import below, named, only, size_of
 from simcli.games.citadels.state import CitadelsState
 from simcli.games.citadels.table import Table
+from simcli.inputs.fields import Fields
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from simcli.core.ledger import Ledger
+from simcli.engine.seat_counters import Ledger
 from simcli.games.citadels.cards import CHARACTERS, KINDS, ROLES
 from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.piles import zeros

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import MISSING, Numbers
-from simcli.core.state import NOBODY
+from simcli.engine.buffers import MISSING, Numbers
+from simcli.engine.state import NOBODY
 from simcli.games.citadels.cards import ROLES
 from simcli.games.citadels.ledger import DESTROYED, ENTRIES, KILLED, ROBBED, WIDTH
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 import functools
 import re
 
-from simcli import values
-from simcli.core.fields import index_of
 from simcli.errors import InputError
 from simcli.games.citadels.cards import MAX_SEATS
 from simcli.games.citadels.districts import DISTRICTS
@@ -24,6 +22,8 @@ from simcli.games.citadels.moves import (
 )
 from simcli.games.citadels.sets import has, only
 from simcli.games.citadels.table import Table
+from simcli.inputs import values
+from simcli.inputs.fields import index_of
 
 _MOVE = re.compile(r"(.+) from (.+) to (.+), seen by ([1-7](?: [1-7])*)")
 _ADVICE = "Leave 'moves' out, and the seats remember nothing."

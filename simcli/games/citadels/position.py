@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.fields import Fields, as_list, index_of
-from simcli.core.ledger import Ledger
-from simcli.core.rng import Rng
-from simcli.core.state import NOBODY, UNFINISHED, WIN
+from simcli.engine.rng import Rng
+from simcli.engine.seat_counters import Ledger
+from simcli.engine.state import NOBODY, UNFINISHED, WIN
 from simcli.errors import InputError
 from simcli.games.citadels.cards import (
     CHARACTERS,
@@ -38,6 +37,7 @@ from simcli.games.citadels.role_position import read_named, read_roles
 from simcli.games.citadels.sets import only
 from simcli.games.citadels.state import CitadelsState
 from simcli.games.citadels.table import Table
+from simcli.inputs.fields import Fields, as_list, index_of
 
 if TYPE_CHECKING:
     from simcli.games.citadels.game import Citadels

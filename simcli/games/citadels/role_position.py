@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from simcli.core.fields import Fields, as_list, index_of
-from simcli.core.rng import Rng
-from simcli.core.state import NOBODY
+from simcli.engine.rng import Rng
+from simcli.engine.state import NOBODY
 from simcli.errors import InputError
 from simcli.games.citadels.cards import (
     ASSASSIN,
@@ -13,6 +12,7 @@ from simcli.games.citadels.cards import (
 )
 from simcli.games.citadels.roles import Draft, Roles
 from simcli.games.citadels.sets import any_of, has, lowest, only, size_of
+from simcli.inputs.fields import Fields, as_list, index_of
 
 
 def read_roles(draft: Draft, fields: Fields, crown: int, rng: Rng) -> Roles:

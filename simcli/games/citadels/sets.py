@@ -8,8 +8,8 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.rng import Rng
+from simcli.engine.buffers import Actions
+from simcli.engine.rng import Rng
 
 # Shifted by 0 to 31 places, this number shows 32 different values in its bits 27 to 31: a de Bruijn sequence.
 _WHEEL: Final = 0x077CB531

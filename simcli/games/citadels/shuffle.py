@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
+from simcli.engine.rng import Rng
 from simcli.games.citadels.cards import KINDS, NONE
 from simcli.games.citadels.city import Player
 from simcli.games.citadels.explanation import explain

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from simcli.core.state import NOBODY
+from simcli.engine.state import NOBODY
 from simcli.games.citadels.cards import (
     CHARACTERS,
     DISCARDING,

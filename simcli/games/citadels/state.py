@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions, Numbers
-from simcli.core.ledger import Ledger
-from simcli.core.rng import Rng
-from simcli.core.state import NOBODY, PLAYING, UNFINISHED, WIN, State
-from simcli.core.view import View
+from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.rng import Rng
+from simcli.engine.seat_counters import Ledger
+from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, State
+from simcli.engine.view import View
 from simcli.games.citadels import measures, story
 from simcli.games.citadels.cards import (
     ACTING,

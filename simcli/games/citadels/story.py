@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from simcli import names
-from simcli.core.state import NOBODY, State
+from simcli.engine.state import NOBODY, State
 from simcli.games.citadels.cards import (
     ACTING,
     ARCHITECT,
@@ -42,6 +41,7 @@ from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.moves import TOP, district_of, origin_of
 from simcli.games.citadels.roles import Roles
 from simcli.games.citadels.sets import named
+from simcli.inputs import names
 
 if TYPE_CHECKING:
     from simcli.games.citadels.state import CitadelsState

@@ -8,8 +8,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
-from simcli.core.state import NOBODY
+from simcli.engine.rng import Rng
+from simcli.engine.state import NOBODY
 from simcli.games.citadels.cards import ROLES
 from simcli.games.citadels.piles import zeros
 from simcli.games.citadels.roles import Roles

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.core.fields import index_of
-from simcli.core.rng import Rng
-from simcli.core.state import NOBODY, State
-from simcli.core.view import View
+from simcli.engine.rng import Rng
+from simcli.engine.state import NOBODY, State
+from simcli.engine.view import View
 from simcli.games.citadels.cards import (
     CHARACTERS,
     KEEPING,
@@ -26,6 +25,7 @@ from simcli.games.citadels.shuffle import Shuffler
 from simcli.games.citadels.snapshot import write_view
 from simcli.games.citadels.suspects import Suspects, may_hold
 from simcli.games.citadels.trails import Trails
+from simcli.inputs.fields import index_of
 
 if TYPE_CHECKING:
     from simcli.games.citadels.game import Citadels

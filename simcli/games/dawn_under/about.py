@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from simcli.core.about import About, Caveat, Chart, Fact, Preset
-from simcli.core.rule import Rule
+from simcli.engine.about import About, Caveat, Chart, Fact, Preset
+from simcli.engine.rule import Rule
 from simcli.games.dawn_under.pieces import MAX_SEATS, MAX_SIDE
 
 STARTER = '''\

@@ -6,7 +6,6 @@ import functools
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from simcli import values
 from simcli.errors import InputError
 from simcli.games.dawn_under import history
 from simcli.games.dawn_under.history import BURIED, HANDED, KINDS, LAID, OPENED, REPLACED
@@ -22,6 +21,7 @@ from simcli.games.dawn_under.pieces import (
     lid_in,
     note_of,
 )
+from simcli.inputs import values
 
 if TYPE_CHECKING:
     from simcli.games.dawn_under.game import DawnUnder

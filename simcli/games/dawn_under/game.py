@@ -9,11 +9,10 @@ from typing import Any, ClassVar, Final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from simcli.core.about import About
-from simcli.core.fields import Fields
-from simcli.core.game import Game
-from simcli.core.rng import Rng
-from simcli.core.state import State
+from simcli.engine.about import About
+from simcli.engine.game import Game
+from simcli.engine.rng import Rng
+from simcli.engine.state import State
 from simcli.errors import InputError
 from simcli.games.dawn_under import story
 from simcli.games.dawn_under.about import ABOUT
@@ -24,6 +23,7 @@ from simcli.games.dawn_under.position import read_position
 from simcli.games.dawn_under.row import face_down_row
 from simcli.games.dawn_under.state import DawnUnderState
 from simcli.games.dawn_under.table import Player, Table, new_player
+from simcli.inputs.fields import Fields
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

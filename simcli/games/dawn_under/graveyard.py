@@ -8,9 +8,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli import names
 from simcli.errors import InputError
 from simcli.games.dawn_under.pieces import EMPTY, NEW_LID, UNKNOWN_CONTENT, UNSEEN, note_of
+from simcli.inputs import names
 
 MAX_NEIGHBOURS: Final = 8
 

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli import names, values
-from simcli.core.fields import Fields, as_list, index_of
-from simcli.core.rng import Rng
-from simcli.core.state import OUTCOMES, UNFINISHED, WIN
+from simcli.engine.rng import Rng
+from simcli.engine.state import OUTCOMES, UNFINISHED, WIN
 from simcli.errors import InputError
 from simcli.games.dawn_under import events
 from simcli.games.dawn_under.graveyard import Graveyard, empty_graveyard
@@ -41,6 +39,8 @@ from simcli.games.dawn_under.pieces import (
 from simcli.games.dawn_under.row import Row, face_down_row
 from simcli.games.dawn_under.state import DawnUnderState
 from simcli.games.dawn_under.table import Player, Table, new_player
+from simcli.inputs import names, values
+from simcli.inputs.fields import Fields, as_list, index_of
 
 if TYPE_CHECKING:
     from simcli.games.dawn_under.game import DawnUnder

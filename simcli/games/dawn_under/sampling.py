@@ -6,7 +6,7 @@ from __future__ import annotations
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
+from simcli.engine.rng import Rng
 from simcli.games.dawn_under.graveyard import Graveyard
 from simcli.games.dawn_under.pieces import (
     COLOUR_COUNT,

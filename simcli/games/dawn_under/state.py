@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions, Numbers
-from simcli.core.rng import Rng
-from simcli.core.state import NOBODY, PLAYING, UNFINISHED, WIN, State
-from simcli.core.view import View
+from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.rng import Rng
+from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, State
+from simcli.engine.view import View
 from simcli.games.dawn_under import story
 from simcli.games.dawn_under.history import BURIED, HANDED, LAID, OPENED, REPLACED, TAKEN, History, pack
 from simcli.games.dawn_under.pieces import (

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from simcli import names
-from simcli.core.state import State
+from simcli.engine.state import State
 from simcli.games.dawn_under.history import REPLACED, event_kind, event_place
 from simcli.games.dawn_under.pieces import (
     BURY,
@@ -29,6 +28,7 @@ from simcli.games.dawn_under.pieces import (
     VAMPIRE,
 )
 from simcli.games.dawn_under.row import Row
+from simcli.inputs import names
 
 if TYPE_CHECKING:
     from simcli.games.dawn_under.state import DawnUnderState

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.rng import Rng
-from simcli.core.state import PLAYING, State
-from simcli.core.view import View
+from simcli.engine.buffers import Actions
+from simcli.engine.rng import Rng
+from simcli.engine.state import PLAYING, State
+from simcli.engine.view import View
 from simcli.games.dawn_under.events import Event, unpack
 from simcli.games.dawn_under.history import OPENED, event_kind
 from simcli.games.dawn_under.pieces import COLOURS, EMPTY, GARLIC, LEFT, NONE, OPEN, OPENING, PHASES, RIGHT, VAMPIRE

@@ -1,6 +1,6 @@
 """wildCard Civilization."""
 
-from simcli.core.rule import Rule
+from simcli.engine.rule import Rule
 from simcli.games.wildcard.cards import (
     ARCHER,
     ATTACK,

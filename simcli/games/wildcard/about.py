@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from simcli.core.about import About, Caveat, Chart, Fact, Group, Preset
-from simcli.core.rule import Rule
+from simcli.engine.about import About, Caveat, Chart, Fact, Group, Preset
+from simcli.engine.rule import Rule
 from simcli.games.wildcard import market
 from simcli.games.wildcard.cards import (
     ARMY,

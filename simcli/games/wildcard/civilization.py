@@ -9,8 +9,6 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli import values
-from simcli.core.fields import index_of
 from simcli.errors import InputError
 from simcli.games.wildcard.cards import (
     ARCHER,
@@ -27,6 +25,8 @@ from simcli.games.wildcard.cards import (
     SOLDIER,
     WOOD,
 )
+from simcli.inputs import values
+from simcli.inputs.fields import index_of
 
 NOT_CHOSEN: Final = -1
 NUMBERS: Final = {name: number for number, name in enumerate(CARDS)}

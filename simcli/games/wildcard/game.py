@@ -9,12 +9,11 @@ from typing import Any, ClassVar, Final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from simcli.core.about import About
-from simcli.core.fields import Fields
-from simcli.core.game import Game
-from simcli.core.offers import Offer
-from simcli.core.rng import Rng
-from simcli.core.state import State
+from simcli.engine.about import About
+from simcli.engine.game import Game
+from simcli.engine.offers import Offer
+from simcli.engine.rng import Rng
+from simcli.engine.state import State
 from simcli.games.wildcard import hooks, house, market, story
 from simcli.games.wildcard.about import ABOUT
 from simcli.games.wildcard.cards import (
@@ -63,6 +62,7 @@ from simcli.games.wildcard.nature import Nature
 from simcli.games.wildcard.neighbours import Neighbours
 from simcli.games.wildcard.position import read_position
 from simcli.games.wildcard.state import WildCardState
+from simcli.inputs.fields import Fields
 
 # The methods that set a yield, a price or a strength.
 PRICING: Final = ("price", "price_of")

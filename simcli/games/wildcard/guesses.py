@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
+from simcli.engine.rng import Rng
 from simcli.games.wildcard.cards import FOOD, GOLD
 from simcli.games.wildcard.civilization import Civilization, empty_civilization
 from simcli.games.wildcard.understudy import Understudy

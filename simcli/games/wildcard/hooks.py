@@ -8,10 +8,10 @@ import linecache
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from simcli import values
 from simcli.errors import InputError
 from simcli.games.wildcard.cards import CARDS, MAX_CARDS, MAX_STRENGTH
 from simcli.games.wildcard.civilization import Civilization, Price, card_number, checked_count
+from simcli.inputs import values
 
 Hook = Callable[..., Any]
 

@@ -11,14 +11,14 @@ from dataclasses import replace
 from types import CodeType, FunctionType
 from typing import Any
 
-from simcli import names
-from simcli.core.about import About
-from simcli.core.rule import Rule
+from simcli.engine.about import About
+from simcli.engine.rule import Rule
 from simcli.errors import InputError
 from simcli.games.wildcard.about import ABOUT
 from simcli.games.wildcard.cards import LANDS
 from simcli.games.wildcard.civilization import empty_civilization
 from simcli.games.wildcard.hooks import HOOKS, Hook, checked, fault, require_parameters
+from simcli.inputs import names
 
 CHANCE_TRIALS = 8
 KEY_EXAMPLE = 'share = Rule("house.share", 50, "percent that the winner takes")'

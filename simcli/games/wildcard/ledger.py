@@ -8,7 +8,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.ledger import Ledger
+from simcli.engine.seat_counters import Ledger
 from simcli.games.wildcard.cards import CARDS, DECK_KINDS, FARM, RESOURCES
 
 # The sizes are written out: a constant that follows from an imported one is looked up at each use.

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from simcli import names, values
-from simcli.core.offers import Offer
+from simcli.engine.offers import Offer
 from simcli.errors import InputError
 from simcli.games.wildcard.cards import ARMY, CARDS, LANDS, RESOURCES, WORKERS
+from simcli.inputs import names, values
 
 ITEMS = (*WORKERS, *ARMY, *LANDS, "attack")
 MAX_LOT = 1_000

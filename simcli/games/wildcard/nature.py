@@ -9,7 +9,7 @@ from typing import Any, Final, final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
+from simcli.engine.buffers import Actions
 from simcli.games.wildcard import market
 from simcli.games.wildcard.cards import (
     ARCHER,

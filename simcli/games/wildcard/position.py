@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from librt.vecs import vec
 
-from simcli import values
-from simcli.core.fields import Fields
-from simcli.core.rng import Rng
-from simcli.core.state import OUTCOMES
+from simcli.engine.rng import Rng
+from simcli.engine.state import OUTCOMES
 from simcli.errors import InputError
 from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import ATTACKING, CARDS, MAX_CARDS, MAX_RESOURCES, MAX_STRENGTH, PHASES, SENDING
 from simcli.games.wildcard.civilization import Civilization, empty_civilization, most_of
 from simcli.games.wildcard.ledger import ENTRIES, OUT_ORDER, empty_ledger
 from simcli.games.wildcard.state import WildCardState
+from simcli.inputs import values
+from simcli.inputs.fields import Fields
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.game import WildCard

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Final, cast, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
-from simcli.core.state import NOBODY
+from simcli.engine.rng import Rng
+from simcli.engine.state import NOBODY
 from simcli.games.wildcard.cards import ATTACK, ATTACKING, CARDS, DECK_KINDS, FARM, KINDS, RESOURCE_KINDS, TRADING
 from simcli.games.wildcard.civilization import Civilization
 from simcli.games.wildcard.ledger import BOUGHT, DEALT, TURNS

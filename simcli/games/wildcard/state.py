@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import MISSING, Actions, Numbers
-from simcli.core.ledger import Ledger
-from simcli.core.rng import Rng
-from simcli.core.state import DRAW, NOBODY, UNFINISHED, WIN, State
-from simcli.core.view import View
+from simcli.engine.buffers import MISSING, Actions, Numbers
+from simcli.engine.rng import Rng
+from simcli.engine.seat_counters import Ledger
+from simcli.engine.state import DRAW, NOBODY, UNFINISHED, WIN, State
+from simcli.engine.view import View
 from simcli.games.wildcard import story
 from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import (

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, cast
 
-from simcli import names
-from simcli.core.state import State
+from simcli.engine.state import State
 from simcli.games.wildcard.cards import (
     ARMY,
     ATTACK,
@@ -25,6 +24,7 @@ from simcli.games.wildcard.cards import (
 from simcli.games.wildcard.civilization import Civilization
 from simcli.games.wildcard.ledger import TURNS
 from simcli.games.wildcard.view import WildCardView
+from simcli.inputs import names
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.state import WildCardState

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
-from simcli.core.state import PLAYING, State
-from simcli.core.view import View
+from simcli.engine.rng import Rng
+from simcli.engine.state import PLAYING, State
+from simcli.engine.view import View
 from simcli.games.wildcard.cards import ATTACK, BUY, PHASES
 from simcli.games.wildcard.civilization import Civilization, card_number
 from simcli.games.wildcard.guesses import MEDIAN, RANKS

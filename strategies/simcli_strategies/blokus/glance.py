@@ -12,8 +12,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions, Numbers
-from simcli.core.rng import Rng
+from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.rng import Rng
 from simcli.games.blokus.board import Board
 from simcli.games.blokus.fits import MARGIN, count_cells
 from simcli.games.blokus.moves import LARGEST, action_at, column_of, form_of, row_of, size_of, square_of

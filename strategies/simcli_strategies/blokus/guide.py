@@ -7,8 +7,8 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.core.game import Game
-from simcli.core.state import State
+from simcli.engine.game import Game
+from simcli.engine.state import State
 from simcli.games.blokus.game import Blokus
 from simcli.games.blokus.state import BlokusState
 from simcli_strategies.blokus.players import Territory

@@ -8,10 +8,10 @@ from typing import Final, cast, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.policy import Policy
-from simcli.core.state import NOBODY
-from simcli.core.view import View
+from simcli.engine.buffers import Actions
+from simcli.engine.policy import Policy
+from simcli.engine.state import NOBODY
+from simcli.engine.view import View
 from simcli.games.blokus.board import Board
 from simcli.games.blokus.game import Blokus
 from simcli.games.blokus.moves import LARGEST, size_of

@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions, Numbers
+from simcli.engine.buffers import Actions, Numbers
 
 BANDS: Final = 128
 

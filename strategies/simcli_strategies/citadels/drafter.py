@@ -7,8 +7,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.rng import Rng
+from simcli.engine.buffers import Actions
+from simcli.engine.rng import Rng
 from simcli.games.citadels.cards import (
     ARCHITECT,
     ASSASSIN,

@@ -8,8 +8,8 @@ from typing import Final, cast, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.game import Game
-from simcli.core.state import PLAYING, State
+from simcli.engine.game import Game
+from simcli.engine.state import PLAYING, State
 from simcli.games.citadels.cards import COLOUR_COUNT, SPECIAL
 from simcli.games.citadels.city import OF_COLOUR, Player
 from simcli.games.citadels.game import Citadels

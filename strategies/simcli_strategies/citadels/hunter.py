@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
+from simcli.engine.rng import Rng
 from simcli.games.citadels.cards import ARCHITECT, MAX_SEATS, NONE, ROLES
 from simcli.games.citadels.game import Citadels
 from simcli.games.citadels.piles import zeros

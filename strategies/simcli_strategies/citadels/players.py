@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
-from simcli.api.strategy import CompiledStrategy
-from simcli.core.game import Game
-from simcli.core.policy import Policy
+from simcli.authoring.strategy import CompiledStrategy
+from simcli.engine.game import Game
+from simcli.engine.policy import Policy
 from simcli.games.citadels.game import Citadels
 from simcli_strategies.citadels.policy import CitadelsPolicy
 from simcli_strategies.citadels.style import Style

@@ -7,9 +7,9 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.policy import Policy
-from simcli.core.view import View
+from simcli.engine.buffers import Actions
+from simcli.engine.policy import Policy
+from simcli.engine.view import View
 from simcli.games.citadels.cards import (
     ARCHITECT,
     BUILD,

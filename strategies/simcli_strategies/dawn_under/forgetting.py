@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i16, i64
 
-from simcli.core.rng import Rng
+from simcli.engine.rng import Rng
 from simcli.games.dawn_under.pieces import NONE
 
 LONGEST_SPAN_BITS: Final = 20  # 2**20 turns outlast any game

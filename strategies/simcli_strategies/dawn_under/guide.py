@@ -7,8 +7,8 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.core.game import Game
-from simcli.core.state import State
+from simcli.engine.game import Game
+from simcli.engine.state import State
 from simcli.games.dawn_under.game import DawnUnder
 from simcli.games.dawn_under.state import DawnUnderState
 from simcli_strategies.dawn_under.players import Perfect

@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.rng import Rng
+from simcli.engine.rng import Rng
 from simcli.games.dawn_under.history import HANDED, event_kind, event_note, event_place, event_turn
 from simcli.games.dawn_under.pieces import (
     COLOUR_COUNT,

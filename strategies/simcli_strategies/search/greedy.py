@@ -8,10 +8,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.policy import Policy
-from simcli.core.rng import Rng, derive
-from simcli.core.view import View
+from simcli.engine.buffers import Actions
+from simcli.engine.policy import Policy
+from simcli.engine.rng import Rng, derive
+from simcli.engine.view import View
 from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.tactics import Tactics
 

@@ -9,12 +9,12 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.game import Game
-from simcli.core.policy import Policy, RandomPolicy
-from simcli.core.rng import Rng
-from simcli.core.state import PLAYING, WIN, State
-from simcli.core.view import View
+from simcli.engine.buffers import Actions
+from simcli.engine.game import Game
+from simcli.engine.policy import Policy, RandomPolicy
+from simcli.engine.rng import Rng
+from simcli.engine.state import PLAYING, WIN, State
+from simcli.engine.view import View
 
 NO_HORIZON: Final = 1 << 40
 UNDECIDED: Final = 0.8  # a game that nobody wins is worth this much of a fair share

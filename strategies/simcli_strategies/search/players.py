@@ -8,11 +8,12 @@ import importlib
 from dataclasses import dataclass
 from typing import ClassVar
 
-from simcli import names, watchdog
-from simcli.api.strategy import CompiledStrategy
-from simcli.core.game import Game
-from simcli.core.policy import Policy
-from simcli.core.rng import Rng
+from simcli.authoring.strategy import CompiledStrategy
+from simcli.engine.game import Game
+from simcli.engine.policy import Policy
+from simcli.engine.rng import Rng
+from simcli.inputs import names
+from simcli.supervision import watchdog
 from simcli_strategies.search.greedy import GreedyPolicy
 from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.ismcts import IsmctsPolicy

@@ -7,10 +7,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.rng import Rng, derive
-from simcli.core.state import PLAYING, WIN, State
-from simcli.core.view import View
+from simcli.engine.buffers import Actions
+from simcli.engine.rng import Rng, derive
+from simcli.engine.state import PLAYING, WIN, State
+from simcli.engine.view import View
 
 NO_ACTION: Final = -1
 CONFIRMATIONS: Final = 12  # further samples in which a win or a loss must hold, since luck could have made it

@@ -9,8 +9,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions, Numbers, Slots
-from simcli.core.rng import Rng
+from simcli.engine.buffers import Actions, Numbers, Slots
+from simcli.engine.rng import Rng
 
 NO_NODE: Final = -1
 ROOT: Final = 0

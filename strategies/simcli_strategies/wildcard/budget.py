@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.offers import profitable_loops
+from simcli.engine.offers import profitable_loops
 from simcli.games.wildcard import market
 from simcli.games.wildcard.cards import FOOD, GOLD, KINDS, METAL, PASS, RESOURCE_KINDS, RESOURCES, WOOD
 from simcli.games.wildcard.civilization import Civilization, Exchange, Price

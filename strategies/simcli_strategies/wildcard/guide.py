@@ -8,12 +8,12 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.game import Game
-from simcli.core.policy import Policy
-from simcli.core.rng import Rng
-from simcli.core.state import State
-from simcli.core.view import View
+from simcli.engine.buffers import Actions
+from simcli.engine.game import Game
+from simcli.engine.policy import Policy
+from simcli.engine.rng import Rng
+from simcli.engine.state import State
+from simcli.engine.view import View
 from simcli.games.wildcard.cards import FOOD, GOLD, PASS
 from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.state import WildCardState

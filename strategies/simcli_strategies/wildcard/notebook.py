@@ -12,7 +12,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, u64
 
-from simcli.core.state import NOBODY
+from simcli.engine.state import NOBODY
 from simcli.games.wildcard.cards import (
     ARCHER,
     ATTACK,

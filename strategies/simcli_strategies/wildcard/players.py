@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
-from simcli.api.strategy import CompiledStrategy
-from simcli.core.game import Game
-from simcli.core.policy import Policy
+from simcli.authoring.strategy import CompiledStrategy
+from simcli.engine.game import Game
+from simcli.engine.policy import Policy
 from simcli.games.wildcard import cards
 from simcli.games.wildcard.game import WildCard
 from simcli_strategies.wildcard.policy import WildCardPolicy

@@ -9,10 +9,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.buffers import Actions
-from simcli.core.policy import Policy
-from simcli.core.state import NOBODY
-from simcli.core.view import View
+from simcli.engine.buffers import Actions
+from simcli.engine.policy import Policy
+from simcli.engine.state import NOBODY
+from simcli.engine.view import View
 from simcli.games.wildcard.cards import (
     ATTACK,
     BUY,

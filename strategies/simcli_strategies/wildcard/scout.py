@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.core.state import NOBODY
+from simcli.engine.state import NOBODY
 from simcli.games.wildcard.cards import ARCHER, ATTACK, CATAPULT, FOOD, SOLDIER
 from simcli.games.wildcard.civilization import Civilization, Price, empty_civilization
 from simcli.games.wildcard.game import WildCard

@@ -1,0 +1,179 @@
+"""One of OpenSpiel's games, under one set of parameters."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from simcli.adapters.openspiel import library, parameters, sampling
+from simcli.adapters.openspiel.action_table import Naming
+from simcli.adapters.openspiel.probe_client import ask
+from simcli.adapters.openspiel.state import OWN_NUMBERS, SpielState
+from simcli.engine.about import About, Caveat, Preset
+from simcli.engine.game import Game
+from simcli.engine.rng import Rng
+from simcli.engine.state import State
+from simcli.errors import InputError
+from simcli.inputs import names, values
+from simcli.inputs.fields import Fields
+
+PREFIX = "openspiel:"
+RARE_EFFORT = 20  # times as many trial games, before a ban is refused
+LIGHT_WORK = 500  # actions on offer in a whole game, up to which `greedy` is quick enough for the default mix
+
+
+class SpielGame(Game):
+    def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
+        super().__init__(seats, rules)
+        self._name = name = self.about.name.removeprefix(PREFIX)
+        self._parameters = _with_seats(name, parameters.given(name, rules), seats)
+        trial = ask("facts", name, self._parameters)
+        if trial.fault:
+            raise InputError(self._refusal(trial.fault))
+        if trial.answer["seats"] != seats:
+            raise InputError(f"{self.about.name} has {trial.answer['seats']} seats under these rules, not {seats}.")
+        with library.silenced():
+            self.inner = library.load(name, self._parameters)
+        kind = self.inner.get_type()
+        self._open, self._seed_key = library.hides_nothing(kind), library.seed_key(name)
+        self._together = seats == 1 or kind.utility.name == "IDENTICAL"
+        self.naming = Naming(trial.answer["met"])
+        self.options = self.naming.options
+        self.no_samples = trial.answer["no_samples"]
+
+    def _refusal(self, fault: str) -> str:
+        own = [rule for rule in self.about.rules if rule is not parameters.LIMIT]
+        if missing := re.search(r"Missing parameter (\w+)", fault):
+            return f"{self.about.name} needs a value for {missing[1]}. Give it with --set {missing[1]}=VALUE."
+        if self.rules.get("filename") == "":
+            return f"{self.about.name} reads its game from a file. Name one with --set filename=FILE."
+        changes = [f"{r.key}={values.shown(self.rules[r.key])}" for r in own if self.rules[r.key] != r.default]
+        changes += (
+            [names.counted(self.seats, "seat")]
+            if self.rules.get(parameters.seat_key(self._name)) == parameters.AUTO
+            else []
+        )
+        return f"{self.about.name} cannot be played{' with ' * bool(changes)}{names.listing(changes)}: {fault}."
+
+    def deal(self, rng: Rng) -> State:
+        return self._start(rng, rng.below(library.SEEDS) if self._seed_key else -1)
+
+    def _start(self, rng: Rng, seed: int) -> SpielState:
+        inner = self.inner if seed < 0 else library.load(self._name, {**self._parameters, self._seed_key: seed})
+        return SpielState(self, rng, inner.new_initial_state(), seed, self.rules[parameters.LIMIT.key])
+
+    def restore(self, fields: Fields, rng: Rng) -> State:
+        state = self._start(rng, fields.whole("deal", 0, library.SEEDS) if self._seed_key else -1)
+        inner = state.inner
+        for index, action in enumerate(fields.wholes("history", None, 0, parameters.LARGEST), 1):
+            if inner.is_terminal() or action not in inner.legal_actions():
+                raise InputError(f"Entry {index} of {fields.what('history')} is {action}, which is not legal there.")
+            if inner.is_chance_node():
+                inner.apply_action(action)
+            else:
+                state.turn_to(inner.current_player())
+                state.act(action)
+        if inner.is_player_node() and not inner.is_terminal():
+            self.naming.offered(inner, inner.current_player())  # so that numbers from the original have their names
+        return state
+
+    def action_name(self, action: int) -> str:
+        if action not in self.naming.name_of:
+            raise ValueError(f"No action {action} has been on offer.")
+        return self.naming.name_of[action]
+
+    def option_of(self, action: int) -> int:
+        return self.naming.option_of[action]
+
+    def known_options(self) -> list[str]:
+        return list(self.naming.known_options)
+
+    def named_actions(self) -> list[str]:
+        return list(self.naming.known)
+
+    def rare_options(self) -> list[str]:
+        trial = ask("facts", self._name, self._parameters, RARE_EFFORT)
+        if trial.fault:
+            return []
+        met = [name for seat in trial.answer["met"] for name in seat]
+        return self.naming.bans_for(met)
+
+    def narrate(self, before: State | None, action: int, after: State) -> list[str]:
+        assert isinstance(after, SpielState)
+        if isinstance(before, SpielState):
+            lines, inner = [f"Seat {before.seat + 1}: {self.action_name(action)}"], before.inner
+        else:
+            lines, inner = [], self._start(Rng(), after.seed).inner
+        later = after.inner.history()[len(inner.history()) :]
+        if later != [action % OWN_NUMBERS] or before is None:
+            inner, events = inner.clone(), []
+            for entry in later:
+                if inner.is_chance_node():
+                    events.append(" ".join(inner.action_to_string(inner.current_player(), entry).split()))
+                elif before is None:  # a position's earlier moves are not part of this game's story
+                    return []
+                inner.apply_action(entry)
+            lines += [f"Chance: {'; '.join(events)}"] if events else []
+        return lines
+
+    # What its states and views ask of it.
+
+    def is_won(self, returns: list[float]) -> bool:
+        """Rivals win by the highest return. Seats that play together, or one alone, need the best that there is."""
+        if self._together:
+            return returns[0] >= (best := self.inner.max_utility()) or math.isclose(returns[0], best)
+        return min(returns) < max(returns)
+
+    def seen(self, inner: Any, seat: int) -> dict[str, str]:
+        return library.seen(inner, seat)
+
+    def resampled(self, inner: Any, seat: int, rng: Rng) -> Any:
+        if self.no_samples:
+            raise InputError(f"A view of {self.about.name} cannot be sampled: {self.no_samples}.")
+        return inner.clone() if self._open or inner.is_terminal() else sampling.resampled(inner, seat, rng)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (self._name, self.seats, dict(self.rules))
+
+
+def openspiel_class(name: str) -> type[Game]:
+    """The class of the game that `openspiel:NAME` stands for."""
+    return _class_of(library.game_type(name).short_name)
+
+
+@functools.cache
+def _class_of(name: str) -> type[Game]:
+    kind = library.game_type(name)
+    if reason := library.not_turn_based(kind):
+        in_turns = f"{PREFIX}turn_based_simultaneous_game --set game={name}"
+        hint = (
+            f" To play it as sealed choices, made in turn: {in_turns}" if kind.dynamics.name == "SIMULTANEOUS" else ""
+        )
+        raise InputError(f"{PREFIX}{name} is not a turn-based game: {reason}.{hint}")
+    rules = parameters.rules_of(name)
+    usual = ask("facts", name, parameters.given(name, {rule.key: rule.default for rule in rules}))
+    light = library.hides_nothing(kind) and not usual.fault and usual.answer["work"] <= LIGHT_WORK
+    warning = Caveat(PREFIX, f"OpenSpiel warns that its {name} has known issues: see its list of games.")
+    about = About(
+        name=PREFIX + name,
+        title=f"{kind.long_name} (OpenSpiel)",
+        summary="A seat's score is its return in OpenSpiel.",
+        seats=functools.partial(parameters.table_sizes, name),
+        rules=rules,
+        presets={"original": Preset("OpenSpiel's defaults.")},
+        mix=("random", "greedy") if light else ("random",),
+        caveats=(warning,) if usual.known_issues else (),
+        plain=True,
+    )
+    return type(name, (SpielGame,), {"about": about, "__module__": __name__})
+
+
+def _with_seats(name: str, given: dict[str, Any], seats: int) -> dict[str, Any]:
+    return {key: seats, **given} if (key := parameters.seat_key(name)) else given
+
+
+def _rebuilt(name: str, seats: int, rules: Mapping[str, Any]) -> Game:
+    return openspiel_class(name)(seats, rules)

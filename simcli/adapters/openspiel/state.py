@@ -1,0 +1,137 @@
+# compiled by mypyc
+"""A state of OpenSpiel's, held as one of ours, and a seat's view of it."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.engine.buffers import Actions
+from simcli.engine.game import Game
+from simcli.engine.rng import Rng
+from simcli.engine.state import DRAW, PLAYING, UNFINISHED, WIN, State
+from simcli.engine.view import View
+
+CHANCE: Final = -1  # OpenSpiel's numbers for who moves
+TERMINAL: Final = -4
+OWN_NUMBERS: Final = 1 << 24  # the low bits of our number for an action are OpenSpiel's
+
+
+def drawn(outcomes: list[tuple[int, float]], rng: Rng) -> int:
+    """One of a chance node's outcomes."""
+    left = rng.random()
+    for outcome, chance in outcomes:
+        left -= chance
+        if left < 0:
+            return outcome
+    return max(outcomes, key=lambda pair: pair[1])[0]
+
+
+@final
+class SpielState(State):
+    def __init__(self, game: Game, rng: Rng, inner: Any, seed: i64, limit: i64) -> None:
+        super().__init__(game, rng)
+        self._game: Final[Any] = game  # a SpielGame, which is not compiled
+        self.inner: Final = inner
+        self.seed: Final = seed  # of a game that rolls its own dice; else -1
+        self._limit: Final = limit
+        self._actions: i64 = 0
+        self._last: i64 = -1  # who took the last action
+        self._moved = 0  # a bit for each seat that has had a turn in this round
+        self._returns: list[float] | None = None
+
+    def begin(self) -> None:
+        inner = self.inner
+        mover: i64 = inner.current_player()
+        while mover == CHANCE:
+            inner.apply_action(drawn(inner.chance_outcomes(), self.rng))
+            mover = inner.current_player()
+        self._returns = None
+        if mover == TERMINAL or inner.is_terminal():
+            self.finish(WIN if self._game.is_won(self.returns()) else DRAW)
+        elif self._actions >= self._limit:
+            self.finish(UNFINISHED)
+        else:
+            self.turn_to(mover)
+
+    def turn_to(self, mover: i64) -> None:
+        """A turn is a run of one seat's actions, and a round ends before any seat's second turn."""
+        bit = 1 << int(mover)
+        if self._moved & bit and (mover != self._last or self.game.seats == 1):
+            self.round += 1
+            self._moved = 0
+        self._moved |= bit
+        self.seat = mover
+
+    def act(self, own_number: i64) -> None:
+        self.inner.apply_action(own_number)
+        self._actions += 1
+        self._last = self.seat
+
+    def list_actions(self, legal: Actions) -> None:
+        if self.ending == PLAYING:
+            numbers: list[int] = self._game.naming.offered(self.inner, self.seat)
+            for number in numbers:
+                legal.add(number)
+
+    def step(self, action: i64) -> None:
+        self.act(action % OWN_NUMBERS)
+        self.begin()
+
+    def copy(self, rng: Rng) -> State:
+        return self.around(self.inner.clone(), rng)
+
+    def around(self, inner: Any, rng: Rng) -> SpielState:
+        """A state as far on as this one, around another of OpenSpiel's."""
+        twin = SpielState(self.game, rng, inner, self.seed, self._limit)
+        twin._actions, twin._last, twin._moved = self._actions, self._last, self._moved
+        twin.seat, twin.round, twin.ending, twin.handicaps = self.seat, self.round, self.ending, self.handicaps
+        return twin
+
+    def returns(self) -> list[float]:
+        returns = self._returns
+        if returns is None:
+            returns = self._returns = [float(value) + 0.0 for value in self.inner.returns()]  # never -0.0
+        return returns
+
+    def score(self, seat: i64) -> float:
+        return self.returns()[seat]
+
+    def data(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"history": self.inner.history()}
+        if self.seed >= 0:
+            data["deal"] = self.seed
+        return data
+
+    def view_of(self, seat: i64) -> View:
+        return SpielView(self, seat)
+
+    def picture(self) -> str:
+        return re.sub(r"\x1b\[[\d;]*m", "", str(self.inner)).rstrip().lstrip("\n") or "(OpenSpiel shows nothing.)"
+
+
+@final
+class SpielView(View):
+    def __init__(self, state: SpielState, seat: i64) -> None:
+        super().__init__(state, seat)
+        self._own: Final = state
+        self._game: Final[Any] = state.game
+
+    @property
+    def information_state(self) -> str:
+        """All that the seat has seen, in OpenSpiel's words. It is empty in a game that offers none."""
+        return str(self.data().get("information_state", ""))
+
+    @property
+    def observation(self) -> str:
+        """What the seat sees now, likewise."""
+        return str(self.data().get("observation", ""))
+
+    def data(self) -> dict[str, Any]:
+        shown: dict[str, Any] = self._game.seen(self._own.inner, self.seat)
+        return shown
+
+    def imagine(self, rng: Rng) -> State:
+        return self._own.around(self._game.resampled(self._own.inner, self.seat, rng), rng)

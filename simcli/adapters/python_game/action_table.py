@@ -1,0 +1,168 @@
+# compiled by mypyc
+"""Numbers, names and options for actions that are any Python values."""
+
+from __future__ import annotations
+
+import enum
+import hashlib
+import re
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.adapters.python_game.encoding import as_text
+from simcli.authoring.cards import Card
+from simcli.authoring.tracking.copying import is_fixed
+from simcli.authoring.tracking.moves import is_hand
+from simcli.authoring.tracking.survey import Survey
+from simcli.engine.buffers import SPARSE
+from simcli.inputs import names
+
+_NUMBER: Final = re.compile(r"[(\[#]?[a-zA-Z]?[-+]?\d[\d,.:/x()\[\]-]*")
+
+
+@final
+class Entry:
+    """The name of an action."""
+
+    def __init__(self, number: i64) -> None:
+        self.number: Final = number
+        self.last_menu: i64 = 0
+        self.action: Any = None  # what it stood for in that menu
+
+
+@final
+class Menu:
+    """What one seat may do in one position."""
+
+    def __init__(self) -> None:
+        self.entries: Final[list[Entry]] = []
+        self.actions: Final[list[Any]] = []  # the same, as the rules gave them
+        self.shareable = True  # no action holds a part of the state, so copies of the state can use it too
+
+    def action(self, number: i64) -> Any:
+        for at, entry in enumerate(self.entries):
+            if entry.number == number:
+                return self.actions[at]
+        raise KeyError(number)
+
+
+@final
+class Catalogue:
+    """An action's number follows from its name alone, and so is the same in every process and every game."""
+
+    def __init__(self, author: Any, options: list[str]) -> None:
+        self.names: Final[dict[int, str]] = {}
+        self.option_of: Final[dict[int, int]] = {}
+        self._author: Final = author
+        self._options: Final = options
+        self._by_folded_option: Final[dict[str, int]] = {}
+        self._card_names: Final[set[str]] = {str(card) for card in author._cards.values()}
+        self._by_name: Final[dict[str, Entry]] = {}
+        self._by_action: Final[dict[Any, Entry]] = {}  # of the actions that never change
+        self._menus: i64 = 0
+
+    def menu(self, actions: Any, table: Any) -> Menu:
+        """Equal actions are one action, as when a hand holds a card twice. Unlike ones of one name are numbered."""
+        listed: list[Any] = actions if type(actions) is list else _listed(actions)
+        menu = Menu()
+        self._menus += 1
+        for action in listed:
+            try:
+                entry = self._by_action.get(action)
+            except TypeError:
+                entry = None
+            if entry is None:
+                entry = self._entry(action)
+                if is_fixed(action):
+                    self._by_action[action] = entry
+                else:
+                    menu.shareable = False
+            first, count = entry, 1
+            while entry.last_menu == self._menus and not _are_alike(entry.action, action, table):
+                count += 1
+                name = f"{self.names[first.number]} ({count})"
+                entry = self._by_name.get(name) or self._new_entry(name, self.option_of[first.number])
+            if entry.last_menu != self._menus:
+                entry.last_menu, entry.action = self._menus, action
+                menu.entries.append(entry)
+                menu.actions.append(action)
+        return menu
+
+    def _entry(self, action: Any) -> Entry:
+        name = name_of(action)
+        entry = self._by_name.get(name)
+        if entry is not None:
+            return entry
+        option = str(self._author.option(action) or _without_numbers(action, self._card_names) or "choose")
+        index = self._by_folded_option.setdefault(names.fold(option), len(self._options))
+        if index == len(self._options):
+            self._options.append(option)
+        return self._new_entry(name, index)
+
+    def _new_entry(self, name: str, option: int) -> Entry:
+        digest = hashlib.blake2b(name.encode(errors="replace"), digest_size=6).digest()
+        number = int.from_bytes(digest, "big") | SPARSE
+        if number in self.names:
+            raise ValueError(f"the actions '{name}' and '{self.names[number]}' get the same number. Reword one")
+        self.names[number], self.option_of[number] = name, option
+        entry = self._by_name[name] = Entry(number)
+        return entry
+
+
+def _are_alike(one: Any, other: Any, table: Any) -> bool:
+    """Objects that can change, such as two units, are alike only as equal cards of one hand."""
+    if one is other:
+        return True
+    if isinstance(one, str) or type(one) is int:
+        return isinstance(one, str) == isinstance(other, str) and type(other) is not bool and bool(one == other)
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, (tuple, list)):
+        if len(one) != len(other):
+            return False
+        for at, part in enumerate(one):
+            if not _are_alike(part, other[at], table):
+                return False
+        return True
+    if not is_fixed(one) and not isinstance(one, (dict, set)):
+        hands = [{id(card) for card in pile} for pile in Survey(table, False).piles if is_hand(pile)]
+        if not any(id(one) in hand and id(other) in hand for hand in hands):
+            return False
+    try:
+        return as_text(one) == as_text(other)
+    except TypeError:
+        return bool(one == other)
+
+
+def _listed(actions: Any) -> list[Any]:
+    return sorted(actions, key=name_of) if isinstance(actions, (set, frozenset)) else list(actions)
+
+
+def name_of(action: Any) -> str:
+    if isinstance(action, enum.Enum):
+        return str(action.name).lower()
+    if isinstance(action, str):
+        return str(action)
+    if type(action) is tuple or isinstance(action, list):
+        return " ".join([name_of(part) for part in action])
+    if isinstance(action, (set, frozenset)):
+        return " ".join(sorted([name_of(part) for part in action]))
+    own: Any = getattr(action, "name", None)
+    has_text: Any = type(action).__str__
+    text = own if isinstance(own, str) and has_text is object.__str__ else str(action)
+    if " at 0x" in text:
+        raise TypeError(f"an action holds a {type(action).__name__}, which has no name. Give it a `name` or a __str__")
+    return text
+
+
+def _without_numbers(action: Any, cards: set[str]) -> str:
+    """`bid 3` becomes `bid`, and `buy 2 wood` becomes `buy wood`. A card's name stays whole."""
+    if isinstance(action, Card):
+        return str(action)
+    if type(action) is tuple or isinstance(action, list):
+        return " ".join([word for word in [_without_numbers(part, cards) for part in action] if word])
+    words = name_of(action).split()
+    spans = [words[first:last] for last in range(len(words) + 1) for first in range(last)] if cards else []
+    kept = {word for span in spans if " ".join(span) in cards for word in span}
+    return " ".join([word for word in words if word in kept or not _NUMBER.fullmatch(word)])

@@ -1,0 +1,155 @@
+# compiled by mypyc
+"""Blanks out, or draws afresh, what a seat does not see."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.adapters.python_game.card_sort_keys import key_of, text_of
+from simcli.authoring.cards import Namesake
+from simcli.authoring.tracking.copying import PILE_KIND, ROW_KIND, SECRET_KIND, SET_ITEM
+from simcli.authoring.tracking.deck_groups import UNKNOWN
+from simcli.authoring.tracking.journal import ONLOOKER, Memory
+from simcli.authoring.tracking.knowledge import BLANK, places_of
+from simcli.authoring.tracking.memo import Memo
+from simcli.authoring.tracking.survey import identity
+from simcli.engine.rng import Rng
+
+_WHOLE: Final = slice(None)
+
+
+def blank(copies: Memo, seat: int) -> None:
+    """In a fresh copy, puts None for each card and value that a seat does not know."""
+    for piece in copies.twins():
+        kind = type(piece)
+        if kind is PILE_KIND:
+            if not _sees(seat, piece.seen_by):
+                places = _remembered(piece, seat)
+                cards = [None] * len(piece) if places is None else [None if at < 0 else piece[at] for at in places]
+                SET_ITEM(piece, _WHOLE, cards)
+            piece.memory = None
+        elif kind is ROW_KIND:
+            for place in _unseen_in_row(piece, seat):
+                SET_ITEM(piece, place, None)
+        elif kind is SECRET_KIND and not _sees(seat, piece.seen_by):
+            piece.held = None
+
+
+def redraw(copies: Memo, seat: int, seats: int, backs: dict[str, int], rng: Rng) -> None:
+    """In a fresh copy, shuffles all unknown cards of one back together and lays them out again, and redraws secrets."""
+    one_back = len(set(backs.values())) <= 1
+    pools: dict[object, Pool] = {}
+    redealt: list[tuple[Any, list[Any]]] = []
+    for piece in copies.twins():
+        kind = type(piece)
+        if kind is PILE_KIND or kind is ROW_KIND:
+            places = _unknown_in_pile(piece, seat, seats, rng) if kind is PILE_KIND else _unseen_in_row(piece, seat)
+            if not places:
+                continue
+            cards: list[Any] = list(piece)
+            named: str = piece.back
+            common = _pool(pools, named) if named or one_back else None
+            for place in places:
+                pool = _pool(pools, backs.get(key_of(cards[place]), UNKNOWN)) if common is None else common
+                pool.add(cards, place)
+            redealt.append((piece, cards))
+        elif kind is SECRET_KIND and not _sees(seat, piece.seen_by):
+            piece.held = rng.choice(piece.options)
+    for pool in pools.values():
+        pool.redeal(rng)
+    for piece, cards in redealt:
+        SET_ITEM(piece, _WHOLE, cards)
+
+
+def _sees(seat: int, seen_by: int) -> bool:
+    return seen_by >> seat & 1 == 1
+
+
+def _remembered(pile: Any, seat: int) -> tuple[int, ...] | None:
+    memory: Memory | None = pile.memory
+    if memory is None or seat not in memory or len(memory[seat][0]) != len(pile):
+        return None
+    return memory[seat][0]
+
+
+def _unseen_in_row(row: Any, seat: int) -> list[int]:
+    cards: list[Any] = row
+    seen_by: list[int] = row.seen_by
+    return [place for place, card in enumerate(cards) if card is not None and not _sees(seat, seen_by[place])]
+
+
+def _unknown_in_pile(pile: Any, seat: int, seats: int, rng: Rng) -> list[int]:
+    """Lays a pile out as a seat pictures it, and returns the places whose cards it does not know.
+
+    The others are left with what an onlooker remembers, since what else they know could tell this seat a secret.
+    """
+    memory: Memory | None = pile.memory
+    cards: list[Any] = list(pile)
+    sees = _sees(seat, pile.seen_by)
+    if memory is None:
+        return [] if sees else [place for place in range(len(cards))]  # noqa: C416
+    own, public = _remembered(pile, seat), _remembered(pile, ONLOOKER)
+    pictured = [BLANK if at < 0 else identity(cards[at]) for at in public or ()]
+    kept: Memory = {}
+    unknown: list[int] = [] if sees else list(range(len(cards)))
+    if own is not None and not sees:
+        layout = list(range(len(cards)))
+        if not memory[seat][1]:
+            rng.shuffle(layout)
+        rest = [card for at, card in enumerate(cards) if at not in own][::-1]
+        for place, at in zip(layout, own, strict=True):
+            SET_ITEM(pile, place, rest.pop() if at < 0 else cards[at])
+        unknown = sorted([place for place, at in zip(layout, own, strict=True) if at < 0])
+        kept[seat] = (tuple([-1 if at < 0 else place for place, at in zip(layout, own, strict=True)]), memory[seat][1])
+    if public is not None:
+        known = [None if at in unknown else card for at, card in enumerate(pile)]
+        in_deck = [at if at not in unknown else -1 for at in public]
+        shared = (tuple(places_of(pictured, known) if pile.owner >= 0 else in_deck), memory[ONLOOKER][1])
+        others = [other for other in [*range(seats), ONLOOKER] if other != seat and not _sees(other, pile.seen_by)]
+        kept.update(dict.fromkeys(others, shared))
+    pile.memory = kept or None
+    return unknown
+
+
+def _pool(pools: dict[object, Pool], back: object) -> Pool:
+    pool = pools.get(back)
+    if pool is None:
+        pool = pools[back] = Pool()
+    return pool
+
+
+@final
+class Pool:
+    def __init__(self) -> None:
+        self._piles: Final[list[list[Any]]] = []
+        self._places: Final[list[int]] = []
+        self._cards: Final[list[Any]] = []
+
+    def add(self, pile: list[Any], place: int) -> None:
+        self._piles.append(pile)
+        self._places.append(place)
+        self._cards.append(pile[place])
+
+    def redeal(self, rng: Rng) -> None:
+        cards = self._cards
+        # Sorted first, so that nothing of the true order is left.
+        if _are_comparable(cards):
+            cards.sort()
+        else:
+            cards.sort(key=text_of)
+        last: i64 = len(cards) - 1
+        while last >= 0:
+            drawn = rng.below(last + 1) if last else i64(0)
+            self._piles[last][self._places[last]] = cards[drawn]
+            cards[drawn] = cards[last]
+            last -= 1
+
+
+def _are_comparable(cards: list[Any]) -> bool:
+    kind = type(cards[0])
+    for card in cards:
+        if type(card) is not kind:
+            return False
+    return issubclass(kind, (int, str)) and kind is not Namesake

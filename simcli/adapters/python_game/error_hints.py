@@ -1,0 +1,47 @@
+"""Slips that newcomers make in their rules, which Python words badly or lets pass."""
+
+from __future__ import annotations
+
+from simcli.adapters.python_game import class_loader
+from simcli.authoring.game import Game
+from simcli.authoring.state import State
+from simcli.authoring.tracking.copying import is_fixed
+from simcli.inputs import names
+
+_OTHER_WORDS = {
+    "rules": "self.rules",
+    "players": "state.everyone",
+    "num_players": "state.seats",
+    "player": "state.turn",
+    "current_player": "state.turn",
+    "current_seat": "state.turn",
+    "end_turn": "state.next_turn",
+    "random": "state.rng",
+}
+
+
+def explain(error: AttributeError) -> None:
+    """Rewords an error about a name that the state, the rules or a would-be deck lacks."""
+    owner, name = error.obj, str(error.name)
+    if isinstance(owner, State):
+        nearest = names.nearest(name, [each for each in dir(owner) if not each.startswith("_")], 0.7)
+        meant = _OTHER_WORDS.get(name) or (nearest and f"state.{nearest}")
+        guess = f" Did you mean {meant}?" if meant else ""
+        error.args = (f"there is no state.{name}.{guess} The table holds: {', '.join(vars(owner))}.",)
+    elif isinstance(owner, class_loader.RulesInForce):
+        key = next((key for key in owner if key.startswith(name)), next(iter(owner)))
+        error.args = (f'a rule is read by its key, as in self.rules["{key}"]',)
+    elif name == "draw" and (owner is None or type(owner) is list):
+        error.args = (f"{error}. Make a deck with state.shuffled(cards)",)
+
+
+def check_set_up(author: Game, table: State) -> None:
+    """Refuses `[[]] * state.seats`. Seats may share a thing on purpose, if it is also on the table by itself."""
+    things = vars(table)
+    for name, value in things.items():
+        if type(value) is not list or len(value) != table.seats or table.seats == 1 or is_fixed(value[0]):
+            continue
+        if all(each is value[0] for each in value) and not any(each is value[0] for each in things.values()):
+            kind = type(value[0]).__name__
+            complaint = f"gives all seats the very same {kind} in state.{name}. Use state.per_seat(...) for one each"
+            raise class_loader.fault(type(author), "setup", complaint)

@@ -1,0 +1,133 @@
+# compiled by mypyc
+"""The engine's game, over a game in plain Python."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping
+from typing import Any, ClassVar, Final
+
+from mypy_extensions import i64, mypyc_attr
+
+from simcli.adapters.python_game import class_loader, error_hints, narration
+from simcli.adapters.python_game.action_table import Catalogue
+from simcli.adapters.python_game.positions import Positions
+from simcli.adapters.python_game.rule_calls import Referee
+from simcli.adapters.python_game.seat_resources import Stock
+from simcli.adapters.python_game.state import PlainState
+from simcli.authoring import state as api
+from simcli.authoring.tracking.copying import copy_state
+from simcli.authoring.tracking.memo import Memo
+from simcli.engine.game import Game
+from simcli.engine.rng import Rng
+from simcli.engine.state import State
+from simcli.errors import InputError, PlayError
+from simcli.inputs import names
+from simcli.inputs.fields import Fields
+from simcli.supervision import global_state, tracebacks, watchdog
+
+SURVEY_ACTIONS: Final = 4_000  # of random play, to list the options
+THOROUGH: Final = 25  # times as many, before a ban is refused as unknown
+OVERRUN: Final = 5  # times as many, to finish the last game
+# So that a survey takes about as long whatever the size of the game, these count as one more action.
+CARDS_PER_ACTION: Final = 50  # of a deck that is set up
+OFFERS_PER_ACTION: Final = 100  # in a list of legal actions
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class PlainGame(Game):
+    """`class_loader.engine_class` makes a subclass of this for each class of a user's."""
+
+    author_class: ClassVar[Any]
+    sheet: ClassVar[Any]
+
+    def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
+        super().__init__(seats, rules)
+        kind: Any = type(self)
+        self.max_rounds: int = rules[class_loader.MAX_ROUNDS]
+        self.max_actions: int = rules[class_loader.MAX_ACTIONS]
+        self.roles = list(kind.author_class.roles)
+        self.teams = list(kind.author_class.teams)
+        self._surveyed = 0
+        global_state.first_seen(kind.author_class)
+        try:
+            with watchdog.limited(f"The set-up of {self.about.title}"):
+                self.author: Any = class_loader.build(kind.author_class, kind.sheet, seats, rules)
+                self.offers = class_loader.offers(self.author)
+                self.referee: Referee = Referee(self.author, self.options)
+                with global_state.unchanged(kind.author_class):
+                    trial = self.referee.set_up(Rng(0))
+            copy_state(trial, Rng(0), Memo())  # refuses at once what cannot be copied
+            error_hints.check_set_up(self.author, trial)
+            self.stock: Stock = Stock(self.author, trial)
+        except InputError:
+            raise
+        except Exception as error:
+            cause = tracebacks.describe_error(error)
+            raise PlayError(f"The set-up failed for {names.counted(seats, 'seat')} (seed 0): {cause}") from error
+        self.catalogue: Catalogue = self.referee.catalogue
+        self.positions: Positions = Positions(self, trial)
+        self.cards = self.stock.cards
+        self.cards_needing_give = self.stock.cards_needing_give
+        self.burdens = [card for card in self.cards if self.stock.is_burden(card)]
+        self.game_measures = ["first_seat"]
+        self.seat_measures = self.stock.columns
+        self.round_measures = ["score", *self.stock.columns]
+
+    def deal(self, rng: Rng) -> State:
+        return PlainState(self, self.referee.set_up(rng))
+
+    def restore(self, fields: Fields, rng: Rng) -> State:
+        state = PlainState(self, api.State(self.seats, rng, self.roles))
+        self.positions.read(fields, state)
+        return state
+
+    def action_name(self, action: i64) -> str:
+        name = self.catalogue.names.get(action)
+        if name is None:
+            raise ValueError(f"{self.about.title} has no action {action}.")
+        return name
+
+    def option_of(self, action: i64) -> i64:
+        return self.catalogue.option_of[action]
+
+    def known_options(self) -> list[str]:
+        self._survey(SURVEY_ACTIONS)
+        return sorted(self.options, key=names.fold)
+
+    def named_actions(self) -> list[str]:
+        return list(self.catalogue.names.values())
+
+    def rare_options(self) -> list[str]:
+        self._survey(THOROUGH * SURVEY_ACTIONS)
+        return self.options + self.named_actions()
+
+    def _survey(self, actions: int) -> None:
+        """Plays at random, to see what is ever on offer. A fault is left for the real games to report."""
+        if self._surveyed >= actions:
+            return
+        deck = len(self.author._deck)
+        with (
+            global_state.unchanged(self.author),
+            watchdog.limited(f"One move in a trial game of {self.about.title}"),
+            contextlib.suppress(Exception),
+            class_loader.quietly(),
+        ):
+            while self._surveyed < actions:
+                self._surveyed += 1 + deck // CARDS_PER_ACTION
+                state, rng = self.new_state(self._surveyed), Rng(self._surveyed)
+                while not state.is_over and self._surveyed < OVERRUN * actions:
+                    legal = state.legal_actions()
+                    state.step(rng.choice(legal))
+                    watchdog.step()
+                    self._surveyed += 1 + (len(legal) + deck // CARDS_PER_ACTION) // OFFERS_PER_ACTION
+
+    def user_object(self) -> Any:
+        return self.author
+
+    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+        return [] if before is None else narration.narrate(before, self.action_name(action), after)
+
+    def origin(self) -> Any:
+        kind: Any = type(self)
+        return class_loader.Origin(kind.author_class, kind.sheet and kind.sheet.content)

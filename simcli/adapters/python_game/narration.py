@@ -1,0 +1,58 @@
+"""A game in plain Python, in words: the table, and what each action changed on it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from simcli.authoring.pieces import Pile, Secret
+from simcli.authoring.tracking import copying
+
+_UNTOLD = ("turn", "first", "round")
+_LONGEST_CHANGE = 44
+_DEEPEST = 6
+
+
+def picture(table: Any) -> str:
+    lines = [f"{name}: {shown(value)}" for name, value in vars(table).items() if name not in _UNTOLD]
+    return "\n".join([f"Round {table.round}", *lines])
+
+
+def narrate(before: Any, action: str, after: Any) -> list[str]:
+    lines = [f"Seat {before.seat + 1}: {action}{' (sealed)' if before.waiting else ''}."]
+    for name, new in vars(after.table).items():
+        if name not in _UNTOLD:
+            lines += _changes(name, vars(before.table).get(name), new, after.table.seats)
+    lines += [f"  Seat {seat + 1} is out." for seat in after.table._out if seat not in before.table._out]
+    return lines + ([f"Round {after.round}."] if after.round != before.round else [])
+
+
+def _changes(name: str, old: Any, new: Any, seats: int) -> list[str]:
+    was, now = shown(old), shown(new)
+    if was == now:
+        return []
+    if len(now) > _LONGEST_CHANGE and isinstance(old, list) and isinstance(new, list):
+        if len(old) == len(new) == seats and type(new) is not Pile:
+            return [line for at in range(seats) for line in _changes(f"{name} of seat {at + 1}", old[at], new[at], 0)]
+        if len(old) != len(new):
+            return [
+                f"  {name}: {len(new)} left"
+                if len(new) < len(old)
+                else f"  {name}: {len(new)}, the last {shown(new[-1])}"
+            ]
+    return [f"  {name}: {now}"]
+
+
+def shown(value: Any, depth: int = 0) -> str:
+    if depth > _DEEPEST:
+        return "..."
+    if isinstance(value, Secret):
+        return f"{shown(value.value, depth + 1)} (secret)"
+    if isinstance(value, list | tuple | set | frozenset):
+        parts = [shown(item, depth + 1) for item in value]
+        text = ", ".join(sorted(parts) if isinstance(value, set | frozenset) else parts)
+        return f"({text})" if isinstance(value, tuple) else f"[{text}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{shown(k, depth + 1)}: {shown(v, depth + 1)}" for k, v in value.items()) + "}"
+    if " at 0x" in str(value) and copying.way_of(type(value)) in (copying.OBJECT, copying.FROZEN):
+        return shown(copying.fields_of(value), depth)
+    return str(value)

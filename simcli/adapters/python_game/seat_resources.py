@@ -1,0 +1,91 @@
+"""What each seat owns, as far as the set-up shows it: it is measured, and a seat can be given more."""
+
+from __future__ import annotations
+
+import collections
+import copy
+import numbers
+from collections.abc import Iterable, Sized
+from typing import Any
+
+from simcli.adapters.python_game.action_table import name_of
+from simcli.adapters.python_game.class_loader import overrides
+from simcli.adapters.python_game.encoding import as_text
+from simcli.authoring.cards import Card, label_of
+from simcli.authoring.game import Game
+from simcli.authoring.pieces import PerSeat
+from simcli.authoring.state import ROLE_BACK, State
+from simcli.authoring.tracking.deck_groups import card_key
+from simcli.authoring.tracking.moves import is_hand
+from simcli.authoring.tracking.survey import Survey
+from simcli.inputs import names
+
+_TAKEN = ("game", "seat", "strategy", "role", "team", "win", "place", "score", "round", "players")
+
+
+class Stock:
+    def __init__(self, author: Game, table: State) -> None:
+        self._author = author
+        owned = {name: value for name, value in vars(table).items() if type(value) is PerSeat and name != "scores"}
+        self.measured = [name for name, value in owned.items() if all(map(_is_countable, value))]
+        self.columns = [f"own_{name}" if name in _TAKEN else name for name in self.measured]
+
+        self._numbers = {name: name for name, value in owned.items() if all(map(_is_number, value))}
+        if not overrides(type(author), "score"):
+            self._numbers.setdefault("score", "scores")
+        self._burdens = {names.fold(name) for name in author.burdens}
+        self._cards = _by_name([*_dealt_cards(table), *author._cards.values()], self._numbers)
+        can_give = overrides(type(author), "give")
+        self.cards = [*self._numbers, *(self._cards if can_give else ())]
+        self.cards_needing_give = [] if can_give else list(self._cards)
+
+    def is_burden(self, name: str) -> bool:
+        """A number may well count wounds or debts, so only a card is expected to help."""
+        return name in self._numbers or not self._burdens.isdisjoint(
+            map(names.fold, (name, name_of(self._cards[name])))
+        )
+
+    def give(self, table: State, seat: int, name: str, count: int) -> None:
+        if name in self._numbers:
+            getattr(table, self._numbers[name])[seat] += count
+            return
+        for _ in range(count):
+            self._author.give(table, seat, copy.deepcopy(self._cards[name]))
+
+
+def _by_name(cards: list[Any], taken: Iterable[str]) -> dict[str, Any]:
+    """Each distinct card that has a name. Unlike cards of one name are numbered, as their actions are."""
+    found, faces, counts = {}, set(), collections.Counter(map(names.fold, taken))
+    numbers = set(counts)
+    for card in cards:
+        try:
+            name, face = label_of(card) if isinstance(card, Card) else name_of(card), as_text(card)
+        except TypeError:
+            continue
+        if face not in faces and (key := names.fold(name)) not in numbers:
+            faces.add(face)
+            counts[key] += 1
+            found[name if counts[key] == 1 else f"{name} ({counts[key]})"] = card
+    return found
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _is_countable(value: object) -> bool:
+    return isinstance(value, numbers.Real | Sized) and not isinstance(value, str | dict)
+
+
+def _dealt_cards(table: State) -> list[Any]:
+    """The cards that look, from behind, like those in the hands; or all, while the hands are empty."""
+    piles = [pile for pile in Survey(table, False).piles if pile.back != ROLE_BACK]
+    hands = [pile for pile in piles if is_hand(pile)]
+    backs = {hand.back or table._backs.get(card_key(card)) for hand in hands for card in hand}
+    cards = {
+        id(card): card
+        for pile in (piles if hands else ())
+        for card in pile
+        if card is not None and (not backs or (pile.back or table._backs.get(card_key(card))) in backs)
+    }
+    return sorted(cards.values(), key=lambda card: (card if type(card) is int else 0, as_text(card)))

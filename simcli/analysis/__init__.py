@@ -1,1 +1,0 @@
-"""Statistics, and the analyses built on them. They return data, and print nothing."""

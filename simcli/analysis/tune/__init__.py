@@ -1,1 +1,0 @@
-"""The smallest change of the rules that meets some goals."""

@@ -1,1 +1,0 @@
-"""What users subclass and call: strategies, and the rules in force."""

@@ -1,0 +1,1 @@
+"""What users subclass and call to write a game or a strategy."""

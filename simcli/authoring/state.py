@@ -1,0 +1,237 @@
+"""The table of a game that is written in plain Python."""
+
+from __future__ import annotations
+
+import copy
+import operator
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from simcli.authoring.pieces import EVERYONE, NOBODY, PerSeat, Pile, Row, Seats, Secret, bits_of
+from simcli.authoring.tracking.deck_groups import with_deck
+from simcli.authoring.tracking.guards import StandIn
+from simcli.authoring.tracking.journal import ANYWHERE, PUT, SHUFFLED, THROUGHOUT, TOP
+from simcli.engine.rng import Rng
+
+ROLE_BACK = "roles"
+LARGE_DIE = 1 << 32  # `Rng.below` takes fewer sides
+Piece = TypeVar("Piece", Pile, Row)
+_SIMPLE = frozenset({int, str, bool, float, type(None)})
+_get, _set = object.__getattribute__, object.__setattr__
+
+
+class State:
+    """Holds whatever the rules put on it, as in `state.coins = state.per_seat(10)`. Seats count from 0.
+
+    Every seat sees all of it, apart from what `shuffled`, `deal`, `face_down`, `row` and `secret` return.
+    """
+
+    __slots__ = (
+        *("__dict__", "rng", "seats", "_backs", "_result", "_role_names"),
+        *("_has_piles", "_is_set_up", "_out", "_out_ranks", "_pile_covers", "_turn_step"),
+    )
+
+    def __init__(self, seats: int, rng: Rng, role_names: Sequence[str] = ()) -> None:
+        self.__dict__ = {}  # Python reads this kind faster than the one that it would make
+        self.seats = seats
+        self.rng = rng
+        self._role_names = role_names
+        self._is_set_up = self._has_piles = False
+        self._pile_covers: Any = None  # while the rules are changing a table that has piles
+        self._turn_step = 1
+        # These four are replaced and never changed, so that copies share them.
+        self._backs: dict[str, int] = {}
+        self._out: tuple[int, ...] = ()
+        self._out_ranks: tuple[int, ...] = ()  # for each seat that is out: how many went out in earlier actions
+        self._result: tuple[Any, bool] | None = None
+
+        self.round = 1
+        self.turn: Any = 0  # the seat to move; or a list of seats, who make sealed choices at once
+        self.first = 0  # the seat that starts a round
+        self.scores: list[Any] = [0] * seats
+        if role_names:
+            self.roles: list[Any] = [None] * seats
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+    # Seats and turns.
+
+    def per_seat(self, start: Any) -> list[Any]:
+        """A list with a copy of `start` for each seat."""
+        if type(start) is int:
+            return PerSeat([start] * self.seats)
+        return PerSeat([copy.deepcopy(start) for _ in range(self.seats)])
+
+    @property
+    def everyone(self) -> list[int]:
+        """The seats that are still in the game."""
+        if not self._out:
+            return list(range(self.seats))
+        return [seat for seat in range(self.seats) if seat not in self._out]
+
+    def next_turn(self) -> None:
+        """Passes the turn to the next seat. A new round starts when it comes back to `first`."""
+        if type(self.turn) is not int and _is_several(self.turn):
+            raise ValueError("several seats have the turn, so there is no next one. Set state.turn to a seat")
+        things = self.__dict__
+        for _ in range(self.seats):
+            turn = things["turn"] = (things["turn"] + self._turn_step) % self.seats
+            things["round"] += turn == things["first"]
+            if turn not in self._out:
+                return
+
+    def reverse_turns(self) -> None:
+        """From now on `next_turn` goes the other way."""
+        self._turn_step = -self._turn_step
+
+    def next_round(self, first: int | None = None) -> None:
+        """Starts a round: with the seat `first`, or else as the last one started."""
+        self.round += 1
+        if first is not None:
+            self.first = self._seat(first)
+        if first is not None or not _is_several(self.turn):
+            self.turn = min(self.everyone, key=self._after_first, default=self.first)
+
+    def _after_first(self, seat: int) -> int:
+        return (seat - self.first) * self._turn_step % self.seats
+
+    def eliminate(self, seat: int) -> None:
+        """Puts a seat out. The last seat or team left wins, and seats that one action puts out share a place."""
+        if self._seat(seat) not in self._out:
+            self._out = (*self._out, self._seat(seat))
+
+    def finish(self, winner: int | str | Iterable[int] | None = None, draw: bool = False) -> None:
+        """Ends the game. The winner is a seat, some seats, a role or a team; or else the highest score."""
+        if winner is not None and not isinstance(winner, str):
+            winner = tuple(map(self._seat, winner)) if isinstance(winner, Iterable) else (self._seat(winner),)
+        self._result = (winner, bool(draw) or winner == ())
+
+    # Chance.
+
+    def roll(self, sides: int = 6, dice: int = 1) -> int:
+        """The total of some dice, rolled in the open."""
+        if type(sides) is not int or not 0 < sides < LARGE_DIE:
+            return sum(map(self.rng.randint, [1] * dice, [sides] * dice))
+        if dice == 1:
+            return self.rng.below(sides) + 1
+        return sum(map(self.rng.below, [sides] * dice)) + max(dice, 0)
+
+    def shuffle(self, cards: list[Any]) -> None:
+        if self._pile_covers is not None:
+            self._pile_covers.restore()
+        if type(cards) is not Pile:
+            self.rng.shuffle(cards)
+            return
+        mixed = cards[:]
+        cards.journal.shuffle(mixed, self.rng)
+        list.__setitem__(cards, slice(None), mixed)
+        cards.journal.note(SHUFFLED, cards, THROUGHOUT, [])
+
+    def shuffled(self, cards: Iterable[Any], back: object = "") -> Pile:
+        """A face-down deck of these cards. Decks that share a card look alike from behind, unless given a `back`."""
+        mixed = sorted(cards, key=repr) if isinstance(cards, set | frozenset) else list(cards)
+        deck = _made(self, Pile((), str(back)))
+        deck.journal.shuffle(mixed, self.rng)
+        list.extend(deck, mixed)
+        if self._is_set_up or deck.journal.events:  # else none of the cards can have come from another pile
+            deck.journal.note(PUT, deck, ANYWHERE, mixed)
+        if not deck.back:
+            self._backs = with_deck(self._backs, deck)
+        return deck
+
+    # What is not for all to see.
+
+    def deal(self, deck: Pile, count: int = 0) -> list[Pile]:
+        """A private hand for each seat, of `count` cards from a deck."""
+        return PerSeat(self.face_down(deck, count, owner=seat) for seat in range(self.seats))
+
+    def face_down(self, deck: Pile, count: int = 0, owner: int | None = None) -> Pile:
+        """A pile of `count` cards from a deck, which only its `owner` sees, or nobody."""
+        seat = -1 if owner is None else self._seat(owner)
+        cards = _taken(deck, count)
+        pile = _made(self, Pile((), deck.back, seat, NOBODY if owner is None else 1 << seat))
+        list.extend(pile, cards)
+        pile.journal.note(PUT, pile, TOP, cards)
+        return pile
+
+    def row(self, deck: Pile, count: int) -> Row:
+        """`count` cards from a deck, face down in fixed places."""
+        row = _made(self, Row(_taken(deck, count), deck.back))
+        for place, card in enumerate(row):
+            row.journal.note(PUT, row, place, [card])
+        return row
+
+    def secret(self, options: Iterable[Any], seen_by: Seats = None) -> Secret:
+        """One of the `options` at random, as its `.value`, which only the seats `seen_by` see."""
+        listed = tuple(sorted(options, key=repr) if isinstance(options, set | frozenset) else options)
+        return Secret(self.rng.choice(listed), listed, bits_of(seen_by, NOBODY))
+
+    def deal_roles(self, roles: Iterable[str] | None = None, secret: bool = False) -> None:
+        """Gives each seat one of these roles, or of the game's, as `roles[seat]`. A secret one only that seat sees."""
+        if not self._role_names:
+            raise ValueError('the game declares no roles. Add a line such as: roles = ["spy", "guard"]')
+        deck = self.shuffled(self._role_names if roles is None else roles, ROLE_BACK)
+        if len(deck) < self.seats:
+            raise ValueError(f"{len(deck)} roles are too few for {self.seats} seats. Pass a list that repeats some")
+        seen_by = [1 << seat if secret else EVERYONE for seat in range(self.seats)]
+        self.roles = _made(self, Row(deck.draw(self.seats), ROLE_BACK, seen_by))
+        if secret and deck:
+            self.spare_roles = deck
+
+    def _seat(self, seat: Any) -> int:
+        if isinstance(seat, bool) or not 0 <= operator.index(seat) < self.seats:
+            raise ValueError(f"there is no seat {seat}: in Python they count from 0 to {self.seats - 1}")
+        return operator.index(seat)
+
+
+class GuardedState(State):
+    """The class of a table with piles, during an action. It covers a list as soon as that takes a pile's place."""
+
+    __slots__ = ()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        _set(self, name, value)
+        if type(value) not in _SIMPLE:
+            self._pile_covers.restore()
+
+
+class StateInSetUp(State):
+    """The same during the set-up, when piles are still finding their places."""
+
+    __slots__ = ()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        _set(self, name, value)
+        if type(value) not in _SIMPLE:
+            _get(self, "_pile_covers").keep_up()
+
+    def __getattribute__(self, name: str) -> Any:
+        if type(_get(self, "__dict__").get(name)) not in _SIMPLE:
+            _get(self, "_pile_covers").keep_up()
+        return _get(self, name)
+
+
+def _made(state: State, pile: Piece) -> Piece:
+    if state._pile_covers is None:
+        from simcli.authoring.tracking.pile_visibility import Covers
+
+        Covers(state, False, not state._is_set_up)
+    state._pile_covers.made(pile)
+    return pile
+
+
+def _is_several(turn: object) -> bool:
+    return hasattr(turn, "__iter__")
+
+
+def _taken(deck: Pile, count: int) -> list[Any]:
+    if not isinstance(deck, Pile) and type(deck) is not StandIn:
+        raise TypeError("cards are dealt from a deck: make one with state.shuffled(cards)")
+    if count > len(deck):
+        raise ValueError(f"the deck runs out: {count} cards are wanted, and {len(deck)} are left")
+    cards: list[Any] = deck.draw(count)
+    return cards

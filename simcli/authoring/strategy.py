@@ -1,0 +1,61 @@
+"""The base class of every player."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from typing import Any, ClassVar, SupportsIndex
+
+from simcli.engine.buffers import Actions
+from simcli.engine.game import Game
+from simcli.engine.policy import Policy
+from simcli.engine.rng import Rng
+
+
+class Strategy:
+    """A way of playing. Subclass it, say in the docstring how it plays, and write `choose`.
+
+    Each seat of each game gets a new instance, so it may remember things on `self`. The arguments of `__init__` are
+    its parameters, as in `-p "bots.py:Hoarder(patience=5)"`. `__init__` need not call its parent's.
+    """
+
+    game: ClassVar[str | None] = None
+    """The one game that it plays, by name, or None for any."""
+
+    ranges: ClassVar[Mapping[str, tuple[float, float]]] = {}
+    """The lowest and highest value of any of its numeric parameters."""
+
+    meanings: ClassVar[Mapping[str, str]] = {}
+    """What any of its parameters means, for `simcli list`."""
+
+    slow: ClassVar[bool] = False
+    """Whether it takes a good part of a second over a game. Its games are then handed out a few at a time."""
+
+    looks_ahead: ClassVar[bool] = False
+    """Whether it needs `view.sample`. It is then refused at once by a game that has no samples."""
+
+    @functools.cached_property
+    def rng(self) -> Rng:
+        """This seat's own seeded generator, with the usual methods of `random.Random`."""
+        return Rng()
+
+    def choose(self, view: Any, legal: list[int]) -> SupportsIndex | str:
+        """Returns one of two or more `legal` actions, or its name. `view` is what this seat knows."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method choose(self, view, legal).")
+
+
+class CompiledStrategy(Strategy):
+    """A plain class, with a docstring and parameters, over a compiled policy. Subclasses may override `choose`."""
+
+    def policy(self, game: Game) -> Policy:
+        """The policy that plays this strategy, with these parameters, under the game's rules."""
+        raise NotImplementedError
+
+    def choose(self, view: Any, legal: list[int]) -> SupportsIndex | str:
+        if getattr(self, "_policy_game", None) is not view.game:
+            self._policy, self._policy_game = self.policy(view.game), view.game
+        self._policy.rng = self.rng
+        actions = Actions()
+        for action in legal:
+            actions.add(action)
+        return self._policy.choose(view, actions)

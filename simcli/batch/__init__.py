@@ -1,1 +1,0 @@
-"""Plans an experiment, plays its games in worker processes, and stores them."""

@@ -1,0 +1,1 @@
+"""`balance`: what is wrong with my game?"""

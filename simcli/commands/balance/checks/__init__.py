@@ -1,0 +1,26 @@
+"""What is wrong with a game? Each check is a small class with a sentence that defines it."""
+
+from __future__ import annotations
+
+from simcli.commands.balance.check import Check
+from simcli.commands.balance.checks.fair_sides import RoleAdvantage, SeatAdvantage
+from simcli.commands.balance.checks.game_length import DealDecides, RunawayLeader, Stalemate, TooShort
+from simcli.commands.balance.checks.options import DeadOption, DominantOption
+from simcli.commands.balance.checks.prices import Arbitrage, Mispriced
+from simcli.commands.balance.checks.skill import DominantStrategy, NoSkill
+
+CHECKS: tuple[Check, ...] = (
+    Arbitrage(),
+    SeatAdvantage(),
+    RoleAdvantage(),
+    Stalemate(),
+    TooShort(),
+    DominantStrategy(),
+    NoSkill(),
+    RunawayLeader(),
+    DealDecides(),
+    Mispriced(),
+    DeadOption(),
+    DominantOption(),
+)
+BY_KIND = {check.kind: check for check in CHECKS}

@@ -1,0 +1,142 @@
+"""Are the listed exchanges sound, and is every card worth having?"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from simcli.commands.balance.check import Check, Claim, Figure
+from simcli.commands.balance.context import SELDOM_WON, Bench
+from simcli.commands.value import result as value
+from simcli.engine.offers import loop_gain, profitable_loops
+from simcli.inputs import names
+
+USUAL_CARDS = 20  # more than this share the games of so many
+OFFERS = 'def offers(self): return ["3 wood for 1 gold", "1 gold for 2 wood"]'
+
+
+class Arbitrage(Check):
+    """A loop of listed exchanges ends with more than it began with."""
+
+    kind = "arbitrage"
+    passed = "The exchanges make no profit."
+    weight = 2.0
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        offers = bench.game.offers
+        if not offers:
+            yield Claim.unchecked("The game lists no exchanges." + bench.line(OFFERS), "exchanges")
+        elif loops := profitable_loops(offers):
+            loop, gain = loops[0], loop_gain(loops[0])
+            steps = ", then ".join(map(str, loop))
+            more = f" It is the best of {len(loops)} such loops." if len(loops) > 1 else ""
+            yield Claim(
+                " to ".join([*(offer.give for offer in loop), loop[0].give]),
+                "A loop of exchanges makes something from nothing.",
+                [
+                    f"Exchange {steps}: {gain.denominator} {loop[0].give} becomes {gain.numerator}",
+                    f", for any player.{more}",
+                ],
+                excess=float(gain - 1),
+                size=1.0,
+            )
+        else:
+            evidence = f"No loop of the {len(offers)} listed exchanges ends with more than it began with."
+            yield Claim("exchanges", "", [evidence], excess=-1, clear=True)
+
+
+class Mispriced(Check):
+    """A listed rate is off by a quarter from what the cards are worth, or a card costs its owner half a point."""
+
+    kind = "mispriced"
+    weight = 0.4
+
+    def passed_for(self, claim: Claim) -> str:
+        if claim.figure is None:
+            return "The listed exchange rate is close to the one that play implies: {subjects}."
+        return "As a free gift at the start, each of these does its owner no harm, whatever it should cost: {subjects}."
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        game = bench.game
+        traded = {card for offer in game.offers for card in (offer.give, offer.get)}
+        cards = [card for card in game.cards if card not in game.burdens or card in traded]
+        if game.cards_needing_give:
+            yield Claim.unchecked(game.needs_give() + ".", "cards")
+        elif cards and bench.about.sheet is not None:
+            why = "What a card costs is not read, so one that is too cheap or too dear goes unnoticed here."
+            yield Claim.unchecked(f"{why} To try another cost, use compare or sweep on its key.", "costs of cards")
+        if not cards and game.cards_needing_give:
+            return
+        if not cards:
+            need = bench.line("def give(self, state, seat, card), for the cards of a sheet")
+            yield Claim.unchecked("The game has no cards or exchanges to value." + need, "cards")
+            return
+        if bench.seldom_won:
+            yield Claim.unchecked(SELDOM_WON, "cards")
+            return
+        games = math.ceil((bench.effort.again if traded else bench.effort.each) * min(1, USUAL_CARDS / len(cards)))
+        if all(map(bench.is_style, bench.field)) and not bench.line_up.is_lopsided:
+            plan, players = replace(bench.plan, games=games, seed=bench.seed(9)), bench.line_up.players
+        else:  # a card can harm a random player by tempting it
+            plan, players = bench.table(bench.good[:1], (), games, 9), bench.good[0].label
+        plans, setting = value.design(plan, cards)
+        parts = {part: bench.add(f"value {part}", each) for part, each in plans.items()}
+        setting["cards"] = {card: parts[part] for card, part in setting["cards"].items()}
+        values = value.measure(bench.lab, setting, parts[value.BASELINE])
+        show = bench.show(plan, "value")
+
+        for rate in values.rates:
+            if values.obstacle and not rate.implied.top.known:
+                yield Claim.unknown(f"{rate.card} per {rate.per}", values.obstacle.sentence("what a card is worth"))
+            else:
+                yield self._rate(rate, players, [*show, "--card", f"{rate.card},{rate.per}"])
+        if traded and not values.rates:
+            need = bench.line(
+                'currency = "gold", with a per_seat list for each resource, and offers that sell them for it'
+            )
+            yield Claim.unchecked("No offer gives the game's currency for a card that can be valued." + need, "rates")
+        for card, worth in values.cards.items():
+            if card not in game.burdens and values.obstacle and not worth.known:
+                yield Claim.unknown(card, values.obstacle.sentence("what a card is worth"))
+            elif card not in game.burdens:
+                is_harmless = worth.low > -value.HARM_MATTERS
+                yield Claim(
+                    card,
+                    f"{card} harms its owner.",
+                    [
+                        f"One more {card} changes its owner's win rate by ",
+                        Figure(worth, " points", True),
+                        f", with {players}.",
+                    ],
+                    excess=-worth.value / value.HARM_MATTERS - 1,
+                    size=min(1.0, -4 * worth.value * plan.seats),
+                    p_value=worth.p_value(),
+                    clear=is_harmless,
+                    details={"subject": f"a gift of {card}"} if is_harmless else {},
+                    show=[*show, "--card", card],
+                )
+
+    def _rate(self, rate: value.Rate, players: str, show: list[str]) -> Claim:
+        top, bottom = rate.implied.top, rate.implied.bottom
+        low, high = rate.implied.bounds()
+        factor = top.value / (bottom.value * rate.listed) if top.value > 0 and bottom.value > 0 else math.inf
+        off = min(abs(math.log(factor)), math.log(100))
+        if rate.implied.bounded:
+            implied = f"{rate.implied.value:.3g} ({low:.3g} to {high:.3g})"
+        else:
+            implied = f"at least {low:.3g}" if low > 0 else "an unknown number of"
+        return Claim(
+            f"{rate.card} per {rate.per}",
+            f"One {rate.per} buys too {'little' if factor > 1 else 'much'} {rate.card}.",
+            [
+                f"One {rate.per} is listed at {rate.listed:g} {rate.card}, ",
+                f"and in play is worth {implied} {rate.card}, with {players}.",
+            ],
+            excess=off / math.log(value.RATE_MATTERS) - 1,
+            size=min(1.0, off / math.log(4)),
+            p_value=rate.implied.gap(rate.listed).p_value(),
+            clear=rate.verdict == "about right",
+            doubt="" if top.low > 0 else f"What {names.counted(1, rate.per)} is worth cannot be told from nothing.",
+            show=show,
+        )

@@ -1,0 +1,110 @@
+"""Does it matter how one plays, and is there more than one good way?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from simcli.commands.balance.check import Check, Claim, Figure
+from simcli.commands.balance.context import SELDOM_WON, Bench, Contest
+from simcli.inputs import names
+
+DOMINANT = 1.3  # times its fair share
+SKILL = 0.15  # of the way from a fair share to certainty
+LONGER = 10  # times the usual games of a search, to show that it has no edge
+
+
+class DominantStrategy(Check):
+    """One of the game's strategies wins 1.3 times its fair share at a table of each of the others."""
+
+    kind = "dominant_strategy"
+    passed = "The best strategy does not beat all the others."
+    weight = 0.7
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        styles = [player for player in bench.field if bench.is_style(player)]
+        if len(styles) < 2 or bench.plan.seats == 1:
+            need = bench.line('mix = ["First", "Second"]') or " Name some with -p."
+            yield Claim.unchecked("It takes two strategies of the game's own, besides those that play any game." + need)
+            return
+        rates, fair = bench.line_up.tally.of_kind("strategy"), 1 / bench.plan.seats
+        best = max(styles, key=lambda player: rates[player.label].value if player.label in rates else 0.0)
+        others = [player for player in bench.field if player is not best and player.source.name != "random"]
+        plans = {other.label: bench.table([best], [other], bench.effort.each, 6) for other in others}
+        shares = {label: share for label, share in bench.shares_of_wins("duel", plans).items() if share.known}
+        if not shares:
+            yield Claim.unknown(best.label, f"Nobody won a game between {best.label} and the others.")
+            return
+        hardest = min(shares, key=lambda label: shares[label].value)
+        claims = [
+            Claim.over(
+                DOMINANT * fair,
+                fair,
+                share,
+                subject=best.label,
+                fault=f"{best.label} beats every field: {names.listing(shares)}.",
+                evidence=[
+                    f"{best.label} does best in the line-up. At a table of {hardest}, its hardest field, it takes ",
+                    *(Figure(shares[hardest]), f" of the wins, where {100 * fair:.3g}% is fair."),
+                ],
+                size=(share.value - fair) / (1 - fair),
+                show=bench.show(plans[hardest]),
+            )
+            for share in shares.values()
+        ]
+        claim = in_every_case(claims)
+        yield claim if len(shares) == len(plans) else replace(claim, doubt="Against one field, nobody wins.")
+
+
+class NoSkill(Check):
+    """Against random players, no strategy and no search gets 15% of the way from a fair share to certainty."""
+
+    kind = "no_skill"
+    passed = "Skill pays."
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        if bench.plan.seats == 1 or bench.game.teams:
+            yield Claim.unchecked(
+                "One strong player has no table of rivals here: there is one seat, or there are teams."
+            )
+            return
+        if bench.seldom_won:
+            yield Claim.unchecked(SELDOM_WON)
+            return
+        claims = [self._claim(bench, bench.against_random)]
+        if not claims[0].clear and bench.searcher is None:
+            claims = [replace(claims[0], doubt="No search can play this game, so a stronger player may exist.")]
+        elif not claims[0].clear and bench.searcher is not None:
+            plan = bench.table([bench.searcher], [bench.player("random")], bench.effort.searched, 7)
+            searched = self._claim(bench, bench.contest("skill searched", plan))
+            if not searched.clear and searched.excess > -0.5:
+                plan = replace(plan, games=LONGER * plan.games, seed=bench.seed(8))
+                searched = self._claim(bench, bench.contest("skill searched again", plan))
+            claims.append(searched)
+        yield in_every_case(claims)
+
+    def _claim(self, bench: Bench, contest: Contest) -> Claim:
+        plan, share = contest.plan, contest.share
+        fair, label = 1 / plan.seats, plan.players[0].label
+        if not share.known:
+            return Claim.unknown("game", f"Nobody won a game between {label} and random players.")
+        return Claim.over(
+            fair + SKILL * (1 - fair),
+            fair + 2 * SKILL * (1 - fair),
+            share,
+            subject="game",
+            fault="A strong player does little better than a random one.",
+            evidence=[
+                f"Against random players, {label} takes ",
+                Figure(share),
+                f" of the wins, where {100 * fair:.3g}% is chance.",
+            ],
+            size=1 - 0.5 * max(0.0, share.value - fair) / (SKILL * (1 - fair)),
+            show=bench.show(plan),
+        )
+
+
+def in_every_case(claims: list[Claim]) -> Claim:
+    """A fault that must hold for each of several players: it is as weak as its weakest case."""
+    weakest = min(claims, key=lambda claim: (not claim.clear, claim.excess))
+    return replace(weakest, p_value=max(1.0 if claim.p_value is None else claim.p_value for claim in claims))

@@ -1,0 +1,41 @@
+"""How many games each part of a diagnosis plays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from simcli.plans.plan import Plan
+from simcli.running.plan_player import is_slow
+
+PLAIN_PACE = 0.2
+SLOW_LINE_UP = 4  # times the games of a search
+
+
+@dataclass(frozen=True)
+class Effort:
+    main: int  # games of the line-up, and of the best player against itself
+    each: int  # for each strategy and each option
+    again: int  # for each card, and for each option that may be dead or dominant
+    searched: int  # where a search plays
+    iterations: int  # of that search
+
+    def scaled(self, factor: float) -> Effort:
+        """A search is slow in any game, and keeps its few games."""
+        main, each, again = (max(1, round(games * factor)) for games in (self.main, self.each, self.again))
+        return replace(self, main=main, each=each, again=again, searched=min(self.searched, main))
+
+
+EFFORTS = {
+    "quick": Effort(4_800, 1_200, 2_400, 48, 20),
+    "normal": Effort(24_000, 4_800, 12_000, 144, 30),
+    "thorough": Effort(96_000, 24_000, 60_000, 600, 100),
+}
+
+
+def effort_for(plan: Plan, level: str, games: int | None) -> Effort:
+    """`games` is how many the line-up plays, if the user says."""
+    effort = EFFORTS[level]
+    if games is None and is_slow(plan):
+        games = SLOW_LINE_UP * effort.searched
+    pace = min(plan.about.pace, PLAIN_PACE if plan.about.plain else 1.0)
+    return effort.scaled(pace if games is None else games / effort.main)

@@ -1,0 +1,104 @@
+"""Restricted play (Jaffe and others, 2012): what does a good player lose when one option is forbidden to it?"""
+
+from __future__ import annotations
+
+import collections
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from simcli.commands.balance.context import Bench, of_seat
+from simcli.engine.handicap import covers
+from simcli.inputs import names
+from simcli.loading.players import Player
+from simcli.plans.lineup import Lineup
+from simcli.plans.plan import Plan
+from simcli.stats.estimate import Estimate
+from simcli.stats.lopsided import Obstacle, Openness
+from simcli.stats.paired import Pairs
+
+_IDLE = ("pass", "hold", "skip", "wait", "stop", "done", "end", "end_turn", "fold", "decline", "nothing", "do_nothing")
+
+
+@dataclass(frozen=True)
+class Ban:
+    """One player with one ban, beside the same player on the same deals without it. A draw is a shared win here."""
+
+    plan: Plan
+    free: Estimate
+    banned: Estimate
+    cost: Estimate
+    offered: int  # without the ban
+    taken: int
+    seat_games: int  # over which those two were counted
+    decided: float  # the share of games without the ban that somebody won
+    obstacle: Obstacle | None  # why those games could not have shown a cost
+
+
+def play(
+    bench: Bench, purpose: str, player: Player, rival: Player, options: Sequence[str], games: int, stage: int
+) -> dict[str, Ban]:
+    free = bench.table([player], [rival], games, stage)
+    plans = [free, *(replace(free, forbid=(option,)) for option in options)]
+    parts = [bench.add(f"{purpose} {option}", plan) for option, plan in zip(["free", *options], plans, strict=True)]
+    seats = np.array(Lineup.of(free).favoured)
+    pairs, decided = Pairs(len(seats), options), 0
+    openness = None
+    for step in bench.lab.together(parts):
+        openness = openness or Openness(step[0].description)
+        openness.add(step[0])
+        wins = [rows.of_seats("win") for rows in step]
+        shares = [np.where(each.any(axis=1, keepdims=True), each, 1 / free.seats) for each in wins]
+        own = np.hstack([of_seat(each, seats, step[0]) for each in shares])
+        ones = np.ones_like(own[:, 1:])
+        pairs.add(step[0].first, [own[:, :1] * ones, ones], [own[:, 1:], ones])
+        decided += int(wins[0].any(axis=1).sum())
+    counts, seat_games = bench.lab.totals(parts[0]).options, free.games * (free.seats if player == rival else 1)
+    bans = {}
+    for lead, plan in zip(pairs.leads(), plans[1:], strict=True):
+        offered, taken = counts.get(lead.subject, [0, 0])[:2]
+        bans[lead.subject] = Ban(
+            plan,
+            lead.own,
+            lead.other,
+            lead.lead,
+            offered,
+            taken,
+            seat_games,
+            decided / free.games,
+            openness.for_cards if openness else None,
+        )
+    return bans
+
+
+def alternatives(options: Sequence[str], declared: Sequence[Sequence[str]] | None) -> list[str]:
+    """The options that have an alternative. Forbidding any other, such as the only way to attack, proves nothing.
+
+    Unless the game says, they are those that share their first word, or else all that do something.
+    """
+    if declared is not None:
+        groups = [[option for option in options if any(covers(ban, option) for ban in group)] for group in declared]
+    else:
+        by_verb = collections.defaultdict(list)
+        for option in options:
+            if names.fold(option) not in _IDLE:
+                by_verb[_verb(option)].append(option)
+        groups = [*by_verb.values(), [group[0] for group in by_verb.values() if len(group) == 1]]
+    return [option for option in options if any(option in group and len(group) > 1 for group in groups)]
+
+
+def steps_beside(option: str, needed: Sequence[str], judged: Sequence[str]) -> list[str]:
+    """Options with different first words are only guessed to be alternatives. Two that are both needed are none."""
+    verbs = collections.Counter(map(_verb, judged))
+    return [each for each in needed if each != option and verbs[_verb(each)] == verbs[_verb(option)] == 1]
+
+
+def _verb(option: str) -> str:
+    return names.fold(option).partition("_")[0]
+
+
+def share_of(games: int, options: int, usual: int) -> int:
+    """More than the usual number of options share the games of so many."""
+    return math.ceil(games * min(1, usual / max(1, options)))

@@ -1,0 +1,1 @@
+"""`list` and `rules`: what there is, and what can be changed."""

@@ -1,0 +1,1 @@
+"""`check`: does a game obey the engine's contract?"""

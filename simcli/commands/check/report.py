@@ -1,0 +1,41 @@
+"""The document of `check`."""
+
+from __future__ import annotations
+
+import textwrap
+
+from simcli.commands.check import set_order
+from simcli.commands.check.result import Breach, Verdict
+from simcli.inputs import names
+from simcli.report.document import Document, Table
+from simcli.report.numbers import rule_value
+
+
+def document(
+    title: str, setup: list[str], verdicts: list[Verdict], sight: dict[str, list[str]], repeat: str
+) -> Document:
+    def state(verdict: Verdict) -> str:
+        return "FAILED" if verdict.breach else "ok" if verdict.games else "not tried"
+
+    result = Document(title, setup)
+    clauses = [[state(verdict), textwrap.fill(verdict.sentence, 84)] for verdict in verdicts]
+    result.tables = [Table("The contract", ["result", "clause"], clauses, 2)]
+    result.findings = [_breach(verdict.sentence, verdict.breach) for verdict in verdicts if verdict.breach]
+    if sight:
+        rows = [[who, textwrap.fill(", ".join(things), 64)] for who, things in sight.items()]
+        result.tables.append(Table("What each seat can see, or work out", ["who", "what"], rows, 2))
+    untried = {v.skipped: "Hash seeds" if v.name == set_order.NAME else "Samples" for v in verdicts if v.skipped}
+    result.notes = [f"{what} were not tried: {why.rstrip('.')}." for why, what in untried.items()]
+    if result.findings:
+        result.suggestions = [("To see this again", repeat)]
+    else:
+        result.findings = [
+            f"The game met every clause that applies, in {names.counted(verdicts[0].games, 'game')} of random play."
+        ]
+    return result
+
+
+def _breach(clause: str, breach: Breach) -> str:
+    rules = "".join(f", {key}={rule_value(value)}" for key, value in breach.changes.items())
+    where = f"game {breach.number} (new_state({breach.seed}), {names.counted(breach.seats, 'seat')}{rules})"
+    return f"Broken: {clause} In {where}, after {names.counted(breach.actions, 'action')}: {breach.cause}"

@@ -1,0 +1,1 @@
+"""`compare`: did this change make a real difference?"""

@@ -1,0 +1,1 @@
+"""`evolve`: what is the best way to play these rules?"""

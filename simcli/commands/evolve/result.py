@@ -1,0 +1,85 @@
+"""What the winner of a search is worth, on deals that played no part in choosing it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simcli.running.row_source import Lab
+from simcli.stats.estimate import json_number
+from simcli.stats.paired import Lead, Pairs, at_its_tables, of_blocks, tested, wins_and_seats
+from simcli.stats.tally import DISTINCT_COUNTED
+
+SIDES = ("winner", "start")
+BLOCKS = 8  # options are tallied only by plan, so their intervals come from this many plans on each side
+
+
+@dataclass(frozen=True)
+class Verdict:
+    games: int
+    repetitive: bool  # most of the fresh games were repeats of each other
+    gain: Lead  # over the starting parameters, on the same deals
+    field: list[Lead]  # over each strategy at its tables
+    duels: list[Lead]  # over each strategy, when that fills all the other seats
+    habits: list[Lead]  # by option: how often it is taken when on offer, beside the start
+
+    def as_json(self) -> dict[str, Any]:
+        def beside(each: Lead, subject: str, rate: str) -> dict[str, Any]:
+            return {
+                subject: each.subject,
+                "winner": each.own.as_json(rate),
+                "other": each.other.as_json(rate),
+                **each.lead.as_json("lead"),
+                "significant": each.significant,
+                "verdict": each.verdict,
+            }
+
+        return {
+            "fresh_games": self.games,
+            "win_rate": json_number(self.gain.own.value),
+            "gain": beside(self.gain, "strategy", "win_rate"),
+            "field": [beside(each, "strategy", "win_rate") for each in self.field],
+            "duels": [beside(each, "strategy", "win_rate") for each in self.duels],
+            "options": [beside(each, "option", "taken") for each in self.habits],
+        }
+
+
+def block_name(side: str, block: int) -> str:
+    return f"options_{side}_{block + 1}"
+
+
+def measure(lab: Lab, duel_names: Sequence[str]) -> Verdict | None:
+    """None if the fresh games were never played."""
+    gain, field, games = None, None, 0
+    distinct: set[float] = set()
+    for winner, start in lab.together(SIDES):
+        gain = gain or Pairs(winner.description.cycle, start.description.strategies[:1])
+        gain.add(winner.first, wins_and_seats(winner, [0]), wins_and_seats(start, [0]))
+        field = at_its_tables(field, winner)
+        distinct.update(winner.of_games("moves_hash")[: max(0, DISTINCT_COUNTED - games)].tolist())
+        games += len(winner)
+    if gain is None or field is None:
+        return None
+    duels: dict[str, Pairs] = {}
+    for name, rows in lab.in_turn(duel_names):
+        duels[name] = at_its_tables(duels.get(name), rows)
+    groups = [gain.leads(), field.leads(), [pairs.leads()[0] for pairs in duels.values()], _habits(lab)]
+    judged = iter(tested([lead for group in groups for lead in group]))
+    gains, others, duelled, habits = ([next(judged) for _ in group] for group in groups)
+    return Verdict(games, 2 * len(distinct) < min(games, DISTINCT_COUNTED), gains[0], others, duelled, habits)
+
+
+def _habits(lab: Lab) -> list[Lead]:
+    names = [block_name(side, block) for block in range(BLOCKS) for side in SIDES]
+    if len({name for name, _ in lab.in_turn(names)}) < len(names):
+        return []
+    tallies = [lab.totals(name).options for name in names]
+    habits = []
+    for option in sorted({option for tally in tallies for option in tally}):
+        counts = np.array([tally.get(option, [0, 0])[:2] for tally in tallies], dtype=float).reshape(BLOCKS, 2, 2)
+        if (counts[:, :, 0] > 0).sum(axis=0).min() > BLOCKS // 2:  # else it is too rarely on offer to compare
+            habits.append(of_blocks(option, counts))
+    return habits

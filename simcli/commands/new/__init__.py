@@ -1,0 +1,1 @@
+"""`new`: writes a working file to start from."""

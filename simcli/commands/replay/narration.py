@@ -1,0 +1,92 @@
+"""Plays one game and tells it, in a worker."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field, replace
+
+from simcli.engine.match import Match
+from simcli.engine.recording.heartbeat import HaltError
+from simcli.engine.state import State
+from simcli.inputs import names
+from simcli.running.failures import Fault
+from simcli.running.local.worker import Task, table_with
+from simcli.running.plan_player import Chunk, Table
+from simcli.supervision.tracebacks import describe_error
+
+JSON = ".json"
+
+
+@dataclass
+class Story:
+    lines: list[str] = field(default_factory=list)
+    decisions: int = 0
+    position: bytes = b""  # the file that was asked for
+
+
+@dataclass(frozen=True)
+class Telling(Task):
+    """Its chunk holds game `first`, and its `Story` as far as the game could be played."""
+
+    export: str = ""  # the suffix of a position file
+    at: int | None = None  # the decision before which that position is taken; by default, it is the last
+
+    def play(self) -> Chunk:
+        table = table_with(self.plan, halt_at=0 if self.wreck is None else self.wreck.place.step)
+        narrator, recorder = _Narrator(table, self.first, self.at), table.recorder()
+        recorder.on_deal, recorder.on_action = narrator.deal, narrator.advance
+        try:
+            recorder.play(self.first, 1)
+            state = narrator.finish()
+            if self.export:
+                narrator.story.position = _exported(narrator.position or state, table, self.export)
+        except HaltError:
+            assert self.wreck is not None
+            return Chunk(self.first, 0, failure=table.blame.for_wreck(self.wreck), story=narrator.story)
+        except BaseException as error:
+            fault = Fault(describe_error(error)) if recorder.finished else table.failure(self.first, recorder, error)
+            return Chunk(self.first, 0, failure=fault, story=narrator.story)
+        finally:
+            table.rest()
+        return replace(table.chunk(self.first, recorder, self.with_csv), story=narrator.story)
+
+
+class _Narrator:
+    def __init__(self, table: Table, number: int, at: int | None) -> None:
+        self._labels = [table.lineup.labels[player] for player in table.dealer.seating_of(number).players]
+        self._at = at
+        self.position: State | None = None
+        players = ", ".join(f"seat {seat} {label}" for seat, label in enumerate(self._labels, 1))
+        self.story = Story([f"Players: {players}."])
+
+    def deal(self, match: Match) -> None:
+        self._state = state = match.state
+        self.story.lines += ["", state.picture(), "", "The numbers count decisions, for --at.", ""]
+        self.story.lines += [f"      {line}" for line in state.game.narrate(None, 0, state)]
+
+    def advance(self, match: Match, action: int) -> None:
+        lines, before, decided = self.story.lines, match.state.clone(), match.legal.count > 1
+        self.story.decisions = match.decisions
+        if decided and self._at is not None and match.decisions == max(1, self._at):
+            self.position = before
+        lines.append(f"{'':>5} Seat {before.seat + 1}: {before.action_name(action)}.")  # stays if the action fails
+        match.advance(action)
+        lines.pop()
+        for index, line in enumerate(before.game.narrate(before, action, match.state)):
+            lines.append(f"{match.decisions if decided and not index else '':>5} {line}")
+
+    def finish(self) -> State:
+        state = self._state
+        winners = names.listing(f"seat {seat + 1} ({self._labels[seat]})" for seat in state.winners())
+        ending = {"win": f"a win for {winners}", "draw": "a draw", "unfinished": "unfinished"}[str(state.outcome)]
+        length = f"{names.counted(state.round, 'round')} and {names.counted(self.story.decisions, 'decision')}"
+        scores = ", ".join(f"{score:g}" for score in state.scores())
+        self.story.lines += ["", state.picture(), "", f"Result: {ending}, after {length}. Scores: {scores}."]
+        return state
+
+
+def _exported(state: State, table: Table, suffix: str) -> bytes:
+    if suffix != JSON:
+        return next(form for form in state.game.about.formats if form.suffix == suffix).write(state)
+    rules = {"preset": table.plan.preset, **table.plan.rule_set().changes}
+    return (json.dumps({**state.snapshot(), "rules": rules}, indent=1) + "\n").encode()

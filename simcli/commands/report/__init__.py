@@ -1,0 +1,1 @@
+"""`report`: a stored run's tables and plots, without playing again."""

@@ -1,0 +1,1 @@
+"""`run`: who wins, from which seat, and how do games go?"""

@@ -1,0 +1,122 @@
+"""The document of one run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from simcli.commands.run import fairness_text, sentences
+from simcli.commands.run.plots import run_plots
+from simcli.engine.about import BoardMap
+from simcli.report import headings, numbers
+from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
+from simcli.stats.estimate import Estimate
+from simcli.stats.summary import Summary
+
+
+def run_document(summary: Summary) -> Document:
+    about = summary.description
+    document = Document(
+        headings.headline(about, summary.games), headings.setup_lines(about), notes=sentences.notes(summary)
+    )
+    document.assumed = about.assumed
+    document.files = {
+        "summary.csv": _summary_rows(summary),
+        "actions.csv": _actions(summary),
+        "rounds.csv": _rounds(summary),
+    }
+    if summary.games:
+        document.tables = list(_tables(summary))
+        document.findings = sentences.findings(summary)
+        if (obstacle := summary.by_seat.obstacle) and not about.fixed_seats:
+            document.equal_player = obstacle.best
+        document.plots = run_plots(summary)
+        if about.board_map:
+            document.files["board.csv"] = _board(summary, about.board_map)
+    return document
+
+
+def _tables(summary: Summary) -> Iterator[Table]:
+    if fairness_text.alike(each.fair_share for each in summary.by_seat.all):
+        seats = [[str(seat), *numbers.parts(rate, "%")] for seat, rate in enumerate(summary.seats, 1)]
+        title = f"Wins by seat (a fair share is {numbers.share(summary.fair_share)})"
+        yield Table(title, ["seat", "win rate", INTERVAL], seats)
+    else:
+        yield fairness_text.table(summary.by_seat)
+    yield from map(fairness_text.table, summary.roles_and_teams)
+
+    by_seat = [f"seat {seat + 1}" for seat in range(summary.description.seats)]
+    strategies = [
+        [name, *numbers.parts(rate, "%"), *(numbers.value(each, "%") for each in summary.in_seat[name])]
+        for name, rate in summary.strategies.items()
+    ]
+    yield Table("Wins by strategy (per seat that it held)", ["strategy", "win rate", INTERVAL, *by_seat], strategies)
+
+    counts = summary.outcome_counts
+    outcomes = [[name, f"{counts[name]:,}", *numbers.parts(rate, "%")] for name, rate in summary.outcomes.items()]
+    yield Table("Outcomes", ["outcome", "games", "share", INTERVAL], outcomes)
+
+    lengths = [["median rounds", *sentences.median_parts(summary)]]
+    lengths += [[f"mean {name}", *numbers.parts(summary.game_means[name])] for name in ("rounds", "decisions")]
+    yield Table("Length", ["per game", "value", INTERVAL], lengths)
+
+    if summary.groups:
+        groups = [[name, *numbers.parts(rate, "%")] for name, rate in summary.groups.items()]
+        yield Table("Wins by starting hand", ["hands", "win rate", INTERVAL], groups, in_terminal=False)
+
+
+def _summary_rows(summary: Summary) -> CsvRows:
+    rows: list[list[object]] = [list(SUMMARY_HEADING)]
+
+    def add(table: str, subject: object, measure: str, estimate: Estimate) -> None:
+        rows.append([table, subject, measure, estimate.value, estimate.low, estimate.high])
+
+    for fairness in (summary.by_seat, *summary.roles_and_teams):
+        for each in fairness.all:
+            add(f"{fairness.kind}s", each.subject, "win_rate", each.rate)
+            add(f"{fairness.kind}s", each.subject, "times_fair_share", each.multiple)
+            if summary.roles_and_teams:
+                rows.append([f"{fairness.kind}s", each.subject, "fair_share", each.fair_share, None, None])
+    for name, rate in summary.strategies.items():
+        add("strategies", name, "win_rate", rate)
+        for seat, in_seat in enumerate(summary.in_seat[name], 1):
+            add("strategies", name, f"win_rate_in_seat_{seat}", in_seat)
+        for measure, mean in summary.strategy_means[name].items():
+            add("strategies", name, measure, mean)
+    for name, rate in summary.groups.items():
+        add("groups", name, "win_rate", rate)
+    for outcome, rate in summary.outcomes.items():
+        add("outcomes", outcome, "share", rate)
+    for measure, rate in summary.facts.items():
+        add("games", measure, "share", rate)
+    for measure, mean in summary.game_means.items():
+        add("games", measure, "mean", mean)
+    if summary.games:
+        median = summary.median_rounds
+        rows.append(["games", "rounds", "median", median.value, median.low, median.high])
+    return rows
+
+
+def _actions(summary: Summary) -> CsvRows:
+    rows = [[*row, row[3] / row[2] if row[2] else None] for row in summary.options()]
+    return [["strategy", "option", "offered", "taken", "taken_when_offered"], *rows]
+
+
+def _rounds(summary: Summary) -> CsvRows:
+    measures = summary.description.round_measures
+    heading = ["strategy", "round", "players", *(name + end for name in measures for end in ("", "_low", "_high"))]
+    rows = [
+        [strategy, number, players, *(part for mean in means.values() for part in (mean.value, *mean.bounds()))]
+        for strategy, number, players, means in summary.by_round()
+    ]
+    return [heading, *rows]
+
+
+def _board(summary: Summary, board: BoardMap) -> CsvRows:
+    rows = [
+        [seat + 1, board.columns[column], board.rows[row], float(share), *rate.bounds()]
+        for (seat, row, column), share in np.ndenumerate(summary.board())
+        for rate in [Estimate.of_count(round(share * summary.games), summary.games)]
+    ]
+    return [["seat", "column", "row", "share", "low", "high"], *rows]

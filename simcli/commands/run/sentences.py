@@ -1,0 +1,112 @@
+"""A run's findings, in sentences. None claims more than its interval supports."""
+
+from __future__ import annotations
+
+import math
+
+from simcli.commands.run import fairness_text
+from simcli.inputs import names
+from simcli.report import numbers
+from simcli.stats.summary import Summary
+
+OFTEN_UNDECIDED = 0.05
+LONG_ROUND = 2  # decisions for each seat
+
+
+def strategy_title(summary: Summary) -> str:
+    leaders = summary.leaders
+    if len(summary.strategies) == 1:
+        return f"{leaders[0]} only played itself"
+    if not summary.fair_share:
+        return "No strategy won a game"
+    if len(leaders) == 1:
+        return f"{leaders[0]} wins most: {numbers.value(summary.strategies[leaders[0]], '%')} of its games"
+    if len(leaders) == sum(rate.known for rate in summary.strategies.values()):
+        return "No strategy is clearly ahead"
+    return f"{names.listing(leaders)} win most, too close to call"
+
+
+def length_title(summary: Summary) -> str:
+    if len(summary.lengths) == 1:
+        return f"Every game lasts {names.counted(summary.median_rounds.value, 'round')}"
+    return f"Half of all games are over within {names.counted(summary.median_rounds.value, 'round')}"
+
+
+def median_parts(summary: Summary) -> tuple[str, str]:
+    median = summary.median_rounds
+    return str(median.value), "too few games to say" if math.isnan(median.low) else f"{median.low} to {median.high}"
+
+
+def findings(summary: Summary) -> list[str]:
+    lines = [*_fairness(summary), *_strategies(summary)]
+    undecided = 1 - summary.outcomes["win"].value
+    if summary.fair_share and undecided > OFTEN_UNDECIDED:
+        decided = numbers.with_interval(summary.outcomes["win"], "%")
+        lines.append(f"Only {decided} of games have a winner; the rest are drawn or unfinished.")
+    for fact in summary.description.facts:
+        lines.append(fact.sentence.replace("{share}", numbers.with_interval(summary.facts[fact.measure], "%")))
+    return lines
+
+
+def notes(summary: Summary) -> list[str]:
+    about, lines = summary.description, []
+    if summary.games < about.games:
+        lines.append(f"This run is incomplete: it holds {summary.games:,} of its {about.games:,} games.")
+    if summary.repetitive:
+        distinct = names.counted(summary.distinct_games, "distinct game")
+        lines.append(
+            f"Warning: the {summary.games:,} games are repeats of only {distinct}. "
+            "The intervals describe these players on this set-up, and say little about the game."
+        )
+    if _turn_may_be_stuck(summary):
+        lines.append(
+            "Every game ended in round 1. If that is not meant, the rules may never pass the turn on: "
+            "call state.next_turn() or state.next_round(). To go round the other way, first call state.reverse_turns()."
+        )
+    if about.repeats > 1:
+        lines.append(f"Warning: each deal is played {about.repeats} times here, so these intervals are too narrow.")
+    if about.fixed_seats and len(about.strategies) > 1:
+        lines.append("Seats were fixed, so a seat's advantage cannot be told from its player's strength.")
+    return lines + [caveat.sentence for caveat in about.caveats]
+
+
+def _turn_may_be_stuck(summary: Summary) -> bool:
+    about = summary.description
+    if about.seats == 1 or about.changes or about.from_position or set(summary.lengths) != {1}:
+        return False
+    return summary.game_means["decisions"].value > LONG_ROUND * about.seats
+
+
+def precision_note(games: int, margin: float, precision: float) -> str:
+    asked = f"{precision * 100:g} points"
+    if margin <= precision:
+        return f"After {games:,} games, the win rate of every seat and strategy is known to within {asked}."
+    reached = f"the widest margin is {margin * 100:.2g} points" if math.isfinite(margin) else "some rates are unknown"
+    return f"A precision of {asked} was not reached in {games:,} games: {reached}."
+
+
+def fair_shares(summary: Summary) -> dict[str, float]:
+    """By strategy. They differ only where a strategy keeps a seat that is on a larger or a smaller team."""
+    about = summary.description
+    if about.teams and about.fixed_seats:
+        return summary.strategy_shares
+    return dict.fromkeys(summary.strategies, summary.fair_share)
+
+
+def _fairness(summary: Summary) -> list[str]:
+    if not summary.fair_share:
+        return ["Nobody won a game: all were drawn or unfinished."]
+    seats = [summary.by_seat] if summary.description.seats > 1 else []
+    return [fairness_text.finding(each) for each in (*seats, *summary.roles_and_teams)]
+
+
+def _strategies(summary: Summary) -> list[str]:
+    leaders = summary.leaders
+    if len(summary.strategies) == 1 or not summary.fair_share:
+        return []
+    if len(leaders) > 1:
+        return [strategy_title(summary) + "."]
+    rate = numbers.with_interval(summary.strategies[leaders[0]], "%")
+    return [
+        f"{leaders[0]} wins most: {rate} of its games, where {numbers.share(fair_shares(summary)[leaders[0]])} is fair."
+    ]

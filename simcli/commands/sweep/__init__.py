@@ -1,0 +1,1 @@
+"""`sweep`: how does the game change as these rules move?"""

@@ -1,0 +1,136 @@
+"""Which keys of a sweep move which measures.
+
+A key's effect is read from the pairs of cells that differ in that key alone, so no other key can cause or hide it.
+"""
+
+from __future__ import annotations
+
+import collections
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from simcli.stats.estimate import LEVEL, Estimate, holm, holm_levels, quantile
+from simcli.stats.measures import Measure
+from simcli.storage.rows import Array
+
+USUAL_SEATS = 4  # a win rate times the seats must change by as much as matters at a table of this size
+
+
+@dataclass(frozen=True)
+class Observed:
+    """One measure in one cell."""
+
+    estimate: Estimate
+    residuals: Array  # what each slice of the games adds to its error
+    scale: int  # the seats, if it was multiplied by them or divided by its fair share; else 1
+    could_differ: bool = True  # False if the cell's games could not have shown a change
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The clearest change that a key makes to a measure."""
+
+    key: str
+    measure: Measure
+    cells: tuple[Mapping[str, Any], Mapping[str, Any]]  # from and to
+    estimates: tuple[Estimate, Estimate]
+    change: Estimate  # its interval allows for having been picked, and for the number of effects
+    matters: float
+    flat: bool  # the interval of every pair lies within what matters
+    pairs: int
+    significant: bool = False
+
+    @property
+    def verdict(self) -> str:
+        if self.flat and max(-self.change.low, self.change.high) <= self.matters:
+            return "flat"
+        return "moves" if self.significant and abs(self.change.value) >= self.matters else "inconclusive"
+
+    @property
+    def size(self) -> float:
+        """In multiples of the smallest change that matters."""
+        return abs(self.change.value) / self.matters
+
+    def as_json(self) -> dict[str, Any]:
+        ends = {"from": dict(self.cells[0]), "to": dict(self.cells[1])}
+        return {
+            "key": self.key,
+            "measure": self.measure.name,
+            "verdict": self.verdict,
+            **ends,
+            **self.change.as_json("change"),
+        }
+
+
+def effects(cells: Sequence[Mapping[str, Any]], observed: Mapping[Measure, Mapping[int, Observed]]) -> list[Effect]:
+    """Those that move first; win rates and endings before details; then the largest first."""
+    neighbours = {key: _neighbours(cells, key) for key in (cells[0] if cells else ())}
+    found = [effect for measure, seen in observed.items() for effect in _of_measure(measure, seen, cells, neighbours)]
+    p_values = [min(1.0, effect.change.p_value() * effect.pairs) for effect in found]
+    found = [
+        replace(effect, significant=significant, change=replace(effect.change, level=1 - (1 - level) / effect.pairs))
+        for effect, significant, level in zip(found, holm(p_values), holm_levels(p_values), strict=True)
+    ]
+    return sorted(found, key=lambda each: (each.verdict != "moves", not each.measure.is_main, -round(each.size, 9)))
+
+
+def _neighbours(cells: Sequence[Mapping[str, Any]], key: str) -> np.ndarray[Any, Any]:
+    lines = collections.defaultdict(list)
+    for at, cell in enumerate(cells):
+        lines[repr([value for other, value in cell.items() if other != key])].append(at)
+    pairs = [pair for line in lines.values() for pair in itertools.combinations(line, 2)]
+    return np.array(pairs, dtype=int).reshape(-1, 2)
+
+
+def _of_measure(
+    measure: Measure,
+    seen: Mapping[int, Observed],
+    cells: Sequence[Mapping[str, Any]],
+    neighbours: Mapping[str, np.ndarray[Any, Any]],
+) -> list[Effect]:
+    usable = {at: each for at, each in seen.items() if not math.isnan(each.estimate.variance)}
+    if len(usable) < 2 or not (measure.is_main or any(each.estimate.value for each in usable.values())):
+        return []
+    slices = len(next(iter(usable.values())).residuals)
+    values, residuals, rarest = np.full(len(cells), np.nan), np.zeros((len(cells), slices)), np.zeros(len(cells))
+    for at, each in usable.items():
+        values[at], residuals[at] = each.estimate.value, each.residuals
+        games = each.estimate.trials or each.estimate.pairs  # of a rate, or of a mean
+        rarest[at] = each.estimate.ceiling / games if games else 0.0  # the weight of one game that differs
+    covariance = residuals @ residuals.T * slices / max(1, slices - 1)
+    freedom = max(1.0, min(slices - 1, *(each.estimate.freedom for each in usable.values())))
+    scaled = any(each.scale > 1 for each in usable.values())
+    matters = measure.matters(float(np.nanmean(values))) * (USUAL_SEATS if scaled else 1)
+    z, could_differ = quantile(LEVEL, freedom), all(each.could_differ for each in usable.values())
+
+    found = []
+    for key, pairs in neighbours.items():
+        first, second = pairs[~np.isnan(values[pairs]).any(axis=1)].T
+        if not len(first):
+            continue
+        changes, weights = values[second] - values[first], np.maximum(rarest[first], rarest[second])
+        variances = np.maximum(
+            0.0, covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
+        )
+        margins = z * np.sqrt(variances + (z * weights) ** 2)
+        best = int(np.argmax(np.round(np.abs(changes) - 2 * margins, 10)))
+        change = Estimate(float(changes[best]), float(variances[best]), freedom)
+        ends = (int(first[best]), int(second[best]))
+        found.append(
+            Effect(
+                key=key,
+                measure=measure,
+                cells=(cells[ends[0]], cells[ends[1]]),
+                estimates=(usable[ends[0]].estimate, usable[ends[1]].estimate),
+                change=replace(change, pairs=1 / float(weights[best])) if weights[best] else change,
+                matters=matters,
+                flat=could_differ and bool((np.abs(changes) + margins <= matters).all()),
+                pairs=len(first),
+            )
+        )
+    return found

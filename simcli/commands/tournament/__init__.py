@@ -1,0 +1,1 @@
+"""`tournament`: how strong is each strategy, and what beats what?"""

@@ -1,0 +1,180 @@
+"""The document of `tournament`."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from simcli.commands.tournament import plots
+from simcli.commands.tournament.head_to_head import Matchup
+from simcli.commands.tournament.result import Tournament
+from simcli.inputs import names
+from simcli.plans.metadata import Description
+from simcli.report import headings, numbers
+from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
+from simcli.stats.measures import MATTERS
+
+MOST_SENTENCES = 3
+MOST_NAMES = 4
+MOST_PAIRS_IN_TERMINAL = 21
+
+
+def heading(about: Description, setting: Mapping[str, Any], games: int | None = None) -> Document:
+    players = f"Players: {names.listing(about.strategies)}, in balanced tables; each takes every seat equally often."
+    title = headings.headline(
+        about, f"a tournament of {names.counted(about.games if games is None else games, 'game')}"
+    )
+    return Document(title, [players, *headings.setup_lines(about)[1:]])
+
+
+def document(result: Tournament, about: Description, setting: Mapping[str, Any]) -> Document:
+    page = heading(about, setting, result.games)
+    page.files, page.assumed = _files(result), about.assumed
+    if not result.standings:
+        page.notes = ["Too few games were finished to put all the strategies on one scale."]
+        return page
+    cycles = result.cycles
+    leader, circles = _leader(result, bool(cycles)), _circles(result, cycles, about)
+    page.tables = [_ratings_table(result), _pairs_table(result)]
+    page.findings = [f"{leader}.", *_cycle_lines(cycles), *_upsets(result, cycles)]
+    if not cycles and len(result.standings) > 2:
+        page.findings.append(f"{circles}.")
+    page.notes = _notes(result, about, setting["fewest_seats"])
+    page.plots = [plots.ratings(result, leader), plots.head_to_head(result, circles)]
+    return page
+
+
+def _files(result: Tournament) -> dict[str, CsvRows]:
+    ratings = [[*s.as_json().values(), s.win_rate.value, *s.win_rate.bounds()] for s in result.standings]
+    pairs = [
+        [m.strategy, m.opponent, m.games, m.share.value, *m.share.bounds(), m.significant, m.verdict]
+        for m in result.matchups.values()
+    ]
+    return {
+        "ratings.csv": [
+            ["strategy", "rating", "low", "high", "games", "win_rate", "win_rate_low", "win_rate_high"],
+            *ratings,
+        ],
+        "head_to_head.csv": [
+            ["strategy", "opponent", "games", "share", "low", "high", "significant", "verdict"],
+            *pairs,
+        ],
+        "summary.csv": [
+            SUMMARY_HEADING,
+            *(["ratings", row[0], "rating", *row[1:4]] for row in ratings),
+            *(["strategies", row[0], "win_rate", *row[5:]] for row in ratings),
+            *(["head_to_head", f"{row[0]} against {row[1]}", "share", *row[3:6]] for row in pairs),
+        ],
+    }
+
+
+def _ratings_table(result: Tournament) -> Table:
+    rows = [
+        [s.strategy, *numbers.parts(s.rating, signed=True), *numbers.parts(s.win_rate, "%"), f"{s.games:,}"]
+        for s in result.standings
+    ]
+    return Table("Ratings", ["strategy", "rating", INTERVAL, "win rate", INTERVAL, "games"], rows)
+
+
+def _pairs_table(result: Tournament) -> Table:
+    words = {"beats": "beats", "loses": "loses to", "even": "is even with", "inconclusive": "is undecided with"}
+    pairs = [result.matchups[pair] for pair in itertools.combinations(result.order, 2)]
+    rows = [[m.strategy, words[m.verdict], m.opponent, *numbers.parts(m.share, "%"), f"{m.games:,}"] for m in pairs]
+    return Table(
+        "Head to head: the first's share of the wins that went to either",
+        ["strategy", "verdict", "opponent", "share", INTERVAL, "games"],
+        rows,
+        text_columns=3,
+        in_terminal=len(rows) <= MOST_PAIRS_IN_TERMINAL,
+    )
+
+
+def _some(labels: Sequence[str]) -> str:
+    if len(labels) <= MOST_NAMES:
+        return names.listing(labels)
+    return names.listing([*labels[: MOST_NAMES - 1], f"{len(labels) - MOST_NAMES + 1} others"])
+
+
+def _leader(result: Tournament, has_cycles: bool) -> str:
+    first, second = result.standings[:2]
+    close = [each for each in result.standings if not each.behind]
+    if len(close) == 1:
+        wins = [numbers.value(each.win_rate, "%") for each in (first, second)]
+        where = " in this field" if has_cycles else ""
+        return f"{first.strategy} is the strongest{where}: it wins {wins[0]} per seat, and {second.strategy} {wins[1]}"
+    who = _some([each.strategy for each in close])
+    if all(each.level for each in close):
+        return f"{who} are rated about the same" + (", above the rest" if len(close) < len(result.standings) else "")
+    return f"These games do not show which of {who} is the strongest"
+
+
+def _circles(result: Tournament, cycles: Sequence[Sequence[Matchup]], about: Description) -> str:
+    """What the head-to-head results come to."""
+    if cycles:
+        ring = [edge.strategy for edge in cycles[0]]
+        return f"A cycle: {ring[0]} beats {', which beats '.join([*ring[1:], ring[0]])}"
+    first, *others = result.order
+    beaten = [other for other in others if result.matchups[first, other].verdict == "beats"]
+    record = "every other strategy" if beaten == others and len(others) > 1 else _some(beaten)
+    opening = f"{first} beats {record}" if beaten else f"{first} is not shown to beat any other strategy"
+    if len(others) == 1:
+        return opening
+    if len(about.strategies) <= about.seats:
+        return f"{opening}; tables that seat everybody cannot show a cycle"
+    if result.may_hide_a_cycle:
+        return f"{opening}; no cycle shows, but the games are too few to rule one out"
+    return f"{opening}, and there is no cycle at {about.seats} seats"
+
+
+def _edge(matchup: Matchup) -> str:
+    return f"{matchup.strategy} beats {matchup.opponent} with {numbers.with_interval(matchup.share, '%')}"
+
+
+def _cycle_lines(cycles: Sequence[Sequence[Matchup]]) -> list[str]:
+    lines = [f"A cycle, which the ratings hide: {'; '.join(map(_edge, cycle))}." for cycle in cycles[:MOST_SENTENCES]]
+    if len(cycles) > MOST_SENTENCES:
+        lines.append(f"--json lists {names.counted(len(cycles) - MOST_SENTENCES, 'more cycle')}.")
+    return lines
+
+
+def _upsets(result: Tournament, cycles: Sequence[Sequence[Matchup]]) -> list[str]:
+    told = {(edge.strategy, edge.opponent) for cycle in cycles for edge in cycle}
+    upward = [result.matchups[b, a] for a, b in itertools.combinations(result.order, 2) if (b, a) not in told]
+    upsets = sorted((each for each in upward if each.verdict == "beats"), key=lambda each: -round(each.share.value, 9))
+    return [f"Although it is rated lower, {_edge(each)}." for each in upsets[:MOST_SENTENCES]]
+
+
+def _notes(result: Tournament, about: Description, fewest_seats: int) -> list[str]:
+    lines = []
+    if result.repetitive:
+        lines.append(
+            f"Warning: the {result.games:,} games are repeats of only "
+            f"{names.counted(result.distinct_games, 'distinct game')}. "
+            "The intervals describe these players on this set-up, and say little about the game."
+        )
+    ties = result.games - result.outcomes["win"]
+    swapped = [(a, b) for a, b in itertools.pairwise(result.standings) if a.win_rate.value < b.win_rate.value - 1e-9]
+    if swapped:
+        above, below = swapped[0]
+        lines.append(
+            f"The order is not quite that of the win rates: {above.strategy} is rated above {below.strategy}, but won "
+            f"less often. A rating allows for who else was at the table{', and gives credit for ties' if ties else ''}."
+        )
+    if about.teams:
+        lines.append("Teammates share their wins, so strategies may differ more than these figures show.")
+    if ties:
+        lines.append(f"Nobody won {ties:,} of the games, which count as ties among all their seats.")
+    if winless := [each.strategy for each in result.standings if not each.win_rate.value]:
+        lines.append(f"{_some(winless)} never won, and may be weaker than any rating can show.")
+    if unmet := sum(not each.games for each in result.matchups.values()) // 2:
+        lines.append(f"{names.counted(unmet, 'pair')} never met: play more games.")
+    if fewest_seats < about.seats and fewest_seats < len(about.strategies):
+        lines.append(
+            f"These results hold for {about.seats} seats. Cycles show more readily with --seats {fewest_seats}."
+        )
+    lines.append(
+        "400 more rating points mean ten times the wins at the same table, and 0 is the middle of this field. "
+        f"A verdict allows for testing every pair, and needs a share {MATTERS * 100:.0f} points or more from 50%."
+    )
+    return lines + [caveat.sentence for caveat in about.caveats]

@@ -1,0 +1,125 @@
+"""How strong each strategy is, and what beats what."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from simcli.commands.tournament import head_to_head, ratings
+from simcli.commands.tournament.head_to_head import EVEN, Matchup
+from simcli.commands.tournament.win_shares import Seatings, Shares
+from simcli.running.row_source import Lab
+from simcli.stats.estimate import Estimate, holm
+from simcli.stats.measures import MATTERS
+from simcli.stats.tally import DISTINCT_COUNTED, Tally
+
+PART = "games"
+LEAD_MATTERS = ratings.SCALE * math.log((EVEN + MATTERS) / (EVEN - MATTERS))
+
+
+@dataclass(frozen=True)
+class Standing:
+    strategy: str
+    games: int
+    rating: Estimate
+    win_rate: Estimate
+    behind: bool  # the first is rated higher, significantly and by enough to matter
+    level: bool  # the whole interval of the first's lead is too small to matter
+
+    def as_json(self) -> dict[str, Any]:
+        rating = {
+            key: round(value, 6) + 0.0 for key, value in self.rating.as_json("rating").items() if value is not None
+        }
+        return {"strategy": self.strategy, **rating, "games": self.games}
+
+
+@dataclass(frozen=True)
+class Tournament:
+    games: int = 0
+    outcomes: Mapping[str, int] = field(default_factory=dict)
+    distinct_games: int = 0
+    win_rates: Mapping[str, Estimate] = field(default_factory=dict)  # in the order first listed
+    standings: list[Standing] = field(default_factory=list)  # best first; none if the games do not link everybody
+    matchups: Mapping[tuple[str, str], Matchup] = field(default_factory=dict)  # both ways round
+
+    @property
+    def order(self) -> list[str]:
+        return [each.strategy for each in self.standings]
+
+    @property
+    def repetitive(self) -> bool:
+        return self.distinct_games < min(DISTINCT_COUNTED / 10, self.games / 2)
+
+    @functools.cached_property
+    def cycles(self) -> list[list[Matchup]]:
+        """The shortest first, each from its best-rated member."""
+        order = self.order
+        rings = sorted(set(self._rings(lambda each: each.verdict == "beats")), key=lambda ring: (len(ring), ring))
+        return [[self.matchups[order[a], order[b]] for a, b in itertools.pairwise((*ring, ring[0]))] for ring in rings]
+
+    @property
+    def may_hide_a_cycle(self) -> bool:
+        return any(self._rings(lambda each: each.may_beat))
+
+    def _rings(self, is_edge: Callable[[Matchup], bool]) -> Iterator[tuple[int, ...]]:
+        rank = {name: at for at, name in enumerate(self.order)}
+        return head_to_head.cycles((rank[a], rank[b]) for (a, b), each in self.matchups.items() if is_edge(each))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "games": self.games,
+            "outcomes": dict(self.outcomes),
+            "ratings": [each.as_json() for each in self.standings],
+            "strategies": [{"strategy": name, **rate.as_json("win_rate")} for name, rate in self.win_rates.items()],
+            "head_to_head": [each.as_json() for each in self.matchups.values()],
+            "cycles": [[edge.strategy for edge in cycle] for cycle in self.cycles],
+        }
+
+
+def measure(lab: Lab) -> Tournament:
+    tally = None
+    for (rows,) in lab.together([PART]):
+        if tally is None:
+            tally, shares = Tally(rows.description), Shares(rows.description.cycle, rows.description.seats)
+        tally.add(rows)
+        shares.add(rows)
+    if tally is None:
+        return Tournament()
+    outcomes = {name: round(rate.value * tally.games) for name, rate in tally.of_kind("outcome").items()}
+    result = Tournament(tally.games, outcomes, tally.distinct_games, tally.of_kind("strategy"))
+    played = shares.played()
+    linked = ratings.games_to_link(played.strategies.tolist(), len(result.win_rates))
+    return _rated(result, played) if linked else result
+
+
+def _rated(result: Tournament, played: Seatings) -> Tournament:
+    labels = list(result.win_rates)
+    fitted = ratings.fit(played, len(labels))
+    order = sorted(range(len(labels)), key=lambda at: -round(fitted.of(at).value, 6))
+    present = [(played.strategies == at).any(axis=1) for at in range(len(labels))]
+    pairs = list(itertools.combinations(order, 2))
+    met = []
+    for first, second in pairs:
+        shared = played.only(np.flatnonzero(present[first] & present[second]))
+        share = head_to_head.share_of_wins(shared, first, second)
+        met.append(Matchup(labels[first], labels[second], int(shared.games.sum()), share))
+
+    # Which strategy leads is a result of the games, so every pair's gap counts as a test.
+    leads = [fitted.lead(*pair) for pair in pairs]
+    clear = holm([*(lead.p_value() for lead in leads), *(each.share.p_value(EVEN) for each in met)])
+    met = [replace(each, significant=flag) for each, flag in zip(met, clear[len(pairs) :], strict=True)]
+    by_pair = {(each.strategy, each.opponent): each for each in (*met, *map(Matchup.reversed, met))}
+    standings = []
+    for rank, at in enumerate(order):
+        lead = leads[rank - 1] if rank else Estimate(0.0, 0.0)  # the first's pairs come first
+        behind = rank > 0 and clear[rank - 1] and lead.value >= LEAD_MATTERS
+        games, rate = int(played.games[present[at]].sum()), result.win_rates[labels[at]]
+        standings.append(Standing(labels[at], games, fitted.of(at), rate, behind, lead.high <= LEAD_MATTERS))
+    matchups = {pair: by_pair[pair] for pair in itertools.permutations([labels[at] for at in order], 2)}
+    return replace(result, standings=standings, matchups=matchups)

@@ -1,0 +1,114 @@
+"""What `tune` aims at: no fault of some kind, or a measure within a range."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from simcli.commands.balance.check import UNKNOWN_EXCESS, Check, Claim, Diagnosis, Figure
+from simcli.commands.balance.checks import BY_KIND
+from simcli.commands.balance.context import Bench
+from simcli.errors import InputError
+from simcli.inputs import names, values
+from simcli.plans.metadata import Description
+from simcli.stats.measures import Measure, Measures
+
+USUAL = ("seat_advantage", "role_advantage", "stalemate", "dominant_strategy")
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: str  # as typed, in its usual spelling
+    check: Check
+    asked: bool = True  # a usual goal that the game cannot be checked for is dropped
+    subject: str = ""  # the only one that counts, if any
+
+    def claims(self, bench: Bench) -> list[Claim]:
+        claims = self.check.claims(bench)
+        if not self.subject or all(claim.lacks for claim in claims):
+            return claims
+        subjects = dict.fromkeys(claim.subject for claim in claims)
+        subject = names.pick(self.subject, subjects, f"subject of {self.check.kind}:")
+        return [claim for claim in claims if claim.subject == subject]
+
+
+class Within(Check):
+    """A measure of the line-up's games lies in a range."""
+
+    kind = "range"
+
+    def __init__(self, measure: Measure, low: float, high: float) -> None:
+        self.measure, self._low, self._high = measure, low, high
+
+    def examine(self, bench: Bench) -> Iterator[Claim]:
+        tally, name, low, high = bench.line_up.tally, self.measure.name, self._low, self._high
+        if self.measure not in tally.measures.all or not (found := tally.estimate(self.measure)).known:
+            yield Claim.unknown(name, f"No game gave a value of {name}.")
+            return
+        edge = low if found.value - low < high - found.value else high
+        room = (high - low) / 2 if math.isfinite(high - low) else self.measure.matters(edge)
+        excess = max(-1.0, max(low - found.value, found.value - high) / room)
+        yield Claim(
+            name,
+            f"{name} is too {'low' if found.value < low else 'high'}.",
+            [f"{name} is ", Figure(found, "%" if self.measure.is_rate else ""), f", with {bench.line_up.players}."],
+            excess=excess,
+            p_value=found.p_value(edge) / 2 if excess > 0 else 1.0,
+            clear=(low <= found.low and found.high <= high) or (low <= found.value <= high and found.variance == 0),
+        )
+
+
+def parse(texts: Iterable[str], about: Description) -> list[Goal]:
+    """Without any, the usual ones. Unless a goal is about outcomes, games must also keep ending."""
+    goals = list({goal.name: goal for goal in (_goal(text, about) for text in texts)}.values())
+    ranges = [goal.check.measure for goal in goals if isinstance(goal.check, Within)]
+    kinds = [] if any(each.kind == "outcome" for each in ranges) else ["stalemate"] if goals else USUAL
+    usual = [Goal(f"no_{kind}", BY_KIND[kind], False) for kind in kinds]
+    return goals + [goal for goal in usual if all(goal.name != other.name for other in goals)]
+
+
+def _goal(text: str, about: Description) -> Goal:
+    if "=" not in text:
+        hint = "Or give a range, as in rounds=8:20."
+        kind, _, subject = (part.strip() for part in text.partition(":"))
+        name = names.pick(kind, [f"no_{kind}" for kind in BY_KIND], "goal", hint)
+        return Goal(f"{name}:{subject}" if subject else name, BY_KIND[name.removeprefix("no_")], subject=subject)
+    typed, _, span = text.rpartition("=")
+    known = {each.name: each for each in Measures(about).all if not each.is_redundant}
+    measure = known[names.pick(typed.strip(), known, "measure")]
+    ends = [end.strip() for end in span.split(":")]
+    if len(ends) != 2 or not any(ends):
+        raise InputError(f"Write the goal as {measure.name}=LOW:HIGH, not {text}. One end may be left out.")
+    percent = any(end.endswith("%") for end in ends)
+    low, high = (
+        values.to_number(end.removesuffix("%"), f"Each end of the goal {text}") / (100 if percent else 1)
+        if end
+        else bound
+        for end, bound in zip(ends, (-math.inf, math.inf), strict=True)
+    )
+    if low >= high:
+        raise InputError(f"The goal {text} needs a range that rises: games give estimates, never one exact value.")
+    if measure.is_rate and max(end for end in (low, high) if math.isfinite(end)) > 1:
+        raise InputError(f"{measure.name} is a share from 0 to 1. Write {text} as in 0.4:0.45, or 40%:45%.")
+    return Goal(f"{measure.name}={':'.join(ends)}", Within(measure, low, high))
+
+
+def excesses(claims: Sequence[Claim]) -> list[float]:
+    """How far past its limit each claim is. One that can be no finding is at most on it."""
+    return [
+        UNKNOWN_EXCESS if each.lacks and len(claims) == 1 else min(0.0, each.excess) if each.is_excused else each.excess
+        for each in claims
+        if not each.lacks or len(claims) == 1
+    ]
+
+
+def verdict(claims: Sequence[Claim], diagnosis: Diagnosis) -> tuple[str, Claim]:
+    """`met`; `met, narrowly` if an interval crosses its limit; or `missed`. With the claim that says most."""
+    mains = list({claim.subject: claim for claim in reversed(claims)}.values())
+    worst = max(mains, key=lambda claim: (not claim.lacks, excesses([claim])[0]))
+    if found := [claim for claim in diagnosis.findings if any(claim is each for each in claims)]:
+        return "missed", found[0]
+    if excesses([worst])[0] > 0:
+        return "missed", worst
+    return "met" if all(claim.clear or claim.lacks for claim in mains) else "met, narrowly", worst

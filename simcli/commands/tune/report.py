@@ -1,0 +1,149 @@
+"""The document of `tune`."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simcli.commands.balance.check import Claim
+from simcli.commands.balance.report import message
+from simcli.inputs import names
+from simcli.plans.metadata import Description
+from simcli.report import figures, headings
+from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table, csv_heading
+from simcli.report.numbers import rule_cell, rule_value
+from simcli.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Setting = Mapping[str, Any]
+
+
+def heading(about: Description, setting: Setting) -> Document:
+    lines = [*headings.setup_lines(about), f"It may change: {', '.join(setting['levers'])}."]
+    return Document(
+        headings.headline(about, f"a search for a repair, {names.counted(about.games, 'game')} a trial"), lines
+    )
+
+
+def is_met(setting: Setting) -> bool:
+    return "verdicts" in setting and all(each["verdict"] != "missed" for each in setting["verdicts"])
+
+
+def verdict(setting: Setting) -> str:
+    missed = [each["goal"] for each in setting["verdicts"] if each["verdict"] == "missed"]
+    if missed:
+        best = "This is only the nearest change that was found." if setting["rules"] else "No change came nearer."
+        return f"The goals were NOT met: on fresh games, it misses {names.listing(missed)}. {best}"
+    if not setting["rules"]:
+        return "The rules meet the goals as they are."
+    return f"Changing {names.counted(len(setting['rules']), 'rule')} meets the goals, on fresh games."
+
+
+def document(about: Description, setting: Setting) -> Document:
+    result, trials = heading(about, setting), setting.get("trials", [])
+    result.assumed = about.assumed
+    result.files["trials.csv"] = [
+        csv_heading(["trial"], setting["levers"], ["goals_met", "excess", "loss", "folders", "failure"]),
+        *(
+            (
+                *(
+                    number,
+                    *(rule_cell(trial["change"].get(key, listed[0])) for key, listed in setting["levers"].items()),
+                ),
+                *(
+                    trial["excess"] <= 0,
+                    round(trial["excess"], 4),
+                    round(trial["loss"], 4),
+                    trial["folder"] + "*",
+                    trial["failure"],
+                ),
+            )
+            for number, trial in enumerate(trials)
+        ),
+    ]
+    if "verdicts" not in setting:
+        return result
+    if setting["rules"]:
+        rows = [
+            [key, rule_value(setting["was"][key][0]), rule_value(new), setting["was"][key][1]]
+            for key, new in setting["rules"].items()
+        ]
+        result.tables.append(Table("The change", ["key", "was", "becomes", "meaning"], rows, 4))
+    result.sections = [
+        Section("The goals, on fresh games", [_goal(each, bool(setting["rules"])) for each in setting["verdicts"]])
+    ]
+    result.findings = [verdict(setting)]
+    result.notes = _notes(setting, trials)
+    result.suggestions = [("To look for other faults under these rules", setting["next"])] if "next" in setting else []
+    before, after = ([Estimate.from_stored(seat) for seat in side] for side in setting["seats"])
+    result.files["summary.csv"] = [
+        SUMMARY_HEADING,
+        *(
+            (side, f"seat {seat}", "win_rate", *rate.as_json("value").values())
+            for side, rates in (("before", before), ("after", after))
+            for seat, rate in enumerate(rates, 1)
+        ),
+    ]
+    spreads = [100 * (max(rate.value for rate in side) - min(rate.value for rate in side)) for side in (before, after)]
+    title = f"The best and worst seats are {spreads[0]:.0f} points apart before, and {spreads[1]:.0f} after"
+    result.plots = [Plot("seats", title, functools.partial(_draw_seats, before, after))]
+    return result
+
+
+def data(setting: Setting) -> dict[str, Any]:
+    goals = [
+        {"goal": each["goal"], "verdict": each["verdict"], "message": message(Claim.from_stored(each["after"]), False)}
+        for each in setting.get("verdicts", [])
+    ]
+    result = {"met": is_met(setting), "rules": setting.get("rules", {}), "verified": setting.get("verified")}
+    return {**result, "goals": goals, "adapted": setting.get("adapted") or None}
+
+
+def _goal(each: Setting, changed: bool) -> Entry:
+    before, after = (message(Claim.from_stored(each[side]), False) for side in ("before", "after"))
+    return Entry(f"{each['goal']}: {each['verdict']}. {after}" + (f" Before: {before}" if changed else ""))
+
+
+def _notes(setting: Setting, trials: list[Any]) -> list[str]:
+    notes = [f"It tried {names.counted(len(trials), 'set')} of rules. Another change, or a smaller one, may exist."]
+    if any(each["verdict"] == "met, narrowly" for each in setting["verdicts"]):
+        notes.append(
+            "Narrowly means that the estimate meets the goal, but its interval does not. A larger -n may tell."
+        )
+    if setting["adapted"]:
+        notes.append(f"Seats, roles and endings were also checked with {setting['adapted']}, adapted to these rules.")
+    elif setting.get("too_weak"):
+        notes.append(f"Only the line-up has tried these rules. {setting['too_weak']}, so it is too weak to be a check.")
+    else:
+        notes.append("No player that adapts to the rules is at hand, so only the line-up has tried them.")
+    if failed := [trial for trial in trials if trial["failure"]]:
+        notes.append(
+            f"The game failed under {len(failed)} of them, which trials.csv lists. The first: {failed[0]['failure']}"
+        )
+    if not is_met(setting):
+        notes.append("More --trials, or other keys with --vary, may do better.")
+    return notes
+
+
+def _draw_seats(before: list[Estimate], after: list[Estimate], figure: Figure) -> None:
+    axes, seats = figure.subplots(), np.arange(1, len(before) + 1)
+    for shift, side, label, colour in ((-0.2, before, "before", "#AAAAAA"), (0.2, after, "after", figures.colour(0))):
+        shown = [rate.scaled(100) for rate in side]
+        axes.bar(
+            seats + shift,
+            [rate.value for rate in shown],
+            0.38,
+            yerr=figures.error_bars(shown),
+            capsize=3,
+            color=colour,
+            label=label,
+        )
+    axes.set_xticks(seats, [f"seat {seat}" for seat in seats])
+    axes.set_ylabel("win rate (%)")
+    axes.grid(axis="y")
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1.0), ncols=2)

@@ -1,0 +1,207 @@
+"""The document of `value`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from simcli.commands.value.result import HARM_MATTERS, Rate, Values
+from simcli.inputs import names
+from simcli.plans.metadata import Description
+from simcli.report import figures, headings, numbers
+from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Plot, Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+POINTS = numbers.POINTS
+
+
+def heading(about: Description, setting: Mapping[str, Any], games: int | None = None) -> Document:
+    count = names.counted(about.games if games is None else games, "game")
+    receiver = "each player in turn" if setting["in_turn"] else about.players[0]
+    lines = [*headings.setup_lines(about), f"The extra card goes to {receiver}, on the same deals as without it."]
+    cards = f"each of {len(setting['cards'])} cards" if len(setting["cards"]) > 1 else "one card"
+    return Document(headings.headline(about, f"{count} for {cards}"), lines)
+
+
+def document(values: Values, about: Description, setting: Mapping[str, Any]) -> Document:
+    result = heading(about, setting, values.games)
+    cards = [[card, value.value, *value.bounds()] for card, value in values.cards.items()]
+    rates = [[rate.card, rate.per, rate.listed, *_implied(rate), rate.verdict] for rate in values.rates]
+    result.files = {
+        "values.csv": [["card", "value", "low", "high"], *cards],
+        "rates.csv": [["card", "per", "listed", "implied", "low", "high", "verdict"], *rates],
+        "summary.csv": [
+            SUMMARY_HEADING,
+            *(["cards", row[0], "value", *row[1:]] for row in cards),
+            *(["rates", f"{rate.card} per {rate.per}", "implied", *_implied(rate)] for rate in values.rates),
+        ],
+    }
+    result.assumed = about.assumed
+    if not values.games:
+        return result
+    base = numbers.with_interval(values.baseline, "%")
+    rows = [[card, *numbers.parts(value, POINTS, signed=True)] for card, value in values.cards.items()]
+    result.tables = [Table(f"What one more card adds to a win rate of {base}", ["card", "change", INTERVAL], rows)]
+    if values.obstacle:
+        result.equal_player = values.obstacle.best
+        result.findings = [values.obstacle.sentence("what a card is worth, unless it is enough to change that")]
+        known = {card: value for card, value in values.cards.items() if value.known}
+        values = replace(values, cards=known, rates=[rate for rate in values.rates if rate.implied.top.known])
+    if values.cards:
+        result.findings += [*(_rate_sentence(rate, setting["bank"]) for rate in values.rates), *_card_sentences(values)]
+        result.plots = [_cards_plot(values)]
+    if values.rates:
+        rows = [[f"{r.card} per {r.per}", f"{r.listed:.4g}", *_implied_parts(r), r.verdict] for r in values.rates]
+        result.tables.append(
+            Table("Exchange rates", ["rate", "listed", "implied by play", INTERVAL, "listed is"], rows)
+        )
+        result.plots.insert(0, _rates_plot(values))
+    result.notes = [
+        "These are values for one more card at the start of the game, for these players. A card that comes later, "
+        "or to other players, may be worth more or less.",
+        *(caveat.sentence for caveat in about.caveats),
+    ]
+    if setting.get("needs_give"):
+        result.findings.append(f"Only numbers were valued. {setting['needs_give']}")
+    if about.teams:
+        result.notes.append("A team splits its win, so a value is only the receiver's part of what its team gains.")
+    return result
+
+
+def _implied(rate: Rate) -> list[float]:
+    return [each if math.isfinite(each) else math.nan for each in (rate.implied.value, *rate.implied.bounds())]
+
+
+def _implied_parts(rate: Rate) -> tuple[str, str]:
+    low, high = rate.implied.bounds()
+    if _does_harm(rate):
+        return numbers.NO_VALUE, f"{rate.card} does not help"
+    if rate.implied.bounded:
+        digits = numbers.decimals((high - low) / 2)
+        return numbers.fixed(
+            rate.implied.value, digits
+        ), f"{numbers.fixed(low, digits)} to {numbers.fixed(high, digits)}"
+    return numbers.NO_VALUE, f"{_at_least(low)} or more, unbounded" if math.isfinite(low) else "unbounded"
+
+
+def _does_harm(rate: Rate) -> bool:
+    return rate.implied.bounded and rate.implied.bottom.value < 0
+
+
+def _at_least(bound: float) -> str:
+    """Rounded down to two digits."""
+    step = 10.0 ** (math.floor(math.log10(bound)) - 1)
+    return f"{math.floor(bound / step) * step:,g}"
+
+
+def _rate_sentence(rate: Rate, bank: str) -> str:
+    per, card, (implied, span), low = rate.per, rate.card, _implied_parts(rate), rate.implied.bounds()[0]
+    gives = f"{bank} gives {rate.listed:.4g}"
+    verdict = {"about right": ": about right", "inconclusive": ""}.get(rate.verdict, f": {rate.verdict}")
+    if _does_harm(rate):
+        return f"One more {card} does not help its owner, so no amount of it is worth a {per}; {gives}."
+    if rate.implied.bounded:
+        return f"A {per} is worth {implied} {card} ({span}), and {gives}{verdict}."
+    unclear = f"one more {card} cannot be told from nothing"
+    if math.isfinite(low):
+        worth = f"A {per} is worth at least {_at_least(low)} {card}, and {gives}{verdict}."
+        return f"{worth} The interval is unbounded, since {unclear}."
+    return f"What a {per} is worth in {card} is unbounded, since {unclear}; {gives}. More games may settle it."
+
+
+def _card_sentences(values: Values) -> list[str]:
+    def worth(card: str) -> str:
+        return numbers.with_interval(values.cards[card], POINTS, signed=True)
+
+    lines = [f"One more {card} harms its owner: {worth(card)}." for card in values.harmful]
+    idle = [card for card, value in values.cards.items() if value.low > -HARM_MATTERS and value.high < HARM_MATTERS]
+    if idle and not values.obstacle:
+        lines.append(f"Worth less than half a point either way: {names.listing(idle)}.")
+    best = _best(values)
+    return [
+        f"One more {best} {_adds(values)} to its owner's win rate: {worth(best)}."
+        if best
+        else _cards_title(values) + ".",
+        *lines,
+    ]
+
+
+def _adds(values: Values) -> str:
+    return "adds most" if len(values.cards) > 1 else "adds"
+
+
+def _best(values: Values) -> str | None:
+    best = max(values.cards, key=lambda card: values.cards[card].value)
+    return best if best in values.clear and values.cards[best].value > 0 else None
+
+
+def _cards_title(values: Values) -> str:
+    if best := _best(values):
+        return f"One more {best} {_adds(values)}: {numbers.value(values.cards[best], POINTS)} of win rate"
+    return "No card clearly helps its owner"
+
+
+def _cards_plot(values: Values) -> Plot:
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        colours = [figures.colour(0 if value.value >= 0 else 1) for value in values.cards.values()]
+        figures.bars(axes, values.cards, POINTS, colours, signed=True)
+        axes.axvline(0, color=figures.INK, linewidth=0.8)
+        axes.set_xlabel("change in win rate for one more at the start (points), with 95% intervals")
+
+    return Plot(
+        "values",
+        _cards_title(values),
+        draw,
+        (7.0, 1.7 + len(values.cards) * figures.row_height(list(values.cards), 0.3)),
+    )
+
+
+def _rates_plot(values: Values) -> Plot:
+    rates, per = values.rates, values.rates[0].per
+    wrong = [rate for rate in rates if rate.verdict in ("too few", "too many")]
+    title = f"A {per} buys " + names.listing(
+        f"{rate.verdict.replace('few', 'little').replace('many', 'much')} {rate.card}" for rate in wrong
+    )
+    if not wrong:
+        right = all(rate.verdict == "about right" for rate in rates)
+        title = "The listed rates are about right" if right else "No listed rate is clearly wrong"
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        marks = [each for rate in rates for each in (rate.listed, *_implied(rate)) if each > 0]
+        left, right = min(marks) / 2, max(marks) * 3
+        for row, rate in enumerate(rates):
+            (low, high), (implied_text, span) = rate.implied.bounds(), _implied_parts(rate)
+            middle = math.sqrt(left * right)
+            if high > 0 and math.isfinite(low) and not _does_harm(rate):
+                ends = [max(low, left), min(high, right)]
+                middle = math.sqrt(ends[0] * ends[1])
+                point, mark = (rate.implied.value, "o") if rate.implied.bounded else (right, ">")
+                axes.plot(ends, [row, row], color=figures.colour(0), linewidth=2.5)
+                axes.plot([point], [row], mark, color=figures.colour(0), markersize=5, clip_on=False, zorder=4)
+            text = span if implied_text == numbers.NO_VALUE else f"{implied_text} ({span})"
+            axes.annotate(text, (middle, row), (0, 9), textcoords="offset points", ha="center", fontsize=9)
+        (listed,) = axes.plot(
+            [rate.listed for rate in rates], range(len(rates)), "D", color=figures.colour(1), markersize=8
+        )
+        (implied,) = axes.plot([], [], "o-", color=figures.colour(0))
+        axes.set_xscale("log")
+        axes.set(xlim=(left, right), ylim=(len(rates) - 0.5, -0.7))
+        figures.plain_log_ticks(axes, left, right)
+        axes.set_yticks(range(len(rates)), [figures.label(rate.card) for rate in rates])
+        axes.set_xlabel(f"cards that one {per} is worth (logarithmic)")
+        axes.legend(
+            [listed, implied],
+            ["listed", "implied by play, with its 95% interval"],
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=2,
+        )
+        axes.grid(axis="x")
+
+    return Plot("rates", title, draw, (7.0, 2.0 + 0.6 * len(rates)))

@@ -1,0 +1,164 @@
+"""What one more of each card is worth, and the exchange rates that this implies."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from simcli.errors import InputError
+from simcli.plans.lineup import Lineup
+from simcli.plans.plan import Plan
+from simcli.running.row_source import Lab
+from simcli.stats.estimate import UNKNOWN, Estimate, holm, json_number
+from simcli.stats.lopsided import Obstacle, Openness
+from simcli.stats.measures import MATTERS
+from simcli.stats.moments import Moments
+from simcli.stats.ratio import Ratio
+from simcli.storage.folder import safe_name
+
+BASELINE = "baseline"
+RATE_MATTERS = 1.25  # a listed rate within this factor of the implied one is about right
+HARM_MATTERS = 0.005
+
+
+@dataclass(frozen=True)
+class Rate:
+    """So many of `card` for one `per`."""
+
+    card: str
+    per: str
+    listed: float
+    implied: Ratio
+    differs: bool  # significantly, from the listed rate
+
+    @property
+    def verdict(self) -> str:
+        """`too few` or `too many` cards for one `per`; `about right`; or `inconclusive`."""
+        low, high = self.implied.bounds()
+        if self.listed / RATE_MATTERS <= low and high <= self.listed * RATE_MATTERS:
+            return "about right"
+        if self.differs and self.implied.top.low > 0:
+            top, bottom = self.implied.top.value, self.implied.bottom.value
+            if top > bottom * self.listed * RATE_MATTERS:
+                return "too few"
+            if top < bottom * self.listed / RATE_MATTERS:
+                return "too many"
+        return "inconclusive"
+
+
+@dataclass(frozen=True)
+class Values:
+    games: int
+    baseline: Estimate  # the receiver's win rate without a gift
+    cards: dict[str, Estimate]  # the change in that rate
+    clear: set[str]  # the cards whose value is significantly not 0
+    rates: list[Rate]
+    obstacle: Obstacle | None = None  # why some cards may have no value
+
+    @property
+    def harmful(self) -> list[str]:
+        return [card for card, value in self.cards.items() if card in self.clear and value.value <= -HARM_MATTERS]
+
+    def as_json(self) -> dict[str, Any]:
+        rates = [
+            {
+                **{"card": rate.card, "per": rate.per, "listed": rate.listed},
+                **dict(
+                    zip(
+                        ("implied", "low", "high"),
+                        map(json_number, (rate.implied.value, *rate.implied.bounds())),
+                        strict=True,
+                    )
+                ),
+                "verdict": rate.verdict,
+            }
+            for rate in self.rates
+        ]
+        cards = [{"card": card, **value.as_json("value")} for card, value in self.cards.items()]
+        return {"games": self.games, "baseline": self.baseline.as_json("win_rate"), "cards": cards, "rates": rates} | {
+            "lopsided": self.obstacle is not None and self.obstacle.best is not None
+        }
+
+
+def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], dict[str, Any]]:
+    """A plan without a gift and one for each card, all on the same deals; and what `measure` needs to know."""
+    game = plan.build_game()
+    about = game.about
+    if not wanted and game.cards_needing_give and set(game.cards) <= {"score"}:
+        raise InputError(game.needs_give())
+    if not game.cards:
+        raise InputError(f"{about.title} has no cards to give, so there is nothing to value.")
+    cards = list(dict.fromkeys(map(game.card_to_give, wanted or game.cards)))
+    base = replace(plan, in_turn=not plan.against, measured=False)
+    parts = {card: f"{number:02}_{safe_name(card)}" for number, card in enumerate(cards, 1)}
+    quoted = [offer for offer in game.offers if offer.give == about.currency and {offer.give, offer.get} <= set(cards)]
+    return {BASELINE: base, **{parts[card]: replace(base, probe={card: 1}) for card in cards}}, {
+        "cards": parts,
+        "receivers": Lineup.of(base).probed,
+        "in_turn": base.in_turn,
+        "currency": about.currency,
+        "bank": about.bank,
+        "needs_give": game.needs_give() if game.cards_needing_give and not wanted else "",
+        "listed": {offer.get: float(offer.rate) for offer in quoted},
+    }
+
+
+def measure(lab: Lab, setting: Mapping[str, Any], without: str = BASELINE) -> Values:
+    cards, receivers, currency = list(setting["cards"]), np.array(setting["receivers"]), setting["currency"]
+    reference = cards.index(currency) if currency in cards else 0
+    changes = Moments(len(receivers), len(cards))  # each card's change, beside the currency's
+    baseline = Moments(len(receivers), 1)
+    openness = None
+    for step in lab.together([without, *setting["cards"].values()]):
+        openness = openness or Openness(step[0].description)
+        openness.add(step[0])
+        games = np.arange(len(step[0]))
+        seats = receivers[(games + step[0].first - 1) % len(receivers)]
+        wins = np.stack([rows.of_seats("win")[games, seats] for rows in step], axis=1)
+        change = wins[:, 1:] - wins[:, :1]
+        changes.add(step[0].first, [change, np.broadcast_to(change[:, reference, None], change.shape)])
+        baseline.add(step[0].first, [wins[:, :1], np.ones((len(games), 1))])
+
+    count = int(changes.counts.sum())
+
+    def variance(card: int, own: float, of_currency: float) -> tuple[float, float]:
+        spread, freedom = changes.spread(card, [own, of_currency], receivers)
+        return spread / count**2 if count else math.nan, freedom
+
+    values = {
+        card: Estimate(changes.total(at, 0) / count if count else math.nan, *variance(at, 1, 0), pairs=count)
+        for at, card in enumerate(cards)
+    }
+    ratios = {
+        card: Ratio(values[currency], values[card], (variance(at, 1, 1)[0] - variance(at, 1, -1)[0]) / 4)
+        for at, card in enumerate(cards)
+        if card in setting["listed"]
+    }
+    gaps = [ratio.gap(setting["listed"][card]) for card, ratio in ratios.items()]
+    significant = holm([estimate.p_value() for estimate in [*values.values(), *gaps]])
+    clear = {card for card, found in zip(cards, significant, strict=False) if found}
+    obstacle = openness.for_cards if openness else None
+    if obstacle is not None:  # then a value near 0 says nothing about its card
+        blind = {card for card, worth in values.items() if card not in clear and _seems_small(worth)}
+        values |= dict.fromkeys(blind, UNKNOWN)
+        ratios |= {card: Ratio(UNKNOWN, UNKNOWN, math.nan) for card in ratios if {card, currency} & blind}
+    return Values(
+        games=count,
+        baseline=baseline.ratio(0, True, receivers),
+        cards=values,
+        clear=clear,
+        rates=[
+            Rate(card, currency, setting["listed"][card], ratio, differs)
+            for (card, ratio), differs in zip(ratios.items(), significant[len(cards) :], strict=True)
+        ],
+        obstacle=obstacle,
+    )
+
+
+def _seems_small(worth: Estimate) -> bool:
+    """Whether the card changed no game, or its interval leaves room for nothing that matters."""
+    return worth.variance == 0 or max(-worth.low, worth.high) < 2 * MATTERS

@@ -1,0 +1,109 @@
+"""What a game tells the tools about itself, before any state exists."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from simcli.engine.rule import Rule
+from simcli.inputs import names
+
+
+@dataclass(frozen=True)
+class Preset:
+    meaning: str
+    rules: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A sentence about the share of games in which a game measure is above 0. `{share}` stands for that share."""
+
+    measure: str
+    sentence: str
+    games: str  # what to call such games
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """A warning about assumed rules, given while all the keys that start with `prefix` have their defaults."""
+
+    prefix: str
+    sentence: str
+    worth_trying: str = ""  # a KEY=VALUES for --vary that shows how much the assumption matters
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A bar chart of seat measures by strategy. In `title`, `{most}` is the largest bar and `{least}` the smallest."""
+
+    file: str
+    title: str
+    unit: str
+    bars: Mapping[str, str]  # a label for each measure, or for `score`; those that these rules lack are left out
+    percent: bool = False  # the measures are shares, from 0 to 1
+
+
+@dataclass(frozen=True)
+class BoardMap:
+    """A heat map for each seat, of the share of games in which `State.measure_board` marked each cell."""
+
+    title: str
+    unit: str
+    columns: Sequence[str]  # their names, from the left
+    rows: Sequence[str]  # from the bottom
+
+
+@dataclass(frozen=True)
+class FileFormat:
+    """A kind of file, besides JSON, for `replay --export` to write and perhaps for `--from` to read."""
+
+    suffix: str  # in lower case, with its dot
+    write: Callable[[Any], bytes]  # from a state
+    read: Callable[[str], dict[str, Any]] | None = None  # from the text to a snapshot, with its `seats` and `rules`
+
+
+@dataclass(frozen=True)
+class Group:
+    """Starting hands whose win rate is a measure: the seats whose seat measure lies from `low` to `high`."""
+
+    name: str
+    measure: str
+    low: float = 1
+    high: float = 1e18
+
+
+@dataclass(frozen=True)
+class About:
+    name: str
+    title: str
+    summary: str
+    seats: Callable[[Mapping[str, Any]], range]  # the table sizes that these rules allow
+    rules: tuple[Rule, ...] = ()
+    presets: Mapping[str, Preset] = field(default_factory=lambda: {"original": Preset("The default rules.")})
+    sections: Mapping[str, str] = field(default_factory=dict)  # a note on the keys that share a first word
+    mix: tuple[str, ...] = ()  # the strategies that play unless others are named
+    per_seat_key: str = ""  # a key of every position that has an entry for each seat
+    units: Mapping[str, str] = field(default_factory=dict)  # the axis label of each round measure
+    facts: tuple[Fact, ...] = ()
+    caveats: tuple[Caveat, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    groups: tuple[Group, ...] = ()
+    formats: tuple[FileFormat, ...] = ()
+    currency: str = ""  # the card in which the game's offers are quoted
+    bank: str = "the bank"  # who makes those offers
+    # The options that are alternatives to each other, by their first words. None: they are guessed from their names.
+    alternatives: tuple[tuple[str, ...], ...] | None = None
+    experts: tuple[str, ...] = ()  # fast strategies that may be stronger than those of the mix
+    levers: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the values that `tune` may give each key
+    pace: float = 1.0  # `balance` and `tune` play this share of their usual games
+    plain: bool = False  # it is not played by the compiled engine, so fewer games are played by default
+    sheet: Callable[[Mapping[str, Any]], str] | None = None  # how its sheet of cards reads under some rules, in words
+    starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes
+
+    @functools.cached_property
+    def rules_by_key(self) -> dict[str, Rule]:
+        """Each rule, under the folded form of its key."""
+        return {names.fold(rule.key): rule for rule in self.rules}

@@ -1,0 +1,193 @@
+# compiled by mypyc
+"""A game: its rules, resolved for a number of seats."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Collection, Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar, SupportsIndex
+
+from mypy_extensions import i64, mypyc_attr
+
+from simcli.engine.about import About, BoardMap
+from simcli.engine.handicap import Handicap, covers
+from simcli.engine.offers import Offer
+from simcli.engine.rng import Rng, as_seed
+from simcli.engine.state import State
+from simcli.errors import InputError
+from simcli.inputs import names, values
+from simcli.inputs.fields import Fields, as_list
+
+MAX_GIFT = 1_000
+PORTABLE = "__simcli_portable__"
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Game:
+    """What stays the same through every game played under one set of rules."""
+
+    about: ClassVar[About]
+
+    def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
+        self.seats: i64 = seats
+        self.rules: Mapping[str, Any] = MappingProxyType(dict(rules))
+        self.options: list[str] = []  # the kinds of action that are tallied and can be forbidden
+        self.detail_bits: i64 = 0  # so many of the lowest bits of an action have no bearing on its option
+        self.cards: list[str] = []  # what a seat can be given more of
+        self.cards_needing_give: list[str] = []  # further cards, of which the game does not say how they are given
+        self.burdens: list[str] = []  # those of them that are not meant to help
+        self.offers: list[Offer] = []  # the listed exchanges between cards
+        # The columns that a state's `measure_game`, `measure_seat` and `measure_round` fill, in order.
+        self.game_measures: list[str] = []
+        self.seat_measures: list[str] = []
+        self.round_measures: list[str] = []
+        self.board_map: BoardMap | None = None
+        self.roles: list[str] = []  # what a seat can be throughout a game, such as a faction
+        self.teams: list[str] = []  # the sides whose seats win together
+        self.no_samples = ""  # why its views cannot be sampled, if they cannot
+
+    # What each game supplies.
+
+    def deal(self, rng: Rng) -> State:
+        """The set-up, before `State.begin`."""
+        raise NotImplementedError
+
+    def restore(self, fields: Fields, rng: Rng) -> State:
+        """The state that a snapshot describes, before `State.begin`."""
+        raise NotImplementedError
+
+    def action_name(self, action: i64) -> str:
+        raise NotImplementedError
+
+    def option_of(self, action: i64) -> i64:
+        """The index in `options` of an action's kind."""
+        raise NotImplementedError
+
+    def known_options(self) -> list[str]:
+        """The options that can be listed before a run. A game may add others to `options` as they come up."""
+        return list(self.options)
+
+    def named_actions(self) -> list[str]:
+        """The single actions that can be forbidden by name, besides the options."""
+        return []
+
+    def rare_options(self) -> list[str]:
+        """Further options and actions, which take longer to find. They are sought before a ban is refused."""
+        return []
+
+    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+        """What an action did, in sentences; or, with no `before`, what led up to the first decision."""
+        return [] if before is None else [f"Seat {before.seat + 1}: {self.action_name(action)}."]
+
+    # What every game offers.
+
+    def new_state(self, seed: SupportsIndex = 0, handicaps: Mapping[int, Handicap] | None = None) -> State:
+        """A new game, dealt from `seed`. `handicaps` maps seats to what `handicap` returned."""
+        return _begun(self.deal(Rng(as_seed(seed))), handicaps)
+
+    def from_snapshot(
+        self, snapshot: object, seed: SupportsIndex | None = None, handicaps: Mapping[int, Handicap] | None = None
+    ) -> State:
+        """The game that a snapshot describes. It meets the same chance as the original unless given a `seed`."""
+        fields = Fields(snapshot)
+        name = str(fields.get("game", self.about.name))
+        if names.fold(name) != names.fold(self.about.name):
+            raise InputError(f"The position is from the game {name}, not {self.about.name}.")
+        if fields.whole("seats", 1, 1_000, self.seats) != self.seats:
+            raise InputError(f"The position has {fields.get('seats')} seats, not {self.seats}.")
+        fields.has("rules")  # an exported position names its rules, for whoever builds the game
+        state = self.restore(fields, _chance(fields, seed))
+        self._restore_handicaps(fields, state)
+        fields.finish()
+        return _begun(state, handicaps)
+
+    def handicap(self, forbid: object = (), give: Mapping[str, Any] | None = None) -> Handicap:
+        """Bans and gifts for one seat, with their names checked."""
+        return self._handicap(forbid, [self.card_to_give(typed) for typed in give or {}], give or {})
+
+    def card_to_give(self, typed: str) -> str:
+        """The one of `cards` that a typed name stands for."""
+        if typed in self.cards:
+            return typed
+        if names.find(typed, self.cards) is None and (card := names.find(typed, self.cards_needing_give)):
+            raise InputError(self.needs_give(card))
+        if not self.cards:
+            raise InputError(
+                self.needs_give() if self.cards_needing_give else f"{self.about.title} has no cards to give."
+            )
+        return names.pick(typed, self.cards, "card")
+
+    def needs_give(self, what: str = "its cards") -> str:
+        return (
+            f"{self.about.title} does not say how a seat is given {what}, and a guess could break its rules. "
+            "It needs a method give(self, state, seat, card), such as: state.hands[seat].append(card)"
+        )
+
+    def _handicap(self, forbid: object, known: Collection[str], give: Mapping[str, Any]) -> Handicap:
+        bans = [self._known_ban(str(ban)) for ban in as_list(forbid, "The forbidden options")]
+        gifts: dict[str, int] = {}
+        for typed, count in give.items():
+            card = names.pick(typed, known, "card")
+            if card in gifts:
+                raise InputError(f"The gift of {card} is given twice.")
+            gifts[card] = values.to_whole(count, f"The gift of {card}", 0, MAX_GIFT)
+        return Handicap(self, bans, gifts)
+
+    def _known_ban(self, ban: str) -> str:
+        known = self.known_options() + self.named_actions()
+        if not any(covers(ban, name) for name in known):
+            known += self.rare_options()
+        if not any(covers(ban, name) for name in known):
+            hint = "`simcli list GAME` shows the options."
+            raise names.unknown(ban, dict.fromkeys(known), "option", hint)
+        return names.find(ban, known) or ban
+
+    def _restore_handicaps(self, fields: Fields, state: State) -> None:
+        seats: int = self.seats
+        bans, gifts = fields.items("forbidden", seats, [[]] * seats), fields.items("given", seats, [{}] * seats)
+        for seat in range(seats):
+            Fields(gifts[seat], f"the gifts of seat {seat + 1}")
+            if bans[seat] or gifts[seat]:
+                known = self.cards + self.cards_needing_give  # these gifts have been made already
+                state.set_handicap(seat, self._handicap(bans[seat], known, gifts[seat]))
+
+    def user_object(self) -> Any:
+        """The object whose methods a user may have written."""
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return built, (self.origin(), self.seats, dict(self.rules))
+
+    def origin(self) -> Any:
+        """Something that comes out of a pickle as this game's class."""
+        return portable(type(self))
+
+
+def built(kind: Any, seats: int, rules: Mapping[str, Any]) -> Any:
+    return kind(seats, rules)
+
+
+def portable(kind: Any) -> Any:
+    """A class; or, if it is from a user's file, something that carries that file through a pickle."""
+    module = sys.modules.get(kind.__module__)
+    at_top = hasattr(module, PORTABLE) and getattr(module, kind.__name__, None) is kind
+    return getattr(module, PORTABLE)(kind.__name__) if at_top else kind
+
+
+def _chance(fields: Fields, seed: SupportsIndex | None) -> Rng:
+    rng = Rng(0 if seed is None else as_seed(seed))
+    if fields.has("chance") and seed is None:
+        saved = fields.get("chance")
+        if not isinstance(saved, str) or len(saved) != 16 or saved.lower().strip("0123456789abcdef"):
+            raise InputError(f"{fields.what('chance')} must be 16 hexadecimal digits. It may be left out.")
+        rng.setstate(saved)
+    return rng
+
+
+def _begun(state: State, handicaps: Mapping[int, Handicap] | None) -> State:
+    if handicaps is not None:
+        for seat, handicap in handicaps.items():
+            state.impose(state.checked_seat(seat), handicap)
+    state.begin()
+    return state

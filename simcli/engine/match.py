@@ -1,0 +1,60 @@
+# compiled by mypyc
+"""The play loop of one game."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.engine.buffers import Actions
+from simcli.engine.policy import Policy
+from simcli.engine.rng import derive
+from simcli.engine.state import NOBODY, PLAYING, State
+from simcli.engine.view import View
+
+HASH_MASK: Final = 0xFF_FFFF_FFFF
+
+
+@final
+class Match:
+    """Asks each seat's policy for its action, and applies it."""
+
+    def __init__(self, state: State, policies: vec[Policy], legal: Actions) -> None:
+        self.state: Final = state
+        self.policies: Final = policies
+        self.legal: Final = legal
+        self.views: Final = vec[View]([state.view_of(seat) for seat in range(state.game.seats)])
+        self.decisions: i64 = 0  # choices among two or more actions
+        self.actions: i64 = 0  # forced ones too
+        self.moves_hash: i64 = 0
+        self.thinking: i64 = NOBODY  # the seat whose policy is running, and so is to blame for an error
+
+    def seat_players(self, seed: i64) -> None:
+        """Gives each seat its own stream of the game's seed, apart from the deal's."""
+        for seat in range(self.state.game.seats):
+            self.thinking = seat
+            self.policies[seat].sit(derive(seed, seat))
+        self.thinking = NOBODY
+
+    def decide(self) -> i64:
+        """The next action. `legal` then holds what was on offer."""
+        self.state.fill_legal(self.legal)
+        if self.legal.count == 1:
+            return self.legal.items[0]
+        seat = self.state.seat
+        self.thinking = seat
+        action = self.policies[seat].choose(self.views[seat], self.legal)
+        self.thinking = NOBODY
+        self.decisions += 1
+        self.moves_hash = (self.moves_hash * 1_000_003 + action + 1) & HASH_MASK
+        return action
+
+    def advance(self, action: i64) -> None:
+        self.actions += 1
+        self.state.step(action)
+
+    def play(self) -> None:
+        while self.state.ending == PLAYING:
+            self.advance(self.decide())

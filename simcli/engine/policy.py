@@ -1,0 +1,71 @@
+# compiled by mypyc
+"""Players as the play loop sees them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from simcli.engine.buffers import Actions
+from simcli.engine.rng import Rng
+from simcli.engine.state import checked_action
+from simcli.engine.view import View
+
+MOST_BOXED: Final = 1 << 17
+_BOXED: Final[list[object]] = []  # each number as a Python int, since making hundreds anew for each decision is slow
+
+
+class Policy:
+    """A compiled way of playing. One object plays one seat of many games in turn."""
+
+    def __init__(self) -> None:
+        self.rng = Rng()
+
+    def sit(self, seed: i64) -> None:
+        """Starts a game. A policy that remembers anything forgets it here."""
+        self.rng.reseed(seed)
+
+    def choose(self, view: View, legal: Actions) -> i64:
+        """One of two or more legal actions."""
+        raise NotImplementedError
+
+
+@final
+class RandomPolicy(Policy):
+    def choose(self, view: View, legal: Actions) -> i64:
+        return legal.items[self.rng.below(legal.count)]
+
+
+@final
+class StrategyAdapter(Policy):
+    """Holds a plain Python strategy, made anew for each game, and checks what it returns."""
+
+    def __init__(self, make: Callable[[Rng], Any]) -> None:
+        super().__init__()
+        self._make: Final = make
+        self._choose: Any = None
+
+    def sit(self, seed: i64) -> None:
+        self.rng.reseed(seed + 1)
+        self._choose = self._make(Rng(seed)).choose
+
+    def choose(self, view: View, legal: Actions) -> i64:
+        """A strategy that names an action which a ban has taken from it gets a random one."""
+        choice = self._choose(view, _as_objects(legal))
+        if isinstance(choice, str) and view.is_banned(choice):
+            return legal.items[self.rng.below(legal.count)]
+        return checked_action(view.game, choice, legal)
+
+
+def _as_objects(legal: Actions) -> list[object]:
+    boxed, items = _BOXED, legal.items
+    objects: list[object] = [None] * legal.count
+    for index in range(legal.count):
+        action = items[index]
+        known: int = len(boxed)
+        if known <= action < MOST_BOXED:
+            boxed[known : action + 1] = range(known, int(action) + 1)  # harmless if another thread has just done it
+        objects[index] = boxed[action] if action < MOST_BOXED else action
+    return objects

@@ -1,0 +1,1 @@
+"""Plays a range of games, and records them as rows of numbers."""

@@ -1,0 +1,139 @@
+# compiled by mypyc
+"""What is counted during play and kept only as totals: options taken, and measures by round."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.game import Game
+from simcli.engine.state import State
+
+MOST_KNOWN: Final = 1 << 14
+
+
+@final
+class OptionCounter:
+    """In how many decisions each player was offered each option, and in how many it took it."""
+
+    def __init__(self, game: Game, players: i64) -> None:
+        self._game: Final = game
+        self._players: Final = players
+        self._counts = vec[i64]()  # offered and taken, by option and player
+        self._last_offered = vec[i64]()  # by option: so that two actions of one kind count once
+        self._decision: i64 = 0
+        self._bits: Final = game.detail_bits
+        self._known = vec[i64]()  # by action without those bits: 1 more than its option, or 0 if not yet asked
+
+    def count(self, player: i64, legal: Actions, action: i64) -> None:
+        self._decision += 1
+        if legal.count > len(self._last_offered):
+            self._count_many(player, legal)
+        else:
+            for index in range(legal.count):
+                option = self._option_of(legal.items[index])
+                if self._last_offered[option] != self._decision:
+                    self._last_offered[option] = self._decision
+                    self._counts[(option * self._players + player) * 2] += 1
+        self._counts[(self._option_of(action) * self._players + player) * 2 + 1] += 1
+
+    def _count_many(self, player: i64, legal: Actions) -> None:
+        """Marks first and counts afterwards, since a test for each of hundreds of actions is hard to predict."""
+        items, known, marks, bits, decision = legal.items, self._known, self._last_offered, self._bits, self._decision
+        for index in range(legal.count):
+            kind = items[index] >> bits
+            if kind < len(known) and known[kind]:
+                marks[known[kind] - 1] = decision
+            else:
+                option = self._learn(items[index], kind)
+                known, marks = self._known, self._last_offered
+                marks[option] = decision
+        for option in range(len(marks)):
+            self._counts[(option * self._players + player) * 2] += i64(marks[option] == decision)
+
+    def _option_of(self, action: i64) -> i64:
+        kind = action >> self._bits
+        if kind < len(self._known) and self._known[kind]:
+            return self._known[kind] - 1
+        return self._learn(action, kind)
+
+    def _learn(self, action: i64, kind: i64) -> i64:
+        option = self._game.option_of(action)
+        self._make_room(option)
+        if kind < MOST_KNOWN:
+            while kind >= len(self._known):
+                self._known = append(self._known, 0)
+            self._known[kind] = option + 1
+        return option
+
+    def _make_room(self, option: i64) -> None:
+        while option >= len(self._last_offered):
+            self._last_offered = append(self._last_offered, 0)
+            for _ in range(self._players * 2):
+                self._counts = append(self._counts, 0)
+
+    def totals(self) -> dict[str, list[int]]:
+        """By option that was ever on offer: offered and taken, for each player in turn."""
+        width = self._players * 2
+        return {
+            self._game.options[option]: list(self._counts[option * width : (option + 1) * width])
+            for option in range(len(self._last_offered))
+            if self._last_offered[option]
+        }
+
+
+@final
+class RoundCounter:
+    """Sums from which each measure's mean by round and player follows, with the game as the unit of its interval.
+
+    In one game a player has x seats in play, whose values of a measure total y. For each round and player the sums
+    are of 1, x and x*x, and then for each measure of y, y*y and x*y. What rounding takes from a sum is kept
+    in `residues`, so that the totals do not depend on how the games were split into chunks.
+    """
+
+    def __init__(self, game: Game, players: i64) -> None:
+        self._players: Final = players
+        self._measures: Final[i64] = len(game.round_measures)
+        self._width: Final = 3 + 3 * self._measures
+        self._row: Final = Numbers()
+        self.sums: Final = Numbers()
+        self.residues: Final = Numbers()
+
+    def count(self, state: State, seating: vec[i64]) -> None:
+        self.sums.grow(state.round * self._players * self._width)
+        self.residues.grow(self.sums.count)
+        for player in range(self._players):
+            held: i64 = 0
+            self._row.count = 0
+            for seat in range(state.game.seats):
+                if seating[seat] == player and state.in_play(seat):
+                    held += 1
+                    state.measure_round(seat, self._row)
+            if held:
+                self._add(((state.round - 1) * self._players + player) * self._width, held)
+
+    def _add(self, start: i64, held: i64) -> None:
+        sums, x = self.sums.items, float(held)
+        sums[start] += 1.0
+        sums[start + 1] += x
+        sums[start + 2] += x * x
+        for measure in range(self._measures):
+            y = 0.0
+            for seat in range(held):
+                y += self._row.items[seat * self._measures + measure]
+            at = start + 3 + 3 * measure
+            self._add_exactly(at, y)
+            self._add_exactly(at + 1, y * y)
+            self._add_exactly(at + 2, x * y)
+
+    def _add_exactly(self, at: i64, term: float) -> None:
+        before = self.sums.items[at]
+        after = before + term
+        taken = after - before
+        self.sums.items[at] = after
+        lost = (before - (after - taken)) + (term - taken)
+        if lost != 0.0:
+            self.residues.items[at] += lost

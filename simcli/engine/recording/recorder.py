@@ -1,0 +1,112 @@
+# compiled by mypyc
+"""Plays a range of games and records them as rows of numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.engine.buffers import MISSING, Numbers
+from simcli.engine.match import Match
+from simcli.engine.recording.counters import OptionCounter, RoundCounter
+from simcli.engine.recording.match_factory import Dealer
+from simcli.engine.recording.progress import Watcher
+from simcli.engine.state import PLAYING
+
+# Each row starts with these, and goes on with the game's own measures.
+GAME_COLUMNS: Final = ("game", "seed", "outcome", "rounds", "decisions", "moves_hash")
+SEAT_COLUMNS: Final = ("game", "seat", "strategy", "win", "place", "score")
+
+
+def seat_columns(roles: list[str], teams: list[str], measures: list[str]) -> list[str]:
+    """`role` and `team` follow `strategy`, in a game that has them."""
+    named = [column for column, known in (("role", roles), ("team", teams)) if known]
+    return [*SEAT_COLUMNS[:3], *named, *SEAT_COLUMNS[3:], *measures]
+
+
+@final
+class Recorder:
+    def __init__(self, dealer: Dealer, players: i64, measured: bool, watched: bool = False) -> None:
+        self._watcher: Final = Watcher(dealer.game.seats) if watched else None
+        self._dealer: Final = dealer
+        self._measured: Final = measured  # whether the game's own measures are recorded too
+        self._has_roles: Final = len(dealer.game.roles) > 0
+        self._has_teams: Final = len(dealer.game.teams) > 0
+        self.games: Final = Numbers()
+        self.seats: Final = Numbers()
+        self.options: Final = OptionCounter(dealer.game, players)
+        self.rounds: Final = RoundCounter(dealer.game, players)
+        self.board: Final = Numbers()
+        if measured and (board := dealer.game.board_map) is not None:
+            self.board.grow(dealer.game.seats * len(board.rows) * len(board.columns))
+        self.finished: i64 = 0
+        self.match: Match | None = None  # the game being played
+        self.on_deal: Callable[[Match], None] | None = None
+        self.on_action: Callable[[Match, int], None] | None = None  # applies it, in the recorder's place
+
+    def play(self, first: i64, count: i64) -> None:
+        for number in range(first, first + count):
+            self.match = None
+            match = self._dealer.set_up(number)
+            self.match = match
+            if self.on_deal is not None:
+                self.on_deal(match)
+            seed, players = self._dealer.seed_of(number), self._dealer.seating_of(number).players
+            match.seat_players(seed)
+            self._watch(match, players)
+            self._record(number, match)
+            self.finished += 1
+
+    def _watch(self, match: Match, players: vec[i64]) -> None:
+        state = match.state
+        counted_round: i64 = 0
+        watcher, on_action = self._watcher, self.on_action
+        if watcher is not None:
+            watcher.start()
+        while state.ending == PLAYING:
+            if state.round != counted_round and self._measured:
+                counted_round = state.round
+                self.rounds.count(state, players)
+            action = match.decide()
+            if match.legal.count > 1:
+                self.options.count(players[state.seat], match.legal, action)
+            if watcher is not None:
+                watcher.note(state, match.legal.count > 1)
+            if on_action is None:
+                match.advance(action)
+            else:
+                on_action(match, action)
+
+    def _record(self, number: i64, match: Match) -> None:
+        """Adds the rows of a game that has ended."""
+        state, players = match.state, self._dealer.seating_of(number).players
+        self.games.add_whole(number)
+        self.games.add_whole(self._dealer.seed_of(number))
+        self.games.add_whole(state.ending)
+        self.games.add_whole(state.round)
+        self.games.add_whole(match.decisions)
+        self.games.add_whole(match.moves_hash)
+        if self._measured:
+            state.measure_game(self.games)
+            state.measure_board(self.board)
+        for seat in range(state.game.seats):
+            self.seats.add_whole(number)
+            self.seats.add_whole(seat + 1)
+            self.seats.add_whole(players[seat])
+            if self._has_roles:
+                self._add_index(state.role_of(seat))
+            if self._has_teams:
+                self._add_index(state.team_of(seat))
+            self.seats.add(state.win_share(seat))
+            self.seats.add_whole(state.place(seat))
+            self.seats.add(state.score(seat))
+            if self._measured:
+                state.measure_seat(seat, self.seats)
+            if self._watcher is not None:
+                self._watcher.measure(seat, self.seats)
+
+    def _add_index(self, index: i64) -> None:
+        self.seats.add(float(index) if index >= 0 else MISSING)

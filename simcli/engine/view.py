@@ -1,0 +1,79 @@
+# compiled by mypyc
+"""What one seat knows."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Mapping
+from typing import Any, Final, SupportsIndex
+
+from mypy_extensions import i64
+
+from simcli.engine.buffers import Actions
+from simcli.engine.game import Game
+from simcli.engine.rng import Rng, as_seed
+from simcli.engine.state import State
+from simcli.inputs import names
+
+
+class View:
+    """A seat's window on a game. It follows the game, and nothing that it returns can change the game."""
+
+    def __init__(self, state: State, seat: i64) -> None:
+        self._state: Final = state
+        self.seat: Final = seat
+
+    # What each game supplies.
+
+    def data(self) -> dict[str, Any]:
+        """The game's own part of a snapshot, without the secrets."""
+        raise NotImplementedError
+
+    def imagine(self, rng: Rng) -> State:
+        """A state that fits what the seat knows. `rng` draws the rest, and becomes the state's own generator."""
+        raise NotImplementedError
+
+    # The public interface.
+
+    @property
+    def game(self) -> Game:
+        return self._state.game
+
+    @property
+    def rules(self) -> Mapping[str, Any]:
+        return self._state.game.rules
+
+    @property
+    def seats(self) -> i64:
+        return self._state.game.seats
+
+    @property
+    def round(self) -> i64:
+        return self._state.round
+
+    def allows(self, action: i64) -> bool:
+        """False if this seat is forbidden the action."""
+        return self._state.allows(self.seat, action)
+
+    def is_banned(self, name: str) -> bool:
+        """Whether the rules offer the seat to move an action of this name, and a ban takes it away."""
+        state = self._state
+        if state.handicaps is None or state.seat not in state.handicaps:
+            return False
+        offered, legal = Actions(), state.legal_actions()
+        state.list_actions(offered)
+        return names.find(name, [self.action_name(each) for each in offered.as_list() if each not in legal]) is not None
+
+    def action_name(self, action: SupportsIndex) -> str:
+        return self._state.game.action_name(action if isinstance(action, int) else operator.index(action))
+
+    def snapshot(self) -> dict[str, Any]:
+        return {**self._state.public_data(), **self.data()}
+
+    def sample(self, seed: SupportsIndex) -> State:
+        """A whole state, drawn at random from those that fit what this seat knows."""
+        return self.imagine(Rng(as_seed(seed)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle would hold the whole state."""
+        raise TypeError("A view cannot be copied or pickled. To remember what it shows, keep view.snapshot().")

@@ -1,0 +1,163 @@
+"""TOML as people type it: keys and values need no quotation marks, and a heading may come up again.
+
+`tomllib` refuses those, and tells no key's line. It still reads the quoted texts. Dates stay text.
+"""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from typing import Any, NoReturn
+
+from simcli.inputs import values
+from simcli.inputs.config.located import Bare, Keyed, LineError, check_nesting, number
+
+_GAP = re.compile(r"(?:\s++|#.*+)*+")
+_SPACE = re.compile(r"[^\S\n]*+")
+_LINE_END = re.compile(r"(?:#.*+)?(?=\n|\Z)")
+_QUOTED = re.compile(
+    r'"""(?:[^"\\]++|\\[\s\S]|""?(?!"))*+"{3,5}'
+    r"|'''(?:[^']++|''?(?!'))*+'{3,5}"
+    r'|"(?!"")(?:[^"\\\n]++|\\.)*+"'
+    r"|'(?!'')[^'\n]*+'"
+    r"|[\u201c\u201d\u201e][^\u201c\u201d\n]*+[\u201c\u201d]"  # as a word processor curls them
+    r"|[\u2018\u2019\u201a][^\u2018\u2019\n]*+[\u2018\u2019]"
+)
+_BARE_KEY = re.compile(r"[\w-][^.=\[\]{}#,;:\"\n]*+")
+_BARE_VALUE = re.compile(r"[^#=\n\"][^#=\n]*+")
+_BARE_ENTRY = re.compile(r"[^#=\n\",\[\]{}]++")
+_NUMBER = re.compile(
+    r"[+-]?(?:0|[1-9](?:_?[0-9])*+)(?:\.[0-9](?:_?[0-9])*+)?(?:[eE][+-]?[0-9](?:_?[0-9])*+)?"
+    r"|0x[0-9a-fA-F](?:_?[0-9a-fA-F])*+|0o[0-7](?:_?[0-7])*+|0b[01](?:_?[01])*+"
+)
+
+
+def read(text: str) -> Keyed:
+    return _Reader(text).document()
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._text, self._at, self._line = text, 0, 1
+
+    def document(self) -> Keyed:
+        table = top = Keyed()
+        depth = 1
+        while self._skip_gap():
+            if self._sees("["):
+                table, depth = self._heading(top)
+            else:
+                self._pair(table, depth, _BARE_VALUE)
+            if self._take(_LINE_END) is None:
+                self._fail("the end of the line")
+        return top
+
+    def _heading(self, top: Keyed) -> tuple[Keyed, int]:
+        is_listed = self._sees("[")
+        path = self._key(1)
+        if not self._sees("]]" if is_listed else "]"):
+            self._fail("] after the heading")
+        if not is_listed:
+            return self._table(top, path), len(path) + 1
+        above = self._table(top, path[:-1])
+        if not isinstance(above.get(path[-1]), list):
+            above.add(path[-1], [], self._line)
+        above[path[-1]].append(Keyed())
+        return above[path[-1]][-1], len(path) + 2
+
+    def _table(self, table: Keyed, path: list[str]) -> Keyed:
+        for key in path:
+            inner = table.get(key)
+            inner = inner[-1] if isinstance(inner, list) and inner else inner
+            if not isinstance(inner, Keyed):
+                table.add(key, inner := Keyed(), self._line)
+            table = inner
+        return table
+
+    def _pair(self, table: Keyed, depth: int, bare: re.Pattern[str]) -> None:
+        line, path = self._line, self._key(depth - 1)
+        if not self._sees("="):
+            self._fail("KEY = VALUE")
+        self._table(table, path[:-1]).add(path[-1], self._value(depth + len(path), bare), line)
+
+    def _key(self, depth: int) -> list[str]:
+        path: list[str] = []
+        while not path or self._sees("."):
+            quoted = self._quoted()
+            path.append((self._take(_BARE_KEY) or self._fail("a key")).strip() if quoted is None else quoted)
+            check_nesting(depth + len(path), self._line)
+        return path
+
+    def _value(self, depth: int, bare: re.Pattern[str]) -> Any:
+        if self._sees("["):
+            entries = []
+            while self._has_entry("]", depth):
+                entries.append(self._value(depth + 1, _BARE_ENTRY))
+                self._end_entry("]")
+            return entries
+        if self._sees("{"):
+            table = Keyed()
+            while self._has_entry("}", depth):
+                self._pair(table, depth, _BARE_ENTRY)
+                self._end_entry("}")
+            return table
+        if (quoted := self._quoted()) is not None:
+            return quoted
+        if self._text.startswith(("'", '"'), self._at):
+            raise LineError(self._line, "Not valid TOML: a quotation mark is never closed.")
+        text = (self._take(bare) or self._fail("a value")).strip()
+        if text.lower() in ("true", "false"):
+            return text.lower() == "true"
+        if not _NUMBER.fullmatch(text):
+            return Bare(text)
+        return values.Pointed(text) if values.POINTED.fullmatch(text) else number(text, self._line)
+
+    def _has_entry(self, closer: str, depth: int) -> bool:
+        check_nesting(depth, self._line)
+        if not self._skip_gap():
+            self._fail(closer)
+        return not self._sees(closer)
+
+    def _end_entry(self, closer: str) -> None:
+        self._skip_gap()
+        if not self._sees(",") and not self._text.startswith(closer, self._at):
+            self._fail(f"a comma or {closer}")
+
+    def _quoted(self) -> str | None:
+        line, token = self._line, self._take(_QUOTED)
+        if token is None:
+            return None
+        if not token.startswith(('"""', "'''")) and (token[0] != '"' or "\\" not in token):
+            return token[1:-1]
+        try:
+            return str(tomllib.loads(f"text = {token}")["text"])
+        except tomllib.TOMLDecodeError:
+            if token.startswith(('"""', "'''")):
+                raise LineError(line, "Not valid TOML: this text holds a stray \\ or a control character.") from None
+            return token[1:-1]  # a Windows path
+
+    def _take(self, pattern: re.Pattern[str]) -> str | None:
+        self._skip_space()
+        found = pattern.match(self._text, self._at)
+        if found is None:
+            return None
+        self._at, self._line = found.end(), self._line + found[0].count("\n")
+        return found[0]
+
+    def _sees(self, mark: str) -> bool:
+        """Steps over the mark if it comes next."""
+        self._skip_space()
+        is_next = self._text.startswith(mark, self._at)
+        self._at += len(mark) * is_next
+        return is_next
+
+    def _skip_space(self) -> None:
+        self._at = found.end() if (found := _SPACE.match(self._text, self._at)) else self._at
+
+    def _skip_gap(self) -> bool:
+        """Whether anything follows."""
+        self._take(_GAP)
+        return self._at < len(self._text)
+
+    def _fail(self, expected: str) -> NoReturn:
+        raise LineError(self._line, f"Not valid TOML: expected {expected}.")

@@ -1,0 +1,191 @@
+"""What a column holds: flags, whole numbers, any numbers or text."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from pathlib import Path
+
+from simcli.errors import InputError
+from simcli.inputs import values
+from simcli.inputs.sheets.row import Number, check_value, fault
+
+Value = bool | int | float | str
+LARGEST = 10**12
+
+# With TRUE and FALSE as spreadsheets write them in other languages.
+_YES = {"yes", "y", "true", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro", "ja", "oui", "sí", "✓", "✔", "☑"}
+_NO = {"no", "n", "false", "falsch", "faux", "falso", "onwaar", "nein", "non", "✗", "✘", "☐"}
+_NOTHING = ("none", "n/a")
+_KINDS = {"text": str, "decimal": float, "number": int, "count": int, "flag": bool}
+_DASH = re.compile("[$€£¥]?\\s*[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]\\s*[$€£¥]?")  # also as accountants write 0
+_PAIR = re.compile(r"[+-]?(\d{1,9}) ?/ ?(\d{1,9})")
+_PROSE = re.compile(r"text|note|comment|remark|description|effect|ability", re.IGNORECASE)
+_NUMBER = re.compile(r"([+-]?)(?:[$€£¥] ?)?([+-]?[\d.,][\d.,' _]*?(?:e[+-]?\d{1,3}|/ ?\d+)?) ?(%|[$€£¥])?")
+_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+
+
+def typed(path: Path, header: str, cells: Mapping[int, str], asked: str = "") -> list[Value]:
+    """A column's cells, which are given by line, as values of one type. An empty cell is 0, false or no text.
+
+    `asked` is the word in brackets that ends its header, if any.
+    """
+    filled = [cell for cell in cells.values() if cell and not _DASH.fullmatch(cell)]
+    hint = "" if asked else f" If the column is meant to hold text, call it '{header} (text)'."
+    kind = _KINDS.get(asked) or (str if not filled and _PROSE.search(header) else _kind(filled))
+    answers = _answers(filled) if asked == "flag" else {}
+    hint += f" If its two words mean yes and no, call it '{header} (flag)'." if kind is bool and not asked else ""
+    is_pair = not asked and kind in (int, float) and _may_hold_pairs(header, filled)
+    mark = decimal_mark(filled)
+    found: list[Value] = []
+    for line, cell in cells.items():
+        try:
+            check_value(cell, header)
+            if is_pair and "/" in cell:
+                raise InputError(
+                    f"{header}: '{cell}' could be a fraction, or two numbers. "
+                    f"Call the column '{header} (decimal)' or '{header} (text)', or split it in two."
+                )
+            if asked == "count" and not cell:
+                raise InputError(f"{header} is empty, which could mean no copy of this card or one. Write 0 or 1.")
+            found.append(
+                answers[cell.casefold()] if cell.casefold() in answers else _value(cell, header, kind, mark, hint)
+            )
+        except InputError as error:
+            raise fault(path, line, error) from None
+    if kind is int and asked != "count" and any(isinstance(value, float) for value in found):
+        kind = float
+    return [float(value) for value in found] if kind is float else found
+
+
+def _answers(filled: list[str]) -> dict[str, bool]:
+    """In a column of flags, a word that we do not know is the opposite of the one that we do."""
+    words = {cell.casefold(): _answer(cell) for cell in filled}
+    known, unknown = {each for each in words.values() if each is not None}, [w for w in words if words[w] is None]
+    if len(unknown) != 1 or len(known) > 1:
+        return {}
+    return {unknown[0]: not known.pop()} if known else {}
+
+
+def _may_hold_pairs(header: str, filled: list[str]) -> bool:
+    """Nobody writes a fraction as `5/5` or `2/1`, and `3/2` among its like is more often attack and defence."""
+    pairs = [(int(found[1]), int(found[2])) for cell in filled if (found := _PAIR.fullmatch(cell))]
+    if any(math.gcd(top, bottom) != 1 or bottom < 2 for top, bottom in pairs):
+        return True
+    return bool(pairs) and ("/" in header or (len(pairs) == len(filled) and any(top > bottom for top, bottom in pairs)))
+
+
+def unclear_conditions(cells: Iterable[str]) -> set[str]:
+    """The texts of a column that may mean no, though Python takes any text for true.
+
+    That is either word of a column of two and no empty cell, which is most likely a flag in words that we do not know.
+    """
+    texts = set(cells)
+    words = {text.casefold() for text in texts}
+    if len(words - {""}) <= 2 and ("" not in words or (len(words) == 3 and any(map(_answer, words)))):
+        return texts - {""}
+    return {text for text in texts if _answer(text) is False or _DASH.fullmatch(text) or text.casefold() in _NOTHING}
+
+
+def is_tick(cell: str) -> bool:
+    """Whether a cell is empty, or says yes."""
+    return not cell or (_answer(cell) is True and cell != "1")
+
+
+def _answer(cell: str) -> bool | None:
+    return {"x": True, "1": True, "0": False}.get(cell.lower(), flag(cell))
+
+
+def flag(cell: str) -> bool | None:
+    word = cell.casefold().removesuffix("\ufe0f")
+    return True if word in _YES else False if word in _NO else None
+
+
+def is_number(cell: str) -> bool:
+    return _parts(cell) is not None
+
+
+def number(cell: str, what: str, mark: str = "") -> int | float:
+    """Also `1 000`, `1.234,5`, `$3` and `50%`, which is 0.5. `mark` is the decimal mark, if other cells show it."""
+    parts = _parts(cell)
+    if parts is None:
+        raise InputError(f"{what} must be a number, not {values.shown(cell)}.")
+    digits, scale = parts
+    if either := _EITHER.fullmatch(digits):
+        whole, decimal = digits.replace(either[1], ""), digits.replace(",", ".")
+        mark = "." if isinstance(cell, Number) else mark
+        if not mark:
+            decimal = decimal + "0" if decimal[-1] != "0" else decimal.rstrip("0").rstrip(".")
+            raise InputError(f"{what}: '{cell}' could mean {whole} or {decimal}. Write one of those.")
+        digits = decimal if either[1] == mark else whole
+    return values.to_number(Fraction(digits) / scale, what, -LARGEST, LARGEST)
+
+
+def decimal_mark(cells: Iterable[str]) -> str:
+    """The decimal mark that some of these cells show beyond doubt, if they agree."""
+    marks = set()
+    for cell in cells:
+        parts = None if isinstance(cell, Number) else _parts(cell)
+        if parts and "." in parts[0] and not _EITHER.fullmatch(parts[0]):
+            marks.add(re.findall("[.,]", unicodedata.normalize("NFKC", cell))[-1])
+    return marks.pop() if len(marks) == 1 else ""
+
+
+@functools.lru_cache(maxsize=4_096)
+def _parts(cell: str) -> tuple[str, int] | None:
+    """A number's digits, as `Fraction` reads them unless they could mean two things, and what to divide them by."""
+    if len(cell) > 60 or values.RAISED.search(cell):
+        return None
+    text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)([¼-¾⅐-⅞])", r"+\1", cell)).lower()
+    text = re.sub("^[\N{MINUS SIGN}\N{EN DASH}]", "-", text).replace("\N{FRACTION SLASH}", "/")
+    text = re.sub(r"(?<=[$€£¥])\s+", "", text)
+    text = re.sub(r"^([$€£¥]?)\(([^-()]+)\)$", r"-\1\2", text)  # as accountants write a negative number
+    if mixed := re.fullmatch(r"(-?)(\d+)[ +](\d+)/([1-9]\d*)", text):
+        text = f"{mixed[1]}{int(mixed[2]) * int(mixed[4]) + int(mixed[3])}/{mixed[4]}"
+    found = _NUMBER.fullmatch(text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+    if not found:
+        return None
+    digits, scale = found[1] + found[2], 100 if found[3] == "%" else 1
+    if _EITHER.fullmatch(digits):
+        return digits, scale
+    if grouped := _GROUPED.fullmatch(digits):
+        digits = grouped[1].replace(grouped[2], "") + (f".{grouped[3]:0<4}" if grouped[3] else "")
+    digits = re.sub(" ?/ ?", "/", digits.replace(",", "."))
+    try:
+        Fraction(digits)
+    except (ValueError, ZeroDivisionError):
+        return None
+    return digits, scale
+
+
+def _kind(filled: list[str]) -> type:
+    """What at least half of the cells hold. Cells such as `3 gold` count for numbers, beside a plain one."""
+    words = {cell.casefold() for cell in filled}
+    numbers = [cell for cell in filled if is_number(cell)]
+    flags = sum(flag(cell) is not None for cell in filled)
+    if words == {"x"} or (flags and (2 * flags >= len(filled) or words - _YES - _NO <= {"0", "1"})):
+        return bool
+    nearly = sum(is_number(cell) or re.match(r"[-+~$€£]?\d", cell) is not None for cell in filled) if numbers else 0
+    if 2 * nearly < len(filled):
+        return str
+    return float if any(cell.endswith("%") for cell in numbers) else int
+
+
+def _value(cell: str, header: str, kind: type, mark: str, hint: str) -> Value:
+    if kind is str:
+        return str(cell)
+    if not cell or _DASH.fullmatch(cell):
+        return False if kind is bool else 0
+    if kind is bool:
+        answer = _answer(cell)
+        if answer is None:
+            raise InputError(f"{header} must be yes or no, not {values.shown(cell)}.{hint}")
+        return answer
+    if not is_number(cell):
+        raise InputError(f"{header} must be a number, not {values.shown(cell)}.{hint}")
+    return number(cell, header, mark)

@@ -1,0 +1,86 @@
+"""The rows of CSV text, whatever its separator."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from simcli.inputs.sheets.row import Number, Row, add_row, fault, tidy
+
+SEPARATORS = "\t;|,"  # of two that fit equally well, the first is less likely to be part of a cell
+_NO_SEPARATOR = "\0"
+_BLANK = SEPARATORS + " \n"
+_SAMPLE = 200  # rows
+_SAMPLE_LENGTH = 200_000  # characters
+
+
+def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[Row]:
+    filled = text.rstrip(_BLANK)
+    if not filled:
+        return []
+    text = filled + "".join(text[len(filled) :].partition("\n")[:2])  # a spreadsheet may save a million empty rows
+    if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', text, re.IGNORECASE):
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        first_row = text.rfind("\n", 0, len(text) - len(text.lstrip(_BLANK))) + 1
+        separator = _separator(text[first_row : first_row + _SAMPLE_LENGTH], expected)
+    found: list[Row] = []
+    gap = False
+    for line, cells, closed in _records(text, separator):
+        if not closed:
+            raise fault(path, line, 'A cell opens with a quotation mark (") that is never closed.')
+        gap = not add_row(found, line, cells, gap, path)
+    return _with_decimal_points(found) if separator == "," else found
+
+
+def _with_decimal_points(found: list[Row]) -> list[Row]:
+    """Where commas part the cells and no number holds one, `1.125` is a decimal. `1.500` may still be thousands."""
+    if any(re.fullmatch(r"[+-]?[\d.]+,\d+%?", cell) for row in found for cell in row.cells):
+        return found
+    decimal = re.compile(r"[+-]?\d+\.\d\d[1-9]%?")
+    return [replace(row, cells=tuple(Number(c) if decimal.fullmatch(c) else c for c in row.cells)) for row in found]
+
+
+def _separator(text: str, expected: Callable[[str], bool]) -> str:
+    """The one that sets an expected cell apart, splits the most rows, and splits them most evenly."""
+
+    def sample(separator: str) -> list[list[str]]:
+        filled = (cells for _, cells, _ in _records(text, separator) if any(cells))
+        return list(itertools.islice(filled, _SAMPLE))
+
+    def fit(separator: str) -> tuple[bool, int, int]:
+        split = [cells for cells in sample(separator) if len(cells) > 1]
+        even = max(Counter(map(len, split)).values(), default=0)
+        return any(expected(cell) for cells in split for cell in cells), len(split), even
+
+    fits = {separator: fit(separator) for separator in SEPARATORS}
+    best = max(fits, key=fits.__getitem__)
+    lines = sample(_NO_SEPARATOR)
+    is_list = not fits[best][0] and fits[best][1] < len(lines) - 1 and expected(lines[0][0])
+    return _NO_SEPARATOR if is_list else best
+
+
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str], bool]]:
+    """Each row's first line, its cells, and whether all its quotes were closed.
+
+    The csv module either refuses padding after a quoted cell, or lets a stray quote swallow the rows below it.
+    """
+    mark, padding = re.escape(separator), " *+" if separator == "\t" else "[ \t]*+"
+    cell = re.compile(rf'(?:{padding}"((?:[^"]|"")*+)"{padding}|([^{mark}\n]*+))({mark}|\n|\Z)')
+    line, breaks, closed = 1, 0, True
+    cells: list[str] = []
+    for found in cell.finditer(text):
+        quoted, bare, end = found.groups()
+        if quoted is None:
+            closed = closed and not (bare.lstrip().startswith('"') and bare.count('"') == 1)
+            cells.append(bare and tidy(bare))
+        else:
+            breaks += quoted.count("\n")
+            cells.append(tidy(quoted.replace('""', '"')))
+        if end != separator:
+            yield line, cells, closed
+            line, breaks, closed, cells = line + breaks + 1, 0, True, []

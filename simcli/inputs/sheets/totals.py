@@ -1,0 +1,123 @@
+"""Tells the rows that sum up a card sheet, such as `Total` or `Average`, from its cards."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+
+from simcli.errors import InputError
+from simcli.inputs import values
+from simcli.inputs.sheets import columns
+from simcli.inputs.sheets.headers import snake
+from simcli.inputs.sheets.row import Row, fault
+
+_TOTALS = {"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale", "totaal", "somme", "suma"}
+_STATISTICS = {"average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "count"}
+_SMALL_WORDS = {"grand", "sub", "card", "cards", "deck", "in", "of", "the", "number", "all", "per"}
+MOST_CANDIDATES = 200  # a sheet with more such names is not summed up by them
+Numbers = dict[int, float]  # a row's, by column
+
+
+def without_totals(body: list[Row], header: Row, name_at: int | None, path: Path) -> list[Row]:
+    """A row is dropped if both its name and its numbers say that it sums up others. In doubt, it is an error."""
+    marks = [columns.decimal_mark(column) for column in zip(*(row.cells for row in body), strict=True)]
+    known = _TOTALS | _STATISTICS | _SMALL_WORDS | {word for cell in header.filled for word in snake(cell).split("_")}
+    labels = [_label(row, name_at) for row in body]
+    suspects = [
+        at
+        for at, words in enumerate(labels)
+        if words & (_TOTALS | _STATISTICS) or (name_at is not None and not body[at].cells[name_at])
+    ][-MOST_CANDIDATES:]
+    numbers = [_numbers(row, marks, name_at) for row in body]
+    cards = sorted(set(range(len(body))) - set(suspects))
+    if not cards:
+        return body
+    always_filled = [at for at in range(len(header.cells)) if all(body[card].cells[at] for card in cards)]
+    is_spaced = len(cards) > 2 and all(body[card].after_gap for card in cards[1:])
+    dropped: set[int] = set()
+    for before, at in zip([-1, *suspects], suspects, strict=False):
+        row, words = body[at], labels[at]
+        groups = [[numbers[card] for card in cards if first < card < last] for first, last in _spans(before, at)]
+        is_apart = (row.after_gap and not is_spaced) or not all(row.cells[column] for column in always_filled)
+        fits = any(_sums_up(numbers[at], group, bool(words & _STATISTICS)) for group in groups if group)
+        is_plain, is_last = words <= known, at > cards[-1]
+        is_total = bool(words & _TOTALS) or is_apart or at - 1 in dropped
+        if fits and is_plain and (is_total if words else is_last):
+            dropped.add(at)
+        elif words and (fits or is_plain) and (is_apart or (is_last and (is_total or (fits and is_plain)))):
+            raise _unclear(row, "may be a card, or may sum up" if fits else "is not the sum of", path)
+    kept = [at for at in range(len(body)) if at not in dropped]
+    if dropped and kept[0] < max(dropped) < kept[-1]:
+        raise _unclear(body[next(at for at in kept if at > max(dropped))], "is below the total of", path)
+    if len(kept) > 2 and kept[-1] not in suspects:
+        _check_last(body, numbers, kept, path)
+    return [body[at] for at in kept]
+
+
+def _spans(before: int, at: int) -> list[tuple[int, float]]:
+    """A total is of the rows above it, of those since the last total, or of all."""
+    return [(-1, at), (before, at), (-1, math.inf)]
+
+
+def _label(row: Row, name_at: int | None) -> set[str]:
+    name = "" if name_at is None else row.cells[name_at]
+    texts = [name] if name else [cell for cell in row.filled if not columns.is_number(cell)]
+    return {word for text in texts for word in snake(text).split("_") if word}
+
+
+def _numbers(row: Row, marks: list[str], name_at: int | None) -> Numbers:
+    found: Numbers = {}
+    for at, cell in enumerate(row.cells):
+        if cell and at != name_at and columns.is_number(cell):
+            with contextlib.suppress(InputError):
+                found[at] = columns.number(cell, "", marks[at])
+    return found
+
+
+def _sums_up(row: Numbers, group: list[Numbers], is_statistic: bool) -> bool:
+    """Whether one of a row's numbers is the sum of its column; or for a statistic, whether all are such figures."""
+    if not is_statistic:
+        return any(
+            total != 0 and math.isclose(total, sum(each.get(at, 0) for each in group)) for at, total in row.items()
+        )
+    return bool(row) and all(
+        any(
+            math.isclose(value, figure, abs_tol=0.051)
+            for figure in _figures([each[at] for each in group if at in each])
+        )
+        for at, value in row.items()
+    )
+
+
+def _figures(column: list[float]) -> Iterator[float]:
+    if column:
+        yield from (sum(column), statistics.fmean(column), statistics.median(column))
+        yield from (min(column), max(column), len(column))
+
+
+def _check_last(body: list[Row], numbers: list[Numbers], kept: list[int], path: Path) -> None:
+    """Whatever it is called, a last row that adds up the others may be a total. In 1, 2, 3 that is mere chance."""
+    *cards, last = kept
+    row, sums = body[last], numbers[last]
+    summed = [
+        at for at, total in sums.items() if total and math.isclose(total, sum(numbers[c].get(at, 0) for c in cards))
+    ]
+    parts = min((sum(bool(numbers[card].get(at)) for card in cards) for at in summed), default=0)
+    if parts < 2 or len(summed) < sum(map(bool, sums.values())):
+        return
+    is_spaced = all(body[card].after_gap for card in cards[1:])
+    has_gap = any(not cell and all(body[card].cells[at] for card in cards) for at, cell in enumerate(row.cells))
+    if (row.after_gap and not is_spaced) or has_gap or parts * len(summed) > 3:
+        raise _unclear(row, "may be a card, or may sum up", path)
+
+
+def _unclear(row: Row, what: str, path: Path) -> InputError:
+    return fault(
+        path,
+        row.line,
+        f"{values.shown(row.filled[0])} {what} the rows above. If it is a card, fill in its cells and move it up "
+        "among the others. If not, start the row with '# '.",
+    )

@@ -1,0 +1,113 @@
+"""From what a user calls a game to the game itself."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from dataclasses import replace
+from typing import Any
+
+from simcli.authoring import game as api
+from simcli.authoring.strategy import Strategy
+from simcli.engine.game import Game
+from simcli.errors import InputError
+from simcli.inputs import files, names, values
+from simcli.loading import registry
+from simcli.loading.rules import RuleSet, RulesSource
+from simcli.loading.source import Source
+
+GameSpec = str | os.PathLike[str] | type[Game] | type[api.Game]
+DEFAULT_GAME = "wildcard"
+USUAL_SEATS = 4
+
+
+def game_source(spec: GameSpec) -> Source:
+    """A registered name, `file.py[:Class]`, or a class."""
+    return with_sheet(_source(spec))
+
+
+def with_sheet(source: Source) -> Source:
+    """A game's sheet is read once, and then travels with its source."""
+    cls = _declared_class(source)
+    if not issubclass(cls, api.Game):
+        return source
+    from simcli.adapters.python_game.class_loader import sheet_content
+
+    return replace(source, sheet=sheet_content(cls))
+
+
+def _source(spec: GameSpec) -> Source:
+    if isinstance(spec, type) and issubclass(spec, registry.GAME_BASES):
+        registered = [name for name, cls in registry.games().items() if cls is spec]
+        return Source(registered[0]) if registered else Source.from_object(spec)
+    if not isinstance(spec, str | os.PathLike):
+        raise InputError(f"A game is named by a text, a path or a subclass of simcli.Game, not {values.shown(spec)}.")
+    if found := re.fullmatch(r"(.+\.py)(?::(.*))?", os.fspath(spec).strip(), re.IGNORECASE):
+        return Source.from_file(found[1], found[2] or "", registry.GAME_BASES, "game")
+    if is_openspiel(os.fspath(spec)):
+        return Source(_openspiel(os.fspath(spec)).about.name)
+    return Source(
+        names.pick(os.fspath(spec), registry.games(), "game", files.own_file_hint(os.fspath(spec), "FILE.py"))
+    )
+
+
+def game_class(source: Source) -> type[Game]:
+    """The class that the engine plays."""
+    cls = _declared_class(source)
+    if issubclass(cls, Game):
+        return cls
+    from simcli.adapters.python_game.class_loader import engine_class
+
+    return engine_class(cls, source.sheet)
+
+
+def own_strategies(source: Source) -> dict[str, type[Strategy]]:
+    """The strategies that are defined beside a user's game, by their class names."""
+    module = None if source.kind == "installed" else sys.modules.get(_declared_class(source).__module__)
+    return {cls.__name__: cls for cls in (registry.classes_in(module, Strategy) if module else [])}
+
+
+def most_tunable(source: Source) -> str | None:
+    """Of the game's own strategies, the one with most ranges."""
+    installed = registry.strategies(game_class(source).about.name)
+    known = {**{name: cls for name, cls in installed.items() if cls.game is not None}, **own_strategies(source)}
+    return max((name for name in known if known[name].ranges), key=lambda name: len(known[name].ranges), default=None)
+
+
+def _declared_class(source: Source) -> type[Any]:
+    if source.kind == "installed" and is_openspiel(source.name):
+        return _openspiel(source.name)
+    if source.kind == "installed":
+        return registry.games()[names.pick(source.name, registry.games(), "game")]
+    loaded: type[Any] = source.load()
+    return loaded
+
+
+def is_openspiel(name: str) -> bool:
+    return names.fold(name.partition(":")[0]) in ("openspiel", "open_spiel") and ":" in name
+
+
+def _openspiel(name: str) -> type[Game]:
+    from simcli.adapters.openspiel import openspiel_class
+
+    return openspiel_class(name.partition(":")[2].strip())
+
+
+def checked_seats(rules: RuleSet, seats: Any, wished: int | None = None) -> int:
+    """`seats` if the game allows it; without `seats`, `wished` if allowed, else the nearest to 4."""
+    allowed = rules.about.seats(rules.values)
+    if seats is None:
+        return wished if wished is not None and wished in allowed else min(allowed, key=lambda n: abs(n - USUAL_SEATS))
+    count = values.to_whole(seats, "The number of seats")
+    if count not in allowed:
+        sizes = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else f"exactly {allowed[0]}"
+        raise InputError(f"{rules.about.title} takes {sizes} seats under these rules, not {count}.")
+    return count
+
+
+def load_game(game: GameSpec = DEFAULT_GAME, seats: int | None = None, rules: RulesSource = None) -> Game:
+    """A game, for a number of seats. `rules` is a preset, a path, or a mapping of dotted keys."""
+    cls = game_class(game_source(game))
+    rule_set = RuleSet.resolve(cls.about, rules)
+    return cls(checked_seats(rule_set, seats), rule_set.values)

@@ -1,0 +1,99 @@
+"""The modules that a user's code imports from its own folder. They are read once, and then travel with it."""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+
+from simcli.compiled import PACKAGES
+from simcli.inputs import files
+
+_APPENDED: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    file: str  # within the folder: `helper.py`, `lib/__init__.py`, or `lib/` for a package without that file
+    sha256: str
+    text: str = field(default="", repr=False, compare=False)
+    folder: str = field(default="", compare=False)
+
+    @property
+    def name(self) -> str:
+        return self.file.removesuffix(".py").removesuffix("/__init__").rstrip("/").replace("/", ".")
+
+    @property
+    def is_package(self) -> bool:
+        return self.file.endswith(("/", "/__init__.py"))
+
+
+def open_to_imports(folder: str) -> None:
+    """For what no `import` statement names. That works only where the folder is."""
+    if folder not in sys.path:
+        sys.path.append(folder)
+        _APPENDED.add(folder)
+
+
+def find(folder: str, wanted: Iterable[str]) -> tuple[Neighbour, ...]:
+    """Those of the wanted modules that are in the folder, and all that they import from there."""
+    found: dict[str, Neighbour | None] = {}
+    waiting = list(wanted)
+    while waiting:
+        parts = waiting.pop().split(".")
+        for name in (".".join(parts[:length]) for length in range(1, len(parts) + 1)):
+            if name not in found and (read := found.setdefault(name, _read(folder, name))):
+                waiting += imports(read.text, name if read.is_package else name.rpartition(".")[0])
+            if (neighbour := found[name]) is None or not neighbour.is_package:
+                break
+    return tuple(neighbour for name in sorted(found) if (neighbour := found[name]))
+
+
+def imports(text: str, package: str = "") -> Iterator[str]:
+    """Every name that may be a module which this text imports, at its top or in a function."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return  # running it will say so
+    above = package.split(".") if package else []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level <= len(above):
+            base = above[: len(above) + 1 - node.level] if node.level else []
+            base += [node.module] if node.module else []
+            yield from (".".join([*base, alias.name]) for alias in node.names)
+
+
+def _read(folder: str, name: str) -> Neighbour | None:
+    *packages, last = name.split(".")
+    spec = FileFinder(os.path.join(folder, *packages), (SourceFileLoader, [".py"])).find_spec(last)
+    if spec is None or (not packages and _is_installed(spec, folder)):
+        return None
+    if spec.origin is None:
+        return Neighbour(name.replace(".", "/") + "/", "", "", folder)
+    text = files.read_text(Path(spec.origin), "imported file")
+    file = name.replace(".", "/") + (".py" if spec.submodule_search_locations is None else "/__init__.py")
+    return Neighbour(file, hashlib.sha256(text.encode()).hexdigest(), text, folder)
+
+
+def _is_installed(spec: ModuleSpec, folder: str) -> bool:
+    """Whether Python would take a module of this name from elsewhere."""
+    if spec.name in sys.stdlib_module_names or spec.name in PACKAGES:
+        return True
+    path = [os.path.abspath(entry) for entry in sys.path if entry not in _APPENDED]
+    if folder in path and spec.origin is not None:
+        path = path[: path.index(folder)]
+    path = [entry for entry in path if entry != folder]
+    if PathFinder.find_spec(spec.name, path) is not None:
+        return True
+    # A mere folder of that name, such as the checkout of an editable install, hides nothing.
+    others = [finder for finder in sys.meta_path if finder is not PathFinder and not hasattr(finder, "shelves")]
+    return spec.origin is None and any(finder.find_spec(spec.name, None) for finder in others)

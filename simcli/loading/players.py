@@ -1,0 +1,152 @@
+"""From what a user calls a player to a policy that can take a seat."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from simcli.authoring.strategy import CompiledStrategy, Strategy
+from simcli.engine.game import Game
+from simcli.engine.policy import Policy, StrategyAdapter
+from simcli.engine.rng import Rng
+from simcli.errors import InputError
+from simcli.inputs import files, names, player_specs, values
+from simcli.loading import parameters, registry, strategy_file
+from simcli.loading.source import Source
+from simcli.supervision import global_state, watchdog
+from simcli.supervision.tracebacks import describe_error
+
+PlayerSpec = str | os.PathLike[str] | type[Strategy] | Strategy
+PlayerSpecs = PlayerSpec | Iterable[PlayerSpec] | None
+
+
+@dataclass(frozen=True)
+class Player:
+    """A strategy with its parameters, as plain data."""
+
+    label: str  # its name in the tables
+    source: Source
+    arguments: str = ""
+    file: str = field(default="", compare=False)  # the strategy file that it was read from, as typed
+
+    def strategy(self, game: str) -> type[Strategy] | Strategy:
+        if self.source.kind == "installed":
+            known = registry.strategies(game)
+            return known[names.pick(self.source.name, known, "strategy")]
+        loaded: type[Strategy] | Strategy = self.source.load()
+        return loaded
+
+    def keywords(self, game: str) -> dict[str, Any]:
+        strategy = self.strategy(game)
+        return parameters.bound(strategy, self.arguments, self.source.name) if isinstance(strategy, type) else {}
+
+    def is_compiled(self, game: str) -> bool:
+        """Whether it plays without running any plain Python."""
+        strategy = self.strategy(game)
+        return self.source.kind == "installed" and strategy.choose is CompiledStrategy.choose
+
+    def maker(self, game: str) -> Callable[[Rng], Strategy]:
+        """A function that returns a new instance, which draws from the generator that it is given."""
+        strategy, keywords = self.strategy(game), self.keywords(game)
+        shareable = all(isinstance(value, int | float | str | None) for value in keywords.values())
+
+        def make(rng: Rng) -> Strategy:
+            if isinstance(strategy, type):
+                instance = strategy.__new__(strategy)
+                vars(instance)["rng"] = rng  # ready for an `__init__` that draws from it
+                strategy.__init__(instance, **(keywords if shareable else copy.deepcopy(keywords)))
+            else:
+                instance = copy.deepcopy(strategy)
+            vars(instance)["rng"] = rng
+            return instance
+
+        return make
+
+    def policy(self, game: Game) -> Policy:
+        """A policy for one seat."""
+        make = self.maker(game.about.name)
+        if self.is_compiled(game.about.name):
+            strategy = make(Rng())
+            assert isinstance(strategy, CompiledStrategy)
+            return strategy.policy(game)
+        return StrategyAdapter(make)
+
+    @property
+    def spec(self) -> str:
+        """What to type for this player."""
+        if self.file:
+            return self.file
+        if self.source.kind != "file":
+            return self.label
+        return self.label if self.label.startswith(self.source.path) else f"{self.source.path}:{self.label}"
+
+    def stored(self) -> dict[str, Any]:
+        data = {"label": self.label, "source": self.source.stored(), "arguments": self.arguments}
+        return {**data, "file": self.file} if self.file else data
+
+    @classmethod
+    def from_stored(cls, data: dict[str, Any]) -> Player:
+        return cls(data["label"], Source.from_stored(data["source"]), data["arguments"], data.get("file", ""))
+
+
+def listed(players: PlayerSpecs) -> list[PlayerSpec]:
+    """One entry per player, from a player, a comma-separated text, or a list of those."""
+    if players is None:
+        return []
+    entries = list(players) if isinstance(players, Iterable) and not isinstance(players, str) else [players]
+    return [spec for entry in entries for spec in (player_specs.split(entry) if isinstance(entry, str) else [entry])]
+
+
+def find_player(spec: PlayerSpec, game: str, source: Source | None = None) -> Player:
+    """A player for this game, checked by making one. `source` is where its class is, if that is already known."""
+    if source is not None:
+        player = Player(str(spec), source, player_specs.parse(str(spec)).arguments or "")
+    elif isinstance(spec, str | os.PathLike):
+        player = _from_text(os.fspath(spec), game)
+    elif isinstance(spec, Strategy) or (isinstance(spec, type) and issubclass(spec, Strategy)):
+        source = Source.from_object(spec)
+        player = Player(source.name, source)
+    else:
+        raise InputError(f"A player is a name, a file or a subclass of simcli.Strategy, not {values.shown(spec)}.")
+    strategy = player.strategy(game)
+    cls = strategy if isinstance(strategy, type) else type(strategy)
+    if not registry.plays(cls, game):
+        raise InputError(f"{player.label} plays {cls.game}, not {game}.")
+    if cls.choose is Strategy.choose:
+        raise InputError(f"{player.label} needs a method choose(self, view, legal).")
+    make = player.maker(game)
+    try:
+        with watchdog.limited("Its __init__"), global_state.unchanged(cls):
+            make(Rng())
+    except (Exception, SystemExit) as error:
+        raise InputError(f"Cannot make the player {player.label}: {describe_error(error)}") from error
+    return player
+
+
+def _from_text(text: str, game: str) -> Player:
+    if text.strip().isdecimal():
+        raise InputError(f"--players names strategies. For a table of {text.strip()}, use --seats {text.strip()}.")
+    if not player_specs.is_saved(text):
+        return _from_spec(player_specs.parse(text), text, game)
+    saved = strategy_file.read(text, game)
+    try:
+        player = _from_spec(saved.spec, saved.label, game)
+        player.keywords(game)
+    except InputError as error:
+        raise InputError(f"{text}: {error}") from None
+    return Player(saved.label, player.source, player.arguments, text)
+
+
+def _from_spec(spec: player_specs.Spec, text: str, game: str) -> Player:
+    if spec.path:
+        source = Source.from_file(spec.path, spec.name, Strategy, "strategy")
+        label = (spec.name or source.name) + ("" if spec.arguments is None else f"({spec.arguments})")
+        return Player(label, source, spec.arguments or "")
+    known = registry.strategies(game)
+    if not names.find(spec.name, known) and (others := registry.games_played_by(spec.name)):
+        raise InputError(f"{spec.name} plays {names.listing(others)}, not {game}. Choose from: {', '.join(known)}.")
+    name = names.pick(spec.name, known, "strategy", files.own_file_hint(spec.name, "FILE.py:CLASS"))
+    return Player(text, Source(name), spec.arguments or "")

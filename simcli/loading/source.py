@@ -1,0 +1,159 @@
+"""Where a game or a strategy comes from, as plain data from which another process can rebuild it."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import os
+import pickle
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from types import ModuleType
+from typing import Any
+
+from simcli.engine.game import PORTABLE
+from simcli.errors import InputError, RulesError
+from simcli.inputs import files, names
+from simcli.loading import import_hook, registry
+from simcli.loading import local_imports as neighbours
+from simcli.loading.local_imports import Neighbour
+from simcli.supervision import data_files, watchdog
+from simcli.supervision.tracebacks import describe_error
+
+_PREFIX = "simcli_user_"
+_OBJECTS: dict[bytes, Any] = {}  # by their pickles, so that the process that named an object uses that very one
+
+
+@dataclass(frozen=True)
+class Source:
+    """An installed name; a class in a user's file; or an object handed to the Python API."""
+
+    name: str
+    kind: str = "installed"  # or "file", or "object"
+    path: str = field(default="", compare=False)  # as typed
+    sha256: str = ""
+    text: str = field(default="", repr=False, compare=False)
+    # These two belong to one machine and one process, and are never stored.
+    location: str = field(default="", compare=False)
+    pickled: bytes = field(default=b"", repr=False)
+    sheet: bytes | None = field(default=None, repr=False)  # a game's sheet of cards, of which only the hash is stored
+    neighbours: tuple[Neighbour, ...] = field(default=(), repr=False)  # likewise
+    lines: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)  # an object's code, to quote
+
+    @classmethod
+    def from_file(cls, path: str, name: str, base: registry.Bases, noun: str) -> Source:
+        """Runs a user's file, and names its class `name`, or its only subclass of `base`."""
+        location = files.located(path)
+        text = files.read_text(location, f"{noun} file")
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        absolute = os.path.abspath(location)
+        if data_files.forget_if_edited(os.path.dirname(absolute)):
+            _unload(os.path.dirname(absolute))
+        beside = neighbours.find(os.path.dirname(absolute), neighbours.imports(text))
+        source = cls("", "file", path, digest, text, absolute, neighbours=beside)
+        return replace(source, name=_class_name(source.module(), name, base, noun, path))
+
+    @classmethod
+    def from_object(cls, value: Any) -> Source:
+        """A class or an instance, perhaps from a notebook or a script. If it does not pickle, it stays here."""
+        from simcli.loading.pickling import Parcel, pack
+
+        kind = value if isinstance(value, type) else type(value)
+        try:
+            parcel = pack(value, kind)
+        except Exception:
+            parcel = Parcel(b"!" + str(id(value)).encode(), (), ())
+        _OBJECTS[parcel.pickled] = value
+        return cls(kind.__name__, "object", pickled=parcel.pickled, neighbours=parcel.neighbours, lines=parcel.lines)
+
+    @property
+    def travels(self) -> bool:
+        """Whether another process can rebuild it."""
+        return not self.pickled.startswith(b"!")
+
+    def load(self) -> Any:
+        """The class or object of a source that is not installed."""
+        if self.kind == "file":
+            return getattr(self.module(), self.name)
+        if self.pickled in _OBJECTS:
+            return _OBJECTS[self.pickled]
+        for _, group in itertools.groupby(self.neighbours, lambda neighbour: neighbour.folder):
+            import_hook.shelve(list(group))
+        for location, text in self.lines:
+            import_hook.remember_lines(location, text)
+        return pickle.loads(self.pickled)
+
+    def module(self) -> ModuleType:
+        """Runs the file's text once, under a name of its own: a file called `random.py` hides nothing."""
+        parts = [self.location, self.sha256, *(each.file + each.sha256 for each in self.neighbours)]
+        name = _PREFIX + hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+        if name not in sys.modules:
+            module = sys.modules[name] = ModuleType(name)
+            module.__file__ = data_files.mirrored(self.location)
+            vars(module)[PORTABLE] = lambda name: _Portable(replace(self, name=name))
+            neighbours.open_to_imports(os.path.dirname(self.location))
+            if self.neighbours:
+                vars(module)["__builtins__"] = import_hook.shelve(self.neighbours).builtins
+            try:
+                with watchdog.limited(f"Loading {self.path}"), data_files.recording():
+                    import_hook.execute(self.text, module)
+            except BaseException as error:
+                del sys.modules[name]
+                if isinstance(error, RulesError) or not isinstance(error, Exception | SystemExit):
+                    raise
+                raise InputError(f"Cannot load {self.path}: {describe_error(error)}") from error
+        return sys.modules[name]
+
+    def stored(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"name": self.name, "kind": self.kind}
+        data |= {} if self.sheet is None else {"sheet_sha256": hashlib.sha256(self.sheet).hexdigest()}
+        data |= {"neighbours": {each.file: each.sha256 for each in self.neighbours}} if self.neighbours else {}
+        return {**data, "path": self.path, "sha256": self.sha256, "text": self.text} if self.kind == "file" else data
+
+    @classmethod
+    def from_stored(cls, data: dict[str, Any]) -> Source:
+        """Leaves out the text, so that nothing from a run folder can be executed."""
+        beside = tuple(Neighbour(file, sha256) for file, sha256 in dict(data.get("neighbours", {})).items())
+        return cls(data["name"], data["kind"], data.get("path", ""), data.get("sha256", ""), neighbours=beside)
+
+
+@dataclass(frozen=True)
+class _Portable:
+    """Pickles as a class of a user's file, which another process could not import by name."""
+
+    source: Source
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Source.load, (self.source,)
+
+
+def _unload(folder: str) -> None:
+    """Forgets the users' files of a folder, so that they run again when they are next needed."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(_PREFIX) and os.path.dirname(str(module.__file__)) == folder:
+            del sys.modules[name]
+    import_hook.discard(folder)
+
+
+def class_named(typed: str, classes: Iterable[str]) -> str | None:
+    """`big spender` and `big_spender` both name `BigSpender`."""
+    return {names.fold(each).replace("_", ""): each for each in classes}.get(names.fold(typed).replace("_", ""))
+
+
+def _class_name(module: ModuleType, name: str, base: registry.Bases, noun: str, path: str) -> str:
+    defined: list[str] = [
+        cls.__name__ for cls in registry.classes_in(module, base) if vars(module).get(cls.__name__) is cls
+    ]
+    named = vars(module).get(name)
+    if isinstance(named, type):
+        if not issubclass(named, base):
+            raise InputError(f"{name} in {path} must be a subclass of simcli.{noun.capitalize()}.")
+        return name
+    if not defined:
+        raise InputError(f"{path} holds no {noun}: it needs a subclass of simcli.{noun.capitalize()}.")
+    if name:
+        return class_named(name, defined) or names.pick(name, defined, f"{noun} in {path}:")
+    if len(defined) > 1:
+        raise InputError(f"{path} holds {names.listing(defined)}. Name one, as in {path}:{defined[0]}.")
+    return defined[0]

@@ -1,0 +1,104 @@
+"""`strategy.toml`: a strategy with its parameters, saved under a name."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simcli.errors import InputError
+from simcli.inputs import files, names, player_specs, values
+from simcli.inputs.config.located import Bare, line_of, on_line
+from simcli.inputs.fields import Fields
+from simcli.loading.source import Source
+
+LONGEST_NAME = 60
+# In double quotes, the backslash of a Windows path has made one character of itself and the next letter.
+_SLASHES = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
+
+
+@dataclass(frozen=True)
+class Saved:
+    label: str
+    spec: player_specs.Spec  # its path is as seen from the current folder
+
+
+def read(path: str, game: str) -> Saved:
+    location = files.located(path)
+    fields = Fields(files.read_data(location, "strategy file"), path)
+    label, strategy, file, saved_for = (_text(fields, key) for key in ("name", "strategy", "file", "game"))
+    given = fields.get("parameters", {})
+    Fields(given, f"the parameters of {path}")
+    unset = [(str(key), None) for key in fields.items("unset", default=[])]
+    fields.finish()
+    if not strategy and not file:
+        raise InputError(f'{path} names no strategy. Add a line such as: strategy = "NAME"')
+    if saved_for and names.fold(saved_for) != names.fold(game):
+        raise InputError(f"{path} is for {saved_for}, not {game}. To play it anyway, remove its line 'game'.")
+    if len(label) > LONGEST_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", label):
+        raise InputError(f"{fields.what('name')} must be one line of at most {LONGEST_NAME} characters.")
+    keywords, lines = [], {}
+    for typed, value in [*given.items(), *unset]:
+        key, line = re.sub(r"[\s-]+", "_", typed.strip()), line_of(given, typed) or fields.line("unset")
+        what = f"{path}: {values.shown(typed)}{on_line(line)}"
+        if not key.isidentifier():
+            raise InputError(f"{what} cannot be the name of a parameter.")
+        keywords.append((key, _meant(value, what)))
+        lines[key] = line
+    arguments = player_specs.FromFile(player_specs.arguments(keywords))
+    arguments.lines = lines
+    if file:
+        file = str(files.located(os.path.join(location.parent, os.path.expanduser(file.translate(_SLASHES)))))
+        if not location.parent.is_symlink() and os.path.isfile(os.path.normpath(file)):
+            file = os.path.normpath(file)
+    return Saved(label or location.stem, player_specs.Spec(file, strategy, arguments))
+
+
+def _meant(value: Any, what: str) -> Any:
+    """A parameter may show no type, and then a bare `no` or `2,5` must not reach it as a text."""
+    if isinstance(value, list):
+        return [_meant(item, what) for item in value]
+    if isinstance(value, dict):
+        return {key: _meant(item, what) for key, item in value.items()}
+    if isinstance(value, Bare) and value.lower() in ("yes", "no"):
+        return value.lower() == "yes"
+    return values.to_number(value, what) if isinstance(value, Bare) and values.is_number(value) else value
+
+
+def text(label: str, source: Source, game: str, given: Mapping[str, Any], notes: Mapping[str, str], at: Path) -> str:
+    """The file as it would stand in the folder `at`. `notes` become comments beside the parameters."""
+    head: dict[str, Any] = {"name": label[:LONGEST_NAME], "game": game, "strategy": source.name}
+    if source.kind == "file":
+        try:
+            head["file"] = Path(os.path.relpath(os.path.realpath(source.location), at.resolve())).as_posix()
+        except ValueError:  # on another drive
+            head["file"] = Path(source.location).as_posix()
+    if unset := [key for key, value in given.items() if value is None]:
+        head["unset"] = unset
+    lines = [*(f"{key} = {_toml(value)}" for key, value in head.items()), "", "[parameters]"]
+    for key, value in given.items():
+        if value is not None:
+            comment = f"  # {' '.join(notes[key].split())}" if notes.get(key) else ""
+            lines.append(f"{key if key.isascii() else _toml(key)} = {_toml(value)}{comment}")
+    return "\n".join(lines) + "\n"
+
+
+def _text(fields: Fields, key: str) -> str:
+    value = fields.get(key, "")
+    if not isinstance(value, str):
+        raise InputError(f"{fields.what(key)} must be a text, not {values.shown(value)}.")
+    return value.strip(" ")
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, int | float | str):
+        return json.dumps(value, ensure_ascii=False)
+    raise InputError(f"A strategy file cannot hold the value {values.shown(value)}.")

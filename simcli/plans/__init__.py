@@ -1,0 +1,1 @@
+"""What is to be played: the options as typed, the checked plan, and who sits where."""

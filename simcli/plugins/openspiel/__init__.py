@@ -1,5 +1,0 @@
-"""`openspiel:NAME`: any turn-based game of OpenSpiel (Lanctot and others, 2019), as one of ours."""
-
-from simcli.plugins.openspiel.game import openspiel_class
-
-__all__ = ["openspiel_class"]

@@ -1,0 +1,175 @@
+"""The conversation with a Dask scheduler, as coroutines: each wait in it can be limited, or cancelled."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import functools
+import pickle
+import sys
+import time
+import uuid
+from collections.abc import Callable, Collection
+from typing import Any
+
+from distributed import Client, KilledWorker, Security, rpc
+
+from simcli.errors import PlayError, SetUpError
+from simcli.running.dask import versions as installation
+from simcli.running.local.worker import Task
+from simcli.running.plan_player import Chunk
+
+CONNECT_SECONDS = 4
+ANSWER_SECONDS = 10
+FIRST_WORKER_SECONDS = 20
+NEXT_WORKER_SECONDS = 120  # when all have left in the middle of a run
+SILENCE_SECONDS = 60
+ATTEMPTS = 5  # in each, Dask itself lets a task outlive `allowed-failures` workers
+_REMEDY = "Install the same on every machine, and start the cluster again."
+
+
+def _remote(module: str, function: str, *arguments: object) -> Callable[[], Any]:
+    """A call that any Python can unpickle. So the scheduler needs no simcli, and a worker without it can say so."""
+    text = f"__import__('importlib').import_module('simcli.running.dask.{module}').{function}(*arguments)"
+    return functools.partial(eval, text, {"arguments": arguments})
+
+
+class Link:
+    def __init__(self, address: str) -> None:
+        self.address = address
+        self.threads = 0
+        self._run = uuid.uuid4().hex
+        self._ours = installation.on_disk()
+        self._checked: set[str] = set()
+        self._client: Any = None
+
+    async def open(self) -> None:
+        try:
+            await asyncio.wait_for(self._greet(), CONNECT_SECONDS)
+            self._client = Client(self.address, asynchronous=True, set_as_default=False, timeout=ANSWER_SECONDS)
+            await asyncio.wait_for(self._client, ANSWER_SECONDS)
+        except SetUpError:
+            raise
+        except Exception as error:
+            reason = f"no answer in {CONNECT_SECONDS} s" if isinstance(error, TimeoutError) else _root_of(error)
+            raise SetUpError(
+                f"Cannot reach a Dask scheduler at {self.address}: {reason}. "
+                "Give the address that `dask scheduler` prints after 'Scheduler at'."
+            ) from None
+        await self._find_workers(FIRST_WORKER_SECONDS, SetUpError)
+
+    async def _greet(self) -> None:
+        """Asks in plain messages, which a scheduler of another version understands too."""
+        security = Security().get_connection_args("client")
+        async with rpc(self.address, timeout=CONNECT_SECONDS / 2, connection_args=security) as peer:
+            if (kind := (await peer.identity())["type"]) in ("Worker", "Nanny"):
+                raise ConnectionError(f"that is a {kind.lower()}")
+            self._compare(f"The scheduler {self.address}", await peer.versions())
+
+    def _compare(self, who: str, versions: dict[str, Any]) -> None:
+        packages = versions["packages"]
+        theirs = {name: packages.get(name) or "of no known version" for name in ("dask", "distributed")}
+        theirs["Python"] = ".".join(packages["python"].split(".")[:2])
+        if fault := installation.difference(self._ours, theirs):
+            raise SetUpError(f"{who} {fault}. {_REMEDY}")
+
+    async def watch(self) -> None:
+        """Follows the workers as they come and go. It ends only by raising."""
+        while True:
+            await asyncio.sleep(1)
+            await self._find_workers(NEXT_WORKER_SECONDS, PlayError)
+
+    async def _find_workers(self, patience: float, failure: type[Exception]) -> None:
+        start, said = time.monotonic(), False
+        while not (threads := await self._threads()):
+            waited = time.monotonic() - start
+            if waited > patience:
+                raise failure(f"The scheduler {self.address} has no workers. Start some: dask worker {self.address}")
+            if not said:
+                print(f"The scheduler {self.address} has no workers. Waiting up to {patience} s.", file=sys.stderr)
+                said = True
+            await asyncio.sleep(0.25)
+        await self._check(threads.keys() - self._checked)
+        self._checked = set(threads)
+        self.threads = sum(threads.values())
+
+    async def _threads(self) -> dict[str, int]:
+        if self._client.status != "running":
+            raise self._lost()
+        try:
+            asked = self._client.nthreads()
+            return dict(await asyncio.wait_for(asked, SILENCE_SECONDS))
+        except (OSError, RuntimeError):
+            raise self._lost() from None
+
+    def _lost(self) -> PlayError:
+        return PlayError(f"Lost the connection to the scheduler {self.address}.")
+
+    async def _check(self, workers: Collection[str]) -> None:
+        """A worker that does not answer is dying or busy. It checks itself before it plays."""
+        if not workers:
+            return
+        with contextlib.suppress(OSError):
+            async with asyncio.timeout(ANSWER_SECONDS):
+                ask = self._client.scheduler.broadcast
+                versions = await ask(msg={"op": "versions"}, workers=sorted(workers), on_error="ignore")
+                for worker, answer in versions.items():
+                    self._compare(f"The worker {worker}", answer)
+                describe = _remote("versions", "of_worker")
+                answers = await self._client.run(describe, workers=list(versions), on_error="return")
+                for worker, answer in answers.items():
+                    if fault := self._fault(answer):
+                        raise SetUpError(f"The worker {worker} {fault}. {_REMEDY}")
+
+    def _fault(self, answer: dict[str, str] | Exception) -> str | None:
+        if isinstance(answer, dict):
+            return installation.difference(self._ours, answer)
+        if isinstance(answer, ModuleNotFoundError) and answer.name == "simcli":
+            return f"has no simcli, but this machine has simcli {self._ours['simcli']}"
+        return None if isinstance(answer, OSError) else f"has another simcli, or a broken one ({answer})"
+
+    async def play(self, task: Task, due: asyncio.Event) -> Chunk:
+        """Sends a task at once, but leaves its chunk on the cluster until it is nearly `due`."""
+        call = _remote("worker", "play", self._run, self._ours, pickle.dumps(task))
+        games = f"games {task.first} to {task.first + task.count - 1}"
+        for _ in range(ATTEMPTS):
+            if self._client.status != "running":
+                raise self._lost()
+            future = self._client.submit(call, key=f"simcli-{uuid.uuid4().hex}", fifo_timeout=0)
+            try:
+                await due.wait()
+                kind, content = await future
+            except KilledWorker:
+                continue
+            except Exception as error:
+                await self._check(await self._threads())
+                raise PlayError(f"The cluster could not play {games}: {type(error).__name__}: {error}") from error
+            finally:
+                future.release()
+            if kind == "unfit":
+                raise SetUpError(f"{content} {_REMEDY}")
+            if kind == "chunk":
+                chunk: Chunk = pickle.loads(content)
+                return chunk
+        raise PlayError(f"Every worker that took {games} died. Their logs may say why, such as a lack of memory.")
+
+    async def close(self) -> None:
+        if self._client is None:
+            return
+        if self._client.status == "running" and self._checked:
+            with contextlib.suppress(Exception):
+                dismiss = _remote("worker", "dismiss", self._run)
+                await asyncio.wait_for(self._client.run(dismiss, on_error="ignore"), 2)
+        with contextlib.suppress(Exception):
+            await asyncio.wait_for(self._client.close(), 2)
+
+
+def _root_of(error: BaseException) -> str:
+    while error.__cause__ is not None:
+        error = error.__cause__
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    if type(error) in (ConnectionError, RuntimeError, TypeError):
+        return str(error).rstrip(".")
+    silent = isinstance(error, TimeoutError | asyncio.CancelledError)
+    return "no answer" if silent else "what answers there is something else"

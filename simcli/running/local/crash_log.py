@@ -1,0 +1,91 @@
+"""A small file that a worker shares with its parent: where play stands, and the stack at which the worker ended."""
+
+from __future__ import annotations
+
+import contextlib
+import faulthandler
+import functools
+import mmap
+import os
+import signal
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import IO, Any
+
+from simcli.engine.recording.heartbeat import CELLS, GAME, SEATS, STEP
+
+SIZE = 8 * CELLS
+ASK_FOR_STACK: int | None = getattr(signal, "SIGUSR1", None)  # Windows has no such signal
+_LONGEST_STACK = 200_000
+_FATAL_CALLS = ((os, "_exit"), (os, "kill"), (os, "killpg"), (signal, "raise_signal"))
+
+
+@dataclass(frozen=True)
+class Place:
+    game: int  # 0 outside a game, and in games that only compiled code plays
+    step: int
+    seat: int  # the one that is thinking, or NOBODY
+
+
+@dataclass(frozen=True)
+class Wreck:
+    """How a worker ended in the middle of a game."""
+
+    place: Place
+    cause: str
+    stack: str  # as `faulthandler` writes it, or empty
+
+
+class BlackBox:
+    """The parent's side."""
+
+    def __init__(self) -> None:
+        handle, self.path = tempfile.mkstemp(prefix="simcli-")
+        self._file = os.fdopen(handle, "r+b", buffering=0)
+        self._file.write(bytes(SIZE))
+        self._cells = memoryview(mmap.mmap(handle, SIZE)).cast("q")
+
+    def place(self) -> Place:
+        step, seat = divmod(self._cells[STEP], SEATS)
+        return Place(self._cells[GAME], step, seat - 1)
+
+    def stack(self) -> str:
+        self._file.seek(SIZE)
+        return self._file.read(_LONGEST_STACK).decode("ascii", "replace")
+
+    def close(self) -> None:
+        self._cells.release()
+        self._file.close()
+        with contextlib.suppress(OSError):
+            os.unlink(self.path)
+
+
+def fit(path: str) -> Any:
+    """The worker's side. Returns the cells for a `Beacon`."""
+    file = open(path, "a+b", buffering=0)  # noqa: SIM115 - it stays open until the process ends
+    cells = memoryview(mmap.mmap(file.fileno(), SIZE)).cast("q")
+    with contextlib.suppress(OSError):  # so that nothing is left if the parent is killed
+        os.unlink(path)
+    faulthandler.enable(file)
+    if ASK_FOR_STACK is not None:
+        faulthandler.register(ASK_FOR_STACK, file)
+    for module, name in _FATAL_CALLS:
+        if hasattr(module, name):
+            setattr(module, name, _leaving_a_stack(getattr(module, name), file))
+    return cells
+
+
+def _leaving_a_stack(call: Callable[..., Any], file: IO[bytes]) -> Callable[..., Any]:
+    worker = os.getpid()
+
+    @functools.wraps(call)
+    def wrapped(*arguments: Any, **keywords: Any) -> Any:
+        if os.getpid() != worker:  # a fork of a strategy's
+            return call(*arguments, **keywords)
+        faulthandler.dump_traceback(file, all_threads=False)
+        result = call(*arguments, **keywords)
+        file.truncate(SIZE)  # the process has survived it
+        return result
+
+    return wrapped

@@ -1,0 +1,128 @@
+"""Executors turn tasks into chunks, in the tasks' order."""
+
+from __future__ import annotations
+
+import os
+import queue
+import random
+from collections.abc import Generator, Iterable, Mapping
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+
+from simcli.running.local import worker
+from simcli.running.local.process import Process
+from simcli.running.local.worker import Task
+from simcli.running.plan_player import Chunk
+
+TASKS_PER_WORKER = 3  # sent ahead, so that a worker never waits for the parent
+LOOK_SECONDS = 0.1
+
+
+class Executor(Protocol):
+    def run(self, tasks: Iterable[Task]) -> Generator[Chunk, None, None]: ...
+
+    def close(self) -> None: ...
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class InProcess:
+    """Plays in the caller's process, where a debugger can follow."""
+
+    def run(self, tasks: Iterable[Task]) -> Generator[Chunk, None, None]:
+        for task in tasks:
+            saved = random.getstate(), np.random.get_state()
+            try:
+                chunk = worker.perform(task)
+            finally:
+                random.setstate(saved[0])
+                np.random.set_state(saved[1])
+            yield chunk
+
+    def close(self) -> None:
+        worker.table_for.cache_clear()
+        worker.inspector.cache_clear()
+
+
+class Workers:
+    """Plays in up to `jobs` supervised processes, started when there is work for them."""
+
+    def __init__(self, jobs: int, variables: Mapping[str, str] | None = None, folder: str | None = None) -> None:
+        """The processes get these further `variables` in their environment, and start in `folder`."""
+        self._jobs = jobs
+        self._variables, self._folder = variables or {}, folder
+        self._workers: list[Process] = []
+        self._answers: queue.SimpleQueue[tuple[Process, Chunk | None]] = queue.SimpleQueue()
+
+    def run(self, tasks: Iterable[Task]) -> Generator[Chunk, None, None]:
+        waiting = enumerate(tasks)
+        done: dict[int, Chunk] = {}
+        sent = due = 0
+        try:
+            while True:
+                # The window bounds the chunks that wait for a slow one before them.
+                while sent - due < 4 * TASKS_PER_WORKER * self._jobs and self._has_room():
+                    if (entry := next(waiting, None)) is None:
+                        break
+                    self._least_busy().send(*entry)
+                    sent += 1
+                if due == sent:
+                    return
+                if due in done:
+                    due += 1
+                    yield done.pop(due - 1)
+                else:
+                    self._collect(done)
+        finally:
+            if due < sent:
+                self.close()
+
+    def _start(self) -> Process:
+        return Process(self._answers, self._variables, self._folder)
+
+    def _has_room(self) -> bool:
+        return len(self._workers) < self._jobs or any(len(each.pending) < TASKS_PER_WORKER for each in self._workers)
+
+    def _least_busy(self) -> Process:
+        if len(self._workers) < self._jobs and all(each.pending for each in self._workers):
+            self._workers.append(self._start())
+        return min(self._workers, key=lambda each: len(each.pending))
+
+    def while_waiting(self) -> None:
+        """Called several times a second."""
+        for each in self._workers:
+            each.check_time()
+
+    def _collect(self, done: dict[int, Chunk]) -> None:
+        self.while_waiting()
+        try:
+            source, chunk = self._answers.get(timeout=LOOK_SECONDS)
+        except queue.Empty:
+            return
+        if chunk is None:
+            self._salvage(source, done)
+        else:
+            done[source.pending.popleft()[0]] = chunk
+
+    def _salvage(self, dead: Process, done: dict[int, Chunk]) -> None:
+        """A new process plays the games before the fatal one again, and says whose fault that was."""
+        wreck = dead.wreck()
+        dead.stop()
+        self._workers.remove(dead)
+        for at, (number, task) in enumerate(dead.pending):
+            last = task.first + task.count - 1
+            is_new = task.wreck is None or wreck.place.game < task.wreck.place.game
+            if at == 0 and is_new and task.first <= wreck.place.game <= last:
+                self._workers.append(self._start())
+                self._workers[-1].send(number, replace(task, wreck=wreck))
+            else:
+                done[number] = worker.failed(task, f"A worker failed in games {task.first} to {last}: {wreck.cause}")
+
+    def close(self) -> None:
+        for each in self._workers:
+            each.stop()
+        self._workers, self._answers = [], queue.SimpleQueue()

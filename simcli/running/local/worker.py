@@ -1,0 +1,115 @@
+"""A worker process: reads tasks on standard input, and answers each with a chunk on standard output."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import pickle
+import queue
+import sys
+import threading
+import time
+from dataclasses import dataclass, replace
+from typing import Any, BinaryIO
+
+from simcli.engine.recording.heartbeat import Beacon
+from simcli.plans.metadata import Description
+from simcli.running.carryover import Inspector
+from simcli.running.failures import Fault
+from simcli.running.local import crash_log, linux
+from simcli.running.local.crash_log import Wreck
+from simcli.running.plan_player import Chunk, Table
+from simcli.supervision import data_files, watchdog
+from simcli.supervision.tracebacks import describe_error
+
+PLAIN_GAMES_AT_A_TABLE = 500  # such a game remembers every action that it has offered, so it is built anew
+_exit = os._exit
+_cells: Any = None  # of this process's black box, if it is a worker
+
+
+@dataclass(frozen=True)
+class Task:
+    plan: bytes  # pickled, so that it is cheap to send and to look up
+    first: int
+    count: int
+    with_csv: bool
+    move_timeout: float = 0.0  # seconds; 0 is no limit
+    wreck: Wreck | None = None  # what ended an earlier attempt: this one plays the games before that one
+    bundle: data_files.Bundle | None = None  # for a cluster
+
+    def play(self) -> Chunk:
+        table = table_for(self.plan)
+        table.games_asked += self.count
+        if table.games_asked >= PLAIN_GAMES_AT_A_TABLE and table.game.about.plain:
+            table_for.cache_clear()
+        if self.wreck is None:
+            started = time.monotonic()
+            chunk = table.play(self.first, self.count, self.with_csv)
+            if chunk.failure is None:
+                chunk = inspector().examined(table, chunk, time.monotonic() - started, lambda: table_with(self.plan))
+            return replace(chunk, data_files=data_files.used(table.plan.folders))
+        earlier = table.play(self.first, self.wreck.place.game - self.first, self.with_csv)
+        return replace(earlier, failure=earlier.failure or table.blame.for_wreck(self.wreck))
+
+
+@dataclass(frozen=True)
+class Describing(Task):
+    """Its chunk holds no games, and as its `story` the plan's description."""
+
+    def play(self) -> Chunk:
+        return Chunk(self.first, 0, story=Description.of(pickle.loads(self.plan)))
+
+
+def table_with(plan: bytes, halt_at: int = 0) -> Table:
+    return Table(pickle.loads(plan), None if _cells is None else Beacon(_cells, halt_at))
+
+
+table_for = functools.lru_cache(maxsize=64)(table_with)
+inspector = functools.cache(Inspector)
+
+
+def perform(task: Task) -> Chunk:
+    try:
+        with data_files.recording():
+            return task.play()
+    except Exception as error:
+        return failed(task, f"The games could not be set up: {describe_error(error)}", of_rules=True)
+
+
+def failed(task: Task, reason: str, of_rules: bool = False) -> Chunk:
+    return Chunk(task.first, 0, failure=Fault(reason, of_rules))
+
+
+def main(box: str, parent: int) -> None:
+    global _cells
+    _cells = crash_log.fit(box)
+    linux.end_with(parent)  # `_listen` cannot run while compiled code holds the interpreter
+    linux.keep_freed_memory()
+    # The pipes move out of the way: what a strategy prints goes to standard error, and `input()` finds nothing.
+    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.__stdout__ = sys.stderr  # type: ignore[misc, assignment]
+    tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(orders, tasks), daemon=True).start()
+    while True:
+        task = tasks.get()
+        watchdog.SECONDS.set(task.move_timeout)  # outside the games, which the parent watches
+        chunk = perform(task)
+        with contextlib.suppress(OSError, ValueError):
+            sys.stderr.flush()
+        try:
+            pickle.dump(chunk, answers)
+            answers.flush()
+        except OSError:
+            _exit(0)
+
+
+def _listen(orders: BinaryIO, tasks: queue.SimpleQueue[Task]) -> None:
+    """Passes tasks on, and ends the process when the parent is gone."""
+    try:
+        while True:
+            tasks.put(pickle.load(orders))
+    finally:
+        _exit(0)

@@ -1,0 +1,172 @@
+"""A plan, rebuilt and ready to play any range of its games."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from simcli.engine.game import Game
+from simcli.engine.handicap import Handicap
+from simcli.engine.recording.csv_rows import csv_rows
+from simcli.engine.recording.heartbeat import Beacon, Signalled
+from simcli.engine.recording.match_factory import Dealer, Seating
+from simcli.engine.recording.progress import WATCHED_COLUMNS
+from simcli.engine.recording.recorder import GAME_COLUMNS, Recorder, seat_columns
+from simcli.engine.state import OUTCOMES
+from simcli.plans.lineup import NOBODY, Lineup
+from simcli.plans.plan import Plan
+from simcli.running.failures import Blame, Fault
+from simcli.storage.csv_cells import csv_text
+from simcli.supervision import global_state, watchdog
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Some finished games, in order."""
+
+    first: int
+    count: int
+    games: bytes = b""  # the rows, as doubles
+    seats: bytes = b""
+    games_csv: bytes = b""  # the same as text, if it was asked for
+    seats_csv: bytes = b""
+    options: dict[str, list[int]] = field(default_factory=dict)
+    rounds: bytes = b""  # doubles, as are the next two
+    residues: bytes = b""
+    board: bytes = b""
+    failure: Fault | None = None  # why the game after these could not be played
+    story: Any = None  # of a game that was to be told; or whatever else the task was to find out
+    remembering: tuple[str, ...] = ()  # the players whose play depends on their earlier games
+    data_files: dict[str, str] = field(default_factory=dict)  # the digest of each that the users' code has opened
+
+
+class Table:
+    def __init__(self, plan: Plan, beacon: Beacon | None = None) -> None:
+        """The beacon follows only games that could hang: it would slow the others down."""
+        self.plan = plan
+        self.games_asked = 0
+        self._beacon = beacon = beacon if runs_python(plan) or is_slow(plan) else None
+        self.game = game = plan.build_game()
+        self.lineup = lineup = Lineup.of(plan)
+        strategies = {player.label: player.strategy(game.about.name) for player in lineup.players}
+        # By the player's label, and under "" the game's own.
+        self.classes = {key: each if isinstance(each, type) else type(each) for key, each in strategies.items()}
+        self.classes[""] = type(game.user_object())
+        for kind in self.classes.values():
+            global_state.first_seen(kind)
+        self.own_state = global_state.Snapshot(game.user_object())
+        self.remembering: list[str] = []
+        try:
+            with watchdog.limited("One move in a trial game"):  # as a search plays, to find the scale of the scores
+                policies = [[player.policy(game) for _ in range(plan.seats)] for player in lineup.players]
+        finally:
+            self.own_state.restore()
+        if beacon is not None:
+            policies = [[Signalled(policy, seat, beacon) for seat, policy in enumerate(own)] for own in policies]
+        handicaps = functools.cache(functools.partial(_handicaps, plan, game))
+        seatings = [
+            Seating(list(seating), [policies[player][seat] for seat, player in enumerate(seating)], handicaps(*marked))
+            for seating, *marked in zip(lineup.seatings, lineup.favoured, lineup.probed, strict=True)
+        ]
+        position = None if plan.position is None else dict(plan.position)
+        self._seed_globals = _global_seeder() if runs_python(plan) else None
+        before_game = self._before_game if beacon or self._seed_globals else None
+        self.dealer = Dealer(game, seatings, plan.seed, position, before_game, plan.repeats)
+        self.blame = Blame(self.dealer, lineup.labels)
+        self._measured, self._watched = plan.measured, plan.watched
+        own = (game.game_measures, game.seat_measures) if plan.measured else ([], [])
+        self._game_labels = _labels([*GAME_COLUMNS, *own[0]], {"outcome": list(OUTCOMES)})
+        texts = {"strategy": lineup.labels, "role": game.roles, "team": game.teams}
+        self._seat_labels = _labels(
+            seat_columns(game.roles, game.teams, [*own[1], *WATCHED_COLUMNS * plan.watched]), texts
+        )
+
+    def _before_game(self, number: int, seed: int) -> None:
+        if self._beacon is not None:
+            self._beacon.start(number)
+        if self._seed_globals is not None:
+            self._seed_globals(seed)
+
+    def rest(self) -> None:
+        if self._beacon is not None:
+            self._beacon.rest()
+
+    def recorder(self) -> Recorder:
+        return Recorder(self.dealer, len(self.lineup.labels), self._measured, self._watched)
+
+    def play(self, first: int, count: int, with_csv: bool) -> Chunk:
+        """Plays games from number `first`. If one fails, the chunk holds those before it, and the reason."""
+        recorder = self.recorder()
+        try:
+            recorder.play(first, count)
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and self._beacon is None:  # no Ctrl-C reaches a worker
+                raise
+            failure = self.failure(first, recorder, error)
+            earlier = self.play(first, recorder.finished, with_csv)  # again, as the totals hold part of the failed game
+            return replace(earlier, failure=earlier.failure or failure)
+        finally:
+            self.rest()
+        return self.chunk(first, recorder, with_csv)
+
+    def failure(self, first: int, recorder: Recorder, error: BaseException) -> Fault:
+        seat = NOBODY if recorder.match is None else recorder.match.thinking
+        return self.blame.for_error(first + recorder.finished, seat, error)
+
+    def chunk(self, first: int, recorder: Recorder, with_csv: bool) -> Chunk:
+        return Chunk(
+            first,
+            recorder.finished,
+            recorder.games.as_bytes(),
+            recorder.seats.as_bytes(),
+            csv_rows(recorder.games, self._game_labels) if with_csv else b"",
+            csv_rows(recorder.seats, self._seat_labels) if with_csv else b"",
+            recorder.options.totals(),
+            recorder.rounds.sums.as_bytes(),
+            recorder.rounds.residues.as_bytes(),
+            recorder.board.as_bytes(),
+        )
+
+
+def _handicaps(plan: Plan, game: Game, favoured: int, probed: int) -> dict[int, Handicap] | None:
+    handicaps = {}
+    for seat in {favoured, probed} - {NOBODY}:
+        gifts = collections.Counter(plan.give if seat == favoured else {})
+        gifts.update(plan.probe if seat == probed else {})
+        bans = list(plan.forbid) if seat == favoured else []
+        if bans or gifts:
+            handicaps[seat] = Handicap(game, bans, dict(gifts))
+    return dict(sorted(handicaps.items())) or None
+
+
+def runs_python(plan: Plan) -> bool:
+    """Whether anybody's plain Python code takes part."""
+    about = plan.about
+    return (
+        about.plain
+        or plan.game.kind != "installed"
+        or not all(p.is_compiled(about.name) for p in plan.players + plan.against)
+    )
+
+
+def is_slow(plan: Plan) -> bool:
+    return any(player.strategy(plan.about.name).slow for player in plan.players + plan.against)
+
+
+def _global_seeder() -> Callable[[int], None]:
+    """Many strategies draw from `random` or `numpy.random`, so each game seeds them."""
+    import numpy.random
+
+    def seed(number: int) -> None:
+        random.seed(number)
+        numpy.random.seed(number % 2**32)
+
+    return seed
+
+
+def _labels(columns: list[str], texts: dict[str, list[str]]) -> list[list[bytes]]:
+    return [[csv_text([[text]]).removesuffix("\n").encode() for text in texts.get(column, [])] for column in columns]

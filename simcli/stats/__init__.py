@@ -1,0 +1,1 @@
+"""Estimates, tests and running sums. Nothing here knows a command, or prints."""

@@ -1,0 +1,167 @@
+"""Every measure of a run, as a ratio of two quantities that each game adds to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simcli.engine.recording.recorder import GAME_COLUMNS
+from simcli.engine.state import OUTCOMES, WIN
+from simcli.plans.metadata import Description
+from simcli.stats.fair_shares import Sides
+from simcli.storage.rows import Array, Rows
+
+MATTERS = 0.03  # a gap in a rate that is smaller than this is no finding
+MEAN_MATTERS = 0.1  # nor a change in a mean of less than this share of it, or than this much
+
+Part = tuple[Array, Array]  # numerators and denominators, by game and measure
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    kind: str  # seat, role, team, strategy, group, share, multiple, outcome, fact, game or player
+    subject: str
+    index: int = 0  # of the seat or the strategy
+    games: str = ""  # what to call the games that a fact counts
+    of: Measure | None = None  # the win rate that a multiple divides by its fair share
+
+    @property
+    def label(self) -> str:
+        """The subject. A role or a team that shares its name with something else has its kind before it."""
+        return self.name.removesuffix(" win_rate") if self.is_win_rate else self.subject
+
+    @property
+    def multiple_name(self) -> str:
+        return f"{self.label} times_fair_share"
+
+    @property
+    def is_rate(self) -> bool:
+        return self.kind not in ("game", "player")
+
+    @property
+    def is_win_rate(self) -> bool:
+        return self.kind in ("seat", "role", "team", "strategy", "group")
+
+    @property
+    def is_main(self) -> bool:
+        """Whether it is about who wins and how games end, and not a detail of play."""
+        return self.is_rate or self.name == "rounds"
+
+    @property
+    def is_redundant(self) -> bool:
+        """Whether it follows from other measures."""
+        return self.kind in ("share", "multiple") or self.name == "decided_rate"
+
+    def matters(self, size: float) -> float:
+        """The smallest change that matters, in a measure of about this size."""
+        return MATTERS if self.is_rate else max(MEAN_MATTERS * abs(size), MEAN_MATTERS)
+
+
+class Measures:
+    def __init__(self, description: Description) -> None:
+        self._about = about = description
+        seats = range(about.seats)
+        self.all = [
+            *(Measure(f"seat {seat + 1} win_rate", "seat", f"seat {seat + 1}", seat) for seat in seats),
+            *(Measure(f"seat {seat + 1} share_of_wins", "share", f"seat {seat + 1}", seat) for seat in seats),
+            *_roles_and_teams(about),
+            *(Measure(f"{label} win_rate", "strategy", label, index) for index, label in enumerate(about.strategies)),
+            *(Measure(f"{group.name} win_rate", "group", group.name) for group in about.groups),
+            *(
+                Measure(f"{outcome}_rate" if outcome != "win" else "decided_rate", "outcome", outcome)
+                for outcome in OUTCOMES
+            ),
+            *(Measure(f"{fact.measure}_rate", "fact", fact.measure, games=fact.games) for fact in about.facts),
+            *(Measure(name, "game", name) for name in ("rounds", "decisions", *about.game_measures)),
+            *(Measure(f"{name} per player", "player", name) for name in ("score", *about.seat_measures)),
+        ]
+        # Without roles or teams, every fair share is the same, and the seats' shares of the wins say it all.
+        self.multiples = {
+            each: Measure(each.multiple_name, "multiple", each.label, of=each)
+            for each in self.all
+            if each.is_win_rate and (about.roles or about.teams)
+        }
+        self.all += self.multiples.values()
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def quantities(self, rows: Rows, of_players: Part | None = None) -> list[Array]:
+        """The numerators and the denominators, by game and measure. `of_players` is `by_strategy(rows)`, if at hand."""
+        wins, outcome = rows.of_seats("win"), rows.of_games("outcome")[:, None]
+        facts = [rows.of_games(fact.measure)[:, None] > 0 for fact in self._about.facts]
+        of_game = np.hstack(
+            [rows.of_games("rounds")[:, None], rows.of_games("decisions")[:, None], rows.games[:, len(GAME_COLUMNS) :]]
+        )
+        rates, multiples = self._win_rates(rows)
+        totals, counts = of_players or by_strategy(rows)
+        parts = [
+            (wins, 1.0),
+            (wins, outcome == WIN),
+            *rates,
+            (outcome == np.arange(len(OUTCOMES)), 1.0),
+            *((fact, 1.0) for fact in facts),
+            (np.where(np.isnan(of_game), 0.0, of_game), ~np.isnan(of_game)),
+            (np.einsum("gpm->gm", totals), np.einsum("gpm->gm", counts)),
+            *multiples,
+        ]
+        return [
+            np.hstack([top for top, _ in parts], dtype=np.float64),
+            np.hstack([np.broadcast_to(bottom, top.shape) for top, bottom in parts], dtype=np.float64),
+        ]
+
+    def _win_rates(self, rows: Rows) -> tuple[list[Part], list[Part]]:
+        """The win rates that follow the seats' own; and the multiples, which start with the seats'."""
+        about, wins = self._about, rows.of_seats("win")
+        held: list[Array] = [seats_held(rows)]
+        for group in about.groups:
+            values = rows.of_seats(group.measure)[:, None, :]
+            held.append(((values >= group.low) & (values <= group.high)).astype(np.float64))
+        if about.roles:
+            held.insert(0, seats_held(rows, "role"))
+        rates = [(np.einsum("gps,gs->gp", each, wins), each.sum(axis=2)) for each in held]
+        if not self.multiples:
+            return rates, []
+        sides = Sides(rows)
+        fair = sides.fair_wins()
+        multiples = [(won, np.einsum("gps,gs->gp", each, fair)) for (won, _), each in zip(rates, held, strict=True)]
+        won, played, team_fair = sides.of_teams()
+        after_roles = 1 if about.roles else 0
+        rates.insert(after_roles, (won, played))
+        multiples.insert(after_roles, (won, team_fair))
+        return rates, [(wins, fair), *multiples]
+
+
+def _roles_and_teams(about: Description) -> list[Measure]:
+    taken = {*about.strategies, *(group.name for group in about.groups)}
+    taken |= {f"seat {seat + 1}" for seat in range(about.seats)}
+    measures = []
+    for kind, subjects in (("role", about.roles), ("team", about.teams)):
+        for subject in subjects:
+            label = subject
+            while label in taken:
+                label = f"{kind} {label}"
+            taken.add(label)
+            measures.append(Measure(f"{label} win_rate", kind, subject))
+    return measures
+
+
+def seats_held(rows: Rows, column: str = "strategy") -> Array:
+    """1 where a strategy sits, by game, strategy and seat; or likewise a role."""
+    codes = np.arange(len(rows.description.seat_texts[column]))
+    held: Array = (rows.of_seats(column)[:, None, :] == codes[:, None]).astype(np.float64)
+    return held
+
+
+def by_strategy(rows: Rows) -> Part:
+    """The total of the score and of each seat measure, and how many seats have one, by game, strategy and measure."""
+    values, held = rows.seats[:, :, rows.description.seat_columns.index("score") :], seats_held(rows)
+    counts = np.repeat(held.sum(axis=2, keepdims=True), values.shape[2], axis=2)
+    totals = held @ values
+    gaps = np.flatnonzero(np.isnan(np.einsum("gpm->m", totals)))  # few measures are ever empty
+    missing = np.isnan(values[:, :, gaps])
+    totals[:, :, gaps] = held @ np.where(missing, 0.0, values[:, :, gaps])
+    counts[:, :, gaps] = held @ ~missing
+    return totals, counts

@@ -1,0 +1,139 @@
+"""Running sums from which means, ratios and their variances follow, in constant memory."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.stats.estimate import UNKNOWN, Estimate
+from simcli.storage.rows import Array
+
+Labels = NDArray[np.int64]
+
+
+class Moments:
+    """Sums and products of a few quantities per game and measure, kept apart by seating.
+
+    The game is the unit. Each seating comes up equally often by design, not by chance, so only the spread within
+    a seating is noise. Game n has seating (n - 1) % cycle.
+    """
+
+    def __init__(self, cycle: int, measures: int, quantities: int = 2) -> None:
+        self._cycle = cycle
+        self._pairs = list(itertools.combinations_with_replacement(range(quantities), 2))
+        self.counts = np.zeros(cycle)
+        self.sums = np.zeros((quantities, cycle, measures))
+        self._products = np.zeros((len(self._pairs), cycle, measures))
+        self._nonzero = np.zeros((quantities // 2, cycle, measures))  # of the denominators, which are the odd ones
+        self._origin = np.full(
+            measures, np.nan
+        )  # a value of each measure, from which powers are taken without overflow
+        self._powers = np.zeros((3, measures))  # the first three, of each game's first quantity over its second
+
+    def add(self, first: int, quantities: Sequence[Array]) -> None:
+        """Each quantity is an array by game and measure, from game number `first` on."""
+        self._add_powers(*quantities[:2])
+        for games, seatings in self._laps(first, len(quantities[0])):
+            width = seatings.stop - seatings.start
+            count = (games.stop - games.start) // width
+            laps = [values[games].reshape(count, width, values.shape[1]) for values in quantities]
+            self.counts[seatings] += count
+            for index, values in enumerate(laps):
+                self.sums[index, seatings] += np.einsum("lsm->sm", values)
+            for index, values in enumerate(laps[1::2]):
+                self._nonzero[index, seatings] += np.add.reduce(values != 0, axis=0, dtype=np.int32)
+            for index, (left, right) in enumerate(self._pairs):
+                self._products[index, seatings] += np.einsum("lsm,lsm->sm", laps[left], laps[right])
+
+    def _add_powers(self, top: Array, bottom: Array) -> None:
+        counted = bottom != 0
+        values = np.divide(top, bottom, out=np.zeros(top.shape), where=counted)
+        if len(new := np.flatnonzero(np.isnan(self._origin) & counted.any(axis=0))):
+            self._origin[new] = values[counted[:, new].argmax(axis=0), new]
+        values -= np.nan_to_num(self._origin)
+        values *= counted
+        squares = values * values
+        self._powers += [values.sum(axis=0), squares.sum(axis=0), np.einsum("gm,gm->m", squares, values)]
+
+    def _size_of_rare_events(self, measure: int, games: float, variance: float) -> float:
+        """How far from a mean the games lie that are too rare to have shown their full weight.
+
+        The third moment over the second is 0 for a bell curve, and the size of the event where most games have none.
+        As far as the seating settles a measure, a rare game may also get the usual value of another seating.
+        """
+        first, second, third = (self._powers[:, measure] / games).tolist()
+        spread = second - first**2
+        if not spread > 1e-12 * second:
+            return 0.0
+        skew = (third - 3 * first * second + 2 * first**3) / spread
+        return math.sqrt(skew**2 + 4 * max(0.0, spread - variance * games))
+
+    def _laps(self, first: int, games: int) -> list[tuple[slice, slice]]:
+        """Runs of games that each go through a run of seatings, once or several times."""
+        start = (first - 1) % self._cycle
+        head = min(games, -start % self._cycle)
+        tail = (games - head) % self._cycle
+        runs = [
+            (slice(0, head), slice(start, start + head)),
+            (slice(head, games - tail), slice(0, self._cycle)),
+            (slice(games - tail, games), slice(0, tail)),
+        ]
+        return [run for run in runs if run[0].stop > run[0].start]
+
+    def total(self, measure: int, quantity: int) -> float:
+        return float(self.sums[quantity, :, measure].sum())
+
+    def nonzero(self, measure: int, quantity: int) -> float:
+        """In how many games a denominator was not 0."""
+        return float(self._nonzero[quantity // 2, :, measure].sum())
+
+    def spread(
+        self,
+        measure: int,
+        weights: Sequence[float],
+        coarse: Labels | None = None,
+        only: NDArray[np.bool_] | None = None,
+    ) -> tuple[float, float]:
+        """The variance of the total of a weighted sum of the quantities, and its degrees of freedom.
+
+        Until every seating has two games, those with the same `coarse` label are pooled. `only` picks seatings.
+        """
+        used = self.counts > 0 if only is None else (self.counts > 0) & only
+        counts = self.counts[used]
+        sums = np.asarray(weights) @ self.sums[:, used, measure]
+        factors = [weights[left] * weights[right] * (1 if left == right else 2) for left, right in self._pairs]
+        squares = np.asarray(factors) @ self._products[:, used, measure]
+        if counts.sum() < 2:
+            return math.nan, math.inf
+        if counts.min() < 2:
+            pools = np.zeros(len(counts), dtype=np.int64)
+            if coarse is not None:
+                finer = np.unique(coarse[used], return_inverse=True)[1]
+                pools = finer if np.bincount(finer, counts).min() >= 2 else pools
+            counts, sums, squares = (np.bincount(pools, values).astype(float) for values in (counts, sums, squares))
+        within = squares - sums**2 / counts
+        within[within < 1e-11 * squares] = 0.0  # rounding error
+        return float((within * counts / (counts - 1)).sum()), float((counts - 1).sum())
+
+    def ratio(
+        self, measure: int, is_rate: bool, coarse: Labels | None = None, only: NDArray[np.bool_] | None = None
+    ) -> Estimate:
+        """The total of the first quantity over that of the second. For a rate, the first is 0 to 1 in each game."""
+        picked = slice(None) if only is None else only
+        top, bottom = self.sums[:2, picked, measure].sum(axis=1).tolist()
+        games = float(self._nonzero[0, picked, measure].sum())
+        if not games:
+            return UNKNOWN
+        value = top / bottom
+        variance, freedom = self.spread(measure, [1.0, -value], coarse, only)
+        if games < 2:
+            return Estimate.of_count(top, 1).scaled(1 / bottom) if is_rate else Estimate(value, math.nan)
+        freedom = min(freedom, games - 1)
+        if is_rate:
+            return Estimate(value, variance / bottom**2, freedom, games, games / bottom)
+        size = self._size_of_rare_events(measure, games, variance / bottom**2)
+        return Estimate(value, variance / bottom**2, freedom).allowing_for(games, size)

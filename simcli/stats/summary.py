@@ -1,0 +1,175 @@
+"""What a run shows."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from simcli.plans.metadata import Description
+from simcli.stats.estimate import LEVEL, Estimate
+from simcli.stats.fairness import Fairness, judged
+from simcli.stats.tally import DISTINCT_COUNTED, Tally
+from simcli.storage.rows import Array
+from simcli.storage.totals import Totals
+
+
+@dataclass(frozen=True)
+class Median:
+    value: int
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Summary:
+    description: Description
+    games: int
+    compiled: bool
+    outcomes: dict[str, Estimate]
+    by_seat: Fairness
+    by_role: Fairness  # empty in a game without roles
+    by_team: Fairness
+    strategies: dict[str, Estimate]
+    strategy_shares: dict[str, float]  # the fair share of the seats that each held
+    in_seat: dict[str, list[Estimate]]  # by strategy and seat
+    groups: dict[str, Estimate]  # the win rates of kinds of starting hand
+    game_means: dict[str, Estimate]  # rounds, decisions and the game's own measures
+    player_means: dict[str, Estimate]  # the score and the game's own seat measures
+    strategy_means: dict[str, dict[str, Estimate]]  # the same, by strategy
+    facts: dict[str, Estimate]
+    lengths: dict[int, int]
+    distinct_games: int
+    totals: Totals
+
+    @classmethod
+    def of(cls, tally: Tally, totals: Totals, compiled: bool) -> Summary:
+        about = tally.description
+        strategies = list(enumerate(about.strategies))
+        fairness = judged(tally)
+        return cls(
+            description=about,
+            games=tally.games,
+            compiled=compiled,
+            outcomes=tally.of_kind("outcome"),
+            by_seat=fairness["seat"],
+            by_role=fairness["role"],
+            by_team=fairness["team"],
+            strategies=tally.of_kind("strategy"),
+            strategy_shares={m.subject: tally.fair_share(m) for m in tally.measures.all if m.kind == "strategy"},
+            in_seat={name: [tally.in_seat(at, seat) for seat in range(about.seats)] for at, name in strategies},
+            groups=tally.of_kind("group"),
+            game_means=tally.of_kind("game"),
+            player_means=tally.of_kind("player"),
+            strategy_means={name: tally.by_strategy(at) for at, name in strategies},
+            facts=tally.of_kind("fact"),
+            lengths=dict(sorted(tally.lengths.items())),
+            distinct_games=tally.distinct_games,
+            totals=totals,
+        )
+
+    @property
+    def seats(self) -> list[Estimate]:
+        return [each.rate for each in self.by_seat.all]
+
+    @property
+    def roles_and_teams(self) -> list[Fairness]:
+        """Those of the two that the game has."""
+        return [each for each in (self.by_role, self.by_team) if each.all]
+
+    @property
+    def outcome_counts(self) -> dict[str, int]:
+        return {name: round(rate.value * self.games) if self.games else 0 for name, rate in self.outcomes.items()}
+
+    @property
+    def fair_share(self) -> float:
+        """The share of games that somebody won, divided by the seats. With teams, it is only the seats' mean."""
+        return self.outcomes["win"].value / self.description.seats
+
+    @property
+    def repetitive(self) -> bool:
+        """Whether the games are mostly repeats of a few."""
+        return self.distinct_games < min(DISTINCT_COUNTED / 10, self.games / 2)
+
+    @property
+    def leaders(self) -> list[str]:
+        """The strategy that won most, and any whose interval overlaps its own."""
+        ranked = sorted(
+            (name for name, rate in self.strategies.items() if rate.known), key=lambda n: -self.strategies[n].value
+        )
+        return [name for name in ranked if self.strategies[name].high >= self.strategies[ranked[0]].low]
+
+    @property
+    def median_rounds(self) -> Median:
+        """With the distribution-free interval between two order statistics."""
+        rounds, reached = list(self.lengths), list(itertools.accumulate(self.lengths.values()))
+
+        def ranked(rank: int) -> float:
+            return rounds[int(np.searchsorted(reached, rank))] if 1 <= rank <= self.games else math.nan
+
+        edge = math.floor(float(special.bdtrik((1 - LEVEL) / 2, self.games, 0.5))) + 1 if self.games > 5 else 0
+        return Median(int(ranked((self.games + 1) // 2)), ranked(edge), ranked(self.games + 1 - edge))
+
+    def options(self) -> list[tuple[str, str, int, int]]:
+        """Strategy, option, and in how many decisions it was offered and taken."""
+        about, counts = self.description, self.totals.options
+        never = [0] * 2 * len(about.strategies)
+        return [
+            (strategy, option, counts.get(option, never)[2 * at], counts.get(option, never)[2 * at + 1])
+            for at, strategy in enumerate(about.strategies)
+            for option in dict.fromkeys([*about.options, *sorted(counts)])
+        ]
+
+    def by_round(self) -> list[tuple[str, int, int, dict[str, Estimate]]]:
+        """Strategy, round, how many of its players began that round, and the mean of each measure among them."""
+        about = self.description
+        sums = np.reshape(self.totals.rounds, (-1, len(about.strategies), 1 + len(about.round_measures), 3))
+        never_negative = {name for at, name in enumerate(about.round_measures, 1) if (sums[:, :, at, 0] >= 0).all()}
+        result = []
+        for at, strategy in enumerate(about.strategies):
+            for number, ((games, x, xx), *measures) in enumerate(sums[:, at].tolist(), 1):
+                means = {}
+                for name, (y, yy, xy) in zip(about.round_measures, measures, strict=True):
+                    mean = y / x if games else math.nan
+                    squares = max(0.0, yy - 2 * mean * xy + mean**2 * xx)
+                    variance = squares * games / (games - 1) / x**2 if games > 1 else math.nan
+                    # If no value is below 0, the variance over the mean is the size of a rare event.
+                    size = max(1.0, squares / y) if 0 < yy <= y * y and name in never_negative else 1.0
+                    means[name] = Estimate(mean, variance, max(1.0, games - 1)).allowing_for(games, size)
+                if games:
+                    result.append((strategy, number, int(x), means))
+        return result
+
+    def board(self) -> Array:
+        """The share of games in which each seat had each cell, by seat, row and column."""
+        board = self.description.board_map
+        assert board is not None
+        shares: Array = np.reshape(self.totals.board, (-1, len(board.rows), len(board.columns))) / self.games
+        return shares
+
+    def as_json(self) -> dict[str, Any]:
+        about = self.description
+        return {
+            "game": about.game,
+            "games": self.games,
+            "compiled": self.compiled,
+            "seed": about.seed,
+            "outcomes": self.outcome_counts,
+            "fair_share": round(self.fair_share, 12) if self.games else None,
+            "seats": [{"seat": seat, **each.as_json()} for seat, each in enumerate(self.by_seat.all, 1)],
+            "roles": [{"role": each.subject, **each.as_json()} for each in self.by_role.all],
+            "teams": [{"team": each.subject, **each.as_json()} for each in self.by_team.all],
+            "strategies": [{"strategy": name, **rate.as_json("win_rate")} for name, rate in self.strategies.items()],
+            "groups": [{"group": name, **rate.as_json("win_rate")} for name, rate in self.groups.items()],
+            "rounds": {
+                **self.game_means["rounds"].as_json("mean"),
+                "median": self.median_rounds.value if self.games else None,
+            },
+            "decisions": self.game_means["decisions"].as_json("mean"),
+            "repetitive": self.repetitive,
+            "lopsided": self.by_seat.obstacle is not None and self.by_seat.obstacle.best is not None,
+        }

@@ -1,0 +1,99 @@
+"""Everything that is known about a run's games, gathered chunk by chunk."""
+
+from __future__ import annotations
+
+import collections
+import math
+
+import numpy as np
+
+from simcli.engine.recording.recorder import GAME_COLUMNS, SEAT_COLUMNS
+from simcli.plans.metadata import Description
+from simcli.stats.estimate import Estimate
+from simcli.stats.lopsided import Openness
+from simcli.stats.measures import Measure, Measures, by_strategy
+from simcli.stats.moments import Labels, Moments
+from simcli.storage.rows import Array, Rows
+
+DISTINCT_COUNTED = 1_000  # beyond this many, games are varied enough
+
+
+class Tally:
+    def __init__(self, description: Description) -> None:
+        self.description = about = description
+        self.measures = Measures(about)
+        self.games = 0
+        self.openness = Openness(about)
+        self.lengths: collections.Counter[int] = collections.Counter()  # games by their number of rounds
+        self._moments = Moments(about.cycle, len(self.measures))
+        self._by_strategy = Moments(1, len(about.strategies) * (1 + len(about.seat_measures)))
+        self._seatings = np.full((about.cycle, about.seats), -1)
+        self._distinct: set[bytes] = set()
+
+    def add(self, rows: Rows) -> list[Array]:
+        """Returns the rows' `Measures.quantities`."""
+        of_players = by_strategy(rows)
+        quantities = self.measures.quantities(rows, of_players)
+        self.games += len(rows)
+        self.openness.add(rows)
+        self._moments.add(rows.first, quantities)
+        self._by_strategy.add(rows.first, [part.reshape(len(rows), -1) for part in of_players])
+        self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.description.cycle] = rows.of_seats("strategy")
+        lengths, counts = np.unique(rows.of_games("rounds"), return_counts=True)
+        self.lengths.update(dict(zip(lengths.astype(int).tolist(), counts.tolist(), strict=True)))
+        for game, seats in zip(rows.games, rows.seats, strict=True):
+            if len(self._distinct) >= DISTINCT_COUNTED:
+                break
+            # Who sat there is left out: the same moves with the same results are the same game.
+            self._distinct.add(
+                game[GAME_COLUMNS.index("outcome") :].tobytes()
+                + seats[:, SEAT_COLUMNS.index("strategy") + 1 :].tobytes()
+            )
+        return quantities
+
+    @property
+    def distinct_games(self) -> int:
+        """How many games differed in their moves or their rows, up to `DISTINCT_COUNTED`."""
+        return len(self._distinct)
+
+    def estimate(self, measure: Measure) -> Estimate:
+        return self._moments.ratio(self.measures.all.index(measure), measure.is_rate, self.pools(measure))
+
+    def of_kind(self, kind: str) -> dict[str, Estimate]:
+        """The estimates of one kind of measure, by subject."""
+        return {measure.subject: self.estimate(measure) for measure in self.measures.all if measure.kind == kind}
+
+    def multiple(self, rate: Measure) -> Estimate:
+        """The wins of a seat, role or team over its fair share."""
+        if self.measures.multiples:
+            return self.estimate(self.measures.multiples[rate])
+        share = next(each for each in self.measures.all if each.kind == "share" and each.index == rate.index)
+        return self.estimate(share).scaled(self.description.seats)
+
+    def fair_share(self, rate: Measure) -> float:
+        """What a win rate would be if no side were favoured. NaN if its subject never played."""
+        if not self.measures.multiples:
+            return self.of_kind("outcome")["win"].value / self.description.seats
+        fair, held = (
+            self._moments.total(self.measures.all.index(each), 1) for each in (self.measures.multiples[rate], rate)
+        )
+        return fair / held if held else math.nan
+
+    def pools(self, measure: Measure) -> Labels | None:
+        """For a short run, which seatings are alike as far as this measure goes."""
+        measure = measure.of or measure
+        if measure.kind in ("seat", "share"):
+            return self._seatings[:, measure.index]
+        if measure.kind == "strategy":
+            pools: Labels = np.unique(self._seatings == measure.index, axis=0, return_inverse=True)[1].ravel()
+            return pools
+        return None
+
+    def in_seat(self, strategy: int, seat: int) -> Estimate:
+        """A strategy's win rate in one seat."""
+        return self._moments.ratio(seat, True, only=self._seatings[:, seat] == strategy)
+
+    def by_strategy(self, strategy: int) -> dict[str, Estimate]:
+        """The mean of each seat measure, over the seats that a strategy held."""
+        names = ["score", *self.description.seat_measures]
+        return {name: self._by_strategy.ratio(strategy * len(names) + at, False) for at, name in enumerate(names)}

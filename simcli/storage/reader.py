@@ -1,0 +1,120 @@
+"""Reads a stored plan and its rows. Nothing in the folder is executed."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simcli.engine.state import OUTCOMES
+from simcli.errors import InputError
+from simcli.plans.metadata import Description
+from simcli.plans.plan import Plan
+from simcli.storage.csv_cells import csv_text, guard, unguard
+from simcli.storage.folder import GAMES, SEATS, TOTALS, Folder
+from simcli.storage.rows import BLOCK, Array, Rows
+from simcli.storage.totals import Totals
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TEXT_COLUMNS = ("outcome", "strategy")
+_OPTIONAL_TEXT = ("role", "team")
+_SEATS_HEADING = re.compile(rb"(?:\xef\xbb\xbf)?game,seat,strategy,(?:(role),)?(?:(team),)?win,")
+
+
+class StoredRun:
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        with reading(folder.path):
+            self.plan = Plan.from_stored(folder.header)
+            self.description = Description.from_stored(folder.header["description"])
+            self._begun = folder.header["complete"] or (folder.path / TOTALS).exists()
+            self.totals = Totals.from_stored(folder.read_json(TOTALS)) if self._begun else Totals()
+
+    def frame(self, name: str) -> pd.DataFrame:
+        """A whole CSV file, as far as its games are stored."""
+        if not self._begun:
+            columns = self.description.seat_columns if name == SEATS else self.description.game_columns
+            return read_frame(csv_text([columns]).encode())
+        with reading(self.folder.path / name):
+            return read_frame(self.folder.path / name, self.totals.games * (self.plan.seats if name == SEATS else 1))
+
+    def rows(self, until: int | None = None) -> Iterator[Rows]:
+        about, total = self.description, self.totals.games if until is None else until
+        games = self._arrays(GAMES, total, about.game_columns, 1, {"outcome": list(OUTCOMES)})
+        seats = self._arrays(SEATS, total, about.seat_columns, about.seats, about.seat_texts)
+        for first, of_games, of_seats in zip(range(1, total + 1, BLOCK), games, seats, strict=False):
+            yield Rows(about, first, of_games[:, 0], of_seats)
+
+    def _arrays(
+        self, name: str, total: int, columns: list[str], per_game: int, labels: dict[str, list[str]]
+    ) -> Iterator[Array]:
+        with reading(self.folder.path / name), _read_csv(self.folder.path / name, iterator=True) as reader:
+            for first in range(1, total + 1, BLOCK):
+                count = min(BLOCK, total + 1 - first)
+                frame = reader.get_chunk(count * per_game)
+                if [unguard(column) for column in frame.columns] != columns:
+                    raise ValueError("its columns differ")
+                for column, texts in labels.items():
+                    none = frame[column].isna() & (column in _OPTIONAL_TEXT)
+                    frame[column] = frame[column].map({guard(text): code for code, text in enumerate(texts)})
+                    if (frame[column].isna() & ~none).any():
+                        raise ValueError(f"it names an unknown {column}")
+                if not np.array_equal(frame["game"], np.repeat(np.arange(first, first + count), per_game)):
+                    raise ValueError("games are missing or out of order")
+                if name == SEATS and not np.array_equal(frame["seat"], np.tile(np.arange(1, per_game + 1), count)):
+                    raise ValueError("seats are out of order")
+                yield np.ascontiguousarray(frame.to_numpy(dtype=np.float64)).reshape(count, per_game, len(columns))
+
+
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns whatever a damaged or edited file causes into one clear error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except (KeyError, TypeError, ValueError, IndexError, AttributeError, StopIteration) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error) or "it ends early"
+        raise InputError(f"{path} is not as simcli wrote it: {cause}.") from None
+
+
+def read_frame(source: Path | bytes, rows: int | None = None) -> pd.DataFrame:
+    """One of simcli's CSV files. Names come back as they were typed."""
+    frame: pd.DataFrame = _read_csv(io.BytesIO(source) if isinstance(source, bytes) else source, nrows=rows)
+    if rows is not None and len(frame) < rows:
+        raise ValueError("it ends early")
+    for column in frame.columns[frame.dtypes.map(lambda dtype: dtype.kind == "O").to_numpy(dtype=bool)]:
+        guarded = {text: unguard(text) for text in frame[column].dropna().unique() if str(text).startswith("'")}
+        if guarded:
+            frame[column] = frame[column].replace(guarded)
+    return frame.rename(columns=unguard)
+
+
+def _read_csv(source: Path | io.BytesIO, **options: Any) -> Any:
+    import pandas as pd
+
+    if tuple(int(part) for part in pd.__version__.split(".")[:2]) < (3, 1):  # since then, always exact
+        options["float_precision"] = "round_trip"
+    return pd.read_csv(
+        source,
+        dtype=dict.fromkeys(_text_columns(source), str),
+        keep_default_na=False,
+        na_values=[""],
+        **options,
+    )
+
+
+def _text_columns(source: Path | io.BytesIO) -> list[str]:
+    """`role` and `team` are known by their place: elsewhere, a column of such a name is a game's own measure."""
+    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source.getvalue()) as file:
+        found = _SEATS_HEADING.match(file.readline())
+    return [*_TEXT_COLUMNS, *(name.decode() for name in (found.groups() if found else ()) if name)]

@@ -1,0 +1,121 @@
+"""Whether a stored run may be continued: what differs between its `run.json` and that of the command now typed."""
+
+from __future__ import annotations
+
+import hashlib
+import inspect
+import json
+from collections.abc import Iterator, Mapping
+from types import CodeType
+from typing import Any
+
+from simcli.plans.plan import Plan
+
+Header = Mapping[str, Any]
+
+_OPTIONS = {
+    "seed": "the seed",
+    "seats": "the number of seats",
+    "fixed_seats": "--fixed-seats",
+    "forbid": "--forbid",
+    "give": "--give",
+}
+_OF_PARTS = ("probe", "in_turn", "measured", "watched", "repeats")
+_LONGEST = 80
+
+
+def differences(then: Header, now: Header) -> list[str]:
+    """Each in words. The number of games is no difference."""
+    now = json.loads(json.dumps(now))
+    for key, noun in (("command", "the command"), ("game", "the game"), ("version", "the version of simcli")):
+        if then.get(key) != now.get(key):
+            return [_changed(noun, then.get(key), now.get(key))]
+    found = [*_of_players(then, now), *_of_code(then, now)]
+    found += _of_keys(then, now, _OPTIONS | dict(zip(_OF_PARTS, _OF_PARTS, strict=True)))
+    found += _of_keys(
+        then["rules"], now["rules"], {key: f"the rule {key}" for key in {**then["rules"], **now["rules"]}}
+    )
+    found += ["the position of --from differs"] if then["position"] != now["position"] else []
+    found += _of_keys(then.get("asked", {}), now.get("asked", {}), {key: key for key in now.get("asked", {})})
+    return list(dict.fromkeys(found))
+
+
+def _of_keys(then: Header, now: Header, nouns: Mapping[str, str]) -> list[str]:
+    """The order of a mapping counts, as that of --vary does."""
+    return [
+        _changed(noun, then.get(key), now.get(key))
+        for key, noun in nouns.items()
+        if then.get(key) != now.get(key) or (isinstance(now.get(key), dict) and [*then[key]] != [*now[key]])
+    ]
+
+
+def _of_players(then: Header, now: Header) -> Iterator[str]:
+    if (then["players"], then["mixed"]) != (now["players"], now["mixed"]):
+        before, after = ("a mix of " * each["mixed"] + ", ".join(each["players"]) for each in (then, now))
+        yield f"the players were {before}, and are now {after}"
+    yield from _of_keys(then, now, {"against": "--against"})
+    for group in ("players", "against"):
+        if then[group] == now[group]:
+            for old, new in zip(then["sources"][group], now["sources"][group], strict=True):
+                if (old["arguments"], old["source"]["name"]) != (new["arguments"], new["source"]["name"]):
+                    yield f"{new.get('file') or new['label']} was edited"
+                yield from _of_source(old["source"], new["source"])
+
+
+def _of_code(then: Header, now: Header) -> Iterator[str]:
+    yield from _of_source(then["sources"]["game"], now["sources"]["game"])
+    for name, digest in now.get("objects", {}).items():
+        if then.get("objects", {}).get(name, digest) != digest:
+            yield f"{name} was edited"
+
+
+def _of_source(then: Header, now: Header) -> Iterator[str]:
+    name = now.get("path") or now["name"]
+    for key in {**then, **now}:
+        if key not in ("name", "path", "text") and then.get(key) != now.get(key):
+            yield {
+                "kind": f"{now['name']} comes from elsewhere",
+                "sha256": f"{name} was edited",
+                "sheet_sha256": f"the sheet of cards of {name} was edited",
+            }.get(key, f"a module that {name} imports was edited")
+
+
+def _changed(noun: str, then: object, now: object) -> str:
+    return f"{noun} was {_shown(then)}, and is now {_shown(now)}"
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, dict):
+        value = [f"{key}={_shown(each)}" for key, each in value.items()]
+    text = ", ".join(map(_shown, value)) if isinstance(value, list) else "" if value is None else str(value)
+    return (text if len(text) <= _LONGEST else text[:_LONGEST] + "...") or "not given"
+
+
+def object_digests(plan: Plan) -> dict[str, str]:
+    """Of the games and strategies that came from a notebook or a script, and so have no file to hash."""
+    named = [(plan.game.name, plan.game), *((each.label, each.source) for each in plan.players + plan.against)]
+    return {
+        name: hashlib.sha256(repr(_contents(source.load())).encode()).hexdigest()
+        for name, source in named
+        if source.kind == "object"
+    }
+
+
+def _contents(value: Any) -> list[Any]:
+    """The methods of a user's class, and the plain attributes of an instance."""
+    kind = value if isinstance(value, type) else type(value)
+    own = [cls for cls in kind.__mro__ if cls.__module__.partition(".")[0] not in ("simcli", "simcli_strategies")]
+    methods = [item for cls in own for item in vars(cls).items() if inspect.isfunction(item[1])]
+    return [_plain(methods), None if value is kind else _plain(vars(value))]
+
+
+def _plain(value: Any) -> Any:
+    if inspect.isfunction(value):
+        return _plain([value.__code__, value.__defaults__])
+    if isinstance(value, CodeType):
+        return value.co_code, value.co_names, _plain(value.co_consts)
+    if isinstance(value, list | tuple | dict):
+        return [_plain(each) for each in (value.items() if isinstance(value, dict) else value)]
+    return value if isinstance(value, int | float | str) else None

@@ -1,0 +1,49 @@
+"""What a run keeps only as totals: options offered and taken, and sums by round and by cell of the board."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from simcli.running.plan_player import Chunk
+from simcli.storage.rows import Array
+
+
+@dataclass
+class Totals:
+    games: int = 0
+    options: dict[str, list[int]] = field(default_factory=dict)  # as `OptionCounter.totals`
+    rounds: list[float] = field(default_factory=list)  # as `RoundCounter.sums`
+    board: list[float] = field(default_factory=list)  # as `State.measure_board`
+    residues: list[float] = field(default_factory=list)  # what rounding took from `rounds`; empty if nothing
+
+    def add(self, chunk: Chunk) -> None:
+        self.games += chunk.count
+        for option, counts in chunk.options.items():
+            pairs = itertools.zip_longest(self.options.get(option, []), counts, fillvalue=0)
+            self.options[option] = [a + b for a, b in pairs]
+        mine, my_rest, new, new_rest = _padded(self.rounds, self.residues, chunk.rounds, chunk.residues)
+        rounds, lost = _exact_sum(mine, new)
+        rounds, residues = _exact_sum(rounds, lost + my_rest + new_rest)
+        self.rounds, self.residues = rounds.tolist(), residues.tolist() if residues.any() else []
+        self.board = np.add(*_padded(self.board, chunk.board)).tolist()
+
+    @classmethod
+    def from_stored(cls, data: dict[str, Any]) -> Totals:
+        return cls(data["games"], data["options"], data["rounds"], data["board"], data["residues"])
+
+
+def _padded(*parts: list[float] | bytes) -> list[Array]:
+    arrays = [np.frombuffer(part) if isinstance(part, bytes) else np.array(part, dtype=float) for part in parts]
+    return [np.concatenate([array, np.zeros(max(map(len, arrays)) - len(array))]) for array in arrays]
+
+
+def _exact_sum(left: Array, right: Array) -> tuple[Array, Array]:
+    """The rounded sum, and what the rounding lost (Knuth's two-sum)."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        total = left + right
+        taken = total - left
+        return total, (left - (total - taken)) + (right - taken)

@@ -1,0 +1,51 @@
+"""What the workers notice about the users' code while they play. A folder keeps it in its `run.json`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from simcli.errors import PlayError, SetUpError
+from simcli.running.plan_player import Chunk
+from simcli.storage.folder import DATA_FILES, REMEMBERING, SPOILT, Folder
+from simcli.supervision import data_files
+
+
+class Remarks:
+    def __init__(self, folder: Folder | None) -> None:
+        self._folder = folder
+        header = {} if folder is None else folder.header
+        self._home = home_of(header) if header else os.getcwd()
+        self._digests: data_files.Digests = dict(header.get(DATA_FILES, {}))
+        self.remembering: list[str] = list(header.get(REMEMBERING, []))
+
+    def add(self, chunk: Chunk) -> None:
+        """Refuses games that were played on other data than the rest."""
+        if chunk.failure is not None and chunk.failure.spoils_all:
+            if self._folder is not None:
+                self._folder.save(**{SPOILT: chunk.failure.message})
+            raise PlayError(chunk.failure.message)
+        before = dict(self._digests), self.remembering
+        for path, found in chunk.data_files.items():
+            name = data_files.name_of(path, self._home)
+            if name not in self._digests:
+                self._digests[name] = found and (data_files.digest(path) or "missing")
+            if data_files.WRITTEN in (found, self._digests[name]):
+                self._digests[name] = data_files.WRITTEN
+            elif found != self._digests[name]:
+                raise SetUpError(
+                    f"A worker has read another {path} than this run began with. Leave a data file alone while its "
+                    "game is played, and give every machine of a cluster the same one."
+                )
+        self.remembering = sorted({*self.remembering, *chunk.remembering})
+        if self._folder is not None and before != (self._digests, self.remembering):
+            self._folder.save(**{DATA_FILES: self._digests, REMEMBERING: self.remembering})
+
+
+def home_of(header: Mapping[str, Any]) -> str:
+    """The folder from which a run names its data files: that of its first Python file."""
+    sources = header["sources"]
+    listed = [sources["game"], *(each["source"] for each in (*sources["players"], *sources["against"]))]
+    path = next((each["path"] for each in listed if each.get("path")), "")
+    return os.path.dirname(os.path.abspath(os.path.expanduser(path))) if path else os.getcwd()

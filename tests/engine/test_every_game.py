@@ -1,0 +1,52 @@
+"""Every command works on every game, and shared code names none of them."""
+
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from helpers import ROOT, cli, cli_json, write
+from simcli.loading import registry
+
+GAMES = registry.games()
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("game", GAMES)
+def test_every_command(game):
+    few = ["-n", 8, "--jobs", 1]
+    rules = write("rules.toml", cli("rules", game).stdout)
+    (listed,) = json.loads(cli("list", game, "--json").stdout)["games"]
+    ran = cli_json("run", game, *few, "--rules", rules, "--forbid", listed["options"][0], "--out", "run")
+    assert [row["strategy"] for row in ran["strategies"] if "[" not in row["strategy"]] == listed["mix"]
+    assert cli_json("report", "run") == ran
+    cli("report", "run")
+    assert len(list(Path("run").glob("*.png"))) >= 5 + len(GAMES[game].about.charts)
+
+    row = pd.read_csv("run/games.csv").iloc[2]
+    assert f"{row['decisions']} decisions" in cli("replay", "run", 3, "--export", "p.json", "--at", 2).stdout
+    assert cli_json("run", game, *few, "--from", "p.json")["games"] == 8
+    cli("new", "strategy", "mine", "--game", game)
+    assert cli_json("run", game, "-n", 1, "-p", "mine.py", "--against", "default")["games"] == 1
+
+    assert len(cli_json("value", game, *few, "--card", listed["cards"][0])["cards"]) == 1
+    assert len(cli_json("sweep", game, *few, "--vary", "seats=3,4")["cells"]) == 2
+    assert cli_json("compare", game, *few, "--to", listed["presets"][1]["preset"], "--seats", listed["seats"][0])[
+        "differences"
+    ]
+
+
+def test_shared_code_names_no_game_but_the_default():
+    pattern = re.compile("|".join(name.replace("_", ".?") for name in GAMES), re.IGNORECASE)
+    shared = [path for path in (ROOT / "simcli").rglob("*.py") if "games" not in path.relative_to(ROOT).parts]
+    lines = [line for path in shared for line in path.read_text("utf-8").splitlines() if pattern.search(line)]
+    assert lines == ['DEFAULT_GAME = "wildcard"']
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_manual_names_every_strategy_and_preset(game):
+    page = (ROOT / "docs" / "games" / f"{game}.md").read_text("utf-8")
+    names = [*GAMES[game].about.mix, *list(GAMES[game].about.presets)[1:]]
+    assert [name for name in names if f"`{name}`" not in page] == []
