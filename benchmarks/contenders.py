@@ -11,13 +11,13 @@ import catanatron
 import pyspiel
 
 import simcli
-from simcli.commands.options import Delivery
+from simcli.commands.options import RunOptions
 from simcli.commands.run import command as run
-from simcli.engine.buffers import Actions
-from simcli.engine.recording.heartbeat import CELLS, Beacon
+from simcli.engine.buffers import IntBuffer
+from simcli.engine.recording.heartbeat import CELLS, Heartbeat
 from simcli.loading.players import PlayerSpecs
-from simcli.plans.options import Experiment
-from simcli.running.plan_player import Table
+from simcli.plans.options import PlanOptions
+from simcli.running.plan_player import PlanPlayer
 from simcli_strategies.search import Ismcts
 from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.ismcts import IsmctsPolicy
@@ -78,13 +78,16 @@ def catan(games: int) -> float:
 
 def engine(game: str, players: PlayerSpecs) -> Work:
     """As in a worker, a Python strategy is watched for --move-timeout."""
-    beacon = Beacon(memoryview(bytearray(8 * CELLS)).cast("q"))
-    dealer, played = Table(Experiment(game, players=players, seats=SEATS).plan(), beacon).dealer, 0
+    heartbeat = Heartbeat(memoryview(bytearray(8 * CELLS)).cast("q"))
+    match_factory, played = (
+        PlanPlayer(PlanOptions(game, players=players, seats=SEATS).plan(), heartbeat).match_factory,
+        0,
+    )
 
     def work(games: int) -> float:
         nonlocal played
         played += games  # new deals each time, so that nothing that a player remembers of a deal helps it
-        return float(dealer.play_out(played - games + 1, games))
+        return float(match_factory.play_out(played - games + 1, games))
 
     return work
 
@@ -94,8 +97,8 @@ def whole_run(game: str) -> Work:
 
     def work(games: int) -> float:
         with tempfile.TemporaryDirectory() as folder:
-            experiment = Experiment(game, games=games, players="random", seats=SEATS)
-            played = run.execute(experiment, Delivery(jobs=1, out=folder, no_plots=True))
+            experiment = PlanOptions(game, games=games, players="random", seats=SEATS)
+            played = run.execute(experiment, RunOptions(jobs=1, out=folder, no_plots=True))
         return float(played.data["decisions"]["mean"]) * games
 
     return work
@@ -110,7 +113,7 @@ def search(game: str) -> Work:
         state.apply(rng.choice(state.legal_actions()))
 
     def work(games: int) -> float:
-        policy, legal = IsmctsPolicy(Guide(loaded), 200, Ismcts.exploration), Actions()
+        policy, legal = IsmctsPolicy(Guide(loaded), 200, Ismcts.exploration), IntBuffer()
         for position in positions[::10] * games:
             position.fill_legal(legal)
             policy.choose(position.view(position.current_seat), legal)

@@ -11,8 +11,8 @@ from scipy import stats
 
 import simcli
 from simcli.adapters.openspiel.state import OWN_NUMBERS
-from simcli.engine.buffers import Actions
-from simcli.engine.game import Game
+from simcli.engine.buffers import IntBuffer
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import derive
 from simcli.loading.players import find_player
 
@@ -24,14 +24,14 @@ ROLLOUTS = 1
 MEMORY_MB = 1_000
 
 
-def points(game: Game, iterations: int, seat: int, seed: int) -> float:
+def points(game: EngineGame, iterations: int, seat: int, seed: int) -> float:
     """What `ismcts` gets from one game in this seat: 1, a half for a draw, or 0."""
     theirs = pyspiel.load_game("connect_four")
     evaluator = pyspiel.RandomRolloutEvaluator(ROLLOUTS, derive(seed, 0) % 2**31)
     bot = pyspiel.MCTSBot(theirs, evaluator, UCT_C, iterations, MEMORY_MB, True, derive(seed, 1) % 2**31, False)
     policy = find_player(f"ismcts(iterations={iterations})", game.about.name).policy(game)
-    policy.sit(derive(seed, 2))
-    state, board, legal = game.new_state(seed), theirs.new_initial_state(), Actions()
+    policy.reset(derive(seed, 2))
+    state, board, legal = game.new_state(seed), theirs.new_initial_state(), IntBuffer()
     while not state.is_over:
         state.fill_legal(legal)
         if legal.count == 1:

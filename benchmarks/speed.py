@@ -19,10 +19,10 @@ from tabulate import tabulate
 
 import contenders
 from contenders import SEATS, Work
-from simcli.commands.options import Delivery
+from simcli.commands.options import RunOptions
 from simcli.commands.run import command as run
 from simcli.compiled import is_compiled
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 from simcli.running.local.executors import usable_cores
 from simcli.running.local.linux import keep_freed_memory
 
@@ -98,8 +98,8 @@ def two_jobs(game: str, games: int) -> float:
 
     def play(jobs: int, count: int) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            delivery = Delivery(jobs=jobs, out=folder, no_plots=True, stream=io.StringIO())
-            run.execute(Experiment(game, games=count, seats=SEATS), delivery)
+            delivery = RunOptions(jobs=jobs, out=folder, no_plots=True, stream=io.StringIO())
+            run.execute(PlanOptions(game, games=count, seats=SEATS), delivery)
 
     works: list[Callable[[], object]] = [partial(play, jobs, count) for jobs in (1, 2) for count in (games, SEATS)]
     one, its_start, two, their_start = least_seconds(works, JOBS_TRIALS)

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from simcli.plans.lineup import Lineup
-from simcli.plans.metadata import Description
-from simcli.plans.options import Experiment
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import PlanOptions
 from simcli.storage.rows import Rows
 
 
@@ -14,9 +14,9 @@ class Lottery:
     """A seat wins in proportion to its weight, its strategy's, and a factor for sitting after the first strategy."""
 
     def __init__(self, seat_weights, strategy_weights, neighbour=1.0, draws=0.0, **options):
-        plan = Experiment(seats=len(seat_weights), **options).plan()
+        plan = PlanOptions(seats=len(seat_weights), **options).plan()
         bare = {"game_measures": [], "seat_measures": [], "round_measures": [], "facts": [], "charts": [], "groups": []}
-        self.description = replace(Description.of(plan), **bare)
+        self.metadata = replace(RunMetadata.of(plan), **bare)
         self.seatings = np.array(Lineup.of(plan).seatings)
         weights = np.array(seat_weights) * np.array(strategy_weights)[self.seatings]
         weights = weights * np.where(np.roll(self.seatings, 1, axis=1) == 0, neighbour, 1.0)
@@ -31,13 +31,13 @@ class Lottery:
     def rows(self, rng, games, first=1):
         index = (np.arange(games) + first - 1) % len(self.seatings)
         winner = (rng.random(games)[:, None] >= self.chances[index].cumsum(axis=1)).sum(axis=1)
-        seats = self.description.seats
+        seats = self.metadata.seats
         of_games, of_seats = np.zeros((games, 6)), np.zeros((games, seats, 6))
         of_games[:, 2] = winner == seats
         of_games[:, 3] = rng.geometric(0.1, games)
         of_seats[:, :, 2] = self.seatings[index]
         of_seats[:, :, 3] = winner[:, None] == np.arange(seats)
-        return Rows(self.description, first, of_games, of_seats)
+        return Rows(self.metadata, first, of_games, of_seats)
 
 
 class Cast:
@@ -50,7 +50,7 @@ class Cast:
     def __init__(self, seats, deck, teams=None, weights=None, shuffled=True, draws=0.0, ties=0.0, **options):
         self.lottery = Lottery([1] * seats, [1] * 4, **options)
         roles, teams = list(dict.fromkeys(card for card in deck if card)), teams or {}
-        self.description = replace(self.lottery.description, roles=roles, teams=list(teams))
+        self.metadata = replace(self.lottery.metadata, roles=roles, teams=list(teams))
         team_of = {role: team for team, members in teams.items() for role in members}
         self.roles = np.array([roles.index(card) if card else np.nan for card in deck])
         self.teams = np.array([list(teams).index(team_of[card]) if card in team_of else np.nan for card in deck])
@@ -58,7 +58,7 @@ class Cast:
         self.shuffled, self.draws, self.ties = shuffled, draws, ties
 
     def rows(self, rng, games):
-        plain, seats = self.lottery.rows(rng, games), self.description.seats
+        plain, seats = self.lottery.rows(rng, games), self.metadata.seats
         cards = np.tile(np.arange(len(self.roles)), (games, 1))
         cards = (rng.permuted(cards, axis=1) if self.shuffled else cards)[:, :seats]
         team = self.teams[cards]
@@ -71,6 +71,6 @@ class Cast:
         drawn = rng.random(games) < self.draws
         plain.games[:, 2] = drawn
         plain.seats[:, :, 3] = won / won.sum(axis=1, keepdims=True) * ~drawn[:, None]
-        named = [self.roles[cards], *([team] if self.description.teams else [])]
+        named = [self.roles[cards], *([team] if self.metadata.teams else [])]
         of_seats = np.dstack([plain.seats[:, :, :3], *named, plain.seats[:, :, 3:]])
-        return Rows(self.description, 1, plain.games, of_seats)
+        return Rows(self.metadata, 1, plain.games, of_seats)

@@ -12,14 +12,13 @@ import pytest
 
 from helpers import ROOT, cli, cli_json
 
-pytestmark = pytest.mark.compiled
 PINNED = json.loads((ROOT / "tests" / "stored" / "pinned.json").read_text())
 
 
 def numbers_only(data):
     """Sentences may be reworded, and the last digits of a float may differ between machines."""
     if isinstance(data, dict):
-        return {key: numbers_only(value) for key, value in data.items() if key != "message"}
+        return {key: numbers_only(value) for key, value in data.items() if key not in ("message", "compiled")}
     if isinstance(data, list):
         return [numbers_only(value) for value in data]
     return round(data, 6) + 0.0 if isinstance(data, float) else data

@@ -15,7 +15,7 @@ from simcli.inputs import files, names, sheets, values
 from simcli.inputs.sheets import columns
 from simcli.inputs.sheets.headers import Column, is_name_column, spelt_out
 from simcli.inputs.sheets.row import fault
-from simcli.inputs.sheets.table import Table, find_table
+from simcli.inputs.sheets.table import CardTable, find_table
 
 MAX_DECK = 100_000
 MAX_KEYS = 50_000
@@ -172,7 +172,7 @@ class Sheet:
         return f"{self.path.name} has {kinds} of card, and {total} in all, {how}"
 
 
-def _holds_numbers(column: Column, table: Table) -> bool:
+def _holds_numbers(column: Column, table: CardTable) -> bool:
     """Whether the column that names the cards is also one of numbers, as ranks are."""
     return (
         not column.mark
@@ -181,7 +181,7 @@ def _holds_numbers(column: Column, table: Table) -> bool:
     )
 
 
-def _values(column: Column, table: Table, path: Path) -> list[columns.Value]:
+def _values(column: Column, table: CardTable, path: Path) -> list[columns.Value]:
     cells = {row.line: row.cells[column.at] for row in table.rows}
     found = columns.typed(path, column.label, cells, "count" if column is table.count else column.mark)
     for line, count in zip(cells, found, strict=True) if column is table.count else ():
@@ -190,7 +190,7 @@ def _values(column: Column, table: Table, path: Path) -> list[columns.Value]:
 
 
 def _kinds(
-    table: Table, path: Path, cells: list[list[Any]], count_at: int | None
+    table: CardTable, path: Path, cells: list[list[Any]], count_at: int | None
 ) -> tuple[list[Kind], list[list[Any]]]:
     """The kinds of card, and the values of each. Rows that differ in nothing but their count are one kind."""
     rows: dict[tuple[Any, ...], list[list[Any]]] = {}

@@ -6,8 +6,8 @@ import functools
 from collections.abc import Mapping
 from typing import Any, ClassVar, SupportsIndex
 
-from simcli.engine.buffers import Actions
-from simcli.engine.game import Game
+from simcli.engine.buffers import IntBuffer
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.engine.rng import Rng
 
@@ -47,7 +47,7 @@ class Strategy:
 class CompiledStrategy(Strategy):
     """A plain class, with a docstring and parameters, over a compiled policy. Subclasses may override `choose`."""
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         """The policy that plays this strategy, with these parameters, under the game's rules."""
         raise NotImplementedError
 
@@ -55,7 +55,7 @@ class CompiledStrategy(Strategy):
         if getattr(self, "_policy_game", None) is not view.game:
             self._policy, self._policy_game = self.policy(view.game), view.game
         self._policy.rng = self.rng
-        actions = Actions()
+        actions = IntBuffer()
         for action in legal:
             actions.add(action)
         return self._policy.choose(view, actions)

@@ -21,7 +21,7 @@ from simcli.cli.playing import play
 @click.option("--strict", is_flag=True, help="Exit with status 1 if a fault is found.")
 @options.games("by --effort", " with the line-up; the rest is in proportion")
 @options.table
-@options.delivery
+@options.run_options
 def balance(game: str, effort: str, check: tuple[str, ...], strict: bool, **given: Any) -> None:
     """What is wrong with my game?"""
     from simcli.commands.balance.command import execute
@@ -48,7 +48,7 @@ def balance(game: str, effort: str, check: tuple[str, ...], strict: bool, **give
 @click.option("--trials", metavar="N", help="Sets of rules to search, before pruning the best.  [default: 96]")
 @options.games("2,000; 600 in plain Python", " in each trial")
 @options.table
-@options.delivery
+@options.run_options
 def tune(game: str, vary: tuple[str, ...], goal: tuple[str, ...], trials: str | None, **given: Any) -> None:
     """What is the smallest change that fixes it?"""
     from simcli.commands.tune.command import execute

@@ -23,7 +23,7 @@ from simcli.cli.playing import play
 @click.option("--versions", metavar="N", help="The steps of self-play, which share the trials.  [default: 4]")
 @options.games("1,500", " in each trial")
 @options.table
-@options.delivery
+@options.run_options
 def evolve(game: str, trials: str | None, self_play: bool, versions: str | None, **given: Any) -> None:
     """What is the best way to play these rules?
 

@@ -64,7 +64,7 @@ move_timeout = click.option(
     "--move-timeout", metavar="SECONDS", help="Stop if one move takes longer; 0 is no limit.  [default: 60]"
 )
 
-delivery = group(
+run_options = group(
     click.option("--jobs", metavar="N", help="Worker processes.  [default: the usable cores]"),
     click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler instead."),
     move_timeout,

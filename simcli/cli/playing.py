@@ -53,7 +53,7 @@ def _own_output() -> Iterator[TextIO]:
 @options.games(options.USUAL)
 @click.option("--precision", metavar="P", help="Play until win rates are this tight, as in 0.005; -n is then a limit.")
 @options.table
-@options.delivery
+@options.run_options
 def run(game: str | None, precision: str | None, **given: Any) -> None:
     """Who wins, from which seat, and how do games go?"""
     from simcli.commands.run.command import execute
@@ -70,7 +70,7 @@ def run(game: str | None, precision: str | None, **given: Any) -> None:
 @click.option("--card", metavar="NAME", multiple=True, help="Repeated or comma-separated.  [default: every card]")
 @options.games(options.USUAL, " for each card")
 @options.table
-@options.delivery
+@options.run_options
 def value(game: str, card: tuple[str, ...], **given: Any) -> None:
     """What is a card worth, and are my rates right?"""
     from simcli.commands.value.command import execute
@@ -84,7 +84,7 @@ def value(game: str, card: tuple[str, ...], **given: Any) -> None:
 @click.option("--cells", metavar="N", help="Of a larger grid, play a sample of this many.  [default: 200]")
 @options.games("5,000", " in each cell")
 @options.table
-@options.delivery
+@options.run_options
 def sweep(game: str, vary: tuple[str, ...], cells: str | None, **given: Any) -> None:
     """How does the game change as these rules move?"""
     from simcli.commands.sweep.command import execute
@@ -98,7 +98,7 @@ def sweep(game: str, vary: tuple[str, ...], cells: str | None, **given: Any) -> 
 @click.option("--to", metavar="PRESET|FILE", help="The whole set of rules afterwards.")
 @options.games(options.USUAL, " under each set of rules")
 @options.table
-@options.delivery
+@options.run_options
 def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) -> None:
     """Did this change make a real difference?"""
     from simcli.commands.compare.command import execute

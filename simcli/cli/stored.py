@@ -44,7 +44,7 @@ def replay(
 @options.no_plots
 def report(run: str, json: bool, no_plots: bool) -> None:
     """Draw a stored run's tables and plots again."""
-    from simcli.commands.options import Delivery
+    from simcli.commands.options import RunOptions
     from simcli.commands.report.command import execute
 
-    execute(run, Delivery(json=json, no_plots=no_plots, stream=sys.stdout))
+    execute(run, RunOptions(json=json, no_plots=no_plots, stream=sys.stdout))

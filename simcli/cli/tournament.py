@@ -38,7 +38,7 @@ _refused = options.group(
 @click.option("--from", "position", metavar="FILE", help="Start every game from this position.")
 @options.seed
 @_refused
-@options.delivery
+@options.run_options
 def tournament(game: str, **given: Any) -> None:
     """How strong is each strategy, and what beats what?"""
     from simcli.commands.tournament.command import execute

@@ -6,28 +6,28 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from simcli.engine.rule_set import RulesSource, Settings, pairs
 from simcli.inputs import names
 from simcli.loading.players import Player
-from simcli.loading.rules import RulesSource, Settings, pairs
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 from simcli.plans.plan import Plan
 from simcli.report.numbers import rule_value
 from simcli.report.shell import command_line
 
 
-def plan_words(plan: Plan, experiment: Experiment, changes: Mapping[str, Any] | None = None) -> list[str]:
+def plan_arguments(plan: Plan, options: PlanOptions, changes: Mapping[str, Any] | None = None) -> list[str]:
     """The game and the options that choose a plan's players and rules. `changes` are further keys, or `seats`."""
     changes = dict(changes or {})
-    seats_given = changes.pop("seats", experiment.seats) is not None
+    seats_given = changes.pop("seats", options.seats) is not None
     game = f"{plan.game.path}:{plan.game.name}" if plan.game.kind == "file" else plan.game.name
     words = [game, *_players("-p", () if plan.mixed else plan.players), *_players("--against", plan.against)]
     words += ["--seats", str(plan.seats)] if seats_given else []
     words += ["--fixed-seats"] if plan.fixed_seats else []
     words += [word for ban in plan.forbid for word in ("--forbid", ban)]
-    words += setting_words("--give", plan.give)
-    words += rule_words("--rules", "--set", plan.preset, experiment.rules, experiment.set, changes)
-    if experiment.position is not None:
-        words += ["--from", "POSITION.json" if isinstance(experiment.position, Mapping) else str(experiment.position)]
+    words += key_arguments("--give", plan.give)
+    words += rule_arguments("--rules", "--set", plan.preset, options.rules, options.set, changes)
+    if options.position is not None:
+        words += ["--from", "POSITION.json" if isinstance(options.position, Mapping) else str(options.position)]
     return words
 
 
@@ -50,21 +50,23 @@ def with_one_player(words: Sequence[str], plan: Plan, label: str | None) -> str 
     return command_line([*kept[:2], "-p", player.spec, "--seats", plan.seats, *kept[2:]])
 
 
-def count_words(plan: Plan) -> list[str]:
+def count_arguments(plan: Plan) -> list[str]:
     return ["-n", str(plan.games), "--seed", str(plan.seed)]
 
 
-def rule_words(source_option: str, key_option: str, preset: str, source: RulesSource, *layers: Settings) -> list[str]:
+def rule_arguments(
+    source_option: str, key_option: str, preset: str, source: RulesSource, *layers: Settings
+) -> list[str]:
     """A source of rules, and layers of keys over it. A mapping is spelt out as its preset and its keys."""
     settings: dict[str, tuple[str, Any]] = {}
     for layer in (source if isinstance(source, Mapping) else None, *layers):
         settings |= {names.fold(key): (key, value) for key, value in pairs(layer, key_option)}
     settings.pop("preset", None)
     words = [] if source is None else [source_option, preset if isinstance(source, Mapping) else str(source)]
-    return words + setting_words(key_option, dict(settings.values()))
+    return words + key_arguments(key_option, dict(settings.values()))
 
 
-def vary_words(axes: Mapping[str, Sequence[Any]]) -> list[str]:
+def vary_arguments(axes: Mapping[str, Sequence[Any]]) -> list[str]:
     def listed(axis: Sequence[Any]) -> str:
         if (
             len(axis) > 2
@@ -78,7 +80,7 @@ def vary_words(axes: Mapping[str, Sequence[Any]]) -> list[str]:
     return [word for key, axis in axes.items() for word in ("--vary", f"{key}={listed(axis)}")]
 
 
-def setting_words(option: str, settings: Mapping[str, Any]) -> list[str]:
+def key_arguments(option: str, settings: Mapping[str, Any]) -> list[str]:
     return [word for key, value in settings.items() for word in (option, f"{key}={rule_value(value)}")]
 
 

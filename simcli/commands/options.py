@@ -19,7 +19,7 @@ MOVE_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
-class Delivery:
+class RunOptions:
     jobs: int | str | None = None
     cluster: str | None = None
     move_timeout: float | str | None = None

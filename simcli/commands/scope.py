@@ -8,38 +8,38 @@ import pickle
 from collections.abc import Callable, Iterator
 from typing import Concatenate, ParamSpec, TypeVar
 
-from simcli.commands.options import Delivery
+from simcli.commands.options import RunOptions
 from simcli.inputs import files
 from simcli.plans import metadata
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 from simcli.plans.plan import Plan
 from simcli.running.local.executors import Workers
-from simcli.running.local.worker import Describing
+from simcli.running.local.worker import MetadataTask
 from simcli.supervision import data_files, global_state, hashing, watchdog
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Execute = Callable[Concatenate[Experiment, Delivery, P], T]
+Execute = Callable[Concatenate[PlanOptions, RunOptions, P], T]
 
 
 def command(execute: Execute[P, T]) -> Execute[P, T]:
     @functools.wraps(execute)
-    def scoped(experiment: Experiment, delivery: Delivery, /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        with scope(delivery):
-            return execute(experiment, delivery, *arguments, **keywords)
+    def scoped(options: PlanOptions, run_options: RunOptions, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        with scope(run_options):
+            return execute(options, run_options, *arguments, **keywords)
 
     return scoped
 
 
 @contextlib.contextmanager
-def scope(delivery: Delivery) -> Iterator[None]:
+def scope(run_options: RunOptions) -> Iterator[None]:
     global_state.forget()
     data_files.start_command()
     with contextlib.ExitStack() as stack:
         stack.enter_context(data_files.recording())
         stack.callback(files.INPUTS.reset, files.INPUTS.set([]))
-        if delivery.uses_workers:
-            stack.callback(watchdog.SECONDS.reset, watchdog.SECONDS.set(delivery.move_seconds()))
+        if run_options.uses_workers:
+            stack.callback(watchdog.SECONDS.reset, watchdog.SECONDS.set(run_options.move_seconds()))
             if not hashing.is_fixed():
                 worker = stack.enter_context(contextlib.closing(Workers(1)))
                 describe = functools.partial(_described_by, worker)
@@ -47,11 +47,11 @@ def scope(delivery: Delivery) -> Iterator[None]:
         yield
 
 
-def _described_by(worker: Workers, plan: Plan) -> metadata.Description | None:
+def _described_by(worker: Workers, plan: Plan) -> metadata.RunMetadata | None:
     """This process may order a set otherwise than the workers do, and a user's columns and options may follow a set.
 
     None if the rules failed. Describing them here then gives the error.
     """
-    (chunk,) = worker.run([Describing(pickle.dumps(plan), 1, 0, False, watchdog.SECONDS.get())])
-    described: metadata.Description | None = chunk.story
+    (chunk,) = worker.run([MetadataTask(pickle.dumps(plan), 1, 0, False, watchdog.SECONDS.get())])
+    described: metadata.RunMetadata | None = chunk.story
     return described

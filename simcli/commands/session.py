@@ -9,11 +9,11 @@ from types import TracebackType
 from typing import Any
 
 from simcli.commands.command_lines import replay_command, with_one_player
-from simcli.commands.options import Delivery
+from simcli.commands.options import RunOptions
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.inputs import files, names
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 from simcli.plans.plan import Plan
 from simcli.report.console import Console
 from simcli.report.document import Document
@@ -21,25 +21,25 @@ from simcli.report.publish import PAGE
 from simcli.report.shell import command_line, quoted
 from simcli.running.runner import FailedGameError, Runner
 from simcli.storage import output_dir
-from simcli.storage.folder import HEADER, SPOILT, TOTALS, Folder
+from simcli.storage.folder import HEADER, INVALID, TOTALS, Folder
 from simcli.storage.lock import BusyError
 from simcli.storage.resume import object_digests
 from simcli.storage.stores import FolderStore
-from simcli.storage.worker_notes import Remarks
+from simcli.storage.worker_notes import WorkerNotes
 
 BETWEEN_EQUALS = "between_equals"  # the key of a header that holds a command to run instead
 
 
-def split_options(options: Mapping[str, Any]) -> tuple[Experiment, Delivery]:
+def split_options(options: Mapping[str, Any]) -> tuple[PlanOptions, RunOptions]:
     """Sorts a command's keywords. `from_` is another name for `position`."""
     given = {"position" if key in ("from", "from_") else key: value for key, value in options.items()}
-    of_experiment, of_delivery = ([field.name for field in fields(kind)] for kind in (Experiment, Delivery))
+    of_experiment, of_delivery = ([field.name for field in fields(kind)] for kind in (PlanOptions, RunOptions))
     for key in given:
         if key not in of_experiment + of_delivery:
             raise TypeError(str(names.unknown(key, of_experiment + of_delivery, "keyword")))
     return (
-        Experiment(**{key: given[key] for key in of_experiment if key in given}),
-        Delivery(**{key: given[key] for key in of_delivery if key in given}),
+        PlanOptions(**{key: given[key] for key in of_experiment if key in given}),
+        RunOptions(**{key: given[key] for key in of_delivery if key in given}),
     )
 
 
@@ -50,7 +50,7 @@ class Session:
         self,
         command: str,
         plan: Plan,
-        delivery: Delivery,
+        run_options: RunOptions,
         words: Sequence[object],
         asked: Mapping[str, Any],
         **header: Any,
@@ -59,14 +59,14 @@ class Session:
 
         `asked` holds the command's own options, by name: a stored run is resumed only if they are the same.
         """
-        self.delivery, self._plan, self._words = delivery, plan, [command, *map(str, words)]
-        self.console = Console(delivery.stream, delivery.json, delivery.quiet)
+        self.run_options, self._plan, self._words = run_options, plan, [command, *map(str, words)]
+        self.console = Console(run_options.stream, run_options.json, run_options.quiet)
         self.repeat = command_line([command, *words])
         self.folder: Folder | None = None
-        seconds = delivery.move_seconds()
+        seconds = run_options.move_seconds()
         with contextlib.ExitStack() as stack:
-            self._executor = stack.enter_context(contextlib.closing(delivery.executor(plan)))
-            if delivery.out is not None or delivery.command_line:
+            self._executor = stack.enter_context(contextlib.closing(run_options.executor(plan)))
+            if run_options.out is not None or run_options.command_line:
                 header = {
                     "command": command,
                     "repeat": self.repeat,
@@ -75,13 +75,13 @@ class Session:
                     **header,
                 }
                 header |= {"asked": dict(asked), "objects": object_digests(plan)}
-                out = None if delivery.out is None else files.located(delivery.out)
+                out = None if run_options.out is None else files.located(run_options.out)
                 self.folder = stack.enter_context(
-                    output_dir.folder_for(header, out, delivery.resume, delivery.overwrite)
+                    output_dir.folder_for(header, out, run_options.resume, run_options.overwrite)
                 )
             stack.callback(self.console.close)
             self._held = stack.pop_all()
-        self._remarks = Remarks(self.folder)
+        self._remarks = WorkerNotes(self.folder)
         self.runner = Runner(self._executor, self.console, seconds, self._remarks.add)
 
     def __enter__(self) -> Session:
@@ -89,16 +89,18 @@ class Session:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         self._held.close()
-        if error is None or self.folder is None or self.folder.header["complete"] or SPOILT in self.folder.header:
+        if error is None or self.folder is None or self.folder.header["complete"] or INVALID in self.folder.header:
             return
         if self.console.games_stored:
             error.add_note(f"The finished games are in {self.folder.path}")
         if isinstance(error, FailedGameError) and isinstance(error.batch.store, FolderStore):
             command = replay_command(error.batch.plan, error.batch.store.folder.path, error.number)
-            timeout = "" if self.delivery.move_timeout is None else f" --move-timeout {self.delivery.move_seconds():g}"
+            timeout = (
+                "" if self.run_options.move_timeout is None else f" --move-timeout {self.run_options.move_seconds():g}"
+            )
             if command:
                 error.add_note(f"To play that game again, move by move:\n  {command}{timeout}")
-        elif self.delivery.command_line and not isinstance(error, InputError):
+        elif self.run_options.command_line and not isinstance(error, InputError):
             error.add_note(f"To go on:\n  {self.repeat} --out {quoted(str(self.folder.path))} --resume")
 
     def announce(self, title: str, setup: list[str], games: int) -> None:
@@ -119,9 +121,9 @@ class Session:
         suggest_equals(document, between_equals)
         if self.folder is not None:
             self.folder.header |= {BETWEEN_EQUALS: between_equals} if between_equals else {}
-            self.delivery.publish(document, self.folder)
+            self.run_options.publish(document, self.folder)
             self.folder.complete()
-        _show(document, data, self.folder, self.console, _files_note(self.folder, self.delivery))
+        _show(document, data, self.folder, self.console, _files_note(self.folder, self.run_options))
 
 
 def name_remembering(document: Document, data: dict[str, Any], strategies: list[str]) -> None:
@@ -140,14 +142,16 @@ def suggest_equals(document: Document, command: str | None) -> None:
         document.suggestions.insert(0, ("To play it between equals", command))
 
 
-def present(document: Document, data: dict[str, Any], folder: Folder, console: Console, delivery: Delivery) -> None:
+def present(
+    document: Document, data: dict[str, Any], folder: Folder, console: Console, run_options: RunOptions
+) -> None:
     """The results of a stored run. They are shown even where they cannot be written."""
     try:
         with output_dir.held(folder.path):
             if folder.read_json(HEADER) != folder.header:
                 raise BusyError
-            delivery.publish(document, folder)
-        note = _files_note(folder, delivery)
+            run_options.publish(document, folder)
+        note = _files_note(folder, run_options)
     except BusyError:
         note = f"Another simcli is writing to {folder.path}, so its tables and plots are left to that one."
     except OSError as error:
@@ -161,11 +165,11 @@ def _show(document: Document, data: dict[str, Any], folder: Folder | None, conso
         console.conclude(note)
 
 
-def _files_note(folder: Folder | None, delivery: Delivery) -> str:
+def _files_note(folder: Folder | None, run_options: RunOptions) -> str:
     if folder is None:
         return ""
-    page = "" if delivery.no_plots else f"\nThe findings and plots on one page: {folder.path / PAGE}"
-    lines = [f"CSV files{'' if delivery.no_plots else ' and plots'} are in {folder.path}{page}"]
+    page = "" if run_options.no_plots else f"\nThe findings and plots on one page: {folder.path / PAGE}"
+    lines = [f"CSV files{'' if run_options.no_plots else ' and plots'} are in {folder.path}{page}"]
     if folder.left_alone:
         lines.append(f"Edited since simcli wrote them, and so not replaced: {names.listing(folder.left_alone)}.")
     if folder.in_use:

@@ -9,21 +9,21 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcli.commands.command_lines import count_words
-from simcli.commands.options import Delivery
+from simcli.commands.command_lines import count_arguments
+from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.compiled import is_compiled
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.report.document import Document
 from simcli.report.shell import command_line
-from simcli.running.row_source import Lab, LiveLab, StoredLab
+from simcli.running.row_source import LiveRows, RowSource, StoredRows
 from simcli.storage.folder import Folder
 from simcli.storage.reader import reading
 
 # From the games, the description of the plan as it was typed, and the study's setting: its document and its JSON.
-Report = Callable[[Lab, Description, Mapping[str, Any]], tuple[Document, dict[str, Any]]]
+Report = Callable[[RowSource, RunMetadata, Mapping[str, Any]], tuple[Document, dict[str, Any]]]
 Setting = Callable[[], dict[str, Any]]
 SAVE_SECONDS = 1.0
 
@@ -36,7 +36,7 @@ class Study:
     plans: Mapping[str, Plan]  # by the name of their subfolder
     run_words: Mapping[str, list[str]]  # for those that `run` could play: its arguments
     setting: Mapping[str, Any]  # plain data: all that the report needs besides the games
-    heading: Callable[[Description, Mapping[str, Any]], Document]
+    heading: Callable[[RunMetadata, Mapping[str, Any]], Document]
     report: Report
     asked: Mapping[str, Any] = field(default_factory=dict)  # its own options, as for `Session`
 
@@ -62,7 +62,7 @@ class Workshop:
         self._saved = time.monotonic()
         self.plans: dict[str, Plan] = {}
         header = {"command": "run", "repeat": session.repeat, "compiled": is_compiled(), "arguments": None}
-        self.lab = LiveLab(session.runner, self.plans, session.folder, lambda name: header)
+        self.row_source = LiveRows(session.runner, self.plans, session.folder, lambda name: header)
 
     def on_plan(self, games: int) -> None:
         self.planned += games
@@ -92,32 +92,32 @@ class Workshop:
         if self._session.folder is not None and self._setting is not None:
             self._session.folder.save(setting=self._setting())
 
-    def finish(self, report: Report, about: Description) -> Studied:
+    def finish(self, report: Report, metadata: RunMetadata) -> Studied:
         assert self._setting is not None
         setting = json.loads(json.dumps(self._setting()))  # as a later report will see it
-        studied = _studied(report, self.lab, about, setting, self._session.folder)
+        studied = _studied(report, self.row_source, metadata, setting, self._session.folder)
         self._session.finish(studied.document, studied.data)
         return studied
 
 
-def execute(study: Study, delivery: Delivery) -> Studied:
-    about = Description.of(study.plan)
+def execute(study: Study, run_options: RunOptions) -> Studied:
+    metadata = RunMetadata.of(study.plan)
     setting = json.loads(json.dumps({**study.setting, "compiled": is_compiled()}))  # as a later report will see it
-    words = study.words + count_words(study.plan)
-    stored = {"setting": setting, "description": about.stored()}
-    with Session(study.command, study.plan, delivery, words, study.asked, **stored) as session:
+    words = study.words + count_arguments(study.plan)
+    stored = {"setting": setting, "description": metadata.stored()}
+    with Session(study.command, study.plan, run_options, words, study.asked, **stored) as session:
 
         def header(name: str) -> dict[str, Any]:
             arguments = study.run_words.get(name)
             repeat = (
-                session.repeat if arguments is None else command_line(["run", *arguments, *count_words(study.plan)])
+                session.repeat if arguments is None else command_line(["run", *arguments, *count_arguments(study.plan)])
             )
             return {"command": "run", "repeat": repeat, "compiled": is_compiled(), "arguments": arguments}
 
-        heading = study.heading(about, setting)
+        heading = study.heading(metadata, setting)
         session.announce(heading.title, heading.setup, sum(plan.games for plan in study.plans.values()))
-        lab = LiveLab(session.runner, study.plans, session.folder, header)
-        studied = _studied(study.report, lab, about, setting, session.folder)
+        row_source = LiveRows(session.runner, study.plans, session.folder, header)
+        studied = _studied(study.report, row_source, metadata, setting, session.folder)
         session.finish(studied.document, studied.data)
     return studied
 
@@ -125,15 +125,15 @@ def execute(study: Study, delivery: Delivery) -> Studied:
 def reopen(folder: Folder, report: Report) -> Studied:
     """Works out a stored study again, from the rows in its subfolders."""
     with reading(folder.path):
-        about = Description.from_stored(folder.header["description"])
-        studied = _studied(report, StoredLab(folder), about, folder.header["setting"], folder)
+        metadata = RunMetadata.from_stored(folder.header["description"])
+        studied = _studied(report, StoredRows(folder), metadata, folder.header["setting"], folder)
     if not folder.header["complete"]:
         studied.document.notes.insert(0, "This analysis is incomplete, and shows only the games that were finished.")
     return studied
 
 
 def _studied(
-    report: Report, lab: Lab, about: Description, setting: Mapping[str, Any], folder: Folder | None
+    report: Report, row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any], folder: Folder | None
 ) -> Studied:
-    document, data = report(lab, about, setting)
-    return Studied(document, {"game": about.game, "seed": about.seed, **data}, folder)
+    document, data = report(row_source, metadata, setting)
+    return Studied(document, {"game": metadata.game, "seed": metadata.seed, **data}, folder)

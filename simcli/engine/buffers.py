@@ -13,7 +13,7 @@ SPARSE: Final = 1 << 47  # actions from here on are numbered far apart, as by a 
 
 
 @final
-class Actions:
+class IntBuffer:
     """The actions on offer: the first `count` of `items`."""
 
     def __init__(self) -> None:
@@ -40,7 +40,7 @@ class Actions:
 
 
 @final
-class Numbers:
+class FloatBuffer:
     """Measured values, in the order of their columns: the first `count` of `items`. `MISSING` leaves a cell empty."""
 
     def __init__(self) -> None:

@@ -14,7 +14,7 @@ from simcli.engine.about import About, BoardMap
 from simcli.engine.handicap import Handicap, covers
 from simcli.engine.offers import Offer
 from simcli.engine.rng import Rng, as_seed
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.errors import InputError
 from simcli.inputs import names, values
 from simcli.inputs.fields import Fields, as_list
@@ -24,7 +24,7 @@ PORTABLE = "__simcli_portable__"
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Game:
+class EngineGame:
     """What stays the same through every game played under one set of rules."""
 
     about: ClassVar[About]
@@ -49,12 +49,12 @@ class Game:
 
     # What each game supplies.
 
-    def deal(self, rng: Rng) -> State:
-        """The set-up, before `State.begin`."""
+    def deal(self, rng: Rng) -> EngineState:
+        """The set-up, before `EngineState.begin`."""
         raise NotImplementedError
 
-    def restore(self, fields: Fields, rng: Rng) -> State:
-        """The state that a snapshot describes, before `State.begin`."""
+    def restore(self, fields: Fields, rng: Rng) -> EngineState:
+        """The state that a snapshot describes, before `EngineState.begin`."""
         raise NotImplementedError
 
     def action_name(self, action: i64) -> str:
@@ -76,19 +76,19 @@ class Game:
         """Further options and actions, which take longer to find. They are sought before a ban is refused."""
         return []
 
-    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+    def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         """What an action did, in sentences; or, with no `before`, what led up to the first decision."""
         return [] if before is None else [f"Seat {before.seat + 1}: {self.action_name(action)}."]
 
     # What every game offers.
 
-    def new_state(self, seed: SupportsIndex = 0, handicaps: Mapping[int, Handicap] | None = None) -> State:
+    def new_state(self, seed: SupportsIndex = 0, handicaps: Mapping[int, Handicap] | None = None) -> EngineState:
         """A new game, dealt from `seed`. `handicaps` maps seats to what `handicap` returned."""
         return _begun(self.deal(Rng(as_seed(seed))), handicaps)
 
     def from_snapshot(
         self, snapshot: object, seed: SupportsIndex | None = None, handicaps: Mapping[int, Handicap] | None = None
-    ) -> State:
+    ) -> EngineState:
         """The game that a snapshot describes. It meets the same chance as the original unless given a `seed`."""
         fields = Fields(snapshot)
         name = str(fields.get("game", self.about.name))
@@ -143,7 +143,7 @@ class Game:
             raise names.unknown(ban, dict.fromkeys(known), "option", hint)
         return names.find(ban, known) or ban
 
-    def _restore_handicaps(self, fields: Fields, state: State) -> None:
+    def _restore_handicaps(self, fields: Fields, state: EngineState) -> None:
         seats: int = self.seats
         bans, gifts = fields.items("forbidden", seats, [[]] * seats), fields.items("given", seats, [{}] * seats)
         for seat in range(seats):
@@ -185,7 +185,7 @@ def _chance(fields: Fields, seed: SupportsIndex | None) -> Rng:
     return rng
 
 
-def _begun(state: State, handicaps: Mapping[int, Handicap] | None) -> State:
+def _begun(state: EngineState, handicaps: Mapping[int, Handicap] | None) -> EngineState:
     if handicaps is not None:
         for seat, handicap in handicaps.items():
             state.impose(state.checked_seat(seat), handicap)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Slots
+from simcli.engine.buffers import IntBuffer, Slots
 from simcli.inputs import names
 
 if TYPE_CHECKING:
-    from simcli.engine.game import Game
+    from simcli.engine.game import EngineGame
 
 UNKNOWN: Final = 0
 ALLOWED: Final = 1
@@ -28,7 +28,7 @@ def covers(ban: str, name: str) -> bool:
 class Handicap:
     """One seat's bans and gifts. It never changes, so states share it."""
 
-    def __init__(self, game: Game, forbid: list[str], give: dict[str, int]) -> None:
+    def __init__(self, game: EngineGame, forbid: list[str], give: dict[str, int]) -> None:
         self._game: Final = game
         self.forbid: Final = tuple(forbid)
         self.give: Final = tuple(give.items())
@@ -47,7 +47,7 @@ class Handicap:
         name, option = self._game.action_name(action), self._game.options[self._game.option_of(action)]
         return any(covers(ban, name) or covers(ban, option) for ban in self.forbid)
 
-    def restrict(self, legal: Actions) -> None:
+    def restrict(self, legal: IntBuffer) -> None:
         """Removes the banned actions, unless that would leave none."""
         kept: i64 = 0
         for index in range(legal.count):

@@ -8,10 +8,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.rng import derive
-from simcli.engine.state import NOBODY, PLAYING, State
+from simcli.engine.state import NOBODY, PLAYING, EngineState
 from simcli.engine.view import View
 
 HASH_MASK: Final = 0xFF_FFFF_FFFF
@@ -21,7 +21,7 @@ HASH_MASK: Final = 0xFF_FFFF_FFFF
 class Match:
     """Asks each seat's policy for its action, and applies it."""
 
-    def __init__(self, state: State, policies: vec[Policy], legal: Actions) -> None:
+    def __init__(self, state: EngineState, policies: vec[Policy], legal: IntBuffer) -> None:
         self.state: Final = state
         self.policies: Final = policies
         self.legal: Final = legal
@@ -35,7 +35,7 @@ class Match:
         """Gives each seat its own stream of the game's seed, apart from the deal's."""
         for seat in range(self.state.game.seats):
             self.thinking = seat
-            self.policies[seat].sit(derive(seed, seat))
+            self.policies[seat].reset(derive(seed, seat))
         self.thinking = NOBODY
 
     def decide(self) -> i64:

@@ -8,7 +8,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.rng import Rng
 from simcli.engine.state import checked_action
 from simcli.engine.view import View
@@ -23,18 +23,18 @@ class Policy:
     def __init__(self) -> None:
         self.rng = Rng()
 
-    def sit(self, seed: i64) -> None:
+    def reset(self, seed: i64) -> None:
         """Starts a game. A policy that remembers anything forgets it here."""
         self.rng.reseed(seed)
 
-    def choose(self, view: View, legal: Actions) -> i64:
+    def choose(self, view: View, legal: IntBuffer) -> i64:
         """One of two or more legal actions."""
         raise NotImplementedError
 
 
 @final
 class RandomPolicy(Policy):
-    def choose(self, view: View, legal: Actions) -> i64:
+    def choose(self, view: View, legal: IntBuffer) -> i64:
         return legal.items[self.rng.below(legal.count)]
 
 
@@ -47,11 +47,11 @@ class StrategyAdapter(Policy):
         self._make: Final = make
         self._choose: Any = None
 
-    def sit(self, seed: i64) -> None:
+    def reset(self, seed: i64) -> None:
         self.rng.reseed(seed + 1)
         self._choose = self._make(Rng(seed)).choose
 
-    def choose(self, view: View, legal: Actions) -> i64:
+    def choose(self, view: View, legal: IntBuffer) -> i64:
         """A strategy that names an action which a ban has taken from it gets a random one."""
         choice = self._choose(view, _as_objects(legal))
         if isinstance(choice, str) and view.is_banned(choice):
@@ -59,7 +59,7 @@ class StrategyAdapter(Policy):
         return checked_action(view.game, choice, legal)
 
 
-def _as_objects(legal: Actions) -> list[object]:
+def _as_objects(legal: IntBuffer) -> list[object]:
     boxed, items = _BOXED, legal.items
     objects: list[object] = [None] * legal.count
     for index in range(legal.count):

@@ -71,7 +71,7 @@ class Rng:
                 product = (self.bits() >> 32) * size
         return i64(product >> 32)
 
-    def mix(self, items: vec[i64]) -> None:
+    def shuffle_vec(self, items: vec[i64]) -> None:
         """Shuffles a vector in place."""
         last = len(items) - 1
         while last > 0:

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 
 @final
-class Ledger:
+class SeatCounters:
     def __init__(self, counts: vec[i64], width: i64) -> None:
         self._width: Final = width  # entries for each seat
         self._counts: Final = counts
@@ -29,5 +29,5 @@ class Ledger:
                 total += self.get(seat, entry + offset)
         return total
 
-    def copy(self) -> Ledger:
-        return Ledger(self._counts[:], self._width)
+    def copy(self) -> SeatCounters:
+        return SeatCounters(self._counts[:], self._width)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, Final, SupportsIndex
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.handicap import Handicap
 from simcli.engine.rng import Rng
 from simcli.inputs import names
 
 if TYPE_CHECKING:
-    from simcli.engine.game import Game
+    from simcli.engine.game import EngineGame
     from simcli.engine.view import View
 
 PLAYING: Final = -1
@@ -25,10 +25,10 @@ OUTCOMES: Final = ("win", "draw", "unfinished")
 NOBODY: Final = -1
 
 
-class State:
+class EngineState:
     """A position, with everything that is hidden from the players. Seats count from 0."""
 
-    def __init__(self, game: Game, rng: Rng) -> None:
+    def __init__(self, game: EngineGame, rng: Rng) -> None:
         self.game: Final = game
         self.rng: Final = rng
         self.seat: i64 = 0  # who decides next
@@ -41,7 +41,7 @@ class State:
     def begin(self) -> None:
         """Plays on from the set-up or a snapshot, once gifts are made, to the first decision."""
 
-    def list_actions(self, legal: Actions) -> None:
+    def list_actions(self, legal: IntBuffer) -> None:
         """Adds each action of the seat to move, once."""
         raise NotImplementedError
 
@@ -49,7 +49,7 @@ class State:
         """Applies an action that is known to be legal, and plays on to the next decision."""
         raise NotImplementedError
 
-    def copy(self, rng: Rng) -> State:
+    def copy(self, rng: Rng) -> EngineState:
         """A copy of the game's own parts. `clone` adds the fields of this class."""
         raise NotImplementedError
 
@@ -90,16 +90,16 @@ class State:
         """The position as text."""
         raise NotImplementedError
 
-    def measure_game(self, row: Numbers) -> None:
+    def measure_game(self, row: FloatBuffer) -> None:
         """Adds the values of `game.game_measures`, at the end."""
 
-    def measure_seat(self, seat: i64, row: Numbers) -> None:
+    def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
         """Adds the values of `game.seat_measures`, at the end."""
 
-    def measure_round(self, seat: i64, row: Numbers) -> None:
+    def measure_round(self, seat: i64, row: FloatBuffer) -> None:
         """Adds the values of `game.round_measures`, as a round starts."""
 
-    def measure_board(self, sums: Numbers) -> None:
+    def measure_board(self, sums: FloatBuffer) -> None:
         """At the end, adds 1 to `sums.items[(seat * rows + row) * columns + column]` for each cell of a seat's."""
 
     def inventory(self) -> dict[str, int]:
@@ -108,7 +108,7 @@ class State:
 
     # The inner path, for the play loop and for search.
 
-    def fill_legal(self, legal: Actions) -> None:
+    def fill_legal(self, legal: IntBuffer) -> None:
         legal.count = 0
         self.list_actions(legal)
         if self.handicaps is not None:
@@ -150,7 +150,7 @@ class State:
                 level += 1
         return 1.0 / float(level)
 
-    def clone_with(self, rng: Rng) -> State:
+    def clone_with(self, rng: Rng) -> EngineState:
         """An independent copy that draws its chance from `rng`."""
         twin = self.copy(rng)
         twin.seat = self.seat
@@ -209,7 +209,7 @@ class State:
         return None if self.ending == PLAYING else OUTCOMES[self.ending]
 
     def legal_actions(self) -> list[int]:
-        legal = Actions()
+        legal = IntBuffer()
         if self.ending == PLAYING:
             self.fill_legal(legal)
         return legal.as_list()
@@ -221,7 +221,7 @@ class State:
         """Plays an action, given by number or by name. An illegal one raises ValueError and changes nothing."""
         if self.ending != PLAYING:
             raise ValueError("The game is over.")
-        legal = Actions()
+        legal = IntBuffer()
         self.fill_legal(legal)
         self.step(checked_action(self.game, action, legal))
 
@@ -231,7 +231,7 @@ class State:
     def scores(self) -> list[float]:
         return [self.score(seat) for seat in range(self.game.seats)]
 
-    def clone(self) -> State:
+    def clone(self) -> EngineState:
         return self.clone_with(self.rng.copy())
 
     def snapshot(self) -> dict[str, Any]:
@@ -244,7 +244,7 @@ class State:
         return restored, (self.game, self.snapshot())
 
 
-def restored(game: Game, snapshot: dict[str, Any]) -> State:
+def restored(game: EngineGame, snapshot: dict[str, Any]) -> EngineState:
     return game.from_snapshot(snapshot)
 
 
@@ -252,7 +252,7 @@ class IllegalActionError(ValueError):
     """An action that is not on offer."""
 
 
-def checked_action(game: Game, choice: Any, legal: Actions) -> i64:
+def checked_action(game: EngineGame, choice: Any, legal: IntBuffer) -> i64:
     """The legal action that a number or a name stands for."""
     if isinstance(choice, str):
         for index in range(legal.count):

@@ -9,17 +9,17 @@ from typing import Any, Final, SupportsIndex
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
-from simcli.engine.game import Game
+from simcli.engine.buffers import IntBuffer
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng, as_seed
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.inputs import names
 
 
 class View:
     """A seat's window on a game. It follows the game, and nothing that it returns can change the game."""
 
-    def __init__(self, state: State, seat: i64) -> None:
+    def __init__(self, state: EngineState, seat: i64) -> None:
         self._state: Final = state
         self.seat: Final = seat
 
@@ -29,14 +29,14 @@ class View:
         """The game's own part of a snapshot, without the secrets."""
         raise NotImplementedError
 
-    def imagine(self, rng: Rng) -> State:
+    def determinize(self, rng: Rng) -> EngineState:
         """A state that fits what the seat knows. `rng` draws the rest, and becomes the state's own generator."""
         raise NotImplementedError
 
     # The public interface.
 
     @property
-    def game(self) -> Game:
+    def game(self) -> EngineGame:
         return self._state.game
 
     @property
@@ -60,7 +60,7 @@ class View:
         state = self._state
         if state.handicaps is None or state.seat not in state.handicaps:
             return False
-        offered, legal = Actions(), state.legal_actions()
+        offered, legal = IntBuffer(), state.legal_actions()
         state.list_actions(offered)
         return names.find(name, [self.action_name(each) for each in offered.as_list() if each not in legal]) is not None
 
@@ -70,9 +70,9 @@ class View:
     def snapshot(self) -> dict[str, Any]:
         return {**self._state.public_data(), **self.data()}
 
-    def sample(self, seed: SupportsIndex) -> State:
+    def sample(self, seed: SupportsIndex) -> EngineState:
         """A whole state, drawn at random from those that fit what this seat knows."""
-        return self.imagine(Rng(as_seed(seed)))
+        return self.determinize(Rng(as_seed(seed)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle would hold the whole state."""

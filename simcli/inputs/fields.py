@@ -7,7 +7,7 @@ from typing import Any
 
 from simcli.errors import InputError
 from simcli.inputs import names, values
-from simcli.inputs.config.located import Keyed, line_of, on_line
+from simcli.inputs.config.located import LocatedDict, line_of, on_line
 
 
 class Fields:
@@ -30,7 +30,7 @@ class Fields:
 
     def line(self, key: str) -> int:
         """Where a key stands in its file, or 0."""
-        if not isinstance(self._source, Keyed):
+        if not isinstance(self._source, LocatedDict):
             return 0
         return line_of(self._source, self._typed.get(names.fold(key), ""))
 
@@ -46,7 +46,7 @@ class Fields:
         dotted = [key for key in self._dotted if key.startswith(head + ".")]
         if not dotted:
             return
-        nested, merged = self._data.get(head, {}), Keyed()
+        nested, merged = self._data.get(head, {}), LocatedDict()
         if not isinstance(nested, Mapping):
             raise _repeated(head, self.where, self.line(head), self.line(dotted[0]))
         for key, value in nested.items():

@@ -12,7 +12,7 @@ from pathlib import Path
 from simcli.errors import InputError
 from simcli.inputs import names
 from simcli.inputs.config import json_reader, toml_reader
-from simcli.inputs.config.located import Keyed, LineError
+from simcli.inputs.config.located import LineError, LocatedDict
 
 MAX_BYTES = 5_000_000
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -67,7 +67,7 @@ def read_text(path: Path, kind: str, content: bytes | None = None) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_data(path: Path, kind: str, others: str = "") -> Keyed:
+def read_data(path: Path, kind: str, others: str = "") -> LocatedDict:
     """The keys and values of a TOML or JSON file. `others` are the suffixes that the caller reads in another way."""
     text = read_text(path, kind).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     if fenced := re.fullmatch(r"(\s*+)```\w*+(\n.*\n)```\s*+", text, re.DOTALL):  # or from a chat
@@ -82,7 +82,7 @@ def read_data(path: Path, kind: str, others: str = "") -> Keyed:
         is_guess = others and not is_json and path.suffix.lower() != ".toml"
         hint = f"\nIf it is not meant to be TOML, its name must end in {others}." if is_guess else ""
         raise InputError(f"{named(path, error)}\n    {typed}".rstrip() + hint) from None
-    if not isinstance(data, Keyed):
+    if not isinstance(data, LocatedDict):
         raise InputError(f"The {kind} {path} must hold keys and values, between {{ and }}.")
     return data
 

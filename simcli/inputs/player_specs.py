@@ -111,7 +111,7 @@ def _with_point(found: re.Match[str]) -> str:
 def _argument(node: ast.expr, source: str) -> Any:
     value = _literal(node)
     is_pointed = isinstance(value, float) and values.POINTED.fullmatch(ast.get_source_segment(source, node) or "")
-    return values.Pointed(value) if is_pointed else value
+    return values.AmbiguousNumber(value) if is_pointed else value
 
 
 def _literal(node: ast.expr) -> Any:

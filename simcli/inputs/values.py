@@ -19,7 +19,7 @@ RAISED = re.compile("[²³¹⁰-₉]")  # a power or a footnote, which must not 
 POINTED = re.compile(r"[+-]?[1-9][0-9]{0,2}\.000")
 
 
-class Pointed(float):
+class AmbiguousNumber(float):
     """A number that was typed like `2.000`, which many countries read as two thousand."""
 
     def __repr__(self) -> str:
@@ -65,7 +65,7 @@ def to_whole(value: object, what: str, low: float = -math.inf, high: float = mat
     number = to_number(value, what, low, high)
     if not isinstance(number, int):
         raise InputError(f"{what} must be a whole number, not {number}.")
-    is_pointed = isinstance(value, Pointed) or (isinstance(value, str) and POINTED.fullmatch(value.strip()))
+    is_pointed = isinstance(value, AmbiguousNumber) or (isinstance(value, str) and POINTED.fullmatch(value.strip()))
     if is_pointed and low <= number * 1_000 <= high:
         raise InputError(f"{what}: '{number}.000' could mean {number}000 or {number}. Write one of those.")
     return number

@@ -8,16 +8,16 @@ import sys
 from dataclasses import replace
 from typing import Any
 
-from simcli.authoring import game as api
+from simcli.authoring.game import Game
 from simcli.authoring.strategy import Strategy
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
+from simcli.engine.rule_set import RuleSet, RulesSource
 from simcli.errors import InputError
 from simcli.inputs import files, names, values
 from simcli.loading import registry
-from simcli.loading.rules import RuleSet, RulesSource
 from simcli.loading.source import Source
 
-GameSpec = str | os.PathLike[str] | type[Game] | type[api.Game]
+GameSpec = str | os.PathLike[str] | type[EngineGame] | type[Game]
 DEFAULT_GAME = "wildcard"
 USUAL_SEATS = 4
 
@@ -30,7 +30,7 @@ def game_source(spec: GameSpec) -> Source:
 def with_sheet(source: Source) -> Source:
     """A game's sheet is read once, and then travels with its source."""
     cls = _declared_class(source)
-    if not issubclass(cls, api.Game):
+    if not issubclass(cls, Game):
         return source
     from simcli.adapters.python_game.class_loader import sheet_content
 
@@ -52,10 +52,10 @@ def _source(spec: GameSpec) -> Source:
     )
 
 
-def game_class(source: Source) -> type[Game]:
+def game_class(source: Source) -> type[EngineGame]:
     """The class that the engine plays."""
     cls = _declared_class(source)
-    if issubclass(cls, Game):
+    if issubclass(cls, EngineGame):
         return cls
     from simcli.adapters.python_game.class_loader import engine_class
 
@@ -88,7 +88,7 @@ def is_openspiel(name: str) -> bool:
     return names.fold(name.partition(":")[0]) in ("openspiel", "open_spiel") and ":" in name
 
 
-def _openspiel(name: str) -> type[Game]:
+def _openspiel(name: str) -> type[EngineGame]:
     from simcli.adapters.openspiel import openspiel_class
 
     return openspiel_class(name.partition(":")[2].strip())
@@ -106,7 +106,7 @@ def checked_seats(rules: RuleSet, seats: Any, wished: int | None = None) -> int:
     return count
 
 
-def load_game(game: GameSpec = DEFAULT_GAME, seats: int | None = None, rules: RulesSource = None) -> Game:
+def load_game(game: GameSpec = DEFAULT_GAME, seats: int | None = None, rules: RulesSource = None) -> EngineGame:
     """A game, for a number of seats. `rules` is a preset, a path, or a mapping of dotted keys."""
     cls = game_class(game_source(game))
     rule_set = RuleSet.resolve(cls.about, rules)

@@ -44,7 +44,7 @@ def bound(strategy: type[Strategy], arguments: str, label: str) -> dict[str, Any
     for name, parameter in known.items():
         if parameter.default is _Kind.empty and name not in given:
             raise InputError(f"{label} needs a value for {name}, as in {label}({name}=...).")
-    return {name: float(value) if isinstance(value, values.Pointed) else value for name, value in given.items()}
+    return {name: float(value) if isinstance(value, values.AmbiguousNumber) else value for name, value in given.items()}
 
 
 def _signature(strategy: type[Strategy]) -> list[inspect.Parameter]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simcli.authoring.strategy import CompiledStrategy, Strategy
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy, StrategyAdapter
 from simcli.engine.rng import Rng
 from simcli.errors import InputError
@@ -65,7 +65,7 @@ class Player:
 
         return make
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         """A policy for one seat."""
         make = self.maker(game.about.name)
         if self.is_compiled(game.about.name):

@@ -16,15 +16,15 @@ from importlib.metadata import entry_points
 from types import ModuleType
 from typing import Any
 
-from simcli.authoring import game as api
+from simcli.authoring.game import Game
 from simcli.authoring.strategy import Strategy
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.inputs import names
 from simcli.supervision import tracebacks
 
 WORKER = "SIMCLI_WORKER"
 Bases = type[Any] | tuple[type[Any], ...]
-GAME_BASES = (Game, api.Game)  # of the compiled engine, and of games in plain Python
+GAME_BASES = (EngineGame, Game)  # of the compiled engine, and of games in plain Python
 
 
 @functools.cache
@@ -32,12 +32,12 @@ def games() -> dict[str, type[Any]]:
     """A game whose name is taken, such as a subclass with a house rule, goes by that of its class."""
     found: dict[str, type[Any]] = {}
     for name, game in _registered("simcli.games", GAME_BASES):
-        name = name or (game.about.name if issubclass(game, Game) else _plain_name(game))
+        name = name or (game.about.name if issubclass(game, EngineGame) else _plain_name(game))
         found.setdefault(_snake_case(game.__name__) if found.get(name, game) is not game else name, game)
     return found
 
 
-def _plain_name(game: type[api.Game]) -> str:
+def _plain_name(game: type[Game]) -> str:
     from simcli.adapters.python_game.class_loader import name_of
 
     return name_of(game)

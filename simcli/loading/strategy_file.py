@@ -12,7 +12,7 @@ from typing import Any
 
 from simcli.errors import InputError
 from simcli.inputs import files, names, player_specs, values
-from simcli.inputs.config.located import Bare, line_of, on_line
+from simcli.inputs.config.located import UnquotedText, line_of, on_line
 from simcli.inputs.fields import Fields
 from simcli.loading.source import Source
 
@@ -64,9 +64,9 @@ def _meant(value: Any, what: str) -> Any:
         return [_meant(item, what) for item in value]
     if isinstance(value, dict):
         return {key: _meant(item, what) for key, item in value.items()}
-    if isinstance(value, Bare) and value.lower() in ("yes", "no"):
+    if isinstance(value, UnquotedText) and value.lower() in ("yes", "no"):
         return value.lower() == "yes"
-    return values.to_number(value, what) if isinstance(value, Bare) and values.is_number(value) else value
+    return values.to_number(value, what) if isinstance(value, UnquotedText) and values.is_number(value) else value
 
 
 def text(label: str, source: Source, game: str, given: Mapping[str, Any], notes: Mapping[str, str], at: Path) -> str:

@@ -29,39 +29,39 @@ class Lineup:
     labels: list[str]  # the rows of the strategy table, in the order first listed
     players: list[Player]  # by label
     seatings: list[Order]  # for game n, entry (n - 1) % len: the label of each seat
-    favoured: list[int]  # likewise: the seat that has the bans and gifts, or NOBODY
-    probed: list[int]  # likewise for the probe
+    focal_seats: list[int]  # likewise: the seat that has the bans and gifts, or NOBODY
+    gift_seats: list[int]  # likewise for the probe
 
     @classmethod
     def of(cls, plan: Plan) -> Lineup:
         listed = [*plan.players, *plan.against]
         orders = _orders(plan)
         rotations = 1 if plan.fixed_seats else plan.seats
-        slots, favoured, probed = [], [], []
+        slots, focal_seats, gift_seats = [], [], []
         for lap in range(plan.seats if plan.in_turn else 1):
             for number, order in enumerate(orders):
                 for turn in range(rotations):
                     slots.append(order[-turn:] + order[:-turn])
-                    favoured.append((order.index(0) + turn) % plan.seats if 0 in order else NOBODY)
-                    probed.append((number + lap + turn) % plan.seats if plan.in_turn else favoured[-1])
+                    focal_seats.append((order.index(0) + turn) % plan.seats if 0 in order else NOBODY)
+                    gift_seats.append((number + lap + turn) % plan.seats if plan.in_turn else focal_seats[-1])
 
         # A handicapped player gets a row of its own if others play the same strategy without the handicap.
         first = listed[0].label
         apart = bool(plan.forbid or plan.give)
         apart = apart and any(sum(listed[slot].label == first for slot in order) > 1 for order in orders)
-        by_label = {f"{first} [{handicap_words(plan)}]": listed[0]} if apart else {}
+        by_label = {f"{first} [{handicap_text(plan)}]": listed[0]} if apart else {}
         by_label |= {player.label: player for player in listed}
         labels = list(by_label)
         seatings = [
             tuple(
                 0 if apart and seat == marked else labels.index(listed[slot].label) for seat, slot in enumerate(order)
             )
-            for order, marked in zip(slots, favoured, strict=True)
+            for order, marked in zip(slots, focal_seats, strict=True)
         ]
-        return cls(labels, list(by_label.values()), seatings, favoured, probed)
+        return cls(labels, list(by_label.values()), seatings, focal_seats, gift_seats)
 
 
-def handicap_words(plan: Plan) -> str:
+def handicap_text(plan: Plan) -> str:
     return ", ".join(
         [*(f"+{count} {card}" for card, count in plan.give.items()), *(f"no {ban}" for ban in plan.forbid)]
     )

@@ -13,11 +13,11 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from simcli.engine.about import BoardMap, Caveat, Chart, Fact, Group
 from simcli.engine.offers import Offer
-from simcli.engine.recording.progress import WATCHED_COLUMNS
+from simcli.engine.recording.progress import PROGRESS_COLUMNS
 from simcli.engine.recording.recorder import GAME_COLUMNS, seat_columns
 from simcli.errors import InputError
 from simcli.loading.games import is_openspiel
-from simcli.plans.lineup import Lineup, handicap_words
+from simcli.plans.lineup import Lineup, handicap_text
 from simcli.plans.plan import Plan
 from simcli.storage.folder import HEADER
 
@@ -25,11 +25,11 @@ _OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "c
 _COUNTS = {"seats": 1_000, "cycle": 10_000_000, "games": math.inf, "repeats": math.inf}  # the most of each
 _types: Callable[[Any], dict[str, Any]] = functools.cache(get_type_hints)
 # While this is set, it describes the plans of games in plain Python.
-DESCRIBER: contextvars.ContextVar[Callable[[Plan], Description | None]] = contextvars.ContextVar("describer")
+DESCRIBER: contextvars.ContextVar[Callable[[Plan], RunMetadata | None]] = contextvars.ContextVar("describer")
 
 
 @dataclass(frozen=True)
-class Description:
+class RunMetadata:
     game: str
     title: str
     seats: int
@@ -65,7 +65,7 @@ class Description:
     sheet: str = ""
 
     @classmethod
-    def of(cls, plan: Plan) -> Description:
+    def of(cls, plan: Plan) -> RunMetadata:
         is_users = plan.about.plain and not is_openspiel(plan.game.name) and all(each.travels for each in plan.sources)
         if is_users and (describe := DESCRIBER.get(None)) and (described := describe(plan)):
             return described
@@ -73,7 +73,7 @@ class Description:
         about = game.about
         changed = {rule.key for rule in about.rules if plan.rules[rule.key] != rule.default}
         dealt = plan.position is None
-        description = cls(
+        metadata = cls(
             game=plan.game.name,
             title=about.title,
             seats=plan.seats,
@@ -85,7 +85,7 @@ class Description:
             mixed=plan.mixed,
             default_mix=plan.mixed and tuple(player.label for player in plan.players) == about.mix,
             fixed_seats=plan.fixed_seats,
-            handicap=handicap_words(plan),
+            handicap=handicap_text(plan),
             from_position=not dealt,
             cycle=len(lineup.seatings),
             preset=plan.preset,
@@ -108,15 +108,15 @@ class Description:
             repeats=plan.repeats,
             sheet=about.sheet(plan.rules) if about.sheet else "",
         )
-        for column in description.seat_texts:
+        for column in metadata.seat_texts:
             if column in game.seat_measures:
                 raise InputError(f"{about.title} has a measure '{column}', but seats.csv needs that name. Rename it.")
         if not plan.measured:
             none: dict[str, Any] = {key: [] for key in _OWN_MEASURES}
-            description = replace(description, **none)
+            metadata = replace(metadata, **none)
         if plan.watched:
-            description = replace(description, seat_measures=[*description.seat_measures, *WATCHED_COLUMNS])
-        return cls._of_data(json.loads(json.dumps(description.stored())))  # as a later report will see it
+            metadata = replace(metadata, seat_measures=[*metadata.seat_measures, *PROGRESS_COLUMNS])
+        return cls._of_data(json.loads(json.dumps(metadata.stored())))  # as a later report will see it
 
     @property
     def game_columns(self) -> list[str]:
@@ -136,7 +136,7 @@ class Description:
         return asdict(self)
 
     @classmethod
-    def from_stored(cls, data: dict[str, Any]) -> Description:
+    def from_stored(cls, data: dict[str, Any]) -> RunMetadata:
         """Raises `ValueError`, `KeyError` or `TypeError` if the data was damaged."""
         about = cls._of_data(data)
         wrong = [key for key, kind in _types(cls).items() if not _is_a(getattr(about, key), kind)]
@@ -147,7 +147,7 @@ class Description:
         return about
 
     @classmethod
-    def _of_data(cls, data: dict[str, Any]) -> Description:
+    def _of_data(cls, data: dict[str, Any]) -> RunMetadata:
         parts = {"facts": Fact, "caveats": Caveat, "charts": Chart, "groups": Group, "offers": Offer}
         board = {"board_map": data["board_map"] and BoardMap(**data["board_map"])}
         return cls(**{**data, **board, **{key: [kind(**item) for item in data[key]] for key, kind in parts.items()}})

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simcli.engine.about import About
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
+from simcli.engine.rule_set import RuleSet, RulesSource, Settings, pairs
 from simcli.errors import InputError
 from simcli.inputs import files, names, player_specs, values
 from simcli.inputs.fields import Fields
 from simcli.loading import registry
 from simcli.loading.games import DEFAULT_GAME, GameSpec, checked_seats, game_class, game_source, own_strategies
 from simcli.loading.players import Player, PlayerSpec, PlayerSpecs, find_player, listed
-from simcli.loading.rules import RuleSet, RulesSource, Settings, pairs
 from simcli.loading.source import Source, class_named
 from simcli.plans.plan import Plan
 from simcli.supervision import watchdog
@@ -31,7 +31,7 @@ GENERAL_MIX = ("random",)
 
 
 @dataclass(frozen=True)
-class Experiment:
+class PlanOptions:
     """The options that decide which games are played."""
 
     game: GameSpec = DEFAULT_GAME
@@ -184,7 +184,7 @@ def check_table(plan: Plan, rules: RuleSet) -> None:
         _check_position(game, plan.position)
 
 
-def _check_position(game: Game, position: Mapping[str, Any]) -> None:
+def _check_position(game: EngineGame, position: Mapping[str, Any]) -> None:
     try:
         with watchdog.limited("Listing its actions"):
             state = game.from_snapshot(position, 0)

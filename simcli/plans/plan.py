@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simcli.engine.about import About
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
+from simcli.engine.rule_set import RuleSet
 from simcli.loading.games import game_class
 from simcli.loading.players import Player
-from simcli.loading.rules import RuleSet
 from simcli.loading.source import Source
 from simcli.supervision import watchdog
 
@@ -34,14 +34,14 @@ class Plan:
     in_turn: bool = False  # the probe goes to each player in turn, not to the one listed first
     measured: bool = True  # the rows hold the game's own measures
     position: Mapping[str, Any] | None = None
-    watched: bool = False  # the rows hold what a `Watcher` saw
+    watched: bool = False  # the rows hold what a `ProgressRecorder` saw
     repeats: int = 1  # so many games in a row have the same set-up, and other chance after it
 
     @property
     def about(self) -> About:
         return game_class(self.game).about
 
-    def build_game(self) -> Game:
+    def build_game(self) -> EngineGame:
         with watchdog.limited(f"The set-up of {self.about.title}"):
             return game_class(self.game)(self.seats, self.rules)
 

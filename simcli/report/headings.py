@@ -3,48 +3,53 @@
 from __future__ import annotations
 
 from simcli.inputs import names
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.report.numbers import rule_value
 
 
-def headline(about: Description, games: int | str, with_seats: bool = True) -> str:
+def headline(metadata: RunMetadata, games: int | str, with_seats: bool = True) -> str:
     played = games if isinstance(games, str) else names.counted(games, "game")
-    return (
-        f"{about.title}: {played}, {names.counted(about.seats, 'seat') + ', ' if with_seats else ''}seed {about.seed}"
-    )
+    seats = f"{names.counted(metadata.seats, 'seat')}, " if with_seats else ""
+    return f"{metadata.title}: {played}, {seats}seed {metadata.seed}"
 
 
-def setup_lines(about: Description, with_seats: bool = True) -> list[str]:
-    lines = [f"Players: {players(about, with_seats)}.", f"Rules: {rules(about)}."]
-    if about.sheet:
-        lines.append(f"Cards: {about.sheet}.")
-    if about.handicap:
-        lines.append(f"For {about.players[0]} alone, in one seat: {about.handicap}.")
-    if about.probe:
-        lines.append(f"One player in each game starts with {about.probe}.")
-    if about.from_position:
+def setup_lines(metadata: RunMetadata, with_seats: bool = True) -> list[str]:
+    lines = [f"Players: {players(metadata, with_seats)}.", f"Rules: {rules(metadata)}."]
+    if metadata.sheet:
+        lines.append(f"Cards: {metadata.sheet}.")
+    if metadata.handicap:
+        lines.append(f"For {metadata.players[0]} alone, in one seat: {metadata.handicap}.")
+    if metadata.probe:
+        lines.append(f"One player in each game starts with {metadata.probe}.")
+    if metadata.from_position:
         lines.append("Every game starts from the same position.")
-    if len(about.strategies) == 1:
-        lines.append(f"{about.strategies[0]} only plays itself: this shows the seats and the rules, not its strength.")
+    if len(metadata.strategies) == 1:
+        lines.append(
+            f"{metadata.strategies[0]} only plays itself: this shows the seats and the rules, not its strength."
+        )
     return lines
 
 
-def players(about: Description, with_seats: bool) -> str:
-    if about.against:
-        field = about.against[0] if len(about.against) == 1 else f"an even draw from {names.listing(about.against)}"
-        who = f"{', '.join(about.players)} against {field}"
-    elif about.mixed and not about.fixed_seats:
-        who = f"{'the default' if about.default_mix else 'an even'} mix of {names.listing(about.players)}"
+def players(metadata: RunMetadata, with_seats: bool) -> str:
+    if metadata.against:
+        field = (
+            metadata.against[0]
+            if len(metadata.against) == 1
+            else f"an even draw from {names.listing(metadata.against)}"
+        )
+        who = f"{', '.join(metadata.players)} against {field}"
+    elif metadata.mixed and not metadata.fixed_seats:
+        who = f"{'the default' if metadata.default_mix else 'an even'} mix of {names.listing(metadata.players)}"
     else:
         who = ", ".join(
-            about.players[seat % len(about.players)]
-            for seat in range(about.seats if with_seats else len(about.players))
+            metadata.players[seat % len(metadata.players)]
+            for seat in range(metadata.seats if with_seats else len(metadata.players))
         )
-    if not about.fixed_seats:
+    if not metadata.fixed_seats:
         return f"{who}; each takes every seat equally often"
-    return f"{who}; {about.players[0]} always in seat 1" if about.against else f"{who}, always in this order"
+    return f"{who}; {metadata.players[0]} always in seat 1" if metadata.against else f"{who}, always in this order"
 
 
-def rules(about: Description) -> str:
-    changes = ", ".join(f"{key}={rule_value(value)}" for key, value in about.changes.items())
-    return f"{about.preset}, with {changes}" if changes else about.preset
+def rules(metadata: RunMetadata) -> str:
+    changes = ", ".join(f"{key}={rule_value(value)}" for key, value in metadata.changes.items())
+    return f"{metadata.preset}, with {changes}" if changes else metadata.preset

@@ -9,7 +9,7 @@ import textwrap
 from decimal import Decimal
 
 from simcli.engine.rule import Rule, RuleValue
-from simcli.loading.rules import RuleSet
+from simcli.engine.rule_set import RuleSet
 from simcli.report import text_width
 from simcli.storage.csv_cells import csv_text
 

@@ -10,7 +10,7 @@ import numpy as np
 from simcli.storage.rows import BLOCK, Rows
 
 
-class Feed:
+class BlockBuffer:
     def __init__(self, stored: Iterator[Rows]) -> None:
         self._stored = stored
         self._arrived: collections.deque[Rows] = collections.deque()
@@ -33,4 +33,4 @@ class Feed:
                 self._rest = rows.part(len(pieces[-1]), len(rows))
             self.taken += len(pieces[-1])
         games, seats = np.concatenate([each.games for each in pieces]), np.concatenate([each.seats for each in pieces])
-        return Rows(pieces[0].description, pieces[0].first, games, seats)
+        return Rows(pieces[0].metadata, pieces[0].first, games, seats)

@@ -12,8 +12,8 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from simcli.running.failures import Fault
-from simcli.running.plan_player import Chunk, Table
+from simcli.running.plan_player import PlanPlayer
+from simcli.storage.chunk import Chunk, GameFailure
 from simcli.supervision import global_state
 from simcli.supervision.global_state import Snapshot
 
@@ -28,7 +28,7 @@ class Inspector:
     def __init__(self) -> None:
         self._seconds_left = FREE_SECONDS
 
-    def examined(self, table: Table, chunk: Chunk, seconds: float, rebuild: Callable[[], Table]) -> Chunk:
+    def examined(self, table: PlanPlayer, chunk: Chunk, seconds: float, rebuild: Callable[[], PlanPlayer]) -> Chunk:
         """The chunk, which took `seconds`, with the strategies that remember earlier games; or a failure."""
         kept = {owner: global_state.first_seen(kind).changed() for owner, kind in table.classes.items()}
         kept[RULES] += table.own_state.changed()
@@ -41,12 +41,17 @@ class Inspector:
                 number, guilty = self._find(table, chunk, suspects, now, rebuild)
             if RULES in guilty:
                 global_state.restore_first_seen()  # or a second try in this process might find nothing left to change
-                return Chunk(chunk.first, 0, failure=Fault(_outliving(kept[RULES], number), spoils_all=True))
+                return Chunk(chunk.first, 0, failure=GameFailure(_outliving(kept[RULES], number), invalidates_run=True))
             table.remembering += guilty
         return replace(chunk, remembering=tuple(table.remembering))
 
     def _find(
-        self, table: Table, chunk: Chunk, suspects: list[str], now: dict[str, Snapshot], rebuild: Callable[[], Table]
+        self,
+        table: PlanPlayer,
+        chunk: Chunk,
+        suspects: list[str],
+        now: dict[str, Snapshot],
+        rebuild: Callable[[], PlanPlayer],
     ) -> tuple[int, list[str]]:
         """A game that earlier ones have changed, and whose code has kept what changed it."""
 

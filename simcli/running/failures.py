@@ -4,56 +4,51 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-from simcli.engine.recording.match_factory import Dealer
+from simcli.engine.recording.match_factory import MatchFactory
 from simcli.engine.state import NOBODY, IllegalActionError
 from simcli.errors import RulesError
 from simcli.loading.registry import GAME_BASES
-from simcli.running.local.crash_log import Wreck
+from simcli.running.local.crash_log import Crash
+from simcli.storage.chunk import GameFailure
 from simcli.supervision import tracebacks
 
 
-@dataclass(frozen=True)
-class Fault:
-    message: str
-    of_rules: bool = False  # and not of a strategy or the machine
-    spoils_all: bool = False  # the games before it cannot be trusted either
-
-
-class Blame:
-    def __init__(self, dealer: Dealer, labels: list[str]) -> None:
-        self._dealer = dealer
+class FailureReporter:
+    def __init__(self, match_factory: MatchFactory, labels: list[str]) -> None:
+        self._match_factory = match_factory
         self._labels = labels
 
-    def for_error(self, number: int, seat: int, error: BaseException) -> Fault:
+    def for_error(self, number: int, seat: int, error: BaseException) -> GameFailure:
         """`seat` is the one that was thinking, or NOBODY."""
         frames = tracebacks.users_frames(error)
         cause = tracebacks.describe_error(error)
         owners = [frame.f_locals.get("self") for frame, _ in frames]
         if seat != NOBODY and (isinstance(error, RulesError) or any(isinstance(each, GAME_BASES) for each in owners)):
             label = self._label(number, seat)
-            return Fault(f"The rules failed in {self._game(number)}, while {label} was looking ahead: {cause}", True)
+            return GameFailure(
+                f"The rules failed in {self._game(number)}, while {label} was looking ahead: {cause}", True
+            )
         if seat != NOBODY and isinstance(error, IllegalActionError) and not frames:
-            cause = str(error) + _last_return(lambda: self._dealer.play_out(number, 1))
+            cause = str(error) + _last_return(lambda: self._match_factory.play_out(number, 1))
         return self._fault(number, seat, cause)
 
-    def for_wreck(self, wreck: Wreck) -> Fault:
-        return self._fault(wreck.place.game, wreck.place.seat, wreck.cause + tracebacks.line_in_dump(wreck.stack))
+    def for_wreck(self, crash: Crash) -> GameFailure:
+        return self._fault(crash.place.game, crash.place.seat, crash.cause + tracebacks.line_in_dump(crash.stack))
 
-    def _fault(self, number: int, seat: int, cause: str) -> Fault:
+    def _fault(self, number: int, seat: int, cause: str) -> GameFailure:
         if seat == NOBODY:
-            return Fault(f"The rules failed in {self._game(number)}: {cause}", True)
-        where = f"game {number}, in seat {seat + 1} (seed {self._dealer.seed_of(number)})"
-        return Fault(f"The strategy {self._label(number, seat)} failed in {where}: {cause}")
+            return GameFailure(f"The rules failed in {self._game(number)}: {cause}", True)
+        where = f"game {number}, in seat {seat + 1} (seed {self._match_factory.seed_of(number)})"
+        return GameFailure(f"The strategy {self._label(number, seat)} failed in {where}: {cause}")
 
     def _game(self, number: int) -> str:
-        return f"game {number} (seed {self._dealer.seed_of(number)})"
+        return f"game {number} (seed {self._match_factory.seed_of(number)})"
 
     def _label(self, number: int, seat: int) -> str:
-        return self._labels[self._dealer.seating_of(number).players[seat]]
+        return self._labels[self._match_factory.seating_of(number).players[seat]]
 
 
 def _last_return(play: Callable[[], object]) -> str:

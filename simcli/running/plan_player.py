@@ -6,50 +6,30 @@ import collections
 import functools
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
 
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.handicap import Handicap
 from simcli.engine.recording.csv_rows import csv_rows
-from simcli.engine.recording.heartbeat import Beacon, Signalled
-from simcli.engine.recording.match_factory import Dealer, Seating
-from simcli.engine.recording.progress import WATCHED_COLUMNS
+from simcli.engine.recording.heartbeat import Heartbeat, MonitoredPolicy
+from simcli.engine.recording.match_factory import MatchFactory, Seating
+from simcli.engine.recording.progress import PROGRESS_COLUMNS
 from simcli.engine.recording.recorder import GAME_COLUMNS, Recorder, seat_columns
 from simcli.engine.state import OUTCOMES
 from simcli.plans.lineup import NOBODY, Lineup
 from simcli.plans.plan import Plan
-from simcli.running.failures import Blame, Fault
+from simcli.running.failures import FailureReporter
+from simcli.storage.chunk import Chunk, GameFailure
 from simcli.storage.csv_cells import csv_text
 from simcli.supervision import global_state, watchdog
 
 
-@dataclass(frozen=True)
-class Chunk:
-    """Some finished games, in order."""
-
-    first: int
-    count: int
-    games: bytes = b""  # the rows, as doubles
-    seats: bytes = b""
-    games_csv: bytes = b""  # the same as text, if it was asked for
-    seats_csv: bytes = b""
-    options: dict[str, list[int]] = field(default_factory=dict)
-    rounds: bytes = b""  # doubles, as are the next two
-    residues: bytes = b""
-    board: bytes = b""
-    failure: Fault | None = None  # why the game after these could not be played
-    story: Any = None  # of a game that was to be told; or whatever else the task was to find out
-    remembering: tuple[str, ...] = ()  # the players whose play depends on their earlier games
-    data_files: dict[str, str] = field(default_factory=dict)  # the digest of each that the users' code has opened
-
-
-class Table:
-    def __init__(self, plan: Plan, beacon: Beacon | None = None) -> None:
+class PlanPlayer:
+    def __init__(self, plan: Plan, heartbeat: Heartbeat | None = None) -> None:
         """The beacon follows only games that could hang: it would slow the others down."""
         self.plan = plan
         self.games_asked = 0
-        self._beacon = beacon = beacon if runs_python(plan) or is_slow(plan) else None
+        self._heartbeat = heartbeat = heartbeat if runs_python(plan) or is_slow(plan) else None
         self.game = game = plan.build_game()
         self.lineup = lineup = Lineup.of(plan)
         strategies = {player.label: player.strategy(game.about.name) for player in lineup.players}
@@ -65,38 +45,40 @@ class Table:
                 policies = [[player.policy(game) for _ in range(plan.seats)] for player in lineup.players]
         finally:
             self.own_state.restore()
-        if beacon is not None:
-            policies = [[Signalled(policy, seat, beacon) for seat, policy in enumerate(own)] for own in policies]
+        if heartbeat is not None:
+            policies = [
+                [MonitoredPolicy(policy, seat, heartbeat) for seat, policy in enumerate(own)] for own in policies
+            ]
         handicaps = functools.cache(functools.partial(_handicaps, plan, game))
         seatings = [
             Seating(list(seating), [policies[player][seat] for seat, player in enumerate(seating)], handicaps(*marked))
-            for seating, *marked in zip(lineup.seatings, lineup.favoured, lineup.probed, strict=True)
+            for seating, *marked in zip(lineup.seatings, lineup.focal_seats, lineup.gift_seats, strict=True)
         ]
         position = None if plan.position is None else dict(plan.position)
         self._seed_globals = _global_seeder() if runs_python(plan) else None
-        before_game = self._before_game if beacon or self._seed_globals else None
-        self.dealer = Dealer(game, seatings, plan.seed, position, before_game, plan.repeats)
-        self.blame = Blame(self.dealer, lineup.labels)
+        before_game = self._before_game if heartbeat or self._seed_globals else None
+        self.match_factory = MatchFactory(game, seatings, plan.seed, position, before_game, plan.repeats)
+        self.blame = FailureReporter(self.match_factory, lineup.labels)
         self._measured, self._watched = plan.measured, plan.watched
         own = (game.game_measures, game.seat_measures) if plan.measured else ([], [])
         self._game_labels = _labels([*GAME_COLUMNS, *own[0]], {"outcome": list(OUTCOMES)})
         texts = {"strategy": lineup.labels, "role": game.roles, "team": game.teams}
         self._seat_labels = _labels(
-            seat_columns(game.roles, game.teams, [*own[1], *WATCHED_COLUMNS * plan.watched]), texts
+            seat_columns(game.roles, game.teams, [*own[1], *PROGRESS_COLUMNS * plan.watched]), texts
         )
 
     def _before_game(self, number: int, seed: int) -> None:
-        if self._beacon is not None:
-            self._beacon.start(number)
+        if self._heartbeat is not None:
+            self._heartbeat.start(number)
         if self._seed_globals is not None:
             self._seed_globals(seed)
 
     def rest(self) -> None:
-        if self._beacon is not None:
-            self._beacon.rest()
+        if self._heartbeat is not None:
+            self._heartbeat.rest()
 
     def recorder(self) -> Recorder:
-        return Recorder(self.dealer, len(self.lineup.labels), self._measured, self._watched)
+        return Recorder(self.match_factory, len(self.lineup.labels), self._measured, self._watched)
 
     def play(self, first: int, count: int, with_csv: bool) -> Chunk:
         """Plays games from number `first`. If one fails, the chunk holds those before it, and the reason."""
@@ -104,7 +86,7 @@ class Table:
         try:
             recorder.play(first, count)
         except BaseException as error:
-            if isinstance(error, KeyboardInterrupt) and self._beacon is None:  # no Ctrl-C reaches a worker
+            if isinstance(error, KeyboardInterrupt) and self._heartbeat is None:  # no Ctrl-C reaches a worker
                 raise
             failure = self.failure(first, recorder, error)
             earlier = self.play(first, recorder.finished, with_csv)  # again, as the totals hold part of the failed game
@@ -113,7 +95,7 @@ class Table:
             self.rest()
         return self.chunk(first, recorder, with_csv)
 
-    def failure(self, first: int, recorder: Recorder, error: BaseException) -> Fault:
+    def failure(self, first: int, recorder: Recorder, error: BaseException) -> GameFailure:
         seat = NOBODY if recorder.match is None else recorder.match.thinking
         return self.blame.for_error(first + recorder.finished, seat, error)
 
@@ -132,12 +114,12 @@ class Table:
         )
 
 
-def _handicaps(plan: Plan, game: Game, favoured: int, probed: int) -> dict[int, Handicap] | None:
+def _handicaps(plan: Plan, game: EngineGame, focal_seats: int, gift_seats: int) -> dict[int, Handicap] | None:
     handicaps = {}
-    for seat in {favoured, probed} - {NOBODY}:
-        gifts = collections.Counter(plan.give if seat == favoured else {})
-        gifts.update(plan.probe if seat == probed else {})
-        bans = list(plan.forbid) if seat == favoured else []
+    for seat in {focal_seats, gift_seats} - {NOBODY}:
+        gifts = collections.Counter(plan.give if seat == focal_seats else {})
+        gifts.update(plan.probe if seat == gift_seats else {})
+        bans = list(plan.forbid) if seat == focal_seats else []
         if bans or gifts:
             handicaps[seat] = Handicap(game, bans, dict(gifts))
     return dict(sorted(handicaps.items())) or None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 from simcli.errors import InputError
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.running.runner import Batch, Runner
 from simcli.storage.folder import Folder
@@ -16,20 +16,20 @@ from simcli.storage.stores import FolderStore
 from simcli.storage.totals import Totals
 
 
-class Lab(Protocol):
+class RowSource(Protocol):
     """Plans by name. Each name is also that of the subfolder in which the plan is stored."""
 
-    def together(self, names: Sequence[str]) -> Iterator[list[Rows]]:
+    def paired(self, names: Sequence[str]) -> Iterator[list[Rows]]:
         """The same games of each plan, step by step."""
 
-    def in_turn(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
+    def sequential(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
         """All the games of one plan after another."""
 
     def totals(self, name: str) -> Totals:
         """What has been counted of a plan's games so far."""
 
 
-class LiveLab:
+class LiveRows:
     def __init__(
         self, runner: Runner, plans: Mapping[str, Plan], folder: Folder | None, header: Callable[[str], dict[str, Any]]
     ) -> None:
@@ -41,16 +41,16 @@ class LiveLab:
         self._totals: dict[str, Totals] = {}
         self._parts: dict[str, Folder] = {}
 
-    def together(self, names: Sequence[str]) -> Iterator[list[Rows]]:
-        yield from self._runner.play_together([self._start(name) for name in names])
+    def paired(self, names: Sequence[str]) -> Iterator[list[Rows]]:
+        yield from self._runner.play_paired([self._start(name) for name in names])
         for name in names:
             self._mark_complete(name)
 
-    def in_turn(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
+    def sequential(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
         waiting = list(reversed(names))
-        for batch, rows in self._runner.play_in_turn(map(self._start, names), len(names)):
+        for batch, rows in self._runner.play_sequential(map(self._start, names), len(names)):
             name = waiting[-1]
-            if batch.feed.taken == batch.plan.games:
+            if batch.buffer.taken == batch.plan.games:
                 self._mark_complete(waiting.pop())
             yield name, rows
 
@@ -59,7 +59,7 @@ class LiveLab:
 
     def _start(self, name: str) -> Batch:
         plan = self._plans[name]
-        about, store = Description.of(plan), None
+        about, store = RunMetadata.of(plan), None
         if self._folder is not None:
             header = {**self._header(name), **plan.stored(), "description": about.stored()}
             self._parts[name] = self._folder.make_part(name, header)
@@ -73,19 +73,19 @@ class LiveLab:
             self._parts.pop(name).complete()
 
 
-class StoredLab:
+class StoredRows:
     """Of an interrupted analysis, it offers the games that all plans share, or the plans that were finished."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._runs = {name: StoredRun(Folder.open(folder.path / name)) for name in folder.parts()}
 
-    def together(self, names: Sequence[str]) -> Iterator[list[Rows]]:
+    def paired(self, names: Sequence[str]) -> Iterator[list[Rows]]:
         runs = self._found(names)
         games = min(run.totals.games for run in runs.values()) if len(runs) == len(names) else 0
         return map(list, zip(*(run.rows(games) for run in runs.values()), strict=True))
 
-    def in_turn(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
+    def sequential(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
         for name, run in self._found(names).items():
             if run.totals.games == run.plan.games:
                 yield from ((name, rows) for rows in run.rows())

@@ -11,13 +11,13 @@ from typing import Protocol, TypeVar
 
 from simcli.compiled import is_compiled
 from simcli.errors import PlayError, SetUpError
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
-from simcli.running.block_buffer import Feed
-from simcli.running.failures import Fault
+from simcli.running.block_buffer import BlockBuffer
 from simcli.running.local.executors import Executor
 from simcli.running.local.worker import Task
-from simcli.running.plan_player import Chunk, is_slow, runs_python
+from simcli.running.plan_player import is_slow, runs_python
+from simcli.storage.chunk import Chunk, GameFailure
 from simcli.storage.rows import Rows
 from simcli.storage.stores import FolderStore, Store
 from simcli.storage.totals import Totals
@@ -33,12 +33,12 @@ PROOF = 12  # stored games that a resumed run plays again, to see that they stil
 class Batch:
     """A plan, and what has been played of it."""
 
-    def __init__(self, plan: Plan, description: Description, store: Store | None = None) -> None:
+    def __init__(self, plan: Plan, metadata: RunMetadata, store: Store | None = None) -> None:
         self.plan = plan
-        self.description = description
+        self.metadata = metadata
         self.store = store
         self.totals = store.kept if isinstance(store, FolderStore) else Totals()
-        self.feed = Feed(store.kept_rows if isinstance(store, FolderStore) else iter(()))
+        self.buffer = BlockBuffer(store.kept_rows if isinstance(store, FolderStore) else iter(()))
         self.unproven = self.totals.games  # stored games, of which none has been played again yet
         self.pickled_plan = pickle.dumps(plan)
 
@@ -54,7 +54,7 @@ Work = tuple[Batch, int, int]  # with the first game and the count
 
 
 class FailedGameError(PlayError):
-    def __init__(self, fault: Fault, batch: Batch, number: int) -> None:
+    def __init__(self, fault: GameFailure, batch: Batch, number: int) -> None:
         super().__init__(fault.message)
         self.of_rules = fault.of_rules
         self.batch = batch
@@ -71,20 +71,20 @@ class Runner:
         self._progress = progress
         self._move_timeout = move_timeout
 
-    def play_together(self, batches: Sequence[Batch], until: int | None = None) -> Generator[list[Rows], None, None]:
+    def play_paired(self, batches: Sequence[Batch], until: int | None = None) -> Generator[list[Rows], None, None]:
         """Plays plans side by side, on to game `until` or to their last: each step yields the same games of each."""
         last = batches[0].plan.games if until is None else until
-        feed = batches[0].feed
+        buffer = batches[0].buffer
 
         def ready() -> Iterator[list[Rows]]:
-            while feed.taken < (end := feed.block_end(last)) <= min(batch.totals.games for batch in batches):
+            while buffer.taken < (end := buffer.block_end(last)) <= min(batch.totals.games for batch in batches):
                 if any(batch.unproven for batch in batches):
                     return
-                yield [batch.feed.take(end) for batch in batches]
+                yield [batch.buffer.take(end) for batch in batches]
 
         return self._perform(_work(batches, last, len(batches), gently=True), ready)
 
-    def play_in_turn(self, batches: Iterable[Batch], count: int) -> Generator[tuple[Batch, Rows], None, None]:
+    def play_sequential(self, batches: Iterable[Batch], count: int) -> Generator[tuple[Batch, Rows], None, None]:
         """Plays `count` plans one after another, without a pause between them."""
         started: collections.deque[Batch] = collections.deque()
 
@@ -95,11 +95,11 @@ class Runner:
 
         def ready() -> Iterator[tuple[Batch, Rows]]:
             while started and not (batch := started[0]).unproven:
-                if (end := batch.feed.block_end(batch.plan.games)) > batch.totals.games:
+                if (end := batch.buffer.block_end(batch.plan.games)) > batch.totals.games:
                     return
                 if end == batch.plan.games:
                     started.popleft()
-                yield batch, batch.feed.take(end)
+                yield batch, batch.buffer.take(end)
 
         return self._perform(work(), ready)
 
@@ -129,7 +129,7 @@ class Runner:
         if batch.store is not None:
             batch.store.add(chunk, batch.totals)
         self._progress.advance(chunk.count)
-        batch.feed.add(Rows.of(chunk, batch.description))
+        batch.buffer.add(Rows.of(chunk, batch.metadata))
 
     def _prove(self, batch: Batch, chunk: Chunk) -> None:
         assert isinstance(batch.store, FolderStore)

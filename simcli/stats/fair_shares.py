@@ -13,11 +13,11 @@ from simcli.storage.rows import Array, Rows
 
 class Sides:
     def __init__(self, rows: Rows) -> None:
-        about = rows.description
-        alone = np.broadcast_to(len(about.teams) + np.arange(about.seats), (len(rows), about.seats))
-        side = np.where(np.isnan(rows.of_seats("team")), alone, rows.of_seats("team")) if about.teams else alone
-        members = side[:, None, :] == np.arange(len(about.teams) + about.seats)[:, None]  # by game, side and seat
-        self._teams = len(about.teams)
+        metadata = rows.metadata
+        alone = np.broadcast_to(len(metadata.teams) + np.arange(metadata.seats), (len(rows), metadata.seats))
+        side = np.where(np.isnan(rows.of_seats("team")), alone, rows.of_seats("team")) if metadata.teams else alone
+        members = side[:, None, :] == np.arange(len(metadata.teams) + metadata.seats)[:, None]  # by game, side and seat
+        self._teams = len(metadata.teams)
         self._side = side.astype(np.int64)
         self._sizes = members.sum(axis=2)
         self._won = (members & (rows.of_seats("win")[:, None, :] > 0)).any(axis=2)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from simcli.stats.estimate import Estimate, holm, json_number
 from simcli.stats.lopsided import Obstacle
-from simcli.stats.measures import MATTERS
+from simcli.stats.measures import MIN_RATE_GAP
 from simcli.stats.tally import Tally
 
 KINDS = ("seat", "role", "team")
@@ -30,9 +30,9 @@ class Advantage:
     @property
     def verdict(self) -> str:
         """`above` or `below` its fair share, by enough to matter; `fair`, or as good as; or `inconclusive`."""
-        if self.significant and abs(self.gap) >= MATTERS:
+        if self.significant and abs(self.gap) >= MIN_RATE_GAP:
             return "above" if self.gap > 0 else "below"
-        close = self.fair_share - MATTERS <= self.rate.low and self.rate.high <= self.fair_share + MATTERS
+        close = self.fair_share - MIN_RATE_GAP <= self.rate.low and self.rate.high <= self.fair_share + MIN_RATE_GAP
         return "fair" if self.multiple.known and close and self.could_differ else "inconclusive"
 
     def as_json(self) -> dict[str, float | None]:
@@ -71,7 +71,7 @@ def judged(tally: Tally) -> dict[str, Fairness]:
     measures = [each for each in tally.measures.all if each.kind in KINDS]
     found = [Advantage(m.subject, tally.estimate(m), tally.fair_share(m), tally.multiple(m)) for m in measures]
     clear = holm([each.multiple.p_value(1.0) for each in found])
-    obstacle = tally.openness.for_sides
+    obstacle = tally.lopsidedness.for_sides
     by_kind = {kind: Fairness(kind, [], obstacle) for kind in KINDS}
     for measure, each, significant in zip(measures, found, clear, strict=True):
         by_kind[measure.kind].all.append(replace(each, significant=significant, could_differ=obstacle is None))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.storage.rows import Rows
 
 LOPSIDED = 0.4  # of the variance of wins, explained by who plays. At two seats, one player then wins 82%.
@@ -33,24 +33,24 @@ class Obstacle:
         return f"These games cannot show {what}, because {self.reason}. {self.remedy}"
 
 
-class Openness:
+class Lopsidedness:
     """Sums of each seat's win, less an even share of it, by seating."""
 
-    def __init__(self, about: Description) -> None:
-        self._about = about
-        self._seatings = np.full((about.cycle, about.seats), -1)
-        self._sums = np.zeros((about.cycle, about.seats))
-        self._won = np.zeros(about.cycle)
+    def __init__(self, metadata: RunMetadata) -> None:
+        self._metadata = metadata
+        self._seatings = np.full((metadata.cycle, metadata.seats), -1)
+        self._sums = np.zeros((metadata.cycle, metadata.seats))
+        self._won = np.zeros(metadata.cycle)
         self._squares = 0.0
         self._games = 0
 
     def add(self, rows: Rows) -> None:
-        index, wins = (np.arange(len(rows)) + rows.first - 1) % self._about.cycle, rows.of_seats("win")
+        index, wins = (np.arange(len(rows)) + rows.first - 1) % self._metadata.cycle, rows.of_seats("win")
         surplus = wins - wins.mean(axis=1, keepdims=True)
         self._seatings[index] = rows.of_seats("strategy")
-        for seat in range(self._about.seats):
-            self._sums[:, seat] += np.bincount(index, surplus[:, seat], self._about.cycle)
-        self._won += np.bincount(index, wins.any(axis=1), self._about.cycle)
+        for seat in range(self._metadata.seats):
+            self._sums[:, seat] += np.bincount(index, surplus[:, seat], self._metadata.cycle)
+        self._won += np.bincount(index, wins.any(axis=1), self._metadata.cycle)
         self._squares += float(np.square(surplus).sum())
         self._games += len(rows)
         vars(self).pop("for_sides", None)
@@ -63,15 +63,15 @@ class Openness:
         if self._explained_by_players() < LOPSIDED:
             return None
         played = self._won > 0
-        held, games = self._seatings[played].ravel(), np.repeat(self._won[played], self._about.seats)
+        held, games = self._seatings[played].ravel(), np.repeat(self._won[played], self._metadata.seats)
         surplus = np.bincount(held, self._sums[played].ravel()) / np.maximum(np.bincount(held, games), 1)
-        best = self._about.strategies[int(surplus.argmax())]
+        best = self._metadata.strategies[int(surplus.argmax())]
         return Obstacle(f"the players are so unequal that {best} mostly wins whatever else happens", EQUALS, best)
 
     @property
     def for_cards(self) -> Obstacle | None:
         """The same for a card or an option, whose effect is also hidden if one seat nearly always wins."""
-        seats, won = self._about.seats, self._won.sum()
+        seats, won = self._metadata.seats, self._won.sum()
         shares = self._sums.sum(axis=0) / max(won, 1) + 1 / seats
         if self.for_sides is None and seats > 1 and shares.max() > ONE_SEAT:
             return Obstacle(f"seat {int(shares.argmax()) + 1} wins nearly every game", "Even out the seats first.")
@@ -80,9 +80,9 @@ class Openness:
     def _explained_by_players(self) -> float:
         """The adjusted R squared of a seat's win on the players, in order from that seat, in games that were won."""
         played = self._won > 0
-        if self._squares < 1e-9 or len(self._about.strategies) == 1:
+        if self._squares < 1e-9 or len(self._metadata.strategies) == 1:
             return 0.0
-        seatings, seats = self._seatings[played], self._about.seats
+        seatings, seats = self._seatings[played], self._metadata.seats
         from_each_seat = np.stack([np.roll(seatings, -seat, axis=1) for seat in range(seats)], axis=1)
         groups = np.unique(from_each_seat.reshape(-1, seats), axis=0, return_inverse=True)[1].ravel()
         sums, counts = (

@@ -8,12 +8,12 @@ import numpy as np
 
 from simcli.engine.recording.recorder import GAME_COLUMNS
 from simcli.engine.state import OUTCOMES, WIN
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.stats.fair_shares import Sides
 from simcli.storage.rows import Array, Rows
 
-MATTERS = 0.03  # a gap in a rate that is smaller than this is no finding
-MEAN_MATTERS = 0.1  # nor a change in a mean of less than this share of it, or than this much
+MIN_RATE_GAP = 0.03  # a gap in a rate that is smaller than this is no finding
+MIN_MEAN_GAP = 0.1  # nor a change in a mean of less than this share of it, or than this much
 
 Part = tuple[Array, Array]  # numerators and denominators, by game and measure
 
@@ -56,32 +56,35 @@ class Measure:
 
     def matters(self, size: float) -> float:
         """The smallest change that matters, in a measure of about this size."""
-        return MATTERS if self.is_rate else max(MEAN_MATTERS * abs(size), MEAN_MATTERS)
+        return MIN_RATE_GAP if self.is_rate else max(MIN_MEAN_GAP * abs(size), MIN_MEAN_GAP)
 
 
 class Measures:
-    def __init__(self, description: Description) -> None:
-        self._about = about = description
-        seats = range(about.seats)
+    def __init__(self, metadata: RunMetadata) -> None:
+        self._metadata = metadata
+        seats = range(metadata.seats)
         self.all = [
             *(Measure(f"seat {seat + 1} win_rate", "seat", f"seat {seat + 1}", seat) for seat in seats),
             *(Measure(f"seat {seat + 1} share_of_wins", "share", f"seat {seat + 1}", seat) for seat in seats),
-            *_roles_and_teams(about),
-            *(Measure(f"{label} win_rate", "strategy", label, index) for index, label in enumerate(about.strategies)),
-            *(Measure(f"{group.name} win_rate", "group", group.name) for group in about.groups),
+            *_roles_and_teams(metadata),
+            *(
+                Measure(f"{label} win_rate", "strategy", label, index)
+                for index, label in enumerate(metadata.strategies)
+            ),
+            *(Measure(f"{group.name} win_rate", "group", group.name) for group in metadata.groups),
             *(
                 Measure(f"{outcome}_rate" if outcome != "win" else "decided_rate", "outcome", outcome)
                 for outcome in OUTCOMES
             ),
-            *(Measure(f"{fact.measure}_rate", "fact", fact.measure, games=fact.games) for fact in about.facts),
-            *(Measure(name, "game", name) for name in ("rounds", "decisions", *about.game_measures)),
-            *(Measure(f"{name} per player", "player", name) for name in ("score", *about.seat_measures)),
+            *(Measure(f"{fact.measure}_rate", "fact", fact.measure, games=fact.games) for fact in metadata.facts),
+            *(Measure(name, "game", name) for name in ("rounds", "decisions", *metadata.game_measures)),
+            *(Measure(f"{name} per player", "player", name) for name in ("score", *metadata.seat_measures)),
         ]
         # Without roles or teams, every fair share is the same, and the seats' shares of the wins say it all.
         self.multiples = {
             each: Measure(each.multiple_name, "multiple", each.label, of=each)
             for each in self.all
-            if each.is_win_rate and (about.roles or about.teams)
+            if each.is_win_rate and (metadata.roles or metadata.teams)
         }
         self.all += self.multiples.values()
 
@@ -91,7 +94,7 @@ class Measures:
     def quantities(self, rows: Rows, of_players: Part | None = None) -> list[Array]:
         """The numerators and the denominators, by game and measure. `of_players` is `by_strategy(rows)`, if at hand."""
         wins, outcome = rows.of_seats("win"), rows.of_games("outcome")[:, None]
-        facts = [rows.of_games(fact.measure)[:, None] > 0 for fact in self._about.facts]
+        facts = [rows.of_games(fact.measure)[:, None] > 0 for fact in self._metadata.facts]
         of_game = np.hstack(
             [rows.of_games("rounds")[:, None], rows.of_games("decisions")[:, None], rows.games[:, len(GAME_COLUMNS) :]]
         )
@@ -114,12 +117,12 @@ class Measures:
 
     def _win_rates(self, rows: Rows) -> tuple[list[Part], list[Part]]:
         """The win rates that follow the seats' own; and the multiples, which start with the seats'."""
-        about, wins = self._about, rows.of_seats("win")
+        metadata, wins = self._metadata, rows.of_seats("win")
         held: list[Array] = [seats_held(rows)]
-        for group in about.groups:
+        for group in metadata.groups:
             values = rows.of_seats(group.measure)[:, None, :]
             held.append(((values >= group.low) & (values <= group.high)).astype(np.float64))
-        if about.roles:
+        if metadata.roles:
             held.insert(0, seats_held(rows, "role"))
         rates = [(np.einsum("gps,gs->gp", each, wins), each.sum(axis=2)) for each in held]
         if not self.multiples:
@@ -128,17 +131,17 @@ class Measures:
         fair = sides.fair_wins()
         multiples = [(won, np.einsum("gps,gs->gp", each, fair)) for (won, _), each in zip(rates, held, strict=True)]
         won, played, team_fair = sides.of_teams()
-        after_roles = 1 if about.roles else 0
+        after_roles = 1 if metadata.roles else 0
         rates.insert(after_roles, (won, played))
         multiples.insert(after_roles, (won, team_fair))
         return rates, [(wins, fair), *multiples]
 
 
-def _roles_and_teams(about: Description) -> list[Measure]:
-    taken = {*about.strategies, *(group.name for group in about.groups)}
-    taken |= {f"seat {seat + 1}" for seat in range(about.seats)}
+def _roles_and_teams(metadata: RunMetadata) -> list[Measure]:
+    taken = {*metadata.strategies, *(group.name for group in metadata.groups)}
+    taken |= {f"seat {seat + 1}" for seat in range(metadata.seats)}
     measures = []
-    for kind, subjects in (("role", about.roles), ("team", about.teams)):
+    for kind, subjects in (("role", metadata.roles), ("team", metadata.teams)):
         for subject in subjects:
             label = subject
             while label in taken:
@@ -150,14 +153,14 @@ def _roles_and_teams(about: Description) -> list[Measure]:
 
 def seats_held(rows: Rows, column: str = "strategy") -> Array:
     """1 where a strategy sits, by game, strategy and seat; or likewise a role."""
-    codes = np.arange(len(rows.description.seat_texts[column]))
+    codes = np.arange(len(rows.metadata.seat_texts[column]))
     held: Array = (rows.of_seats(column)[:, None, :] == codes[:, None]).astype(np.float64)
     return held
 
 
 def by_strategy(rows: Rows) -> Part:
     """The total of the score and of each seat measure, and how many seats have one, by game, strategy and measure."""
-    values, held = rows.seats[:, :, rows.description.seat_columns.index("score") :], seats_held(rows)
+    values, held = rows.seats[:, :, rows.metadata.seat_columns.index("score") :], seats_held(rows)
     counts = np.repeat(held.sum(axis=2, keepdims=True), values.shape[2], axis=2)
     totals = held @ values
     gaps = np.flatnonzero(np.isnan(np.einsum("gpm->m", totals)))  # few measures are ever empty

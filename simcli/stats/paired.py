@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 from simcli.stats.estimate import UNKNOWN, Estimate, holm, holm_levels
-from simcli.stats.measures import MATTERS, seats_held
+from simcli.stats.measures import MIN_RATE_GAP, seats_held
 from simcli.stats.moments import Moments
 from simcli.storage.rows import Array, Rows
 
@@ -29,8 +29,8 @@ class Lead:
     def verdict(self) -> str:
         if self.significant:
             way = "ahead" if self.lead.value > 0 else "behind"
-            return way if abs(self.lead.value) >= MATTERS else f"slightly {way}"
-        return "level" if self.lead.low >= -MATTERS and self.lead.high <= MATTERS else "inconclusive"
+            return way if abs(self.lead.value) >= MIN_RATE_GAP else f"slightly {way}"
+        return "level" if self.lead.low >= -MIN_RATE_GAP and self.lead.high <= MIN_RATE_GAP else "inconclusive"
 
 
 class Pairs:
@@ -67,20 +67,20 @@ def wins_and_seats(rows: Rows, strategies: Sequence[int]) -> list[Array]:
     return [(held * rows.of_seats("win")[:, None, :]).sum(axis=2), held.sum(axis=2)]
 
 
-def win_rates(lab: Lab, names: Sequence[str]) -> dict[str, Estimate]:
+def win_rates(row_source: RowSource, names: Sequence[str]) -> dict[str, Estimate]:
     """That of the first player of each plan."""
     sums: dict[str, Moments] = {}
-    for name, rows in lab.in_turn(names):
+    for name, rows in row_source.sequential(names):
         if name not in sums:
-            sums[name] = Moments(rows.description.cycle, 1)
+            sums[name] = Moments(rows.metadata.cycle, 1)
         sums[name].add(rows.first, wins_and_seats(rows, [0]))
     return {name: moments.ratio(0, True) for name, moments in sums.items()}
 
 
 def at_its_tables(pairs: Pairs | None, rows: Rows) -> Pairs:
     """Adds rows to the comparison of the first player with each of the others."""
-    others = rows.description.strategies[1:]
-    pairs = pairs or Pairs(rows.description.cycle, others)
+    others = rows.metadata.strategies[1:]
+    pairs = pairs or Pairs(rows.metadata.cycle, others)
     pairs.add(rows.first, wins_and_seats(rows, [0] * len(others)), wins_and_seats(rows, range(1, len(others) + 1)))
     return pairs
 

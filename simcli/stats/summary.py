@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import LEVEL, Estimate
 from simcli.stats.fairness import Fairness, judged
 from simcli.stats.tally import DISTINCT_COUNTED, Tally
@@ -27,7 +27,7 @@ class Median:
 
 @dataclass(frozen=True)
 class Summary:
-    description: Description
+    metadata: RunMetadata
     games: int
     compiled: bool
     outcomes: dict[str, Estimate]
@@ -48,11 +48,11 @@ class Summary:
 
     @classmethod
     def of(cls, tally: Tally, totals: Totals, compiled: bool) -> Summary:
-        about = tally.description
-        strategies = list(enumerate(about.strategies))
+        metadata = tally.metadata
+        strategies = list(enumerate(metadata.strategies))
         fairness = judged(tally)
         return cls(
-            description=about,
+            metadata=metadata,
             games=tally.games,
             compiled=compiled,
             outcomes=tally.of_kind("outcome"),
@@ -61,7 +61,7 @@ class Summary:
             by_team=fairness["team"],
             strategies=tally.of_kind("strategy"),
             strategy_shares={m.subject: tally.fair_share(m) for m in tally.measures.all if m.kind == "strategy"},
-            in_seat={name: [tally.in_seat(at, seat) for seat in range(about.seats)] for at, name in strategies},
+            in_seat={name: [tally.in_seat(at, seat) for seat in range(metadata.seats)] for at, name in strategies},
             groups=tally.of_kind("group"),
             game_means=tally.of_kind("game"),
             player_means=tally.of_kind("player"),
@@ -88,7 +88,7 @@ class Summary:
     @property
     def fair_share(self) -> float:
         """The share of games that somebody won, divided by the seats. With teams, it is only the seats' mean."""
-        return self.outcomes["win"].value / self.description.seats
+        return self.outcomes["win"].value / self.metadata.seats
 
     @property
     def repetitive(self) -> bool:
@@ -116,24 +116,24 @@ class Summary:
 
     def options(self) -> list[tuple[str, str, int, int]]:
         """Strategy, option, and in how many decisions it was offered and taken."""
-        about, counts = self.description, self.totals.options
-        never = [0] * 2 * len(about.strategies)
+        metadata, counts = self.metadata, self.totals.options
+        never = [0] * 2 * len(metadata.strategies)
         return [
             (strategy, option, counts.get(option, never)[2 * at], counts.get(option, never)[2 * at + 1])
-            for at, strategy in enumerate(about.strategies)
-            for option in dict.fromkeys([*about.options, *sorted(counts)])
+            for at, strategy in enumerate(metadata.strategies)
+            for option in dict.fromkeys([*metadata.options, *sorted(counts)])
         ]
 
     def by_round(self) -> list[tuple[str, int, int, dict[str, Estimate]]]:
         """Strategy, round, how many of its players began that round, and the mean of each measure among them."""
-        about = self.description
-        sums = np.reshape(self.totals.rounds, (-1, len(about.strategies), 1 + len(about.round_measures), 3))
-        never_negative = {name for at, name in enumerate(about.round_measures, 1) if (sums[:, :, at, 0] >= 0).all()}
+        metadata = self.metadata
+        sums = np.reshape(self.totals.rounds, (-1, len(metadata.strategies), 1 + len(metadata.round_measures), 3))
+        never_negative = {name for at, name in enumerate(metadata.round_measures, 1) if (sums[:, :, at, 0] >= 0).all()}
         result = []
-        for at, strategy in enumerate(about.strategies):
+        for at, strategy in enumerate(metadata.strategies):
             for number, ((games, x, xx), *measures) in enumerate(sums[:, at].tolist(), 1):
                 means = {}
-                for name, (y, yy, xy) in zip(about.round_measures, measures, strict=True):
+                for name, (y, yy, xy) in zip(metadata.round_measures, measures, strict=True):
                     mean = y / x if games else math.nan
                     squares = max(0.0, yy - 2 * mean * xy + mean**2 * xx)
                     variance = squares * games / (games - 1) / x**2 if games > 1 else math.nan
@@ -146,18 +146,18 @@ class Summary:
 
     def board(self) -> Array:
         """The share of games in which each seat had each cell, by seat, row and column."""
-        board = self.description.board_map
+        board = self.metadata.board_map
         assert board is not None
         shares: Array = np.reshape(self.totals.board, (-1, len(board.rows), len(board.columns))) / self.games
         return shares
 
     def as_json(self) -> dict[str, Any]:
-        about = self.description
+        metadata = self.metadata
         return {
-            "game": about.game,
+            "game": metadata.game,
             "games": self.games,
             "compiled": self.compiled,
-            "seed": about.seed,
+            "seed": metadata.seed,
             "outcomes": self.outcome_counts,
             "fair_share": round(self.fair_share, 12) if self.games else None,
             "seats": [{"seat": seat, **each.as_json()} for seat, each in enumerate(self.by_seat.all, 1)],

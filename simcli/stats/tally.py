@@ -8,9 +8,9 @@ import math
 import numpy as np
 
 from simcli.engine.recording.recorder import GAME_COLUMNS, SEAT_COLUMNS
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import Estimate
-from simcli.stats.lopsided import Openness
+from simcli.stats.lopsided import Lopsidedness
 from simcli.stats.measures import Measure, Measures, by_strategy
 from simcli.stats.moments import Labels, Moments
 from simcli.storage.rows import Array, Rows
@@ -19,15 +19,15 @@ DISTINCT_COUNTED = 1_000  # beyond this many, games are varied enough
 
 
 class Tally:
-    def __init__(self, description: Description) -> None:
-        self.description = about = description
-        self.measures = Measures(about)
+    def __init__(self, metadata: RunMetadata) -> None:
+        self.metadata = metadata
+        self.measures = Measures(metadata)
         self.games = 0
-        self.openness = Openness(about)
+        self.lopsidedness = Lopsidedness(metadata)
         self.lengths: collections.Counter[int] = collections.Counter()  # games by their number of rounds
-        self._moments = Moments(about.cycle, len(self.measures))
-        self._by_strategy = Moments(1, len(about.strategies) * (1 + len(about.seat_measures)))
-        self._seatings = np.full((about.cycle, about.seats), -1)
+        self._moments = Moments(metadata.cycle, len(self.measures))
+        self._by_strategy = Moments(1, len(metadata.strategies) * (1 + len(metadata.seat_measures)))
+        self._seatings = np.full((metadata.cycle, metadata.seats), -1)
         self._distinct: set[bytes] = set()
 
     def add(self, rows: Rows) -> list[Array]:
@@ -35,10 +35,10 @@ class Tally:
         of_players = by_strategy(rows)
         quantities = self.measures.quantities(rows, of_players)
         self.games += len(rows)
-        self.openness.add(rows)
+        self.lopsidedness.add(rows)
         self._moments.add(rows.first, quantities)
         self._by_strategy.add(rows.first, [part.reshape(len(rows), -1) for part in of_players])
-        self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.description.cycle] = rows.of_seats("strategy")
+        self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.metadata.cycle] = rows.of_seats("strategy")
         lengths, counts = np.unique(rows.of_games("rounds"), return_counts=True)
         self.lengths.update(dict(zip(lengths.astype(int).tolist(), counts.tolist(), strict=True)))
         for game, seats in zip(rows.games, rows.seats, strict=True):
@@ -68,12 +68,12 @@ class Tally:
         if self.measures.multiples:
             return self.estimate(self.measures.multiples[rate])
         share = next(each for each in self.measures.all if each.kind == "share" and each.index == rate.index)
-        return self.estimate(share).scaled(self.description.seats)
+        return self.estimate(share).scaled(self.metadata.seats)
 
     def fair_share(self, rate: Measure) -> float:
         """What a win rate would be if no side were favoured. NaN if its subject never played."""
         if not self.measures.multiples:
-            return self.of_kind("outcome")["win"].value / self.description.seats
+            return self.of_kind("outcome")["win"].value / self.metadata.seats
         fair, held = (
             self._moments.total(self.measures.all.index(each), 1) for each in (self.measures.multiples[rate], rate)
         )
@@ -95,5 +95,5 @@ class Tally:
 
     def by_strategy(self, strategy: int) -> dict[str, Estimate]:
         """The mean of each seat measure, over the seats that a strategy held."""
-        names = ["score", *self.description.seat_measures]
+        names = ["score", *self.metadata.seat_measures]
         return {name: self._by_strategy.ratio(strategy * len(names) + at, False) for at, name in enumerate(names)}

@@ -28,7 +28,7 @@ TOTALS = "totals.json"
 USUAL_FILES = (GAMES, SEATS, TOTALS, "actions.csv", "rounds.csv", "summary.csv", "report.html")
 # Keys of the header that outlast a resume, besides its files.
 DIGESTS, DATA_FILES, REMEMBERING, EXPORTS = _LASTING = "sha256", "data_files", "remembering", "exports"
-SPOILT = "spoilt"  # the key under which a header says why its games must not be used
+INVALID = "spoilt"  # the key under which a header says why its games must not be used
 _GROWING = (GAMES, SEATS, TOTALS)  # these have no digests, as `totals.json` holds the others' checksums
 _PAUSES = (0.01, 0.03, 0.1)  # seconds to wait for another program to close a file
 _CLOCK_SECONDS = 2.0  # how exactly an archive keeps the time of a file

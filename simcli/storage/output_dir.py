@@ -13,7 +13,7 @@ from typing import Any
 
 from simcli.errors import InputError, SetUpError
 from simcli.inputs import names
-from simcli.storage.folder import DATA_FILES, HEADER, SPOILT, TOTALS, Folder, safe_name, stamped
+from simcli.storage.folder import DATA_FILES, HEADER, INVALID, TOTALS, Folder, safe_name, stamped
 from simcli.storage.lock import locked
 from simcli.storage.reader import reading
 from simcli.storage.resume import differences
@@ -77,7 +77,7 @@ def _obstacles(folder: Folder, header: dict[str, Any]) -> list[str]:
         found = differences(folder.header, stamped(header))
         edited = data_files.edited(folder.header.get(DATA_FILES, {}), home_of(header))
         found += [f"the data file {name} was edited" for name in edited]
-        found += ["its games changed one another"] if SPOILT in folder.header else []
+        found += ["its games changed one another"] if INVALID in folder.header else []
         plans = [folder, *(Folder(folder.path / name, {}) for name in folder.parts())]
         least = min(folder.header["games"], max(each.stored_games() for each in plans))
         fewer = f"it holds {names.counted(least, 'game')}, and -n {header['games']} would lose some"

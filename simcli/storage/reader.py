@@ -13,7 +13,7 @@ import numpy as np
 
 from simcli.engine.state import OUTCOMES
 from simcli.errors import InputError
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.storage.csv_cells import csv_text, guard, unguard
 from simcli.storage.folder import GAMES, SEATS, TOTALS, Folder
@@ -33,24 +33,24 @@ class StoredRun:
         self.folder = folder
         with reading(folder.path):
             self.plan = Plan.from_stored(folder.header)
-            self.description = Description.from_stored(folder.header["description"])
+            self.metadata = RunMetadata.from_stored(folder.header["description"])
             self._begun = folder.header["complete"] or (folder.path / TOTALS).exists()
             self.totals = Totals.from_stored(folder.read_json(TOTALS)) if self._begun else Totals()
 
     def frame(self, name: str) -> pd.DataFrame:
         """A whole CSV file, as far as its games are stored."""
         if not self._begun:
-            columns = self.description.seat_columns if name == SEATS else self.description.game_columns
+            columns = self.metadata.seat_columns if name == SEATS else self.metadata.game_columns
             return read_frame(csv_text([columns]).encode())
         with reading(self.folder.path / name):
             return read_frame(self.folder.path / name, self.totals.games * (self.plan.seats if name == SEATS else 1))
 
     def rows(self, until: int | None = None) -> Iterator[Rows]:
-        about, total = self.description, self.totals.games if until is None else until
-        games = self._arrays(GAMES, total, about.game_columns, 1, {"outcome": list(OUTCOMES)})
-        seats = self._arrays(SEATS, total, about.seat_columns, about.seats, about.seat_texts)
+        metadata, total = self.metadata, self.totals.games if until is None else until
+        games = self._arrays(GAMES, total, metadata.game_columns, 1, {"outcome": list(OUTCOMES)})
+        seats = self._arrays(SEATS, total, metadata.seat_columns, metadata.seats, metadata.seat_texts)
         for first, of_games, of_seats in zip(range(1, total + 1, BLOCK), games, seats, strict=False):
-            yield Rows(about, first, of_games[:, 0], of_seats)
+            yield Rows(metadata, first, of_games[:, 0], of_seats)
 
     def _arrays(
         self, name: str, total: int, columns: list[str], per_game: int, labels: dict[str, list[str]]

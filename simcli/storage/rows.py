@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.plans.metadata import Description
-from simcli.running.plan_player import Chunk
+from simcli.plans.metadata import RunMetadata
+from simcli.storage.chunk import Chunk
 
 Array = NDArray[np.float64]
 BLOCK = 4_000  # games that an analysis gets at once. Always the same, so that its sums round the same.
@@ -18,25 +18,25 @@ BLOCK = 4_000  # games that an analysis gets at once. Always the same, so that i
 class Rows:
     """`outcome`, `strategy`, `role` and `team` are indices here, and an empty cell is NaN."""
 
-    description: Description
+    metadata: RunMetadata
     first: int  # the number of the first game
     games: Array  # by game and column
     seats: Array  # by game, seat and column
 
     @classmethod
-    def of(cls, chunk: Chunk, description: Description) -> Rows:
-        games = np.frombuffer(chunk.games).reshape(chunk.count, len(description.game_columns))
-        seats = np.frombuffer(chunk.seats).reshape(chunk.count, description.seats, len(description.seat_columns))
-        return cls(description, chunk.first, games, seats)
+    def of(cls, chunk: Chunk, metadata: RunMetadata) -> Rows:
+        games = np.frombuffer(chunk.games).reshape(chunk.count, len(metadata.game_columns))
+        seats = np.frombuffer(chunk.seats).reshape(chunk.count, metadata.seats, len(metadata.seat_columns))
+        return cls(metadata, chunk.first, games, seats)
 
     def __len__(self) -> int:
         return len(self.games)
 
     def part(self, start: int, stop: int) -> Rows:
-        return Rows(self.description, self.first + start, self.games[start:stop], self.seats[start:stop])
+        return Rows(self.metadata, self.first + start, self.games[start:stop], self.seats[start:stop])
 
     def of_games(self, column: str) -> Array:
-        return self.games[:, self.description.game_columns.index(column)]
+        return self.games[:, self.metadata.game_columns.index(column)]
 
     def of_seats(self, column: str) -> Array:
-        return self.seats[:, :, self.description.seat_columns.index(column)]
+        return self.seats[:, :, self.metadata.seat_columns.index(column)]

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from simcli.errors import SetUpError
-from simcli.plans.metadata import Description
-from simcli.running.plan_player import Chunk
+from simcli.plans.metadata import RunMetadata
+from simcli.storage.chunk import Chunk
 from simcli.storage.csv_cells import csv_text
 from simcli.storage.folder import GAMES, SEATS, TOTALS, Folder
 from simcli.storage.reader import StoredRun, reading
@@ -23,8 +23,8 @@ class Store(Protocol):
     def add(self, chunk: Chunk, totals: Totals) -> None: ...
 
 
-def _headings(description: Description) -> dict[str, bytes]:
-    return {GAMES: csv_text([description.game_columns]).encode(), SEATS: csv_text([description.seat_columns]).encode()}
+def _headings(metadata: RunMetadata) -> dict[str, bytes]:
+    return {GAMES: csv_text([metadata.game_columns]).encode(), SEATS: csv_text([metadata.seat_columns]).encode()}
 
 
 def _texts(chunk: Chunk) -> dict[str, bytes]:
@@ -32,8 +32,8 @@ def _texts(chunk: Chunk) -> dict[str, bytes]:
 
 
 class MemoryStore:
-    def __init__(self, description: Description) -> None:
-        self.files = {name: bytearray(heading) for name, heading in _headings(description).items()}
+    def __init__(self, metadata: RunMetadata) -> None:
+        self.files = {name: bytearray(heading) for name, heading in _headings(metadata).items()}
 
     def add(self, chunk: Chunk, totals: Totals) -> None:
         for name, rows in _texts(chunk).items():
@@ -43,7 +43,7 @@ class MemoryStore:
 class FolderStore:
     """A chunk counts as stored once `totals.json`, which is written last, includes it."""
 
-    def __init__(self, folder: Folder, description: Description) -> None:
+    def __init__(self, folder: Folder, metadata: RunMetadata) -> None:
         """It goes on from the games that the folder holds, if any."""
         self.folder = folder
         self.kept = Totals()
@@ -55,7 +55,7 @@ class FolderStore:
             self.kept, self.kept_rows = stored.totals, stored.rows(stored.totals.games)
             self._roll_back()
             return
-        headings = _headings(description)
+        headings = _headings(metadata)
         self._sizes = {name: len(heading) for name, heading in headings.items()}
         self._checksums = {name: zlib.crc32(heading) for name, heading in headings.items()}
         for name, heading in headings.items():

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from simcli.running.plan_player import Chunk
+from simcli.storage.chunk import Chunk
 from simcli.storage.rows import Array
 
 

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from simcli.errors import PlayError, SetUpError
-from simcli.running.plan_player import Chunk
-from simcli.storage.folder import DATA_FILES, REMEMBERING, SPOILT, Folder
+from simcli.storage.chunk import Chunk
+from simcli.storage.folder import DATA_FILES, INVALID, REMEMBERING, Folder
 from simcli.supervision import data_files
 
 
-class Remarks:
+class WorkerNotes:
     def __init__(self, folder: Folder | None) -> None:
         self._folder = folder
         header = {} if folder is None else folder.header
@@ -22,9 +22,9 @@ class Remarks:
 
     def add(self, chunk: Chunk) -> None:
         """Refuses games that were played on other data than the rest."""
-        if chunk.failure is not None and chunk.failure.spoils_all:
+        if chunk.failure is not None and chunk.failure.invalidates_run:
             if self._folder is not None:
-                self._folder.save(**{SPOILT: chunk.failure.message})
+                self._folder.save(**{INVALID: chunk.failure.message})
             raise PlayError(chunk.failure.message)
         before = dict(self._digests), self.remembering
         for path, found in chunk.data_files.items():

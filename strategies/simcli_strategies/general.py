@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from simcli.authoring.strategy import CompiledStrategy
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy, RandomPolicy
 
 
 class Random(CompiledStrategy):
     """Takes any legal action, each with the same chance."""
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         return RandomPolicy()

@@ -20,7 +20,7 @@ class Pair:
         second.games[same], second.seats[same] = first.games[same], first.seats[same]
         self.rows = [first, second]
 
-    def together(self, names):
+    def paired(self, names):
         yield self.rows
 
 

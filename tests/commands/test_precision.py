@@ -34,7 +34,7 @@ def test_a_limit_on_games_is_kept_and_the_miss_is_reported():
 def test_stopping_early_leaves_the_intervals_honest(weight):
     lottery, rng, held = Lottery([weight, 1], [1], players="rush"), np.random.default_rng(0), 0
     for _ in range(2000):
-        tally = Tally(lottery.description)
+        tally = Tally(lottery.metadata)
         for stop in looks(0.025 if weight == 3 else 0.012, 2, 10**6):
             tally.add(lottery.rows(rng, stop - tally.games, tally.games + 1))
             if widest_margin(tally) <= (0.025 if weight == 3 else 0.012):

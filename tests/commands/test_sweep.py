@@ -12,13 +12,13 @@ import simcli
 from helpers import cli, cli_json, flat, write
 from simcli.commands.sweep import grid
 from simcli.commands.sweep import result as sweep
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 from simcli.storage.totals import Totals
 from synthetic import Lottery
 
 
 def axes(*vary):
-    return grid.axes(vary, Experiment().plan().rule_set())
+    return grid.axes(vary, PlanOptions().plan().rule_set())
 
 
 @pytest.mark.parametrize(
@@ -78,11 +78,11 @@ class Cells:
         self.setting = {"axes": whole, "cells": {str(at): cell for at, cell in enumerate(grid.cells(whole, most, 0))}}
         self.weight, self.games, self.rng, self.lotteries = weight, games, rng, {}
 
-    def in_turn(self, names):
+    def sequential(self, names):
         for name in names:
             weight = self.weight(**self.setting["cells"][name])
             lottery = self.lotteries[weight] = self.lotteries.get(weight) or Lottery([weight, 1], [1], players="rush")
-            lottery.description = replace(lottery.description, games=self.games)
+            lottery.metadata = replace(lottery.metadata, games=self.games)
             for first in (1, 1 + self.games // 2):
                 yield name, lottery.rows(self.rng, self.games // 2, first)
 

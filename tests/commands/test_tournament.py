@@ -16,8 +16,8 @@ from simcli.commands.tournament.command import design
 from simcli.commands.tournament.report import document
 from simcli.commands.tournament.result import measure
 from simcli.plans.lineup import Lineup
-from simcli.plans.metadata import Description
-from simcli.plans.options import Experiment
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import PlanOptions
 from simcli.storage.rows import Rows
 
 ELO = 400 / math.log(10)
@@ -28,7 +28,7 @@ def field(count):
 
 
 def plan(count, seats):
-    return design(Experiment(players=field(count), seats=seats))
+    return design(PlanOptions(players=field(count), seats=seats))
 
 
 class League:
@@ -36,7 +36,7 @@ class League:
 
     def __init__(self, strengths, seats, seat_weights=1.0, edges=None, draws=0.0, shared=0.0):
         made = replace(plan(len(strengths), seats), measured=False)
-        self.about, self.seatings = Description.of(made), np.array(Lineup.of(made).seatings)
+        self.about, self.seatings = RunMetadata.of(made), np.array(Lineup.of(made).seatings)
         self.labels, self.draws, self.shared = self.about.strategies, draws, shared
         weights = np.array(strengths, dtype=float)[self.seatings] * seat_weights
         for (winner, loser), factor in (edges or {}).items():
@@ -67,7 +67,7 @@ class Played:
     def __init__(self, *chunks):
         self.chunks = chunks
 
-    def together(self, names):
+    def paired(self, names):
         return ([rows] for rows in self.chunks)
 
 
@@ -283,7 +283,7 @@ def test_random_comes_last_in_every_game_with_any_number_of_jobs(game):
     ("players", "seats"), [("rush,turtle", 2), ("rush,turtle,Rush,trader", 3), ("default", 4), (field(9), 4)]
 )
 def test_the_default_number_of_seats(players, seats):
-    assert design(Experiment(players=players)).seats == seats
+    assert design(PlanOptions(players=players)).seats == seats
 
 
 @pytest.mark.parametrize(

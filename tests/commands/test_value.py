@@ -10,9 +10,9 @@ import pytest
 import simcli
 from helpers import cli, cli_json, flat
 from simcli.commands.value import result as value
-from simcli.plans.metadata import Description
-from simcli.plans.options import Experiment
-from simcli.running.plan_player import Table
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import PlanOptions
+from simcli.running.plan_player import PlanPlayer
 from simcli.stats.estimate import Estimate
 from simcli.stats.ratio import Ratio
 from simcli.storage.rows import Rows
@@ -41,7 +41,7 @@ class Repetition:
     def __init__(self, tables, number, games):
         self.tables, self.first, self.games = tables, 1 + number * games, games
 
-    def together(self, names):
+    def paired(self, names):
         yield [
             Rows.of(self.tables[name][0].play(self.first, self.games, False), self.tables[name][1]) for name in names
         ]
@@ -49,8 +49,8 @@ class Repetition:
 
 @pytest.mark.compiled
 def test_intervals_of_values_and_rates_hold_the_truth_93_to_97_percent_of_the_time():
-    plans, setting = value.design(Experiment(**SMALL).plan(), ["food", "gold"])
-    tables = {name: (Table(plan), Description.of(plan)) for name, plan in plans.items()}
+    plans, setting = value.design(PlanOptions(**SMALL).plan(), ["food", "gold"])
+    tables = {name: (PlanPlayer(plan), RunMetadata.of(plan)) for name, plan in plans.items()}
     held = np.zeros(3)
     for number in range(2000):
         values = value.measure(Repetition(tables, number, 800), setting)
@@ -106,12 +106,12 @@ def test_a_verdict_needs_significance_and_size(listed, verdict):
 
 def test_the_card_goes_to_each_player_in_each_seat_alike_or_to_the_first_alone():
     for options, receivers in (({}, 4), ({"players": "random", "against": "default"}, 1)):
-        plans, setting = value.design(Experiment(**options).plan(), ["archer"])
-        table, pairs = Table(plans["01_archer"]), []
+        plans, setting = value.design(PlanOptions(**options).plan(), ["archer"])
+        table, pairs = PlanPlayer(plans["01_archer"]), []
         for number, seat in enumerate(setting["receivers"], 1):
-            archers = [hand["archer"] for hand in table.dealer.set_up(number).state.snapshot()["hands"]]
+            archers = [hand["archer"] for hand in table.match_factory.set_up(number).state.snapshot()["hands"]]
             assert archers == [other == seat for other in range(4)]
-            pairs.append((table.dealer.seating_of(number).players[seat], seat))
+            pairs.append((table.match_factory.seating_of(number).players[seat], seat))
         counts = pd.Series(pairs).value_counts()
         assert (len(counts), counts.nunique()) == (4 * receivers, 1)
 

@@ -16,7 +16,7 @@ import simcli
 from simcli import InputError
 from simcli.authoring.cards import Sheet
 from simcli.inputs.config import json_reader, toml_reader
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 
 PIECES = [*"\"'[]{}(),;.=#:/\\\n\t -_0179eé²\0", '"""', "1e999", "true", "no", "null", "[army]", "\\u", "\\ud800", "[["]
 TOML = r'''# every kind of statement
@@ -89,15 +89,15 @@ def test_any_file_gives_a_result_or_a_clear_error(name, data):
         if name.startswith("cards"):
             assert Sheet.read(Path(name)).kinds
         elif name.startswith("game"):
-            assert Experiment("blokus", position=name).plan().position
+            assert PlanOptions("blokus", position=name).plan().position
         else:
-            assert Experiment(**{"rules" if name.startswith("rules") else "players": name}).plan().players
+            assert PlanOptions(**{"rules" if name.startswith("rules") else "players": name}).plan().players
 
 
 @given(edited("turtle(growth=5/2, hoarding=0,5, caution='2'),rush"))
 def test_any_edit_of_a_player_gives_a_plan_or_a_clear_error(text):
     with contextlib.suppress(InputError):
-        assert Experiment(players=text).plan().players
+        assert PlanOptions(players=text).plan().players
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import simcli
 from helpers import cli
 from simcli import InputError
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 
 
 @pytest.mark.parametrize(
@@ -67,11 +67,11 @@ def test_a_mistake_is_named(words, message):
     ("typed", "games"), [("10_000", 10_000), ("1e6", 10**6), ("10k", 10_000), ("2.5M", 2_500_000), ("10,000", 10_000)]
 )
 def test_numbers_of_games(typed, games):
-    assert Experiment(games=typed).plan().games == games
+    assert PlanOptions(games=typed).plan().games == games
 
 
 def test_names_are_matched_loosely():
-    plan = Experiment("WildCard", players="TURTLE(Caution=2)", set="Battle.First Round=3", forbid="BUY-archer").plan()
+    plan = PlanOptions("WildCard", players="TURTLE(Caution=2)", set="Battle.First Round=3", forbid="BUY-archer").plan()
     assert (plan.game.name, plan.rules["battle.first_round"], plan.forbid) == ("wildcard", 3, ("buy archer",))
     assert plan.players[0].keywords("wildcard") == {"caution": 2}
 
@@ -84,7 +84,7 @@ def test_a_wrong_keyword_is_named():
 @given(st.text("turle(),=.py:'\"\\ 1-[]*caionx", max_size=30) | st.text(max_size=12).map("turtle({})".format))
 def test_any_player_gives_a_plan_or_a_clear_error(text):
     with contextlib.suppress(InputError):
-        assert Experiment(players=text).plan().players
+        assert PlanOptions(players=text).plan().players
 
 
 @given(

@@ -22,7 +22,7 @@ def game():
         csv.writer(file).writerows([["Name", "Cost", "Odds", "Flying", "Rules Text"], *rows])
     source = f"""
         import dataclasses, pathlib
-        from simcli.api.cards import Sheet
+        from simcli.authoring.cards import Sheet
         from simcli.games.wildcard import WildCard
 
         SHEET = Sheet.read(pathlib.Path("cards.csv"), {Path("cards.csv").read_bytes()!r})

@@ -20,10 +20,11 @@ from simcli.commands.evolve import command as evolve
 from simcli.commands.sweep import grid
 from simcli.commands.tune import command as tune
 from simcli.engine import game
+from simcli.engine import rule_set as rules
 from simcli.inputs import files, player_specs
 from simcli.inputs.config import located
 from simcli.inputs.sheets import columns, row, table, workbook
-from simcli.loading import rules, strategy_file
+from simcli.loading import strategy_file
 from simcli.plans import options as experiment
 
 PAGE = (ROOT / "docs/files.md").read_text("utf-8")

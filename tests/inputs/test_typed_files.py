@@ -11,7 +11,7 @@ import simcli
 from helpers import cli, write
 from simcli import InputError
 from simcli.authoring.cards import Sheet
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 
 BOT = """
     from simcli import Strategy
@@ -25,11 +25,11 @@ BOT = """
 
 
 def keywords(player):
-    return Experiment(players=player).plan().players[0].keywords("wildcard")
+    return PlanOptions(players=player).plan().players[0].keywords("wildcard")
 
 
 def position(name, text, game="wildcard"):
-    plan = Experiment(game, position=write(name, text)).plan()
+    plan = PlanOptions(game, position=write(name, text)).plan()
     return plan.build_game().from_snapshot(plan.position, 0)
 
 
@@ -44,7 +44,7 @@ def position(name, text, game="wildcard"):
 )
 def test_rules_need_no_quotation_marks(text):
     expected = {"trade.food_per_gold": 2.5, "battle.capture_army": False, "battle.timing": "end_of_round"}
-    assert Experiment(rules=write("r.txt", text)).plan().rule_set().changes == expected
+    assert PlanOptions(rules=write("r.txt", text)).plan().rule_set().changes == expected
 
 
 @pytest.mark.parametrize(
@@ -161,4 +161,4 @@ def test_the_table_of_a_plain_game_holds_only_what_its_rules_keep():
         with pytest.raises(InputError, match=message):
             game.from_snapshot({**saved, "table": {**saved["table"], extra: 5}})
     with pytest.raises(InputError, match="cannot go on from this position: TypeError"):
-        Experiment(Forgetful, position={**saved, "table": {**saved["table"], "coins": "many"}}).plan()
+        PlanOptions(Forgetful, position={**saved, "table": {**saved["table"], "coins": "many"}}).plan()

@@ -4,13 +4,13 @@ import itertools
 import pytest
 
 from simcli.plans.lineup import Lineup
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 
 MIX = ["rush", "economy", "turtle", "trader"]
 
 
 def seatings(**options):
-    lineup = Lineup.of(Experiment(**options).plan())
+    lineup = Lineup.of(PlanOptions(**options).plan())
     return [tuple(lineup.labels[player] for player in seating) for seating in lineup.seatings]
 
 
@@ -79,4 +79,4 @@ def test_a_handicap_follows_the_first_player_and_changes_no_seating():
 
 
 def test_the_default_number_of_games_is_smaller_where_a_search_plays():
-    assert [Experiment(players=players).plan().games for players in ("rush", "ismcts,rush")] == [10_000, 400]
+    assert [PlanOptions(players=players).plan().games for players in ("rush", "ismcts,rush")] == [10_000, 400]

@@ -11,11 +11,11 @@ from matplotlib.text import Text
 import simcli
 from simcli import Strategy
 from simcli.commands.compare import command as compare
-from simcli.commands.options import Delivery
+from simcli.commands.options import RunOptions
 from simcli.commands.run import command as run
 from simcli.commands.sweep import command as sweep
 from simcli.commands.value import command as value
-from simcli.plans.options import Experiment
+from simcli.plans.options import PlanOptions
 from simcli.report import figures
 
 
@@ -60,7 +60,7 @@ KEYS = ["deck.gold=0,9", "battle.first_round=1,2,3", "battle.timing=after_trade,
     ],
 )
 def test_no_text_overlaps_another_or_leaves_the_picture(command, players, own, monkeypatch):
-    plots = command.execute(Experiment(games=600, players=players), Delivery(jobs=1), *own).document.plots
+    plots = command.execute(PlanOptions(games=600, players=players), RunOptions(jobs=1), *own).document.plots
     assert plots
     for plot in plots:
         texts, picture = drawn_texts(plot, monkeypatch)
@@ -85,8 +85,8 @@ def test_names_stay_text_in_plots_and_spreadsheets():
 
 
 def test_the_plot_of_lengths_has_no_round_before_the_first(monkeypatch):
-    asked = Experiment("wildcard", games=8, set={"game.max_rounds": 1})
-    document = run.execute(asked, Delivery(jobs=1)).document
+    asked = PlanOptions("wildcard", games=8, set={"game.max_rounds": 1})
+    document = run.execute(asked, RunOptions(jobs=1)).document
     texts, _ = drawn_texts(next(plot for plot in document.plots if plot.name == "length"), monkeypatch)
     lowest = min(box.y0 for text, box in texts if text == "1")
     assert next(text for text, box in texts if box.y0 == lowest) == "1"

@@ -46,8 +46,8 @@ def test_twice_the_games_take_no_more_room(command, monkeypatch):
     of_seats, held = Rows.of_seats, {}
 
     def watched(rows, column):
-        if rows.first + len(rows) > rows.description.games and id(rows.description) not in held:
-            held[id(rows.description)] = held_bytes()
+        if rows.first + len(rows) > rows.metadata.games and id(rows.metadata) not in held:
+            held[id(rows.metadata)] = held_bytes()
         return of_seats(rows, column)
 
     def most_held(work, *words, **keywords):

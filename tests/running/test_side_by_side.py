@@ -5,7 +5,7 @@ import pytest
 
 SCRIPT = """
 import os
-from simcli.batch.linux import side_by_side
+from simcli.running.local.linux import side_by_side
 
 me = os.getpid()
 found = side_by_side([lambda n=n: (n * n, os.getpid()) for n in range(7)], 3)

@@ -22,7 +22,7 @@ VILLAGE = {"village": ["seer", "farmer"]}
 
 
 def tally_of(cast, games, rng):
-    tally = Tally(cast.description)
+    tally = Tally(cast.metadata)
     tally.add(cast.rows(rng, games))
     return tally
 
@@ -59,7 +59,7 @@ def test_a_favoured_side_gets_its_true_rates_and_multiples():
 
 def test_a_role_counts_only_the_games_that_it_played():
     cast = Cast(2, ["king", "page", None], weights={"king": 3}, players="rush")
-    cast.description = replace(cast.description, roles=["king", "page", "ghost"])
+    cast.metadata = replace(cast.metadata, roles=["king", "page", "ghost"])
     summary = summary_of(cast, 6_000)
     assert holds(summary.by_role["king"].rate, 3 / 4) and holds(summary.by_role["page"].rate, (1 / 4 + 1 / 2) / 2)
     assert summary.as_json()["roles"][2] == {"role": "ghost"} | dict.fromkeys(["win_rate", "low", "high", "fair_share"])
@@ -83,7 +83,7 @@ def test_a_fair_win_is_the_mean_over_every_pick_of_as_many_sides(winners):
     for game, pick in enumerate(picks):
         seats = list(itertools.chain(*pick))
         wins[game] = np.isin(np.arange(6), seats) / len(seats)
-    sides = Sides(Rows(rows.description, 1, rows.games, rows.seats))
+    sides = Sides(Rows(rows.metadata, 1, rows.games, rows.seats))
     assert sides.fair_wins() == pytest.approx(np.tile(wins.mean(axis=0), (len(picks), 1)))
     won, _, fair = sides.of_teams()
     assert won.mean(axis=0).tolist() == fair[0].tolist() == pytest.approx([1 / 4, 1 / 4])
@@ -131,7 +131,7 @@ def test_compare_keeps_a_role_a_team_and_a_strategy_of_one_name_apart():
     casts = [Cast(4, ["rush", *HUNT[1:]], {"rush": ["rush"], **VILLAGE}, {"rush": weight}) for weight in (1, 3)]
 
     class Lab:
-        def together(self, names):
+        def paired(self, names):
             yield [cast.rows(rng, 6_000) for cast in casts]
 
     found = {each.measure.name: each.change for each in compare.measure(Lab()).differences}

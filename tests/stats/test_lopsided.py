@@ -70,16 +70,16 @@ def suggested(printed):
 )
 def test_a_table_is_lopsided_if_its_players_settle_who_wins(seats, players, is_lopsided):
     lottery = Lottery(seats, players, players=["rush", "turtle", "trader", "random"][: len(players)])
-    tally = Tally(lottery.description)
+    tally = Tally(lottery.metadata)
     tally.add(lottery.rows(np.random.default_rng(0), 2400))
-    assert (tally.openness.for_sides is not None) == is_lopsided
+    assert (tally.lopsidedness.for_sides is not None) == is_lopsided
 
 
 def test_seats_are_not_called_fair_where_hardly_anyone_wins():
     lottery = Lottery([1, 0], [1, 1], draws=0.97, players="rush,turtle")
-    tally = Tally(lottery.description)
+    tally = Tally(lottery.metadata)
     tally.add(lottery.rows(np.random.default_rng(0), 5000))
-    assert "of these games have a winner" in tally.openness.for_sides.reason
+    assert "of these games have a winner" in tally.lopsidedness.for_sides.reason
 
 
 def test_run_says_what_to_run_instead_and_that_shows_the_advantage():

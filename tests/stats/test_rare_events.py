@@ -32,7 +32,7 @@ def holds(estimate, truth):
 
 
 def tally_of(rows):
-    tally = Tally(rows.description)
+    tally = Tally(rows.metadata)
     tally.add(rows)
     return tally
 
@@ -43,10 +43,10 @@ class Plans:
     def __init__(self, rows):
         self.rows = rows
 
-    def together(self, names):
+    def paired(self, names):
         yield [self.rows[name] for name in names]
 
-    def in_turn(self, names):
+    def sequential(self, names):
         return ((name, self.rows[name]) for name in names)
 
     def totals(self, name):
@@ -55,7 +55,7 @@ class Plans:
 
 def lottery_of(games, *arguments, **options):
     lottery = Lottery(*arguments, **options)
-    lottery.description = replace(lottery.description, games=games)
+    lottery.metadata = replace(lottery.metadata, games=games)
     return lottery
 
 
@@ -96,7 +96,7 @@ def test_the_mean_of_a_rare_event(expected, usual, jackpot):
 @pytest.mark.parametrize("expected", [0.2, 3.3, 6])
 def test_the_mean_by_round_of_a_rare_event(expected):
     lottery = Lottery([1, 1], [1], players="rush")
-    lottery.description = replace(lottery.description, round_measures=["jackpots"])
+    lottery.metadata = replace(lottery.metadata, round_measures=["jackpots"])
     tally = tally_of(lottery.rows(np.random.default_rng(0), 200))
 
     def trial(rng):
@@ -112,7 +112,7 @@ def test_ratings(strengths):
     lottery = Lottery([1, 1, 1], strengths, players="rush,turtle,trader")
 
     def trial(rng):
-        shares = Shares(lottery.description.cycle, 3)
+        shares = Shares(lottery.metadata.cycle, 3)
         shares.add(lottery.rows(rng, 300))
         fitted = ratings.fit(shares.played(), 3)
         return [holds(fitted.lead(0, at), ratings.SCALE * np.log(strengths[0] / strengths[at])) for at in (1, 2)]

@@ -15,7 +15,7 @@ from synthetic import Lottery
 
 
 def tally_of(lottery, *chunks):
-    tally = Tally(lottery.description)
+    tally = Tally(lottery.metadata)
     for rows in chunks:
         tally.add(rows)
     return tally
@@ -57,9 +57,7 @@ def test_chunks_of_any_size_add_up_to_the_same():
     lottery = Lottery([4, 2, 1, 1], [1, 2, 3, 4])
     rows = lottery.rows(np.random.default_rng(2), 500)
     cuts = [0, 1, 8, 30, 130, 500]
-    pieces = [
-        type(rows)(rows.description, a + 1, rows.games[a:b], rows.seats[a:b]) for a, b in itertools.pairwise(cuts)
-    ]
+    pieces = [type(rows)(rows.metadata, a + 1, rows.games[a:b], rows.seats[a:b]) for a, b in itertools.pairwise(cuts)]
     whole, pieced = tally_of(lottery, rows), tally_of(lottery, *pieces)
     for measure in whole.measures.all:
         assert pieced.estimate(measure).bounds() == pytest.approx(whole.estimate(measure).bounds())
@@ -81,9 +79,9 @@ def test_chunks_of_any_size_add_up_to_the_same():
 )
 def test_intervals_hold_the_truth_93_to_97_percent_of_the_time(games, lottery):
     lottery, rng, held = lottery(), np.random.default_rng(3), np.zeros(3)
-    fair = lottery.chances.sum(axis=1).mean() / lottery.description.seats
+    fair = lottery.chances.sum(axis=1).mean() / lottery.metadata.seats
     truths = {"seat": lottery.seat_rate(0), "strategy": lottery.strategy_rate(0)}
-    truths["share"] = lottery.seat_rate(0) / fair / lottery.description.seats
+    truths["share"] = lottery.seat_rate(0) / fair / lottery.metadata.seats
     for _ in range(2000):
         tally = tally_of(lottery, lottery.rows(rng, games))
         for at, (kind, truth) in enumerate(truths.items()):

@@ -10,7 +10,7 @@ import simcli
 from helpers import cli, csv_files, flat, write
 from simcli.errors import InputError
 from simcli.running import runner
-from simcli.running.plan_player import Table
+from simcli.running.plan_player import PlanPlayer
 from simcli.storage import stores
 
 BOT = """
@@ -236,8 +236,8 @@ def test_overwrite_keeps_other_peoples_files(in_process):
 def test_a_plain_game_is_built_anew_now_and_then_and_plays_the_same(monkeypatch, in_process):
     write("thirds.py", THIRDS)
     play("whole", "run", "thirds.py", "-n", 64)
-    built, build = [], Table.__init__
-    monkeypatch.setattr(Table, "__init__", lambda *each: (built.append(1), build(*each))[1])
+    built, build = [], PlanPlayer.__init__
+    monkeypatch.setattr(PlanPlayer, "__init__", lambda *each: (built.append(1), build(*each))[1])
     monkeypatch.setattr("simcli.running.local.worker.PLAIN_GAMES_AT_A_TABLE", 16)
     play("parts", "run", "thirds.py", "-n", 64)
     assert len(built) >= 3

@@ -13,9 +13,9 @@ from simcli.adapters.openspiel.action_table import Naming
 from simcli.adapters.openspiel.probe_client import ask
 from simcli.adapters.openspiel.state import OWN_NUMBERS, SpielState
 from simcli.engine.about import About, Caveat, Preset
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.errors import InputError
 from simcli.inputs import names, values
 from simcli.inputs.fields import Fields
@@ -25,7 +25,7 @@ RARE_EFFORT = 20  # times as many trial games, before a ban is refused
 LIGHT_WORK = 500  # actions on offer in a whole game, up to which `greedy` is quick enough for the default mix
 
 
-class SpielGame(Game):
+class SpielGame(EngineGame):
     def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
         super().__init__(seats, rules)
         self._name = name = self.about.name.removeprefix(PREFIX)
@@ -58,14 +58,14 @@ class SpielGame(Game):
         )
         return f"{self.about.name} cannot be played{' with ' * bool(changes)}{names.listing(changes)}: {fault}."
 
-    def deal(self, rng: Rng) -> State:
+    def deal(self, rng: Rng) -> EngineState:
         return self._start(rng, rng.below(library.SEEDS) if self._seed_key else -1)
 
     def _start(self, rng: Rng, seed: int) -> SpielState:
         inner = self.inner if seed < 0 else library.load(self._name, {**self._parameters, self._seed_key: seed})
         return SpielState(self, rng, inner.new_initial_state(), seed, self.rules[parameters.LIMIT.key])
 
-    def restore(self, fields: Fields, rng: Rng) -> State:
+    def restore(self, fields: Fields, rng: Rng) -> EngineState:
         state = self._start(rng, fields.whole("deal", 0, library.SEEDS) if self._seed_key else -1)
         inner = state.inner
         for index, action in enumerate(fields.wholes("history", None, 0, parameters.LARGEST), 1):
@@ -101,7 +101,7 @@ class SpielGame(Game):
         met = [name for seat in trial.answer["met"] for name in seat]
         return self.naming.bans_for(met)
 
-    def narrate(self, before: State | None, action: int, after: State) -> list[str]:
+    def narrate(self, before: EngineState | None, action: int, after: EngineState) -> list[str]:
         assert isinstance(after, SpielState)
         if isinstance(before, SpielState):
             lines, inner = [f"Seat {before.seat + 1}: {self.action_name(action)}"], before.inner
@@ -139,13 +139,13 @@ class SpielGame(Game):
         return _rebuilt, (self._name, self.seats, dict(self.rules))
 
 
-def openspiel_class(name: str) -> type[Game]:
+def openspiel_class(name: str) -> type[EngineGame]:
     """The class of the game that `openspiel:NAME` stands for."""
     return _class_of(library.game_type(name).short_name)
 
 
 @functools.cache
-def _class_of(name: str) -> type[Game]:
+def _class_of(name: str) -> type[EngineGame]:
     kind = library.game_type(name)
     if reason := library.not_turn_based(kind):
         in_turns = f"{PREFIX}turn_based_simultaneous_game --set game={name}"
@@ -175,5 +175,5 @@ def _with_seats(name: str, given: dict[str, Any], seats: int) -> dict[str, Any]:
     return {key: seats, **given} if (key := parameters.seat_key(name)) else given
 
 
-def _rebuilt(name: str, seats: int, rules: Mapping[str, Any]) -> Game:
+def _rebuilt(name: str, seats: int, rules: Mapping[str, Any]) -> EngineGame:
     return openspiel_class(name)(seats, rules)

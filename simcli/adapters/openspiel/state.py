@@ -8,10 +8,10 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
-from simcli.engine.game import Game
+from simcli.engine.buffers import IntBuffer
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
-from simcli.engine.state import DRAW, PLAYING, UNFINISHED, WIN, State
+from simcli.engine.state import DRAW, PLAYING, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
 
 CHANCE: Final = -1  # OpenSpiel's numbers for who moves
@@ -30,8 +30,8 @@ def drawn(outcomes: list[tuple[int, float]], rng: Rng) -> int:
 
 
 @final
-class SpielState(State):
-    def __init__(self, game: Game, rng: Rng, inner: Any, seed: i64, limit: i64) -> None:
+class SpielState(EngineState):
+    def __init__(self, game: EngineGame, rng: Rng, inner: Any, seed: i64, limit: i64) -> None:
         super().__init__(game, rng)
         self._game: Final[Any] = game  # a SpielGame, which is not compiled
         self.inner: Final = inner
@@ -70,7 +70,7 @@ class SpielState(State):
         self._actions += 1
         self._last = self.seat
 
-    def list_actions(self, legal: Actions) -> None:
+    def list_actions(self, legal: IntBuffer) -> None:
         if self.ending == PLAYING:
             numbers: list[int] = self._game.naming.offered(self.inner, self.seat)
             for number in numbers:
@@ -80,10 +80,10 @@ class SpielState(State):
         self.act(action % OWN_NUMBERS)
         self.begin()
 
-    def copy(self, rng: Rng) -> State:
-        return self.around(self.inner.clone(), rng)
+    def copy(self, rng: Rng) -> EngineState:
+        return self.with_table(self.inner.clone(), rng)
 
-    def around(self, inner: Any, rng: Rng) -> SpielState:
+    def with_table(self, inner: Any, rng: Rng) -> SpielState:
         """A state as far on as this one, around another of OpenSpiel's."""
         twin = SpielState(self.game, rng, inner, self.seed, self._limit)
         twin._actions, twin._last, twin._moved = self._actions, self._last, self._moved
@@ -133,5 +133,5 @@ class SpielView(View):
         shown: dict[str, Any] = self._game.seen(self._own.inner, self.seat)
         return shown
 
-    def imagine(self, rng: Rng) -> State:
-        return self._own.around(self._game.resampled(self._own.inner, self.seat, rng), rng)
+    def determinize(self, rng: Rng) -> EngineState:
+        return self._own.with_table(self._game.resampled(self._own.inner, self.seat, rng), rng)

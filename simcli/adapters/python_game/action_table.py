@@ -32,7 +32,7 @@ class Entry:
 
 
 @final
-class Menu:
+class LegalActions:
     """What one seat may do in one position."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Menu:
 
 
 @final
-class Catalogue:
+class ActionTable:
     """An action's number follows from its name alone, and so is the same in every process and every game."""
 
     def __init__(self, author: Any, options: list[str]) -> None:
@@ -62,10 +62,10 @@ class Catalogue:
         self._by_action: Final[dict[Any, Entry]] = {}  # of the actions that never change
         self._menus: i64 = 0
 
-    def menu(self, actions: Any, table: Any) -> Menu:
+    def menu(self, actions: Any, table: Any) -> LegalActions:
         """Equal actions are one action, as when a hand holds a card twice. Unlike ones of one name are numbered."""
         listed: list[Any] = actions if type(actions) is list else _listed(actions)
-        menu = Menu()
+        menu = LegalActions()
         self._menus += 1
         for action in listed:
             try:

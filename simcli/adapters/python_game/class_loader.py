@@ -17,8 +17,8 @@ from typing import Any, NoReturn
 
 from simcli.authoring.cards import Sheet, label_of
 from simcli.authoring.game import Game
-from simcli.engine import game as core
 from simcli.engine.about import About, Preset
+from simcli.engine.game import EngineGame, portable
 from simcli.engine.offers import Offer
 from simcli.engine.rule import Rule
 from simcli.errors import InputError, RulesError
@@ -46,7 +46,7 @@ _ARGUMENTS = {
 }
 _TABLE_SIZES = {"min_players": "min_seats", "max_players": "max_seats"}
 _OFFER = re.compile(r"(\d+) (.+) for (\d+) (.+)")
-_CLASSES: dict[tuple[type[Game], bytes | None], type[core.Game]] = {}
+_CLASSES: dict[tuple[type[Game], bytes | None], type[EngineGame]] = {}
 
 
 def sheet_path(author: type[Game]) -> Path | None:
@@ -75,7 +75,7 @@ def _in_words(cls: type) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__)
 
 
-def engine_class(author: type[Game], content: bytes | None = None) -> type[core.Game]:
+def engine_class(author: type[Game], content: bytes | None = None) -> type[EngineGame]:
     """The class that the engine plays. `content` is that of the sheet, which is otherwise read from its file."""
     from simcli.adapters.python_game.game import PlainGame
 
@@ -97,7 +97,7 @@ class Origin:
     content: bytes | None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return engine_class, (core.portable(self.author), self.content)
+        return engine_class, (portable(self.author), self.content)
 
 
 def _refuse(author: type, complaint: str) -> NoReturn:

@@ -10,17 +10,17 @@ from typing import Any, ClassVar, Final
 from mypy_extensions import i64, mypyc_attr
 
 from simcli.adapters.python_game import class_loader, error_hints, narration
-from simcli.adapters.python_game.action_table import Catalogue
+from simcli.adapters.python_game.action_table import ActionTable
 from simcli.adapters.python_game.positions import Positions
-from simcli.adapters.python_game.rule_calls import Referee
-from simcli.adapters.python_game.seat_resources import Stock
+from simcli.adapters.python_game.rule_calls import RuleCaller
+from simcli.adapters.python_game.seat_resources import SeatResources
 from simcli.adapters.python_game.state import PlainState
-from simcli.authoring import state as api
+from simcli.authoring.state import State
 from simcli.authoring.tracking.copying import copy_state
 from simcli.authoring.tracking.memo import Memo
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.errors import InputError, PlayError
 from simcli.inputs import names
 from simcli.inputs.fields import Fields
@@ -35,7 +35,7 @@ OFFERS_PER_ACTION: Final = 100  # in a list of legal actions
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class PlainGame(Game):
+class PlainGame(EngineGame):
     """`class_loader.engine_class` makes a subclass of this for each class of a user's."""
 
     author_class: ClassVar[Any]
@@ -54,18 +54,18 @@ class PlainGame(Game):
             with watchdog.limited(f"The set-up of {self.about.title}"):
                 self.author: Any = class_loader.build(kind.author_class, kind.sheet, seats, rules)
                 self.offers = class_loader.offers(self.author)
-                self.referee: Referee = Referee(self.author, self.options)
+                self.rule_caller: RuleCaller = RuleCaller(self.author, self.options)
                 with global_state.unchanged(kind.author_class):
-                    trial = self.referee.set_up(Rng(0))
+                    trial = self.rule_caller.set_up(Rng(0))
             copy_state(trial, Rng(0), Memo())  # refuses at once what cannot be copied
             error_hints.check_set_up(self.author, trial)
-            self.stock: Stock = Stock(self.author, trial)
+            self.stock: SeatResources = SeatResources(self.author, trial)
         except InputError:
             raise
         except Exception as error:
             cause = tracebacks.describe_error(error)
             raise PlayError(f"The set-up failed for {names.counted(seats, 'seat')} (seed 0): {cause}") from error
-        self.catalogue: Catalogue = self.referee.catalogue
+        self.catalogue: ActionTable = self.rule_caller.catalogue
         self.positions: Positions = Positions(self, trial)
         self.cards = self.stock.cards
         self.cards_needing_give = self.stock.cards_needing_give
@@ -74,11 +74,11 @@ class PlainGame(Game):
         self.seat_measures = self.stock.columns
         self.round_measures = ["score", *self.stock.columns]
 
-    def deal(self, rng: Rng) -> State:
-        return PlainState(self, self.referee.set_up(rng))
+    def deal(self, rng: Rng) -> EngineState:
+        return PlainState(self, self.rule_caller.set_up(rng))
 
-    def restore(self, fields: Fields, rng: Rng) -> State:
-        state = PlainState(self, api.State(self.seats, rng, self.roles))
+    def restore(self, fields: Fields, rng: Rng) -> EngineState:
+        state = PlainState(self, State(self.seats, rng, self.roles))
         self.positions.read(fields, state)
         return state
 
@@ -125,7 +125,7 @@ class PlainGame(Game):
     def user_object(self) -> Any:
         return self.author
 
-    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+    def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return [] if before is None else narration.narrate(before, self.action_name(action), after)
 
     def origin(self) -> Any:

@@ -5,55 +5,57 @@ from __future__ import annotations
 
 from typing import Any
 
-from simcli.adapters.python_game.rule_calls import Referee
+from simcli.adapters.python_game.rule_calls import RuleCaller
 from simcli.inputs import names
 
 
-def _sides(referee: Referee, table: Any) -> list[int]:
+def _sides(rule_caller: RuleCaller, table: Any) -> list[int]:
     """A number for each seat, which it shares with its team."""
-    teams = [referee.team_of(table, seat) for seat in range(int(referee.seats))]
+    teams = [rule_caller.team_of(table, seat) for seat in range(int(rule_caller.seats))]
     return [team if team >= 0 else -1 - seat for seat, team in enumerate(teams)]
 
 
-def is_decided(referee: Referee, table: Any) -> bool:
+def is_decided(rule_caller: RuleCaller, table: Any) -> bool:
     """Whether at most one seat or team is left."""
-    sides = _sides(referee, table)
+    sides = _sides(rule_caller, table)
     return len({sides[seat] for seat in table.everyone}) <= 1
 
 
-def standings(referee: Referee, table: Any) -> list[int]:
+def standings(rule_caller: RuleCaller, table: Any) -> list[int]:
     """The named winners come first, then whoever is still in, by score, then whoever lasted longest.
 
     A team stands as one. Seats that one action put out share a place, whatever their scores.
     """
-    sides, out = _sides(referee, table), table._out
-    winners = _named_winners(referee, table)
+    sides, out = _sides(rule_caller, table), table._out
+    winners = _named_winners(rule_caller, table)
     merits: dict[int, list[float]] = {}
     for seat, side in enumerate(sides):
         merit = merits.setdefault(side, [0.0, 0.0, 0.0])
         merit[0] = max(merit[0], float(seat in winners))
         merit[1] = max(merit[1], float(table._out_ranks[out.index(seat)] if seat in out else len(sides)))
-        merit[2] += referee.score(table, seat)
+        merit[2] += rule_caller.score(table, seat)
     for merit in merits.values():
         merit[2] = merit[2] if merit[1] == len(sides) else 0.0
     ranked = [[1.0] if merits[side][0] else merits[side] for side in sides]
     return [len([other for other in ranked if other < own]) for own in ranked]
 
 
-def _named_winners(referee: Referee, table: Any) -> list[int]:
+def _named_winners(rule_caller: RuleCaller, table: Any) -> list[int]:
     winner = None if table._result is None else table._result[0]
     if not isinstance(winner, str):
         return list(winner or ())
-    team, role = names.find(winner, referee.teams), names.find(winner, referee.roles)
-    seats = range(int(referee.seats))
+    team, role = names.find(winner, rule_caller.teams), names.find(winner, rule_caller.roles)
+    seats = range(int(rule_caller.seats))
     if team is not None:
-        winners = [seat for seat in seats if referee.team_of(table, seat) == referee.teams.index(team)]
+        winners = [seat for seat in seats if rule_caller.team_of(table, seat) == rule_caller.teams.index(team)]
     else:
         winners = [
-            seat for seat in seats if role is not None and referee.role_of(table, seat) == referee.roles.index(role)
+            seat
+            for seat in seats
+            if role is not None and rule_caller.role_of(table, seat) == rule_caller.roles.index(role)
         ]
     if not winners:
-        raise referee.fault("apply", f"names the winner '{winner}', which is no seat's team or role")
+        raise rule_caller.fault("apply", f"names the winner '{winner}', which is no seat's team or role")
     return winners
 
 

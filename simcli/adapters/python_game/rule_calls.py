@@ -10,7 +10,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from simcli.adapters.python_game import class_loader, error_hints
-from simcli.adapters.python_game.action_table import Catalogue, Menu
+from simcli.adapters.python_game.action_table import ActionTable, LegalActions
 from simcli.authoring.game import Game
 from simcli.authoring.state import State
 from simcli.authoring.tracking import pile_visibility
@@ -22,14 +22,14 @@ _MAY_BE_TAKEN: Final = ("reverse_turns",)  # a game that uses such a name for it
 
 
 @final
-class Referee:
+class RuleCaller:
     def __init__(self, author: Any, options: list[str]) -> None:
         kind: Any = type(author)
         self._author: Final = author
         self.seats: Final[i64] = author.seats
         self.roles: Final[list[str]] = list(kind.roles)
         self.teams: Final[list[str]] = list(kind.teams)
-        self.catalogue: Final = Catalogue(author, options)
+        self.catalogue: Final = ActionTable(author, options)
         self._team_by_member: Final[dict[Any, int]] = class_loader.teams_by_member(kind)
         self._has_own_score: Final[bool] = getattr(author.score, "__func__", None) is not Game.score
 
@@ -49,7 +49,7 @@ class Referee:
                 raise self.fault("setup", f"sets state.{name}, which is simcli's own. Call it something else")
         return table
 
-    def menu(self, table: Any, seat: i64) -> Menu:
+    def menu(self, table: Any, seat: i64) -> LegalActions:
         try:
             actions = self._author.actions(table, seat)
             if actions is None or isinstance(actions, str):

@@ -23,7 +23,7 @@ from simcli.inputs import names
 _TAKEN = ("game", "seat", "strategy", "role", "team", "win", "place", "score", "round", "players")
 
 
-class Stock:
+class SeatResources:
     def __init__(self, author: Game, table: State) -> None:
         self._author = author
         owned = {name: value for name, value in vars(table).items() if type(value) is PerSeat and name != "scores"}

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import i64
 
 from simcli.adapters.python_game import determinization, narration
-from simcli.adapters.python_game.action_table import Menu
+from simcli.adapters.python_game.action_table import LegalActions
 from simcli.adapters.python_game.outcome import is_decided, number_of, standings
 from simcli.authoring.tracking import pile_visibility
 from simcli.authoring.tracking.copying import copied, copy_state
 from simcli.authoring.tracking.memo import Memo
-from simcli.engine.buffers import MISSING, Actions, Numbers
+from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
-from simcli.engine.state import DRAW, NOBODY, PLAYING, UNFINISHED, WIN, State
+from simcli.engine.state import DRAW, NOBODY, PLAYING, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
 
 if TYPE_CHECKING:
@@ -24,15 +24,15 @@ if TYPE_CHECKING:
 
 _NO_SEATS: Final[list[int]] = []
 _NO_CHOICES: Final[dict[int, int]] = {}
-_NO_MENUS: Final[list[Menu | None]] = []
+_NO_MENUS: Final[list[LegalActions | None]] = []
 
 
 @final
-class PlainState(State):
+class PlainState(EngineState):
     def __init__(self, game: PlainGame, table: Any) -> None:
         super().__init__(game, table.rng)
         self.plain: Final = game
-        self.referee: Final = game.referee
+        self.rule_caller: Final = game.rule_caller
         self.table: Final = table
         self.steps: i64 = 0
         self.opener: i64 = NOBODY  # the seat that moved first
@@ -52,8 +52,8 @@ class PlainState(State):
         if out:
             ranks: tuple[int, ...] = table._out_ranks
             table._out_ranks = ranks + (len(ranks),) * (len(out) - len(ranks))
-        round_number = self.referee.whole(table.round, "state.round", 1, 1 << 40)
-        if table._result is not None or (out and is_decided(self.referee, table)):
+        round_number = self.rule_caller.whole(table.round, "state.round", 1, 1 << 40)
+        if table._result is not None or (out and is_decided(self.rule_caller, table)):
             # If the last turn of a round ends the game, the next round has not been played.
             self.round = self.round if self.steps else round_number
             drawn = not table.everyone if table._result is None else table._result[1]
@@ -66,43 +66,45 @@ class PlainState(State):
 
     def _end(self, ending: i64) -> None:
         self.finish(ending)
-        self._standings = standings(self.referee, self.table)
+        self._standings = standings(self.rule_caller, self.table)
         if type(self.table.turn) is not int or not 0 <= self.table.turn < self.game.seats:
             self.table.turn = 0
 
     def _find_mover(self, out: tuple[int, ...]) -> None:
-        turn, referee = self.table.turn, self.referee
-        last: int = referee.seats - 1
+        turn, rule_caller = self.table.turn, self.rule_caller
+        last: int = rule_caller.seats - 1
         if type(turn) is int or not (type(turn) is list or hasattr(turn, "__iter__")):
-            self.seat = referee.whole(turn, "state.turn", 0, last)
+            self.seat = rule_caller.whole(turn, "state.turn", 0, last)
             self.waiting = _NO_SEATS
             if out and turn in out:
-                raise referee.fault("apply", "gave the turn to a seat that is out. Call state.next_turn() afterwards")
+                raise rule_caller.fault(
+                    "apply", "gave the turn to a seat that is out. Call state.next_turn() afterwards"
+                )
         else:
-            seats = [referee.whole(seat, "each seat of state.turn", 0, last) for seat in turn]
+            seats = [rule_caller.whole(seat, "each seat of state.turn", 0, last) for seat in turn]
             self.table.turn = seats
             chosen = self.chosen
             self.waiting = [
                 seat for seat in range(last + 1) if seat in seats and seat not in out and seat not in chosen
             ]
             if not self.waiting:
-                raise referee.fault("resolve", "left the turn with no seat that is still to choose")
+                raise rule_caller.fault("resolve", "left the turn with no seat that is still to choose")
             self.seat = self.waiting[0]
 
-    def menu(self, seat: i64) -> Menu:
+    def menu(self, seat: i64) -> LegalActions:
         if not self._menus:
-            self._menus = [None] * int(self.referee.seats)
+            self._menus = [None] * int(self.rule_caller.seats)
         menu = self._menus[seat]
         if menu is None:
-            menu = self._menus[seat] = self.referee.menu(self.table, seat)
+            menu = self._menus[seat] = self.rule_caller.menu(self.table, seat)
         return menu
 
-    def list_actions(self, legal: Actions) -> None:
+    def list_actions(self, legal: IntBuffer) -> None:
         for entry in self.menu(self.seat).entries:
             legal.add(entry.number)
 
     def step(self, action: i64) -> None:
-        seat, referee = self.seat, self.referee
+        seat, rule_caller = self.seat, self.rule_caller
         if self.steps == 0 and not self.waiting:
             self.opener = seat
         self.steps += 1
@@ -117,16 +119,16 @@ class PlainState(State):
             chosen = self.chosen
             choices = {each: self.menu(each).action(chosen[each]) for each in sorted(chosen)}
             self.chosen, self.waiting = _NO_CHOICES, _NO_SEATS
-            referee.resolve(self.table, choices)
+            rule_caller.resolve(self.table, choices)
         else:
-            referee.apply(self.table, seat, self.menu(seat).action(action))
+            rule_caller.apply(self.table, seat, self.menu(seat).action(action))
         self._menus = _NO_MENUS
         self._settle()
 
     def sealed(self) -> i64:
         return len(self.chosen)
 
-    def copy(self, rng: Rng) -> State:
+    def copy(self, rng: Rng) -> EngineState:
         """A search makes many copies of one state, so the menus that each would need are made first, and shared."""
         if self.ending == PLAYING:
             in_step = rng.state == self.rng.state
@@ -135,11 +137,11 @@ class PlainState(State):
                 self.menu(seat)
             if in_step:  # `actions` may have rolled a die
                 rng.state = self.rng.state
-        twin = self.around(copy_state(self.table, rng, Memo()))
+        twin = self.with_table(copy_state(self.table, rng, Memo()))
         twin._menus = [menu if menu is not None and menu.shareable else None for menu in self._menus]
         return twin
 
-    def around(self, table: Any) -> PlainState:
+    def with_table(self, table: Any) -> PlainState:
         """This state, with another table."""
         twin = PlainState(self.plain, table)
         twin.seat, twin.round, twin.ending, twin.handicaps = self.seat, self.round, self.ending, self.handicaps
@@ -150,11 +152,11 @@ class PlainState(State):
     def receive(self, seat: i64, card: i64, count: i64) -> None:
         pile_visibility.begin(self.table, False)
         self.plain.stock.give(self.table, seat, self.game.cards[card], count)
-        self.referee.cover(self.table, "give")
+        self.rule_caller.cover(self.table, "give")
         self._menus = _NO_MENUS
 
     def score(self, seat: i64) -> float:
-        return self.referee.score(self.table, seat)
+        return self.rule_caller.score(self.table, seat)
 
     def standing(self, seat: i64) -> float:
         return self.score(seat) if self.ending == PLAYING else float(self._standings[seat])
@@ -164,10 +166,10 @@ class PlainState(State):
         return not out or seat not in out
 
     def role_of(self, seat: i64) -> i64:
-        return self.referee.role_of(self.table, seat)
+        return self.rule_caller.role_of(self.table, seat)
 
     def team_of(self, seat: i64) -> i64:
-        return self.referee.team_of(self.table, seat)
+        return self.rule_caller.team_of(self.table, seat)
 
     def action_name(self, action: Any) -> str:
         if self.ending == PLAYING:
@@ -183,14 +185,14 @@ class PlainState(State):
     def picture(self) -> str:
         return narration.picture(self.table)
 
-    def measure_game(self, row: Numbers) -> None:
+    def measure_game(self, row: FloatBuffer) -> None:
         row.add(MISSING if self.opener == NOBODY else float(self.opener + 1))
 
-    def measure_seat(self, seat: i64, row: Numbers) -> None:
+    def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
         for name in self.plain.stock.measured:
             row.add(number_of(self.table, name, seat))
 
-    def measure_round(self, seat: i64, row: Numbers) -> None:
+    def measure_round(self, seat: i64, row: FloatBuffer) -> None:
         row.add(self.score(seat))
         self.measure_seat(seat, row)
 
@@ -223,13 +225,13 @@ class PlainView(View):
         determinization.blank(copies, self.seat)
         return self._plain.plain.positions.write(self._plain, table, self.seat)
 
-    def imagine(self, rng: Rng) -> State:
+    def determinize(self, rng: Rng) -> EngineState:
         """The other seats' sealed choices are taken back, so that it makes no difference who was asked first."""
         copies = Memo()
         state, seat = self._plain, self.seat
         table = copy_state(state.table, rng, copies)
         determinization.redraw(copies, seat, table.seats, table._backs, rng)
-        twin = state.around(table)
+        twin = state.with_table(table)
         if state.waiting:
             others = sorted([each for each in [*state.chosen, *state.waiting] if each != seat])
             twin.chosen = {each: action for each, action in state.chosen.items() if each == seat}

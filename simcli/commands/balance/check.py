@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from simcli.stats.estimate import Estimate, holm
 
 if TYPE_CHECKING:
-    from simcli.commands.balance.context import Bench
+    from simcli.commands.balance.context import CheckContext
 
 VERDICTS = ("findings", "sound", "inconclusive", "not_checked")
 UNKNOWN_EXCESS = 30.0
@@ -96,7 +96,7 @@ class Check:
     weight: ClassVar[float] = 1.0  # how grave its faults are, beside the other kinds
     passed: ClassVar[str] = "No fault was found in: {subjects}."  # what was tested, when all is well
 
-    def examine(self, bench: Bench) -> Iterable[Claim]:
+    def examine(self, context: CheckContext) -> Iterable[Claim]:
         """Claims with one subject are one claim with different players, the main one first."""
         raise NotImplementedError
 
@@ -104,8 +104,8 @@ class Check:
         """The words for a sound claim, in which `{subjects}` stands for all that share them."""
         return self.passed
 
-    def claims(self, bench: Bench) -> list[Claim]:
-        return [replace(each, kind=self.kind, size=each.size * self.weight) for each in self.examine(bench)]
+    def claims(self, context: CheckContext) -> list[Claim]:
+        return [replace(each, kind=self.kind, size=each.size * self.weight) for each in self.examine(context)]
 
 
 @dataclass

@@ -10,10 +10,10 @@ from simcli.commands import study
 from simcli.commands.balance import report as balance_report
 from simcli.commands.balance.check import Check, Claim, Diagnosis
 from simcli.commands.balance.checks import BY_KIND, CHECKS
-from simcli.commands.balance.context import Bench
+from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import EFFORTS, Effort, effort_for
-from simcli.commands.command_lines import plan_words, vary_words
-from simcli.commands.options import Delivery
+from simcli.commands.command_lines import plan_arguments, vary_arguments
+from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
 from simcli.commands.scope import command
 from simcli.commands.session import Session, split_options
@@ -21,10 +21,10 @@ from simcli.commands.tune import levers
 from simcli.compiled import is_compiled
 from simcli.inputs import names
 from simcli.loading.games import GameSpec
-from simcli.plans.metadata import Description
-from simcli.plans.options import Experiment
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import PlanOptions
 from simcli.report.document import Document
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 
 Kinds = str | Iterable[str] | None
 
@@ -41,21 +41,21 @@ def balance(
 
 
 @command
-def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kinds) -> study.Studied:
+def execute(options: PlanOptions, run_options: RunOptions, effort: str, kinds: Kinds) -> study.Studied:
     level, checks = names.pick(str(effort), EFFORTS, "effort"), _checks(kinds)
-    plan = experiment.plan()
-    sizes = effort_for(plan, level, None if experiment.games is None else plan.games)
+    plan = options.plan()
+    sizes = effort_for(plan, level, None if options.games is None else plan.games)
     plan = replace(plan, games=sizes.main)
-    about, typed = Description.of(plan), plan_words(plan, experiment)
+    metadata, typed = RunMetadata.of(plan), plan_arguments(plan, options)
     rules = replace(plan, players=(), against=(), fixed_seats=False, forbid=(), give={})
-    own = ["--effort", level, *([] if experiment.games is None else ["-n", str(plan.games)]), "--seed", str(plan.seed)]
+    own = ["--effort", level, *([] if options.games is None else ["-n", str(plan.games)]), "--seed", str(plan.seed)]
     picked = [word for each in checks if len(checks) < len(CHECKS) for word in ("--check", each.kind)]
     setting: dict[str, Any] = {
         "effort": level,
         "sizes": asdict(sizes),
         "words": typed,
         "own_words": own,
-        "rule_words": plan_words(rules, replace(experiment, seats=plan.seats)),
+        "rule_words": plan_arguments(rules, replace(options, seats=plan.seats)),
         "compiled": is_compiled(),
         "claims": [],
         "tables": {},
@@ -63,30 +63,30 @@ def execute(experiment: Experiment, delivery: Delivery, effort: str, kinds: Kind
         "games": None,  # until it is finished
     }
     asked = {"--effort": level, "--check": [each.kind for each in checks if picked]}
-    stored = {"setting": dict(setting), "description": about.stored()}
-    with Session("balance", plan, delivery, typed + own + picked, asked, **stored) as session:
-        heading = balance_report.heading(about, setting)
-        workshop = study.Workshop(session, _likely_games(sizes, about, checks))
+    stored = {"setting": dict(setting), "description": metadata.stored()}
+    with Session("balance", plan, run_options, typed + own + picked, asked, **stored) as session:
+        heading = balance_report.heading(metadata, setting)
+        workshop = study.Workshop(session, _likely_games(sizes, metadata, checks))
         session.announce(heading.title, heading.setup, workshop.expected)
-        bench = Bench(plan, sizes, workshop.lab, workshop.plans, workshop.on_plan)
-        with workshop.recording(lambda: {**setting, "tables": bench.tables}):
+        context = CheckContext(plan, sizes, workshop.row_source, workshop.plans, workshop.on_plan)
+        with workshop.recording(lambda: {**setting, "tables": context.tables}):
             for number, each in enumerate(checks):
-                workshop.expected = workshop.planned + _likely_games(sizes, about, checks[number:])
-                claims = each.claims(bench)
+                workshop.expected = workshop.planned + _likely_games(sizes, metadata, checks[number:])
+                claims = each.claims(context)
                 setting["claims"] += [claim.stored() for claim in claims]
                 setting["remedies"] |= {
-                    f"{claim.kind} {claim.subject}": vary_words(levers.remedy(plan, claim.kind, claim.subject))
+                    f"{claim.kind} {claim.subject}": vary_arguments(levers.remedy(plan, claim.kind, claim.subject))
                     for claim in claims
                     if claim.excess > 0
                 }
             setting["games"] = workshop.planned
         session.console.expect(workshop.planned)
-        return workshop.finish(report, about)
+        return workshop.finish(report, metadata)
 
 
-def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
+def report(row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
     diagnosis = Diagnosis.of([Claim.from_stored(claim) for claim in setting["claims"]])
-    return balance_report.document(diagnosis, about, setting), balance_report.data(diagnosis, setting)
+    return balance_report.document(diagnosis, metadata, setting), balance_report.data(diagnosis, setting)
 
 
 def _checks(kinds: Kinds) -> list[Check]:
@@ -95,14 +95,14 @@ def _checks(kinds: Kinds) -> list[Check]:
     return [check for check in CHECKS if check.kind in wanted or not wanted]
 
 
-def _likely_games(sizes: Effort, about: Description, checks: list[Check]) -> int:
+def _likely_games(sizes: Effort, metadata: RunMetadata, checks: list[Check]) -> int:
     """For the progress bar. How many options need a second look is not yet known."""
-    options = min(30, len(about.options)) * sizes.each + 8 * sizes.again
+    options = min(30, len(metadata.options)) * sizes.each + 8 * sizes.again
     games = {
         "seat_advantage": 3 * sizes.main // 2 + 7 * sizes.each,
         "dominant_strategy": 3 * sizes.each,
         "deal_decides": sizes.main,
-        "mispriced": 16 * sizes.again if about.offers else 4 * sizes.each,
+        "mispriced": 16 * sizes.again if metadata.offers else 4 * sizes.each,
         "dead_option": options,
     }
     return sum(games.get(check.kind, 0) for check in checks) or sizes.each

@@ -15,10 +15,10 @@ from simcli.commands.balance.effort import Effort
 from simcli.inputs import names
 from simcli.loading.players import Player
 from simcli.plans.lineup import Lineup
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import MAX_SEED, player_of
 from simcli.plans.plan import Plan
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import FEW_WINS
 from simcli.stats.moments import Moments
@@ -31,28 +31,28 @@ T = TypeVar("T")
 GOOD = 0.6  # a good player wins at least this share of what the best one does
 MOST_GOOD = 3
 MANY_SEARCHED = 500  # games, from which a search in every seat can show an unfair seat
-SELDOM_WON = "Too few games are won to tell. Mend the stalemate first."
+FEW_WINS_REASON = "Too few games are won to tell. Mend the stalemate first."
 PILOT = 60  # games
 STAGES = 100  # seeds that one diagnosis may use
-SAY = (2, 6)  # a seat has had a say after so many decisions, or so many actions
+MIN_TURNS = (2, 6)  # a seat has had a say after so many decisions, or so many actions
 
 
 @dataclass(frozen=True)
-class Watched:
+class ObservedGames:
     """A plan's games, with what was seen of their course."""
 
     name: str
     plan: Plan
     players: str  # in words
     tally: Tally
-    unheard: Estimate  # the share of games in which some seat had no say
+    had_no_choice: Estimate  # the share of games in which some seat had no say
     leader: Estimate  # the early leader's win rate
     opener: Estimate  # the wins of whoever moved first, over a fair share; unknown if that is always one seat
     undecided: Estimate
 
     @property
     def is_lopsided(self) -> bool:
-        obstacle = self.tally.openness.for_sides
+        obstacle = self.tally.lopsidedness.for_sides
         return obstacle is not None and obstacle.best is not None
 
 
@@ -63,35 +63,35 @@ class Contest:
     share: Estimate  # of the wins, for the player listed first
 
 
-class Bench:
+class CheckContext:
     def __init__(
         self,
         plan: Plan,
         effort: Effort,
-        lab: Lab,
+        row_source: RowSource,
         plans: dict[str, Plan],
         on_plan: Callable[[int], None],
         prefix: str = "",
-        thrifty: bool = False,
+        fast: bool = False,
     ) -> None:
         """It adds to `plans`, from which the lab plays, under names that start with `prefix`.
 
-        A `thrifty` one is for the trials of a search: it takes no second opinion from other players.
+        A `fast` one is for the trials of a search: it takes no second opinion from other players.
         """
-        self.plan, self.effort, self.lab = plan, effort, lab
+        self.plan, self.effort, self.row_source = plan, effort, row_source
         self.game = plan.build_game()
         self.about = self.game.about
         self.tables: dict[str, Any] = {}  # plain data for the report, besides the claims
-        self.prefix, self.thrifty = prefix, thrifty
+        self.prefix, self.fast = prefix, fast
         self.focus: list[str] = []  # the only options to forbid, if any
         self.experts: list[Player] = []  # besides those that the game names
-        self.further: list[Watched] = []  # tables to judge, besides the usual ones
+        self.further: list[ObservedGames] = []  # tables to judge, besides the usual ones
         self._shared: dict[object, Any] = {}
         self._plans, self._on_plan = plans, on_plan
 
     @functools.cached_property
     def options(self) -> list[str]:
-        return Description.of(self.plan).options
+        return RunMetadata.of(self.plan).options
 
     # Plans.
 
@@ -162,9 +162,7 @@ class Bench:
     @functools.cached_property
     def searcher(self) -> Player | None:
         return (
-            None
-            if self.game.no_samples or self.thrifty
-            else self.player(f"ismcts(iterations={self.effort.iterations})")
+            None if self.game.no_samples or self.fast else self.player(f"ismcts(iterations={self.effort.iterations})")
         )
 
     @functools.cached_property
@@ -187,26 +185,26 @@ class Bench:
         return self.contest("skill", self.table(self.ranked[:1], [self.player("random")], self.effort.each, 2))
 
     @functools.cached_property
-    def seldom_won(self) -> bool:
+    def few_wins(self) -> bool:
         """Whether hardly any game of the line-up has a winner. No card, option or skill can then show its worth."""
         plan = replace(self.table(self.field, (), max(PILOT, self.effort.each // 10), 21), mixed=True)
         return self.contest("pilot", plan).share.trials < FEW_WINS * plan.games
 
     def chance_of(self, option: str) -> float:
         """How often a random player takes an option that is on offer."""
-        offered, taken = self.lab.totals(self.against_random.name).options.get(option, [0, 0])[-2:]
+        offered, taken = self.row_source.totals(self.against_random.name).options.get(option, [0, 0])[-2:]
         return (taken + 1) / (offered + 4)
 
     @functools.cached_property
     def good(self) -> list[Player]:
         """The best few fast players; or a search, if they do no better than random play."""
-        if self.searcher is None or self.seldom_won or self.against_random.share.low > 1 / self.plan.seats:
+        if self.searcher is None or self.few_wins or self.against_random.share.low > 1 / self.plan.seats:
             return self.ranked
         return [self.searcher]
 
     # Experiments.
 
-    def once(self, experiment: Callable[[Bench], T]) -> T:
+    def once(self, experiment: Callable[[CheckContext], T]) -> T:
         """The result of an experiment that several checks need."""
         if experiment not in self._shared:
             self._shared[experiment] = experiment(self)
@@ -222,22 +220,22 @@ class Bench:
 
     def _contests(self, purpose: str, plans: dict[str, Plan]) -> dict[str, Contest]:
         keys = {self.add(f"{purpose} {key}", plan): key for key, plan in plans.items()}
-        seats = {key: np.array(Lineup.of(plan).favoured) for key, plan in plans.items()}
+        seats = {key: np.array(Lineup.of(plan).focal_seats) for key, plan in plans.items()}
         sums = {key: Moments(len(seats[key]), 1) for key in plans}
-        for name, rows in self.lab.in_turn(list(keys)):
+        for name, rows in self.row_source.sequential(list(keys)):
             key, wins = keys[name], rows.of_seats("win")
             sums[key].add(rows.first, [of_seat(wins, seats[key], rows), wins.sum(axis=1, keepdims=True).round()])
         return {key: Contest(name, plans[key], sums[key].ratio(0, True, seats[key])) for name, key in keys.items()}
 
     @functools.cached_property
-    def line_up(self) -> Watched:
+    def line_up(self) -> ObservedGames:
         plan = replace(self.plan, games=self.effort.main, seed=self.seed(0), measured=True)
         labels = [player.label for player in self.field]
         default = plan.mixed and tuple(labels) == self.about.mix
         return self.watch("line up", plan, "the default mix" if default else names.listing(labels))
 
     @functools.cached_property
-    def self_play(self) -> Watched:
+    def self_play(self) -> ObservedGames:
         best = self.ranked[0]
         if self.field == (best,) and not self.plan.forbid and not self.plan.give:
             return self.line_up
@@ -245,44 +243,46 @@ class Bench:
         return self.watch("self play", plan, f"{best.label} in every seat")
 
     @functools.cached_property
-    def searched_play(self) -> Watched | None:
+    def searched_play(self) -> ObservedGames | None:
         if self.searcher is None:
             return None
         plan = replace(self.table([self.searcher], (), self.effort.searched, 4), measured=True)
         return self.watch("searched play", plan, f"{self.searcher.label} in every seat")
 
-    def tables_of_players(self) -> list[Watched]:
+    def tables_of_players(self) -> list[ObservedGames]:
         """The line-up; then its best player in every seat, and a search, if that is no good or the effort is high."""
-        if self.thrifty:
+        if self.fast:
             return [self.line_up]
-        wanted = self.good == [self.searcher] or (self.effort.searched >= MANY_SEARCHED and not self.seldom_won)
+        wanted = self.good == [self.searcher] or (self.effort.searched >= MANY_SEARCHED and not self.few_wins)
         searched = self.searched_play if wanted else None
         return list(
             {each.name: each for each in (self.line_up, self.self_play, searched, *self.further) if each}.values()
         )
 
-    def tables_for_sides(self) -> list[Watched]:
+    def tables_for_sides(self) -> list[ObservedGames]:
         """Those tables, of which the first decides whether a seat or a role is fair. That is never a lopsided one."""
         tables = self.tables_of_players()
         if not self.line_up.is_lopsided:
             return tables
         return [self.self_play, *(each for each in tables if each is not self.self_play)]
 
-    def watch(self, name: str, plan: Plan, players: str) -> Watched:
+    def watch(self, name: str, plan: Plan, players: str) -> ObservedGames:
         plan = replace(plan, watched=True)
         name = self.add(name, plan)
         tally, sums, openers = None, Moments(len(Lineup.of(plan).seatings), 4), set()
-        for _, rows in self.lab.in_turn([name]):
-            tally = tally or Tally(rows.description)
+        for _, rows in self.row_source.sequential([name]):
+            tally = tally or Tally(rows.metadata)
             tally.add(rows)
             wins, led, ones = rows.of_seats("win"), rows.of_seats("early_leader"), np.ones(len(rows))
-            unheard = (rows.of_seats("seat_decisions") < SAY[0]) & (rows.of_seats("seat_actions") < SAY[1])
+            had_no_choice = (rows.of_seats("seat_decisions") < MIN_TURNS[0]) & (
+                rows.of_seats("seat_actions") < MIN_TURNS[1]
+            )
             first = rows.of_games("first_seat") if "first_seat" in self.game.game_measures else np.nan * ones
             opened = first[:, None] == np.arange(1, plan.seats + 1)
             openers |= set(first[~np.isnan(first)].tolist())
             decided = wins.any(axis=1)
             tops = [
-                unheard.any(axis=1),
+                had_no_choice.any(axis=1),
                 (led * (wins > 0 if self.game.teams else wins)).sum(axis=1),
                 (opened * wins).sum(axis=1),
                 ~decided,
@@ -292,7 +292,7 @@ class Bench:
         assert tally is not None
         unheard_rate, leader, opener, undecided = (sums.ratio(at, True) for at in range(4))
         opener = opener.scaled(plan.seats) if len(openers) > 1 else Estimate(math.nan, math.nan)
-        return Watched(name, plan, players, tally, unheard_rate, leader, opener, undecided)
+        return ObservedGames(name, plan, players, tally, unheard_rate, leader, opener, undecided)
 
 
 def of_seat(values: Array, seats: np.ndarray[Any, Any], rows: Rows) -> Array:

@@ -12,7 +12,7 @@ from simcli.commands.balance.check import VERDICTS, Check, Claim, Diagnosis
 from simcli.commands.balance.checks import BY_KIND
 from simcli.commands.tune.levers import ONE_BY_ONE
 from simcli.inputs import names
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, numbers
 from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table
 from simcli.report.shell import command_line
@@ -26,15 +26,15 @@ MOST_NAMED = 3  # faults, in the closing sentence
 MOST_SPELT_OUT = 2  # of one kind, among what is no finding
 
 
-def heading(about: Description, setting: Mapping[str, Any]) -> Document:
+def heading(metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
     return Document(
-        headings.headline(about, f"balance checks with {setting['effort']} effort"), headings.setup_lines(about)
+        headings.headline(metadata, f"balance checks with {setting['effort']} effort"), headings.setup_lines(metadata)
     )
 
 
-def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any]) -> Document:
-    result = heading(about, setting)
-    result.assumed = about.assumed
+def document(diagnosis: Diagnosis, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
+    result = heading(metadata, setting)
+    result.assumed = metadata.assumed
     faults = _faults(diagnosis.findings, setting)
     found = [_fault_entry(claims, setting) for claims in faults]
     blamed = {claim.subject for claim in diagnosis.findings if claim.kind.endswith("_option")}
@@ -55,7 +55,7 @@ def document(diagnosis: Diagnosis, about: Description, setting: Mapping[str, Any
     result.notes = [unsettled] if diagnosis.inconclusive else []
     played = f" It rests on {names.counted(setting['games'], 'game')}." if setting["games"] else ""
     result.notes += [f"All this holds for the players named.{played}"]
-    result.notes += [caveat.sentence for caveat in about.caveats]
+    result.notes += [caveat.sentence for caveat in metadata.caveats]
     result.files["findings.csv"] = [
         ("verdict", "kind", "subject", "message"),
         *(

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simcli.commands.balance.context import Bench, of_seat
+from simcli.commands.balance.context import CheckContext, of_seat
 from simcli.engine.handicap import covers
 from simcli.inputs import names
 from simcli.loading.players import Player
 from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
 from simcli.stats.estimate import Estimate
-from simcli.stats.lopsided import Obstacle, Openness
+from simcli.stats.lopsided import Lopsidedness, Obstacle
 from simcli.stats.paired import Pairs
 
 _IDLE = ("pass", "hold", "skip", "wait", "stop", "done", "end", "end_turn", "fold", "decline", "nothing", "do_nothing")
@@ -38,24 +38,27 @@ class Ban:
 
 
 def play(
-    bench: Bench, purpose: str, player: Player, rival: Player, options: Sequence[str], games: int, stage: int
+    context: CheckContext, purpose: str, player: Player, rival: Player, options: Sequence[str], games: int, stage: int
 ) -> dict[str, Ban]:
-    free = bench.table([player], [rival], games, stage)
+    free = context.table([player], [rival], games, stage)
     plans = [free, *(replace(free, forbid=(option,)) for option in options)]
-    parts = [bench.add(f"{purpose} {option}", plan) for option, plan in zip(["free", *options], plans, strict=True)]
-    seats = np.array(Lineup.of(free).favoured)
+    parts = [context.add(f"{purpose} {option}", plan) for option, plan in zip(["free", *options], plans, strict=True)]
+    seats = np.array(Lineup.of(free).focal_seats)
     pairs, decided = Pairs(len(seats), options), 0
-    openness = None
-    for step in bench.lab.together(parts):
-        openness = openness or Openness(step[0].description)
-        openness.add(step[0])
+    lopsidedness = None
+    for step in context.row_source.paired(parts):
+        lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
+        lopsidedness.add(step[0])
         wins = [rows.of_seats("win") for rows in step]
         shares = [np.where(each.any(axis=1, keepdims=True), each, 1 / free.seats) for each in wins]
         own = np.hstack([of_seat(each, seats, step[0]) for each in shares])
         ones = np.ones_like(own[:, 1:])
         pairs.add(step[0].first, [own[:, :1] * ones, ones], [own[:, 1:], ones])
         decided += int(wins[0].any(axis=1).sum())
-    counts, seat_games = bench.lab.totals(parts[0]).options, free.games * (free.seats if player == rival else 1)
+    counts, seat_games = (
+        context.row_source.totals(parts[0]).options,
+        free.games * (free.seats if player == rival else 1),
+    )
     bans = {}
     for lead, plan in zip(pairs.leads(), plans[1:], strict=True):
         offered, taken = counts.get(lead.subject, [0, 0])[:2]
@@ -68,7 +71,7 @@ def play(
             taken,
             seat_games,
             decided / free.games,
-            openness.for_cards if openness else None,
+            lopsidedness.for_cards if lopsidedness else None,
         )
     return bans
 

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simcli.authoring.strategy import Strategy
+from simcli.engine.rule_set import RuleSet
 from simcli.inputs import values
 from simcli.loading import parameters, registry
 from simcli.loading.games import checked_seats, game_class, game_source, load_game, own_strategies
-from simcli.loading.rules import RuleSet
 from simcli.report import terminal
 from simcli.report.rules_text import rules_csv, rules_toml
 

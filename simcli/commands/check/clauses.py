@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simcli.commands.check import visibility
-from simcli.engine.buffers import Numbers
-from simcli.engine.game import Game
+from simcli.engine.buffers import FloatBuffer
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.inputs import names
 from simcli.loading.players import Player
 from simcli.supervision import global_state, watchdog
@@ -26,10 +26,10 @@ class BreachError(Exception):
 
 
 @dataclass
-class Trial:
+class RandomGame:
     """One game of random actions, as the clauses see it."""
 
-    game: Game
+    game: EngineGame
     seed: int
     players: list[Player]  # the strategies that come with the game
     actions: list[int]
@@ -38,7 +38,7 @@ class Trial:
     before: global_state.Snapshot = field(default_factory=global_state.Snapshot)  # what the rules kept before it
     result: str = ""  # of its first playing
 
-    def states(self) -> Iterator[State]:
+    def states(self) -> Iterator[EngineState]:
         """One state, before each action and at the end."""
         state = self.game.new_state(self.seed)
         for done, action in enumerate(self.actions):
@@ -49,14 +49,14 @@ class Trial:
         self.at = len(self.actions)
         yield state
 
-    def positions(self) -> Iterator[State]:
+    def positions(self) -> Iterator[EngineState]:
         return (state for state in self.states() if self.at in self.stops)
 
     def ending(self) -> dict[str, Any]:
         *_, state = self.states()
         return _result(state)
 
-    def finished(self, state: State) -> dict[str, Any]:
+    def finished(self, state: EngineState) -> dict[str, Any]:
         """How a copy of the current position ends, after the same actions."""
         for action in self.actions[self.at :]:
             watchdog.step()
@@ -64,10 +64,10 @@ class Trial:
         return _result(state)
 
 
-Clause = Callable[[Trial], None]
+Clause = Callable[[RandomGame], None]
 
 
-def play_randomly(state: State, rng: Rng, actions: list[int]) -> State:
+def play_randomly(state: EngineState, rng: Rng, actions: list[int]) -> EngineState:
     while not state.is_over:
         legal = state.legal_actions()
         _require(bool(legal), "the game is not over, but there is no legal action")
@@ -78,7 +78,7 @@ def play_randomly(state: State, rng: Rng, actions: list[int]) -> State:
     return state
 
 
-def games_end(trial: Trial) -> None:
+def games_end(trial: RandomGame) -> None:
     """Games end, with an outcome, winners, scores and measures that fit together."""
     trial.before = global_state.Snapshot(trial.game.user_object())
     state = trial.game.new_state(trial.seed)
@@ -89,7 +89,7 @@ def games_end(trial: Trial) -> None:
     _require(not state.legal_actions(), "actions are still on offer after the end")
     _require(bool(state.winners()) == (state.outcome == "win"), f"a {state.outcome} has winners {state.winners()}")
     _require(all(map(math.isfinite, state.scores())), f"the scores are {state.scores()}")
-    of_game, of_seat = Numbers(), Numbers()
+    of_game, of_seat = FloatBuffer(), FloatBuffer()
     state.measure_game(of_game)
     state.measure_seat(0, of_seat)
     for row, columns in ((of_game, trial.game.game_measures), (of_seat, trial.game.seat_measures)):
@@ -97,7 +97,7 @@ def games_end(trial: Trial) -> None:
     trial.result = _summary(state)
 
 
-def games_leave_nothing_behind(trial: Trial) -> None:
+def games_leave_nothing_behind(trial: RandomGame) -> None:
     """Nothing outlives a game and changes the next. A cache that changes no game is fine."""
     rules = trial.game.user_object()
     first = global_state.first_seen(type(rules))
@@ -111,7 +111,7 @@ def games_leave_nothing_behind(trial: Trial) -> None:
         _require(after_itself and as_the_first, cause)
 
 
-def _plays_the_same(trial: Trial) -> bool:
+def _plays_the_same(trial: RandomGame) -> bool:
     actions: list[int] = []
     try:
         state = play_randomly(trial.game.new_state(trial.seed), Rng(trial.seed + 1), actions)
@@ -120,7 +120,7 @@ def _plays_the_same(trial: Trial) -> bool:
     return (actions, _summary(state)) == (trial.actions, trial.result)
 
 
-def seeds_repeat(trial: Trial) -> None:
+def seeds_repeat(trial: RandomGame) -> None:
     """The same seed and the same actions give the same game."""
     first, second = ([state.snapshot() for state in trial.positions()] for _ in range(2))
     for stop, one, other in zip(trial.stops, first, second, strict=True):
@@ -128,7 +128,7 @@ def seeds_repeat(trial: Trial) -> None:
         _same(one, other, "a second game from the same seed", "Does all chance come from the state's generator?")
 
 
-def names_are_unique(trial: Trial) -> None:
+def names_are_unique(trial: RandomGame) -> None:
     """Each action is listed once, under a name of its own that it keeps."""
     known: dict[int, tuple[str, str]] = {}
     for state in trial.states():
@@ -145,7 +145,7 @@ def names_are_unique(trial: Trial) -> None:
             raise BreachError(f"'{known[twice][0]}' is on offer twice")
 
 
-def illegal_actions_are_refused(trial: Trial) -> None:
+def illegal_actions_are_refused(trial: RandomGame) -> None:
     """An illegal action raises ValueError, and changes nothing."""
     for state in trial.positions():
         before, legal = state.snapshot(), state.legal_actions()
@@ -158,14 +158,14 @@ def illegal_actions_are_refused(trial: Trial) -> None:
             raise BreachError(f"the illegal action '{state.action_name(action)}' was accepted")
 
 
-def things_are_conserved(trial: Trial) -> None:
+def things_are_conserved(trial: RandomGame) -> None:
     """No action makes or destroys what the game counts as its inventory."""
     start = trial.game.new_state(trial.seed).inventory()
     for state in trial.states():
         _same(start, state.inventory(), "the inventory")
 
 
-def clones_are_independent(trial: Trial) -> None:
+def clones_are_independent(trial: RandomGame) -> None:
     """A clone continues the same game, and playing it leaves the original alone."""
     ending = trial.ending()
     for state in trial.positions():
@@ -175,7 +175,7 @@ def clones_are_independent(trial: Trial) -> None:
         _same(ending, trial.finished(spare), "the end of a clone")
 
 
-def snapshots_continue(trial: Trial) -> None:
+def snapshots_continue(trial: RandomGame) -> None:
     """A snapshot, through JSON, and a pickle continue the same game."""
     ending = trial.ending()
     for state in trial.positions():
@@ -188,7 +188,7 @@ def snapshots_continue(trial: Trial) -> None:
             _same(ending, trial.finished(pickle.loads(pickle.dumps(state))), "the end of a pickled game")
 
 
-def samples_fit(trial: Trial) -> None:
+def samples_fit(trial: RandomGame) -> None:
     """A sample gives its seat the same view and the same legal actions, and can be played to the end."""
     for state in trial.positions():
         before = state.snapshot()
@@ -202,7 +202,7 @@ def samples_fit(trial: Trial) -> None:
         _same(before, state.snapshot(), "the original, after it was sampled,")
 
 
-def nothing_leaks(trial: Trial) -> None:
+def nothing_leaks(trial: RandomGame) -> None:
     """States that a seat cannot tell apart give it the same samples, and its strategies the same choice."""
     name = trial.game.about.name
     for state in trial.positions():
@@ -216,7 +216,7 @@ def nothing_leaks(trial: Trial) -> None:
                 _require(choices[0] == choices[1], f"the choice of {player.label} depends on a secret")
 
 
-def piles_stay_covered(trial: Trial) -> None:
+def piles_stay_covered(trial: RandomGame) -> None:
     """A deck or a hand that starts covered is never open to all, unless the rules show it."""
     start = trial.game.new_state(trial.seed).snapshot().get("table")
     for state in trial.positions() if start else ():
@@ -225,7 +225,7 @@ def piles_stay_covered(trial: Trial) -> None:
             _require(is_shown, f"{cause} Make it anew with state.shuffled or state.face_down.")
 
 
-def games_can_be_told(trial: Trial) -> None:
+def games_can_be_told(trial: RandomGame) -> None:
     """Every action can be told in words, and every position pictured."""
     before = None
     for state in trial.states():
@@ -253,12 +253,12 @@ CLAUSES: tuple[Clause, ...] = (
 NEED_SAMPLES = (samples_fit, nothing_leaks)
 
 
-def _offered(state: State) -> dict[str, Any]:
+def _offered(state: EngineState) -> dict[str, Any]:
     return {"seat": state.current_seat, "actions": {state.action_name(each): each for each in state.legal_actions()}}
 
 
-def _result(state: State) -> dict[str, Any]:
-    measures = Numbers()
+def _result(state: EngineState) -> dict[str, Any]:
+    measures = FloatBuffer()
     if state.is_over:
         state.measure_game(measures)
         for seat in range(state.game.seats):
@@ -267,7 +267,7 @@ def _result(state: State) -> dict[str, Any]:
     return {**state.snapshot(), **result, "measures": repr(measures.as_list())}
 
 
-def _summary(state: State) -> str:
+def _summary(state: EngineState) -> str:
     return repr((state.outcome, state.winners(), state.scores(), state.round, state.rng.getstate()))
 
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 import textwrap
 
 from simcli.commands.check import set_order
-from simcli.commands.check.result import Breach, Verdict
+from simcli.commands.check.result import Breach, ClauseResult
 from simcli.inputs import names
 from simcli.report.document import Document, Table
 from simcli.report.numbers import rule_value
 
 
 def document(
-    title: str, setup: list[str], verdicts: list[Verdict], sight: dict[str, list[str]], repeat: str
+    title: str, setup: list[str], verdicts: list[ClauseResult], sight: dict[str, list[str]], repeat: str
 ) -> Document:
-    def state(verdict: Verdict) -> str:
+    def state(verdict: ClauseResult) -> str:
         return "FAILED" if verdict.breach else "ok" if verdict.games else "not tried"
 
     result = Document(title, setup)

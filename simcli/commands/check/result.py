@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from simcli.commands.check.clauses import CLAUSES, NEED_SAMPLES, BreachError, Clause, Trial, games_end
-from simcli.commands.check.visibility import Sight
-from simcli.engine.game import Game
+from simcli.commands.check.clauses import CLAUSES, NEED_SAMPLES, BreachError, Clause, RandomGame, games_end
+from simcli.commands.check.visibility import Visibility
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng, derive
 from simcli.engine.rule import Rule
+from simcli.engine.rule_set import RuleSet
 from simcli.errors import InputError
 from simcli.loading.players import Player
-from simcli.loading.rules import RuleSet
 from simcli.supervision.tracebacks import describe_error
 
 STOPS = 5  # positions of each game, besides its first and last, at which the costly clauses look
@@ -35,7 +35,7 @@ class Breach:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ClauseResult:
     name: str
     sentence: str
     games: int  # in which it was tried
@@ -48,7 +48,9 @@ class Verdict:
         return {"check": self.name, "passed": passed, "games": self.games, "breach": breach}
 
 
-def tables(cls: type[Game], rules: RuleSet, seats: int | None, vary: bool, seed: int) -> Iterator[tuple[Game, RuleSet]]:
+def tables(
+    cls: type[EngineGame], rules: RuleSet, seats: int | None, vary: bool, seed: int
+) -> Iterator[tuple[EngineGame, RuleSet]]:
     """A game for each trial in turn: at every table size, unless `seats` is given, and perhaps under random rules."""
     rng, built, number = Rng(seed), {}, 0
     while True:
@@ -62,18 +64,18 @@ def tables(cls: type[Game], rules: RuleSet, seats: int | None, vary: bool, seed:
 
 
 def examine(
-    games: Iterator[tuple[Game, RuleSet]],
+    games: Iterator[tuple[EngineGame, RuleSet]],
     count: int,
     seed: int,
     players: list[Player],
     on_progress: Callable[[int], None],
-    sight: Sight,
-) -> list[Verdict]:
+    sight: Visibility,
+) -> list[ClauseResult]:
     """Each clause is tried until it is first broken. `sight` looks at the games on the way."""
     breaches: dict[Clause, Breach] = {}
     tried, skipped = dict.fromkeys(CLAUSES, 0), dict.fromkeys(CLAUSES, "")
     for number, (game, rules) in zip(range(1, count + 1), games, strict=False):
-        trial = Trial(game, derive(seed, number), players, [], [])
+        trial = RandomGame(game, derive(seed, number), players, [], [])
         for clause in (clause for clause in CLAUSES if clause not in breaches):
             if clause in NEED_SAMPLES and game.no_samples:
                 skipped[clause] = game.no_samples
@@ -97,12 +99,12 @@ def examine(
         if games_end in breaches:
             break
     return [
-        Verdict(each.__name__, inspect.getdoc(each) or "", tried[each], breaches.get(each), skipped[each])
+        ClauseResult(each.__name__, inspect.getdoc(each) or "", tried[each], breaches.get(each), skipped[each])
         for each in CLAUSES
     ]
 
 
-def _random_rules(cls: type[Game], base: RuleSet, seats: int | None, rng: Rng) -> RuleSet:
+def _random_rules(cls: type[EngineGame], base: RuleSet, seats: int | None, rng: Rng) -> RuleSet:
     """Some keys moved a little. A combination that the game refuses is drawn again."""
     usual = [rule for rule in base.about.rules if not rule.rare]
     for _ in range(50):

@@ -7,7 +7,7 @@ import contextlib
 import pickle
 from dataclasses import replace
 
-from simcli.commands.check.result import Breach, Verdict
+from simcli.commands.check.result import Breach, ClauseResult
 from simcli.engine.rng import derive
 from simcli.loading.players import find_player
 from simcli.plans.plan import Plan
@@ -21,13 +21,13 @@ OTHER_SEEDS = ("1", "2", "3")  # one would give a set of two texts the same orde
 MOST_GAMES = 30
 
 
-def verdict(plan: Plan, move_timeout: float) -> Verdict:
+def verdict(plan: Plan, move_timeout: float) -> ClauseResult:
     """Plays the same games under each hash seed, between random players and the user's own."""
     own = [each for each in dict.fromkeys(plan.players) if not each.is_compiled(plan.about.name)]
     own = [each for each in own if each.source.kind != "installed"]
     plan = replace(plan, players=(find_player("random", plan.about.name), *own), mixed=True)
     if not all(source.travels for source in plan.sources):
-        return Verdict(NAME, SENTENCE, 0, None, "its code does not pickle, so no other process can play it")
+        return ClauseResult(NAME, SENTENCE, 0, None, "its code does not pickle, so no other process can play it")
     games = min(plan.games, MOST_GAMES)
     tasks = [Task(pickle.dumps(plan), number, 1, True, move_timeout) for number in range(1, games + 1)]
 
@@ -40,10 +40,12 @@ def verdict(plan: Plan, move_timeout: float) -> Verdict:
     for at in range(games):
         if any(other[at] != usual[at] for other in others):
             if play(HASH_SEED) != usual:
-                return Verdict(NAME, SENTENCE, 0, None, "its games differ even under one hash seed")
+                return ClauseResult(NAME, SENTENCE, 0, None, "its games differ even under one hash seed")
             cause = (
                 "it goes another way under another hash seed, so the order of a set decides something. "
                 "Write sorted(things) wherever a set is listed, looped over or popped."
             )
-            return Verdict(NAME, SENTENCE, at + 1, Breach(cause, at + 1, derive(plan.seed, at + 1), plan.seats, {}, 0))
-    return Verdict(NAME, SENTENCE, games, None)
+            return ClauseResult(
+                NAME, SENTENCE, at + 1, Breach(cause, at + 1, derive(plan.seed, at + 1), plan.seats, {}, 0)
+            )
+    return ClauseResult(NAME, SENTENCE, games, None)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.inputs import names
 
 SAMPLES = 3
@@ -39,17 +39,17 @@ class _Thing:
         return f"only seat {names.listing(seers)} sees" if seers else NOBODY
 
 
-class Sight:
+class Visibility:
     def __init__(self) -> None:
         self._things: dict[str, _Thing] = collections.defaultdict(_Thing)
         self._seed = 0
         self._opened: dict[str, None] = {}
 
-    def compare(self, start: State, later: State) -> None:
+    def compare(self, start: EngineState, later: EngineState) -> None:
         for name, _ in uncovered(start.snapshot().get("table"), later.snapshot().get("table")):
             self._opened[re.sub(r"^\.|\[\d+\]", "", name)] = None
 
-    def look(self, state: State) -> None:
+    def look(self, state: EngineState) -> None:
         seats = state.game.seats
         truth = _parts(state, seats)
         for seat in range(seats):
@@ -86,7 +86,7 @@ def uncovered(start: Any, later: Any, name: str = "") -> Iterator[tuple[str, boo
             yield from uncovered(then, now, f"{name}[{at}]")
 
 
-def _parts(state: State, seats: int) -> dict[tuple[str, int | None], Any]:
+def _parts(state: EngineState, seats: int) -> dict[tuple[str, int | None], Any]:
     """Each part of a snapshot, by its name and the seat that it belongs to, if any."""
 
     def split(name: str, owner: int | None, value: Any, depth: int) -> Iterator[tuple[tuple[str, int | None], Any]]:

@@ -7,21 +7,21 @@ from dataclasses import replace
 from typing import Any
 
 from simcli.commands import study
-from simcli.commands.command_lines import plan_words, rule_words
+from simcli.commands.command_lines import plan_arguments, rule_arguments
 from simcli.commands.compare import report as compare_report
 from simcli.commands.compare import result as analysis
-from simcli.commands.options import Delivery
+from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
 from simcli.commands.scope import command
 from simcli.commands.session import split_options
+from simcli.engine.rule_set import RuleSet, RulesSource, Settings, pairs
 from simcli.errors import InputError
 from simcli.inputs import names
 from simcli.loading.games import GameSpec
-from simcli.loading.rules import RuleSet, RulesSource, Settings, pairs
-from simcli.plans.metadata import Description
-from simcli.plans.options import Experiment, check_table
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import PlanOptions, check_table
 from simcli.report.document import Document
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 
 
 def compare(game: GameSpec, change: Settings = None, *, to: RulesSource = None, **options: Any) -> Results:
@@ -33,8 +33,8 @@ def compare(game: GameSpec, change: Settings = None, *, to: RulesSource = None, 
 
 
 @command
-def execute(experiment: Experiment, delivery: Delivery, change: Settings, to: RulesSource) -> study.Studied:
-    before = experiment.plan()
+def execute(options: PlanOptions, run_options: RunOptions, change: Settings, to: RulesSource) -> study.Studied:
+    before = options.plan()
     changes = list(pairs(change, "--change"))
     if not changes and to is None:
         raise InputError("Say what to compare with: --change KEY=VALUE, or --to PRESET|FILE.")
@@ -45,10 +45,10 @@ def execute(experiment: Experiment, delivery: Delivery, change: Settings, to: Ru
     after = replace(before, preset=rules.preset, rules=rules.values)
     check_table(after, rules)
 
-    words = plan_words(before, experiment)
-    afterwards = experiment if to is None else replace(experiment, rules=to, set=None)
-    run_words = {"before": words, "after": plan_words(after, afterwards, dict(changes))}
-    words = words + rule_words("--to", "--change", rules.preset, to, change)
+    words = plan_arguments(before, options)
+    afterwards = options if to is None else replace(options, rules=to, set=None)
+    run_words = {"before": words, "after": plan_arguments(after, afterwards, dict(changes))}
+    words = words + rule_arguments("--to", "--change", rules.preset, to, change)
     setting = {
         "changed": {key: [before.rules[key], new] for key, new in after.rules.items() if new != before.rules[key]}
     }
@@ -56,10 +56,10 @@ def execute(experiment: Experiment, delivery: Delivery, change: Settings, to: Ru
     asked = {"the change": {key: new for key, (_, new) in setting["changed"].items()}}
     return study.execute(
         study.Study("compare", before, words, plans, run_words, setting, compare_report.heading, report, asked),
-        delivery,
+        run_options,
     )
 
 
-def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
-    comparison = analysis.measure(lab)
-    return compare_report.document(comparison, about, setting), comparison.as_json()
+def report(row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
+    comparison = analysis.measure(row_source)
+    return compare_report.document(comparison, metadata, setting), comparison.as_json()

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from simcli.commands.compare.result import Comparison, Difference
 from simcli.inputs import names
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, measure_text, numbers
 from simcli.report.document import SUMMARY_HEADING, Document, Plot, Table
 from simcli.stats.lopsided import Obstacle
-from simcli.stats.measures import MATTERS
+from simcli.stats.measures import MIN_RATE_GAP
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,18 +20,18 @@ MOST_SENTENCES = 5
 MOST_DETAILS = 8
 
 
-def heading(about: Description, setting: Mapping[str, Any], games: int | None = None) -> Document:
+def heading(metadata: RunMetadata, setting: Mapping[str, Any], games: int | None = None) -> Document:
     changes = [
         f"{key} from {numbers.rule_value(old)} to {numbers.rule_value(new)}"
         for key, (old, new) in setting["changed"].items()
     ]
     line = f"Changed, on the same deals: {', '.join(changes)}." if changes else "The two sets of rules are the same."
-    count = names.counted(about.games if games is None else games, "game")
-    return Document(headings.headline(about, f"{count} before and after"), [*headings.setup_lines(about), line])
+    count = names.counted(metadata.games if games is None else games, "game")
+    return Document(headings.headline(metadata, f"{count} before and after"), [*headings.setup_lines(metadata), line])
 
 
-def document(comparison: Comparison, about: Description, setting: Mapping[str, Any]) -> Document:
-    result, everything = heading(about, setting, comparison.games), comparison.differences
+def document(comparison: Comparison, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
+    result, everything = heading(metadata, setting, comparison.games), comparison.differences
     rows = [
         [d.measure.name, d.before.value, d.after.value, d.change.value, *d.change.bounds(), d.significant, d.verdict]
         for d in everything
@@ -43,7 +43,7 @@ def document(comparison: Comparison, about: Description, setting: Mapping[str, A
         ],
         "summary.csv": [SUMMARY_HEADING, *(["differences", row[0], "difference", *row[3:6]] for row in rows)],
     }
-    result.assumed = {key: value for key, value in about.assumed.items() if key not in setting["changed"]}
+    result.assumed = {key: value for key, value in metadata.assumed.items() if key not in setting["changed"]}
     if not comparison.games:
         return result
     main = [each for each in everything if each.measure.is_main]
@@ -55,8 +55,8 @@ def document(comparison: Comparison, about: Description, setting: Mapping[str, A
     result.equal_player = comparison.obstacle.best if comparison.obstacle else None
     result.notes = [
         f"The intervals are widened for making {len(everything)} comparisons at once. A change matters from "
-        f"{MATTERS * 100:.0f} points in a rate, or a tenth of a mean.",
-        *(c.sentence for c in about.caveats if not any(key.startswith(c.prefix) for key in setting["changed"])),
+        f"{MIN_RATE_GAP * 100:.0f} points in a rate, or a tenth of a mean.",
+        *(c.sentence for c in metadata.caveats if not any(key.startswith(c.prefix) for key in setting["changed"])),
     ]
     result.plots = [_plot(main)]
     return result
@@ -124,7 +124,7 @@ def _plot(main: Sequence[Difference]) -> Plot:
         axes = figure.subplots()
         colours = [figures.colour(0) if each.verdict == "changed" else "#AAAAAA" for each in rates]
         figures.bars(axes, {each.measure.name: each.change for each in rates}, numbers.POINTS, colours, True, 34)
-        axes.axvspan(-MATTERS * 100, MATTERS * 100, color="#F1F1F1", zorder=0)
+        axes.axvspan(-MIN_RATE_GAP * 100, MIN_RATE_GAP * 100, color="#F1F1F1", zorder=0)
         axes.axvline(0, color=figures.INK, linewidth=0.8)
         axes.set_xlabel("change (points); the shaded band is too small to matter")
 

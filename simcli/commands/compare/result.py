@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 from simcli.stats.estimate import Estimate, holm, holm_levels, json_number
 from simcli.stats.lopsided import Obstacle
 from simcli.stats.measures import Measure
@@ -56,16 +56,16 @@ class Comparison:
         return {"games": self.games, "differences": [difference.as_json() for difference in self.differences]}
 
 
-def measure(lab: Lab) -> Comparison:
+def measure(row_source: RowSource) -> Comparison:
     tallies: list[Tally] = []
-    for step in lab.together(SIDES):
+    for step in row_source.paired(SIDES):
         if not tallies:
-            tallies = [Tally(rows.description) for rows in step]
+            tallies = [Tally(rows.metadata) for rows in step]
             shared = [
                 each for each in tallies[0].measures.all if each in tallies[1].measures.all and not each.is_redundant
             ]
             columns = [[tally.measures.all.index(each) for each in shared] for tally in tallies]
-            paired = Moments(step[0].description.cycle, len(shared), 4)
+            paired = Moments(step[0].metadata.cycle, len(shared), 4)
         sides = zip(tallies, step, columns, strict=True)
         paired.add(step[0].first, [part[:, picked] for tally, rows, picked in sides for part in tally.add(rows)])
     if not tallies:
@@ -75,7 +75,7 @@ def measure(lab: Lab) -> Comparison:
     # What never happened on one side cannot be compared. A detail that no game changed is not worth a test.
     found = [each for each in found if each.change.known]
     found = [each for each in found if each.measure.is_main or each.change.value or each.change.variance > 1e-18]
-    obstacle = tallies[0].openness.for_sides or tallies[1].openness.for_sides
+    obstacle = tallies[0].lopsidedness.for_sides or tallies[1].lopsidedness.for_sides
     found = [replace(each, could_differ=not (obstacle and each.measure.is_win_rate)) for each in found]
     p_values = [each.change.p_value() for each in found]
     return Comparison(

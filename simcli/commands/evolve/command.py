@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from simcli.commands import study
-from simcli.commands.command_lines import count_words, plan_words
+from simcli.commands.command_lines import count_arguments, plan_arguments
 from simcli.commands.evolve import report as evolve_report
 from simcli.commands.evolve import result as analysis
 from simcli.commands.evolve import search_space
-from simcli.commands.evolve.search import Breeder, Brief
-from simcli.commands.options import Delivery
+from simcli.commands.evolve.search import ParameterSearch, SearchConfig
+from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
 from simcli.commands.scope import command
 from simcli.commands.session import Session, split_options
@@ -23,12 +23,12 @@ from simcli.inputs import values
 from simcli.loading import strategy_file
 from simcli.loading.games import GameSpec, game_class, game_source, most_tunable
 from simcli.loading.players import Player, listed
-from simcli.plans.metadata import Description
-from simcli.plans.options import Experiment
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import PlanOptions
 from simcli.plans.plan import Plan
 from simcli.report.document import Document
 from simcli.report.shell import command_line
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 
 FILE = "strategy.toml"
 DEFAULT_GAMES = 1_500
@@ -53,11 +53,11 @@ def evolve(
 
 @command
 def execute(
-    experiment: Experiment, delivery: Delivery, trials: Count, self_play: bool, versions: Count
+    options: PlanOptions, run_options: RunOptions, trials: Count, self_play: bool, versions: Count
 ) -> study.Studied:
-    brief = _brief(experiment, trials, self_play, versions)
-    plan, about = brief.plan, Description.of(brief.plan)
-    typed = plan_words(plan if listed(experiment.against) else replace(plan, against=()), experiment)
+    brief = _brief(options, trials, self_play, versions)
+    plan, metadata = brief.plan, RunMetadata.of(brief.plan)
+    typed = plan_arguments(plan if listed(options.against) else replace(plan, against=()), options)
     own = ["--trials", str(brief.trials), *(["--self-play", "--versions", str(brief.versions)] if self_play else [])]
     setting: dict[str, Any] = {
         "knobs": [asdict(knob) for knob in brief.knobs],
@@ -68,15 +68,17 @@ def execute(
         "trials": [],
         "play_offs": [],
     }
-    words = typed + own + count_words(plan)
+    words = typed + own + count_arguments(plan)
     asked = {"--trials": brief.trials, "--self-play": bool(self_play), "--versions": brief.versions}
-    with Session("evolve", plan, delivery, words, asked, setting=dict(setting), description=about.stored()) as session:
+    with Session(
+        "evolve", plan, run_options, words, asked, setting=dict(setting), metadata=metadata.stored()
+    ) as session:
         folder, workshop = session.folder, study.Workshop(session, brief.most_games())
         if folder is not None:
             folder.claim(FILE)
-        heading = evolve_report.heading(about, setting)
+        heading = evolve_report.heading(metadata, setting)
         session.announce(heading.title, heading.setup, workshop.expected)
-        breeder = Breeder(brief, workshop.lab, workshop.plans, workshop.on_saving)
+        breeder = ParameterSearch(brief, workshop.row_source, workshop.plans, workshop.on_saving)
         with workshop.recording(lambda: setting | breeder.record):
             winner = breeder.breed()
             source, usable = winner.source, winner.source.kind != "object"
@@ -85,17 +87,17 @@ def execute(
             if folder is not None:
                 folder.write(FILE, _saved(winner, plan, folder.path))
                 saved = replace(winner, file=str(folder.path / FILE))
-                against = plan.against if listed(experiment.against) else ()
-                run = plan_words(replace(plan, players=(saved,), against=against), experiment)
+                against = plan.against if listed(options.against) else ()
+                run = plan_arguments(replace(plan, players=(saved,), against=against), options)
                 field = [] if against else ["--against", "default"]
                 setting["play"] = command_line(["run", *run, *field]) if usable else ""
-        return workshop.finish(report, about)
+        return workshop.finish(report, metadata)
 
 
-def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
-    verdict = analysis.measure(lab, setting["duels"]) if "winner" in setting else None
+def report(row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
+    verdict = analysis.measure(row_source, setting["duels"]) if "winner" in setting else None
     data = {
-        "games": about.games,
+        "games": metadata.games,
         "spec": setting.get("spec"),
         "winner": setting.get("winner"),
         "fixed": setting["fixed"],
@@ -104,27 +106,27 @@ def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Do
         "play_offs": setting["play_offs"],
         "trials": setting["trials"],
     }
-    return evolve_report.document(verdict, about, setting), data
+    return evolve_report.document(verdict, metadata, setting), data
 
 
-def _brief(experiment: Experiment, trials: Count, self_play: bool, versions: Count) -> Brief:
+def _brief(options: PlanOptions, trials: Count, self_play: bool, versions: Count) -> SearchConfig:
     """Checks everything that can be checked before a game is played."""
     count = DEFAULT_TRIALS if trials is None else values.to_count(trials, "--trials", 2, MAX_TRIALS)
-    if self_play and listed(experiment.against):
+    if self_play and listed(options.against):
         raise InputError("--self-play makes its own opponents. Leave out either it or --against.")
     if versions is not None and not self_play:
         raise InputError("--versions counts the steps of self-play. Add --self-play.")
     stages = values.to_whole(DEFAULT_VERSIONS if versions is None else versions, "--versions", 1, MAX_VERSIONS)
     if self_play and count < 2 * stages:
         raise InputError(f"{stages} versions need at least {2 * stages} trials. Raise --trials, or lower --versions.")
-    source = game_source(experiment.game)
+    source = game_source(options.game)
     game = game_class(source).about.name
-    players = listed(experiment.players or most_tunable(source))
+    players = listed(options.players or most_tunable(source))
     if not players:
         raise InputError(f"No strategy of {source.name} has `ranges` to tune. Name yours: -p FILE.py:CLASS.")
     if len(players) > 1 or str(players[0]).casefold() == "default":
         raise InputError("evolve tunes one strategy. Name it with -p, and its opponents with --against.")
-    plan = replace(experiment, players=players, against=listed(experiment.against) or "default").plan(DEFAULT_GAMES)
+    plan = replace(options, players=players, against=listed(options.against) or "default").plan(DEFAULT_GAMES)
     field = tuple(dict.fromkeys(plan.against)) if self_play else plan.against
     player = plan.players[0]
     strategy, given = player.strategy(game), player.keywords(game)
@@ -133,7 +135,7 @@ def _brief(experiment: Experiment, trials: Count, self_play: bool, versions: Cou
     knobs = search_space.knobs(strategy, player.label, () if player.file else given, given)
     fixed = {key: value for key, value in given.items() if all(key != knob.name for knob in knobs)}
     _saved(player, plan, Path())  # refuses a value that the file could not hold
-    return Brief(plan, knobs, fixed, count, stages if self_play else 0, field if self_play else ())
+    return SearchConfig(plan, knobs, fixed, count, stages if self_play else 0, field if self_play else ())
 
 
 def _saved(player: Player, plan: Plan, at: Path) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import optuna
 
-from simcli.commands.evolve.search_space import Knob
+from simcli.commands.evolve.search_space import TunableParameter
 
 Setting = dict[str, Any]
 GENERATION = 8  # trials that are proposed together: a constant, so that the number of workers changes nothing
@@ -18,7 +18,7 @@ DIGITS = 3
 
 
 def search(
-    knobs: Sequence[Knob],
+    knobs: Sequence[TunableParameter],
     start: Mapping[str, Any],
     trials: int,
     seed: int,
@@ -44,7 +44,7 @@ def search(
                 study.tell(trial, value)
 
 
-def _distribution(knob: Knob) -> optuna.distributions.BaseDistribution:
+def _distribution(knob: TunableParameter) -> optuna.distributions.BaseDistribution:
     if knob.kind == "flag":
         return optuna.distributions.CategoricalDistribution([False, True])
     log = knob.low > 0 and knob.high >= WIDE * knob.low
@@ -53,7 +53,7 @@ def _distribution(knob: Knob) -> optuna.distributions.BaseDistribution:
     return optuna.distributions.FloatDistribution(knob.low, knob.high, log=log)
 
 
-def _rounded(knob: Knob, value: Any, start: Any) -> Any:
+def _rounded(knob: TunableParameter, value: Any, start: Any) -> Any:
     """A value as short as one that a person would type. It is the one that plays."""
     if knob.kind != "float" or value == start:
         return value

@@ -7,39 +7,39 @@ from dataclasses import replace
 from typing import Any
 
 from simcli.commands.evolve import plots
-from simcli.commands.evolve.result import Verdict
-from simcli.commands.evolve.search_space import Knob
+from simcli.commands.evolve.result import WinnerResult
+from simcli.commands.evolve.search_space import TunableParameter
 from simcli.inputs import names
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.report import headings, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table, csv_heading
-from simcli.stats.measures import MATTERS
+from simcli.stats.measures import MIN_RATE_GAP
 from simcli.stats.paired import Lead
 
 MOST_NAMED = 4
 
 
-def heading(about: Description, setting: Mapping[str, Any]) -> Document:
+def heading(metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
     knobs = _knobs(setting)
-    against = ["its own earlier versions"] if setting["versions"] else about.against
-    lines = headings.setup_lines(replace(about, against=against, strategies=[about.players[0], *against]))
+    against = ["its own earlier versions"] if setting["versions"] else metadata.against
+    lines = headings.setup_lines(replace(metadata, against=against, strategies=[metadata.players[0], *against]))
     lines.append(f"Tuned: {names.listing(knob.name for knob in knobs)}.")
     if guessed := [f'"{knob.name}": ({knob.low:g}, {knob.high:g})' for knob in knobs if knob.guessed]:
         lines.append(
             "These ranges are guessed from the defaults. To choose them, give the class a line such as: "
             f"ranges = {{{', '.join(guessed)}}}"
         )
-    played = f"{names.counted(setting['trial_count'], 'trial')} of {names.counted(about.games, 'game')}"
-    return Document(headings.headline(about, played), lines)
+    played = f"{names.counted(setting['trial_count'], 'trial')} of {names.counted(metadata.games, 'game')}"
+    return Document(headings.headline(metadata, played), lines)
 
 
-def document(verdict: Verdict | None, about: Description, setting: Mapping[str, Any]) -> Document:
-    result, knobs, trials = heading(about, setting), _knobs(setting), setting["trials"]
+def document(verdict: WinnerResult | None, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
+    result, knobs, trials = heading(metadata, setting), _knobs(setting), setting["trials"]
     columns = ["trial", "stage", "folder", "win_rate", "low", "high"]
     tuned = csv_heading(columns, (knob.name for knob in knobs))
     rows = [[*(trial[key] for key in columns), *trial["parameters"].values()] for trial in trials]
     result.files = {"trials.csv": [tuned, *rows], "summary.csv": _summary(verdict)}
-    result.assumed = about.assumed
+    result.assumed = metadata.assumed
     if verdict is None:
         result.findings = [f"The search stopped after {names.counted(len(trials), 'trial')}, and measured no winner."]
         result.plots = [plots.progress(trials, None, result.findings[0][:-1])] if trials else []
@@ -53,7 +53,7 @@ def document(verdict: Verdict | None, about: Description, setting: Mapping[str, 
     tables = [
         _parameters(knobs, winner),
         _leads(f"On {verdict.games:,} fresh deals, beside its start and the others at its tables", verdict),
-        _duels(verdict.duels, about.seats),
+        _duels(verdict.duels, metadata.seats),
         _habits(habits),
     ]
     result.tables = [table for table in tables if table.rows]
@@ -68,17 +68,17 @@ def document(verdict: Verdict | None, about: Description, setting: Mapping[str, 
         *_changes(moved, winner),
         *(_habit_words(habits) if moved and verdict.habits else []),
     ]
-    result.notes = _notes(verdict, about, setting, len(moved))
+    result.notes = _notes(verdict, metadata, setting, len(moved))
     if setting.get("play"):
         result.suggestions = [("Play the winner", setting["play"])]
     result.plots = [plots.progress(trials, verdict.gain, headline)]
     if verdict.duels:
-        result.plots.append(plots.duels(verdict.duels, label, about.seats))
+        result.plots.append(plots.duels(verdict.duels, label, metadata.seats))
     return result
 
 
-def _knobs(setting: Mapping[str, Any]) -> list[Knob]:
-    return [Knob(**knob) for knob in setting["knobs"]]
+def _knobs(setting: Mapping[str, Any]) -> list[TunableParameter]:
+    return [TunableParameter(**knob) for knob in setting["knobs"]]
 
 
 def _cell(value: object) -> object:
@@ -89,7 +89,7 @@ def _shown(value: object) -> str:
     return "unset" if value is None else f"{value:g}" if isinstance(value, float) else numbers.rule_value(value)
 
 
-def _summary(verdict: Verdict | None) -> CsvRows:
+def _summary(verdict: WinnerResult | None) -> CsvRows:
     rows: list[Sequence[object]] = [SUMMARY_HEADING]
     if verdict is not None:
         groups = {"gain": [verdict.gain], "field": verdict.field, "duels": verdict.duels, "options": verdict.habits}
@@ -100,7 +100,7 @@ def _summary(verdict: Verdict | None) -> CsvRows:
     return rows
 
 
-def _parameters(knobs: Sequence[Knob], winner: Mapping[str, Any]) -> Table:
+def _parameters(knobs: Sequence[TunableParameter], winner: Mapping[str, Any]) -> Table:
     rows = [
         [k.name, _shown(k.start), _shown(winner[k.name]), "" if k.kind == "flag" else f"{k.low:g} to {k.high:g}"]
         for k in knobs
@@ -113,7 +113,7 @@ def _lead_cells(each: Lead) -> list[str]:
     return [lead.removesuffix(numbers.POINTS), span]
 
 
-def _leads(title: str, verdict: Verdict) -> Table:
+def _leads(title: str, verdict: WinnerResult) -> Table:
     rows = [["the winner", *numbers.parts(verdict.gain.own, "%"), "", "", ""]]
     rows += [
         [each.subject, *numbers.parts(each.other, "%"), *_lead_cells(each), each.verdict]
@@ -160,8 +160,8 @@ def _standing(where: str, leads: Sequence[Lead]) -> list[str]:
     return [f"{where}, it {'; it '.join(clauses)}."] if clauses else []
 
 
-def _changes(moved: Sequence[Knob], winner: Mapping[str, Any]) -> list[str]:
-    def distance(knob: Knob) -> float:
+def _changes(moved: Sequence[TunableParameter], winner: Mapping[str, Any]) -> list[str]:
+    def distance(knob: TunableParameter) -> float:
         return 1.0 if knob.start is None else float(abs(winner[knob.name] - knob.start) / (knob.high - knob.low))
 
     lines = []
@@ -191,19 +191,19 @@ def _habit_words(habits: Sequence[Lead]) -> list[str]:
     return lines or ["These games show no option that it takes much more or less often."]
 
 
-def _notes(verdict: Verdict, about: Description, setting: Mapping[str, Any], moved: int) -> list[str]:
+def _notes(verdict: WinnerResult, metadata: RunMetadata, setting: Mapping[str, Any], moved: int) -> list[str]:
     notes = [
         "The trials' own win rates flatter the best of them, so the figures here come from other deals. Leads are in "
-        f"points, matter from {MATTERS * 100:.0f}, and have intervals widened for making several comparisons at once."
+        f"points, matter from {MIN_RATE_GAP * 100:.0f}, and have intervals widened for making several comparisons."
     ]
     if moved > 1:
         notes.append("A parameter that makes no difference drifts too: a change does not show that it helps.")
     if verdict.repetitive:
         notes.append("Most of these games repeat each other, so fresh deals are no new test: trust the figures less.")
-    if about.fixed_seats or about.handicap:
+    if metadata.fixed_seats or metadata.handicap:
         notes.append("Its lead over other strategies includes the effect of its fixed seat, bans or gifts.")
-    if about.teams:
+    if metadata.teams:
         notes.append("Teammates share its wins, so its leads understate what it does for its team.")
     if setting["in_session"]:
         notes.append('To use strategy.toml, put the class in a file, and add a first line such as: file = "bots.py"')
-    return notes + [caveat.sentence for caveat in about.caveats]
+    return notes + [caveat.sentence for caveat in metadata.caveats]

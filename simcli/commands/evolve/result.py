@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 from simcli.stats.estimate import json_number
 from simcli.stats.paired import Lead, Pairs, at_its_tables, of_blocks, tested, wins_and_seats
 from simcli.stats.tally import DISTINCT_COUNTED
@@ -18,7 +18,7 @@ BLOCKS = 8  # options are tallied only by plan, so their intervals come from thi
 
 
 @dataclass(frozen=True)
-class Verdict:
+class WinnerResult:
     games: int
     repetitive: bool  # most of the fresh games were repeats of each other
     gain: Lead  # over the starting parameters, on the same deals
@@ -51,12 +51,12 @@ def block_name(side: str, block: int) -> str:
     return f"options_{side}_{block + 1}"
 
 
-def measure(lab: Lab, duel_names: Sequence[str]) -> Verdict | None:
+def measure(row_source: RowSource, duel_names: Sequence[str]) -> WinnerResult | None:
     """None if the fresh games were never played."""
     gain, field, games = None, None, 0
     distinct: set[float] = set()
-    for winner, start in lab.together(SIDES):
-        gain = gain or Pairs(winner.description.cycle, start.description.strategies[:1])
+    for winner, start in row_source.paired(SIDES):
+        gain = gain or Pairs(winner.metadata.cycle, start.metadata.strategies[:1])
         gain.add(winner.first, wins_and_seats(winner, [0]), wins_and_seats(start, [0]))
         field = at_its_tables(field, winner)
         distinct.update(winner.of_games("moves_hash")[: max(0, DISTINCT_COUNTED - games)].tolist())
@@ -64,19 +64,19 @@ def measure(lab: Lab, duel_names: Sequence[str]) -> Verdict | None:
     if gain is None or field is None:
         return None
     duels: dict[str, Pairs] = {}
-    for name, rows in lab.in_turn(duel_names):
+    for name, rows in row_source.sequential(duel_names):
         duels[name] = at_its_tables(duels.get(name), rows)
-    groups = [gain.leads(), field.leads(), [pairs.leads()[0] for pairs in duels.values()], _habits(lab)]
+    groups = [gain.leads(), field.leads(), [pairs.leads()[0] for pairs in duels.values()], _habits(row_source)]
     judged = iter(tested([lead for group in groups for lead in group]))
     gains, others, duelled, habits = ([next(judged) for _ in group] for group in groups)
-    return Verdict(games, 2 * len(distinct) < min(games, DISTINCT_COUNTED), gains[0], others, duelled, habits)
+    return WinnerResult(games, 2 * len(distinct) < min(games, DISTINCT_COUNTED), gains[0], others, duelled, habits)
 
 
-def _habits(lab: Lab) -> list[Lead]:
+def _habits(row_source: RowSource) -> list[Lead]:
     names = [block_name(side, block) for block in range(BLOCKS) for side in SIDES]
-    if len({name for name, _ in lab.in_turn(names)}) < len(names):
+    if len({name for name, _ in row_source.sequential(names)}) < len(names):
         return []
-    tallies = [lab.totals(name).options for name in names]
+    tallies = [row_source.totals(name).options for name in names]
     habits = []
     for option in sorted({option for tally in tallies for option in tally}):
         counts = np.array([tally.get(option, [0, 0])[:2] for tally in tallies], dtype=float).reshape(BLOCKS, 2, 2)

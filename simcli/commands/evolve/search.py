@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simcli.commands.evolve import result as evolve
-from simcli.commands.evolve.search_space import Knob
+from simcli.commands.evolve.search_space import TunableParameter
 from simcli.inputs import player_specs
 from simcli.loading.players import Player
 from simcli.plans.plan import Plan
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 from simcli.stats.paired import win_rates
 
 FINALISTS = 6
@@ -22,9 +22,9 @@ DUEL = 3
 
 
 @dataclass(frozen=True)
-class Brief:
+class SearchConfig:
     plan: Plan  # that of a trial, with the player as it was typed
-    knobs: Sequence[Knob]
+    knobs: Sequence[TunableParameter]
     fixed: Mapping[str, Any]
     trials: int
     versions: int  # 0 without self-play
@@ -43,13 +43,15 @@ class Brief:
         return self.searched_games() + self.plan.games * (2 * FRESH + opponents * DUEL + 2 * evolve.BLOCKS)
 
 
-class Breeder:
+class ParameterSearch:
     """Adds each plan to `plans`, from which the lab plays, and notes what it finds in `record` as plain data."""
 
-    def __init__(self, brief: Brief, lab: Lab, plans: dict[str, Plan], on_saving: Callable[[int], None]) -> None:
+    def __init__(
+        self, brief: SearchConfig, row_source: RowSource, plans: dict[str, Plan], on_saving: Callable[[int], None]
+    ) -> None:
         """`on_saving` is told of games that turn out to be needless."""
         self._brief = brief
-        self._lab = lab
+        self._row_source = row_source
         self._plans = plans
         self._on_saving = on_saving
         self.record: dict[str, Any] = {"trials": [], "play_offs": []}
@@ -98,7 +100,7 @@ class Breeder:
                 player = self._player(_free(f"trial {number}", field), setting)
                 name = self._add(f"trial_{number:03}", player, field, 1, "")
                 fresh[name] = played[key] = {"stage": stage, "folder": name, "parameters": setting}
-            for name, rate in win_rates(self._lab, list(fresh)).items() if fresh else ():
+            for name, rate in win_rates(self._row_source, list(fresh)).items() if fresh else ():
                 fresh[name] |= rate.as_json("win_rate")
             self.record["trials"] += [{"trial": number, **played[key]} for number, key in enumerate(keys, first)]
             return [played[key]["win_rate"] for key in keys]
@@ -116,7 +118,7 @@ class Breeder:
         for number, setting in enumerate(settings):
             player = self._player(_free(f"finalist {number}", field), setting)
             by_name[self._add(f"play_off_{stage}_{number}", player, field, PLAY_OFF, f"play-off {stage}")] = setting
-        rates = win_rates(self._lab, list(by_name))
+        rates = win_rates(self._row_source, list(by_name))
         entries = [
             {"stage": stage, "folder": name, "parameters": by_name[name], **rate.as_json("win_rate")}
             for name, rate in rates.items()

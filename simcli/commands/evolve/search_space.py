@@ -18,7 +18,7 @@ REACH = 4  # a guessed range goes this many times below and above the default
 
 
 @dataclass(frozen=True)
-class Knob:
+class TunableParameter:
     name: str
     kind: str  # "flag", "int" or "float"
     low: float
@@ -28,7 +28,9 @@ class Knob:
     guessed: bool
 
 
-def knobs(strategy: type[Strategy], label: str, fixed: Collection[str], start: Mapping[str, Any]) -> list[Knob]:
+def knobs(
+    strategy: type[Strategy], label: str, fixed: Collection[str], start: Mapping[str, Any]
+) -> list[TunableParameter]:
     """Its flags and its parameters with a range; without any range, all its numbers. `start` replaces defaults."""
     declared = parameters.declared(strategy)
     for name in strategy.ranges:
@@ -48,17 +50,17 @@ def knobs(strategy: type[Strategy], label: str, fixed: Collection[str], start: M
     )
 
 
-def _knob(strategy: type[Strategy], parameter: inspect.Parameter, start: Any, label: str) -> Knob | None:
+def _knob(strategy: type[Strategy], parameter: inspect.Parameter, start: Any, label: str) -> TunableParameter | None:
     name, meaning = parameter.name, str(strategy.meanings.get(parameter.name, ""))
     annotated = set(re.findall(r"\w+", str(parameter.annotation))) - {"class", "typing", "Optional", "None"}
     start = start if isinstance(start, int | float) and math.isfinite(start) else None
     if annotated == {"bool"} or isinstance(start, bool):
-        return Knob(name, "flag", 0, 1, start, meaning, False)
+        return TunableParameter(name, "flag", 0, 1, start, meaning, False)
     whole = "float" not in annotated and ("int" in annotated or not isinstance(start, float))
     if name not in strategy.ranges:
         if strategy.ranges or start is None:
             return None
-        return Knob(name, "int" if whole else "float", *_around(start, whole), start, meaning, True)
+        return TunableParameter(name, "int" if whole else "float", *_around(start, whole), start, meaning, True)
     low, high = _declared(strategy.ranges[name], f"The range of {name} in {label}")
     if whole and "int" not in annotated:  # then the range decides
         whole = all(isinstance(end, int) or math.isinf(end) for end in (low, high)) and high - low > 1
@@ -68,7 +70,9 @@ def _knob(strategy: type[Strategy], parameter: inspect.Parameter, start: Any, la
         low, high = max(low, near[0]) if math.isinf(low) else low, min(high, near[1]) if math.isinf(high) else high
     if whole:
         low, high = math.ceil(low), math.floor(high)
-    return Knob(name, "int" if whole else "float", low, high, start, meaning, guessed) if low < high else None
+    return (
+        TunableParameter(name, "int" if whole else "float", low, high, start, meaning, guessed) if low < high else None
+    )
 
 
 def _declared(ends: Any, what: str) -> tuple[float, float]:

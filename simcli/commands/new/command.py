@@ -10,7 +10,7 @@ from importlib import resources
 from pathlib import Path
 
 from simcli.adapters.python_game.game import PlainGame
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.errors import InputError
 from simcli.inputs import files
 from simcli.loading.games import DEFAULT_GAME, load_game
@@ -67,7 +67,7 @@ def new_strategy(name: str, game: str | None) -> str:
     return f"Wrote {path}. Try it:\n  {command}"
 
 
-def _table_hint(game: Game) -> str:
+def _table_hint(game: EngineGame) -> str:
     """In a game of the user's own, what its view offers."""
     if not isinstance(game, PlainGame):
         return ""

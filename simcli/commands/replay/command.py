@@ -14,22 +14,22 @@ from pathlib import Path
 import numpy as np
 
 from simcli.authoring.strategy import Strategy
-from simcli.commands.options import Delivery
-from simcli.commands.replay.narration import JSON, Story, Telling
+from simcli.commands.options import RunOptions
+from simcli.commands.replay.narration import JSON, ReplayTask, Story
 from simcli.commands.scope import scope
 from simcli.engine.rng import derive
+from simcli.engine.rule_set import RuleSet
 from simcli.errors import InputError
 from simcli.inputs import files, names, player_specs, values
 from simcli.loading import registry
 from simcli.loading.games import game_class, with_sheet
-from simcli.loading.rules import RuleSet
 from simcli.loading.source import Source
 from simcli.plans.plan import Plan
 from simcli.report import headings
 from simcli.report.shell import quoted
 from simcli.running.local.executors import Workers
-from simcli.running.plan_player import Chunk
 from simcli.storage import output_dir
+from simcli.storage.chunk import Chunk
 from simcli.storage.folder import DATA_FILES, EXPORTS, Folder
 from simcli.storage.reader import StoredRun, reading
 from simcli.storage.worker_notes import home_of
@@ -59,8 +59,11 @@ def execute(
     if at is not None and export is None:
         raise InputError("--at says which position --export saves. Add --export FILE.")
     warnings: list[str] = []
-    delivery = Delivery(move_timeout=move_timeout)
-    with scope(delivery), contextlib.redirect_stdout(sys.stderr):  # what a user's file prints is no part of the story
+    run_options = RunOptions(move_timeout=move_timeout)
+    with (
+        scope(run_options),
+        contextlib.redirect_stdout(sys.stderr),
+    ):  # what a user's file prints is no part of the story
         plan = _runnable(stored.plan, trusted, warnings)
     with reading(folder.path):
         read = (output_dir.analysis_of(folder.path) or folder).header.get(DATA_FILES, {})
@@ -68,13 +71,13 @@ def execute(
     warnings += [f"The data file {name} is not the same as in this run." for name in edited]
     target = None if export is None else _export_path(export, plan)
     decision = None if at is None else values.to_whole(at, "--at", 0, MAX_DECISIONS)
-    suffix, seconds = target.suffix.lower() if target else "", delivery.move_seconds()
+    suffix, seconds = target.suffix.lower() if target else "", run_options.move_seconds()
     with contextlib.closing(Workers(1)) as worker:
-        task = Telling(pickle.dumps(plan), game_number, 1, False, seconds, export=suffix, at=decision)
+        task = ReplayTask(pickle.dumps(plan), game_number, 1, False, seconds, export=suffix, at=decision)
         (chunk,) = worker.run([task])
     story: Story = chunk.story or Story()
-    lines = [f"{stored.description.title}, game {game_number} of {path} (seed {derive(plan.seed, game_number)})"]
-    lines.append(f"Rules: {headings.rules(stored.description)}.")
+    lines = [f"{stored.metadata.title}, game {game_number} of {path} (seed {derive(plan.seed, game_number)})"]
+    lines.append(f"Rules: {headings.rules(stored.metadata)}.")
     lines += [f"Cards: {plan.about.sheet(plan.rules)}.", *story.lines] if plan.about.sheet else story.lines
     if chunk.failure is not None:
         return Replay(lines, warnings, False, chunk.failure.message)

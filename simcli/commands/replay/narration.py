@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 
 from simcli.engine.match import Match
 from simcli.engine.recording.heartbeat import HaltError
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.inputs import names
-from simcli.running.failures import Fault
 from simcli.running.local.worker import Task, table_with
-from simcli.running.plan_player import Chunk, Table
+from simcli.running.plan_player import PlanPlayer
+from simcli.storage.chunk import Chunk, GameFailure
 from simcli.supervision.tracebacks import describe_error
 
 JSON = ".json"
@@ -25,14 +25,14 @@ class Story:
 
 
 @dataclass(frozen=True)
-class Telling(Task):
+class ReplayTask(Task):
     """Its chunk holds game `first`, and its `Story` as far as the game could be played."""
 
     export: str = ""  # the suffix of a position file
     at: int | None = None  # the decision before which that position is taken; by default, it is the last
 
     def play(self) -> Chunk:
-        table = table_with(self.plan, halt_at=0 if self.wreck is None else self.wreck.place.step)
+        table = table_with(self.plan, halt_at=0 if self.crash is None else self.crash.place.step)
         narrator, recorder = _Narrator(table, self.first, self.at), table.recorder()
         recorder.on_deal, recorder.on_action = narrator.deal, narrator.advance
         try:
@@ -41,10 +41,12 @@ class Telling(Task):
             if self.export:
                 narrator.story.position = _exported(narrator.position or state, table, self.export)
         except HaltError:
-            assert self.wreck is not None
-            return Chunk(self.first, 0, failure=table.blame.for_wreck(self.wreck), story=narrator.story)
+            assert self.crash is not None
+            return Chunk(self.first, 0, failure=table.blame.for_wreck(self.crash), story=narrator.story)
         except BaseException as error:
-            fault = Fault(describe_error(error)) if recorder.finished else table.failure(self.first, recorder, error)
+            fault = (
+                GameFailure(describe_error(error)) if recorder.finished else table.failure(self.first, recorder, error)
+            )
             return Chunk(self.first, 0, failure=fault, story=narrator.story)
         finally:
             table.rest()
@@ -52,10 +54,10 @@ class Telling(Task):
 
 
 class _Narrator:
-    def __init__(self, table: Table, number: int, at: int | None) -> None:
-        self._labels = [table.lineup.labels[player] for player in table.dealer.seating_of(number).players]
+    def __init__(self, table: PlanPlayer, number: int, at: int | None) -> None:
+        self._labels = [table.lineup.labels[player] for player in table.match_factory.seating_of(number).players]
         self._at = at
-        self.position: State | None = None
+        self.position: EngineState | None = None
         players = ", ".join(f"seat {seat} {label}" for seat, label in enumerate(self._labels, 1))
         self.story = Story([f"Players: {players}."])
 
@@ -75,7 +77,7 @@ class _Narrator:
         for index, line in enumerate(before.game.narrate(before, action, match.state)):
             lines.append(f"{match.decisions if decided and not index else '':>5} {line}")
 
-    def finish(self) -> State:
+    def finish(self) -> EngineState:
         state = self._state
         winners = names.listing(f"seat {seat + 1} ({self._labels[seat]})" for seat in state.winners())
         ending = {"win": f"a win for {winners}", "draw": "a draw", "unfinished": "unfinished"}[str(state.outcome)]
@@ -85,7 +87,7 @@ class _Narrator:
         return state
 
 
-def _exported(state: State, table: Table, suffix: str) -> bytes:
+def _exported(state: EngineState, table: PlanPlayer, suffix: str) -> bytes:
     if suffix != JSON:
         return next(form for form in state.game.about.formats if form.suffix == suffix).write(state)
     rules = {"preset": table.plan.preset, **table.plan.rule_set().changes}

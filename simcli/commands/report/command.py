@@ -10,7 +10,7 @@ from simcli.commands import study
 from simcli.commands.balance import command as balance
 from simcli.commands.compare import command as compare
 from simcli.commands.evolve import command as evolve
-from simcli.commands.options import Delivery
+from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
 from simcli.commands.run import command as run
 from simcli.commands.session import BETWEEN_EQUALS, name_remembering, present, suggest_equals
@@ -20,7 +20,7 @@ from simcli.commands.tune import command as tune
 from simcli.commands.value import command as value
 from simcli.errors import InputError
 from simcli.report.console import Console
-from simcli.storage.folder import HEADER, REMEMBERING, SPOILT, Folder
+from simcli.storage.folder import HEADER, INVALID, REMEMBERING, Folder
 
 _ANALYSES = {
     "balance": balance.report,
@@ -40,13 +40,13 @@ def load_results(folder: str | os.PathLike[str]) -> Results:
         return _reopen(opened).results()
 
 
-def execute(path: str, delivery: Delivery) -> None:
+def execute(path: str, run_options: RunOptions) -> None:
     folder = Folder.open(path)
-    console = Console(delivery.stream, delivery.json, quiet=True)
+    console = Console(run_options.stream, run_options.json, quiet=True)
     with _perhaps_damaged(folder):
         reopened = _reopen(folder)
         console.announce(reopened.document.title, reopened.document.setup)
-        present(reopened.document, reopened.data, folder, console, delivery)
+        present(reopened.document, reopened.data, folder, console, run_options)
 
 
 @contextlib.contextmanager
@@ -67,8 +67,8 @@ def _perhaps_damaged(folder: Folder) -> Iterator[None]:
 
 def _reopen(folder: Folder) -> run.Played | study.Studied:
     command = str(folder.header.get("command"))
-    if SPOILT in folder.header:
-        raise InputError(f"The games in {folder.path} give no result. {folder.header[SPOILT]}")
+    if INVALID in folder.header:
+        raise InputError(f"The games in {folder.path} give no result. {folder.header[INVALID]}")
     if command != "run" and command not in _ANALYSES:
         raise InputError(f"{folder.path} comes from a command '{command}', which this simcli does not have.")
     reopened = run.reopen(folder) if command == "run" else study.reopen(folder, _ANALYSES[command])

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from simcli.commands.command_lines import count_words, plan_words, replay_command
-from simcli.commands.options import Delivery
+from simcli.commands.command_lines import count_arguments, plan_arguments, replay_command
+from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
 from simcli.commands.run.precision import games_needed, looks, widest_margin
 from simcli.commands.run.report import run_document
@@ -17,8 +17,8 @@ from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.inputs import names, values
 from simcli.loading.games import DEFAULT_GAME, GameSpec
-from simcli.plans.metadata import Description
-from simcli.plans.options import MAX_GAMES, Experiment
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import MAX_GAMES, PlanOptions
 from simcli.plans.plan import Plan
 from simcli.report import headings
 from simcli.report.document import Document
@@ -72,22 +72,22 @@ def run(
 
 
 @command
-def execute(experiment: Experiment, delivery: Delivery, precision: float | str | None = None) -> Played:
+def execute(options: PlanOptions, run_options: RunOptions, precision: float | str | None = None) -> Played:
     target = None if precision is None else _checked_precision(precision)
-    plan = experiment.plan(None if target is None else MAX_GAMES)
-    about = Description.of(plan)
-    words, counts = plan_words(plan, experiment), count_words(plan)
+    plan = options.plan(None if target is None else MAX_GAMES)
+    metadata = RunMetadata.of(plan)
+    words, counts = plan_arguments(plan, options), count_arguments(plan)
     if target is not None:
-        counts = ["--precision", str(target), *counts[2 if experiment.games is None else 0 :]]
-    header = {"arguments": words, "precision": target, "description": about.stored()}
-    with Session("run", plan, delivery, words + counts, {}, **header) as session:
-        rows = session.folder or MemoryStore(about)
-        batch = Batch(plan, about, FolderStore(rows, about) if isinstance(rows, Folder) else rows)
+        counts = ["--precision", str(target), *counts[2 if options.games is None else 0 :]]
+    header = {"arguments": words, "precision": target, "description": metadata.stored()}
+    with Session("run", plan, run_options, words + counts, {}, **header) as session:
+        rows = session.folder or MemoryStore(metadata)
+        batch = Batch(plan, metadata, FolderStore(rows, metadata) if isinstance(rows, Folder) else rows)
         tally = _play(session, batch, target)
         if tally.games < plan.games:  # precise enough, and so complete
-            about = tally.description = replace(about, games=tally.games)
+            metadata = tally.metadata = replace(metadata, games=tally.games)
             if session.folder is not None:
-                session.folder.save(games=tally.games, description=about.stored())
+                session.folder.save(games=tally.games, metadata=metadata.stored())
         played = _played(tally, batch.totals, is_compiled(), target, rows)
         session.finish(played.document, played.data)
     return played
@@ -104,15 +104,15 @@ def _checked_precision(precision: float | str) -> float:
 
 
 def _play(session: Session, batch: Batch, precision: float | None) -> Tally:
-    about, tally = batch.description, Tally(batch.description)
-    stops = [about.games] if precision is None else list(looks(precision, about.seats, about.games))
+    metadata, tally = batch.metadata, Tally(batch.metadata)
+    stops = [metadata.games] if precision is None else list(looks(precision, metadata.seats, metadata.games))
     title = headings.headline(
-        about, about.games if precision is None else f"games until win rates are within {precision:g}"
+        metadata, metadata.games if precision is None else f"games until win rates are within {precision:g}"
     )
-    session.announce(title, headings.setup_lines(about), stops[0])
+    session.announce(title, headings.setup_lines(metadata), stops[0])
     stored = batch.totals.games
     for stop in stops:
-        for (rows,) in session.runner.play_together([batch], stop):
+        for (rows,) in session.runner.play_paired([batch], stop):
             tally.add(rows)
         if precision is not None:
             if (margin := widest_margin(tally)) <= precision and stop >= stored:
@@ -138,7 +138,7 @@ def _played(
 def reopen(folder: Folder) -> Played:
     """Works out a stored run's report again, from its rows."""
     stored = StoredRun(folder)
-    tally = Tally(stored.description)
+    tally = Tally(stored.metadata)
     for rows in stored.rows():
         tally.add(rows)
     with reading(folder.path):
@@ -150,7 +150,7 @@ def _document(summary: Summary, folder: Folder | None) -> Document:
     if folder is None or not summary.games:
         return document
     if (words := folder.header["arguments"]) is not None:
-        for caveat in summary.description.caveats:
+        for caveat in summary.metadata.caveats:
             if caveat.worth_trying and not any(names.fold(caveat.prefix) in names.fold(word) for word in words):
                 sweep = command_line(["sweep", *words, "--vary", caveat.worth_trying])
                 document.suggestions.append(("Try next, to see how much our guess matters", sweep))

@@ -8,7 +8,7 @@ from simcli.inputs import names
 from simcli.report import numbers
 from simcli.report.document import INTERVAL, Table
 from simcli.stats.fairness import Advantage, Fairness
-from simcli.stats.measures import MATTERS
+from simcli.stats.measures import MIN_RATE_GAP
 
 COUNTED = {"seat": "games", "role": "the seats that held it", "team": "the games that it played"}
 _TITLES = {
@@ -27,7 +27,7 @@ def title(fairness: Fairness) -> str:
         return f"{_called(fairness, uneven[0])} wins {numbers.value(uneven[0].multiple)} times its fair share"
     if fairness.is_even:
         which = "" if len(fairness.played) == len(fairness.all) else " that played"
-        return f"Every {fairness.kind}{which} wins within {MATTERS * 100:.0f} points of its fair share"
+        return f"Every {fairness.kind}{which} wins within {MIN_RATE_GAP * 100:.0f} points of its fair share"
     return f"These games {'cannot' if fairness.obstacle else 'do not'} show whether the {fairness.kind}s are fair"
 
 

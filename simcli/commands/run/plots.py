@@ -27,9 +27,9 @@ MOST_BARS = 60
 def run_plots(summary: Summary) -> list[Plot]:
     plots = [_fairness(each) for each in (summary.by_seat, *summary.roles_and_teams) if each.played]
     plots += [_strategies(summary), _strategy_by_seat(summary), _length(summary)]
-    plots += [_chart(summary, chart) for chart in summary.description.charts]
-    plots += [_board(summary, summary.description.board_map)] if summary.description.board_map else []
-    return [*plots, _growth(summary)] if summary.description.round_measures and summary.totals.rounds else plots
+    plots += [_chart(summary, chart) for chart in summary.metadata.charts]
+    plots += [_board(summary, summary.metadata.board_map)] if summary.metadata.board_map else []
+    return [*plots, _growth(summary)] if summary.metadata.round_measures and summary.totals.rounds else plots
 
 
 def _win_rates(
@@ -79,7 +79,7 @@ def _strategy_by_seat(summary: Summary) -> Plot:
     title = "Win rates run from {} to {}".format(
         *(f"{numbers.value(rate, '%')} ({name}, seat {seat})" for name, seat, rate in (worst, best))
     )
-    seats, strategies = summary.description.seats, list(summary.in_seat)
+    seats, strategies = summary.metadata.seats, list(summary.in_seat)
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
@@ -177,7 +177,7 @@ def _board(summary: Summary, board: BoardMap) -> Plot:
 
 
 def _growth(summary: Summary) -> Plot:
-    about = summary.description
+    metadata = summary.metadata
     curves: dict[str, dict[int, dict[str, Estimate]]] = {}
     at_start: dict[str, int] = {}
     for strategy, number, players, means in summary.by_round():
@@ -190,17 +190,17 @@ def _growth(summary: Summary) -> Plot:
         lines = []
         for name, curve in curves.items():
             estimates, marker = [means[measure] for means in curve.values()], "o" if len(curve) < 3 else ""
-            lines.append(figures.band(axes, list(curve), estimates, about.strategies.index(name), marker=marker))
+            lines.append(figures.band(axes, list(curve), estimates, metadata.strategies.index(name), marker=marker))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=6, min_n_ticks=1))
-        axes.set(xlabel="round", ylabel=about.units.get(measure, measure))
+        axes.set(xlabel="round", ylabel=metadata.units.get(measure, measure))
         axes.grid()
         return lines
 
     def draw(figure: Figure) -> None:
         *panels, key = figure.subplots(
-            1, len(about.round_measures) + 1, width_ratios=[*[1] * len(about.round_measures), 0.01]
+            1, len(metadata.round_measures) + 1, width_ratios=[*[1] * len(metadata.round_measures), 0.01]
         )
-        for axes, measure in zip(panels, about.round_measures, strict=True):
+        for axes, measure in zip(panels, metadata.round_measures, strict=True):
             lines = panel(axes, measure)
         key.axis("off")
         figures.legend(
@@ -209,13 +209,13 @@ def _growth(summary: Summary) -> Plot:
 
     height = max(3.8, 1.4 + len(curves) * figures.row_height(list(curves), 0.25) * 1.3)
     return Plot(
-        "growth", _growth_title(summary, curves), draw, (max(7.0, 1.8 + 2.7 * len(about.round_measures)), height)
+        "growth", _growth_title(summary, curves), draw, (max(7.0, 1.8 + 2.7 * len(metadata.round_measures)), height)
     )
 
 
 def _growth_title(summary: Summary, curves: dict[str, dict[int, dict[str, Estimate]]]) -> str:
-    measure = summary.description.round_measures[0]
-    unit = summary.description.units.get(measure, measure)
+    measure = summary.metadata.round_measures[0]
+    unit = summary.metadata.units.get(measure, measure)
     shared = set.intersection(*(set(curve) for curve in curves.values()))
     number = min(shared, key=lambda each: abs(each - summary.median_rounds.value))
     ranked = sorted(curves, key=lambda name: curves[name][number][measure].value)

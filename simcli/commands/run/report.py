@@ -16,11 +16,11 @@ from simcli.stats.summary import Summary
 
 
 def run_document(summary: Summary) -> Document:
-    about = summary.description
+    metadata = summary.metadata
     document = Document(
-        headings.headline(about, summary.games), headings.setup_lines(about), notes=sentences.notes(summary)
+        headings.headline(metadata, summary.games), headings.setup_lines(metadata), notes=sentences.notes(summary)
     )
-    document.assumed = about.assumed
+    document.assumed = metadata.assumed
     document.files = {
         "summary.csv": _summary_rows(summary),
         "actions.csv": _actions(summary),
@@ -29,11 +29,11 @@ def run_document(summary: Summary) -> Document:
     if summary.games:
         document.tables = list(_tables(summary))
         document.findings = sentences.findings(summary)
-        if (obstacle := summary.by_seat.obstacle) and not about.fixed_seats:
+        if (obstacle := summary.by_seat.obstacle) and not metadata.fixed_seats:
             document.equal_player = obstacle.best
         document.plots = run_plots(summary)
-        if about.board_map:
-            document.files["board.csv"] = _board(summary, about.board_map)
+        if metadata.board_map:
+            document.files["board.csv"] = _board(summary, metadata.board_map)
     return document
 
 
@@ -46,7 +46,7 @@ def _tables(summary: Summary) -> Iterator[Table]:
         yield fairness_text.table(summary.by_seat)
     yield from map(fairness_text.table, summary.roles_and_teams)
 
-    by_seat = [f"seat {seat + 1}" for seat in range(summary.description.seats)]
+    by_seat = [f"seat {seat + 1}" for seat in range(summary.metadata.seats)]
     strategies = [
         [name, *numbers.parts(rate, "%"), *(numbers.value(each, "%") for each in summary.in_seat[name])]
         for name, rate in summary.strategies.items()
@@ -104,7 +104,7 @@ def _actions(summary: Summary) -> CsvRows:
 
 
 def _rounds(summary: Summary) -> CsvRows:
-    measures = summary.description.round_measures
+    measures = summary.metadata.round_measures
     heading = ["strategy", "round", "players", *(name + end for name in measures for end in ("", "_low", "_high"))]
     rows = [
         [strategy, number, players, *(part for mean in means.values() for part in (mean.value, *mean.bounds()))]

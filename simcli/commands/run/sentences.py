@@ -43,15 +43,15 @@ def findings(summary: Summary) -> list[str]:
     if summary.fair_share and undecided > OFTEN_UNDECIDED:
         decided = numbers.with_interval(summary.outcomes["win"], "%")
         lines.append(f"Only {decided} of games have a winner; the rest are drawn or unfinished.")
-    for fact in summary.description.facts:
+    for fact in summary.metadata.facts:
         lines.append(fact.sentence.replace("{share}", numbers.with_interval(summary.facts[fact.measure], "%")))
     return lines
 
 
 def notes(summary: Summary) -> list[str]:
-    about, lines = summary.description, []
-    if summary.games < about.games:
-        lines.append(f"This run is incomplete: it holds {summary.games:,} of its {about.games:,} games.")
+    metadata, lines = summary.metadata, []
+    if summary.games < metadata.games:
+        lines.append(f"This run is incomplete: it holds {summary.games:,} of its {metadata.games:,} games.")
     if summary.repetitive:
         distinct = names.counted(summary.distinct_games, "distinct game")
         lines.append(
@@ -63,18 +63,18 @@ def notes(summary: Summary) -> list[str]:
             "Every game ended in round 1. If that is not meant, the rules may never pass the turn on: "
             "call state.next_turn() or state.next_round(). To go round the other way, first call state.reverse_turns()."
         )
-    if about.repeats > 1:
-        lines.append(f"Warning: each deal is played {about.repeats} times here, so these intervals are too narrow.")
-    if about.fixed_seats and len(about.strategies) > 1:
+    if metadata.repeats > 1:
+        lines.append(f"Warning: each deal is played {metadata.repeats} times here, so these intervals are too narrow.")
+    if metadata.fixed_seats and len(metadata.strategies) > 1:
         lines.append("Seats were fixed, so a seat's advantage cannot be told from its player's strength.")
-    return lines + [caveat.sentence for caveat in about.caveats]
+    return lines + [caveat.sentence for caveat in metadata.caveats]
 
 
 def _turn_may_be_stuck(summary: Summary) -> bool:
-    about = summary.description
-    if about.seats == 1 or about.changes or about.from_position or set(summary.lengths) != {1}:
+    metadata = summary.metadata
+    if metadata.seats == 1 or metadata.changes or metadata.from_position or set(summary.lengths) != {1}:
         return False
-    return summary.game_means["decisions"].value > LONG_ROUND * about.seats
+    return summary.game_means["decisions"].value > LONG_ROUND * metadata.seats
 
 
 def precision_note(games: int, margin: float, precision: float) -> str:
@@ -87,8 +87,8 @@ def precision_note(games: int, margin: float, precision: float) -> str:
 
 def fair_shares(summary: Summary) -> dict[str, float]:
     """By strategy. They differ only where a strategy keeps a seat that is on a larger or a smaller team."""
-    about = summary.description
-    if about.teams and about.fixed_seats:
+    metadata = summary.metadata
+    if metadata.teams and metadata.fixed_seats:
         return summary.strategy_shares
     return dict.fromkeys(summary.strategies, summary.fair_share)
 
@@ -96,7 +96,7 @@ def fair_shares(summary: Summary) -> dict[str, float]:
 def _fairness(summary: Summary) -> list[str]:
     if not summary.fair_share:
         return ["Nobody won a game: all were drawn or unfinished."]
-    seats = [summary.by_seat] if summary.description.seats > 1 else []
+    seats = [summary.by_seat] if summary.metadata.seats > 1 else []
     return [fairness_text.finding(each) for each in (*seats, *summary.roles_and_teams)]
 
 

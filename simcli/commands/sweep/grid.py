@@ -10,9 +10,9 @@ from fractions import Fraction
 from typing import Any
 
 from simcli.engine.rng import Rng
+from simcli.engine.rule_set import RuleSet, pairs
 from simcli.errors import InputError
 from simcli.inputs import names, values
-from simcli.loading.rules import RuleSet, pairs
 
 SEATS = "seats"
 MAX_VALUES = 1_000

@@ -214,7 +214,7 @@ def _exchanges(sweep: Sweep, key: str) -> Plot:
         panels[0, -1].legend(loc="upper left", bbox_to_anchor=(1, 1))
 
     cell, offer, _, taken = max(sentences.exchanges(sweep), key=lambda entry: entry[3])
-    often = f"{taken / cell.summary.games:.2g} times a game at {sentences.cell_words(cell.rules)}"
+    often = f"{taken / cell.summary.games:.2g} times a game at {sentences.cell_text(cell.rules)}"
     title = f"Of the lots that change, '{offer}' is taken most: {often}"
     return Plot(
         "exchanges",

@@ -9,13 +9,13 @@ from simcli.commands.sweep import grid, sentences
 from simcli.commands.sweep.plots import sweep_plots
 from simcli.commands.sweep.result import Sweep
 from simcli.inputs import names
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.report import headings as setup
 from simcli.report import numbers
 from simcli.report.document import SUMMARY_HEADING, CsvRows, Document, Table, csv_heading
 from simcli.report.numbers import rule_value
 from simcli.stats.estimate import UNKNOWN
-from simcli.stats.measures import MATTERS
+from simcli.stats.measures import MIN_RATE_GAP
 
 MOST_MAIN = 12
 MOST_DETAILS = 5
@@ -23,20 +23,20 @@ TERMINAL_ROWS = 60
 WITH_INTERVALS = 4  # so many roles fit across the terminal
 
 
-def heading(about: Description, setting: Mapping[str, Any]) -> Document:
+def heading(metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
     axes, cells = setting["axes"], len(setting["cells"])
-    lines = setup.setup_lines(about, with_seats=grid.SEATS not in axes)
+    lines = setup.setup_lines(metadata, with_seats=grid.SEATS not in axes)
     lines.append(f"Varied, on the same deals: {'; '.join(f'{key} = {_values(axis)}' for key, axis in axes.items())}.")
     if cells < grid.size(axes):
         lines.append(f"This is a sample of {cells:,} of the {grid.size(axes):,} combinations; --cells sets its size.")
-    games = f"{names.counted(about.games, 'game')} in each of {names.counted(cells, 'cell')}"
-    return Document(setup.headline(about, games, with_seats=grid.SEATS not in axes), lines)
+    games = f"{names.counted(metadata.games, 'game')} in each of {names.counted(cells, 'cell')}"
+    return Document(setup.headline(metadata, games, with_seats=grid.SEATS not in axes), lines)
 
 
-def document(sweep: Sweep, about: Description, setting: Mapping[str, Any]) -> Document:
-    result = heading(about, setting)
+def document(sweep: Sweep, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
+    result = heading(metadata, setting)
     result.files = {"sweep.csv": _tidy(sweep), "effects.csv": _effects(sweep), "summary.csv": _summary(sweep)}
-    result.assumed = {key: value for key, value in about.assumed.items() if key not in sweep.axes}
+    result.assumed = {key: value for key, value in metadata.assumed.items() if key not in sweep.axes}
     if not sweep.cells:
         return result
     result.tables = [
@@ -50,7 +50,7 @@ def document(sweep: Sweep, about: Description, setting: Mapping[str, Any]) -> Do
     if sweep.obstacle:
         result.findings.append(sweep.obstacle.sentence("that a win rate is flat"))
         result.equal_player = sweep.obstacle.best
-    result.notes = [f"A change matters from {MATTERS * 100:.0f} points in a rate, or a tenth of a mean."]
+    result.notes = [f"A change matters from {MIN_RATE_GAP * 100:.0f} points in a rate, or a tenth of a mean."]
     if sweep.by_seats:
         scaled = "divided by their fair shares" if sweep.has_teams else "multiplied by the number of seats"
         result.notes.append(f"Win rates are {scaled}, so that 1 is fair at every table.")
@@ -73,7 +73,7 @@ def document(sweep: Sweep, about: Description, setting: Mapping[str, Any]) -> Do
         result.notes.append(
             "A rate also sets the size of the lots, so a curve mixes the price with whether anyone can afford the lot."
         )
-    result.notes += [c.sentence for c in about.caveats if not any(key.startswith(c.prefix) for key in sweep.axes)]
+    result.notes += [c.sentence for c in metadata.caveats if not any(key.startswith(c.prefix) for key in sweep.axes)]
     result.plots = sweep_plots(sweep)
     return result
 
@@ -129,7 +129,7 @@ def _effects_table(sweep: Sweep) -> Iterator[Table]:
             for e, cell in zip(effect.estimates, effect.cells, strict=True)
         ]
         change = numbers.with_interval(effect.change, change_unit, signed=True).replace(numbers.POINTS, "")
-        where = [effect.key, sentences.cell_words(effect.cells[0], without=effect.key)] if several else []
+        where = [effect.key, sentences.cell_text(effect.cells[0], without=effect.key)] if several else []
         rows.append([sentences.name(sweep, effect.measure), *where, *ends, change])
     if rows:
         headings = ["measure", *(["key", "where"] if several else []), "from", "to", "change"]
@@ -151,7 +151,7 @@ def _effects(sweep: Sweep) -> CsvRows:
             e.key,
             sentences.name(sweep, e.measure),
             e.verdict,
-            *map(sentences.cell_words, e.cells),
+            *map(sentences.cell_text, e.cells),
             e.change.value,
             *e.change.bounds(),
         ]
@@ -163,7 +163,7 @@ def _effects(sweep: Sweep) -> CsvRows:
 def _summary(sweep: Sweep) -> CsvRows:
     sides = [each.name for each in sweep.measures if each.kind in ("role", "team")]
     cells = [
-        ["cells", sentences.cell_words(cell.rules), name, cell.estimates[name].value, *cell.estimates[name].bounds()]
+        ["cells", sentences.cell_text(cell.rules), name, cell.estimates[name].value, *cell.estimates[name].bounds()]
         for cell in sweep.cells
         for name in ("seat 1 win_rate", *sides, "decided_rate", "rounds")
         if name in cell.estimates

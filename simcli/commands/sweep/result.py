@@ -15,7 +15,7 @@ from simcli.commands.sweep.effects import Effect, Observed, effects
 from simcli.errors import InputError
 from simcli.plans.options import check_table
 from simcli.plans.plan import Plan
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import Obstacle
 from simcli.stats.measures import Measure
@@ -50,7 +50,7 @@ class Sweep:
     @functools.cached_property
     def has_teams(self) -> bool:
         """If so, `by_seats` divides win rates by their fair shares, which differ."""
-        return any(cell.summary.description.teams for cell in self.cells)
+        return any(cell.summary.metadata.teams for cell in self.cells)
 
     @property
     def obstacle(self) -> Obstacle | None:
@@ -61,8 +61,8 @@ class Sweep:
         """The name of the cell's estimate that stands for a measure, and the factor that makes it comparable."""
         if not (self.by_seats and measure.is_win_rate):
             return measure.name, 1
-        about = cell.summary.description
-        return (measure.multiple_name, 1) if about.teams else (measure.name, about.seats)
+        metadata = cell.summary.metadata
+        return (measure.multiple_name, 1) if metadata.teams else (measure.name, metadata.seats)
 
     def comparable(self, cell: Cell, measure: Measure) -> Estimate | None:
         name, factor = self.source(cell, measure)
@@ -93,13 +93,15 @@ def design(plan: Plan, vary: grid.Vary, most: int) -> tuple[dict[str, Plan], dic
     return plans, {"axes": axes, "cells": cells}
 
 
-def measure(lab: Lab, setting: Mapping[str, Any], compiled: bool) -> Sweep:
+def measure(row_source: RowSource, setting: Mapping[str, Any], compiled: bool) -> Sweep:
     cells, residuals = [], []
     measures: dict[str, Measure] = {}
-    for name, steps in itertools.groupby(lab.in_turn(list(setting["cells"])), key=lambda step: step[0]):
+    for name, steps in itertools.groupby(row_source.sequential(list(setting["cells"])), key=lambda step: step[0]):
         tally, sums = _tally(rows for _, rows in steps)
         estimates = {each.name: tally.estimate(each) for each in tally.measures.all}
-        cells.append(Cell(name, setting["cells"][name], Summary.of(tally, lab.totals(name), compiled), estimates))
+        cells.append(
+            Cell(name, setting["cells"][name], Summary.of(tally, row_source.totals(name), compiled), estimates)
+        )
         measures |= {each.name: each for each in tally.measures.all if not each.is_redundant}
         values = np.nan_to_num([estimate.value for estimate in estimates.values()])
         by_slice = (sums[0] - values * sums[1]) / np.maximum(sums[1].sum(axis=0), 1)
@@ -112,7 +114,7 @@ def measure(lab: Lab, setting: Mapping[str, Any], compiled: bool) -> Sweep:
         found = {}
         for at, cell in enumerate(cells):
             if (estimate := sweep.comparable(cell, each)) is not None:
-                scale = cell.summary.description.seats if sweep.by_seats and each.is_win_rate else 1
+                scale = cell.summary.metadata.seats if sweep.by_seats and each.is_win_rate else 1
                 name, factor = sweep.source(cell, each)
                 could_differ = not (each.is_win_rate and cell.summary.by_seat.obstacle)
                 found[at] = Observed(estimate, residuals[at][name] * factor, scale, could_differ)
@@ -126,7 +128,7 @@ def _tally(steps: Iterable[Rows]) -> tuple[Tally, Array]:
     tally = None
     for rows in steps:
         if tally is None:
-            tally, games = Tally(rows.description), rows.description.games
+            tally, games = Tally(rows.metadata), rows.metadata.games
             sums = np.zeros((2, min(SLICES, games), len(tally.measures)))
         slices = (np.arange(len(rows)) + rows.first - 1) * sums.shape[1] // games
         starts = np.flatnonzero(np.diff(slices, prepend=-1))

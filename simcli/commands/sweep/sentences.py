@@ -26,7 +26,7 @@ def units(sweep: Sweep, measure: Measure) -> tuple[str, str]:
     return ("", "") if sweep.by_seats and measure.is_win_rate else measure_text.units(measure)
 
 
-def cell_words(rules: Mapping[str, Any], without: str = "") -> str:
+def cell_text(rules: Mapping[str, Any], without: str = "") -> str:
     return ", ".join(f"{key}={rule_value(value)}" for key, value in rules.items() if key != without)
 
 
@@ -41,7 +41,7 @@ def sentence(sweep: Sweep, effect: Effect) -> str:
     start, end = (rule_value(cell[effect.key]) for cell in effect.cells)
     scaled = " (over its fair share)" if sweep.has_teams else " (times the seats)"
     times = scaled if sweep.by_seats and effect.measure.is_win_rate else ""
-    others = cell_words(effect.cells[0], without=effect.key)
+    others = cell_text(effect.cells[0], without=effect.key)
     what = measure_text.in_words(effect.measure) + times
     return f"As {effect.key} goes from {start} to {end}, {what} goes from {first} to {last}" + (
         f" (at {others})" if others else ""
@@ -69,12 +69,12 @@ def exchanges(sweep: Sweep, changing_only: bool = True) -> list[tuple[Cell, Offe
     """Each cell's offers, with the decisions in which each was affordable and taken."""
     lots: dict[str, set[Offer]] = {}
     for cell in sweep.cells:
-        for offer in cell.summary.description.offers:
+        for offer in cell.summary.metadata.offers:
             lots.setdefault(offer.option, set()).add(offer)
     return [
         (cell, offer, sum(counts[0::2]), sum(counts[1::2]))
         for cell in sweep.cells
-        for offer in cell.summary.description.offers
+        for offer in cell.summary.metadata.offers
         if len(lots[offer.option]) > 1 or not changing_only
         for counts in [cell.summary.totals.options.get(offer.option, [])]
     ]

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from simcli.commands import study
-from simcli.commands.command_lines import plan_words
-from simcli.commands.options import Delivery
+from simcli.commands.command_lines import plan_arguments
+from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
 from simcli.commands.scope import command
 from simcli.commands.session import split_options
@@ -19,11 +19,11 @@ from simcli.errors import InputError
 from simcli.loading.games import GameSpec
 from simcli.loading.players import PlayerSpecs, listed
 from simcli.plans.lineup import Lineup
-from simcli.plans.metadata import Description
-from simcli.plans.options import Experiment
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import PlanOptions
 from simcli.plans.plan import Plan
 from simcli.report.document import Document
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 
 DEFAULT_FIELD = ("default", "random")
 _HANDICAP = "all play by the same rules. To see what a handicap does, use simcli run."
@@ -45,26 +45,26 @@ def tournament(game: GameSpec, players: PlayerSpecs = None, **options: Any) -> R
 
 
 @command
-def execute(experiment: Experiment, delivery: Delivery) -> study.Studied:
-    plan = design(experiment)
-    words = plan_words(replace(plan, mixed=False), replace(experiment, seats=plan.seats))
+def execute(options: PlanOptions, run_options: RunOptions) -> study.Studied:
+    plan = design(options)
+    words = plan_arguments(replace(plan, mixed=False), replace(options, seats=plan.seats))
     rules = plan.rule_set()
     sizes = [plan.seats] if plan.position is not None else rules.about.seats(rules.values)
     setting = {"fewest_seats": min(size for size in sizes if size > 1)}
     plans = {analysis.PART: plan}
     return study.execute(
-        study.Study("tournament", plan, words, plans, {}, setting, tournament_report.heading, report), delivery
+        study.Study("tournament", plan, words, plans, {}, setting, tournament_report.heading, report), run_options
     )
 
 
-def design(experiment: Experiment) -> Plan:
+def design(options: PlanOptions) -> Plan:
     for option, reason in _REFUSED.items():
-        if getattr(experiment, option):
+        if getattr(options, option):
             raise InputError(f"A tournament takes no --{option.replace('_', '-')}: {reason}")
-    named = listed(experiment.players)
-    plan = replace(experiment, players=named or DEFAULT_FIELD).plan(as_mix=True)
+    named = listed(options.players)
+    plan = replace(options, players=named or DEFAULT_FIELD).plan(as_mix=True)
     if not named:  # the table is the usual one, however large the mix is
-        plan = replace(plan, seats=replace(experiment, players=None).plan().seats)
+        plan = replace(plan, seats=replace(options, players=None).plan().seats)
     if len(plan.players) < 2:
         raise InputError(
             f"A tournament needs two or more different strategies, and has only {plan.players[0].label}. "
@@ -82,6 +82,6 @@ def design(experiment: Experiment) -> Plan:
     return plan
 
 
-def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
-    result = analysis.measure(lab)
-    return tournament_report.document(result, about, setting), result.as_json()
+def report(row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
+    result = analysis.measure(row_source)
+    return tournament_report.document(result, metadata, setting), result.as_json()

@@ -11,7 +11,7 @@ import numpy as np
 
 from simcli.commands.tournament.win_shares import Seatings
 from simcli.stats.estimate import UNKNOWN, Estimate
-from simcli.stats.measures import MATTERS
+from simcli.stats.measures import MIN_RATE_GAP
 
 EVEN = 0.5
 
@@ -27,13 +27,17 @@ class Matchup:
     @property
     def verdict(self) -> str:
         """`beats` or `loses`, by enough to matter; `even`, or as good as; or `inconclusive`."""
-        if self.significant and abs(self.share.value - EVEN) >= MATTERS:
+        if self.significant and abs(self.share.value - EVEN) >= MIN_RATE_GAP:
             return "beats" if self.share.value > EVEN else "loses"
-        return "even" if self.share.low >= EVEN - MATTERS and self.share.high <= EVEN + MATTERS else "inconclusive"
+        return (
+            "even"
+            if self.share.low >= EVEN - MIN_RATE_GAP and self.share.high <= EVEN + MIN_RATE_GAP
+            else "inconclusive"
+        )
 
     @property
     def may_beat(self) -> bool:
-        return not self.share.known or self.share.high > EVEN + MATTERS
+        return not self.share.known or self.share.high > EVEN + MIN_RATE_GAP
 
     def reversed(self) -> Matchup:
         share = replace(self.share, value=1 - self.share.value)

@@ -10,37 +10,37 @@ from simcli.commands.tournament import plots
 from simcli.commands.tournament.head_to_head import Matchup
 from simcli.commands.tournament.result import Tournament
 from simcli.inputs import names
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.report import headings, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
-from simcli.stats.measures import MATTERS
+from simcli.stats.measures import MIN_RATE_GAP
 
 MOST_SENTENCES = 3
 MOST_NAMES = 4
 MOST_PAIRS_IN_TERMINAL = 21
 
 
-def heading(about: Description, setting: Mapping[str, Any], games: int | None = None) -> Document:
-    players = f"Players: {names.listing(about.strategies)}, in balanced tables; each takes every seat equally often."
+def heading(metadata: RunMetadata, setting: Mapping[str, Any], games: int | None = None) -> Document:
+    players = f"Players: {names.listing(metadata.strategies)}, in balanced tables; each takes every seat equally often."
     title = headings.headline(
-        about, f"a tournament of {names.counted(about.games if games is None else games, 'game')}"
+        metadata, f"a tournament of {names.counted(metadata.games if games is None else games, 'game')}"
     )
-    return Document(title, [players, *headings.setup_lines(about)[1:]])
+    return Document(title, [players, *headings.setup_lines(metadata)[1:]])
 
 
-def document(result: Tournament, about: Description, setting: Mapping[str, Any]) -> Document:
-    page = heading(about, setting, result.games)
-    page.files, page.assumed = _files(result), about.assumed
+def document(result: Tournament, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
+    page = heading(metadata, setting, result.games)
+    page.files, page.assumed = _files(result), metadata.assumed
     if not result.standings:
         page.notes = ["Too few games were finished to put all the strategies on one scale."]
         return page
     cycles = result.cycles
-    leader, circles = _leader(result, bool(cycles)), _circles(result, cycles, about)
+    leader, circles = _leader(result, bool(cycles)), _circles(result, cycles, metadata)
     page.tables = [_ratings_table(result), _pairs_table(result)]
     page.findings = [f"{leader}.", *_cycle_lines(cycles), *_upsets(result, cycles)]
     if not cycles and len(result.standings) > 2:
         page.findings.append(f"{circles}.")
-    page.notes = _notes(result, about, setting["fewest_seats"])
+    page.notes = _notes(result, metadata, setting["fewest_seats"])
     page.plots = [plots.ratings(result, leader), plots.head_to_head(result, circles)]
     return page
 
@@ -109,7 +109,7 @@ def _leader(result: Tournament, has_cycles: bool) -> str:
     return f"These games do not show which of {who} is the strongest"
 
 
-def _circles(result: Tournament, cycles: Sequence[Sequence[Matchup]], about: Description) -> str:
+def _circles(result: Tournament, cycles: Sequence[Sequence[Matchup]], metadata: RunMetadata) -> str:
     """What the head-to-head results come to."""
     if cycles:
         ring = [edge.strategy for edge in cycles[0]]
@@ -120,11 +120,11 @@ def _circles(result: Tournament, cycles: Sequence[Sequence[Matchup]], about: Des
     opening = f"{first} beats {record}" if beaten else f"{first} is not shown to beat any other strategy"
     if len(others) == 1:
         return opening
-    if len(about.strategies) <= about.seats:
+    if len(metadata.strategies) <= metadata.seats:
         return f"{opening}; tables that seat everybody cannot show a cycle"
     if result.may_hide_a_cycle:
         return f"{opening}; no cycle shows, but the games are too few to rule one out"
-    return f"{opening}, and there is no cycle at {about.seats} seats"
+    return f"{opening}, and there is no cycle at {metadata.seats} seats"
 
 
 def _edge(matchup: Matchup) -> str:
@@ -145,7 +145,7 @@ def _upsets(result: Tournament, cycles: Sequence[Sequence[Matchup]]) -> list[str
     return [f"Although it is rated lower, {_edge(each)}." for each in upsets[:MOST_SENTENCES]]
 
 
-def _notes(result: Tournament, about: Description, fewest_seats: int) -> list[str]:
+def _notes(result: Tournament, metadata: RunMetadata, fewest_seats: int) -> list[str]:
     lines = []
     if result.repetitive:
         lines.append(
@@ -161,7 +161,7 @@ def _notes(result: Tournament, about: Description, fewest_seats: int) -> list[st
             f"The order is not quite that of the win rates: {above.strategy} is rated above {below.strategy}, but won "
             f"less often. A rating allows for who else was at the table{', and gives credit for ties' if ties else ''}."
         )
-    if about.teams:
+    if metadata.teams:
         lines.append("Teammates share their wins, so strategies may differ more than these figures show.")
     if ties:
         lines.append(f"Nobody won {ties:,} of the games, which count as ties among all their seats.")
@@ -169,12 +169,12 @@ def _notes(result: Tournament, about: Description, fewest_seats: int) -> list[st
         lines.append(f"{_some(winless)} never won, and may be weaker than any rating can show.")
     if unmet := sum(not each.games for each in result.matchups.values()) // 2:
         lines.append(f"{names.counted(unmet, 'pair')} never met: play more games.")
-    if fewest_seats < about.seats and fewest_seats < len(about.strategies):
+    if fewest_seats < metadata.seats and fewest_seats < len(metadata.strategies):
         lines.append(
-            f"These results hold for {about.seats} seats. Cycles show more readily with --seats {fewest_seats}."
+            f"These results hold for {metadata.seats} seats. Cycles show more readily with --seats {fewest_seats}."
         )
     lines.append(
         "400 more rating points mean ten times the wins at the same table, and 0 is the middle of this field. "
-        f"A verdict allows for testing every pair, and needs a share {MATTERS * 100:.0f} points or more from 50%."
+        f"A verdict allows for testing every pair, and needs a share {MIN_RATE_GAP * 100:.0f} points or more from 50%."
     )
-    return lines + [caveat.sentence for caveat in about.caveats]
+    return lines + [caveat.sentence for caveat in metadata.caveats]

@@ -14,13 +14,13 @@ import numpy as np
 from simcli.commands.tournament import head_to_head, ratings
 from simcli.commands.tournament.head_to_head import EVEN, Matchup
 from simcli.commands.tournament.win_shares import Seatings, Shares
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 from simcli.stats.estimate import Estimate, holm
-from simcli.stats.measures import MATTERS
+from simcli.stats.measures import MIN_RATE_GAP
 from simcli.stats.tally import DISTINCT_COUNTED, Tally
 
 PART = "games"
-LEAD_MATTERS = ratings.SCALE * math.log((EVEN + MATTERS) / (EVEN - MATTERS))
+MIN_RATING_GAP = ratings.SCALE * math.log((EVEN + MIN_RATE_GAP) / (EVEN - MIN_RATE_GAP))
 
 
 @dataclass(frozen=True)
@@ -82,11 +82,11 @@ class Tournament:
         }
 
 
-def measure(lab: Lab) -> Tournament:
+def measure(row_source: RowSource) -> Tournament:
     tally = None
-    for (rows,) in lab.together([PART]):
+    for (rows,) in row_source.paired([PART]):
         if tally is None:
-            tally, shares = Tally(rows.description), Shares(rows.description.cycle, rows.description.seats)
+            tally, shares = Tally(rows.metadata), Shares(rows.metadata.cycle, rows.metadata.seats)
         tally.add(rows)
         shares.add(rows)
     if tally is None:
@@ -118,8 +118,8 @@ def _rated(result: Tournament, played: Seatings) -> Tournament:
     standings = []
     for rank, at in enumerate(order):
         lead = leads[rank - 1] if rank else Estimate(0.0, 0.0)  # the first's pairs come first
-        behind = rank > 0 and clear[rank - 1] and lead.value >= LEAD_MATTERS
+        behind = rank > 0 and clear[rank - 1] and lead.value >= MIN_RATING_GAP
         games, rate = int(played.games[present[at]].sum()), result.win_rates[labels[at]]
-        standings.append(Standing(labels[at], games, fitted.of(at), rate, behind, lead.high <= LEAD_MATTERS))
+        standings.append(Standing(labels[at], games, fitted.of(at), rate, behind, lead.high <= MIN_RATING_GAP))
     matchups = {pair: by_pair[pair] for pair in itertools.permutations([labels[at] for at in order], 2)}
     return replace(result, standings=standings, matchups=matchups)

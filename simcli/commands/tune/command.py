@@ -8,8 +8,8 @@ from typing import Any
 
 from simcli.commands import study
 from simcli.commands.balance.check import Claim, Diagnosis
-from simcli.commands.command_lines import count_words, plan_words, vary_words
-from simcli.commands.options import Delivery
+from simcli.commands.command_lines import count_arguments, plan_arguments, vary_arguments
+from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
 from simcli.commands.scope import command
 from simcli.commands.session import Session, split_options
@@ -21,13 +21,13 @@ from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.inputs import values
 from simcli.loading.games import GameSpec
-from simcli.plans.metadata import Description
-from simcli.plans.options import Experiment
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import PlanOptions
 from simcli.plans.plan import Plan
 from simcli.report.document import Document
 from simcli.report.rules_text import changes_toml
 from simcli.report.shell import command_line
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 from simcli.stats.summary import Summary
 
 FILE = "rules.toml"
@@ -51,41 +51,41 @@ def tune(
 
 @command
 def execute(
-    experiment: Experiment, delivery: Delivery, vary: grid.Vary | None, goal: Goals, trials: int | str | None
+    options: PlanOptions, run_options: RunOptions, vary: grid.Vary | None, goal: Goals, trials: int | str | None
 ) -> study.Studied:
-    plan = experiment.plan(DEFAULT_GAMES)
-    plan = replace(plan, games=PLAIN_GAMES) if experiment.games is None and plan.about.plain else plan
+    plan = options.plan(DEFAULT_GAMES)
+    plan = replace(plan, games=PLAIN_GAMES) if options.games is None and plan.about.plain else plan
     count = DEFAULT_TRIALS if trials is None else values.to_count(trials, "--trials", 2, MAX_TRIALS)
-    about, varied = Description.of(plan), grid.axes(vary, plan.rule_set()) if vary else {}
-    pulled, aims = _levers(plan, varied), goals.parse(_texts(goal), about)
-    words = [*plan_words(plan, experiment), *vary_words(varied)]
+    metadata, varied = RunMetadata.of(plan), grid.axes(vary, plan.rule_set()) if vary else {}
+    pulled, aims = _levers(plan, varied), goals.parse(_texts(goal), metadata)
+    words = [*plan_arguments(plan, options), *vary_arguments(varied)]
     words += [word for each in aims if each.asked for word in ("--goal", each.name)]
     setting: dict[str, Any] = {"levers": pulled, "goals": [each.name for each in aims], "compiled": is_compiled()}
-    words += ["--trials", str(count), *count_words(plan)]
+    words += ["--trials", str(count), *count_arguments(plan)]
     asked = {"--vary": pulled, "--goal": setting["goals"], "--trials": count}
-    with Session("tune", plan, delivery, words, asked, setting=dict(setting), description=about.stored()) as session:
+    with Session("tune", plan, run_options, words, asked, setting=dict(setting), metadata=metadata.stored()) as session:
         folder = session.folder
         if folder is not None:
             folder.claim(FILE)
         size = min(count * 3 // 2, grid.size(pulled)) * 2 + 4 * (FINALISTS * PLAY_OFF + FRESH) + EVOLVE_TRIALS
         workshop = study.Workshop(session, size * plan.games)
-        heading = tune_report.heading(about, setting)
+        heading = tune_report.heading(metadata, setting)
         session.announce(heading.title, heading.setup, workshop.expected)
-        tuner = Tuner(plan, pulled, aims, workshop.lab, workshop.plans, workshop.on_plan)
+        tuner = Tuner(plan, pulled, aims, workshop.row_source, workshop.plans, workshop.on_plan)
         with workshop.recording(lambda: setting | _searched(tuner)):
             setting |= _result(tuner, tuner.search(count))
             if folder is not None:
                 folder.write(
                     FILE, changes_toml(plan.rule_set().changed(setting["rules"]), tune_report.verdict(setting))
                 )
-                after = replace(experiment, rules=str(folder.path / FILE), set=None)
-                setting["next"] = command_line(["balance", *plan_words(plan, after)])
+                after = replace(options, rules=str(folder.path / FILE), set=None)
+                setting["next"] = command_line(["balance", *plan_arguments(plan, after)])
         session.console.expect(workshop.planned)
-        return workshop.finish(report, about)
+        return workshop.finish(report, metadata)
 
 
-def report(lab: Lab, about: Description, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
-    return tune_report.document(about, setting), tune_report.data(setting)
+def report(row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
+    return tune_report.document(metadata, setting), tune_report.data(setting)
 
 
 def _searched(tuner: Tuner) -> dict[str, Any]:
@@ -93,15 +93,15 @@ def _searched(tuner: Tuner) -> dict[str, Any]:
 
 
 def _result(tuner: Tuner, change: dict[str, Any]) -> dict[str, Any]:
-    bench, claims, adapted, too_weak = tuner.verify(change)
+    context, claims, adapted, too_weak = tuner.verify(change)
     diagnosis = Diagnosis.of([claim for each in claims.values() for claim in each])
     verdicts = []
     for name, own in claims.items():
         verdict, after = goals.verdict(own, diagnosis)
         before: Claim = goals.verdict(tuner.before[name], Diagnosis())[1]
         verdicts.append({"goal": name, "verdict": verdict, "before": before.stored(), "after": after.stored()})
-    line_up, rules = bench.line_up, tuner.plan.rule_set()
-    summary = Summary.of(line_up.tally, bench.lab.totals(line_up.name), is_compiled())
+    line_up, rules = context.line_up, tuner.plan.rule_set()
+    summary = Summary.of(line_up.tally, context.row_source.totals(line_up.name), is_compiled())
     return {
         "rules": change,
         "was": {key: [rules.values[key], rules.rule(key).meaning] for key in change},
@@ -111,7 +111,7 @@ def _result(tuner: Tuner, change: dict[str, Any]) -> dict[str, Any]:
         "verified": summary.as_json(),
         "seats": [
             [seat.stored() for seat in each.tables_for_sides()[0].tally.of_kind("seat").values()]
-            for each in (tuner.start, bench)
+            for each in (tuner.start, context)
         ],
     }
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from simcli.commands.balance.check import UNKNOWN_EXCESS, Check, Claim, Diagnosis, Figure
 from simcli.commands.balance.checks import BY_KIND
-from simcli.commands.balance.context import Bench
+from simcli.commands.balance.context import CheckContext
 from simcli.errors import InputError
 from simcli.inputs import names, values
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.stats.measures import Measure, Measures
 
 USUAL = ("seat_advantage", "role_advantage", "stalemate", "dominant_strategy")
@@ -24,8 +24,8 @@ class Goal:
     asked: bool = True  # a usual goal that the game cannot be checked for is dropped
     subject: str = ""  # the only one that counts, if any
 
-    def claims(self, bench: Bench) -> list[Claim]:
-        claims = self.check.claims(bench)
+    def claims(self, context: CheckContext) -> list[Claim]:
+        claims = self.check.claims(context)
         if not self.subject or all(claim.lacks for claim in claims):
             return claims
         subjects = dict.fromkeys(claim.subject for claim in claims)
@@ -41,8 +41,8 @@ class Within(Check):
     def __init__(self, measure: Measure, low: float, high: float) -> None:
         self.measure, self._low, self._high = measure, low, high
 
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        tally, name, low, high = bench.line_up.tally, self.measure.name, self._low, self._high
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        tally, name, low, high = context.line_up.tally, self.measure.name, self._low, self._high
         if self.measure not in tally.measures.all or not (found := tally.estimate(self.measure)).known:
             yield Claim.unknown(name, f"No game gave a value of {name}.")
             return
@@ -52,30 +52,30 @@ class Within(Check):
         yield Claim(
             name,
             f"{name} is too {'low' if found.value < low else 'high'}.",
-            [f"{name} is ", Figure(found, "%" if self.measure.is_rate else ""), f", with {bench.line_up.players}."],
+            [f"{name} is ", Figure(found, "%" if self.measure.is_rate else ""), f", with {context.line_up.players}."],
             excess=excess,
             p_value=found.p_value(edge) / 2 if excess > 0 else 1.0,
             clear=(low <= found.low and found.high <= high) or (low <= found.value <= high and found.variance == 0),
         )
 
 
-def parse(texts: Iterable[str], about: Description) -> list[Goal]:
+def parse(texts: Iterable[str], metadata: RunMetadata) -> list[Goal]:
     """Without any, the usual ones. Unless a goal is about outcomes, games must also keep ending."""
-    goals = list({goal.name: goal for goal in (_goal(text, about) for text in texts)}.values())
+    goals = list({goal.name: goal for goal in (_goal(text, metadata) for text in texts)}.values())
     ranges = [goal.check.measure for goal in goals if isinstance(goal.check, Within)]
     kinds = [] if any(each.kind == "outcome" for each in ranges) else ["stalemate"] if goals else USUAL
     usual = [Goal(f"no_{kind}", BY_KIND[kind], False) for kind in kinds]
     return goals + [goal for goal in usual if all(goal.name != other.name for other in goals)]
 
 
-def _goal(text: str, about: Description) -> Goal:
+def _goal(text: str, metadata: RunMetadata) -> Goal:
     if "=" not in text:
         hint = "Or give a range, as in rounds=8:20."
         kind, _, subject = (part.strip() for part in text.partition(":"))
         name = names.pick(kind, [f"no_{kind}" for kind in BY_KIND], "goal", hint)
         return Goal(f"{name}:{subject}" if subject else name, BY_KIND[name.removeprefix("no_")], subject=subject)
     typed, _, span = text.rpartition("=")
-    known = {each.name: each for each in Measures(about).all if not each.is_redundant}
+    known = {each.name: each for each in Measures(metadata).all if not each.is_redundant}
     measure = known[names.pick(typed.strip(), known, "measure")]
     ends = [end.strip() for end in span.split(":")]
     if len(ends) != 2 or not any(ends):

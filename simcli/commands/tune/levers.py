@@ -6,8 +6,8 @@ import re
 from typing import Any
 
 from simcli.engine.rule import Rule
+from simcli.engine.rule_set import RuleSet
 from simcli.inputs import names
-from simcli.loading.rules import RuleSet
 from simcli.plans.plan import Plan
 
 MOST_SUGGESTED = 4

@@ -11,7 +11,7 @@ import numpy as np
 from simcli.commands.balance.check import Claim
 from simcli.commands.balance.report import message
 from simcli.inputs import names
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings
 from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table, csv_heading
 from simcli.report.numbers import rule_cell, rule_value
@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 Setting = Mapping[str, Any]
 
 
-def heading(about: Description, setting: Setting) -> Document:
-    lines = [*headings.setup_lines(about), f"It may change: {', '.join(setting['levers'])}."]
+def heading(metadata: RunMetadata, setting: Setting) -> Document:
+    lines = [*headings.setup_lines(metadata), f"It may change: {', '.join(setting['levers'])}."]
     return Document(
-        headings.headline(about, f"a search for a repair, {names.counted(about.games, 'game')} a trial"), lines
+        headings.headline(metadata, f"a search for a repair, {names.counted(metadata.games, 'game')} a trial"), lines
     )
 
 
@@ -44,9 +44,9 @@ def verdict(setting: Setting) -> str:
     return f"Changing {names.counted(len(setting['rules']), 'rule')} meets the goals, on fresh games."
 
 
-def document(about: Description, setting: Setting) -> Document:
-    result, trials = heading(about, setting), setting.get("trials", [])
-    result.assumed = about.assumed
+def document(metadata: RunMetadata, setting: Setting) -> Document:
+    result, trials = heading(metadata, setting), setting.get("trials", [])
+    result.assumed = metadata.assumed
     result.files["trials.csv"] = [
         csv_heading(["trial"], setting["levers"], ["goals_met", "excess", "loss", "folders", "failure"]),
         *(

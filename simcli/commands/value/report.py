@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from simcli.commands.value.result import HARM_MATTERS, Rate, Values
+from simcli.commands.value.result import MIN_HARM, Rate, Values
 from simcli.inputs import names
-from simcli.plans.metadata import Description
+from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Plot, Table
 
@@ -19,16 +19,16 @@ if TYPE_CHECKING:
 POINTS = numbers.POINTS
 
 
-def heading(about: Description, setting: Mapping[str, Any], games: int | None = None) -> Document:
-    count = names.counted(about.games if games is None else games, "game")
-    receiver = "each player in turn" if setting["in_turn"] else about.players[0]
-    lines = [*headings.setup_lines(about), f"The extra card goes to {receiver}, on the same deals as without it."]
+def heading(metadata: RunMetadata, setting: Mapping[str, Any], games: int | None = None) -> Document:
+    count = names.counted(metadata.games if games is None else games, "game")
+    receiver = "each player in turn" if setting["in_turn"] else metadata.players[0]
+    lines = [*headings.setup_lines(metadata), f"The extra card goes to {receiver}, on the same deals as without it."]
     cards = f"each of {len(setting['cards'])} cards" if len(setting["cards"]) > 1 else "one card"
-    return Document(headings.headline(about, f"{count} for {cards}"), lines)
+    return Document(headings.headline(metadata, f"{count} for {cards}"), lines)
 
 
-def document(values: Values, about: Description, setting: Mapping[str, Any]) -> Document:
-    result = heading(about, setting, values.games)
+def document(values: Values, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
+    result = heading(metadata, setting, values.games)
     cards = [[card, value.value, *value.bounds()] for card, value in values.cards.items()]
     rates = [[rate.card, rate.per, rate.listed, *_implied(rate), rate.verdict] for rate in values.rates]
     result.files = {
@@ -40,7 +40,7 @@ def document(values: Values, about: Description, setting: Mapping[str, Any]) -> 
             *(["rates", f"{rate.card} per {rate.per}", "implied", *_implied(rate)] for rate in values.rates),
         ],
     }
-    result.assumed = about.assumed
+    result.assumed = metadata.assumed
     if not values.games:
         return result
     base = numbers.with_interval(values.baseline, "%")
@@ -63,11 +63,11 @@ def document(values: Values, about: Description, setting: Mapping[str, Any]) -> 
     result.notes = [
         "These are values for one more card at the start of the game, for these players. A card that comes later, "
         "or to other players, may be worth more or less.",
-        *(caveat.sentence for caveat in about.caveats),
+        *(caveat.sentence for caveat in metadata.caveats),
     ]
     if setting.get("needs_give"):
         result.findings.append(f"Only numbers were valued. {setting['needs_give']}")
-    if about.teams:
+    if metadata.teams:
         result.notes.append("A team splits its win, so a value is only the receiver's part of what its team gains.")
     return result
 
@@ -118,7 +118,7 @@ def _card_sentences(values: Values) -> list[str]:
         return numbers.with_interval(values.cards[card], POINTS, signed=True)
 
     lines = [f"One more {card} harms its owner: {worth(card)}." for card in values.harmful]
-    idle = [card for card, value in values.cards.items() if value.low > -HARM_MATTERS and value.high < HARM_MATTERS]
+    idle = [card for card, value in values.cards.items() if value.low > -MIN_HARM and value.high < MIN_HARM]
     if idle and not values.obstacle:
         lines.append(f"Worth less than half a point either way: {names.listing(idle)}.")
     best = _best(values)

@@ -12,17 +12,17 @@ import numpy as np
 from simcli.errors import InputError
 from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
-from simcli.running.row_source import Lab
+from simcli.running.row_source import RowSource
 from simcli.stats.estimate import UNKNOWN, Estimate, holm, json_number
-from simcli.stats.lopsided import Obstacle, Openness
-from simcli.stats.measures import MATTERS
+from simcli.stats.lopsided import Lopsidedness, Obstacle
+from simcli.stats.measures import MIN_RATE_GAP
 from simcli.stats.moments import Moments
 from simcli.stats.ratio import Ratio
 from simcli.storage.folder import safe_name
 
 BASELINE = "baseline"
-RATE_MATTERS = 1.25  # a listed rate within this factor of the implied one is about right
-HARM_MATTERS = 0.005
+RATE_TOLERANCE = 1.25  # a listed rate within this factor of the implied one is about right
+MIN_HARM = 0.005
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,13 @@ class Rate:
     def verdict(self) -> str:
         """`too few` or `too many` cards for one `per`; `about right`; or `inconclusive`."""
         low, high = self.implied.bounds()
-        if self.listed / RATE_MATTERS <= low and high <= self.listed * RATE_MATTERS:
+        if self.listed / RATE_TOLERANCE <= low and high <= self.listed * RATE_TOLERANCE:
             return "about right"
         if self.differs and self.implied.top.low > 0:
             top, bottom = self.implied.top.value, self.implied.bottom.value
-            if top > bottom * self.listed * RATE_MATTERS:
+            if top > bottom * self.listed * RATE_TOLERANCE:
                 return "too few"
-            if top < bottom * self.listed / RATE_MATTERS:
+            if top < bottom * self.listed / RATE_TOLERANCE:
                 return "too many"
         return "inconclusive"
 
@@ -61,7 +61,7 @@ class Values:
 
     @property
     def harmful(self) -> list[str]:
-        return [card for card, value in self.cards.items() if card in self.clear and value.value <= -HARM_MATTERS]
+        return [card for card, value in self.cards.items() if card in self.clear and value.value <= -MIN_HARM]
 
     def as_json(self) -> dict[str, Any]:
         rates = [
@@ -98,7 +98,7 @@ def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], dict[str
     quoted = [offer for offer in game.offers if offer.give == about.currency and {offer.give, offer.get} <= set(cards)]
     return {BASELINE: base, **{parts[card]: replace(base, probe={card: 1}) for card in cards}}, {
         "cards": parts,
-        "receivers": Lineup.of(base).probed,
+        "receivers": Lineup.of(base).gift_seats,
         "in_turn": base.in_turn,
         "currency": about.currency,
         "bank": about.bank,
@@ -107,15 +107,15 @@ def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], dict[str
     }
 
 
-def measure(lab: Lab, setting: Mapping[str, Any], without: str = BASELINE) -> Values:
+def measure(row_source: RowSource, setting: Mapping[str, Any], without: str = BASELINE) -> Values:
     cards, receivers, currency = list(setting["cards"]), np.array(setting["receivers"]), setting["currency"]
     reference = cards.index(currency) if currency in cards else 0
     changes = Moments(len(receivers), len(cards))  # each card's change, beside the currency's
     baseline = Moments(len(receivers), 1)
-    openness = None
-    for step in lab.together([without, *setting["cards"].values()]):
-        openness = openness or Openness(step[0].description)
-        openness.add(step[0])
+    lopsidedness = None
+    for step in row_source.paired([without, *setting["cards"].values()]):
+        lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
+        lopsidedness.add(step[0])
         games = np.arange(len(step[0]))
         seats = receivers[(games + step[0].first - 1) % len(receivers)]
         wins = np.stack([rows.of_seats("win")[games, seats] for rows in step], axis=1)
@@ -141,7 +141,7 @@ def measure(lab: Lab, setting: Mapping[str, Any], without: str = BASELINE) -> Va
     gaps = [ratio.gap(setting["listed"][card]) for card, ratio in ratios.items()]
     significant = holm([estimate.p_value() for estimate in [*values.values(), *gaps]])
     clear = {card for card, found in zip(cards, significant, strict=False) if found}
-    obstacle = openness.for_cards if openness else None
+    obstacle = lopsidedness.for_cards if lopsidedness else None
     if obstacle is not None:  # then a value near 0 says nothing about its card
         blind = {card for card, worth in values.items() if card not in clear and _seems_small(worth)}
         values |= dict.fromkeys(blind, UNKNOWN)
@@ -161,4 +161,4 @@ def measure(lab: Lab, setting: Mapping[str, Any], without: str = BASELINE) -> Va
 
 def _seems_small(worth: Estimate) -> bool:
     """Whether the card changed no game, or its interval leaves room for nothing that matters."""
-    return worth.variance == 0 or max(-worth.low, worth.high) < 2 * MATTERS
+    return worth.variance == 0 or max(-worth.low, worth.high) < 2 * MIN_RATE_GAP

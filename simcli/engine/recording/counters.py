@@ -8,9 +8,9 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Numbers
-from simcli.engine.game import Game
-from simcli.engine.state import State
+from simcli.engine.buffers import FloatBuffer, IntBuffer
+from simcli.engine.game import EngineGame
+from simcli.engine.state import EngineState
 
 MOST_KNOWN: Final = 1 << 14
 
@@ -19,7 +19,7 @@ MOST_KNOWN: Final = 1 << 14
 class OptionCounter:
     """In how many decisions each player was offered each option, and in how many it took it."""
 
-    def __init__(self, game: Game, players: i64) -> None:
+    def __init__(self, game: EngineGame, players: i64) -> None:
         self._game: Final = game
         self._players: Final = players
         self._counts = vec[i64]()  # offered and taken, by option and player
@@ -28,7 +28,7 @@ class OptionCounter:
         self._bits: Final = game.detail_bits
         self._known = vec[i64]()  # by action without those bits: 1 more than its option, or 0 if not yet asked
 
-    def count(self, player: i64, legal: Actions, action: i64) -> None:
+    def count(self, player: i64, legal: IntBuffer, action: i64) -> None:
         self._decision += 1
         if legal.count > len(self._last_offered):
             self._count_many(player, legal)
@@ -40,7 +40,7 @@ class OptionCounter:
                     self._counts[(option * self._players + player) * 2] += 1
         self._counts[(self._option_of(action) * self._players + player) * 2 + 1] += 1
 
-    def _count_many(self, player: i64, legal: Actions) -> None:
+    def _count_many(self, player: i64, legal: IntBuffer) -> None:
         """Marks first and counts afterwards, since a test for each of hundreds of actions is hard to predict."""
         items, known, marks, bits, decision = legal.items, self._known, self._last_offered, self._bits, self._decision
         for index in range(legal.count):
@@ -94,15 +94,15 @@ class RoundCounter:
     in `residues`, so that the totals do not depend on how the games were split into chunks.
     """
 
-    def __init__(self, game: Game, players: i64) -> None:
+    def __init__(self, game: EngineGame, players: i64) -> None:
         self._players: Final = players
         self._measures: Final[i64] = len(game.round_measures)
         self._width: Final = 3 + 3 * self._measures
-        self._row: Final = Numbers()
-        self.sums: Final = Numbers()
-        self.residues: Final = Numbers()
+        self._row: Final = FloatBuffer()
+        self.sums: Final = FloatBuffer()
+        self.residues: Final = FloatBuffer()
 
-    def count(self, state: State, seating: vec[i64]) -> None:
+    def count(self, state: EngineState, seating: vec[i64]) -> None:
         self.sums.grow(state.round * self._players * self._width)
         self.residues.grow(self.sums.count)
         for player in range(self._players):

@@ -9,7 +9,7 @@ from librt.strings import BytesWriter
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from simcli.engine.buffers import Numbers
+from simcli.engine.buffers import FloatBuffer
 
 ZERO: Final = 48
 COMMA: Final = 44
@@ -17,7 +17,7 @@ MINUS: Final = 45
 NEWLINE: Final = 10
 
 
-def csv_rows(numbers: Numbers, labels: list[list[bytes]]) -> bytes:
+def csv_rows(numbers: FloatBuffer, labels: list[list[bytes]]) -> bytes:
     """`labels` has an entry per column: empty for a number, or else the ready-quoted text for each code.
 
     NaN is an empty cell in any column.

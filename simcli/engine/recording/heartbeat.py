@@ -7,7 +7,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.state import NOBODY
 from simcli.engine.view import View
@@ -23,7 +23,7 @@ class HaltError(Exception):
 
 
 @final
-class Beacon:
+class Heartbeat:
     """A step starts whenever control passes between the rules and a strategy."""
 
     def __init__(self, cells: Any, halt_at: i64 = 0) -> None:
@@ -47,20 +47,20 @@ class Beacon:
 
 
 @final
-class Signalled(Policy):
-    def __init__(self, policy: Policy, seat: i64, beacon: Beacon) -> None:
+class MonitoredPolicy(Policy):
+    def __init__(self, policy: Policy, seat: i64, heartbeat: Heartbeat) -> None:
         super().__init__()
         self._policy: Final = policy
         self._seat: Final = seat
-        self._beacon: Final = beacon
+        self._heartbeat: Final = heartbeat
 
-    def sit(self, seed: i64) -> None:
-        self._beacon.mark(self._seat)
-        self._policy.sit(seed)
-        self._beacon.mark(NOBODY)
+    def reset(self, seed: i64) -> None:
+        self._heartbeat.mark(self._seat)
+        self._policy.reset(seed)
+        self._heartbeat.mark(NOBODY)
 
-    def choose(self, view: View, legal: Actions) -> i64:
-        self._beacon.mark(self._seat)
+    def choose(self, view: View, legal: IntBuffer) -> i64:
+        self._heartbeat.mark(self._seat)
         action = self._policy.choose(view, legal)
-        self._beacon.mark(NOBODY)
+        self._heartbeat.mark(NOBODY)
         return action

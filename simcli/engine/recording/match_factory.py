@@ -9,13 +9,13 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
-from simcli.engine.game import Game
+from simcli.engine.buffers import IntBuffer
+from simcli.engine.game import EngineGame
 from simcli.engine.handicap import Handicap
 from simcli.engine.match import Match
 from simcli.engine.policy import Policy
 from simcli.engine.rng import Rng, derive
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 
 
 @final
@@ -29,10 +29,10 @@ class Seating:
 
 
 @final
-class Dealer:
+class MatchFactory:
     def __init__(
         self,
-        game: Game,
+        game: EngineGame,
         seatings: list[Seating],
         seed: i64,
         position: dict[str, Any] | None = None,
@@ -45,7 +45,7 @@ class Dealer:
         self._seed: Final = seed
         self._position: Final = position
         self._before_game: Final = before_game  # is told the game's number and seed
-        self._legal: Final = Actions()
+        self._legal: Final = IntBuffer()
 
     def seed_of(self, number: i64) -> i64:
         return derive(self._seed, number)
@@ -74,7 +74,7 @@ class Dealer:
             actions += match.actions
         return actions
 
-    def _first_state(self, seed: i64, seating: Seating) -> State:
+    def _first_state(self, seed: i64, seating: Seating) -> EngineState:
         if self._position is not None:
             return self.game.from_snapshot(self._position, int(seed), seating.handicaps)
         if seating.handicaps is not None:

@@ -8,25 +8,25 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Numbers
-from simcli.engine.state import NOBODY, State
+from simcli.engine.buffers import FloatBuffer, IntBuffer
+from simcli.engine.state import NOBODY, EngineState
 
-WATCHED_COLUMNS: Final = ("seat_actions", "seat_decisions", "early_leader")
+PROGRESS_COLUMNS: Final = ("seat_actions", "seat_decisions", "early_leader")
 EARLY: Final = 3  # the early leader is ahead when one part in so many of the rounds has been played
 
 
 @final
-class Watcher:
+class ProgressRecorder:
     def __init__(self, seats: i64) -> None:
         self._seats: Final = seats
-        self._counts: Final = Numbers()  # by seat: its actions, and those that it chose
-        self._leaders: Final = Actions()  # by round: the one seat with the highest score as it began
+        self._counts: Final = FloatBuffer()  # by seat: its actions, and those that it chose
+        self._leaders: Final = IntBuffer()  # by round: the one seat with the highest score as it began
 
     def start(self) -> None:
         self._counts.count = self._leaders.count = 0
         self._counts.grow(2 * self._seats)
 
-    def note(self, state: State, chosen: bool) -> None:
+    def note(self, state: EngineState, chosen: bool) -> None:
         """Before each action."""
         self._counts.items[2 * state.seat] += 1.0
         self._counts.items[2 * state.seat + 1] += 1.0 if chosen else 0.0
@@ -35,7 +35,7 @@ class Watcher:
             while self._leaders.count < state.round:
                 self._leaders.add(leader)
 
-    def _leader(self, state: State) -> i64:
+    def _leader(self, state: EngineState) -> i64:
         leader: i64 = NOBODY
         best = -math.inf
         for seat in range(self._seats):
@@ -45,7 +45,7 @@ class Watcher:
                 best = score
         return leader
 
-    def measure(self, seat: i64, row: Numbers) -> None:
+    def measure(self, seat: i64, row: FloatBuffer) -> None:
         rounds = self._leaders.count
         row.add(self._counts.items[2 * seat])
         row.add(self._counts.items[2 * seat + 1])

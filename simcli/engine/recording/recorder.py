@@ -9,11 +9,11 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import MISSING, Numbers
+from simcli.engine.buffers import MISSING, FloatBuffer
 from simcli.engine.match import Match
 from simcli.engine.recording.counters import OptionCounter, RoundCounter
-from simcli.engine.recording.match_factory import Dealer
-from simcli.engine.recording.progress import Watcher
+from simcli.engine.recording.match_factory import MatchFactory
+from simcli.engine.recording.progress import ProgressRecorder
 from simcli.engine.state import PLAYING
 
 # Each row starts with these, and goes on with the game's own measures.
@@ -29,19 +29,19 @@ def seat_columns(roles: list[str], teams: list[str], measures: list[str]) -> lis
 
 @final
 class Recorder:
-    def __init__(self, dealer: Dealer, players: i64, measured: bool, watched: bool = False) -> None:
-        self._watcher: Final = Watcher(dealer.game.seats) if watched else None
-        self._dealer: Final = dealer
+    def __init__(self, match_factory: MatchFactory, players: i64, measured: bool, watched: bool = False) -> None:
+        self._watcher: Final = ProgressRecorder(match_factory.game.seats) if watched else None
+        self._match_factory: Final = match_factory
         self._measured: Final = measured  # whether the game's own measures are recorded too
-        self._has_roles: Final = len(dealer.game.roles) > 0
-        self._has_teams: Final = len(dealer.game.teams) > 0
-        self.games: Final = Numbers()
-        self.seats: Final = Numbers()
-        self.options: Final = OptionCounter(dealer.game, players)
-        self.rounds: Final = RoundCounter(dealer.game, players)
-        self.board: Final = Numbers()
-        if measured and (board := dealer.game.board_map) is not None:
-            self.board.grow(dealer.game.seats * len(board.rows) * len(board.columns))
+        self._has_roles: Final = len(match_factory.game.roles) > 0
+        self._has_teams: Final = len(match_factory.game.teams) > 0
+        self.games: Final = FloatBuffer()
+        self.seats: Final = FloatBuffer()
+        self.options: Final = OptionCounter(match_factory.game, players)
+        self.rounds: Final = RoundCounter(match_factory.game, players)
+        self.board: Final = FloatBuffer()
+        if measured and (board := match_factory.game.board_map) is not None:
+            self.board.grow(match_factory.game.seats * len(board.rows) * len(board.columns))
         self.finished: i64 = 0
         self.match: Match | None = None  # the game being played
         self.on_deal: Callable[[Match], None] | None = None
@@ -50,11 +50,11 @@ class Recorder:
     def play(self, first: i64, count: i64) -> None:
         for number in range(first, first + count):
             self.match = None
-            match = self._dealer.set_up(number)
+            match = self._match_factory.set_up(number)
             self.match = match
             if self.on_deal is not None:
                 self.on_deal(match)
-            seed, players = self._dealer.seed_of(number), self._dealer.seating_of(number).players
+            seed, players = self._match_factory.seed_of(number), self._match_factory.seating_of(number).players
             match.seat_players(seed)
             self._watch(match, players)
             self._record(number, match)
@@ -82,9 +82,9 @@ class Recorder:
 
     def _record(self, number: i64, match: Match) -> None:
         """Adds the rows of a game that has ended."""
-        state, players = match.state, self._dealer.seating_of(number).players
+        state, players = match.state, self._match_factory.seating_of(number).players
         self.games.add_whole(number)
-        self.games.add_whole(self._dealer.seed_of(number))
+        self.games.add_whole(self._match_factory.seed_of(number))
         self.games.add_whole(state.ending)
         self.games.add_whole(state.round)
         self.games.add_whole(match.decisions)

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, cast
 
+from simcli.engine.rule_set import RuleSet
 from simcli.errors import InputError
 from simcli.games.blokus import sgf
 from simcli.games.blokus.game import Blokus
@@ -14,7 +15,6 @@ from simcli.games.blokus.position import play_move
 from simcli.games.blokus.state import BlokusState
 from simcli.inputs import names, values
 from simcli.inputs.config.located import LineError
-from simcli.loading.rules import RuleSet
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.games.blokus.fits import MARGIN, Fits, count_cells, shared_fits
 from simcli.games.blokus.moves import height_of, line_of, piece_of, row_of, size_of
 
@@ -48,7 +48,7 @@ class Board:
 
     # Playing.
 
-    def list_moves(self, colour: i64, into: Actions) -> None:
+    def list_moves(self, colour: i64, into: IntBuffer) -> None:
         self._fits.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), into)
 
     def can_move(self, colour: i64) -> bool:

@@ -14,7 +14,7 @@ from typing import Final, final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i64, u64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.games.blokus.moves import action_at
 from simcli.games.blokus.shapes import FORMS
 
@@ -104,7 +104,9 @@ class Fits:
             survivors += [kept & ~lost for kept in survivors]
         self._table = extend(self._table, vec[i64](survivors))
 
-    def find(self, closed: vec[i64], corners: vec[i64], first: i64, size: i64, hand: i64, into: Actions | None) -> bool:
+    def find(
+        self, closed: vec[i64], corners: vec[i64], first: i64, size: i64, hand: i64, into: IntBuffer | None
+    ) -> bool:
         """Whether a piece of `hand` can cover one of `corners` and nothing `closed`. `into` gets every way to, once.
 
         The board's rows are the `size` items from `first`.
@@ -150,7 +152,7 @@ class Fits:
         return found
 
 
-def _unpack(table: vec[i64], actions: i64, fitting: i64, shift: i64, into: Actions) -> None:
+def _unpack(table: vec[i64], actions: i64, fitting: i64, shift: i64, into: IntBuffer) -> None:
     """As `into.add` for each bit of `fitting`, but making room only once."""
     count = into.count
     if count + BATCH > len(into.items):

@@ -10,9 +10,9 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from simcli.engine.about import About, BoardMap
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
-from simcli.engine.state import NOBODY, State
+from simcli.engine.state import NOBODY, EngineState
 from simcli.errors import InputError
 from simcli.games.blokus import story
 from simcli.games.blokus.about import ABOUT
@@ -27,7 +27,7 @@ INSET: Final = 4  # an inner start is the fifth cell in
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Blokus(Game):
+class Blokus(EngineGame):
     """Colours count from 0, as seats do. `bonus` keeps no state, and a subclass may override it."""
 
     about: ClassVar[About] = ABOUT
@@ -77,10 +77,10 @@ class Blokus(Game):
 
     # What the engine asks of a game.
 
-    def deal(self, rng: Rng) -> State:
+    def deal(self, rng: Rng) -> EngineState:
         return BlokusState(self, rng, self._empty.copy(), vec[i64]([0] * self.seats))
 
-    def restore(self, fields: Fields, rng: Rng) -> State:
+    def restore(self, fields: Fields, rng: Rng) -> EngineState:
         return read_position(self.deal(rng), fields)
 
     def action_name(self, action: i64) -> str:
@@ -91,7 +91,7 @@ class Blokus(Game):
     def option_of(self, action: i64) -> i64:
         return self._options[form_of(action)]
 
-    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+    def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return story.narrate(before, action, after)
 
 

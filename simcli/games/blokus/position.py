@@ -6,7 +6,7 @@ import functools
 import re
 from typing import TYPE_CHECKING, cast
 
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.errors import InputError
 from simcli.games.blokus.board import EMPTY
 from simcli.games.blokus.moves import LETTERS, action_at, cell_name, cells_of, piece_of
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_POINTS = 10**9
 
 
-def read_position(empty: State, fields: Fields) -> State:
+def read_position(empty: EngineState, fields: Fields) -> EngineState:
     state = cast("BlokusState", empty)
     state.begin()
     for number, move in enumerate(fields.items("moves"), 1):

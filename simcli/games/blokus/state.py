@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
-from simcli.engine.state import NOBODY, PLAYING, WIN, State
+from simcli.engine.state import NOBODY, PLAYING, WIN, EngineState
 from simcli.engine.view import View
 from simcli.games.blokus import story
 from simcli.games.blokus.board import Board
@@ -36,7 +36,7 @@ class Move:
 
 
 @final
-class BlokusState(State):
+class BlokusState(EngineState):
     def __init__(self, game: Blokus, rng: Rng, board: Board, given: vec[i64]) -> None:
         super().__init__(game, rng)
         self.blokus: Final = game
@@ -51,7 +51,7 @@ class BlokusState(State):
         if self.ending == PLAYING:
             self._offer_turn(self.colour)
 
-    def list_actions(self, legal: Actions) -> None:
+    def list_actions(self, legal: IntBuffer) -> None:
         self.board.list_moves(self.colour, legal)
 
     def step(self, action: i64) -> None:
@@ -88,7 +88,7 @@ class BlokusState(State):
 
     # Copies and views.
 
-    def copy(self, rng: Rng) -> State:
+    def copy(self, rng: Rng) -> EngineState:
         twin = BlokusState(self.blokus, rng, self.board.copy(), self.given[:])
         twin.colour = self.colour
         twin.latest = self.latest
@@ -130,7 +130,7 @@ class BlokusState(State):
 
     # Measures. The shared colour counts for no seat.
 
-    def measure_game(self, row: Numbers) -> None:
+    def measure_game(self, row: FloatBuffer) -> None:
         board = self.board
         moves: i64 = 0
         finished: i64 = 0
@@ -147,7 +147,7 @@ class BlokusState(State):
         row.add(1.0 if scores[-1] == scores[-2] else 0.0)
         row.add_whole(finished)
 
-    def measure_seat(self, seat: i64, row: Numbers) -> None:
+    def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
         game, board, first = self.blokus, self.board, row.count
         share = 1.0 / float(board.colours // game.seats)  # of the seat's colours, that each is
         row.grow(first + len(game.seat_measures))
@@ -161,7 +161,7 @@ class BlokusState(State):
                         values[first + 2] += 1.0
                         values[first + 3 + index] += share
 
-    def measure_round(self, seat: i64, row: Numbers) -> None:
+    def measure_round(self, seat: i64, row: FloatBuffer) -> None:
         squares: i64 = 0
         corners: i64 = 0
         reach: i64 = 0
@@ -174,7 +174,7 @@ class BlokusState(State):
         row.add_whole(corners)
         row.add_whole(reach)
 
-    def measure_board(self, sums: Numbers) -> None:
+    def measure_board(self, sums: FloatBuffer) -> None:
         size, counts, move = self.board.size, sums.items, self.latest
         while move is not None:
             seat = self.blokus.owner(move.colour)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from simcli.engine.state import NOBODY, State
+from simcli.engine.state import NOBODY, EngineState
 from simcli.games.blokus.board import EMPTY, Board
 from simcli.games.blokus.moves import LETTERS, name_of, piece_names, piece_of
 from simcli.games.blokus.shapes import PIECES
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 ROUNDS_PER_PICTURE = 4
 
 
-def narrate(before: State | None, action: int, after: State) -> list[str]:
+def narrate(before: EngineState | None, action: int, after: EngineState) -> list[str]:
     now = cast("BlokusState", after)
     if before is None:
         return [] if now.is_over else [f"Round {now.round}"]

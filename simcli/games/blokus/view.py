@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.engine.view import View
 from simcli.games.blokus.board import EMPTY, Board
 from simcli.games.blokus.moves import cells_of, on_board, piece_names, piece_of, size_of
@@ -30,7 +30,7 @@ class BlokusView(View):
     def data(self) -> dict[str, Any]:
         return self._table.data()
 
-    def imagine(self, rng: Rng) -> State:
+    def determinize(self, rng: Rng) -> EngineState:
         return self._table.clone_with(rng)
 
     @property

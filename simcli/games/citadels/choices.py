@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.games.citadels.cards import (
     ACTING,
     ALL_ROLES,
@@ -56,7 +56,7 @@ if TYPE_CHECKING:
     from simcli.games.citadels.state import CitadelsState
 
 
-def list_choices(state: CitadelsState, legal: Actions) -> None:
+def list_choices(state: CitadelsState, legal: IntBuffer) -> None:
     if state.phase == ACTING:
         _turn(state, state.table.players[state.seat], legal)
     elif state.phase == DRAFTING:
@@ -73,7 +73,7 @@ def list_choices(state: CitadelsState, legal: Actions) -> None:
         legal.add(RECOVER)
 
 
-def _turn(state: CitadelsState, player: Player, legal: Actions) -> None:
+def _turn(state: CitadelsState, player: Player, legal: IntBuffer) -> None:
     game, character, used, cards_left = state.citadels, state.roles.called, state.used, state.table.deck.size
     if not used & GATHERED:
         legal.add(TAKE_GOLD)
@@ -96,7 +96,7 @@ def _turn(state: CitadelsState, player: Player, legal: Actions) -> None:
         legal.add(USE_SMITHY)
 
 
-def _destructions(state: CitadelsState, gold: i64, legal: Actions) -> None:
+def _destructions(state: CitadelsState, gold: i64, legal: IntBuffer) -> None:
     game, roles = state.citadels, state.roles
     for seat in range(game.seats):
         if seat == roles.holder(BISHOP) and roles.killed != BISHOP:
@@ -111,7 +111,7 @@ def _destructions(state: CitadelsState, gold: i64, legal: Actions) -> None:
                 legal.add(DESTROY + seat * KINDS + district)
 
 
-def _ability(state: CitadelsState, player: Player, legal: Actions) -> None:
+def _ability(state: CitadelsState, player: Player, legal: IntBuffer) -> None:
     roles = state.roles
     if roles.called == ASSASSIN:
         offer_each(legal, KILL, ALL_ROLES & ~only(ASSASSIN))

@@ -10,9 +10,9 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from simcli.engine.about import About
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.games.citadels import actions, story
 from simcli.games.citadels.about import ABOUT
 from simcli.games.citadels.cards import (
@@ -48,7 +48,7 @@ from simcli.inputs.fields import Fields
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Citadels(Game):
+class Citadels(EngineGame):
     """`income`, `destroy_price`, `builds` and `score` keep no state and read no hand: players consult them too."""
 
     about: ClassVar[About] = ABOUT
@@ -152,9 +152,9 @@ class Citadels(Game):
 
     # What the engine asks of a game.
 
-    def deal(self, rng: Rng) -> State:
+    def deal(self, rng: Rng) -> EngineState:
         cards = self._deck[:]
-        rng.mix(cards)
+        rng.shuffle_vec(cards)
         deck = Row(cards, len(cards))
         players = vec[Player]([Player(self._start_gold, empty_pile(), self.new_city()) for _seat in range(self.seats)])
         for dealt in range(min(self._start_cards * self.seats, deck.size)):
@@ -165,7 +165,7 @@ class Citadels(Game):
     def new_city(self) -> City:
         return City(zeros(KINDS), self.points, self.powers)
 
-    def restore(self, fields: Fields, rng: Rng) -> State:
+    def restore(self, fields: Fields, rng: Rng) -> EngineState:
         return read_position(self, fields, rng)
 
     def action_name(self, action: i64) -> str:
@@ -180,7 +180,7 @@ class Citadels(Game):
     def named_actions(self) -> list[str]:
         return list(self._names.values())
 
-    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+    def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return story.narrate(before, action, after)
 
 

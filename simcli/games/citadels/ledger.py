@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from simcli.engine.seat_counters import Ledger
+from simcli.engine.seat_counters import SeatCounters
 from simcli.games.citadels.cards import CHARACTERS, KINDS, ROLES
 from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.piles import zeros
@@ -28,5 +28,5 @@ ENTRIES: Final = [
 ]
 
 
-def empty_ledger(seats: i64) -> Ledger:
-    return Ledger(zeros(seats * WIDTH), WIDTH)
+def empty_ledger(seats: i64) -> SeatCounters:
+    return SeatCounters(zeros(seats * WIDTH), WIDTH)

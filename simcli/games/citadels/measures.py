@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import MISSING, Numbers
+from simcli.engine.buffers import MISSING, FloatBuffer
 from simcli.engine.state import NOBODY
 from simcli.games.citadels.cards import ROLES
 from simcli.games.citadels.ledger import DESTROYED, ENTRIES, KILLED, ROBBED, WIDTH
@@ -20,7 +20,7 @@ SEAT_MEASURES: Final = ["districts", "district_points", "bonus_points", "all_col
 ROUND_MEASURES: Final = ["points", "city", "gold"]
 
 
-def of_game(state: CitadelsState, row: Numbers) -> None:
+def of_game(state: CitadelsState, row: FloatBuffer) -> None:
     top = second = 0.0
     for seat in range(state.game.seats):
         score = state.score(seat)
@@ -35,7 +35,7 @@ def of_game(state: CitadelsState, row: Numbers) -> None:
     row.add_whole(state.ledger.total(DESTROYED, 1))
 
 
-def of_seat(state: CitadelsState, seat: i64, row: Numbers) -> None:
+def of_seat(state: CitadelsState, seat: i64, row: FloatBuffer) -> None:
     game, player = state.citadels, state.table.players[seat]
     row.add_whole(player.city.size)
     row.add_whole(player.city.points)
@@ -46,7 +46,7 @@ def of_seat(state: CitadelsState, seat: i64, row: Numbers) -> None:
         row.add_whole(state.ledger.get(seat, entry))
 
 
-def of_round(state: CitadelsState, seat: i64, row: Numbers) -> None:
+def of_round(state: CitadelsState, seat: i64, row: FloatBuffer) -> None:
     player = state.table.players[seat]
     row.add(state.score(seat))
     row.add_whole(player.city.size)

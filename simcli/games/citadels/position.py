@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.engine.seat_counters import Ledger
+from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import NOBODY, UNFINISHED, WIN
 from simcli.errors import InputError
 from simcli.games.citadels.cards import (
@@ -179,7 +179,7 @@ def _read_turn(state: CitadelsState, turn: Fields, phase: int) -> None:
             raise InputError(f"{who}, which takes the Magician and a card.")
 
 
-def _read_record(game: Citadels, fields: Fields) -> Ledger:
+def _read_record(game: Citadels, fields: Fields) -> SeatCounters:
     ledger = empty_ledger(game.seats)
     for seat, counts in enumerate(fields.items("record", game.seats, [{}] * game.seats)):
         entries = Fields(counts, f"the record of seat {seat + 1}")

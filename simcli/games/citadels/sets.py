@@ -8,7 +8,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.rng import Rng
 
 # Shifted by 0 to 31 places, this number shows 32 different values in its bits 27 to 31: a de Bruijn sequence.
@@ -57,7 +57,7 @@ def any_of(members: i64, rng: Rng) -> i64:
     return lowest(members)
 
 
-def offer_each(legal: Actions, action: i64, members: i64) -> None:
+def offer_each(legal: IntBuffer, action: i64, members: i64) -> None:
     """Adds `action` + each member."""
     while members:
         legal.add(action + lowest(members))

@@ -30,7 +30,7 @@ class Shuffler:
         # By place: the cards that no explanation needs.
         self._loose: Final = vec[Row]([Row(zeros(trails.cards)) for _place in range(i64(TABLE + 1))])
 
-    def imagine(self, table: Table, rng: Rng) -> Table:
+    def determinize(self, table: Table, rng: Rng) -> Table:
         """Takes from `table` only what lies open to the seat."""
         trails, script = self.trails, self._script(rng.below(EXPLANATIONS), table)
         cards, moves, left_out = script.cards[:], script.moves[:], empty_pile()

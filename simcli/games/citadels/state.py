@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
-from simcli.engine.seat_counters import Ledger
-from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, State
+from simcli.engine.seat_counters import SeatCounters
+from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
 from simcli.games.citadels import measures, story
 from simcli.games.citadels.cards import (
@@ -75,8 +75,8 @@ if TYPE_CHECKING:
 
 
 @final
-class CitadelsState(State):
-    def __init__(self, game: Citadels, rng: Rng, table: Table, roles: Roles, ledger: Ledger) -> None:
+class CitadelsState(EngineState):
+    def __init__(self, game: Citadels, rng: Rng, table: Table, roles: Roles, ledger: SeatCounters) -> None:
         super().__init__(game, rng)
         self.citadels: Final = game
         self.table: Final = table
@@ -90,10 +90,10 @@ class CitadelsState(State):
         self.to_keep: i64 = 0
         self.discarded: i64 = 0
 
-    def copy(self, rng: Rng) -> State:
+    def copy(self, rng: Rng) -> EngineState:
         return self.with_parts(rng, self.table.copy(), self.roles.copy(), self.ledger.copy())
 
-    def with_parts(self, rng: Rng, table: Table, roles: Roles, ledger: Ledger) -> CitadelsState:
+    def with_parts(self, rng: Rng, table: Table, roles: Roles, ledger: SeatCounters) -> CitadelsState:
         """The same moment of the game, with other cards and characters."""
         twin = CitadelsState(self.citadels, rng, table, roles, ledger)
         twin.seat, twin.round, twin.ending, twin.handicaps = self.seat, self.round, self.ending, self.handicaps
@@ -101,7 +101,7 @@ class CitadelsState(State):
         twin.used, twin.built, twin.to_keep, twin.discarded = self.used, self.built, self.to_keep, self.discarded
         return twin
 
-    def list_actions(self, legal: Actions) -> None:
+    def list_actions(self, legal: IntBuffer) -> None:
         list_choices(self, legal)
 
     # What each action does.
@@ -324,13 +324,13 @@ class CitadelsState(State):
                 ahead += 1
         return float(-ahead)
 
-    def measure_game(self, row: Numbers) -> None:
+    def measure_game(self, row: FloatBuffer) -> None:
         measures.of_game(self, row)
 
-    def measure_seat(self, seat: i64, row: Numbers) -> None:
+    def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
         measures.of_seat(self, seat, row)
 
-    def measure_round(self, seat: i64, row: Numbers) -> None:
+    def measure_round(self, seat: i64, row: FloatBuffer) -> None:
         measures.of_round(self, seat, row)
 
     def inventory(self) -> dict[str, int]:

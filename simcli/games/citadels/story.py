@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from simcli.engine.state import NOBODY, State
+from simcli.engine.state import NOBODY, EngineState
 from simcli.games.citadels.cards import (
     ACTING,
     ARCHITECT,
@@ -49,7 +49,7 @@ if TYPE_CHECKING:
 _TITLES = tuple(character.title() for character in CHARACTERS)
 
 
-def narrate(before: State | None, action: int, after: State) -> list[str]:
+def narrate(before: EngineState | None, action: int, after: EngineState) -> list[str]:
     now = cast("CitadelsState", after)
     if before is None:
         return [] if now.is_over else [_heading(now)]

@@ -99,7 +99,7 @@ class Suspects:
             for _card in range(size_of(roles.held_by(owner))):
                 self._add_slot(roles, owner, own if owner == seat else roles.hidden() & ~own)
 
-    def imagine(self, rng: Rng) -> Roles:
+    def determinize(self, rng: Rng) -> Roles:
         """One of the drafts that fit, each as likely as any other."""
         roles, draft = self._public.public_copy(), self._public.draft
         dealt = self._dealt

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.engine.state import NOBODY, State
+from simcli.engine.state import NOBODY, EngineState
 from simcli.engine.view import View
 from simcli.games.citadels.cards import (
     CHARACTERS,
@@ -50,7 +50,7 @@ class CitadelsView(View):
     def data(self) -> dict[str, Any]:
         return write_view(self._now, self.seat)
 
-    def imagine(self, rng: Rng) -> State:
+    def determinize(self, rng: Rng) -> EngineState:
         """The sample's measures start from 0, since they would tell who held a murdered character."""
         now, shuffler = self._now, self._shuffler
         if shuffler is None or shuffler.trails.moves_made != len(now.table.moves):
@@ -61,7 +61,7 @@ class CitadelsView(View):
         if suspects is None or moment != self._suspected_at:
             suspects = Suspects(now.roles, self.seat)
             self._suspects, self._suspected_at = suspects, moment
-        table, roles = shuffler.imagine(now.table, rng), suspects.imagine(rng)
+        table, roles = shuffler.determinize(now.table, rng), suspects.determinize(rng)
         return now.with_parts(rng, table, roles, empty_ledger(self.seats))
 
     def _checked(self, seat: i64) -> i64:

@@ -10,9 +10,9 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from simcli.engine.about import About
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.errors import InputError
 from simcli.games.dawn_under import story
 from simcli.games.dawn_under.about import ABOUT
@@ -27,7 +27,7 @@ from simcli.inputs.fields import Fields
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class DawnUnder(Game):
+class DawnUnder(EngineGame):
     about: ClassVar[About] = ABOUT
 
     def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
@@ -59,11 +59,11 @@ class DawnUnder(Game):
         self._names: Final = [name for name, _ in actions]
         self._options: Final = vec[i64]([self.options.index(option) for _, option in actions])
 
-    def deal(self, rng: Rng) -> State:
+    def deal(self, rng: Rng) -> EngineState:
         """Lids and vampires are shuffled apart, so that a rule for one leaves the other's deal alone."""
         yard = self._lay_lids(Rng(rng.seed()))
         vampires = self._vampires[:]
-        Rng(rng.seed()).mix(vampires)
+        Rng(rng.seed()).shuffle_vec(vampires)
         each = len(vampires) // self.seats
         players: list[Player] = []
         for seat in range(self.seats):
@@ -78,7 +78,7 @@ class DawnUnder(Game):
 
     def _lay_lids(self, rng: Rng) -> Graveyard:
         lids = self._lids[:]
-        rng.mix(lids)
+        rng.shuffle_vec(lids)
         reserve = vec[i64]([0] * self.rats)
         for index in range(self.rats):
             grave = rng.below(len(lids))
@@ -88,7 +88,7 @@ class DawnUnder(Game):
             lids[grave] = RAT
         return empty_graveyard(lids, reserve)
 
-    def restore(self, fields: Fields, rng: Rng) -> State:
+    def restore(self, fields: Fields, rng: Rng) -> EngineState:
         return read_position(self, fields, rng)
 
     def action_name(self, action: i64) -> str:
@@ -102,7 +102,7 @@ class DawnUnder(Game):
     def named_actions(self) -> list[str]:
         return list(self._names)
 
-    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+    def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return story.narrate(before, action, after)
 
 

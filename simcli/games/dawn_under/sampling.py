@@ -48,7 +48,7 @@ def deal_unseen(table: Table, lids_per_colour: i64, rng: Rng) -> None:
                 vampires[lid] -= 1
 
     # Only a game that began from a position has vampires or garlic in graves that were never opened.
-    rng.mix(unseen)
+    rng.shuffle_vec(unseen)
     buried = contents[VAMPIRE]
     for index in range(buried):
         yard.lids[unseen[index]] = _draw_buried(vampires, lids, rng)
@@ -129,5 +129,5 @@ def _shuffled(counts: vec[i64], rng: Rng) -> vec[i64]:
         end = len(colours) + counts[colour]
         while len(colours) < end:
             colours = append(colours, colour)
-    rng.mix(colours)
+    rng.shuffle_vec(colours)
     return colours

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
-from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, State
+from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
 from simcli.games.dawn_under import story
 from simcli.games.dawn_under.history import BURIED, HANDED, LAID, OPENED, REPLACED, TAKEN, History, pack
@@ -58,7 +58,7 @@ if TYPE_CHECKING:
 
 
 @final
-class DawnUnderState(State):
+class DawnUnderState(EngineState):
     def __init__(self, game: DawnUnder, rng: Rng, table: Table, history: History) -> None:
         super().__init__(game, rng)
         self.dawn_under: Final = game
@@ -78,7 +78,7 @@ class DawnUnderState(State):
         self.finder: i64 = NOBODY
         self.unopened: i64 = 0  # a bit for each of the rat's neighbours
 
-    def copy(self, rng: Rng) -> State:
+    def copy(self, rng: Rng) -> EngineState:
         twin = DawnUnderState(self.dawn_under, rng, self.table.copy(), self.history.branch())
         twin.turn, twin.turn_seat, twin.first_seat = self.turn, self.turn_seat, self.first_seat
         twin.last_move = self.last_move
@@ -88,7 +88,7 @@ class DawnUnderState(State):
 
     # What may be done.
 
-    def list_actions(self, legal: Actions) -> None:
+    def list_actions(self, legal: IntBuffer) -> None:
         phase = self.phase
         if phase == OPENING:
             self.list_openings(legal)
@@ -113,7 +113,7 @@ class DawnUnderState(State):
             legal.add(TAKE_GARLIC)
             legal.add(LEAVE_GARLIC)
 
-    def list_openings(self, legal: Actions) -> None:
+    def list_openings(self, legal: IntBuffer) -> None:
         layout = self.dawn_under.layout
         if self.rat == NONE:
             _add_range(legal, OPEN, layout.graves)
@@ -310,7 +310,7 @@ class DawnUnderState(State):
     def score(self, seat: i64) -> float:
         return float(-self.players[seat].row.size)
 
-    def measure_game(self, row: Numbers) -> None:
+    def measure_game(self, row: FloatBuffer) -> None:
         row.add_whole(self.table.total(TURNS))
         row.add_whole(self.table.total(BURIALS))
         row.add_whole(self.table.total(STAKES))
@@ -318,11 +318,11 @@ class DawnUnderState(State):
         row.add_whole(self.table.total(GAVE))
         row.add_whole(1 if self.ending == WIN and self.history.ends_with(HANDED) else 0)
 
-    def measure_seat(self, seat: i64, row: Numbers) -> None:
+    def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
         for count in self.players[seat].record:
             row.add_whole(count)
 
-    def measure_round(self, seat: i64, row: Numbers) -> None:
+    def measure_round(self, seat: i64, row: FloatBuffer) -> None:
         player = self.players[seat]
         row.add_whole(player.row.size)
         row.add_whole(player.record[BURIALS])
@@ -354,7 +354,7 @@ class DawnUnderState(State):
         return story.picture(self)
 
 
-def _add_range(legal: Actions, first: i64, count: i64) -> None:
+def _add_range(legal: IntBuffer, first: i64, count: i64) -> None:
     """Adds consecutive actions. Where they fit, it skips the checks of `add`: most of random play is spent here."""
     items, start = legal.items, legal.count
     if start + count > len(items):

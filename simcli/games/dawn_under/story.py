@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.games.dawn_under.history import REPLACED, event_kind, event_place
 from simcli.games.dawn_under.pieces import (
     BURY,
@@ -39,7 +39,7 @@ _KEY = (
 )
 
 
-def narrate(before: State | None, action: int, after: State) -> list[str]:
+def narrate(before: EngineState | None, action: int, after: EngineState) -> list[str]:
     now = cast("DawnUnderState", after)
     if before is None:
         return [] if now.is_over else [f"Round {now.round}"]

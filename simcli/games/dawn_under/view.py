@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.rng import Rng
-from simcli.engine.state import PLAYING, State
+from simcli.engine.state import PLAYING, EngineState
 from simcli.engine.view import View
 from simcli.games.dawn_under.events import Event, unpack
 from simcli.games.dawn_under.history import OPENED, event_kind
@@ -34,7 +34,7 @@ class DawnUnderView(View):
     def data(self) -> dict[str, Any]:
         return write_view(self._play)
 
-    def imagine(self, rng: Rng) -> State:
+    def determinize(self, rng: Rng) -> EngineState:
         twin = cast("DawnUnderState", self._play.clone_with(rng))
         deal_unseen(twin.table, twin.dawn_under.lids_per_colour, rng)
         return twin
@@ -106,7 +106,7 @@ class DawnUnderView(View):
 
     def openable(self) -> list[str]:
         """The graves that the seat to move may open now."""
-        legal = Actions()
+        legal = IntBuffer()
         if self._play.ending == PLAYING and self._play.phase == OPENING:
             self._play.fill_legal(legal)
         return [self.graves[action - OPEN] for action in legal.as_list() if action >= OPEN]

@@ -10,10 +10,10 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from simcli.engine.about import About
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.offers import Offer
 from simcli.engine.rng import Rng
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.games.wildcard import hooks, house, market, story
 from simcli.games.wildcard.about import ABOUT
 from simcli.games.wildcard.cards import (
@@ -71,7 +71,7 @@ FIGHTING: Final = ("strength", "defence", "with_defenders_bonus")
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class WildCard(Game):
+class WildCard(EngineGame):
     """A house rule is a subclass that overrides `produce`, `price`, `strength`, `defence`, `battle` or `conquer`.
 
     They keep no state: players call them to look ahead.
@@ -254,9 +254,9 @@ class WildCard(Game):
 
     # What the engine asks of a game.
 
-    def deal(self, rng: Rng) -> State:
+    def deal(self, rng: Rng) -> EngineState:
         deck = self.deck[:]
-        rng.mix(deck)
+        rng.shuffle_vec(deck)
         seats = self.seats
         each = len(deck) // seats
         ledger = empty_ledger(seats)
@@ -268,7 +268,7 @@ class WildCard(Game):
                 ledger.add(seat, DEALT + deck[index], 1)
         return WildCardState(self, rng, civs, ledger)
 
-    def restore(self, fields: Fields, rng: Rng) -> State:
+    def restore(self, fields: Fields, rng: Rng) -> EngineState:
         return read_position(self, fields, rng)
 
     def action_name(self, action: i64) -> str:
@@ -285,7 +285,7 @@ class WildCard(Game):
     def named_actions(self) -> list[str]:
         return list(self._names.values())
 
-    def narrate(self, before: State | None, action: i64, after: State) -> list[str]:
+    def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return story.narrate(before, action, after)
 
     def _number_actions(self) -> None:

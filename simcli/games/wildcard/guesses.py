@@ -38,7 +38,7 @@ class Careers:
         self._hands: Final = [self._start.copy() for _ in range(DEALS)]
         deck, rng = game.deck[:], Rng(0)
         for hand in self._hands:
-            rng.mix(deck)
+            rng.shuffle_vec(deck)
             for index in range(len(deck) // game.seats):
                 hand.cards[deck[index]] += 1
         self._ranked: Final = [self._rank()]  # by turns, then by rank

@@ -8,7 +8,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.seat_counters import Ledger
+from simcli.engine.seat_counters import SeatCounters
 from simcli.games.wildcard.cards import CARDS, DECK_KINDS, FARM, RESOURCES
 
 # The sizes are written out: a constant that follows from an imported one is looked up at each use.
@@ -34,5 +34,5 @@ ENTRIES: Final = [
 ]
 
 
-def empty_ledger(seats: i64) -> Ledger:
-    return Ledger(vec[i64]([0] * (seats * WIDTH)), WIDTH)
+def empty_ledger(seats: i64) -> SeatCounters:
+    return SeatCounters(vec[i64]([0] * (seats * WIDTH)), WIDTH)

@@ -9,7 +9,7 @@ from typing import Any, Final, final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.games.wildcard import market
 from simcli.games.wildcard.cards import (
     ARCHER,
@@ -78,7 +78,7 @@ class Nature:
             self._at_floor = all(prices[item].as_dict() == last[item].as_dict() for item in WEAPONS)
             self._lists = append(self._lists, prices)
 
-    def list_trades(self, civ: Civilization, legal: Actions) -> None:
+    def list_trades(self, civ: Civilization, legal: IntBuffer) -> None:
         """Each trade is written down, and counted only if it can be paid for, as in `can_pay`. That spares a branch."""
         most = legal.count + self._trades
         if len(legal.items) < most:

@@ -23,7 +23,7 @@ PATIENCE: Final = 30.0  # rounds without an attack, after which a seat may have 
 def sample(real: WildCardState, viewer: i64, rng: Rng) -> WildCardState:
     state = cast("WildCardState", real.clone_with(rng))
     _forget(state, viewer)
-    Past(state, viewer).imagine()
+    Past(state, viewer).determinize()
     return state
 
 
@@ -70,7 +70,7 @@ class Past:
                 civ.cards[CARDS.index(card)] += count
         return civ
 
-    def imagine(self) -> None:
+    def determinize(self) -> None:
         state = self._state
         self._deal()
         for battle in state.battles:
@@ -90,7 +90,7 @@ class Past:
         state, game = self._state, self._state.wildcard
         each, mine = len(game.deck) // game.seats, self._absorbed()
         deck = self._unseen(mine, each * len(mine))
-        state.rng.mix(deck)
+        state.rng.shuffle_vec(deck)
         left = len(deck)
         for seat in range(game.seats):
             for _ in range(i64(0) if seat in mine else min(each, left)):
@@ -120,7 +120,7 @@ class Past:
         for count in seen:
             dealt -= count
         deck, unseen = state.wildcard.deck[:], vec[i64]()
-        state.rng.mix(deck)
+        state.rng.shuffle_vec(deck)
         for card in deck:
             if seen[card] > 0:
                 seen[card] -= 1

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import MISSING, Actions, Numbers
+from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
-from simcli.engine.seat_counters import Ledger
-from simcli.engine.state import DRAW, NOBODY, UNFINISHED, WIN, State
+from simcli.engine.seat_counters import SeatCounters
+from simcli.engine.state import DRAW, NOBODY, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
 from simcli.games.wildcard import story
 from simcli.games.wildcard.battles import Battle
@@ -59,8 +59,8 @@ NO_BATTLES: Final[list[Battle]] = []
 
 
 @final
-class WildCardState(State):
-    def __init__(self, game: WildCard, rng: Rng, civs: vec[Civilization], ledger: Ledger) -> None:
+class WildCardState(EngineState):
+    def __init__(self, game: WildCard, rng: Rng, civs: vec[Civilization], ledger: SeatCounters) -> None:
         super().__init__(game, rng)
         self.wildcard: Final = game
         self.civs: Final = civs
@@ -78,7 +78,7 @@ class WildCardState(State):
         self.battles = NO_BATTLES  # kept when hands are hidden; replaced, never changed, so clones share it
         self._guesses: list[Guesses] | None = None  # by rank; it follows from the rest, so clones start without
 
-    def copy(self, rng: Rng) -> State:
+    def copy(self, rng: Rng) -> EngineState:
         twin = WildCardState(
             self.wildcard, rng, vec[Civilization]([civ.copy() for civ in self.civs]), self.ledger.copy()
         )
@@ -114,7 +114,7 @@ class WildCardState(State):
 
     # What may be done.
 
-    def list_actions(self, legal: Actions) -> None:
+    def list_actions(self, legal: IntBuffer) -> None:
         game, civ = self.wildcard, self.civs[self.seat]
         if self.phase == TRADING:
             game.nature.list_trades(civ, legal)
@@ -337,7 +337,7 @@ class WildCardState(State):
                     return float(SURVIVOR - 1)
         return float(SURVIVOR)
 
-    def measure_game(self, row: Numbers) -> None:
+    def measure_game(self, row: FloatBuffer) -> None:
         battles: i64 = 0
         out_before_first_turn: i64 = 0
         for seat in range(self.game.seats):
@@ -349,12 +349,12 @@ class WildCardState(State):
         row.add_whole(battles)
         row.add_whole(out_before_first_turn)
 
-    def measure_seat(self, seat: i64, row: Numbers) -> None:
+    def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
         for entry in range(i64(OUT_ORDER)):
             value = self.ledger.get(seat, entry)
             row.add(MISSING if entry == ROUND_OUT and value == 0 else float(value))
 
-    def measure_round(self, seat: i64, row: Numbers) -> None:
+    def measure_round(self, seat: i64, row: FloatBuffer) -> None:
         civ = self.civs[seat]
         row.add_whole(self.wildcard.strength(civ))
         row.add_whole(self.wildcard.resources_a_turn(civ))

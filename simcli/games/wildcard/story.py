@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, cast
 
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.games.wildcard.cards import (
     ARMY,
     ATTACK,
@@ -33,7 +33,7 @@ _PLURALS = {"quarry": "quarries", "attack": "attack cards", **{name: name for na
 _SECRECY = "Hands, production and trades are told here, but each seat sees only its own. All see the battles."
 
 
-def narrate(before: State | None, action: int, after: State) -> list[str]:
+def narrate(before: EngineState | None, action: int, after: EngineState) -> list[str]:
     now = cast("WildCardState", after)
     if before is None:
         return (

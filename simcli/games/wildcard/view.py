@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.engine.state import PLAYING, State
+from simcli.engine.state import PLAYING, EngineState
 from simcli.engine.view import View
 from simcli.games.wildcard.cards import ATTACK, BUY, PHASES
 from simcli.games.wildcard.civilization import Civilization, card_number
@@ -33,7 +33,7 @@ class WildCardView(View):
     def data(self) -> dict[str, Any]:
         return write_known(self._table, self.seat) if self._has_secrets() else self._table.data()
 
-    def imagine(self, rng: Rng) -> State:
+    def determinize(self, rng: Rng) -> EngineState:
         return sample(self._table, self.seat, rng) if self._has_secrets() else self._table.clone_with(rng)
 
     def _has_secrets(self) -> bool:

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from simcli.inputs import values
-from simcli.inputs.config.located import Keyed, LineError, check_nesting, number
+from simcli.inputs.config.located import LineError, LocatedDict, check_nesting, number
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}\n]|[^\s"\[\]{},:]+')
 _TEXT = r'("(?:[^"\\\n]++|\\.)*+"?)'
@@ -27,7 +27,7 @@ def read(text: str) -> Any:
             line += 1
         elif token in ("]", "}"):
             unclosed.pop()
-        elif key is None and isinstance(unclosed[-1], Keyed):
+        elif key is None and isinstance(unclosed[-1], LocatedDict):
             key, key_line = _value(token, line), line
         else:
             value = _value(token, line)
@@ -57,7 +57,7 @@ def _check(text: str) -> None:
 
 def _value(token: str, line: int) -> Any:
     if token in ("[", "{"):
-        return [] if token == "[" else Keyed()
+        return [] if token == "[" else LocatedDict()
     if token.startswith('"'):
         text = json.loads(token) if "\\" in token else token[1:-1]
         if "\\u" in token and re.search("[\ud800-\udfff]", text):

@@ -11,7 +11,7 @@ MAX_NESTING = 100
 MAX_DIGITS = 1_000
 
 
-class Keyed(dict[str, Any]):
+class LocatedDict(dict[str, Any]):
     """Keys and values from a file, with the line of each key."""
 
     def __init__(self, *items: Any) -> None:
@@ -24,7 +24,7 @@ class Keyed(dict[str, Any]):
         self[key], self.lines[key] = value, line
 
 
-class Bare(str):
+class UnquotedText(str):
     """A value without quotation marks that TOML itself has no meaning for, such as `2,5` or `yes`."""
 
 
@@ -41,7 +41,7 @@ class LineError(InputError):
 
 def line_of(mapping: object, key: str) -> int:
     """0 if the mapping is not from a file."""
-    return mapping.lines.get(key, 0) if isinstance(mapping, Keyed) else 0
+    return mapping.lines.get(key, 0) if isinstance(mapping, LocatedDict) else 0
 
 
 def on_line(line: int) -> str:

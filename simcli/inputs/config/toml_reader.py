@@ -10,7 +10,7 @@ import tomllib
 from typing import Any, NoReturn
 
 from simcli.inputs import values
-from simcli.inputs.config.located import Bare, Keyed, LineError, check_nesting, number
+from simcli.inputs.config.located import LineError, LocatedDict, UnquotedText, check_nesting, number
 
 _GAP = re.compile(r"(?:\s++|#.*+)*+")
 _SPACE = re.compile(r"[^\S\n]*+")
@@ -32,7 +32,7 @@ _NUMBER = re.compile(
 )
 
 
-def read(text: str) -> Keyed:
+def read(text: str) -> LocatedDict:
     return _Reader(text).document()
 
 
@@ -40,8 +40,8 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self._text, self._at, self._line = text, 0, 1
 
-    def document(self) -> Keyed:
-        table = top = Keyed()
+    def document(self) -> LocatedDict:
+        table = top = LocatedDict()
         depth = 1
         while self._skip_gap():
             if self._sees("["):
@@ -52,7 +52,7 @@ class _Reader:
                 self._fail("the end of the line")
         return top
 
-    def _heading(self, top: Keyed) -> tuple[Keyed, int]:
+    def _heading(self, top: LocatedDict) -> tuple[LocatedDict, int]:
         is_listed = self._sees("[")
         path = self._key(1)
         if not self._sees("]]" if is_listed else "]"):
@@ -62,19 +62,19 @@ class _Reader:
         above = self._table(top, path[:-1])
         if not isinstance(above.get(path[-1]), list):
             above.add(path[-1], [], self._line)
-        above[path[-1]].append(Keyed())
+        above[path[-1]].append(LocatedDict())
         return above[path[-1]][-1], len(path) + 2
 
-    def _table(self, table: Keyed, path: list[str]) -> Keyed:
+    def _table(self, table: LocatedDict, path: list[str]) -> LocatedDict:
         for key in path:
             inner = table.get(key)
             inner = inner[-1] if isinstance(inner, list) and inner else inner
-            if not isinstance(inner, Keyed):
-                table.add(key, inner := Keyed(), self._line)
+            if not isinstance(inner, LocatedDict):
+                table.add(key, inner := LocatedDict(), self._line)
             table = inner
         return table
 
-    def _pair(self, table: Keyed, depth: int, bare: re.Pattern[str]) -> None:
+    def _pair(self, table: LocatedDict, depth: int, bare: re.Pattern[str]) -> None:
         line, path = self._line, self._key(depth - 1)
         if not self._sees("="):
             self._fail("KEY = VALUE")
@@ -96,7 +96,7 @@ class _Reader:
                 self._end_entry("]")
             return entries
         if self._sees("{"):
-            table = Keyed()
+            table = LocatedDict()
             while self._has_entry("}", depth):
                 self._pair(table, depth, _BARE_ENTRY)
                 self._end_entry("}")
@@ -109,8 +109,8 @@ class _Reader:
         if text.lower() in ("true", "false"):
             return text.lower() == "true"
         if not _NUMBER.fullmatch(text):
-            return Bare(text)
-        return values.Pointed(text) if values.POINTED.fullmatch(text) else number(text, self._line)
+            return UnquotedText(text)
+        return values.AmbiguousNumber(text) if values.POINTED.fullmatch(text) else number(text, self._line)
 
     def _has_entry(self, closer: str, depth: int) -> bool:
         check_nesting(depth, self._line)

@@ -10,9 +10,9 @@ from pathlib import Path
 from simcli.errors import InputError
 from simcli.inputs import files
 from simcli.inputs.sheets import delimited
-from simcli.inputs.sheets.row import Row
+from simcli.inputs.sheets.row import SheetRow
 
-__all__ = ["Row", "file_of", "is_sheet", "read_rows"]
+__all__ = ["SheetRow", "file_of", "is_sheet", "read_rows"]
 
 _TEXTS = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm")
@@ -30,7 +30,7 @@ def is_sheet(path: Path) -> bool:
     return file_of(path).suffix.lower() in (*_TEXTS, *_WORKBOOKS, *_OTHERS)
 
 
-def read_rows(path: Path, kind: str, expected: Callable[[str], bool], content: bytes | None = None) -> list[Row]:
+def read_rows(path: Path, kind: str, expected: Callable[[str], bool], content: bytes | None = None) -> list[SheetRow]:
     """The rows that hold anything but a `# comment`, all of one width, without the columns that hold nothing.
 
     `expected` knows cells that such a file is likely to hold, which helps to find its separator.
@@ -61,7 +61,7 @@ def _split(path: Path) -> tuple[Path, str | None]:
     return (path.with_name(found[1]), found[2].strip()) if found else (path, None)
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: SheetRow) -> bool:
     """`# a note` or a ruled line, but not the headers `#` and `# of copies`, nor a card called `#1 Fan`."""
     first = row.filled[0]
     if len(row.filled) == 1:

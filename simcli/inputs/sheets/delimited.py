@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from simcli.inputs.sheets.row import Number, Row, add_row, fault, tidy
+from simcli.inputs.sheets.row import Number, SheetRow, add_row, fault, tidy
 
 SEPARATORS = "\t;|,"  # of two that fit equally well, the first is less likely to be part of a cell
 _NO_SEPARATOR = "\0"
@@ -18,7 +18,7 @@ _SAMPLE = 200  # rows
 _SAMPLE_LENGTH = 200_000  # characters
 
 
-def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[Row]:
+def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[SheetRow]:
     filled = text.rstrip(_BLANK)
     if not filled:
         return []
@@ -28,7 +28,7 @@ def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[Row]:
     else:
         first_row = text.rfind("\n", 0, len(text) - len(text.lstrip(_BLANK))) + 1
         separator = _separator(text[first_row : first_row + _SAMPLE_LENGTH], expected)
-    found: list[Row] = []
+    found: list[SheetRow] = []
     gap = False
     for line, cells, closed in _records(text, separator):
         if not closed:
@@ -37,7 +37,7 @@ def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[Row]:
     return _with_decimal_points(found) if separator == "," else found
 
 
-def _with_decimal_points(found: list[Row]) -> list[Row]:
+def _with_decimal_points(found: list[SheetRow]) -> list[SheetRow]:
     """Where commas part the cells and no number holds one, `1.125` is a decimal. `1.500` may still be thousands."""
     if any(re.fullmatch(r"[+-]?[\d.]+,\d+%?", cell) for row in found for cell in row.cells):
         return found

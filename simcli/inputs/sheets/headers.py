@@ -10,7 +10,7 @@ from pathlib import Path
 
 from simcli.inputs import names
 from simcli.inputs.sheets import columns
-from simcli.inputs.sheets.row import Row, check_value, fault
+from simcli.inputs.sheets.row import SheetRow, check_value, fault
 
 NAME_COLUMNS = ("name", "card_name", "card", "title")
 COUNT_COLUMNS = ("count", "copies", "quantity", "qty", "of_copies", "number_of_copies")
@@ -68,7 +68,7 @@ def is_marked(cell: str) -> bool:
     return _MARK.fullmatch(cell) is not None
 
 
-def read(header: Row, path: Path) -> list[Column]:
+def read(header: SheetRow, path: Path) -> list[Column]:
     """The columns that have a header."""
     found = []
     for at, cell in enumerate(header.cells):
@@ -95,7 +95,7 @@ def may_count(column: Column) -> bool:
     return column.mark == "count" or (not column.mark and not _COUNT_WORDS.isdisjoint(column.key.split("_")))
 
 
-def count_column(found: list[Column], header: Row, body: list[Row], path: Path) -> Column | None:
+def count_column(found: list[Column], header: SheetRow, body: list[SheetRow], path: Path) -> Column | None:
     """The column that says how often each card is in the deck. One that only might is an error."""
     unmarked = [each for each in found if not each.mark]
     numeric = [each for each in unmarked if _holds_counts([row.cells[each.at] for row in body])]

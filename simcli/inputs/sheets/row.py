@@ -31,7 +31,7 @@ class Spanned(str):
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     line: int
     cells: tuple[str, ...]
     after_gap: bool = False  # the row above it is empty
@@ -74,11 +74,11 @@ def check_size(rows: int, columns: int, path: Path, line: int) -> None:
         raise fault(path, line, f"A sheet may have {MAX_ROWS:,} rows at most.")
 
 
-def add_row(rows: list[Row], line: int, cells: list[str], after_gap: bool, path: Path) -> bool:
+def add_row(rows: list[SheetRow], line: int, cells: list[str], after_gap: bool, path: Path) -> bool:
     """Keeps a row if it holds anything, and says whether it did."""
     while cells and not cells[-1] and not isinstance(cells[-1], Spanned):
         cells.pop()
     if any(cells):
         check_size(len(rows) + 1, len(cells), path, line)
-        rows.append(Row(line, tuple(cells), after_gap))
+        rows.append(SheetRow(line, tuple(cells), after_gap))
     return any(cells)

@@ -11,7 +11,7 @@ from simcli.errors import InputError
 from simcli.inputs import values
 from simcli.inputs.sheets import columns, headers
 from simcli.inputs.sheets.headers import NAME_COLUMNS, Column, is_name_column
-from simcli.inputs.sheets.row import Row, Spanned, check_value, fault
+from simcli.inputs.sheets.row import SheetRow, Spanned, check_value, fault
 from simcli.inputs.sheets.totals import without_totals
 
 _NOTE = re.compile(r"(notes?|sources?|nb|todo) ?:|\* |//", re.IGNORECASE)
@@ -19,14 +19,14 @@ MAX_TITLE_ROWS = 30
 
 
 @dataclass(frozen=True)
-class Table:
+class CardTable:
     columns: list[Column]  # those that have a header
     name_at: int | None  # None if the cards have no names
     count: Column | None
-    rows: list[Row]
+    rows: list[SheetRow]
 
 
-def find_table(rows: list[Row], path: Path) -> Table:
+def find_table(rows: list[SheetRow], path: Path) -> CardTable:
     start = _header_at(rows, path)
     header = rows[start]
     named = headers.read(header, path)
@@ -47,10 +47,10 @@ def find_table(rows: list[Row], path: Path) -> Table:
             _check(row, header, name_at, unnamed, may_be_heading)
         except InputError as error:
             raise fault(path, row.line, error) from None
-    return Table(named, name_at, headers.count_column(named, header, body, path), body)
+    return CardTable(named, name_at, headers.count_column(named, header, body, path), body)
 
 
-def _header_at(rows: list[Row], path: Path) -> int:
+def _header_at(rows: list[SheetRow], path: Path) -> int:
     found, widest = None, 0
     for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
         is_wider, has_numbers = len(row.filled) > widest, any(map(columns.is_number, row.filled))
@@ -74,7 +74,7 @@ def _header_at(rows: list[Row], path: Path) -> int:
     )
 
 
-def _is_header(row: Row, below: list[Row]) -> bool:
+def _is_header(row: SheetRow, below: list[SheetRow]) -> bool:
     """A header may hold numbers if they count up, as for 2, 3 and 4 players, or if its words stand over numbers."""
     numbers = [cell for cell in row.filled if columns.is_number(cell)]
     if not numbers or any(map(headers.is_marked, row.filled)):
@@ -87,7 +87,7 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     return (len(steps) > 1 and len(set(steps)) == 1 and steps[0] > 0) or (over_numbers and len(below) > 1)
 
 
-def _name_at(named: list[Column], header: Row, body: list[Row]) -> int | None:
+def _name_at(named: list[Column], header: SheetRow, body: list[SheetRow]) -> int | None:
     """A column that is called so; or else the first, unless it counts the cards or repeats its numbers."""
     by_key = {each.key: each.at for each in named if each.mark in ("", "text")}
     called = [each.at for each in named if each.mark == "name"] + [by_key[key] for key in NAME_COLUMNS if key in by_key]
@@ -102,22 +102,22 @@ def _name_at(named: list[Column], header: Row, body: list[Row]) -> int | None:
     return None
 
 
-def _is_merged_heading(row: Row) -> bool:
+def _is_merged_heading(row: SheetRow) -> bool:
     first = row.cells.index(row.filled[0])
     return len(row.filled) == 1 and isinstance(row.cell(first + 1), Spanned)
 
 
-def _unmerged(row: Row) -> Row:
+def _unmerged(row: SheetRow) -> SheetRow:
     """A cell that is merged across columns holds for each of them."""
     return replace(row, cells=tuple(cell.source if isinstance(cell, Spanned) else cell for cell in row.cells))
 
 
-def _is_index(body: list[Row], at: int) -> bool:
+def _is_index(body: list[SheetRow], at: int) -> bool:
     """The row numbers that pandas and R write in a first column without a header."""
     return at == 0 and all(row.cells[at].isdecimal() for row in body)
 
 
-def _is_blank(row: Row, name_at: int | None) -> bool:
+def _is_blank(row: SheetRow, name_at: int | None) -> bool:
     """Formulas and tick boxes are often filled down beyond the last row."""
     if name_at is None:
         return not all(row.cells) and all(cell == "0" or columns.flag(cell) is False for cell in row.filled)
@@ -128,13 +128,13 @@ def _is_sentence(text: str) -> bool:
     return len(text.split()) > 5 or (len(text.split()) > 2 and text.endswith(".")) or text.endswith(":")
 
 
-def is_note(row: Row) -> bool:
+def is_note(row: SheetRow) -> bool:
     """A lone cell that says it is a note, or a sentence set apart by an empty row."""
     text = row.filled[0]
     return len(row.filled) == 1 and (_NOTE.match(text) is not None or (row.after_gap and _is_sentence(text)))
 
 
-def _check(row: Row, header: Row, name_at: int | None, unnamed: list[int], may_be_heading: bool) -> None:
+def _check(row: SheetRow, header: SheetRow, name_at: int | None, unnamed: list[int], may_be_heading: bool) -> None:
     first = values.shown(row.filled[0])
     if row.set_aside:
         raise InputError(

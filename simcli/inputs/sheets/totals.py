@@ -12,7 +12,7 @@ from simcli.errors import InputError
 from simcli.inputs import values
 from simcli.inputs.sheets import columns
 from simcli.inputs.sheets.headers import snake
-from simcli.inputs.sheets.row import Row, fault
+from simcli.inputs.sheets.row import SheetRow, fault
 
 _TOTALS = {"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale", "totaal", "somme", "suma"}
 _STATISTICS = {"average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "count"}
@@ -21,7 +21,7 @@ MOST_CANDIDATES = 200  # a sheet with more such names is not summed up by them
 Numbers = dict[int, float]  # a row's, by column
 
 
-def without_totals(body: list[Row], header: Row, name_at: int | None, path: Path) -> list[Row]:
+def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, path: Path) -> list[SheetRow]:
     """A row is dropped if both its name and its numbers say that it sums up others. In doubt, it is an error."""
     marks = [columns.decimal_mark(column) for column in zip(*(row.cells for row in body), strict=True)]
     known = _TOTALS | _STATISTICS | _SMALL_WORDS | {word for cell in header.filled for word in snake(cell).split("_")}
@@ -62,13 +62,13 @@ def _spans(before: int, at: int) -> list[tuple[int, float]]:
     return [(-1, at), (before, at), (-1, math.inf)]
 
 
-def _label(row: Row, name_at: int | None) -> set[str]:
+def _label(row: SheetRow, name_at: int | None) -> set[str]:
     name = "" if name_at is None else row.cells[name_at]
     texts = [name] if name else [cell for cell in row.filled if not columns.is_number(cell)]
     return {word for text in texts for word in snake(text).split("_") if word}
 
 
-def _numbers(row: Row, marks: list[str], name_at: int | None) -> Numbers:
+def _numbers(row: SheetRow, marks: list[str], name_at: int | None) -> Numbers:
     found: Numbers = {}
     for at, cell in enumerate(row.cells):
         if cell and at != name_at and columns.is_number(cell):
@@ -98,7 +98,7 @@ def _figures(column: list[float]) -> Iterator[float]:
         yield from (min(column), max(column), len(column))
 
 
-def _check_last(body: list[Row], numbers: list[Numbers], kept: list[int], path: Path) -> None:
+def _check_last(body: list[SheetRow], numbers: list[Numbers], kept: list[int], path: Path) -> None:
     """Whatever it is called, a last row that adds up the others may be a total. In 1, 2, 3 that is mere chance."""
     *cards, last = kept
     row, sums = body[last], numbers[last]
@@ -114,7 +114,7 @@ def _check_last(body: list[Row], numbers: list[Numbers], kept: list[int], path: 
         raise _unclear(row, "may be a card, or may sum up", path)
 
 
-def _unclear(row: Row, what: str, path: Path) -> InputError:
+def _unclear(row: SheetRow, what: str, path: Path) -> InputError:
     return fault(
         path,
         row.line,

@@ -18,7 +18,17 @@ from openpyxl.utils.escape import unescape
 
 from simcli.errors import InputError
 from simcli.inputs import names
-from simcli.inputs.sheets.row import MAX_COLUMNS, MAX_ROWS, Formula, Number, Row, Spanned, add_row, check_size, tidy
+from simcli.inputs.sheets.row import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Formula,
+    Number,
+    SheetRow,
+    Spanned,
+    add_row,
+    check_size,
+    tidy,
+)
 
 MAX_UNPACKED = 30_000_000
 MAX_CELLS = 5_000_000  # empty ones too
@@ -29,7 +39,7 @@ _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 
 
-def rows(content: bytes, path: Path, worksheet: str | None) -> list[Row]:
+def rows(content: bytes, path: Path, worksheet: str | None) -> list[SheetRow]:
     try:
         content = _unpacked(content, path)
         with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings():
@@ -56,7 +66,7 @@ def _unpacked(content: bytes, path: Path) -> bytes:
     return plain.getvalue()
 
 
-def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str | None) -> list[Row]:
+def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str | None) -> list[SheetRow]:
     saved, typed = (
         openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=data_only, keep_links=False)
         for data_only in (True, False)
@@ -82,7 +92,7 @@ def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str |
     lines: dict[int, dict[int, str]] = {}
     for (line, column), text in sorted(texts.items()):
         lines.setdefault(line, {})[column] = text
-    found: list[Row] = []
+    found: list[SheetRow] = []
     for line, cells in lines.items():
         gap = line > (found[-1].line if found else 0) + 1
         add_row(found, line, [cells.get(column, "") for column in range(1, max(cells) + 1)], gap, path)

@@ -17,7 +17,7 @@ from distributed import Client, KilledWorker, Security, rpc
 from simcli.errors import PlayError, SetUpError
 from simcli.running.dask import versions as installation
 from simcli.running.local.worker import Task
-from simcli.running.plan_player import Chunk
+from simcli.storage.chunk import Chunk
 
 CONNECT_SECONDS = 4
 ANSWER_SECONDS = 10
@@ -34,7 +34,7 @@ def _remote(module: str, function: str, *arguments: object) -> Callable[[], Any]
     return functools.partial(eval, text, {"arguments": arguments})
 
 
-class Link:
+class SchedulerClient:
     def __init__(self, address: str) -> None:
         self.address = address
         self.threads = 0

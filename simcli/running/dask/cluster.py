@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 from simcli.errors import InputError
 from simcli.inputs import values
 from simcli.running.local.worker import Task
-from simcli.running.plan_player import Chunk
+from simcli.storage.chunk import Chunk
 from simcli.supervision import data_files
 
 TASKS_PER_THREAD = 4  # under way at once
@@ -41,13 +41,13 @@ class Cluster:
         try:
             from distributed.versions import VersionMismatchWarning
 
-            from simcli.running.dask.client import Link
+            from simcli.running.dask.client import SchedulerClient
         except ImportError as error:
             raise InputError(
                 f"--cluster needs Dask, from simcli's extra `cluster` ({error}). "
                 "In simcli's folder: pip install '.[cluster]'"
             ) from None
-        self._link = Link(self._address)
+        self._link = SchedulerClient(self._address)
         # Dask's client gets a thread of its own, as a notebook's is already running a loop.
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=_serve, args=(self._loop,), daemon=True)

@@ -22,22 +22,22 @@ _FATAL_CALLS = ((os, "_exit"), (os, "kill"), (os, "killpg"), (signal, "raise_sig
 
 
 @dataclass(frozen=True)
-class Place:
+class Progress:
     game: int  # 0 outside a game, and in games that only compiled code plays
     step: int
     seat: int  # the one that is thinking, or NOBODY
 
 
 @dataclass(frozen=True)
-class Wreck:
+class Crash:
     """How a worker ended in the middle of a game."""
 
-    place: Place
+    place: Progress
     cause: str
     stack: str  # as `faulthandler` writes it, or empty
 
 
-class BlackBox:
+class CrashLog:
     """The parent's side."""
 
     def __init__(self) -> None:
@@ -46,9 +46,9 @@ class BlackBox:
         self._file.write(bytes(SIZE))
         self._cells = memoryview(mmap.mmap(handle, SIZE)).cast("q")
 
-    def place(self) -> Place:
+    def place(self) -> Progress:
         step, seat = divmod(self._cells[STEP], SEATS)
-        return Place(self._cells[GAME], step, seat - 1)
+        return Progress(self._cells[GAME], step, seat - 1)
 
     def stack(self) -> str:
         self._file.seek(SIZE)
@@ -62,7 +62,7 @@ class BlackBox:
 
 
 def fit(path: str) -> Any:
-    """The worker's side. Returns the cells for a `Beacon`."""
+    """The worker's side. Returns the cells for a `Heartbeat`."""
     file = open(path, "a+b", buffering=0)  # noqa: SIM115 - it stays open until the process ends
     cells = memoryview(mmap.mmap(file.fileno(), SIZE)).cast("q")
     with contextlib.suppress(OSError):  # so that nothing is left if the parent is killed

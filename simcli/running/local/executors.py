@@ -14,7 +14,7 @@ import numpy as np
 from simcli.running.local import worker
 from simcli.running.local.process import Process
 from simcli.running.local.worker import Task
-from simcli.running.plan_player import Chunk
+from simcli.storage.chunk import Chunk
 
 TASKS_PER_WORKER = 3  # sent ahead, so that a worker never waits for the parent
 LOOK_SECONDS = 0.1
@@ -104,23 +104,23 @@ class Workers:
         except queue.Empty:
             return
         if chunk is None:
-            self._salvage(source, done)
+            self._recover(source, done)
         else:
             done[source.pending.popleft()[0]] = chunk
 
-    def _salvage(self, dead: Process, done: dict[int, Chunk]) -> None:
+    def _recover(self, dead: Process, done: dict[int, Chunk]) -> None:
         """A new process plays the games before the fatal one again, and says whose fault that was."""
-        wreck = dead.wreck()
+        crash = dead.crash()
         dead.stop()
         self._workers.remove(dead)
         for at, (number, task) in enumerate(dead.pending):
             last = task.first + task.count - 1
-            is_new = task.wreck is None or wreck.place.game < task.wreck.place.game
-            if at == 0 and is_new and task.first <= wreck.place.game <= last:
+            is_new = task.crash is None or crash.place.game < task.crash.place.game
+            if at == 0 and is_new and task.first <= crash.place.game <= last:
                 self._workers.append(self._start())
-                self._workers[-1].send(number, replace(task, wreck=wreck))
+                self._workers[-1].send(number, replace(task, crash=crash))
             else:
-                done[number] = worker.failed(task, f"A worker failed in games {task.first} to {last}: {wreck.cause}")
+                done[number] = worker.failed(task, f"A worker failed in games {task.first} to {last}: {crash.cause}")
 
     def close(self) -> None:
         for each in self._workers:

@@ -16,9 +16,9 @@ from collections.abc import Mapping
 from typing import IO, cast
 
 from simcli.loading.registry import WORKER
-from simcli.running.local.crash_log import ASK_FOR_STACK, BlackBox, Wreck
+from simcli.running.local.crash_log import ASK_FOR_STACK, Crash, CrashLog
 from simcli.running.local.worker import Task
-from simcli.running.plan_player import Chunk
+from simcli.storage.chunk import Chunk
 from simcli.supervision.hashing import HASH_SEED
 
 # Workers are fresh interpreters on every system. Unlike those of `multiprocessing` they do not import the main
@@ -38,7 +38,7 @@ class Process:
     ) -> None:
         """Each chunk arrives in `answers`, and None when the process has ended."""
         self.pending: collections.deque[tuple[int, Task]] = collections.deque()
-        self._box = BlackBox()
+        self._box = CrashLog()
         paths = [os.path.abspath(entry) for entry in sys.path]
         threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         self._process = subprocess.Popen(
@@ -54,7 +54,7 @@ class Process:
         self._orders = cast("IO[bytes]", self._process.stdin)
         _widen(cast("IO[bytes]", self._process.stdout))
         self._place, self._looked, self._stalled = self._box.place(), time.monotonic(), 0.0
-        self._hang: Wreck | None = None
+        self._hang: Crash | None = None
         self._listener = threading.Thread(target=self._listen, args=(answers,), daemon=True)
         self._listener.start()
 
@@ -78,7 +78,7 @@ class Process:
         limit = self.pending[0][1].move_timeout if self.pending else 0.0
         if place.game and 0 < limit < self._stalled and self._hang is None:
             cause = f"one move took more than {limit:g} s, the limit of --move-timeout."
-            self._hang = Wreck(place, cause, self._stack_now())
+            self._hang = Crash(place, cause, self._stack_now())
             self._kill()
 
     def _stack_now(self) -> str:
@@ -93,14 +93,14 @@ class Process:
                 break
         return stack
 
-    def wreck(self) -> Wreck:
+    def crash(self) -> Crash:
         """Why it ended."""
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(STACK_SECONDS)
         cause, stack = _ending(self._process.returncode), self._box.stack()
         if "SIGKILL" in cause and not stack:
             cause += " That may have come from outside, as when memory runs out; --resume then goes on."
-        return self._hang or Wreck(self._box.place(), cause, stack)
+        return self._hang or Crash(self._box.place(), cause, stack)
 
     def _kill(self) -> None:
         if hasattr(os, "killpg") and self._process.returncode is None:

@@ -13,13 +13,13 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
-from simcli.engine.recording.heartbeat import Beacon
-from simcli.plans.metadata import Description
+from simcli.engine.recording.heartbeat import Heartbeat
+from simcli.plans.metadata import RunMetadata
 from simcli.running.carryover import Inspector
-from simcli.running.failures import Fault
 from simcli.running.local import crash_log, linux
-from simcli.running.local.crash_log import Wreck
-from simcli.running.plan_player import Chunk, Table
+from simcli.running.local.crash_log import Crash
+from simcli.running.plan_player import PlanPlayer
+from simcli.storage.chunk import Chunk, GameFailure
 from simcli.supervision import data_files, watchdog
 from simcli.supervision.tracebacks import describe_error
 
@@ -35,7 +35,7 @@ class Task:
     count: int
     with_csv: bool
     move_timeout: float = 0.0  # seconds; 0 is no limit
-    wreck: Wreck | None = None  # what ended an earlier attempt: this one plays the games before that one
+    crash: Crash | None = None  # what ended an earlier attempt: this one plays the games before that one
     bundle: data_files.Bundle | None = None  # for a cluster
 
     def play(self) -> Chunk:
@@ -43,26 +43,26 @@ class Task:
         table.games_asked += self.count
         if table.games_asked >= PLAIN_GAMES_AT_A_TABLE and table.game.about.plain:
             table_for.cache_clear()
-        if self.wreck is None:
+        if self.crash is None:
             started = time.monotonic()
             chunk = table.play(self.first, self.count, self.with_csv)
             if chunk.failure is None:
                 chunk = inspector().examined(table, chunk, time.monotonic() - started, lambda: table_with(self.plan))
             return replace(chunk, data_files=data_files.used(table.plan.folders))
-        earlier = table.play(self.first, self.wreck.place.game - self.first, self.with_csv)
-        return replace(earlier, failure=earlier.failure or table.blame.for_wreck(self.wreck))
+        earlier = table.play(self.first, self.crash.place.game - self.first, self.with_csv)
+        return replace(earlier, failure=earlier.failure or table.blame.for_wreck(self.crash))
 
 
 @dataclass(frozen=True)
-class Describing(Task):
+class MetadataTask(Task):
     """Its chunk holds no games, and as its `story` the plan's description."""
 
     def play(self) -> Chunk:
-        return Chunk(self.first, 0, story=Description.of(pickle.loads(self.plan)))
+        return Chunk(self.first, 0, story=RunMetadata.of(pickle.loads(self.plan)))
 
 
-def table_with(plan: bytes, halt_at: int = 0) -> Table:
-    return Table(pickle.loads(plan), None if _cells is None else Beacon(_cells, halt_at))
+def table_with(plan: bytes, halt_at: int = 0) -> PlanPlayer:
+    return PlanPlayer(pickle.loads(plan), None if _cells is None else Heartbeat(_cells, halt_at))
 
 
 table_for = functools.lru_cache(maxsize=64)(table_with)
@@ -78,7 +78,7 @@ def perform(task: Task) -> Chunk:
 
 
 def failed(task: Task, reason: str, of_rules: bool = False) -> Chunk:
-    return Chunk(task.first, 0, failure=Fault(reason, of_rules))
+    return Chunk(task.first, 0, failure=GameFailure(reason, of_rules))
 
 
 def main(box: str, parent: int) -> None:

@@ -12,7 +12,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 from simcli.games.blokus.board import Board
 from simcli.games.blokus.fits import MARGIN, count_cells
@@ -45,7 +45,7 @@ _FORMS: Final = vec[i64]([entry for form in range(len(FORMS)) for entry in _entr
 class Glance:
     def __init__(self, size: i64, weights: Weights) -> None:
         self._weights: Final = weights
-        self.ratings: Final = Numbers()
+        self.ratings: Final = FloatBuffer()
         firsts: list[int] = [action_at(form, 0, 0) for form in range(len(FORMS))]
         self._sizes: Final = vec[float]([float(size_of(action)) for action in firsts])
         # By form: the most that its corners can be worth, as a placement uses up at least one.
@@ -54,12 +54,12 @@ class Glance:
         )
         self._detours: Final = _detours(size, weights.centre)
         self._denials: Final = vec[float]([0.0] * (2 * CELLS))  # by cell: what covering it is worth
-        self._marked: Final = Actions()  # the cells where that is not 0
+        self._marked: Final = IntBuffer()  # the cells where that is not 0
         # The mover's windows at every row and every eighth column: free corners, and cells that could become one.
         self._strips: Final = (size - 1) // 8 + 2
         self._windows: Final = vec[i64]([0] * (2 * self._strips * ROWS))
 
-    def rate(self, board: Board, colour: i64, sides: vec[i64], legal: Actions, rng: Rng) -> i64:
+    def rate(self, board: Board, colour: i64, sides: vec[i64], legal: IntBuffer, rng: Rng) -> i64:
         """Returns the place of the best. With a shortlist of one, the ratings of the others may be too high.
 
         The shared colour scores nothing, so it is only a means to cover rivals' corners and spare one's own.

@@ -7,8 +7,8 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.engine.game import Game
-from simcli.engine.state import State
+from simcli.engine.game import EngineGame
+from simcli.engine.state import EngineState
 from simcli.games.blokus.game import Blokus
 from simcli.games.blokus.state import BlokusState
 from simcli_strategies.blokus.players import Territory
@@ -32,11 +32,11 @@ class BlokusGuide(Guide):
         self.corner = 0.25
         self.endgame = 0.6  # the share of the pieces from which rollouts go to the end
 
-    def last_round(self, state: State) -> i64:
+    def last_round(self, state: EngineState) -> i64:
         pieces: i64 = len(self._game.pieces)
         return pieces + 1 if float(state.round) > self.endgame * float(pieces) else state.round + self.horizon
 
-    def worth(self, state: State, seat: i64) -> float:
+    def worth(self, state: EngineState, seat: i64) -> float:
         board, points = cast(BlokusState, state).board, state.score(seat)
         for colour in range(board.colours):
             if self._game.owner(colour) == seat:
@@ -44,5 +44,5 @@ class BlokusGuide(Guide):
         return points / 6.0
 
 
-def guide(game: Game) -> Guide:
+def guide(game: EngineGame) -> Guide:
     return BlokusGuide(cast(Blokus, game))

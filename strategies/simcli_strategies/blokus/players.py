@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from simcli.authoring.strategy import CompiledStrategy
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.games.blokus.game import Blokus
 from simcli_strategies.blokus.policies import BiggestPolicy, WeighingPolicy
@@ -42,7 +42,7 @@ class Territory(CompiledStrategy):
     rivalry: float = 0.7
     shortlist: int = 32
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         assert isinstance(game, Blokus)
         glance = float(self.corners), float(self.denial), float(self.centre), float(self.noise)
         return WeighingPolicy(game, Weights(*glance, float(self.reach), float(self.rivalry), self.shortlist))
@@ -61,7 +61,7 @@ class Blocker(CompiledStrategy):
     centre: float = 0.5
     noise: float = 0.3
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         assert isinstance(game, Blokus)
         weights = Weights(float(self.corners), float(self.denial), float(self.centre), float(self.noise))
         return WeighingPolicy(game, weights)
@@ -73,5 +73,5 @@ class Biggest(CompiledStrategy):
 
     game = "blokus"
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         return BiggestPolicy()

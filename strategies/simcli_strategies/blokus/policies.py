@@ -8,7 +8,7 @@ from typing import Final, cast, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.state import NOBODY
 from simcli.engine.view import View
@@ -26,7 +26,7 @@ QUICK_DRAWS: Final = 6
 
 @final
 class BiggestPolicy(Policy):
-    def choose(self, view: View, legal: Actions) -> i64:
+    def choose(self, view: View, legal: IntBuffer) -> i64:
         """Any of the largest placements, each with the same chance. Most often a few draws find one."""
         items = legal.items
         for _draw in range(i64(QUICK_DRAWS)):
@@ -61,7 +61,7 @@ class WeighingPolicy(Policy):
         self._shortlist: Final = Shortlist(weights.shortlist)
         self._reaches: Final = [Reach(game.size) for _ in range(game.colours)]
 
-    def choose(self, view: View, legal: Actions) -> i64:
+    def choose(self, view: View, legal: IntBuffer) -> i64:
         table = cast(BlokusView, view)
         board, colour = table.board(), table.colour
         for each in range(board.colours):
@@ -70,7 +70,7 @@ class WeighingPolicy(Policy):
         best = self._glance.rate(board, colour, self._sides, legal, self.rng)
         return legal.items[best if self._weights.shortlist == 1 else self._look_closer(board, colour, legal)]
 
-    def _look_closer(self, board: Board, colour: i64, legal: Actions) -> i64:
+    def _look_closer(self, board: Board, colour: i64, legal: IntBuffer) -> i64:
         """The place of the best on the shortlist. Among equals, it is the one that looked best at a glance."""
         self._shortlist.draw_up(self._glance.ratings)
         for each in range(board.colours):

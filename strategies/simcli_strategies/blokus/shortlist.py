@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Numbers
+from simcli.engine.buffers import FloatBuffer, IntBuffer
 
 BANDS: Final = 128
 
@@ -18,9 +18,9 @@ class Shortlist:
     def __init__(self, length: i64) -> None:
         self._length: Final = length
         self._bands: Final = vec[i64]([0] * BANDS)  # how many ratings lie in each, from the top
-        self.places: Final = Actions()
+        self.places: Final = IntBuffer()
 
-    def draw_up(self, ratings: Numbers) -> None:
+    def draw_up(self, ratings: FloatBuffer) -> None:
         """Lists the places of the highest, in the order of their places. Among equals, the first are kept."""
         places, items = self.places, ratings.items
         floor = self._floor(ratings)
@@ -31,7 +31,7 @@ class Shortlist:
         while places.count > self._length:
             self._drop_lowest(items)
 
-    def _floor(self, ratings: Numbers) -> float:
+    def _floor(self, ratings: FloatBuffer) -> float:
         """A rating that enough of them reach, and few more."""
         items, bands = ratings.items, self._bands
         lowest = highest = items[0]

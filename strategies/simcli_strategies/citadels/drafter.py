@@ -7,7 +7,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.rng import Rng
 from simcli.games.citadels.cards import (
     ARCHITECT,
@@ -57,7 +57,7 @@ class Drafter:
         self._free: Final = game.affordable(game.warlord_discount)
         self._cheap: Final = game.affordable(game.warlord_discount + 1)
 
-    def pick(self, view: CitadelsView, legal: Actions, rng: Rng) -> i64:
+    def pick(self, view: CitadelsView, legal: IntBuffer, rng: Rng) -> i64:
         style, appraiser, rivals = self._style, self._appraiser, self._rivals
         rivals.watch(view)
         denial = 0.0
@@ -86,7 +86,7 @@ class Drafter:
                 best, best_worth = character, worth
         return best
 
-    def set_aside(self, view: CitadelsView, legal: Actions, rng: Rng) -> i64:
+    def set_aside(self, view: CitadelsView, legal: IntBuffer, rng: Rng) -> i64:
         """The character that the other player would like best."""
         self._rivals.size_up(view)
         best: i64 = NONE

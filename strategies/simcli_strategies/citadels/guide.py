@@ -8,8 +8,8 @@ from typing import Final, cast, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.game import Game
-from simcli.engine.state import PLAYING, State
+from simcli.engine.game import EngineGame
+from simcli.engine.state import PLAYING, EngineState
 from simcli.games.citadels.cards import COLOUR_COUNT, SPECIAL
 from simcli.games.citadels.city import OF_COLOUR, Player
 from simcli.games.citadels.game import Citadels
@@ -43,7 +43,7 @@ class CitadelsGuide(Guide):
         self.horizon = 2
         self.margin = 0.3
 
-    def worth(self, state: State, seat: i64) -> float:
+    def worth(self, state: EngineState, seat: i64) -> float:
         game, now = self._game, cast(CitadelsState, state)
         player = now.table.players[seat]
         points = float(game.score(player))
@@ -83,5 +83,5 @@ class CitadelsGuide(Guide):
         return worth
 
 
-def guide(game: Game) -> Guide:
+def guide(game: EngineGame) -> Guide:
     return CitadelsGuide(cast(Citadels, game))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from simcli.authoring.strategy import CompiledStrategy
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.games.citadels.game import Citadels
 from simcli_strategies.citadels.policy import CitadelsPolicy
@@ -29,7 +29,7 @@ class _Player(CompiledStrategy):
     aggression: float = 1.0
     whim: float = 1.0
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         assert isinstance(game, Citadels)
         style = Style()
         style.watchful, style.menace = self._watchful, self._menace

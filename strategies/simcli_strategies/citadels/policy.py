@@ -7,7 +7,7 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.view import View
 from simcli.games.citadels.cards import (
@@ -58,7 +58,7 @@ POOR_CARD: Final = 1.0  # a card worth less is better exchanged
 WORKSHOPS: Final = 1 << LABORATORY | 1 << SMITHY
 
 
-def _among(legal: Actions, first: i64, count: i64) -> i64:
+def _among(legal: IntBuffer, first: i64, count: i64) -> i64:
     """The set of characters, districts or seats for which an action is on offer."""
     members: i64 = 0
     for index in range(legal.count):
@@ -68,7 +68,7 @@ def _among(legal: Actions, first: i64, count: i64) -> i64:
     return members
 
 
-def _as_set(legal: Actions) -> i64:
+def _as_set(legal: IntBuffer) -> i64:
     """The actions on offer that come before BUILD, which stands for all the rest."""
     actions: i64 = 0
     for index in range(legal.count):
@@ -87,7 +87,7 @@ class CitadelsPolicy(Policy):
         self._drafter: Final = Drafter(game, style, self._appraiser, self._rivals)
         self._hunter: Final = Hunter(game, style, self._rivals, self._drafter)
 
-    def choose(self, view: View, legal: Actions) -> i64:
+    def choose(self, view: View, legal: IntBuffer) -> i64:
         table, first = cast(CitadelsView, view), legal.items[0]
         self._appraiser.survey(table)
         if PICK <= first < SET_ASIDE:
@@ -104,7 +104,7 @@ class CitadelsPolicy(Policy):
         action = self._act(table, legal)
         return first if action == NONE else action
 
-    def _act(self, view: CitadelsView, legal: Actions) -> i64:
+    def _act(self, view: CitadelsView, legal: IntBuffer) -> i64:
         """The next step of a turn: name a victim, mend the hand, gather, build, and last destroy."""
         game, character, offered = self._game, view.called_number(), _as_set(legal)
         action: i64 = NONE
@@ -193,7 +193,7 @@ class CitadelsPolicy(Policy):
         worth = appraiser.card_worth(view, ruin, view.hand_count(ruin) > 0)
         return appraiser.rounds_left > 0 and size_of(appraiser.wanted) < 3 and worth >= POOR_CARD
 
-    def _use_powers(self, view: CitadelsView, legal: Actions, gold: i64, has_smithy: bool) -> i64:
+    def _use_powers(self, view: CitadelsView, legal: IntBuffer, gold: i64, has_smithy: bool) -> i64:
         appraiser = self._appraiser
         may_buy = has_smithy and not appraiser.wanted
         if may_buy and (appraiser.rounds_left > 0 or (view.builds_left > 0 and gold > SMITHY_PRICE)):
@@ -237,7 +237,7 @@ class CitadelsPolicy(Policy):
                 best, best_worth = SWAP + seat, worth
         return best
 
-    def _destruction(self, view: CitadelsView, legal: Actions) -> i64:
+    def _destruction(self, view: CitadelsView, legal: IntBuffer) -> i64:
         game, style, appraiser = self._game, self._style, self._appraiser
         best: i64 = NONE
         best_worth = 0.0

@@ -7,8 +7,8 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.engine.game import Game
-from simcli.engine.state import State
+from simcli.engine.game import EngineGame
+from simcli.engine.state import EngineState
 from simcli.games.dawn_under.game import DawnUnder
 from simcli.games.dawn_under.state import DawnUnderState
 from simcli_strategies.dawn_under.players import Perfect
@@ -29,10 +29,10 @@ class DawnUnderGuide(Guide):
         self.horizon = 3
         self.margin = 0.2
 
-    def worth(self, state: State, seat: i64) -> float:
+    def worth(self, state: EngineState, seat: i64) -> float:
         stakes = float(cast(DawnUnderState, state).players[seat].stakes)
         return (state.score(seat) - 0.5 * self._per_stake * stakes) / 1.8
 
 
-def guide(game: Game) -> Guide:
+def guide(game: EngineGame) -> Guide:
     return DawnUnderGuide(cast(DawnUnder, game))

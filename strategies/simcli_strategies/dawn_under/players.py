@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from simcli.authoring.strategy import CompiledStrategy
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.games.dawn_under.game import DawnUnder
 from simcli.games.dawn_under.pieces import MAX_SIDE
@@ -17,7 +17,7 @@ ALL_GRAVES = MAX_SIDE * MAX_SIDE
 USUAL_CAPACITY = 7
 
 
-def _policy(game: Game, capacity: int, decay: float, traps: bool) -> Policy:
+def _policy(game: EngineGame, capacity: int, decay: float, traps: bool) -> Policy:
     assert isinstance(game, DawnUnder)
     return DawnUnderPolicy(game, Memory(game.layout.graves, capacity, decay, traps), traps)
 
@@ -28,7 +28,7 @@ class Perfect(CompiledStrategy):
 
     game = "dawn_under"
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         return _policy(game, ALL_GRAVES, 0.0, traps=False)
 
 
@@ -46,7 +46,7 @@ class Forgetful(CompiledStrategy):
     capacity: int | None = None
     decay: float | None = None
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         usual = USUAL_CAPACITY if self.decay is None else ALL_GRAVES
         return _policy(game, usual if self.capacity is None else self.capacity, float(self.decay or 0), traps=False)
 
@@ -61,5 +61,5 @@ class Trapper(CompiledStrategy):
 
     capacity: int = 12
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         return _policy(game, self.capacity, 0.0, traps=True)

@@ -7,7 +7,7 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.view import View
 from simcli.games.dawn_under.game import DawnUnder
@@ -56,11 +56,11 @@ class DawnUnderPolicy(Policy):
         self._outlook: Final = Outlook(game, memory)
         self._traps: Final = traps
 
-    def sit(self, seed: i64) -> None:
-        super().sit(seed)
+    def reset(self, seed: i64) -> None:
+        super().reset(seed)
         self._memory.leave()
 
-    def choose(self, view: View, legal: Actions) -> i64:
+    def choose(self, view: View, legal: IntBuffer) -> i64:
         table = cast(DawnUnderView, view)
         self._memory.catch_up(table, self.rng)
         self._outlook.look(table)
@@ -71,7 +71,7 @@ class DawnUnderPolicy(Policy):
 
     # Which grave to open. Each way returns NONE if it has nothing among the legal actions.
 
-    def _opening(self, view: DawnUnderView, legal: Actions) -> i64:
+    def _opening(self, view: DawnUnderView, legal: IntBuffer) -> i64:
         stalled = self._outlook.is_stalled(view)
         action = i64(NONE) if self._memory.counts[RAT] == 0 or view.in_plague else self._known_rat(view, legal)
         if action == NONE:
@@ -91,7 +91,7 @@ class DawnUnderPolicy(Policy):
             action = self._penalty(view, legal, GARLIC if self.rng.below(4) == 0 else VAMPIRE)
         return action if action != NONE else legal.items[self.rng.below(legal.count)]
 
-    def _known_rat(self, view: DawnUnderView, legal: Actions) -> i64:
+    def _known_rat(self, view: DawnUnderView, legal: IntBuffer) -> i64:
         """The rat with the most promising graves beside it, since one plague can bring several burials."""
         notes, outlook = self._memory.notes, self._outlook
         explores = not outlook.knows_a_grave() and outlook.unseen_worth(view, outlook.fit_chance()) > 0
@@ -109,7 +109,7 @@ class DawnUnderPolicy(Policy):
                     best, most = OPEN + grave, worth
         return best
 
-    def _burial(self, view: DawnUnderView, legal: Actions) -> i64:
+    def _burial(self, view: DawnUnderView, legal: IntBuffer) -> i64:
         first, second = self._outlook.left, self._outlook.right
         firsts, seconds = self._memory.counts[first], self._memory.counts[second]
         if firsts + seconds == 0:
@@ -119,7 +119,7 @@ class DawnUnderPolicy(Policy):
         action = self._find(view, legal, first, 0)
         return action if action != NONE else self._find(view, legal, second, 0)
 
-    def _guess(self, view: DawnUnderView, legal: Actions, at_any_risk: bool) -> i64:
+    def _guess(self, view: DawnUnderView, legal: IntBuffer, at_any_risk: bool) -> i64:
         """A grave whose lid it does not know, if that is worth the risk."""
         memory, chance = self._memory, self._outlook.fit_chance()
         worth = self._outlook.unseen_worth(view, chance)
@@ -136,7 +136,7 @@ class DawnUnderPolicy(Policy):
             action = self._find(view, legal, RAT, 0)
         return action
 
-    def _wait(self, view: DawnUnderView, legal: Actions) -> i64:
+    def _wait(self, view: DawnUnderView, legal: IntBuffer) -> i64:
         """An empty grave, best one that the others want: garlic spoils it, and a plague opens it only once."""
         best: i64 = NONE
         most: i64 = 0 if view.in_plague and legal.has(STOP) else -1
@@ -149,7 +149,7 @@ class DawnUnderPolicy(Policy):
                     best, most = action, rivals
         return best
 
-    def _penalty(self, view: DawnUnderView, legal: Actions, preferred: i64) -> i64:
+    def _penalty(self, view: DawnUnderView, legal: IntBuffer, preferred: i64) -> i64:
         """A grave with a VAMPIRE or GARLIC: a rival's garlic before its own, and likelier from a long row's owner."""
         best: i64 = NONE
         most: i64 = -1
@@ -167,11 +167,11 @@ class DawnUnderPolicy(Policy):
                 best, most = action, rank
         return best
 
-    def _find(self, view: DawnUnderView, legal: Actions, note: i64, neighbours: i64) -> i64:
+    def _find(self, view: DawnUnderView, legal: IntBuffer, note: i64, neighbours: i64) -> i64:
         """Opens a grave with this note, if possible with so many neighbours: the first from a random place on."""
         return i64(NONE) if self._memory.counts[note] == 0 else self._pick(view, legal, note, neighbours)
 
-    def _pick(self, view: DawnUnderView, legal: Actions, note: i64, neighbours: i64) -> i64:
+    def _pick(self, view: DawnUnderView, legal: IntBuffer, note: i64, neighbours: i64) -> i64:
         remaining = self._memory.counts[note]
         first = self.rng.below(legal.count) if remaining > 1 else i64(0)
         if view.in_plague or legal.count < self._layout.graves:
@@ -182,7 +182,7 @@ class DawnUnderPolicy(Policy):
             remaining -= 1
         return OPEN + grave
 
-    def _pick_among(self, legal: Actions, first: i64, note: i64, neighbours: i64) -> i64:
+    def _pick_among(self, legal: IntBuffer, first: i64, note: i64, neighbours: i64) -> i64:
         """Where only some graves may be opened."""
         notes, items, count = self._memory.notes, legal.items, legal.count
         found: i64 = NONE

@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.rng import Rng, derive
 from simcli.engine.view import View
@@ -27,8 +27,8 @@ class GreedyPolicy(Policy):
         self._tactics: Final = Tactics()
         self._rewards: Final = vec[float]([0.0] * guide.seats)
 
-    def choose(self, view: View, legal: Actions) -> i64:
-        samples = [view.imagine(Rng(self.rng.seed())) for _ in range(self._samples)]
+    def choose(self, view: View, legal: IntBuffer) -> i64:
+        samples = [view.determinize(Rng(self.rng.seed())) for _ in range(self._samples)]
         ties = self.rng.seed()  # drawn by action, so that a ban on one that it does not take changes nothing
         best, most = legal.items[0], -1.0
         for index in range(legal.count):

@@ -9,11 +9,11 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
-from simcli.engine.game import Game
+from simcli.engine.buffers import IntBuffer
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy, RandomPolicy
 from simcli.engine.rng import Rng
-from simcli.engine.state import PLAYING, WIN, State
+from simcli.engine.state import PLAYING, WIN, EngineState
 from simcli.engine.view import View
 
 NO_HORIZON: Final = 1 << 40
@@ -21,7 +21,7 @@ UNDECIDED: Final = 0.8  # a game that nobody wins is worth this much of a fair s
 
 
 class Guide:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: EngineGame) -> None:
         self.seats: Final = game.seats
         self.adviser: Policy | None = None  # ranks the actions at the root
         self.shortlist: i64 = NO_HORIZON  # how many of them are searched
@@ -39,18 +39,18 @@ class Guide:
         """Who plays a seat in the rollout that is starting."""
         return self._policies[seat]
 
-    def rollout_action(self, policy: Policy, view: View, legal: Actions) -> i64:
+    def rollout_action(self, policy: Policy, view: View, legal: IntBuffer) -> i64:
         return policy.choose(view, legal)
 
-    def last_round(self, state: State) -> i64:
+    def last_round(self, state: EngineState) -> i64:
         """The round at whose start rollouts from this state stop."""
         return state.round + self.horizon
 
-    def worth(self, state: State, seat: i64) -> float:
+    def worth(self, state: EngineState, seat: i64) -> float:
         """How well a seat stands. A lead of 1 makes it e times as likely to win as another."""
         return self.scale * state.score(seat)
 
-    def reward(self, state: State, rewards: vec[float]) -> None:
+    def reward(self, state: EngineState, rewards: vec[float]) -> None:
         """Each seat's share of the win: known, or estimated."""
         over = state.ending != PLAYING
         estimated = self.margin if over else 1.0

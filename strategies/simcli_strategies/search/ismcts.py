@@ -13,10 +13,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.rng import Rng, derive
-from simcli.engine.state import PLAYING, State
+from simcli.engine.state import PLAYING, EngineState
 from simcli.engine.view import View
 from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.tactics import NO_ACTION, Tactics
@@ -36,16 +36,16 @@ class IsmctsPolicy(Policy):
         self._exploration: Final = exploration
         self._tactics: Final = Tactics()
         self._tree: Final = Tree()
-        self._safe: Final = Actions()
-        self._runners: Final = Actions()  # the root's children that are still in the race
-        self._legal: Final = Actions()
-        self._path: Final = Actions()
+        self._safe: Final = IntBuffer()
+        self._runners: Final = IntBuffer()  # the root's children that are still in the race
+        self._legal: Final = IntBuffer()
+        self._path: Final = IntBuffer()
         self._rewards: Final = vec[float]([0.0] * guide.seats)
         self._chance: Final = Rng()  # of the current iteration
         self._favourite: i64 = ROOT  # the adviser's first choice
         self.actions: i64 = 0  # applied in all its searches
 
-    def choose(self, view: View, legal: Actions) -> i64:
+    def choose(self, view: View, legal: IntBuffer) -> i64:
         seed = self.rng.seed()
         winning = self._tactics.sift(view, legal, seed, self._safe)
         if winning != NO_ACTION:
@@ -58,7 +58,7 @@ class IsmctsPolicy(Policy):
                 visits += 1
                 left -= runners.count
                 dice = derive(seed, visits)
-                sample = view.imagine(Rng(dice))
+                sample = view.determinize(Rng(dice))
                 for index in range(runners.count):
                     self._iterate(sample.clone() if index + 1 < runners.count else sample, runners.items[index], dice)
                 if runners.count == 2 and self._is_settled(visits):
@@ -73,7 +73,7 @@ class IsmctsPolicy(Policy):
         self._tree.clear()
         self._runners.count = 0
         if adviser is not None:
-            adviser.sit(self.rng.seed())
+            adviser.reset(self.rng.seed())
         for _ in range(min(min(safe.count, self._guide.shortlist), max(i64(2), self._iterations // 2))):
             index = self.rng.below(safe.count)
             if adviser is not None and safe.count > 1:
@@ -108,13 +108,13 @@ class IsmctsPolicy(Policy):
         gap = abs(rewards[runners[0]] - rewards[runners[1]]) / float(visits)
         return gap * math.sqrt(float(visits)) > SETTLED or (gap == 0 and visits >= ALIKE_AFTER)
 
-    def _iterate(self, state: State, node: i64, seed: i64) -> None:
+    def _iterate(self, state: EngineState, node: i64, seed: i64) -> None:
         """Plays one imagined game that starts with a root action, and credits the nodes that it passed."""
         guide, tree, legal, chance = self._guide, self._tree, self._legal, self._chance
         chance.reseed(seed + 1)
         policies = vec[Policy]([guide.rollout_policy(seat, chance) for seat in range(guide.seats)])
         for policy in policies:
-            policy.sit(chance.seed())
+            policy.reset(chance.seed())
         views = vec[View]([state.view_of(seat) for seat in range(guide.seats)])
         last_round = guide.last_round(state)
         self._path.count = 0
@@ -143,7 +143,7 @@ class IsmctsPolicy(Policy):
         guide.reward(state, self._rewards)
         tree.credit(self._path, self._rewards)
 
-    def _descend(self, node: i64, state: State, policy: Policy, view: View) -> i64:
+    def _descend(self, node: i64, state: EngineState, policy: Policy, view: View) -> i64:
         tree, visits, patience = self._tree, self._tree.visits.items[node], self._guide.patience
         if patience and self._chance.random() * (visits + patience) < patience:
             child = tree.follow(node, state.seat, self._guide.rollout_action(policy, view, self._legal))
@@ -167,7 +167,7 @@ def _halvings(count: i64) -> i64:
     return halvings
 
 
-def _index_of(actions: Actions, action: i64) -> i64:
+def _index_of(actions: IntBuffer, action: i64) -> i64:
     for index in range(actions.count):
         if actions.items[index] == action:
             return index

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from simcli.authoring.strategy import CompiledStrategy
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.engine.rng import Rng
 from simcli.inputs import names
@@ -22,7 +22,7 @@ ROLLOUTS = ("guided", "random")
 TRIAL_GAMES = 4
 
 
-def guide_for(game: Game) -> Guide:
+def guide_for(game: EngineGame) -> Guide:
     """From `guide(game)` in the module `guide` of the game's package of strategies, if there is one."""
     if game.about.plain:
         plain = Guide(game)
@@ -39,7 +39,7 @@ def guide_for(game: Game) -> Guide:
 
 
 @functools.lru_cache(maxsize=64)
-def _point_value(game: Game) -> float:
+def _point_value(game: EngineGame) -> float:
     """So that the usual gap between the best and the worst score of a random game is a lead of 3."""
     gaps, rng = [], Rng(0)
     for seed in range(TRIAL_GAMES):
@@ -73,7 +73,7 @@ class Ismcts(CompiledStrategy):
     def __post_init__(self) -> None:
         self.rollout = names.pick(self.rollout, ROLLOUTS, "rollout")
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         guide = Guide(game) if self.rollout == "random" else guide_for(game)
         return IsmctsPolicy(guide, self.iterations, float(self.exploration))
 
@@ -88,5 +88,5 @@ class Greedy(CompiledStrategy):
 
     samples: int = 4
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         return GreedyPolicy(guide_for(game), self.samples)

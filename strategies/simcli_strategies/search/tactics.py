@@ -7,9 +7,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.rng import Rng, derive
-from simcli.engine.state import PLAYING, WIN, State
+from simcli.engine.state import PLAYING, WIN, EngineState
 from simcli.engine.view import View
 
 NO_ACTION: Final = -1
@@ -21,10 +21,10 @@ MOST_FORCED: Final = 4
 @final
 class Tactics:
     def __init__(self) -> None:
-        self._forced: Final = Actions()
-        self._replies: Final = Actions()
+        self._forced: Final = IntBuffer()
+        self._replies: Final = IntBuffer()
 
-    def after(self, state: State, action: i64) -> State:
+    def after(self, state: EngineState, action: i64) -> EngineState:
         """A copy after an action, after random answers if it is sealed, and after any forced on the same seat."""
         later = state.clone()
         later.step(action)
@@ -40,9 +40,9 @@ class Tactics:
             later.step(self._forced.items[0])
         return later
 
-    def sift(self, view: View, legal: Actions, seed: i64, safe: Actions) -> i64:
+    def sift(self, view: View, legal: IntBuffer, seed: i64, safe: IntBuffer) -> i64:
         """Returns an action that wins at once, or else lists those that do not lose at once; all, if all do."""
-        sample, seat = view.imagine(Rng(seed)), view.seat
+        sample, seat = view.determinize(Rng(seed)), view.seat
         safe.count = 0
         for index in range(legal.count):
             action = legal.items[index]
@@ -50,7 +50,7 @@ class Tactics:
             for again in range(i64(CONFIRMATIONS)):
                 if verdict == 0:
                     break
-                later = self.after(view.imagine(Rng(derive(seed, again))), action)
+                later = self.after(view.determinize(Rng(derive(seed, again))), action)
                 verdict = verdict if self._verdict(later, seat, legal.count) == verdict else i64(0)
             if verdict > 0:
                 return action
@@ -61,7 +61,7 @@ class Tactics:
                 safe.add(legal.items[index])
         return NO_ACTION
 
-    def _verdict(self, state: State, seat: i64, alternatives: i64) -> i64:
+    def _verdict(self, state: EngineState, seat: i64, alternatives: i64) -> i64:
         """1 if a seat has won alone; -1 if it has lost, or the next to move can win without it; else 0."""
         if _has_lost(state, seat):
             return -1
@@ -77,5 +77,5 @@ class Tactics:
         return 0
 
 
-def _has_lost(state: State, seat: i64) -> bool:
+def _has_lost(state: EngineState, seat: i64) -> bool:
     return state.win_share(seat) == 0 and (state.ending == WIN or not state.in_play(seat))

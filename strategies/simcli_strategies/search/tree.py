@@ -9,7 +9,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions, Numbers, Slots
+from simcli.engine.buffers import FloatBuffer, IntBuffer, Slots
 from simcli.engine.rng import Rng
 
 NO_NODE: Final = -1
@@ -20,14 +20,16 @@ EVERY_ACTION: Final = 24  # up to this many are all tried; of more, the tree wid
 @final
 class Tree:
     def __init__(self) -> None:
-        self.action: Final = Actions()  # each by node
-        self.visits: Final = Numbers()
-        self.reward: Final = Numbers()  # the total, for the seat that took the action
-        self._seat: Final = Actions()
-        self._child: Final = Actions()
-        self._sibling: Final = Actions()
-        self._offered: Final = Numbers()  # how often the action was legal when its parent was searched
-        self._marks: Final = Actions()  # by slot: whether an action is legal, or has a child, in the current selection
+        self.action: Final = IntBuffer()  # each by node
+        self.visits: Final = FloatBuffer()
+        self.reward: Final = FloatBuffer()  # the total, for the seat that took the action
+        self._seat: Final = IntBuffer()
+        self._child: Final = IntBuffer()
+        self._sibling: Final = IntBuffer()
+        self._offered: Final = FloatBuffer()  # how often the action was legal when its parent was searched
+        self._marks: Final = (
+            IntBuffer()
+        )  # by slot: whether an action is legal, or has a child, in the current selection
         self._mark: i64 = 0
         self._slots: Final = Slots()
 
@@ -60,7 +62,7 @@ class Tree:
             node = self._sibling.items[node]
         return self.grow(parent, seat, action)
 
-    def select(self, parent: i64, seat: i64, legal: Actions, exploration: float, rng: Rng) -> i64:
+    def select(self, parent: i64, seat: i64, legal: IntBuffer, exploration: float, rng: Rng) -> i64:
         """A child for an untried action, or else the legal child with the highest upper confidence bound."""
         self._mark += 2
         untried_mark, tried_mark = self._mark, self._mark + 1
@@ -92,7 +94,7 @@ class Tree:
             index = rng.below(legal.count)
         return self.grow(parent, seat, legal.items[index])
 
-    def credit(self, path: Actions, rewards: vec[float]) -> None:
+    def credit(self, path: IntBuffer, rewards: vec[float]) -> None:
         self.visits.items[ROOT] += 1.0
         for index in range(path.count):
             node = path.items[index]

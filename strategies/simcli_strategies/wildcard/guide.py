@@ -8,11 +8,11 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
-from simcli.engine.game import Game
+from simcli.engine.buffers import IntBuffer
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.engine.rng import Rng
-from simcli.engine.state import State
+from simcli.engine.state import EngineState
 from simcli.engine.view import View
 from simcli.games.wildcard.cards import FOOD, GOLD, PASS
 from simcli.games.wildcard.game import WildCard
@@ -38,13 +38,13 @@ class WildCardGuide(Guide):
         styles = self._styles[seat]
         return styles[rng.below(len(styles))]
 
-    def rollout_action(self, policy: Policy, view: View, legal: Actions) -> i64:
+    def rollout_action(self, policy: Policy, view: View, legal: IntBuffer) -> i64:
         """The players use no chance, so some of their trades are random. A random attack would be suicide."""
         if legal.items[0] == PASS and policy.rng.random() < self.noise:
             return legal.items[policy.rng.below(legal.count)]
         return policy.choose(view, legal)
 
-    def worth(self, state: State, seat: i64) -> float:
+    def worth(self, state: EngineState, seat: i64) -> float:
         civ = cast(WildCardState, state).civs[seat]
         stock = float(civ.total(FOOD, GOLD))
         income = float(civ.total(FOOD, GOLD) + self._game.resources_a_turn(civ)) - stock
@@ -52,5 +52,5 @@ class WildCardGuide(Guide):
         return 3.0 * math.log(1.0 + max(0.0, means))
 
 
-def guide(game: Game) -> Guide:
+def guide(game: EngineGame) -> Guide:
     return WildCardGuide(cast(WildCard, game))

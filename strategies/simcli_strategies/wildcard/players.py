@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from simcli.authoring.strategy import CompiledStrategy
-from simcli.engine.game import Game
+from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.games.wildcard import cards
 from simcli.games.wildcard.game import WildCard
@@ -31,7 +31,7 @@ class _Player(CompiledStrategy):
     hoarding: float = 0.05
     caution: int = 1
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         assert isinstance(game, WildCard)
         growth, hoarding = float(self.growth), float(self.hoarding)
         style = Style(growth, hoarding, self._eagerness, self.caution, self._strikes, self._plans_chains)
@@ -131,7 +131,7 @@ class Weighted(CompiledStrategy):
     archer: float = 1.0
     catapult: float = 1.0
 
-    def policy(self, game: Game) -> Policy:
+    def policy(self, game: EngineGame) -> Policy:
         assert isinstance(game, WildCard)
         style = Style(
             float(self.growth),

@@ -9,7 +9,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.state import NOBODY
 from simcli.engine.view import View
@@ -59,12 +59,12 @@ class WildCardPolicy(Policy):
         self._values: Final = vec[float]([0.0] * KINDS)  # by item, at this decision
         self._boldness: i64 = -1  # in rounds; drawn once a game, when hands are hidden
 
-    def sit(self, seed: i64) -> None:
+    def reset(self, seed: i64) -> None:
         self.rng.reseed(seed)
         self._boldness = -1
         self._valuer.new_game = True
 
-    def choose(self, view: View, legal: Actions) -> i64:
+    def choose(self, view: View, legal: IntBuffer) -> i64:
         assert isinstance(view, WildCardView)
         view.read(view.seat, self._me)
         if self._game.hidden:
@@ -85,7 +85,7 @@ class WildCardPolicy(Policy):
             self._boldness = self.rng.below(BOLDER_EVERY)
         return max(i64(IDLE), MEDIAN + self._style.strikes - (view.quiet_rounds() + self._boldness) // BOLDER_EVERY)
 
-    def _send_miners(self, legal: Actions) -> i64:
+    def _send_miners(self, legal: IntBuffer) -> i64:
         """Sends them where they add most, counting each resource for less the more there is of it."""
         best, most = legal.items[0], -1.0
         for index in range(legal.count):

@@ -6,7 +6,7 @@ import random
 import pytest
 from blokus_helpers import blokus, only, random_game
 
-from simcli.engine.buffers import Numbers
+from simcli.engine.buffers import FloatBuffer
 from simcli.engine.rng import Rng
 from simcli.games.blokus import Blokus
 from simcli_strategies.blokus import Territory
@@ -75,7 +75,7 @@ def test_territory_heeds_the_bonus_of_a_subclass():
 
 @pytest.mark.parametrize("length", [1, 5, 40, 99])
 def test_a_shortlist_holds_the_highest_and_the_first_among_equals(length):
-    chance, ratings, shortlist = random.Random(length), Numbers(), Shortlist(length)
+    chance, ratings, shortlist = random.Random(length), FloatBuffer(), Shortlist(length)
     values = [chance.choice([-3.0, 2.0, 2.0 + 1e-9, chance.uniform(-9, 9)]) for _ in range(60)]
     for value in values:
         ratings.add(value)

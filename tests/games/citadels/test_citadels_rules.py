@@ -7,7 +7,7 @@ from citadels_helpers import DECK, all_cards, game, offers, position
 
 import simcli
 from helpers import near_rate, offered, play
-from simcli.engine.buffers import Numbers
+from simcli.engine.buffers import FloatBuffer
 from simcli.errors import InputError
 from simcli.games.citadels import CHARACTERS, DISTRICTS, cards
 
@@ -292,7 +292,7 @@ def test_the_measures_count_what_happened():
     play(state, "end turn", "rob warlord", *PASS, "take gold", "destroy temple of 1")
     counted = []
     for seat in range(4):
-        row = Numbers()
+        row = FloatBuffer()
         state.measure_seat(seat, row)
         counted.append({name: n for name, n in zip(state.game.seat_measures, row.as_list(), strict=True) if n})
     assert counted == [

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import simcli
-from simcli.engine.buffers import Actions
+from simcli.engine.buffers import IntBuffer
 from simcli.loading.players import find_player
 
 COLOURS = ["red", "orange", "yellow", "green", "blue", "purple"]
@@ -66,12 +66,12 @@ def random_play(state, seed):
 
 def seated(spec, game, seed=0):
     policy = find_player(spec, "dawn_under").policy(game)
-    policy.sit(seed)
+    policy.reset(seed)
     return policy
 
 
 def decide(policy, state, view=None):
-    legal = Actions()
+    legal = IntBuffer()
     state.fill_legal(legal)
     return state.action_name(policy.choose(view or state.view(state.current_seat), legal))
 

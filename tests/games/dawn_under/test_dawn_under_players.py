@@ -45,7 +45,7 @@ def test_decay_is_the_chance_of_forgetting_in_each_turn():
     state, remembered, trials = after_a_red_grave_and(4), 0, 2_000
     policy = seated("forgetful(decay=0.1)", state.game)
     for seed in range(trials):
-        policy.sit(seed)
+        policy.reset(seed)
         remembered += decide(policy, state) == "open a1"
     kept = 0.9**5
     assert near_rate(remembered / trials, kept + (1 - kept) / 57, trials)  # or else it guesses among about 57
@@ -77,7 +77,7 @@ def test_a_player_forgets_the_last_game_as_it_sits_down():
     for spec in MIX:
         policy = seated(spec, state.game)
         decide(policy, state)
-        policy.sit(0)
+        policy.reset(0)
         assert decide(policy, fresh) == choice(spec, fresh) != "open a1"
 
 

@@ -9,16 +9,16 @@ from dataclasses import replace
 import numpy as np
 
 from simcli.commands.balance.check import Check, Claim, Figure
-from simcli.commands.balance.context import SELDOM_WON, Bench
+from simcli.commands.balance.context import FEW_WINS_REASON, CheckContext
 from simcli.inputs import names
 from simcli.loading.players import Player
 from simcli.stats.estimate import Estimate
-from simcli.stats.lopsided import FEW_WINS, Obstacle, Openness
+from simcli.stats.lopsided import FEW_WINS, Lopsidedness, Obstacle
 from simcli.stats.moments import Moments
 from simcli.storage.rows import Array
 
 UNDECIDED = 0.05
-UNHEARD = 0.25
+MAX_WITHOUT_CHOICE = 0.25
 RUNAWAY = 0.75  # of the way from a fair share to certainty
 DEALT = 0.4  # of the way from a blind guess to certainty
 GUIDES = 15  # at least so many games of a deal guide the guess at another
@@ -32,22 +32,22 @@ class Stalemate(Check):
     passed = "Nearly every game has a winner."
     weight = 1.5
 
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        if bench.plan.seats == 1:
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        if context.plan.seats == 1:
             yield Claim.unchecked("With one seat, a game that is not won is no stalemate.")
             return
-        for watched in bench.tables_of_players():
-            outcomes = watched.tally.of_kind("outcome")
+        for observed in context.tables_of_players():
+            outcomes = observed.tally.of_kind("outcome")
             most = "drawn" if outcomes["draw"].value >= outcomes["unfinished"].value else "stopped unfinished"
             yield Claim.over(
                 UNDECIDED,
                 0,
-                watched.undecided,
+                observed.undecided,
                 subject="game",
                 fault=f"Many games have no winner, and most of those are {most}.",
-                evidence=[Figure(watched.undecided), f" of games are drawn or unfinished, with {watched.players}."],
-                size=watched.undecided.value,
-                show=bench.show(watched.plan),
+                evidence=[Figure(observed.undecided), f" of games are drawn or unfinished, with {observed.players}."],
+                size=observed.undecided.value,
+                show=context.show(observed.plan),
             )
 
 
@@ -57,24 +57,24 @@ class TooShort(Check):
     kind = "too_short"
     passed = "Games last long enough for every seat to make its choices."
 
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        for watched in bench.tables_of_players():
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        for observed in context.tables_of_players():
             yield Claim.over(
-                UNHEARD,
+                MAX_WITHOUT_CHOICE,
                 0,
-                watched.unheard,
+                observed.had_no_choice,
                 subject="game",
                 fault="Games are over before players have had a say.",
                 evidence=[
                     *(
                         "In ",
-                        Figure(watched.unheard),
+                        Figure(observed.had_no_choice),
                         " of games someone is done after at most one choice, and a game lasts ",
                     ),
-                    *(Figure(watched.tally.of_kind("game")["rounds"], ""), f" rounds, with {watched.players}."),
+                    *(Figure(observed.tally.of_kind("game")["rounds"], ""), f" rounds, with {observed.players}."),
                 ],
-                size=watched.unheard.value,
-                show=bench.show(watched.plan),
+                size=observed.had_no_choice.value,
+                show=context.show(observed.plan),
             )
 
 
@@ -85,30 +85,30 @@ class RunawayLeader(Check):
     passed = "An early leader can still be caught."
     weight = 0.6
 
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        watched, sides = bench.self_play, len(bench.game.teams) or bench.plan.seats
-        if sides == 1 or watched.leader.trials < FEW_LEADERS * watched.tally.games:
-            need = bench.line("def score(self, state, seat), and count rounds with state.next_turn()")
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        observed, sides = context.self_play, len(context.game.teams) or context.plan.seats
+        if sides == 1 or observed.leader.trials < FEW_LEADERS * observed.tally.games:
+            need = context.line("def score(self, state, seat), and count rounds with state.next_turn()")
             yield Claim.unchecked(
                 "Few games have three rounds, and one seat ahead on score after a third of them." + need
             )
             return
-        if watched.undecided.value > 1 - FEW_WINS:
-            yield Claim.unchecked(SELDOM_WON, "early leader")
+        if observed.undecided.value > 1 - FEW_WINS:
+            yield Claim.unchecked(FEW_WINS_REASON, "early leader")
             return
         fair = 1 / sides
         yield Claim.over(
             fair + RUNAWAY * (1 - fair),
             fair,
-            watched.leader,
+            observed.leader,
             subject="early leader",
             fault="The early leader nearly always wins.",
             evidence=[
                 "Whoever leads after a third of the game wins ",
-                Figure(watched.leader),
-                f", with {watched.players}.",
+                Figure(observed.leader),
+                f", with {observed.players}.",
             ],
-            size=(watched.leader.value - fair) / (1 - fair),
+            size=(observed.leader.value - fair) / (1 - fair),
         )
 
 
@@ -119,18 +119,22 @@ class DealDecides(Check):
     passed = "The deal leaves it open who wins."
     weight = 0.8
 
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        if bench.plan.position is not None or bench.plan.seats == 1:
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        if context.plan.position is not None or context.plan.seats == 1:
             yield Claim.unchecked("There is no deal to compare: there is one seat, or one starting position.")
             return
-        if bench.seldom_won:
-            yield Claim.unchecked(SELDOM_WON, "deal")
+        if context.few_wins:
+            yield Claim.unchecked(FEW_WINS_REASON, "deal")
             return
-        rates, plan = bench.line_up.tally.of_kind("strategy"), bench.plan
-        fair = (1 - bench.line_up.undecided.value) / plan.seats
-        able = tuple(each for each in bench.field if each.label not in rates or not rates[each.label].value < fair / 2)
-        for players in dict.fromkeys([able or bench.field, bench.field]):  # a gap in skill would hide the deal's part
-            named, alike, blind, others, obstacle = self._replay(bench, players)
+        rates, plan = context.line_up.tally.of_kind("strategy"), context.plan
+        fair = (1 - context.line_up.undecided.value) / plan.seats
+        able = tuple(
+            each for each in context.field if each.label not in rates or not rates[each.label].value < fair / 2
+        )
+        for players in dict.fromkeys(
+            [able or context.field, context.field]
+        ):  # a gap in skill would hide the deal's part
+            named, alike, blind, others, obstacle = self._replay(context, players)
             if alike <= 0.5 or len(players) > 1:
                 break
         if alike > 0.5 and len(players) == 1:
@@ -156,19 +160,21 @@ class DealDecides(Check):
                 details={"blind_guess": round(blind, 12), "players": [each.label for each in players]},
             )
 
-    def _replay(self, bench: Bench, players: tuple[Player, ...]) -> tuple[Estimate, float, float, int, Obstacle | None]:
+    def _replay(
+        self, context: CheckContext, players: tuple[Player, ...]
+    ) -> tuple[Estimate, float, float, int, Obstacle | None]:
         """How often other games of a deal name the winner; how often all are one game; the best seat's share of the
         wins; how many other games there are; and what keeps them from showing anything."""
-        seats = bench.plan.seats
+        seats = context.plan.seats
         repeats = seats * (math.ceil(GUIDES / seats) + 1)
-        plan = replace(bench.table(players, (), bench.effort.main, 5), mixed=True, repeats=repeats)
+        plan = replace(context.table(players, (), context.effort.main, 5), mixed=True, repeats=repeats)
         plan = replace(plan, games=max(2, plan.games // repeats) * repeats)
         sums, by_seat, left, deals, alike = Moments(1, 1), np.zeros(seats), np.zeros((0, seats + 1)), 0, 0
-        openness = None
-        for _, rows in bench.lab.in_turn([bench.add("deals", plan)]):
-            openness = openness or Openness(rows.description)
-            openness.add(rows)
-            wins = rows.of_seats("win") > 0 if bench.game.teams else rows.of_seats("win")
+        lopsidedness = None
+        for _, rows in context.row_source.sequential([context.add("deals", plan)]):
+            lopsidedness = lopsidedness or Lopsidedness(rows.metadata)
+            lopsidedness.add(rows)
+            wins = rows.of_seats("win") > 0 if context.game.teams else rows.of_seats("win")
             left = np.vstack([left, np.hstack([wins, rows.of_games("moves_hash")[:, None]])])
             whole = len(left) // repeats
             block, left = left[: whole * repeats].reshape(whole, repeats, seats + 1), left[whole * repeats :]
@@ -180,7 +186,13 @@ class DealDecides(Check):
                 alike += int(((moves == moves[:, :1]) & (moves > 0)).all(axis=1).sum())
         won = repeats * sums.total(0, 1)
         blind = float(by_seat.max() / won) if won else 1.0
-        return sums.ratio(0, True), alike / deals, blind, repeats - seats, openness.for_sides if openness else None
+        return (
+            sums.ratio(0, True),
+            alike / deals,
+            blind,
+            repeats - seats,
+            lopsidedness.for_sides if lopsidedness else None,
+        )
 
 
 def _named(wins: Array) -> Array:

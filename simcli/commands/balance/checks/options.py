@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from simcli.commands.balance import restricted_play
 from simcli.commands.balance.check import Check, Claim, Figure
 from simcli.commands.balance.checks.skill import in_every_case
-from simcli.commands.balance.context import SELDOM_WON, Bench
+from simcli.commands.balance.context import FEW_WINS_REASON, CheckContext
 from simcli.commands.balance.restricted_play import Ban
 from simcli.inputs import names
 from simcli.stats.lopsided import FEW_WINS
@@ -31,13 +31,15 @@ class Trials:
     searched: dict[str, Ban]
 
 
-def _try_options(bench: Bench) -> Trials:
-    options, best, effort = bench.options, bench.good[0], bench.effort
-    judged = restricted_play.alternatives(options, bench.about.alternatives)
-    judged = [names.pick(each, judged, "option with an alternative:") for each in bench.focus] or judged
-    options = judged if bench.thrifty or bench.focus or (judged and bench.is_slow(best)) else options
+def _try_options(context: CheckContext) -> Trials:
+    options, best, effort = context.options, context.good[0], context.effort
+    judged = restricted_play.alternatives(options, context.about.alternatives)
+    judged = [names.pick(each, judged, "option with an alternative:") for each in context.focus] or judged
+    options = judged if context.fast or context.focus or (judged and context.is_slow(best)) else options
     games = restricted_play.share_of(effort.each, len(options), USUAL_OPTIONS)
-    screened = restricted_play.play(bench, "ban", best, best, options, games, 10) if judged or len(options) > 1 else {}
+    screened = (
+        restricted_play.play(context, "ban", best, best, options, games, 10) if judged or len(options) > 1 else {}
+    )
     tried: dict[str, list[Ban]] = {option: [] for option in judged}
 
     def suspects(test: Callable[[Claim], bool]) -> list[str]:
@@ -45,24 +47,26 @@ def _try_options(bench: Bench) -> Trials:
         return [
             option
             for option, bans in cases.items()
-            if any(test(in_every_case([claim(option, ban, bench) for ban in bans])) for claim in (_dead, _dominant))
+            if any(test(in_every_case([claim(option, ban, context) for ban in bans])) for claim in (_dead, _dominant))
         ]
 
-    for number, player in enumerate(bench.good):
+    for number, player in enumerate(context.good):
         left = suspects(lambda claim: not claim.clear)
-        games = max(restricted_play.share_of(effort.again, len(left), USUAL_OPTIONS), GAMES_PER_SEAT * bench.plan.seats)
+        games = max(
+            restricted_play.share_of(effort.again, len(left), USUAL_OPTIONS), GAMES_PER_SEAT * context.plan.seats
+        )
         games = min(games, 10 * effort.again)
         bans = (
-            restricted_play.play(bench, f"ban {number + 2}", player, player, left, games, 11 + number) if left else {}
+            restricted_play.play(context, f"ban {number + 2}", player, player, left, games, 11 + number) if left else {}
         )
         for option, ban in bans.items():
             tried[option].append(ban)
 
     left = suspects(lambda claim: claim.excess > 0 and (claim.p_value or 0) < 0.05)
     searched = {}
-    if left and bench.searcher is not None and not bench.is_slow(best):
-        searched = restricted_play.play(bench, "ban searched", bench.searcher, best, left, effort.searched, 20)
-    bench.tables["options"] = [
+    if left and context.searcher is not None and not context.is_slow(best):
+        searched = restricted_play.play(context, "ban searched", context.searcher, best, left, effort.searched, 20)
+    context.tables["options"] = [
         _row(option, (tried.get(option) or [ban])[0], judged) for option, ban in screened.items()
     ]
     return Trials(judged, screened, tried, searched)
@@ -74,7 +78,7 @@ def _row(option: str, ban: Ban, judged: list[str]) -> dict[str, object]:
     return {"option": option, "judged": option in judged, "games": ban.plan.games, **rates, **uses}
 
 
-def _dead(option: str, ban: Ban, bench: Bench) -> Claim:
+def _dead(option: str, ban: Ban, context: CheckContext) -> Claim:
     player, fair = ban.plan.players[0].label, 1 / ban.plan.seats
     use = f"takes it in {ban.taken:,} of {ban.offered:,} offers" if ban.offered else "is never offered it"
     return Claim.over(
@@ -85,11 +89,11 @@ def _dead(option: str, ban: Ban, bench: Bench) -> Claim:
         fault=f"{option} is not worth taking.",
         evidence=[f"Forbidding {option} costs {player} ", Figure(ban.cost, " points"), f" among its equals. It {use}."],
         size=1.0 if ban.taken < OFTEN * ban.offered or not ban.offered else 0.8,
-        show=bench.show(ban.plan),
+        show=context.show(ban.plan),
     )
 
 
-def _dominant(option: str, ban: Ban, bench: Bench) -> Claim:
+def _dominant(option: str, ban: Ban, context: CheckContext) -> Claim:
     player, fair = ban.plan.players[0].label, 1 / ban.plan.seats
     return Claim.over(
         DOMINANT * fair,
@@ -103,36 +107,38 @@ def _dominant(option: str, ban: Ban, bench: Bench) -> Claim:
             f" among its equals, in place of {100 * fair:.3g}%.",
         ],
         size=1 - ban.banned.value / fair,
-        show=bench.show(ban.plan),
+        show=context.show(ban.plan),
     )
 
 
-def _is_needed(option: str, bans: list[Ban], bench: Bench) -> bool:
-    return all(_dominant(option, ban, bench).excess > 0 for ban in bans)
+def _is_needed(option: str, bans: list[Ban], context: CheckContext) -> bool:
+    return all(_dominant(option, ban, context).excess > 0 for ban in bans)
 
 
 class _OptionCheck(Check):
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        if bench.plan.seats == 1 or bench.seldom_won:
-            yield Claim.unchecked("Restricted play needs a rival." if bench.plan.seats == 1 else SELDOM_WON, "options")
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        if context.plan.seats == 1 or context.few_wins:
+            yield Claim.unchecked(
+                "Restricted play needs a rival." if context.plan.seats == 1 else FEW_WINS_REASON, "options"
+            )
             return
-        trials = bench.once(_try_options)
+        trials = context.once(_try_options)
         for option in trials.judged:
             bans = trials.tried[option] or [trials.screened[option]]
-            claim = in_every_case([self.claim(option, ban, bench) for ban in bans])
-            if bench.good[0].source.name == "random":
+            claim = in_every_case([self.claim(option, ban, context) for ban in bans])
+            if context.good[0].source.name == "random":
                 claim = replace(claim, doubt="Only a random player is at hand.")
             elif claim.excess > 0:
-                claim = replace(claim, doubt=self.doubt(bans, trials.searched.get(option), bench))
+                claim = replace(claim, doubt=self.doubt(bans, trials.searched.get(option), context))
             yield claim
         if not trials.judged:
-            need = bench.line('alternatives = [["buy sword", "buy bow"]]')
+            need = context.line('alternatives = [["buy sword", "buy bow"]]')
             yield Claim.unchecked("No options are alternatives to each other." + need, "options")
 
-    def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
+    def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         raise NotImplementedError
 
-    def doubt(self, bans: list[Ban], searched: Ban | None, bench: Bench) -> str:
+    def doubt(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
         """A hand-written player may be blind to an option, or lost without it. A search is neither."""
         raise NotImplementedError
 
@@ -144,10 +150,10 @@ class DeadOption(_OptionCheck):
     passed = "A good player wins less often if it may not take: {subjects}."
     weight = 0.2
 
-    def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
-        return _dead(option, ban, bench)
+    def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
+        return _dead(option, ban, context)
 
-    def doubt(self, bans: list[Ban], searched: Ban | None, bench: Bench) -> str:
+    def doubt(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
         if all(ban.decided < FEW_WINS for ban in bans):
             return "But so few games are won that no option can matter."
         if obstacle := bans[0].obstacle:
@@ -156,7 +162,7 @@ class DeadOption(_OptionCheck):
             return "But it is often taken, and does no harm: its alternatives may just do as well."
         if searched is not None and searched.cost.bounds(0.9)[0] > 0:
             return f"But {searched.plan.players[0].label} does miss it."
-        if searched is not None and searched.taken > SHUNNED * searched.offered * bench.chance_of(
+        if searched is not None and searched.taken > SHUNNED * searched.offered * context.chance_of(
             searched.plan.forbid[0]
         ):
             return f"But {searched.plan.players[0].label} takes it in {searched.taken} of {searched.offered} offers."
@@ -170,14 +176,16 @@ class DominantOption(_OptionCheck):
     passed = "A good player can still win without any one of: {subjects}."
     weight = 0.7
 
-    def claim(self, option: str, ban: Ban, bench: Bench) -> Claim:
-        return _dominant(option, ban, bench)
+    def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
+        return _dominant(option, ban, context)
 
-    def doubt(self, bans: list[Ban], searched: Ban | None, bench: Bench) -> str:
-        option, trials = bans[0].plan.forbid[0], bench.once(_try_options)
-        needed = [each for each, tried in trials.tried.items() if tried and _is_needed(each, tried, bench)]
-        if bench.about.alternatives is None and (steps := restricted_play.steps_beside(option, needed, trials.judged)):
-            need = bench.line('alternatives = [["buy sword", "buy bow"]]')
+    def doubt(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
+        option, trials = bans[0].plan.forbid[0], context.once(_try_options)
+        needed = [each for each, tried in trials.tried.items() if tried and _is_needed(each, tried, context)]
+        if context.about.alternatives is None and (
+            steps := restricted_play.steps_beside(option, needed, trials.judged)
+        ):
+            need = context.line('alternatives = [["buy sword", "buy bow"]]')
             return f"But nor can it do without {names.listing(steps, 'or')}: they may be steps, not alternatives.{need}"
         if searched is not None and searched.banned.value > searched.free.value / 2:
             return f"But {searched.plan.players[0].label} finds a way without it."

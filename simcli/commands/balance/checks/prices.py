@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from simcli.commands.balance.check import Check, Claim, Figure
-from simcli.commands.balance.context import SELDOM_WON, Bench
+from simcli.commands.balance.context import FEW_WINS_REASON, CheckContext
 from simcli.commands.value import result as value
 from simcli.engine.offers import loop_gain, profitable_loops
 from simcli.inputs import names
@@ -23,10 +23,10 @@ class Arbitrage(Check):
     passed = "The exchanges make no profit."
     weight = 2.0
 
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        offers = bench.game.offers
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        offers = context.game.offers
         if not offers:
-            yield Claim.unchecked("The game lists no exchanges." + bench.line(OFFERS), "exchanges")
+            yield Claim.unchecked("The game lists no exchanges." + context.line(OFFERS), "exchanges")
         elif loops := profitable_loops(offers):
             loop, gain = loops[0], loop_gain(loops[0])
             steps = ", then ".join(map(str, loop))
@@ -57,34 +57,34 @@ class Mispriced(Check):
             return "The listed exchange rate is close to the one that play implies: {subjects}."
         return "As a free gift at the start, each of these does its owner no harm, whatever it should cost: {subjects}."
 
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        game = bench.game
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        game = context.game
         traded = {card for offer in game.offers for card in (offer.give, offer.get)}
         cards = [card for card in game.cards if card not in game.burdens or card in traded]
         if game.cards_needing_give:
             yield Claim.unchecked(game.needs_give() + ".", "cards")
-        elif cards and bench.about.sheet is not None:
+        elif cards and context.about.sheet is not None:
             why = "What a card costs is not read, so one that is too cheap or too dear goes unnoticed here."
             yield Claim.unchecked(f"{why} To try another cost, use compare or sweep on its key.", "costs of cards")
         if not cards and game.cards_needing_give:
             return
         if not cards:
-            need = bench.line("def give(self, state, seat, card), for the cards of a sheet")
+            need = context.line("def give(self, state, seat, card), for the cards of a sheet")
             yield Claim.unchecked("The game has no cards or exchanges to value." + need, "cards")
             return
-        if bench.seldom_won:
-            yield Claim.unchecked(SELDOM_WON, "cards")
+        if context.few_wins:
+            yield Claim.unchecked(FEW_WINS_REASON, "cards")
             return
-        games = math.ceil((bench.effort.again if traded else bench.effort.each) * min(1, USUAL_CARDS / len(cards)))
-        if all(map(bench.is_style, bench.field)) and not bench.line_up.is_lopsided:
-            plan, players = replace(bench.plan, games=games, seed=bench.seed(9)), bench.line_up.players
+        games = math.ceil((context.effort.again if traded else context.effort.each) * min(1, USUAL_CARDS / len(cards)))
+        if all(map(context.is_style, context.field)) and not context.line_up.is_lopsided:
+            plan, players = replace(context.plan, games=games, seed=context.seed(9)), context.line_up.players
         else:  # a card can harm a random player by tempting it
-            plan, players = bench.table(bench.good[:1], (), games, 9), bench.good[0].label
+            plan, players = context.table(context.good[:1], (), games, 9), context.good[0].label
         plans, setting = value.design(plan, cards)
-        parts = {part: bench.add(f"value {part}", each) for part, each in plans.items()}
+        parts = {part: context.add(f"value {part}", each) for part, each in plans.items()}
         setting["cards"] = {card: parts[part] for card, part in setting["cards"].items()}
-        values = value.measure(bench.lab, setting, parts[value.BASELINE])
-        show = bench.show(plan, "value")
+        values = value.measure(context.row_source, setting, parts[value.BASELINE])
+        show = context.show(plan, "value")
 
         for rate in values.rates:
             if values.obstacle and not rate.implied.top.known:
@@ -92,7 +92,7 @@ class Mispriced(Check):
             else:
                 yield self._rate(rate, players, [*show, "--card", f"{rate.card},{rate.per}"])
         if traded and not values.rates:
-            need = bench.line(
+            need = context.line(
                 'currency = "gold", with a per_seat list for each resource, and offers that sell them for it'
             )
             yield Claim.unchecked("No offer gives the game's currency for a card that can be valued." + need, "rates")
@@ -100,7 +100,7 @@ class Mispriced(Check):
             if card not in game.burdens and values.obstacle and not worth.known:
                 yield Claim.unknown(card, values.obstacle.sentence("what a card is worth"))
             elif card not in game.burdens:
-                is_harmless = worth.low > -value.HARM_MATTERS
+                is_harmless = worth.low > -value.MIN_HARM
                 yield Claim(
                     card,
                     f"{card} harms its owner.",
@@ -109,7 +109,7 @@ class Mispriced(Check):
                         Figure(worth, " points", True),
                         f", with {players}.",
                     ],
-                    excess=-worth.value / value.HARM_MATTERS - 1,
+                    excess=-worth.value / value.MIN_HARM - 1,
                     size=min(1.0, -4 * worth.value * plan.seats),
                     p_value=worth.p_value(),
                     clear=is_harmless,
@@ -133,7 +133,7 @@ class Mispriced(Check):
                 f"One {rate.per} is listed at {rate.listed:g} {rate.card}, ",
                 f"and in play is worth {implied} {rate.card}, with {players}.",
             ],
-            excess=off / math.log(value.RATE_MATTERS) - 1,
+            excess=off / math.log(value.RATE_TOLERANCE) - 1,
             size=min(1.0, off / math.log(4)),
             p_value=rate.implied.gap(rate.listed).p_value(),
             clear=rate.verdict == "about right",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from simcli.commands.balance.check import Check, Claim, Figure
-from simcli.commands.balance.context import SELDOM_WON, Bench, Contest
+from simcli.commands.balance.context import FEW_WINS_REASON, CheckContext, Contest
 from simcli.inputs import names
 
 DOMINANT = 1.3  # times its fair share
@@ -21,17 +21,17 @@ class DominantStrategy(Check):
     passed = "The best strategy does not beat all the others."
     weight = 0.7
 
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        styles = [player for player in bench.field if bench.is_style(player)]
-        if len(styles) < 2 or bench.plan.seats == 1:
-            need = bench.line('mix = ["First", "Second"]') or " Name some with -p."
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        styles = [player for player in context.field if context.is_style(player)]
+        if len(styles) < 2 or context.plan.seats == 1:
+            need = context.line('mix = ["First", "Second"]') or " Name some with -p."
             yield Claim.unchecked("It takes two strategies of the game's own, besides those that play any game." + need)
             return
-        rates, fair = bench.line_up.tally.of_kind("strategy"), 1 / bench.plan.seats
+        rates, fair = context.line_up.tally.of_kind("strategy"), 1 / context.plan.seats
         best = max(styles, key=lambda player: rates[player.label].value if player.label in rates else 0.0)
-        others = [player for player in bench.field if player is not best and player.source.name != "random"]
-        plans = {other.label: bench.table([best], [other], bench.effort.each, 6) for other in others}
-        shares = {label: share for label, share in bench.shares_of_wins("duel", plans).items() if share.known}
+        others = [player for player in context.field if player is not best and player.source.name != "random"]
+        plans = {other.label: context.table([best], [other], context.effort.each, 6) for other in others}
+        shares = {label: share for label, share in context.shares_of_wins("duel", plans).items() if share.known}
         if not shares:
             yield Claim.unknown(best.label, f"Nobody won a game between {best.label} and the others.")
             return
@@ -48,7 +48,7 @@ class DominantStrategy(Check):
                     *(Figure(shares[hardest]), f" of the wins, where {100 * fair:.3g}% is fair."),
                 ],
                 size=(share.value - fair) / (1 - fair),
-                show=bench.show(plans[hardest]),
+                show=context.show(plans[hardest]),
             )
             for share in shares.values()
         ]
@@ -62,28 +62,28 @@ class NoSkill(Check):
     kind = "no_skill"
     passed = "Skill pays."
 
-    def examine(self, bench: Bench) -> Iterator[Claim]:
-        if bench.plan.seats == 1 or bench.game.teams:
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        if context.plan.seats == 1 or context.game.teams:
             yield Claim.unchecked(
                 "One strong player has no table of rivals here: there is one seat, or there are teams."
             )
             return
-        if bench.seldom_won:
-            yield Claim.unchecked(SELDOM_WON)
+        if context.few_wins:
+            yield Claim.unchecked(FEW_WINS_REASON)
             return
-        claims = [self._claim(bench, bench.against_random)]
-        if not claims[0].clear and bench.searcher is None:
+        claims = [self._claim(context, context.against_random)]
+        if not claims[0].clear and context.searcher is None:
             claims = [replace(claims[0], doubt="No search can play this game, so a stronger player may exist.")]
-        elif not claims[0].clear and bench.searcher is not None:
-            plan = bench.table([bench.searcher], [bench.player("random")], bench.effort.searched, 7)
-            searched = self._claim(bench, bench.contest("skill searched", plan))
+        elif not claims[0].clear and context.searcher is not None:
+            plan = context.table([context.searcher], [context.player("random")], context.effort.searched, 7)
+            searched = self._claim(context, context.contest("skill searched", plan))
             if not searched.clear and searched.excess > -0.5:
-                plan = replace(plan, games=LONGER * plan.games, seed=bench.seed(8))
-                searched = self._claim(bench, bench.contest("skill searched again", plan))
+                plan = replace(plan, games=LONGER * plan.games, seed=context.seed(8))
+                searched = self._claim(context, context.contest("skill searched again", plan))
             claims.append(searched)
         yield in_every_case(claims)
 
-    def _claim(self, bench: Bench, contest: Contest) -> Claim:
+    def _claim(self, context: CheckContext, contest: Contest) -> Claim:
         plan, share = contest.plan, contest.share
         fair, label = 1 / plan.seats, plan.players[0].label
         if not share.known:
@@ -100,7 +100,7 @@ class NoSkill(Check):
                 f" of the wins, where {100 * fair:.3g}% is chance.",
             ],
             size=1 - 0.5 * max(0.0, share.value - fair) / (SKILL * (1 - fair)),
-            show=bench.show(plan),
+            show=context.show(plan),
         )
 
 

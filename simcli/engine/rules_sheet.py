@@ -11,7 +11,7 @@ from simcli.engine.about import About
 from simcli.engine.rule import Rule
 from simcli.errors import InputError
 from simcli.inputs import names, sheets, values
-from simcli.inputs.sheets import Row, columns
+from simcli.inputs.sheets import SheetRow, columns
 from simcli.inputs.sheets.headers import snake
 from simcli.inputs.sheets.row import Number, check_value, fault
 from simcli.inputs.sheets.table import MAX_TITLE_ROWS, is_note
@@ -54,7 +54,7 @@ def read_rules(path: Path, about: About) -> dict[str, Any]:
     return found
 
 
-def _layout(rows: list[Row], known: dict[str, Rule], path: Path) -> tuple[Row | None, int, int]:
+def _layout(rows: list[SheetRow], known: dict[str, Rule], path: Path) -> tuple[SheetRow | None, int, int]:
     """The header, if there is one, and the columns of the keys and of the values."""
     hits = [sum(names.fold(cell) in known for cell in column) for column in zip(*(r.cells for r in rows), strict=True)]
     key_at = hits.index(max(hits))
@@ -81,7 +81,7 @@ def _is_like_key(cell: str, keys: list[str]) -> bool:
     return is_dotted is not None or names.nearest(text, keys, cutoff=0.8) is not None
 
 
-def _is_title(row: Row, header: Row | None, about: About, keys: list[str]) -> bool:
+def _is_title(row: SheetRow, header: SheetRow | None, about: About, keys: list[str]) -> bool:
     if (header and row.line > header.line) or _is_like_key(row.filled[0], keys):
         return False
     if header or len(row.filled) == 1:
@@ -92,7 +92,7 @@ def _is_title(row: Row, header: Row | None, about: About, keys: list[str]) -> bo
     return not is_value and (label.endswith(":") or len(label.split()) > 2)
 
 
-def _rule(row: Row, key_at: int, known: dict[str, Rule], about: About) -> Rule:
+def _rule(row: SheetRow, key_at: int, known: dict[str, Rule], about: About) -> Rule:
     key = row.cell(key_at)
     if not key:
         raise InputError(f"This row holds {values.shown(row.filled[0])}, but no key.")
@@ -102,7 +102,7 @@ def _rule(row: Row, key_at: int, known: dict[str, Rule], about: About) -> Rule:
     return known[names.fold(key)]
 
 
-def _check_whole_value(rule: Rule, row: Row, value_at: int, header: Row | None, body: list[Row]) -> None:
+def _check_whole_value(rule: Rule, row: SheetRow, value_at: int, header: SheetRow | None, body: list[SheetRow]) -> None:
     """Refuses a value that its commas may have split over several columns, as in `KEY,2,5`."""
     value, rest = row.cell(value_at), row.cell(value_at + 1)
     if not rest or isinstance(value, Number):

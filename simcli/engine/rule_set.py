@@ -11,10 +11,10 @@ from typing import Any
 
 from simcli.engine.about import About
 from simcli.engine.rule import Rule, RuleValue
+from simcli.engine.rules_sheet import read_rules
 from simcli.errors import InputError
 from simcli.inputs import files, names, sheets, values
 from simcli.inputs.config.located import LineError, line_of, twice
-from simcli.loading.rules_sheet import read_rules
 
 RulesSource = str | os.PathLike[str] | Mapping[str, Any] | None
 Settings = Mapping[str, Any] | Iterable[str] | str | None

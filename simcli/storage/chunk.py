@@ -1,0 +1,33 @@
+"""What a worker sends back for one task: the rows of some games, and their sums."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class GameFailure:
+    message: str
+    of_rules: bool = False  # and not of a strategy or the machine
+    invalidates_run: bool = False  # the games before it cannot be trusted either
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Some finished games, in order."""
+
+    first: int
+    count: int
+    games: bytes = b""  # the rows, as doubles
+    seats: bytes = b""
+    games_csv: bytes = b""  # the same as text, if it was asked for
+    seats_csv: bytes = b""
+    options: dict[str, list[int]] = field(default_factory=dict)
+    rounds: bytes = b""  # doubles, as are the next two
+    residues: bytes = b""
+    board: bytes = b""
+    failure: GameFailure | None = None  # why the game after these could not be played
+    story: Any = None  # of a game that was to be told; or whatever else the task was to find out
+    remembering: tuple[str, ...] = ()  # the players whose play depends on their earlier games
+    data_files: dict[str, str] = field(default_factory=dict)  # the digest of each that the users' code has opened
