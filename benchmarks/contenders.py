@@ -11,8 +11,7 @@ import catanatron
 import pyspiel
 
 import simcli
-from simcli.commands.options import RunOptions
-from simcli.commands.run import command as run
+from simcli.commands import driver
 from simcli.engine.buffers import IntBuffer
 from simcli.engine.recording.heartbeat import CELLS, Heartbeat
 from simcli.loading.players import PlayerSpecs
@@ -97,8 +96,8 @@ def whole_run(game: str) -> Work:
 
     def work(games: int) -> float:
         with tempfile.TemporaryDirectory() as folder:
-            experiment = PlanOptions(game, games=games, players="random", seats=SEATS)
-            played = run.execute(experiment, RunOptions(jobs=1, out=folder, no_plots=True))
+            options = {"game": game, "games": games, "players": "random", "seats": SEATS}
+            played = driver.execute("run", **options, jobs=1, out=folder, no_plots=True).document
         return float(played.data["decisions"]["mean"]) * games
 
     return work

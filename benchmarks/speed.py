@@ -19,10 +19,8 @@ from tabulate import tabulate
 
 import contenders
 from contenders import SEATS, Work
-from simcli.commands.options import RunOptions
-from simcli.commands.run import command as run
+from simcli.commands import driver
 from simcli.compiled import is_compiled
-from simcli.plans.options import PlanOptions
 from simcli.running.local.executors import usable_cores
 from simcli.running.local.linux import keep_freed_memory
 
@@ -98,8 +96,8 @@ def two_jobs(game: str, games: int) -> float:
 
     def play(jobs: int, count: int) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            delivery = RunOptions(jobs=jobs, out=folder, no_plots=True, stream=io.StringIO())
-            run.execute(PlanOptions(game, games=count, seats=SEATS), delivery)
+            options = {"game": game, "games": count, "seats": SEATS, "jobs": jobs}
+            driver.execute("run", **options, out=folder, no_plots=True, stream=io.StringIO())
 
     works: list[Callable[[], object]] = [partial(play, jobs, count) for jobs in (1, 2) for count in (games, SEATS)]
     one, its_start, two, their_start = least_seconds(works, JOBS_TRIALS)

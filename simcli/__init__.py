@@ -5,48 +5,27 @@ import importlib
 from simcli.version import __version__ as __version__
 
 TYPE_CHECKING = False  # importing `typing` here would slow `simcli --help`
-if TYPE_CHECKING:
-    from simcli.authoring.game import Game
-    from simcli.authoring.state import State
-    from simcli.authoring.strategy import Strategy
-    from simcli.commands.balance.command import balance
-    from simcli.commands.check.command import check
-    from simcli.commands.compare.command import compare
-    from simcli.commands.evolve.command import evolve
-    from simcli.commands.report.command import load_results
-    from simcli.commands.results import Results
-    from simcli.commands.run.command import run
-    from simcli.commands.sweep.command import sweep
-    from simcli.commands.tournament.command import tournament
-    from simcli.commands.tune.command import tune
-    from simcli.commands.value.command import value
-    from simcli.engine.rule import Rule
-    from simcli.errors import InputError, PlayError
-    from simcli.loading.games import load_game
+if TYPE_CHECKING:  # for editors
+    from simcli.authoring.game import Game as Game
+    from simcli.authoring.state import State as State
+    from simcli.authoring.strategy import Strategy as Strategy
+    from simcli.commands.balance.command import balance as balance
+    from simcli.commands.check.command import check as check
+    from simcli.commands.compare.command import compare as compare
+    from simcli.commands.evolve.command import evolve as evolve
+    from simcli.commands.report.command import load_results as load_results
+    from simcli.commands.results import Results as Results
+    from simcli.commands.run.command import run as run
+    from simcli.commands.sweep.command import sweep as sweep
+    from simcli.commands.tournament.command import tournament as tournament
+    from simcli.commands.tune.command import tune as tune
+    from simcli.commands.value.command import value as value
+    from simcli.engine.rule import Rule as Rule
+    from simcli.errors import InputError as InputError
+    from simcli.errors import PlayError as PlayError
+    from simcli.loading.games import load_game as load_game
 
-__all__ = [
-    "Game",
-    "InputError",
-    "PlayError",
-    "Results",
-    "Rule",
-    "State",
-    "Strategy",
-    "balance",
-    "check",
-    "compare",
-    "evolve",
-    "load_game",
-    "load_results",
-    "run",
-    "sweep",
-    "tournament",
-    "tune",
-    "value",
-]
-
-# Each name is imported when it is first used, so that the command line and its workers start quickly.
-_HOMES = {
+_MODULES = {
     "Game": "authoring.game",
     "InputError": "errors",
     "PlayError": "errors",
@@ -54,25 +33,22 @@ _HOMES = {
     "Rule": "engine.rule",
     "State": "authoring.state",
     "Strategy": "authoring.strategy",
-    "balance": "commands.balance.command",
-    "check": "commands.check.command",
-    "compare": "commands.compare.command",
-    "evolve": "commands.evolve.command",
     "load_game": "loading.games",
     "load_results": "commands.report.command",
-    "run": "commands.run.command",
-    "sweep": "commands.sweep.command",
-    "tournament": "commands.tournament.command",
-    "tune": "commands.tune.command",
-    "value": "commands.value.command",
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'simcli' has no attribute '{name}'")
-    return getattr(importlib.import_module(f"simcli.{_HOMES[name]}"), name)
+    """Imports each name when it is first used, so that the command line and its workers start quickly."""
+    if name in _MODULES:
+        return getattr(importlib.import_module(f"simcli.{_MODULES[name]}"), name)
+    commands = importlib.import_module("simcli.commands")
+    if name == "__all__":
+        return [*_MODULES, *commands.playing_commands()]
+    if name in commands.playing_commands():
+        return getattr(commands.command_module(name), name)
+    raise AttributeError(f"module 'simcli' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:
-    return [*globals(), *_HOMES]
+    return [*globals(), *importlib.import_module("simcli").__all__]

@@ -1,8 +1,7 @@
 """Rows of a made-up game whose true win rates are known exactly."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from simcli.plans.lineup import Lineup
 from simcli.plans.metadata import RunMetadata

@@ -49,19 +49,19 @@ def new() -> None:
     """Write a working file to start from."""
 
 
-@new.command(epilog=options.examples("new strategy hoarder", "new strategy hoarder --game GAME"))
+@new.command("strategy", epilog=options.examples("new strategy hoarder", "new strategy hoarder --game GAME"))
 @click.argument("name")
 @click.option("--game", help="Write it for this game.  [default: for any game]")
-def strategy(name: str, game: str | None) -> None:
+def _new_strategy(name: str, game: str | None) -> None:
     """Write NAME.py, a strategy that runs as it is."""
     from simcli.commands.new.command import new_strategy
 
     click.echo(new_strategy(name, game))
 
 
-@new.command(epilog=options.examples("new game harvest"))
+@new.command("game", epilog=options.examples("new game harvest"))
 @click.argument("name")
-def game(name: str) -> None:
+def _new_game(name: str) -> None:
     """Write NAME.py, a small card game that runs as it is."""
     from simcli.commands.new.command import new_game
 

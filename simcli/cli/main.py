@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import click
 
-from simcli.cli import balance, browsing, evolve, options, playing, stored, tournament
+from simcli.cli import browsing, options, playing, stored
 from simcli.errors import InputError, PlayError
 from simcli.version import __version__
 
@@ -74,20 +74,10 @@ def _stop(message: str, error: BaseException, status: int) -> NoReturn:
 @click.group(
     cls=Commands,
     commands=[
-        playing.run,
-        balance.balance,
-        balance.tune,
-        playing.value,
-        playing.sweep,
-        playing.compare,
-        tournament.tournament,
-        evolve.evolve,
-        browsing.list_command,
-        browsing.rules,
-        stored.replay,
-        stored.report,
-        browsing.new,
-        playing.check,
+        command
+        for module in (playing, stored, browsing)
+        for name, command in vars(module).items()
+        if isinstance(command, click.Command) and not name.startswith("_")
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog=options.examples("run", "list", "new strategy hoarder", "run -p hoarder.py --against default", "run --help"),

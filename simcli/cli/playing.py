@@ -1,44 +1,19 @@
-"""The commands that play games."""
+"""The commands that play games. Each passes its options on by name, to the package of the same name in `commands`."""
 
 from __future__ import annotations
 
-import contextlib
-import os
-import sys
-from collections.abc import Callable, Iterator
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
 from simcli.cli import options
+from simcli.cli.launch import play
 
-
-def play(execute: Callable[..., object], game: str | None, given: dict[str, Any], *own: Any) -> Any:
-    """Runs a command. Whatever users' code prints goes to standard error, so that it cannot spoil the results."""
-    from simcli.commands.session import split_options
-    from simcli.running.local.linux import keep_freed_memory
-
-    keep_freed_memory()
-    with _own_output() as stream:
-        return execute(*split_options({**given, **({} if game is None else {"game": game}), "stream": stream}), *own)
-
-
-@contextlib.contextmanager
-def _own_output() -> Iterator[TextIO]:
-    """Standard output, for the caller alone. Meanwhile even C libraries and child processes print to standard error."""
-    stream, is_real = sys.stdout, sys.stdout is sys.__stdout__
-    with contextlib.redirect_stdout(sys.stderr):
-        if not is_real:
-            yield stream
-            return
-        stream.flush()
-        with open(os.dup(1), "w", encoding=stream.encoding, errors=stream.errors) as own:
-            os.dup2(2, 1)
-            try:
-                yield own
-            finally:
-                stream.flush()
-                os.dup2(own.fileno(), 1)
+# A tournament does not take these. It reads them only so that its error can say why.
+_refused = options.group(
+    *(click.option(name, multiple=True, hidden=True) for name in ("--against", "--forbid", "--give")),
+    click.option("--fixed-seats", is_flag=True, hidden=True),
+)
 
 
 @click.command(
@@ -54,11 +29,51 @@ def _own_output() -> Iterator[TextIO]:
 @click.option("--precision", metavar="P", help="Play until win rates are this tight, as in 0.005; -n is then a limit.")
 @options.table
 @options.run_options
-def run(game: str | None, precision: str | None, **given: Any) -> None:
+def run(**given: Any) -> None:
     """Who wins, from which seat, and how do games go?"""
-    from simcli.commands.run.command import execute
+    play(given)
 
-    play(execute, game, given, precision)
+
+@click.command(
+    epilog=options.examples(
+        "balance GAME --effort quick", "balance my_game.py --strict", "balance GAME --check dead_option --seats 3"
+    )
+)
+@click.argument("game")
+@click.option("--effort", metavar="LEVEL", default="normal", help="quick, normal or thorough.  [default: normal]")
+@click.option("--check", metavar="KIND", multiple=True, help="Look only for this kind of fault. May be repeated.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 if a fault is found.")
+@options.games("by --effort", " with the line-up; the rest is in proportion")
+@options.table
+@options.run_options
+def balance(strict: bool, **given: Any) -> None:
+    """What is wrong with my game?"""
+    if play(given)["findings"] and strict:
+        raise SystemExit(1)
+
+
+@click.command(
+    epilog=options.examples(
+        "tune GAME",
+        "tune GAME --vary KEY=0:8 --goal no_seat_advantage",
+        "tune GAME --goal rounds=8:20 --goal no_dead_option",
+    )
+)
+@click.argument("game")
+@click.option("--vary", metavar="KEY=VALUES", multiple=True, help="What it may change.  [default: the game's levers]")
+@click.option(
+    "--goal",
+    metavar="GOAL",
+    multiple=True,
+    help="no_KIND, or MEASURE=LOW:HIGH.  [default: fair seats and roles, few stalemates, no dominant strategy]",
+)
+@click.option("--trials", metavar="N", help="Sets of rules to search, before pruning the best.  [default: 96]")
+@options.games("2,000; 600 in plain Python", " in each trial")
+@options.table
+@options.run_options
+def tune(**given: Any) -> None:
+    """What is the smallest change that fixes it?"""
+    play(given)
 
 
 @click.command(
@@ -71,11 +86,9 @@ def run(game: str | None, precision: str | None, **given: Any) -> None:
 @options.games(options.USUAL, " for each card")
 @options.table
 @options.run_options
-def value(game: str, card: tuple[str, ...], **given: Any) -> None:
+def value(**given: Any) -> None:
     """What is a card worth, and are my rates right?"""
-    from simcli.commands.value.command import execute
-
-    play(execute, game, given, card)
+    play(given)
 
 
 @click.command(epilog=options.examples("sweep GAME --vary KEY=1:8", "sweep GAME --vary KEY=1:3:0.5 --vary seats=2,4,6"))
@@ -85,11 +98,9 @@ def value(game: str, card: tuple[str, ...], **given: Any) -> None:
 @options.games("5,000", " in each cell")
 @options.table
 @options.run_options
-def sweep(game: str, vary: tuple[str, ...], cells: str | None, **given: Any) -> None:
+def sweep(**given: Any) -> None:
     """How does the game change as these rules move?"""
-    from simcli.commands.sweep.command import execute
-
-    play(execute, game, given, vary, cells)
+    play(given)
 
 
 @click.command(epilog=options.examples("compare GAME --change KEY=4", "compare GAME --rules old.toml --to new.toml"))
@@ -99,11 +110,60 @@ def sweep(game: str, vary: tuple[str, ...], cells: str | None, **given: Any) -> 
 @options.games(options.USUAL, " under each set of rules")
 @options.table
 @options.run_options
-def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) -> None:
+def compare(**given: Any) -> None:
     """Did this change make a real difference?"""
-    from simcli.commands.compare.command import execute
+    play(given)
 
-    play(execute, game, given, change, to)
+
+@click.command(
+    epilog=options.examples(
+        "tournament GAME",
+        "tournament GAME -p NAME,NAME,NAME --seats 2",
+        "tournament GAME -p default -p bots.py:Hoarder",
+    )
+)
+@click.argument("game")
+@options.games(options.USUAL, " in all")
+@click.option(
+    "-p",
+    "--players",
+    metavar="SPEC",
+    multiple=True,
+    help='Two or more, repeated or comma-separated: NAME, "NAME(KEY=VALUE)" or FILE.py:CLASS.  '
+    "[default: the game's mix, and random]",
+)
+@click.option("--seats", metavar="N", help="Seats at each table.  [default: as many as players listed, else 4]")
+@options.rules
+@click.option("--from", "position", metavar="FILE", help="Start every game from this position.")
+@options.seed
+@_refused
+@options.run_options
+def tournament(**given: Any) -> None:
+    """How strong is each strategy, and what beats what?"""
+    play(given)
+
+
+@click.command(
+    epilog=options.examples(
+        "evolve GAME",
+        'evolve GAME -p "NAME(KEY=VALUE)" --against NAME --trials 100',
+        "evolve GAME -p bots.py:Hoarder --self-play",
+    )
+)
+@click.argument("game")
+@click.option("--trials", metavar="N", help="Settings of the parameters to try.  [default: 160]")
+@click.option("--self-play", is_flag=True, help="Tune it against its own earlier versions.")
+@click.option("--versions", metavar="N", help="The steps of self-play, which share the trials.  [default: 4]")
+@options.games("1,500", " in each trial")
+@options.table
+@options.run_options
+def evolve(**given: Any) -> None:
+    """What is the best way to play these rules?
+
+    Tunes the one strategy that -p names, or else the game's strategy with the most ranges, against the game's mix or
+    --against. Parameters given in brackets stay fixed. The winner is saved as strategy.toml, which -p accepts.
+    """
+    play(given)
 
 
 @click.command(epilog=options.examples("check GAME", "check my_game.py --random-rules -n 200"))
@@ -119,10 +179,7 @@ def compare(game: str, change: tuple[str, ...], to: str | None, **given: Any) ->
 @options.move_timeout
 @options.as_json
 @options.quiet
-def check(game: str, random_rules: bool, **given: Any) -> None:
+def check(**given: Any) -> None:
     """Does my game obey the engine's contract?"""
-    from simcli.commands.check.command import execute
-
-    _, data = play(execute, game, given, random_rules)
-    if not data["passed"]:
+    if not play(given)["passed"]:
         raise SystemExit(1)

@@ -22,13 +22,25 @@ def plan_arguments(plan: Plan, options: PlanOptions, changes: Mapping[str, Any] 
     game = f"{plan.game.path}:{plan.game.name}" if plan.game.kind == "file" else plan.game.name
     words = [game, *_players("-p", () if plan.mixed else plan.players), *_players("--against", plan.against)]
     words += ["--seats", str(plan.seats)] if seats_given else []
-    words += ["--fixed-seats"] if plan.fixed_seats else []
-    words += [word for ban in plan.forbid for word in ("--forbid", ban)]
-    words += key_arguments("--give", plan.give)
+    words += _handicaps(plan)
     words += rule_arguments("--rules", "--set", plan.preset, options.rules, options.set, changes)
     if options.position is not None:
         words += ["--from", "POSITION.json" if isinstance(options.position, Mapping) else str(options.position)]
     return words
+
+
+def table_arguments(plan: Plan) -> list[str]:
+    """The options that play a plan which a command has made up, without the game and its rules."""
+    players, against = ([player.label for player in group] for group in (plan.players, plan.against))
+    mix = list(plan.about.mix)
+    words = [] if plan.mixed and players == mix else _players("-p", plan.players)
+    words += ["--against", "default"] if against == mix else _players("--against", plan.against)
+    return [*words, *_handicaps(plan), *count_arguments(plan)]
+
+
+def _handicaps(plan: Plan) -> list[str]:
+    bans = [word for ban in plan.forbid for word in ("--forbid", ban)]
+    return [*(["--fixed-seats"] if plan.fixed_seats else []), *bans, *key_arguments("--give", plan.give)]
 
 
 def replay_command(plan: Plan, folder: Path, number: int) -> str | None:

@@ -1,13 +1,16 @@
-"""The options that change where and how results arrive, and never what they are."""
+"""The keywords that commands share. `RunOptions` change where and how results arrive, and never what they are."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TextIO
+from typing import Any, TextIO, TypedDict
 
+from simcli.engine.rule_set import RulesSource, Settings
 from simcli.errors import InputError
 from simcli.inputs import values
+from simcli.loading.players import PlayerSpecs
 from simcli.plans.plan import Plan
 from simcli.report.document import Document
 from simcli.report.publish import publish
@@ -16,6 +19,49 @@ from simcli.storage.folder import Folder
 
 MAX_JOBS = 1_024
 MOVE_SECONDS = 60.0
+
+
+Count = int | float | str | None  # a number, or a text such as "10k"
+Names = str | Iterable[str] | None
+
+
+class RuleKeywords(TypedDict, total=False):
+    """These classes show an editor the keywords of `simcli.run` and its like. Each is the option of that name."""
+
+    seats: int | str | None
+    rules: RulesSource
+    set: Settings
+    seed: int | str
+    move_timeout: float | str | None
+    quiet: bool
+
+
+class PlayKeywords(RuleKeywords, total=False):
+    position: str | os.PathLike[str] | Mapping[str, Any] | None  # --from
+    from_: str | os.PathLike[str] | Mapping[str, Any] | None  # the same
+    jobs: int | str | None
+    cluster: str | None
+    out: str | os.PathLike[str] | None
+    resume: bool
+    overwrite: bool
+    no_plots: bool
+
+
+class TableKeywords(PlayKeywords, total=False):
+    players: PlayerSpecs
+    against: PlayerSpecs
+    forbid: Names
+    give: Settings
+    fixed_seats: bool
+
+
+class Keywords(TableKeywords, total=False):
+    games: Count
+
+
+def listed_names(given: Names) -> list[str]:
+    """From an option that is repeated, comma-separated, or both."""
+    return [name.strip() for text in ([given] if isinstance(given, str) else given or ()) for name in text.split(",")]
 
 
 @dataclass(frozen=True)
@@ -66,7 +112,7 @@ class RunOptions:
         return usable_cores() if self.jobs is None else values.to_whole(self.jobs, "--jobs", 1, MAX_JOBS)
 
     def publish(self, document: Document, folder: Folder) -> None:
-        """Somebody else's program is never forked."""
+        """Only the command line draws plots in forks: forking a user's own program could break it."""
         publish(document, folder, not self.no_plots, self.job_count() if self.command_line else 1)
 
     def executor(self, plan: Plan) -> Executor:

@@ -29,10 +29,10 @@ class Results:
     _text: str = field(default="")
 
     @classmethod
-    def of(cls, document: Document, data: dict[str, Any], folder: Path | None, **tables: pd.DataFrame) -> Results:
+    def of(cls, document: Document, folder: Path | None, tables: dict[str, pd.DataFrame]) -> Results:
         small = {name.removesuffix(".csv"): _frame(rows) for name, rows in document.files.items()}
         text = f"{terminal.heading(document.title, document.setup)}\n\n{terminal.body(document)}"
-        return cls({**tables, **small}, data, folder, text)
+        return cls({**tables, **small}, document.data, folder, text)
 
     def __getattr__(self, name: str) -> Any:
         tables, data = vars(self).get("tables", {}), vars(self).get("data", {})

@@ -5,34 +5,20 @@ from __future__ import annotations
 import contextlib
 import functools
 import pickle
-from collections.abc import Callable, Iterator
-from typing import Concatenate, ParamSpec, TypeVar
+from collections.abc import Iterator
 
 from simcli.commands.options import RunOptions
 from simcli.inputs import files
 from simcli.plans import metadata
-from simcli.plans.options import PlanOptions
 from simcli.plans.plan import Plan
 from simcli.running.local.executors import Workers
 from simcli.running.local.worker import MetadataTask
 from simcli.supervision import data_files, global_state, hashing, watchdog
 
-P = ParamSpec("P")
-T = TypeVar("T")
-Execute = Callable[Concatenate[PlanOptions, RunOptions, P], T]
-
-
-def command(execute: Execute[P, T]) -> Execute[P, T]:
-    @functools.wraps(execute)
-    def scoped(options: PlanOptions, run_options: RunOptions, /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        with scope(run_options):
-            return execute(options, run_options, *arguments, **keywords)
-
-    return scoped
-
 
 @contextlib.contextmanager
 def scope(run_options: RunOptions) -> Iterator[None]:
+    """Starts the time limit, the record of files that are read, and the watch for state that outlives a game."""
     global_state.forget()
     data_files.start_command()
     with contextlib.ExitStack() as stack:

@@ -30,7 +30,7 @@ class Lineup:
     players: list[Player]  # by label
     seatings: list[Order]  # for game n, entry (n - 1) % len: the label of each seat
     focal_seats: list[int]  # likewise: the seat that has the bans and gifts, or NOBODY
-    gift_seats: list[int]  # likewise for the probe
+    gift_seats: list[int]  # likewise: the seat that gets the plan's test gift
 
     @classmethod
     def of(cls, plan: Plan) -> Lineup:
@@ -38,12 +38,12 @@ class Lineup:
         orders = _orders(plan)
         rotations = 1 if plan.fixed_seats else plan.seats
         slots, focal_seats, gift_seats = [], [], []
-        for lap in range(plan.seats if plan.in_turn else 1):
+        for lap in range(plan.seats if plan.rotate_gift else 1):
             for number, order in enumerate(orders):
                 for turn in range(rotations):
                     slots.append(order[-turn:] + order[:-turn])
                     focal_seats.append((order.index(0) + turn) % plan.seats if 0 in order else NOBODY)
-                    gift_seats.append((number + lap + turn) % plan.seats if plan.in_turn else focal_seats[-1])
+                    gift_seats.append((number + lap + turn) % plan.seats if plan.rotate_gift else focal_seats[-1])
 
         # A handicapped player gets a row of its own if others play the same strategy without the handicap.
         first = listed[0].label

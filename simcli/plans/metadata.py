@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import contextvars
-import functools
-import json
-import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, is_dataclass, replace
-from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import msgspec
+from msgspec.structs import replace
 
 from simcli.engine.about import BoardMap, Caveat, Chart, Fact, Group
 from simcli.engine.offers import Offer
@@ -17,33 +15,30 @@ from simcli.engine.recording.progress import PROGRESS_COLUMNS
 from simcli.engine.recording.recorder import GAME_COLUMNS, seat_columns
 from simcli.errors import InputError
 from simcli.loading.games import is_openspiel
+from simcli.plans import records
 from simcli.plans.lineup import Lineup, handicap_text
 from simcli.plans.plan import Plan
-from simcli.storage.folder import HEADER
 
 _OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "charts", "groups")
-_COUNTS = {"seats": 1_000, "cycle": 10_000_000, "games": math.inf, "repeats": math.inf}  # the most of each
-_types: Callable[[Any], dict[str, Any]] = functools.cache(get_type_hints)
-# While this is set, it describes the plans of games in plain Python.
+# While this is set, the metadata of a game in plain Python comes from this function, which asks a worker.
 DESCRIBER: contextvars.ContextVar[Callable[[Plan], RunMetadata | None]] = contextvars.ContextVar("describer")
 
 
-@dataclass(frozen=True)
-class RunMetadata:
+class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
     game: str
     title: str
-    seats: int
-    games: int
+    seats: Annotated[int, msgspec.Meta(ge=1, le=1_000)]
+    games: Annotated[int, msgspec.Meta(ge=1)]
     seed: int
-    strategies: list[str]
-    players: list[str]
+    strategies: Annotated[list[str], msgspec.Meta(min_length=1)]  # the rows of the table of strategies
+    players: Annotated[list[str], msgspec.Meta(min_length=1)]
     against: list[str]
     mixed: bool
     default_mix: bool
     fixed_seats: bool
     handicap: str
     from_position: bool
-    cycle: int  # after this many games the seatings repeat
+    cycle: Annotated[int, msgspec.Meta(ge=1, le=10_000_000)]  # after this many games the seatings repeat
     preset: str
     changes: dict[str, Any]
     assumed: dict[str, Any]  # the rules that were guessed, and that nobody has set
@@ -57,10 +52,10 @@ class RunMetadata:
     charts: list[Chart]
     groups: list[Group]
     offers: list[Offer]
-    probe: str
+    test_gift: str
     board_map: BoardMap | None
-    roles: list[str] = field(default_factory=list)
-    teams: list[str] = field(default_factory=list)
+    roles: list[str] = []
+    teams: list[str] = []
     repeats: int = 1
     sheet: str = ""
 
@@ -101,7 +96,7 @@ class RunMetadata:
             charts=list(about.charts),
             groups=list(about.groups) if dealt else [],
             offers=list(game.offers),
-            probe=", ".join(f"+{count} {card}" for card, count in plan.probe.items()),
+            test_gift=", ".join(f"+{count} {card}" for card, count in plan.test_gift.items()),
             board_map=game.board_map if plan.measured else None,
             roles=list(game.roles),
             teams=list(map(str, game.teams)),  # a user may number them
@@ -114,9 +109,9 @@ class RunMetadata:
         if not plan.measured:
             none: dict[str, Any] = {key: [] for key in _OWN_MEASURES}
             metadata = replace(metadata, **none)
-        if plan.watched:
+        if plan.track_progress:
             metadata = replace(metadata, seat_measures=[*metadata.seat_measures, *PROGRESS_COLUMNS])
-        return cls._of_data(json.loads(json.dumps(metadata.stored())))  # as a later report will see it
+        return records.load(cls, records.dump(metadata))  # as a later report will see it
 
     @property
     def game_columns(self) -> list[str]:
@@ -131,37 +126,3 @@ class RunMetadata:
         """The seat columns that hold names, and the names that each may hold."""
         texts = {"strategy": self.strategies, "role": self.roles, "team": self.teams}
         return {column: known for column, known in texts.items() if known}
-
-    def stored(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_stored(cls, data: dict[str, Any]) -> RunMetadata:
-        """Raises `ValueError`, `KeyError` or `TypeError` if the data was damaged."""
-        about = cls._of_data(data)
-        wrong = [key for key, kind in _types(cls).items() if not _is_a(getattr(about, key), kind)]
-        wrong = wrong or [key for key, most in _COUNTS.items() if not 1 <= getattr(about, key) <= most]
-        wrong += [key for key in ("strategies", "players") if not getattr(about, key)]
-        if wrong:
-            raise ValueError(f"the description in {HEADER} has a wrong '{wrong[0]}'")
-        return about
-
-    @classmethod
-    def _of_data(cls, data: dict[str, Any]) -> RunMetadata:
-        parts = {"facts": Fact, "caveats": Caveat, "charts": Chart, "groups": Group, "offers": Offer}
-        board = {"board_map": data["board_map"] and BoardMap(**data["board_map"])}
-        return cls(**{**data, **board, **{key: [kind(**item) for item in data[key]] for key, kind in parts.items()}})
-
-
-def _is_a(value: Any, kind: Any) -> bool:
-    """Whether a value from JSON is of an annotated type."""
-    origin, parts = get_origin(kind), get_args(kind)
-    if origin is UnionType:
-        return any(_is_a(value, part) for part in parts)
-    if origin in (list, Sequence):
-        return isinstance(value, list) and all(_is_a(item, parts[0]) for item in value)
-    if origin in (dict, Mapping):
-        return isinstance(value, dict) and all(_is_a(item, parts[1]) for item in value.values())
-    if isinstance(kind, type) and is_dataclass(kind):
-        return type(value) is kind and all(_is_a(getattr(value, key), each) for key, each in _types(kind).items())
-    return kind is Any or type(value) is kind or (kind in (float, bool) and type(value) is int)

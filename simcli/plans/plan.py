@@ -1,11 +1,9 @@
-"""An experiment as plain data, from which any process can play any of its games."""
-
-from __future__ import annotations
+"""What is to be played, as plain data from which any process can play any of its games."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Required, TypedDict
 
 from simcli.engine.about import About
 from simcli.engine.game import EngineGame
@@ -13,7 +11,36 @@ from simcli.engine.rule_set import RuleSet
 from simcli.loading.games import game_class
 from simcli.loading.players import Player
 from simcli.loading.source import Source
+from simcli.plans import records
 from simcli.supervision import watchdog
+
+_STORED_AS = {"test_gift": "probe", "rotate_gift": "in_turn", "track_progress": "watched"}  # the keys of format 1
+
+
+class _Source(TypedDict, total=False):
+    name: Required[str]
+    kind: Required[str]
+    path: str
+    sha256: str
+    neighbours: dict[str, str]
+
+
+class _Player(TypedDict, total=False):
+    label: Required[str]
+    source: Required[_Source]
+    arguments: Required[str]
+    file: str
+
+
+class _Sources(TypedDict):
+    game: _Source
+    players: list[_Player]
+    against: list[_Player]
+
+
+@dataclass
+class _StoredSources:
+    sources: _Sources
 
 
 @dataclass(frozen=True)
@@ -30,12 +57,12 @@ class Plan:
     fixed_seats: bool = False
     forbid: tuple[str, ...] = ()
     give: Mapping[str, int] = field(default_factory=dict)
-    probe: Mapping[str, int] = field(default_factory=dict)  # a further gift, whose effect is being measured
-    in_turn: bool = False  # the probe goes to each player in turn, not to the one listed first
+    test_gift: Mapping[str, int] = field(default_factory=dict)  # a further gift, whose effect is being measured
+    rotate_gift: bool = False  # the test gift goes to each player in turn, not to the one listed first
     measured: bool = True  # the rows hold the game's own measures
     position: Mapping[str, Any] | None = None
-    watched: bool = False  # the rows hold what a `ProgressRecorder` saw
-    repeats: int = 1  # so many games in a row have the same set-up, and other chance after it
+    track_progress: bool = False  # the rows also hold each seat's turns, and who led early on
+    repeats: int = 1  # this many games in a row share one set-up, and differ in the chance that follows it
 
     @property
     def about(self) -> About:
@@ -54,45 +81,22 @@ class Plan:
 
     @property
     def folders(self) -> list[str]:
-        """Those of its users' files."""
+        """The folders of the users' files that take part."""
         return [os.path.dirname(source.location) for source in self.sources if source.location]
 
     def stored(self) -> dict[str, Any]:
-        """As `run.json` holds it."""
-        return {
-            "game": self.game.name,
-            "games": self.games,
-            "seats": self.seats,
-            "seed": self.seed,
-            "players": [player.label for player in self.players],
-            "against": [player.label for player in self.against],
-            "mixed": self.mixed,
-            "fixed_seats": self.fixed_seats,
-            "forbid": list(self.forbid),
-            "give": dict(self.give),
-            "probe": dict(self.probe),
-            "in_turn": self.in_turn,
-            "measured": self.measured,
-            "watched": self.watched,
-            "repeats": self.repeats,
-            "preset": self.preset,
-            "rules": dict(self.rules),
-            "position": self.position,
-            "sources": {
-                "game": self.game.stored(),
-                "players": [player.stored() for player in self.players],
-                "against": [player.stored() for player in self.against],
-            },
-        }
+        """As `run.json` holds it: the game and the players by name, and where they came from under `sources`."""
+        players = {"players": self.players, "against": self.against}
+        labels = {key: [player.label for player in group] for key, group in players.items()}
+        sources = {key: [player.stored() for player in group] for key, group in players.items()}
+        data = {**vars(self), "game": self.game.name, **labels, "sources": {"game": self.game.stored(), **sources}}
+        return {_STORED_AS.get(key, key): value for key, value in data.items()}
 
     @classmethod
-    def from_stored(cls, data: Mapping[str, Any]) -> Plan:
-        plain = ["games", "seats", "seed", "mixed", "fixed_seats", "give", "probe", "in_turn", "measured"]
-        plain += ["preset", "rules", "position", "watched", "repeats"]
-        return cls(
-            game=Source.from_stored(data["sources"]["game"]),
-            players=tuple(map(Player.from_stored, data["sources"]["players"])),
-            against=tuple(map(Player.from_stored, data["sources"]["against"])),
-            forbid=tuple(data["forbid"]),
-            **{key: data[key] for key in plain},
-        )
+    def from_stored(cls, data: Mapping[str, Any]) -> "Plan":
+        """Raises `msgspec.ValidationError` if the data is damaged."""
+        sources = records.load(_StoredSources, data).sources
+        players, against = ([Player.from_stored(dict(each)) for each in sources[key]] for key in ("players", "against"))
+        renamed = {name: data[key] for name, key in _STORED_AS.items() if key in data}
+        game = Source.from_stored(dict(sources["game"]))
+        return records.load(cls, {**data, **renamed, "game": game, "players": players, "against": against})

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 import time
+from pathlib import Path
 from typing import Any, TextIO
 
 import click
@@ -29,7 +30,7 @@ class Console:
 
     def __init__(self, stream: TextIO | None, as_json: bool, quiet: bool) -> None:
         self._stream = stream
-        self._speaks = stream is not None
+        self._prints = stream is not None
         self._as_json = as_json
         self._quiet = quiet
         self._bar: tqdm[Any] | None = None
@@ -38,11 +39,11 @@ class Console:
         self._warned = False
 
     def announce(self, title: str, setup: list[str]) -> None:
-        if self._speaks:
+        if self._prints:
             click.echo(terminal.heading(title, setup) + "\n", sys.stderr if self._as_json else self._stream)
 
     def warn(self, message: str) -> None:
-        if self._speaks:
+        if self._prints:
             tqdm.write(terminal.wrapped(message), file=sys.stderr)
 
     def expect(self, games: int) -> None:
@@ -87,19 +88,18 @@ class Console:
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
-            if not self._quiet and self._speaks:
+            if not self._quiet and self._prints:
                 click.echo(err=True)
             self._bar = None
 
-    def show(self, document: Document, data: dict[str, Any]) -> None:
+    def show(self, document: Document, folder: Path | None = None, last_line: str = "") -> None:
         self.close()
-        if self._speaks:
+        if self._prints:
+            data = document.data if folder is None else {**document.data, "folder": str(folder)}
             text = json.dumps(data, indent=2, allow_nan=False) if self._as_json else terminal.body(document)
             click.echo(text, self._stream)
-
-    def conclude(self, message: str) -> None:
-        if self._speaks:
-            click.echo(message if self._as_json else "\n" + message, sys.stderr if self._as_json else self._stream)
+            if last_line:
+                click.echo(f"\n{last_line}", sys.stderr if self._as_json else self._stream)
 
 
 def duration(seconds: float) -> str:

@@ -62,3 +62,4 @@ class Document:
     plots: list[Plot] = field(default_factory=list)
     assumed: dict[str, Any] = field(default_factory=dict)  # the rules that were guessed
     files: dict[str, CsvRows] = field(default_factory=dict)
+    data: dict[str, Any] = field(default_factory=dict)  # what --json prints

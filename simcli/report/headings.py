@@ -13,14 +13,19 @@ def headline(metadata: RunMetadata, games: int | str, with_seats: bool = True) -
     return f"{metadata.title}: {played}, {seats}seed {metadata.seed}"
 
 
+def identity(metadata: RunMetadata) -> dict[str, object]:
+    """The keys that the JSON of an analysis starts with."""
+    return {"game": metadata.game, "seed": metadata.seed}
+
+
 def setup_lines(metadata: RunMetadata, with_seats: bool = True) -> list[str]:
     lines = [f"Players: {players(metadata, with_seats)}.", f"Rules: {rules(metadata)}."]
     if metadata.sheet:
         lines.append(f"Cards: {metadata.sheet}.")
     if metadata.handicap:
         lines.append(f"For {metadata.players[0]} alone, in one seat: {metadata.handicap}.")
-    if metadata.probe:
-        lines.append(f"One player in each game starts with {metadata.probe}.")
+    if metadata.test_gift:
+        lines.append(f"One player in each game starts with {metadata.test_gift}.")
     if metadata.from_position:
         lines.append("Every game starts from the same position.")
     if len(metadata.strategies) == 1:

@@ -6,9 +6,11 @@ import json
 import math
 
 from simcli.stats.estimate import Estimate
+from simcli.stats.measures import MIN_RATE_GAP
 
 NO_VALUE = "-"
-POINTS = " points"
+POINTS = " percentage points"
+RATE_GAP = f"{MIN_RATE_GAP * 100:.0f}{POINTS}"  # the smallest change in a rate that matters
 
 
 def decimals(margin: float, most: int = 3) -> int:
@@ -24,7 +26,7 @@ def fixed(value: float, digits: int, signed: bool = False) -> str:
 
 
 def parts(estimate: Estimate, unit: str = "", signed: bool = False) -> tuple[str, str]:
-    """The value with its unit, and the interval. With the unit `%` or ` points`, both are in hundredths."""
+    """The value with its unit, and the interval. With the unit `%` or `POINTS`, both are in hundredths."""
     if not estimate.known:
         return NO_VALUE, NO_VALUE
     shown = estimate.scaled(100) if unit in ("%", POINTS) else estimate
@@ -34,6 +36,12 @@ def parts(estimate: Estimate, unit: str = "", signed: bool = False) -> tuple[str
     digits = 0 if not shown.margin and shown.value.is_integer() else digits
     span = f"{fixed(shown.low, digits, signed)} to {fixed(shown.high, digits, signed)}"
     return fixed(shown.value, digits, signed) + unit, span
+
+
+def change_parts(estimate: Estimate, unit: str = POINTS) -> tuple[str, str]:
+    """A change with its sign, for a table or a plot whose heading names the unit."""
+    change, span = parts(estimate, unit, signed=True)
+    return change.removesuffix(POINTS), span
 
 
 def value(estimate: Estimate, unit: str = "", signed: bool = False) -> str:

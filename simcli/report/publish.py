@@ -6,12 +6,13 @@ import functools
 import itertools
 from collections.abc import Iterator, Sequence
 
+from simcli.inputs import names
 from simcli.report import figures
 from simcli.report.document import Document, Plot
 from simcli.report.page import page
 from simcli.running.local.linux import side_by_side
 from simcli.storage.csv_cells import csv_text
-from simcli.storage.folder import Folder, safe_name
+from simcli.storage.folder import HEADER, TOTALS, Folder, safe_name
 
 PAGE = "report.html"
 
@@ -26,6 +27,21 @@ def publish(document: Document, folder: Folder, with_plots: bool, jobs: int = 1)
         for name, picture in zip(_file_names(document.plots), pictures, strict=True):
             folder.write(name, picture)
         folder.write(PAGE, page(document, pictures, str(folder.header["repeat"]), str(folder.header["version"])))
+
+
+def files_note(folder: Folder, with_plots: bool) -> str:
+    """Says where the results are, and which files could not be written."""
+    lines = [f"CSV files{' and plots' if with_plots else ''} are in {folder.path}"]
+    if with_plots:
+        lines.append(f"The findings and plots on one page: {folder.path / PAGE}")
+    if folder.left_alone:
+        lines.append(f"Edited since simcli wrote them, and so not replaced: {names.listing(folder.left_alone)}.")
+    if folder.in_use:
+        remedy = "go on with --resume" if {HEADER, TOTALS} & set(folder.in_use) else "run simcli report"
+        lines.append(
+            f"Not saved, as another program has them open: {names.listing(folder.in_use)}. Close it, and {remedy}."
+        )
+    return "\n".join(lines)
 
 
 def _file_names(plots: Sequence[Plot]) -> Iterator[str]:

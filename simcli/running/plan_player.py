@@ -59,12 +59,12 @@ class PlanPlayer:
         before_game = self._before_game if heartbeat or self._seed_globals else None
         self.match_factory = MatchFactory(game, seatings, plan.seed, position, before_game, plan.repeats)
         self.blame = FailureReporter(self.match_factory, lineup.labels)
-        self._measured, self._watched = plan.measured, plan.watched
+        self._measured, self._watched = plan.measured, plan.track_progress
         own = (game.game_measures, game.seat_measures) if plan.measured else ([], [])
         self._game_labels = _labels([*GAME_COLUMNS, *own[0]], {"outcome": list(OUTCOMES)})
         texts = {"strategy": lineup.labels, "role": game.roles, "team": game.teams}
         self._seat_labels = _labels(
-            seat_columns(game.roles, game.teams, [*own[1], *PROGRESS_COLUMNS * plan.watched]), texts
+            seat_columns(game.roles, game.teams, [*own[1], *PROGRESS_COLUMNS * plan.track_progress]), texts
         )
 
     def _before_game(self, number: int, seed: int) -> None:
@@ -118,7 +118,7 @@ def _handicaps(plan: Plan, game: EngineGame, focal_seats: int, gift_seats: int) 
     handicaps = {}
     for seat in {focal_seats, gift_seats} - {NOBODY}:
         gifts = collections.Counter(plan.give if seat == focal_seats else {})
-        gifts.update(plan.probe if seat == gift_seats else {})
+        gifts.update(plan.test_gift if seat == gift_seats else {})
         bans = list(plan.forbid) if seat == focal_seats else []
         if bans or gifts:
             handicaps[seat] = Handicap(game, bans, dict(gifts))

@@ -1,84 +1,110 @@
-"""Where an analysis gets its games: from the runner, or from the folder of an earlier analysis."""
+"""Where a command gets the rows of its games: from the runner, or from the folder of an earlier run.
+
+Plans go by the name of the subfolder in which they are stored.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
 from simcli.errors import InputError
+from simcli.plans import records
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.running.runner import Batch, Runner
-from simcli.storage.folder import Folder
-from simcli.storage.reader import StoredRun
+from simcli.storage.folder import GAMES, SEATS, Folder
+from simcli.storage.reader import StoredRun, read_frame
 from simcli.storage.rows import Rows
-from simcli.storage.stores import FolderStore
+from simcli.storage.stores import FolderStore, MemoryStore, Store
 from simcli.storage.totals import Totals
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TOP = ""  # the name of a plan that is stored in the command's folder itself, as that of `run` is
 
 
 class RowSource(Protocol):
-    """Plans by name. Each name is also that of the subfolder in which the plan is stored."""
+    @property
+    def folder(self) -> Folder | None: ...
 
     def paired(self, names: Sequence[str]) -> Iterator[list[Rows]]:
-        """The same games of each plan, step by step."""
+        """A block of the same games from each plan, then the next block, and so on."""
 
     def sequential(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
-        """All the games of one plan after another."""
+        """All the blocks of one plan, then those of the next."""
 
     def totals(self, name: str) -> Totals:
         """What has been counted of a plan's games so far."""
 
+    def frames(self) -> dict[str, pd.DataFrame]:
+        """The whole of `games.csv` and `seats.csv` of the `TOP` plan, if there is one."""
+
 
 class LiveRows:
-    def __init__(
-        self, runner: Runner, plans: Mapping[str, Plan], folder: Folder | None, header: Callable[[str], dict[str, Any]]
-    ) -> None:
-        """`header` gives what a subfolder's `run.json` holds besides its plan."""
-        self._runner = runner
-        self._plans = plans
-        self._folder = folder
-        self._header = header
-        self._totals: dict[str, Totals] = {}
-        self._parts: dict[str, Folder] = {}
+    """Plays each plan when its rows are asked for. A search adds to `plans` as it goes."""
 
-    def paired(self, names: Sequence[str]) -> Iterator[list[Rows]]:
-        yield from self._runner.play_paired([self._start(name) for name in names])
-        for name in names:
-            self._mark_complete(name)
+    def __init__(
+        self,
+        runner: Runner,
+        plans: dict[str, Plan],
+        folder: Folder | None,
+        start_part: Callable[[str, Plan], dict[str, Any]],
+    ) -> None:
+        self.plans, self.folder = plans, folder
+        self._runner, self._start_part = runner, start_part
+        self._totals: dict[str, Totals] = {}
+        self._unfinished: dict[str, Batch] = {}
+
+    def paired(self, names: Sequence[str], until: int | None = None) -> Iterator[list[Rows]]:
+        """With `until`, it stops after that game, and a later call goes on from there."""
+        yield from self._runner.play_paired([self.batch(name) for name in names], until)
+        for name in names if until is None else ():
+            self._finish(name)
 
     def sequential(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
         waiting = list(reversed(names))
-        for batch, rows in self._runner.play_sequential(map(self._start, names), len(names)):
+        for batch, rows in self._runner.play_sequential(map(self.batch, names), len(names)):
             name = waiting[-1]
             if batch.buffer.taken == batch.plan.games:
-                self._mark_complete(waiting.pop())
+                self._finish(waiting.pop())
             yield name, rows
 
     def totals(self, name: str) -> Totals:
         return self._totals[name]
 
-    def _start(self, name: str) -> Batch:
-        plan = self._plans[name]
-        about, store = RunMetadata.of(plan), None
-        if self._folder is not None:
-            header = {**self._header(name), **plan.stored(), "description": about.stored()}
-            self._parts[name] = self._folder.make_part(name, header)
-            store = FolderStore(self._parts[name], about)
-        batch = Batch(plan, about, store)
-        self._totals[name] = batch.totals
-        return batch
+    def frames(self) -> dict[str, pd.DataFrame]:
+        store = self._unfinished[TOP].store if TOP in self._unfinished else None
+        if isinstance(store, MemoryStore):
+            return {"games": read_frame(bytes(store.files[GAMES])), "seats": read_frame(bytes(store.files[SEATS]))}
+        return StoredRows(self.folder).frames() if store and self.folder else {}
 
-    def _mark_complete(self, name: str) -> None:
-        if name in self._parts:
-            self._parts.pop(name).complete()
+    def batch(self, name: str, metadata: RunMetadata | None = None) -> Batch:
+        """Starts a plan, unless it is under way."""
+        if name not in self._unfinished:
+            plan, folder = self.plans[name], self.folder
+            metadata = metadata or RunMetadata.of(plan)
+            if name != TOP:
+                header = {**self._start_part(name, plan), **plan.stored(), "description": records.dump(metadata)}
+                folder = folder and folder.make_part(name, header)
+            store = FolderStore(folder, metadata) if folder else MemoryStore(metadata) if name == TOP else Store()
+            self._unfinished[name] = Batch(plan, metadata, store)
+            self._totals[name] = self._unfinished[name].totals
+        return self._unfinished[name]
+
+    def _finish(self, name: str) -> None:
+        if name != TOP and (part := self._unfinished.pop(name).store.folder):
+            part.complete()
 
 
 class StoredRows:
     """Of an interrupted analysis, it offers the games that all plans share, or the plans that were finished."""
 
     def __init__(self, folder: Folder) -> None:
-        self._folder = folder
-        self._runs = {name: StoredRun(Folder.open(folder.path / name)) for name in folder.parts()}
+        self.folder = folder
+        parts = [TOP] if folder.header["command"] == "run" else folder.parts()
+        self._runs = {name: StoredRun(Folder.open(folder.path / name)) for name in parts}
 
     def paired(self, names: Sequence[str]) -> Iterator[list[Rows]]:
         runs = self._found(names)
@@ -93,8 +119,12 @@ class StoredRows:
     def totals(self, name: str) -> Totals:
         return self._runs[name].totals
 
+    def frames(self) -> dict[str, pd.DataFrame]:
+        run = self._runs.get(TOP)
+        return {"games": run.frame(GAMES), "seats": run.frame(SEATS)} if run else {}
+
     def _found(self, names: Sequence[str]) -> dict[str, StoredRun]:
         missing = [name for name in names if name not in self._runs]
-        if missing and self._folder.header["complete"]:
-            raise InputError(f"{self._folder.path} has lost its subfolder {missing[0]}.")
+        if missing and self.folder.header["complete"]:
+            raise InputError(f"{self.folder.path} has lost its subfolder {missing[0]}.")
         return {name: self._runs[name] for name in names if name in self._runs}

@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
 
 from simcli.compiled import is_compiled
-from simcli.errors import PlayError, SetUpError
+from simcli.errors import PlayError
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.running.block_buffer import BlockBuffer
@@ -19,27 +19,27 @@ from simcli.running.local.worker import Task
 from simcli.running.plan_player import is_slow, runs_python
 from simcli.storage.chunk import Chunk, GameFailure
 from simcli.storage.rows import Rows
-from simcli.storage.stores import FolderStore, Store
-from simcli.storage.totals import Totals
+from simcli.storage.stores import Store
 
 COMPILED_CHUNK = 1_000
 PYTHON_CHUNK = 100
 SLOW_CHUNK = 4
 FEWEST_CHUNKS = 16  # so that a short run of slow games still uses every core and moves the bar
-TAPER = 6  # the last chunks of fewer plans than this take one part in so many of what is left
-PROOF = 12  # stored games that a resumed run plays again, to see that they still come out the same
+TAIL_PARTS = 6  # near the end, each chunk is a sixth of the remaining games, so that the workers finish together
+MANY_PLANS = 6  # with this many plans or more, there are enough chunks without that
+RECHECKED_GAMES = 12  # stored games that a resumed run plays again, to see that they still come out the same
 
 
 class Batch:
     """A plan, and what has been played of it."""
 
-    def __init__(self, plan: Plan, metadata: RunMetadata, store: Store | None = None) -> None:
+    def __init__(self, plan: Plan, metadata: RunMetadata, store: Store) -> None:
         self.plan = plan
         self.metadata = metadata
         self.store = store
-        self.totals = store.kept if isinstance(store, FolderStore) else Totals()
-        self.buffer = BlockBuffer(store.kept_rows if isinstance(store, FolderStore) else iter(()))
-        self.unproven = self.totals.games  # stored games, of which none has been played again yet
+        self.totals = store.kept
+        self.buffer = BlockBuffer(store.kept_rows)
+        self.unchecked = self.totals.games  # stored games; 0 once the last of them have been played again
         self.pickled_plan = pickle.dumps(plan)
 
 
@@ -78,11 +78,11 @@ class Runner:
 
         def ready() -> Iterator[list[Rows]]:
             while buffer.taken < (end := buffer.block_end(last)) <= min(batch.totals.games for batch in batches):
-                if any(batch.unproven for batch in batches):
+                if any(batch.unchecked for batch in batches):
                     return
                 yield [batch.buffer.take(end) for batch in batches]
 
-        return self._perform(_work(batches, last, len(batches), gently=True), ready)
+        return self._perform(_work(batches, last, len(batches), small_start=True), ready)
 
     def play_sequential(self, batches: Iterable[Batch], count: int) -> Generator[tuple[Batch, Rows], None, None]:
         """Plays `count` plans one after another, without a pause between them."""
@@ -91,10 +91,10 @@ class Runner:
         def work() -> Iterator[Work]:
             for number, batch in enumerate(batches):
                 started.append(batch)
-                yield from _work([batch], batch.plan.games, count, gently=number == 0)
+                yield from _work([batch], batch.plan.games, count, small_start=number == 0)
 
         def ready() -> Iterator[tuple[Batch, Rows]]:
-            while started and not (batch := started[0]).unproven:
+            while started and not (batch := started[0]).unchecked:
                 if (end := batch.buffer.block_end(batch.plan.games)) > batch.totals.games:
                     return
                 if end == batch.plan.games:
@@ -109,61 +109,53 @@ class Runner:
         def tasks() -> Iterator[Task]:
             for batch, first, count in work:
                 under_way.append(batch)
-                yield Task(batch.pickled_plan, first, count, batch.store is not None, self._move_timeout)
+                yield Task(batch.pickled_plan, first, count, batch.store.wants_csv, self._move_timeout)
 
         with contextlib.closing(self._executor.run(tasks())) as chunks:
             for chunk in chunks:
                 batch = under_way.popleft()
                 self._on_chunk(chunk)
-                if not batch.unproven:
+                if not batch.unchecked:
                     self._add(batch, chunk)
                 if chunk.failure is not None:
                     raise FailedGameError(chunk.failure, batch, chunk.first + chunk.count)
-                if batch.unproven:
-                    self._prove(batch, chunk)
+                if batch.unchecked:
+                    batch.store.check_last_games(chunk)
+                    self._progress.skip(batch.unchecked)
+                    batch.unchecked = 0
                 yield from ready()
         yield from ready()
 
     def _add(self, batch: Batch, chunk: Chunk) -> None:
         batch.totals.add(chunk)
-        if batch.store is not None:
-            batch.store.add(chunk, batch.totals)
+        batch.store.add(chunk, batch.totals)
         self._progress.advance(chunk.count)
         batch.buffer.add(Rows.of(chunk, batch.metadata))
 
-    def _prove(self, batch: Batch, chunk: Chunk) -> None:
-        assert isinstance(batch.store, FolderStore)
-        if not batch.store.ends_with(chunk):
-            raise SetUpError(
-                f"Cannot resume {batch.store.folder.path}: games {chunk.first} to {batch.unproven} no longer give "
-                "their stored rows. A strategy or the game has changed, or draws on chance that is not seeded."
-            )
-        self._progress.skip(batch.unproven)
-        batch.unproven = 0
 
-
-def _work(batches: Sequence[Batch], last: int, plans: int, gently: bool) -> Iterator[Work]:
-    """The proof of what each batch has stored, and then its games up to `last`."""
+def _work(batches: Sequence[Batch], last: int, plans: int, small_start: bool) -> Iterator[Work]:
+    """The last games that each batch has stored, to check them, and then its games up to `last`."""
     stored = [batch.totals.games for batch in batches]
     for batch in batches:
-        if count := min(batch.unproven, 1 if is_slow(batch.plan) else PROOF):
-            yield batch, batch.unproven + 1 - count, count
+        if count := min(batch.unchecked, 1 if is_slow(batch.plan) else RECHECKED_GAMES):
+            yield batch, batch.unchecked + 1 - count, count
     size = min(_chunk_size(batch.plan, last - min(stored), plans) for batch in batches)
-    for first, count in _ranges(min(stored) + 1, last, size, gently and not min(stored), plans < TAPER):
+    for first, count in _ranges(min(stored) + 1, last, size, small_start and not min(stored), plans < MANY_PLANS):
         for batch, games in zip(batches, stored, strict=True):
             if (start := max(first, games + 1)) < first + count:
                 yield batch, start, first + count - start
 
 
-def _ranges(first: int, last: int, size: int, gently: bool, tapering: bool) -> Iterator[tuple[int, int]]:
+def _ranges(first: int, last: int, size: int, small_start: bool, small_end: bool) -> Iterator[tuple[int, int]]:
     """The first game and the count of each chunk.
 
-    A gentle start shows the pace of slow games early, and a tapering end lets the workers finish together.
+    With `small_start`, chunks start small and double, so that the pace of slow games shows early. With `small_end`,
+    they shrink again at the end.
     """
-    step = max(1, size // 64) if gently else size
+    step = max(1, size // 64) if small_start else size
     while first <= last:
         left = last + 1 - first
-        count = min(step, left, max(1, size // TAPER, left // TAPER) if tapering else size)
+        count = min(step, left, max(1, size // TAIL_PARTS, left // TAIL_PARTS) if small_end else size)
         yield first, count
         first, step = first + count, min(size, 2 * step)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scipy import special
@@ -15,24 +14,25 @@ LARGEST_Z = 1_000.0
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean, with Student's interval; or, given `trials`, a rate from 0 to `ceiling` with a Wilson-type interval.
+    """A mean or a rate, with what its interval needs. Below, z is the quantile of the level: about 1.96 for 95%.
 
-    That is Wilson's formula with the measured variance in place of p(1 - p)/n. It is Wilson's own interval for
-    independent trials, narrows when the design takes noise out, and keeps its width at 0% and 100%.
-    Given `pairs`, the variance is padded with that of z*z further games, out of so many, that differ by `ceiling`.
-    That allows for rare events which did not come up. A difference of rates on the same deals then keeps about the
-    width of Tango's interval even if no pair differed.
+    A mean gets Student's interval: value ± z * sqrt(variance + (z * ceiling / pairs)²). The last term is the variance
+    of z² more games that differ by `ceiling`, and allows for rare events that did not come up. A difference of two
+    rates on the same deals then keeps about the width of Tango's interval, even if no pair of games differed.
+
+    A rate, which has `trials`, gets Wilson's interval with the measured variance in place of p(1 - p)/n. That narrows
+    when balanced seats take noise out, and keeps its width at 0% and 100%.
     """
 
     value: float
-    variance: float  # of the estimate
-    freedom: float = math.inf
-    trials: float = 0
-    ceiling: float = 1.0
-    pairs: float = 0
+    variance: float  # of the estimate, not of one game
+    freedom: float = math.inf  # degrees of freedom
+    trials: float = 0  # the games behind a rate; 0 for a mean
+    ceiling: float = 1.0  # the highest that a rate can be; or for a mean, the size of a rare event
+    pairs: float = 0  # the games, or pairs of games, behind a mean; 0 for no allowance for rare events
     level: float = LEVEL
-    below: float = 0.0  # how much further than that a mean's interval reaches, where its errors are lopsided
-    above: float = 0.0
+    below: float = 0.0  # how much further a mean's interval reaches down, where its errors are skewed
+    above: float = 0.0  # and up
 
     @classmethod
     def of_count(cls, count: float, trials: float) -> Estimate:
@@ -67,8 +67,9 @@ class Estimate:
             half = z * math.sqrt(self.padded_variance(z))
             return self.value - half - self.below, self.value + half + self.above
         rate, variance, pull = self.value / self.ceiling, self.variance / self.ceiling**2, z * z / self.trials
-        # Wilson's formula leans towards a half, since that is where unseen events would move a rate. But as far as the
-        # seating settles the result, they could move it either way: that part of the lean becomes width.
+        # Wilson's formula shifts its centre towards 50%, since that is where unseen events would move a rate. If the
+        # seating all but settles who wins, they could move it either way. So only the share `by_chance` of the variance
+        # shifts the centre, and the rest widens the interval.
         binomial = rate * (1 - rate) / self.trials
         by_chance = min(1.0, variance / binomial) if binomial > 1e-15 else 1.0
         lean = pull * by_chance
@@ -81,7 +82,7 @@ class Estimate:
         return self.variance + ((z * self.ceiling / self.pairs) ** 2 if self.pairs else 0.0)
 
     def p_value(self, null: float = 0.0) -> float:
-        """Two-sided: one less the level of the interval that just reaches `null`."""
+        """Two-sided: 1 minus the level of the interval that just reaches `null`."""
         gap = null - self.value
         gap = max(0.0, gap - self.above) if gap > 0 else min(0.0, gap + self.below) if gap < 0 else gap
         if math.isnan(gap) or math.isnan(self.variance) or abs(gap) < 1e-12:
@@ -101,8 +102,8 @@ class Estimate:
             near, far = (near, z) if low <= null <= high else (z, far)
         return far
 
-    def allowing_for(self, games: float, size: float) -> Estimate:
-        """A mean of `games`, with the margin of a few more that differ by `size`.
+    def with_rare_events(self, games: float, size: float) -> Estimate:
+        """Widens the interval of a mean of `games` games, to allow for rare events of about this `size`.
 
         If they were all alike, nothing shows how large such an event would be. It is taken to be the mean, or 1.
         """
@@ -112,14 +113,6 @@ class Estimate:
     def scaled(self, factor: float) -> Estimate:
         lengths = {name: getattr(self, name) * factor for name in ("value", "ceiling", "below", "above")}
         return replace(self, variance=self.variance * factor**2, **lengths)
-
-    def stored(self) -> dict[str, float | str]:
-        """As strict JSON can hold it."""
-        return {name: float(part) if math.isfinite(part) else str(part) for name, part in vars(self).items()}
-
-    @classmethod
-    def from_stored(cls, data: dict[str, float | str]) -> Estimate:
-        return cls(**{name: float(part) for name, part in data.items()})
 
     def as_json(self, key: str) -> dict[str, float | None]:
         return {key: json_number(self.value), "low": json_number(self.low), "high": json_number(self.high)}
@@ -131,28 +124,6 @@ UNKNOWN = Estimate(math.nan, math.nan)
 def quantile(level: float, freedom: float) -> float:
     """How many standard errors a two-sided interval reaches."""
     return float(special.stdtrit(freedom, (1 + level) / 2))
-
-
-def holm(p_values: Sequence[float], alpha: float = ALPHA) -> list[bool]:
-    """Which tests are significant, with at most `alpha` chance of any false alarm among them.
-
-    The tests check this against statsmodels, whose import alone takes longer than a run.
-    """
-    significant = [False] * len(p_values)
-    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        if p_values[index] > alpha / (len(p_values) - rank):
-            break
-        significant[index] = True
-    return significant
-
-
-def holm_levels(p_values: Sequence[float], alpha: float = ALPHA) -> list[float]:
-    """For each test, the level of the interval that excludes its null value exactly if `holm` finds it significant."""
-    found = sum(holm(p_values, alpha))
-    levels = [0.0] * len(p_values)
-    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        levels[index] = 1 - alpha / (len(p_values) - min(rank, found))
-    return levels
 
 
 def json_number(value: float) -> float | None:

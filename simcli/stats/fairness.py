@@ -2,41 +2,36 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from simcli.stats.estimate import Estimate, holm, json_number
+from simcli.stats.contrast import Contrast, corrected
+from simcli.stats.estimate import Estimate, json_number
 from simcli.stats.lopsided import Obstacle
-from simcli.stats.measures import MIN_RATE_GAP
 from simcli.stats.tally import Tally
 
 KINDS = ("seat", "role", "team")
 
 
-@dataclass(frozen=True)
-class Advantage:
-    """How one seat, role or team fares. One that never played has unknown estimates, and a fair share of NaN."""
+@dataclass(frozen=True, kw_only=True)
+class Advantage(Contrast):
+    """The win rate of one seat, role or team, whose null value is its fair share. That is NaN if it never played."""
 
     subject: str  # `seat 1`, or the name of the role or the team
-    rate: Estimate
-    fair_share: float
     multiple: Estimate  # its wins over its fair share
-    significant: bool = False  # whether that differs from 1
-    could_differ: bool = True  # False if the games could not have shown an advantage
 
     @property
-    def gap(self) -> float:
-        return self.rate.value - self.fair_share
+    def p_value(self) -> float:
+        """The fair share is an estimate too, which the interval of the multiple allows for."""
+        return self.multiple.p_value(1.0)
 
     @property
     def verdict(self) -> str:
-        """`above` or `below` its fair share, by enough to matter; `fair`, or as good as; or `inconclusive`."""
-        if self.significant and abs(self.gap) >= MIN_RATE_GAP:
+        if self.is_large:
             return "above" if self.gap > 0 else "below"
-        close = self.fair_share - MIN_RATE_GAP <= self.rate.low and self.rate.high <= self.fair_share + MIN_RATE_GAP
-        return "fair" if self.multiple.known and close and self.could_differ else "inconclusive"
+        return "fair" if self.multiple.known and self.is_negligible else "inconclusive"
 
     def as_json(self) -> dict[str, float | None]:
-        return {**self.rate.as_json("win_rate"), "fair_share": json_number(self.fair_share)}
+        return {**self.estimate.as_json("win_rate"), "fair_share": json_number(self.null)}
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ class Fairness:
 
     @property
     def played(self) -> list[Advantage]:
-        return [each for each in self.all if each.rate.known]
+        return [each for each in self.all if each.estimate.known]
 
     @property
     def uneven(self) -> list[Advantage]:
@@ -69,10 +64,18 @@ class Fairness:
 def judged(tally: Tally) -> dict[str, Fairness]:
     """By kind. Holm's correction runs over the seats, the roles and the teams together."""
     measures = [each for each in tally.measures.all if each.kind in KINDS]
-    found = [Advantage(m.subject, tally.estimate(m), tally.fair_share(m), tally.multiple(m)) for m in measures]
-    clear = holm([each.multiple.p_value(1.0) for each in found])
     obstacle = tally.lopsidedness.for_sides
+    advantages = [
+        Advantage(
+            subject=each.subject,
+            estimate=tally.estimate(each),
+            null=tally.fair_share(each),
+            multiple=tally.multiple(each),
+            could_differ=obstacle is None,
+        )
+        for each in measures
+    ]
     by_kind = {kind: Fairness(kind, [], obstacle) for kind in KINDS}
-    for measure, each, significant in zip(measures, found, clear, strict=True):
-        by_kind[measure.kind].all.append(replace(each, significant=significant, could_differ=obstacle is None))
+    for measure, advantage in zip(measures, corrected(advantages), strict=True):
+        by_kind[measure.kind].all.append(advantage)
     return by_kind

@@ -34,7 +34,7 @@ class Obstacle:
 
 
 class Lopsidedness:
-    """Sums of each seat's win, less an even share of it, by seating."""
+    """Measures how much of who wins is explained by who plays. It sums, by seating, each win less the game's mean."""
 
     def __init__(self, metadata: RunMetadata) -> None:
         self._metadata = metadata
@@ -78,7 +78,7 @@ class Lopsidedness:
         return self.for_sides
 
     def _explained_by_players(self) -> float:
-        """The adjusted R squared of a seat's win on the players, in order from that seat, in games that were won."""
+        """The adjusted R² of predicting a seat's win from who sits there, who sits next, and so on round the table."""
         played = self._won > 0
         if self._squares < 1e-9 or len(self._metadata.strategies) == 1:
             return 0.0

@@ -12,8 +12,8 @@ from simcli.plans.metadata import RunMetadata
 from simcli.stats.fair_shares import Sides
 from simcli.storage.rows import Array, Rows
 
-MIN_RATE_GAP = 0.03  # a gap in a rate that is smaller than this is no finding
-MIN_MEAN_GAP = 0.1  # nor a change in a mean of less than this share of it, or than this much
+MIN_RATE_GAP = 0.03  # a rate must change by 3 percentage points to matter
+MIN_MEAN_GAP = 0.1  # a mean must change by a tenth of itself, and by at least 0.1
 
 Part = tuple[Array, Array]  # numerators and denominators, by game and measure
 
@@ -21,7 +21,9 @@ Part = tuple[Array, Array]  # numerators and denominators, by game and measure
 @dataclass(frozen=True)
 class Measure:
     name: str
-    kind: str  # seat, role, team, strategy, group, share, multiple, outcome, fact, game or player
+    # Win rates are of a seat, role, team, strategy or group. A share is a seat's part of the wins, and a multiple is a
+    # win rate over its fair share. An outcome or a fact is a share of the games. Means are per game or per player.
+    kind: str
     subject: str
     index: int = 0  # of the seat or the strategy
     games: str = ""  # what to call the games that a fact counts
@@ -116,7 +118,7 @@ class Measures:
         ]
 
     def _win_rates(self, rows: Rows) -> tuple[list[Part], list[Part]]:
-        """The win rates that follow the seats' own; and the multiples, which start with the seats'."""
+        """The win rates of roles, teams, strategies and groups; and their multiples of a fair share, seats first."""
         metadata, wins = self._metadata, rows.of_seats("win")
         held: list[Array] = [seats_held(rows)]
         for group in metadata.groups:

@@ -29,15 +29,14 @@ class Moments:
         self.sums = np.zeros((quantities, cycle, measures))
         self._products = np.zeros((len(self._pairs), cycle, measures))
         self._nonzero = np.zeros((quantities // 2, cycle, measures))  # of the denominators, which are the odd ones
-        self._origin = np.full(
-            measures, np.nan
-        )  # a value of each measure, from which powers are taken without overflow
-        self._powers = np.zeros((3, measures))  # the first three, of each game's first quantity over its second
+        # For skewness: the sums of x, x² and x³, where x is a game's ratio less the first ratio that was seen.
+        self._origin = np.full(measures, np.nan)
+        self._powers = np.zeros((3, measures))
 
     def add(self, first: int, quantities: Sequence[Array]) -> None:
         """Each quantity is an array by game and measure, from game number `first` on."""
         self._add_powers(*quantities[:2])
-        for games, seatings in self._laps(first, len(quantities[0])):
+        for games, seatings in self._split_by_cycle(first, len(quantities[0])):
             width = seatings.stop - seatings.start
             count = (games.stop - games.start) // width
             laps = [values[games].reshape(count, width, values.shape[1]) for values in quantities]
@@ -60,10 +59,10 @@ class Moments:
         self._powers += [values.sum(axis=0), squares.sum(axis=0), np.einsum("gm,gm->m", squares, values)]
 
     def _size_of_rare_events(self, measure: int, games: float, variance: float) -> float:
-        """How far from a mean the games lie that are too rare to have shown their full weight.
+        """How far from the mean a rare game may lie: sqrt(skew² + 4 * the variance between seatings).
 
-        The third moment over the second is 0 for a bell curve, and the size of the event where most games have none.
-        As far as the seating settles a measure, a rare game may also get the usual value of another seating.
+        Here skew is the third central moment over the second. That is 0 for a bell curve, and 100 for a jackpot of 100
+        that seldom falls. The second term allows for a rare game that gets the usual value of another seating.
         """
         first, second, third = (self._powers[:, measure] / games).tolist()
         spread = second - first**2
@@ -72,8 +71,8 @@ class Moments:
         skew = (third - 3 * first * second + 2 * first**3) / spread
         return math.sqrt(skew**2 + 4 * max(0.0, spread - variance * games))
 
-    def _laps(self, first: int, games: int) -> list[tuple[slice, slice]]:
-        """Runs of games that each go through a run of seatings, once or several times."""
+    def _split_by_cycle(self, first: int, games: int) -> list[tuple[slice, slice]]:
+        """Splits games into the rest of a cycle, whole cycles, and the start of one; each with its seatings."""
         start = (first - 1) % self._cycle
         head = min(games, -start % self._cycle)
         tail = (games - head) % self._cycle
@@ -91,16 +90,16 @@ class Moments:
         """In how many games a denominator was not 0."""
         return float(self._nonzero[quantity // 2, :, measure].sum())
 
-    def spread(
+    def variance_of_total(
         self,
         measure: int,
         weights: Sequence[float],
-        coarse: Labels | None = None,
+        pool_labels: Labels | None = None,
         only: NDArray[np.bool_] | None = None,
     ) -> tuple[float, float]:
         """The variance of the total of a weighted sum of the quantities, and its degrees of freedom.
 
-        Until every seating has two games, those with the same `coarse` label are pooled. `only` picks seatings.
+        Until every seating has two games, those with the same `pool_labels` label are pooled. `only` picks seatings.
         """
         used = self.counts > 0 if only is None else (self.counts > 0) & only
         counts = self.counts[used]
@@ -111,16 +110,29 @@ class Moments:
             return math.nan, math.inf
         if counts.min() < 2:
             pools = np.zeros(len(counts), dtype=np.int64)
-            if coarse is not None:
-                finer = np.unique(coarse[used], return_inverse=True)[1]
+            if pool_labels is not None:
+                finer = np.unique(pool_labels[used], return_inverse=True)[1]
                 pools = finer if np.bincount(finer, counts).min() >= 2 else pools
             counts, sums, squares = (np.bincount(pools, values).astype(float) for values in (counts, sums, squares))
         within = squares - sums**2 / counts
         within[within < 1e-11 * squares] = 0.0  # rounding error
         return float((within * counts / (counts - 1)).sum()), float((counts - 1).sum())
 
+    def paired_difference(
+        self, measure: int, first: float, second: float, pool_labels: Labels | None = None
+    ) -> Estimate:
+        """The ratio `first` less the ratio `second`, from the same games or deals (common random numbers).
+
+        The four quantities are the numerator and denominator of each. The variance is that of the delta method.
+        """
+        of_first, of_second = self.total(measure, 1), self.total(measure, 3)
+        weights = [1 / of_first, -first / of_first, -1 / of_second, second / of_second]
+        variance, freedom = self.variance_of_total(measure, weights, pool_labels)
+        games = min(self.nonzero(measure, 1), self.nonzero(measure, 3))
+        return Estimate(first - second, variance if games > 1 else math.nan, freedom, pairs=games)
+
     def ratio(
-        self, measure: int, is_rate: bool, coarse: Labels | None = None, only: NDArray[np.bool_] | None = None
+        self, measure: int, is_rate: bool, pool_labels: Labels | None = None, only: NDArray[np.bool_] | None = None
     ) -> Estimate:
         """The total of the first quantity over that of the second. For a rate, the first is 0 to 1 in each game."""
         picked = slice(None) if only is None else only
@@ -129,11 +141,11 @@ class Moments:
         if not games:
             return UNKNOWN
         value = top / bottom
-        variance, freedom = self.spread(measure, [1.0, -value], coarse, only)
+        variance, freedom = self.variance_of_total(measure, [1.0, -value], pool_labels, only)
         if games < 2:
             return Estimate.of_count(top, 1).scaled(1 / bottom) if is_rate else Estimate(value, math.nan)
         freedom = min(freedom, games - 1)
         if is_rate:
             return Estimate(value, variance / bottom**2, freedom, games, games / bottom)
         size = self._size_of_rare_events(measure, games, variance / bottom**2)
-        return Estimate(value, variance / bottom**2, freedom).allowing_for(games, size)
+        return Estimate(value, variance / bottom**2, freedom).with_rare_events(games, size)

@@ -13,7 +13,7 @@ from scipy import special
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import LEVEL, Estimate
 from simcli.stats.fairness import Fairness, judged
-from simcli.stats.tally import DISTINCT_COUNTED, Tally
+from simcli.stats.tally import Tally, is_repetitive
 from simcli.storage.rows import Array
 from simcli.storage.totals import Totals
 
@@ -31,6 +31,7 @@ class Summary:
     games: int
     compiled: bool
     outcomes: dict[str, Estimate]
+    outcome_counts: dict[str, int]
     by_seat: Fairness
     by_role: Fairness  # empty in a game without roles
     by_team: Fairness
@@ -44,6 +45,7 @@ class Summary:
     facts: dict[str, Estimate]
     lengths: dict[int, int]
     distinct_games: int
+    repetitive: bool
     totals: Totals
 
     @classmethod
@@ -56,6 +58,7 @@ class Summary:
             games=tally.games,
             compiled=compiled,
             outcomes=tally.of_kind("outcome"),
+            outcome_counts=tally.outcome_counts,
             by_seat=fairness["seat"],
             by_role=fairness["role"],
             by_team=fairness["team"],
@@ -69,12 +72,13 @@ class Summary:
             facts=tally.of_kind("fact"),
             lengths=dict(sorted(tally.lengths.items())),
             distinct_games=tally.distinct_games,
+            repetitive=is_repetitive(tally.distinct_games, tally.games),
             totals=totals,
         )
 
     @property
     def seats(self) -> list[Estimate]:
-        return [each.rate for each in self.by_seat.all]
+        return [each.estimate for each in self.by_seat.all]
 
     @property
     def roles_and_teams(self) -> list[Fairness]:
@@ -82,18 +86,9 @@ class Summary:
         return [each for each in (self.by_role, self.by_team) if each.all]
 
     @property
-    def outcome_counts(self) -> dict[str, int]:
-        return {name: round(rate.value * self.games) if self.games else 0 for name, rate in self.outcomes.items()}
-
-    @property
     def fair_share(self) -> float:
         """The share of games that somebody won, divided by the seats. With teams, it is only the seats' mean."""
         return self.outcomes["win"].value / self.metadata.seats
-
-    @property
-    def repetitive(self) -> bool:
-        """Whether the games are mostly repeats of a few."""
-        return self.distinct_games < min(DISTINCT_COUNTED / 10, self.games / 2)
 
     @property
     def leaders(self) -> list[str]:
@@ -139,7 +134,7 @@ class Summary:
                     variance = squares * games / (games - 1) / x**2 if games > 1 else math.nan
                     # If no value is below 0, the variance over the mean is the size of a rare event.
                     size = max(1.0, squares / y) if 0 < yy <= y * y and name in never_negative else 1.0
-                    means[name] = Estimate(mean, variance, max(1.0, games - 1)).allowing_for(games, size)
+                    means[name] = Estimate(mean, variance, max(1.0, games - 1)).with_rare_events(games, size)
                 if games:
                     result.append((strategy, number, int(x), means))
         return result

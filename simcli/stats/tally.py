@@ -18,6 +18,11 @@ from simcli.storage.rows import Array, Rows
 DISTINCT_COUNTED = 1_000  # beyond this many, games are varied enough
 
 
+def is_repetitive(distinct_games: int, games: int) -> bool:
+    """Whether games are mostly repeats: fewer than 100 are distinct, and those are less than half of all."""
+    return distinct_games < min(DISTINCT_COUNTED / 10, games / 2)
+
+
 class Tally:
     def __init__(self, metadata: RunMetadata) -> None:
         self.metadata = metadata
@@ -56,6 +61,12 @@ class Tally:
         """How many games differed in their moves or their rows, up to `DISTINCT_COUNTED`."""
         return len(self._distinct)
 
+    @property
+    def outcome_counts(self) -> dict[str, int]:
+        return {
+            name: round(rate.value * self.games) if self.games else 0 for name, rate in self.of_kind("outcome").items()
+        }
+
     def estimate(self, measure: Measure) -> Estimate:
         return self._moments.ratio(self.measures.all.index(measure), measure.is_rate, self.pools(measure))
 
@@ -80,7 +91,7 @@ class Tally:
         return fair / held if held else math.nan
 
     def pools(self, measure: Measure) -> Labels | None:
-        """For a short run, which seatings are alike as far as this measure goes."""
+        """Labels the seatings that are alike for this measure. A short run pools them to measure the variance."""
         measure = measure.of or measure
         if measure.kind in ("seat", "share"):
             return self._seatings[:, measure.index]

@@ -10,11 +10,13 @@ import re
 import time
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from simcli.errors import InputError, SetUpError
 from simcli.inputs import files
+from simcli.plans import records
 from simcli.storage.resume import differences
 from simcli.supervision import data_files
 from simcli.version import __version__
@@ -26,14 +28,23 @@ SEATS = "seats.csv"
 TOTALS = "totals.json"
 # A clash with one of these is noticed before any game is played.
 USUAL_FILES = (GAMES, SEATS, TOTALS, "actions.csv", "rounds.csv", "summary.csv", "report.html")
-# Keys of the header that outlast a resume, besides its files.
-DIGESTS, DATA_FILES, REMEMBERING, EXPORTS = _LASTING = "sha256", "data_files", "remembering", "exports"
+# Keys of the header that a resumed run keeps, besides its list of files.
+DIGESTS, DATA_FILES, REMEMBERING, EXPORTS = _KEPT_ON_RESUME = "sha256", "data_files", "remembering", "exports"
 INVALID = "spoilt"  # the key under which a header says why its games must not be used
-_GROWING = (GAMES, SEATS, TOTALS)  # these have no digests, as `totals.json` holds the others' checksums
+_ROW_FILES = (GAMES, SEATS, TOTALS)  # these have no digests, as `totals.json` holds the others' checksums
 _PAUSES = (0.01, 0.03, 0.1)  # seconds to wait for another program to close a file
 _CLOCK_SECONDS = 2.0  # how exactly an archive keeps the time of a file
 _PIECE = 1 << 20
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
+
+
+@dataclass
+class _RowFiles:
+    """What `totals.json` says of `games.csv` and `seats.csv`: their games, and the size and checksum of each."""
+
+    games: int
+    bytes: dict[str, int]
+    crc32: dict[str, int]
 
 
 class Folder:
@@ -58,7 +69,7 @@ class Folder:
             )
         earlier._check_free(USUAL_FILES)
         if earlier.header.get("format"):
-            earlier._check_spare(earlier._names())
+            earlier._check_replaceable(earlier._names())
             earlier.clear()
         path.mkdir(parents=True, exist_ok=True)
         folder = cls(path, {**stamped(header), "files": [], DIGESTS: {}})
@@ -66,22 +77,24 @@ class Folder:
         return folder
 
     def reopen(self, header: dict[str, Any]) -> None:
-        """Makes it ready for more games. Its tables and plots go, as they would no longer be true of it.
+        """Makes it ready for more games. Its tables and plots are removed, since they would be out of date.
 
         With another number of games, a search may take another path: its parts are `stale` until it asks for them.
         """
         parts = [name for name in self._names() if (self.path / name).is_dir()]
         stale = parts if header["games"] != self.header["games"] else self.header.get("stale", [])
-        outdated = [name for name in self._names() if name not in (*_GROWING, *parts)]
-        self._check_spare(outdated)
-        lasting = {key: self.header[key] for key in ("files", *_LASTING) if key in self.header}
+        outdated = [name for name in self._names() if name not in (*_ROW_FILES, *parts)]
+        self._check_replaceable(outdated)
+        lasting = {key: self.header[key] for key in ("files", *_KEPT_ON_RESUME) if key in self.header}
         self.header = {**stamped(header), **({"stale": stale} if stale else {}), **lasting}
         self.save()
         self._remove(outdated)
         self.save()
 
     def complete(self) -> None:
-        self._remove([name for name in self._names() if name in self.header.get("stale", []) and not self._kept(name)])
+        self._remove(
+            [name for name in self._names() if name in self.header.get("stale", []) and not self._reason_to_keep(name)]
+        )
         self.header.pop("stale", None)
         for name, content in list(self.in_use.items()):
             self._replace(name, content)
@@ -157,9 +170,9 @@ class Folder:
 
     def write(self, name: str, content: str | bytes) -> None:
         raw = content.encode() if isinstance(content, str) else content
-        if name not in _GROWING:
+        if name not in _ROW_FILES:
             digest, new = hashlib.sha256(raw).hexdigest(), self._check_free([name])
-            if not new and self._kept(name) and digest != data_files.digest(self.path / name):
+            if not new and self._reason_to_keep(name) and digest != data_files.digest(self.path / name):
                 self.left_alone.append(name)
                 return
             if new or self._digests().get(name) != digest:
@@ -168,10 +181,10 @@ class Folder:
         self._replace(name, raw)
 
     def _digests(self) -> dict[str, Any]:
-        """Where the header has none, a file counts as unedited if it is no newer than the header."""
+        """Each file's SHA-256. If the header has none, a file counts as unedited if it is no newer than the header."""
         if not isinstance(self.header.get(DIGESTS), dict):
             paths = [
-                self.path / name for name in self._names() if name not in _GROWING and (self.path / name).is_file()
+                self.path / name for name in self._names() if name not in _ROW_FILES and (self.path / name).is_file()
             ]
             saved = (self.path / HEADER).stat().st_mtime if paths else 0.0
             self.header[DIGESTS] = {
@@ -182,36 +195,36 @@ class Folder:
         digests: dict[str, Any] = self.header[DIGESTS]
         return digests
 
-    def _kept(self, name: str) -> str:
-        """Why one of its files, or a file in one of its subfolders, must stay as it is; or nothing."""
+    def _reason_to_keep(self, name: str) -> str:
+        """Why a file, or one in a subfolder, must not be replaced. Empty if it may be."""
         path = self.path / name
         if path.is_dir() and not path.is_symlink():
             part = Folder.open(path) if (path / HEADER).exists() else Folder(path, {"files": []})
-            return next(filter(None, map(part._kept, part._names())), "")
+            return next(filter(None, map(part._reason_to_keep, part._names())), "")
         if files.is_input(path):
             return f"{path} is read by this very command"
         return f"{path} was edited after simcli wrote it" if path.is_file() and self._is_edited(name) else ""
 
     def _is_edited(self, name: str) -> bool:
-        if name in _GROWING:
-            with contextlib.suppress(InputError, LookupError, TypeError):  # there is no telling
+        if name in _ROW_FILES:
+            with contextlib.suppress(ValueError):  # without a sound `totals.json`, there is no telling
                 return name != TOTALS and not self.has_its_rows(name)
             return False
         return self._digests().get(name) != data_files.digest(self.path / name)
 
     def has_its_rows(self, name: str) -> bool:
         """Whether `games.csv` or `seats.csv` is as it was stored. After a kill, part of a chunk may follow."""
-        stored = self.read_json(TOTALS)
-        left, checksum = stored["bytes"][name], 0
+        stored = records.load(_RowFiles, self.read_json(TOTALS))
+        left, checksum = stored.bytes.get(name, 0), 0
         with (self.path / name).open("rb") as file:
             while piece := file.read(min(left, _PIECE)):
                 left, checksum = left - len(piece), zlib.crc32(piece, checksum)
             rest = file.read(_PIECE)
-        is_ours = not self.header["complete"] or re.fullmatch(rb"(%d,.*)?" % (stored["games"] + 1), rest) is not None
-        return not left and checksum == stored["crc32"][name] and is_ours
+        is_ours = not self.header.get("complete") or re.fullmatch(rb"(%d,.*)?" % (stored.games + 1), rest) is not None
+        return not left and checksum == stored.crc32.get(name) and is_ours
 
-    def _check_spare(self, names: Sequence[str]) -> None:
-        for reason in filter(None, map(self._kept, names)):
+    def _check_replaceable(self, names: Sequence[str]) -> None:
+        for reason in filter(None, map(self._reason_to_keep, names)):
             raise SetUpError(f"{reason}, and would be lost. Move it out of that folder, or choose another --out.")
 
     def append(self, name: str, content: bytes) -> None:

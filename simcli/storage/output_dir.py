@@ -1,9 +1,10 @@
-"""Chooses the folder of a command, and holds it while the command writes."""
+"""Chooses the folder of a command, and locks it while the command writes."""
 
 from __future__ import annotations
 
 import contextlib
 import datetime
+import errno
 import itertools
 import os
 import re
@@ -11,18 +12,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import filelock
+
 from simcli.errors import InputError, SetUpError
 from simcli.inputs import names
-from simcli.storage.folder import DATA_FILES, HEADER, INVALID, TOTALS, Folder, safe_name, stamped
-from simcli.storage.lock import locked
-from simcli.storage.reader import reading
+from simcli.storage.folder import HEADER, INVALID, TOTALS, Folder, safe_name, stamped
+from simcli.storage.header import read_header
 from simcli.storage.resume import differences
 from simcli.storage.stores import check_rows
 from simcli.storage.worker_notes import home_of
 from simcli.supervision import data_files
 
 RUNS = Path("results", "runs")
-MOST_NAMED = 6  # differences
+LOCK = ".simcli.lock"
+MOST_NAMED = 6  # differences, in the message that refuses to resume
 
 
 @contextlib.contextmanager
@@ -32,9 +35,9 @@ def folder_for(header: dict[str, Any], out: Path | None, resume: bool, overwrite
     with contextlib.ExitStack() as stack:
         try:
             path.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(held(path))
+            stack.enter_context(locked(path))
             if resume and os.path.exists(path / HEADER):
-                folder = _continued(Folder.open(path), header)
+                folder = _resumed(Folder.open(path), header)
             else:
                 folder = Folder.create(path, header, overwrite)
         except OSError as error:
@@ -43,11 +46,31 @@ def folder_for(header: dict[str, Any], out: Path | None, resume: bool, overwrite
         yield folder
 
 
+class BusyError(InputError):
+    pass
+
+
 @contextlib.contextmanager
-def held(path: Path) -> Iterator[None]:
-    """Locks a folder; or, if it is a part of an analysis, that of the analysis."""
-    with locked(whole.path if (whole := analysis_of(path)) else path):
+def locked(path: Path) -> Iterator[None]:
+    """Keeps other commands from writing to a folder, or to the analysis of which it is a part.
+
+    The system frees the lock however its holder ends.
+    """
+    path = whole.path if (whole := analysis_of(path)) else path
+    lock = filelock.FileLock(path / LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise BusyError(f"Another simcli is writing to {path}. Wait, or choose another --out.") from None
+    except OSError as error:
+        if error.errno not in (errno.ENOLCK, errno.ENOTSUP):  # some network drives have no locks
+            raise
+    try:
         yield
+    finally:
+        with contextlib.suppress(OSError):
+            (path / LOCK).unlink()
+        lock.release()
 
 
 def analysis_of(path: Path) -> Folder | None:
@@ -58,8 +81,8 @@ def analysis_of(path: Path) -> Folder | None:
     return None
 
 
-def _continued(folder: Folder, header: dict[str, Any]) -> Folder:
-    if found := _obstacles(folder, header):
+def _resumed(folder: Folder, header: dict[str, Any]) -> Folder:
+    if found := _reasons_not_to_resume(folder, header):
         more = [f"and {len(found) - MOST_NAMED} more"] if len(found) > MOST_NAMED else []
         raise SetUpError(
             f"Cannot resume {folder.path}: {'; '.join(found[:MOST_NAMED] + more)}.\n"
@@ -72,16 +95,15 @@ def _continued(folder: Folder, header: dict[str, Any]) -> Folder:
     return folder
 
 
-def _obstacles(folder: Folder, header: dict[str, Any]) -> list[str]:
-    with reading(folder.path / HEADER):
-        found = differences(folder.header, stamped(header))
-        edited = data_files.edited(folder.header.get(DATA_FILES, {}), home_of(header))
-        found += [f"the data file {name} was edited" for name in edited]
-        found += ["its games changed one another"] if INVALID in folder.header else []
-        plans = [folder, *(Folder(folder.path / name, {}) for name in folder.parts())]
-        least = min(folder.header["games"], max(each.stored_games() for each in plans))
-        fewer = f"it holds {names.counted(least, 'game')}, and -n {header['games']} would lose some"
-        return found or ([fewer] if header["games"] < least else [])
+def _reasons_not_to_resume(folder: Folder, header: dict[str, Any]) -> list[str]:
+    stored, plan = read_header(folder)
+    found = differences(folder.header, stamped(header))
+    found += [f"the data file {name} was edited" for name in data_files.edited(stored.data_files, home_of(header))]
+    found += ["its games changed one another"] if INVALID in folder.header else []
+    folders = [folder, *(Folder(folder.path / name, {}) for name in folder.parts())]
+    least = min(plan.games, max(each.stored_games() for each in folders))
+    fewer = f"it holds {names.counted(least, 'game')}, and -n {header['games']} would lose some"
+    return found or ([fewer] if header["games"] < least else [])
 
 
 def _latest(name: str, header: dict[str, Any]) -> Path | None:
@@ -91,7 +113,7 @@ def _latest(name: str, header: dict[str, Any]) -> Path | None:
         if found := pattern.fullmatch(path.name):
             with contextlib.suppress(InputError):
                 folder = Folder.open(path)
-                folders.append((not _obstacles(folder, header), found[1], int(found[2] or 1), path))
+                folders.append((not _reasons_not_to_resume(folder, header), found[1], int(found[2] or 1), path))
     return max(folders)[-1] if folders else None
 
 

@@ -13,10 +13,10 @@ import numpy as np
 
 from simcli.engine.state import OUTCOMES
 from simcli.errors import InputError
-from simcli.plans.metadata import RunMetadata
-from simcli.plans.plan import Plan
+from simcli.plans import records
 from simcli.storage.csv_cells import csv_text, guard, unguard
 from simcli.storage.folder import GAMES, SEATS, TOTALS, Folder
+from simcli.storage.header import read_header, validating
 from simcli.storage.rows import BLOCK, Array, Rows
 from simcli.storage.totals import Totals
 
@@ -31,11 +31,13 @@ _SEATS_HEADING = re.compile(rb"(?:\xef\xbb\xbf)?game,seat,strategy,(?:(role),)?(
 class StoredRun:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        with reading(folder.path):
-            self.plan = Plan.from_stored(folder.header)
-            self.metadata = RunMetadata.from_stored(folder.header["description"])
-            self._begun = folder.header["complete"] or (folder.path / TOTALS).exists()
-            self.totals = Totals.from_stored(folder.read_json(TOTALS)) if self._begun else Totals()
+        self.header, self.plan = read_header(folder)
+        self.metadata = self.header.metadata
+        self._begun = self.header.complete or (folder.path / TOTALS).exists()
+        self.totals = Totals()
+        if self._begun:
+            with validating(folder.path / TOTALS):
+                self.totals = records.load(Totals, folder.read_json(TOTALS))
 
     def frame(self, name: str) -> pd.DataFrame:
         """A whole CSV file, as far as its games are stored."""
@@ -75,16 +77,15 @@ class StoredRun:
 
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Turns whatever a damaged or edited file causes into one clear error."""
+    """Names a CSV file that is missing, or that pandas or our checks of its rows refuse."""
     try:
         yield
     except InputError:
         raise
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except (KeyError, TypeError, ValueError, IndexError, AttributeError, StopIteration) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error) or "it ends early"
-        raise InputError(f"{path} is not as simcli wrote it: {cause}.") from None
+    except (ValueError, StopIteration) as error:
+        raise InputError(f"{path} is not as simcli wrote it: {str(error) or 'it ends early'}.") from None
 
 
 def read_frame(source: Path | bytes, rows: int | None = None) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from typing import Any
 
 from simcli.plans.plan import Plan
 
-Header = Mapping[str, Any]
+HeaderData = Mapping[str, Any]
 
 _OPTIONS = {
     "seed": "the seed",
@@ -24,8 +24,8 @@ _OF_PARTS = ("probe", "in_turn", "measured", "watched", "repeats")
 _LONGEST = 80
 
 
-def differences(then: Header, now: Header) -> list[str]:
-    """Each in words. The number of games is no difference."""
+def differences(then: HeaderData, now: HeaderData) -> list[str]:
+    """Each difference, in words. The number of games is no difference."""
     now = json.loads(json.dumps(now))
     for key, noun in (("command", "the command"), ("game", "the game"), ("version", "the version of simcli")):
         if then.get(key) != now.get(key):
@@ -35,12 +35,12 @@ def differences(then: Header, now: Header) -> list[str]:
     found += _of_keys(
         then["rules"], now["rules"], {key: f"the rule {key}" for key in {**then["rules"], **now["rules"]}}
     )
-    found += ["the position of --from differs"] if then["position"] != now["position"] else []
+    found += ["the position of --from differs"] if then.get("position") != now["position"] else []
     found += _of_keys(then.get("asked", {}), now.get("asked", {}), {key: key for key in now.get("asked", {})})
     return list(dict.fromkeys(found))
 
 
-def _of_keys(then: Header, now: Header, nouns: Mapping[str, str]) -> list[str]:
+def _of_keys(then: HeaderData, now: HeaderData, nouns: Mapping[str, str]) -> list[str]:
     """The order of a mapping counts, as that of --vary does."""
     return [
         _changed(noun, then.get(key), now.get(key))
@@ -49,27 +49,27 @@ def _of_keys(then: Header, now: Header, nouns: Mapping[str, str]) -> list[str]:
     ]
 
 
-def _of_players(then: Header, now: Header) -> Iterator[str]:
-    if (then["players"], then["mixed"]) != (now["players"], now["mixed"]):
-        before, after = ("a mix of " * each["mixed"] + ", ".join(each["players"]) for each in (then, now))
+def _of_players(then: HeaderData, now: HeaderData) -> Iterator[str]:
+    if (then.get("players"), then.get("mixed")) != (now["players"], now["mixed"]):
+        before, after = ("a mix of " * bool(each.get("mixed")) + _shown(each.get("players")) for each in (then, now))
         yield f"the players were {before}, and are now {after}"
     yield from _of_keys(then, now, {"against": "--against"})
     for group in ("players", "against"):
-        if then[group] == now[group]:
-            for old, new in zip(then["sources"][group], now["sources"][group], strict=True):
+        if then.get(group) == now[group]:
+            for old, new in zip(then["sources"][group], now["sources"][group], strict=False):
                 if (old["arguments"], old["source"]["name"]) != (new["arguments"], new["source"]["name"]):
                     yield f"{new.get('file') or new['label']} was edited"
                 yield from _of_source(old["source"], new["source"])
 
 
-def _of_code(then: Header, now: Header) -> Iterator[str]:
+def _of_code(then: HeaderData, now: HeaderData) -> Iterator[str]:
     yield from _of_source(then["sources"]["game"], now["sources"]["game"])
     for name, digest in now.get("objects", {}).items():
         if then.get("objects", {}).get(name, digest) != digest:
             yield f"{name} was edited"
 
 
-def _of_source(then: Header, now: Header) -> Iterator[str]:
+def _of_source(then: HeaderData, now: HeaderData) -> Iterator[str]:
     name = now.get("path") or now["name"]
     for key in {**then, **now}:
         if key not in ("name", "path", "text") and then.get(key) != now.get(key):

@@ -11,7 +11,7 @@ from simcli.plans.metadata import RunMetadata
 from simcli.storage.chunk import Chunk
 
 Array = NDArray[np.float64]
-BLOCK = 4_000  # games that an analysis gets at once. Always the same, so that its sums round the same.
+BLOCK = 4_000  # games that a command gets at once. It is fixed, so that the workers never change how a sum rounds.
 
 
 @dataclass(frozen=True)

@@ -7,20 +7,33 @@ import json
 import os
 import zlib
 from collections.abc import Iterator
-from typing import Protocol
 
 from simcli.errors import SetUpError
 from simcli.plans.metadata import RunMetadata
 from simcli.storage.chunk import Chunk
 from simcli.storage.csv_cells import csv_text
 from simcli.storage.folder import GAMES, SEATS, TOTALS, Folder
+from simcli.storage.header import validating
 from simcli.storage.reader import StoredRun, reading
 from simcli.storage.rows import Rows
 from simcli.storage.totals import Totals
 
 
-class Store(Protocol):
-    def add(self, chunk: Chunk, totals: Totals) -> None: ...
+class Store:
+    """Keeps nothing, which is enough for an analysis that writes no folder."""
+
+    wants_csv = False
+    folder: Folder | None = None
+
+    def __init__(self) -> None:
+        self.kept = Totals()  # of the games that an earlier run has stored
+        self.kept_rows: Iterator[Rows] = iter(())
+
+    def add(self, chunk: Chunk, totals: Totals) -> None:
+        pass
+
+    def check_last_games(self, chunk: Chunk) -> None:
+        """Refuses to resume unless the last stored games, played again, give their stored rows."""
 
 
 def _headings(metadata: RunMetadata) -> dict[str, bytes]:
@@ -31,8 +44,11 @@ def _texts(chunk: Chunk) -> dict[str, bytes]:
     return {GAMES: chunk.games_csv, SEATS: chunk.seats_csv}
 
 
-class MemoryStore:
+class MemoryStore(Store):
+    wants_csv = True
+
     def __init__(self, metadata: RunMetadata) -> None:
+        super().__init__()
         self.files = {name: bytearray(heading) for name, heading in _headings(metadata).items()}
 
     def add(self, chunk: Chunk, totals: Totals) -> None:
@@ -40,14 +56,16 @@ class MemoryStore:
             self.files[name] += rows
 
 
-class FolderStore:
+class FolderStore(Store):
     """A chunk counts as stored once `totals.json`, which is written last, includes it."""
+
+    wants_csv = True
+    folder: Folder
 
     def __init__(self, folder: Folder, metadata: RunMetadata) -> None:
         """It goes on from the games that the folder holds, if any."""
+        super().__init__()
         self.folder = folder
-        self.kept = Totals()
-        self.kept_rows: Iterator[Rows] = iter(())
         folder.claim(GAMES, SEATS, TOTALS)
         if (folder.path / TOTALS).exists():
             check_rows(folder)
@@ -74,13 +92,15 @@ class FolderStore:
                 self._roll_back()
             raise
 
-    def ends_with(self, chunk: Chunk) -> bool:
+    def check_last_games(self, chunk: Chunk) -> None:
         for name, rows in _texts(chunk).items():
             with (self.folder.path / name).open("rb") as file:
                 file.seek(max(0, self._sizes[name] - len(rows)))
                 if file.read(len(rows)) != rows:
-                    return False
-        return True
+                    raise SetUpError(
+                        f"Cannot resume {self.folder.path}: games {chunk.first} to {self.kept.games} no longer give "
+                        "their stored rows. A strategy or the game has changed, or draws on chance that is not seeded."
+                    )
 
     def _commit(self, totals: Totals) -> None:
         self.folder.write(TOTALS, json.dumps({**vars(totals), "bytes": self._sizes, "crc32": self._checksums}))
@@ -96,6 +116,6 @@ class FolderStore:
 def check_rows(folder: Folder) -> None:
     """Refuses CSV files that were edited, or saved again by a spreadsheet."""
     for name in (GAMES, SEATS):
-        with reading(folder.path / name):
+        with reading(folder.path / name), validating(folder.path / TOTALS):
             if not folder.has_its_rows(name):
                 raise SetUpError(f"Cannot resume {folder.path}: its {name} was changed or cut short.")

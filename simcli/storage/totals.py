@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -18,7 +17,7 @@ class Totals:
     options: dict[str, list[int]] = field(default_factory=dict)  # as `OptionCounter.totals`
     rounds: list[float] = field(default_factory=list)  # as `RoundCounter.sums`
     board: list[float] = field(default_factory=list)  # as `State.measure_board`
-    residues: list[float] = field(default_factory=list)  # what rounding took from `rounds`; empty if nothing
+    residues: list[float] = field(default_factory=list)  # rounding errors of `rounds`, so that chunks do not matter
 
     def add(self, chunk: Chunk) -> None:
         self.games += chunk.count
@@ -30,10 +29,6 @@ class Totals:
         rounds, residues = _exact_sum(rounds, lost + my_rest + new_rest)
         self.rounds, self.residues = rounds.tolist(), residues.tolist() if residues.any() else []
         self.board = np.add(*_padded(self.board, chunk.board)).tolist()
-
-    @classmethod
-    def from_stored(cls, data: dict[str, Any]) -> Totals:
-        return cls(data["games"], data["options"], data["rounds"], data["board"], data["residues"])
 
 
 def _padded(*parts: list[float] | bytes) -> list[Array]:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from simcli.commands.balance.checks.options import DEAD
-from simcli.stats.estimate import Estimate, holm
+from simcli.stats.contrast import holm
+from simcli.stats.estimate import Estimate
 from wildcard.figure import Figure
 
 YES, NO, UNCLEAR = "yes", "no", "inconclusive"
@@ -84,7 +85,7 @@ def worth_buying(costs: Sequence[Estimate]) -> list[str]:
     significant = holm([cost.p_value() for cost in costs])
     return [
         YES if clear and cost.value >= WORTH else NO if cost.high <= WORTH else UNCLEAR
-        for cost, clear in zip(costs, significant, strict=True)
+        for cost, (clear, _) in zip(costs, significant, strict=True)
     ]
 
 

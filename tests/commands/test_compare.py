@@ -35,14 +35,14 @@ def test_equivalent_rules_raise_an_alarm_on_at_most_5_percent_of_seeds(alike):
     alarms = sum(any(each.significant for each in comparison.differences) for comparison in comparisons)
     assert alarms <= stats.binom.ppf(0.999, 400, 0.05)
     for each in (each for comparison in comparisons for each in comparison.differences):
-        assert each.significant == (not each.change.low <= 0 <= each.change.high)
+        assert each.significant == (not each.estimate.low <= 0 <= each.estimate.high)
 
 
 def test_a_mean_gets_the_paired_t_test():
     game = Lottery([1, 1], [1, 1], players="rush,turtle", fixed_seats=True)
     lab = Pair(game, game, 300, np.random.default_rng(1), alike=0.5)
     before, after = (rows.of_games("rounds") for rows in lab.rows)
-    change = by_name(compare.measure(lab))["rounds"].change
+    change = by_name(compare.measure(lab))["rounds"].estimate
     expected = stats.ttest_rel(after, before)
     plain = replace(change, level=0.95, pairs=0)
     assert plain.p_value() == pytest.approx(expected.pvalue)
@@ -53,7 +53,7 @@ def test_a_mean_gets_the_paired_t_test():
 def test_a_planted_change_is_found_and_the_rest_is_the_same():
     fair, unfair = Lottery([1] * 4, [1] * 4), Lottery([2, 1, 1, 1], [1] * 4)
     found = by_name(compare.measure(Pair(fair, unfair, 24_000, np.random.default_rng(2))))
-    low, high = found["seat 1 win_rate"].change.bounds(0.999)
+    low, high = found["seat 1 win_rate"].estimate.bounds(0.999)
     assert low <= 2 / 5 - 1 / 4 <= high
     assert [found[name].verdict for name in ("seat 1 win_rate", "rush win_rate", "rounds")] == [
         "changed",

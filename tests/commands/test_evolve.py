@@ -59,7 +59,7 @@ def test_ranges_are_declared_or_guessed():
 
     def found(strategy, fixed=()):
         return [
-            (k.name, k.kind, k.low, k.high, k.start, k.guessed) for k in search_space.knobs(strategy, "it", fixed, {})
+            (k.name, k.kind, k.low, k.high, k.start, k.guessed) for k in search_space.tunable(strategy, "it", fixed, {})
         ]
 
     assert found(Declared, ["kept"]) == [
@@ -78,14 +78,14 @@ def test_ranges_are_declared_or_guessed():
 def test_a_lead_at_one_table_has_an_honest_interval():
     lottery = Lottery([1, 1, 1, 1], [2, 1], players="rush", against="turtle")
     rng, runs = np.random.default_rng(0), 400
-    leads = [at_its_tables(None, lottery.rows(rng, 400)).leads()[0].lead for _ in range(runs)]
+    leads = [at_its_tables(None, lottery.rows(rng, 400)).leads()[0].estimate for _ in range(runs)]
     covered = sum(lead.low <= 2 / 5 - 1 / 5 <= lead.high for lead in leads)
     assert abs(covered / runs - 0.95) <= Z_999 * (0.95 * 0.05 / runs) ** 0.5
 
 
 def test_equal_blocks_give_the_paired_t_test():
     taken = np.random.default_rng(1).binomial(500, [0.4, 0.3], (8, 2))
-    lead = of_blocks("option", np.stack([np.full((8, 2), 500), taken], axis=2).astype(float)).lead
+    lead = of_blocks("option", np.stack([np.full((8, 2), 500), taken], axis=2).astype(float)).estimate
     expected = stats.ttest_rel(*(taken.T / 500))
     assert lead.value / lead.variance**0.5 == pytest.approx(expected.statistic)
     assert lead.freedom == expected.df

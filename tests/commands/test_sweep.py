@@ -1,11 +1,11 @@
 import json
 import shlex
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 
 import simcli
@@ -72,15 +72,16 @@ def test_a_sample_has_distinct_cells_and_pairs_that_differ_in_each_key_alone(len
 
 
 class Cells:
-    """A lab of made-up games, in which seat 1's weight follows from a cell's keys."""
+    """A source of made-up games, in which seat 1's weight follows from a cell's keys."""
 
     def __init__(self, weight, whole, games, rng, most=99):
-        self.setting = {"axes": whole, "cells": {str(at): cell for at, cell in enumerate(grid.cells(whole, most, 0))}}
+        cells = {str(at): cell for at, cell in enumerate(grid.cells(whole, most, 0))}
+        self.record = sweep.SweepRecord(whole, cells, True)
         self.weight, self.games, self.rng, self.lotteries = weight, games, rng, {}
 
     def sequential(self, names):
         for name in names:
-            weight = self.weight(**self.setting["cells"][name])
+            weight = self.weight(**self.record.cells[name])
             lottery = self.lotteries[weight] = self.lotteries.get(weight) or Lottery([weight, 1], [1], players="rush")
             lottery.metadata = replace(lottery.metadata, games=self.games)
             for first in (1, 1 + self.games // 2):
@@ -90,7 +91,7 @@ class Cells:
         return Totals()
 
     def effects(self):
-        return sweep.measure(self, self.setting, True).effects
+        return sweep.measure(self, self.record).effects
 
 
 @pytest.mark.parametrize("most", [99, 14])
@@ -101,7 +102,7 @@ def test_the_key_that_moves_a_measure_is_told_from_the_one_that_does_not(most):
     assert [verdicts[key].verdict for key in "abc"] == ["moves", "flat", "flat"]
     assert effects[0].key == "a"
     start, end = (cell["a"] for cell in verdicts["a"].cells)
-    assert verdicts["a"].change.low <= end / (end + 1) - start / (start + 1) <= verdicts["a"].change.high
+    assert verdicts["a"].estimate.low <= end / (end + 1) - start / (start + 1) <= verdicts["a"].estimate.high
 
 
 def test_keys_that_matter_only_together_are_not_called_flat():

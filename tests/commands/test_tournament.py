@@ -14,7 +14,7 @@ from helpers import cli, cli_json, flat, write
 from simcli.commands.tournament import head_to_head
 from simcli.commands.tournament.command import design
 from simcli.commands.tournament.report import document
-from simcli.commands.tournament.result import measure
+from simcli.commands.tournament.result import TournamentRecord, measure
 from simcli.plans.lineup import Lineup
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
@@ -59,7 +59,7 @@ class League:
         return measure(Played(self.rows(games, rng)))
 
     def text(self, result):
-        page = document(result, self.about, {"fewest_seats": 2})
+        page = document(result, self.about, TournamentRecord(2))
         return " ".join(page.findings + page.notes)
 
 
@@ -146,7 +146,7 @@ def test_intervals_hold_the_truth_95_times_in_100(strengths, seats, games, optio
     truth, share, held = true_ratings(strengths)[0], strengths[0] / (strengths[0] + strengths[1]), np.zeros(2)
     for _ in range(runs):
         result = league.play(games, rng)
-        rating, met = ratings(league, result)[0], result.matchups[tuple(league.labels[:2])].share
+        rating, met = ratings(league, result)[0], result.matchups[tuple(league.labels[:2])].estimate
         held += [rating.low <= truth <= rating.high, met.low <= share <= met.high]
     assert stats.binom.ppf(0.0005, runs, 0.95) <= held.min() <= held.max() <= stats.binom.ppf(0.9995, runs, 0.96)
 

@@ -49,11 +49,11 @@ class Repetition:
 
 @pytest.mark.compiled
 def test_intervals_of_values_and_rates_hold_the_truth_93_to_97_percent_of_the_time():
-    plans, setting = value.design(PlanOptions(**SMALL).plan(), ["food", "gold"])
+    plans, record = value.design(PlanOptions(**SMALL).plan(), ["food", "gold"])
     tables = {name: (PlanPlayer(plan), RunMetadata.of(plan)) for name, plan in plans.items()}
     held = np.zeros(3)
     for number in range(2000):
-        values = value.measure(Repetition(tables, number, 800), setting)
+        values = value.measure(Repetition(tables, number, 800), record)
         intervals = [values.cards["food"].bounds(), values.cards["gold"].bounds(), values.rates[0].implied.bounds()]
         truths = [TRUE["food"], TRUE["gold"], TRUE["gold"] / TRUE["food"]]
         held += [low <= truth <= high for (low, high), truth in zip(intervals, truths, strict=True)]
@@ -61,7 +61,7 @@ def test_intervals_of_values_and_rates_hold_the_truth_93_to_97_percent_of_the_ti
 
 
 def test_a_card_that_can_make_no_difference_is_worth_0_and_its_rate_is_unbounded():
-    results = simcli.value("wildcard", cards=["metal", "gold"], games=600, jobs=1, **SMALL)
+    results = simcli.value("wildcard", card=["metal", "gold"], games=600, jobs=1, **SMALL)
     metal, (rate,) = results["cards"][0], results["rates"]
     assert (metal["card"], metal["value"]) == ("metal", 0)
     assert (
@@ -106,9 +106,9 @@ def test_a_verdict_needs_significance_and_size(listed, verdict):
 
 def test_the_card_goes_to_each_player_in_each_seat_alike_or_to_the_first_alone():
     for options, receivers in (({}, 4), ({"players": "random", "against": "default"}, 1)):
-        plans, setting = value.design(PlanOptions(**options).plan(), ["archer"])
+        plans, record = value.design(PlanOptions(**options).plan(), ["archer"])
         table, pairs = PlanPlayer(plans["01_archer"]), []
-        for number, seat in enumerate(setting["receivers"], 1):
+        for number, seat in enumerate(record.receivers, 1):
             archers = [hand["archer"] for hand in table.match_factory.set_up(number).state.snapshot()["hands"]]
             assert archers == [other == seat for other in range(4)]
             pairs.append((table.match_factory.seating_of(number).players[seat], seat))

@@ -10,12 +10,7 @@ from matplotlib.text import Text
 
 import simcli
 from simcli import Strategy
-from simcli.commands.compare import command as compare
-from simcli.commands.options import RunOptions
-from simcli.commands.run import command as run
-from simcli.commands.sweep import command as sweep
-from simcli.commands.value import command as value
-from simcli.plans.options import PlanOptions
+from simcli.commands import driver
 from simcli.report import figures
 
 
@@ -49,18 +44,18 @@ KEYS = ["deck.gold=0,9", "battle.first_round=1,2,3", "battle.timing=after_trade,
 @pytest.mark.parametrize(
     ("command", "players", "own"),
     [
-        (run, None, []),
-        (run, LONG, []),
-        (value, None, [None]),
-        (compare, [*LONG[:2], "rush"], [None, "balanced"]),
-        (sweep, [*LONG[:2], "rush"], [["trade.food_per_gold=1:8"], None]),
-        (sweep, None, [["seats=2:6"], None]),
-        (sweep, None, [KEYS[1:], None]),
-        (sweep, None, [KEYS, None]),
+        ("run", None, {}),
+        ("run", LONG, {}),
+        ("value", None, {}),
+        ("compare", [*LONG[:2], "rush"], {"to": "balanced"}),
+        ("sweep", [*LONG[:2], "rush"], {"vary": "trade.food_per_gold=1:8"}),
+        ("sweep", None, {"vary": "seats=2:6"}),
+        ("sweep", None, {"vary": KEYS[1:]}),
+        ("sweep", None, {"vary": KEYS}),
     ],
 )
 def test_no_text_overlaps_another_or_leaves_the_picture(command, players, own, monkeypatch):
-    plots = command.execute(PlanOptions(games=600, players=players), RunOptions(jobs=1), *own).document.plots
+    plots = driver.execute(command, games=600, players=players, jobs=1, **own).document.plots
     assert plots
     for plot in plots:
         texts, picture = drawn_texts(plot, monkeypatch)
@@ -85,8 +80,7 @@ def test_names_stay_text_in_plots_and_spreadsheets():
 
 
 def test_the_plot_of_lengths_has_no_round_before_the_first(monkeypatch):
-    asked = PlanOptions("wildcard", games=8, set={"game.max_rounds": 1})
-    document = run.execute(asked, RunOptions(jobs=1)).document
+    document = driver.execute("run", games=8, set={"game.max_rounds": 1}, jobs=1).document
     texts, _ = drawn_texts(next(plot for plot in document.plots if plot.name == "length"), monkeypatch)
     lowest = min(box.y0 for text, box in texts if text == "1")
     assert next(text for text, box in texts if box.y0 == lowest) == "1"

@@ -164,7 +164,7 @@ def test_names_come_back_as_typed(played):
 @pytest.mark.parametrize("names", [["007", "1e3"], ["TRUE", "false"], ["NA", "inf"], ["'a", "''a", "-1"]])
 def test_names_that_look_like_values_come_back_as_texts(names):
     document = Document("", [], files={"values.csv": [["card", "value"], *([name, -1.5] for name in names)]})
-    assert Results.of(document, {}, None).values.to_numpy().tolist() == [[name, -1.5] for name in names]
+    assert Results.of(document, None, {}).values.to_numpy().tolist() == [[name, -1.5] for name in names]
 
 
 def test_a_key_called_value_does_not_take_the_place_of_that_column():

@@ -134,7 +134,7 @@ def test_compare_keeps_a_role_a_team_and_a_strategy_of_one_name_apart():
         def paired(self, names):
             yield [cast.rows(rng, 6_000) for cast in casts]
 
-    found = {each.measure.name: each.change for each in compare.measure(Lab()).differences}
+    found = {each.measure.name: each.estimate for each in compare.measure(Lab()).differences}
     assert holds(found["role rush win_rate"], 1 / 4) and holds(found["team rush win_rate"], 1 / 4)
     assert holds(found["rush win_rate"], 0) and holds(found["seer win_rate"], -1 / 12)
     assert not any("fair_share" in name for name in found)

@@ -130,13 +130,13 @@ def test_a_sweep_and_a_comparison(odds, advantage):
     seats = {"before": [1, 1], "after": [advantage, 1]}
     lotteries = {name: lottery_of(200, weights, [odds, 1], players="rush,turtle") for name, weights in seats.items()}
     truth = lotteries["after"].seat_rate(0) - lotteries["before"].seat_rate(0)
-    setting = {"axes": {"key": [0, 1]}, "cells": {"before": {"key": 0}, "after": {"key": 1}}}
+    record = sweep.SweepRecord({"key": [0, 1]}, {"before": {"key": 0}, "after": {"key": 1}}, True)
 
     def trial(rng):
         lab = on_the_same_deals(lotteries, rng, 200)
-        swept = sweep.measure(lab, setting, True)
+        swept = sweep.measure(lab, record)
         changes = [
-            next(each.change for each in found if each.measure.name == "seat 1 win_rate")
+            next(each.estimate for each in found if each.measure.name == "seat 1 win_rate")
             for found in (swept.effects, compare.measure(lab).differences)
         ]
         cell = holds(swept.cells[1].estimates["seat 1 win_rate"], lotteries["after"].seat_rate(0))
@@ -151,10 +151,10 @@ def test_values_and_implied_rates_where_a_card_seldom_changes_the_winner(gold, w
     lotteries = {name: Lottery([each, 1], [1], players="rush") for name, each in weights.items()}
     worth = {name: each / (each + 1) - 0.5 for name, each in weights.items()}
     cards = {"gold": "gold", "wood": "wood"}
-    setting = {"cards": cards, "receivers": [0], "currency": "gold", "listed": {"wood": 3.0}}
+    record = value.ValueRecord(cards, [0], False, "gold", "the bank", {"wood": 3.0})
 
     def trial(rng):
-        found = value.measure(on_the_same_deals(lotteries, rng, 400), setting)
+        found = value.measure(on_the_same_deals(lotteries, rng, 400), record)
         implied = holds(found.rates[0].implied, worth["gold"] / worth["wood"])
         return [implied, *(holds(found.cards[card], worth[card]) for card in cards)]
 

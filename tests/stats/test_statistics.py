@@ -7,7 +7,8 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from simcli.report import numbers
-from simcli.stats.estimate import Estimate, holm
+from simcli.stats.contrast import holm
+from simcli.stats.estimate import Estimate
 from simcli.stats.summary import Summary
 from simcli.stats.tally import Tally
 from simcli.storage.totals import Totals
@@ -39,7 +40,7 @@ def test_holm_agrees_with_statsmodels():
     rng = np.random.default_rng(0)
     for _ in range(40):
         p_values = (rng.random(rng.integers(1, 9)) ** 4).tolist()
-        assert holm(p_values) == multipletests(p_values, method="holm")[0].tolist()
+        assert [found for found, _ in holm(p_values)] == multipletests(p_values, method="holm")[0].tolist()
 
 
 def test_a_mean_gets_students_interval_widened_for_its_skew_and_the_median_its_order_statistics():

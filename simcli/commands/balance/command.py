@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
+from typing import Unpack
 
-from simcli.commands import study
-from simcli.commands.balance import report as balance_report
-from simcli.commands.balance.check import Check, Claim, Diagnosis
+from simcli.commands import driver
+from simcli.commands.balance import report
 from simcli.commands.balance.checks import BY_KIND, CHECKS
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import EFFORTS, Effort, effort_for
-from simcli.commands.command_lines import plan_arguments, vary_arguments
-from simcli.commands.options import RunOptions
+from simcli.commands.balance.effort import EFFORTS, effort_for
+from simcli.commands.balance.remedies import remedy
+from simcli.commands.balance.result import BalanceRecord
+from simcli.commands.base import Command
+from simcli.commands.command_lines import (
+    plan_arguments,
+    vary_arguments,
+)
+from simcli.commands.options import Keywords, Names, listed_names
 from simcli.commands.results import Results
-from simcli.commands.scope import command
-from simcli.commands.session import Session, split_options
-from simcli.commands.tune import levers
-from simcli.compiled import is_compiled
+from simcli.commands.session import Session
 from simcli.inputs import names
 from simcli.loading.games import GameSpec
 from simcli.plans.metadata import RunMetadata
@@ -26,83 +27,55 @@ from simcli.plans.options import PlanOptions
 from simcli.report.document import Document
 from simcli.running.row_source import RowSource
 
-Kinds = str | Iterable[str] | None
 
-
-def balance(
-    game: GameSpec, effort: str = "normal", *, check: Kinds = None, strict: bool = False, **options: Any
-) -> Results:
+def balance(game: GameSpec, effort: str = "normal", *, check: Names = None, **options: Unpack[Keywords]) -> Results:
     """Looks for a game's faults. `results["findings"]`, `sound`, `inconclusive` and `not_checked` are lists.
 
     `results.findings` holds them all as a DataFrame, and `results.options` ranks every option. `check` picks kinds of
-    fault. The other keywords are those of `simcli.run`. `strict` changes only the exit status of the command.
+    fault. The other keywords are those of `simcli.run`.
     """
-    return execute(*split_options({"game": game, **options}), effort, check).results()
+    return driver.execute("balance", game=game, effort=effort, check=check, **options).results()
 
 
-@command
-def execute(options: PlanOptions, run_options: RunOptions, effort: str, kinds: Kinds) -> study.Studied:
-    level, checks = names.pick(str(effort), EFFORTS, "effort"), _checks(kinds)
-    plan = options.plan()
-    sizes = effort_for(plan, level, None if options.games is None else plan.games)
-    plan = replace(plan, games=sizes.main)
-    metadata, typed = RunMetadata.of(plan), plan_arguments(plan, options)
-    rules = replace(plan, players=(), against=(), fixed_seats=False, forbid=(), give={})
-    own = ["--effort", level, *([] if options.games is None else ["-n", str(plan.games)]), "--seed", str(plan.seed)]
-    picked = [word for each in checks if len(checks) < len(CHECKS) for word in ("--check", each.kind)]
-    setting: dict[str, Any] = {
-        "effort": level,
-        "sizes": asdict(sizes),
-        "words": typed,
-        "own_words": own,
-        "rule_words": plan_arguments(rules, replace(options, seats=plan.seats)),
-        "compiled": is_compiled(),
-        "claims": [],
-        "tables": {},
-        "remedies": {},
-        "games": None,  # until it is finished
-    }
-    asked = {"--effort": level, "--check": [each.kind for each in checks if picked]}
-    stored = {"setting": dict(setting), "description": metadata.stored()}
-    with Session("balance", plan, run_options, typed + own + picked, asked, **stored) as session:
-        heading = balance_report.heading(metadata, setting)
-        workshop = study.Workshop(session, _likely_games(sizes, metadata, checks))
-        session.announce(heading.title, heading.setup, workshop.expected)
-        context = CheckContext(plan, sizes, workshop.row_source, workshop.plans, workshop.on_plan)
-        with workshop.recording(lambda: {**setting, "tables": context.tables}):
-            for number, each in enumerate(checks):
-                workshop.expected = workshop.planned + _likely_games(sizes, metadata, checks[number:])
-                claims = each.claims(context)
-                setting["claims"] += [claim.stored() for claim in claims]
-                setting["remedies"] |= {
-                    f"{claim.kind} {claim.subject}": vary_arguments(levers.remedy(plan, claim.kind, claim.subject))
-                    for claim in claims
-                    if claim.excess > 0
-                }
-            setting["games"] = workshop.planned
-        session.console.expect(workshop.planned)
-        return workshop.finish(report, metadata)
+class BalanceCommand(Command[BalanceRecord]):
+    record_type = BalanceRecord
 
+    def __init__(self, options: PlanOptions, effort: str = "normal", check: Names = None) -> None:
+        level = names.pick(str(effort), EFFORTS, "effort")
+        wanted = {names.pick(name, BY_KIND, "check") for name in listed_names(check)}
+        self._checks = [each for each in CHECKS if each.kind in wanted or not wanted]
+        plan = options.plan()
+        self._effort = effort_for(plan, level, None if options.games is None else plan.games)
+        self.plan = plan = replace(plan, games=self._effort.main)
 
-def report(row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
-    diagnosis = Diagnosis.of([Claim.from_stored(claim) for claim in setting["claims"]])
-    return balance_report.document(diagnosis, metadata, setting), balance_report.data(diagnosis, setting)
+        typed = plan_arguments(plan, options)
+        own = ["--effort", level, *([] if options.games is None else ["-n", str(plan.games)]), "--seed", str(plan.seed)]
+        rules_only = replace(plan, players=(), against=(), fixed_seats=False, forbid=(), give={})
+        self.record = BalanceRecord(level, typed, own, plan_arguments(rules_only, replace(options, seats=plan.seats)))
+        picked = [each.kind for each in self._checks if len(self._checks) < len(CHECKS)]
+        self.arguments = [*typed, *own, *(word for kind in picked for word in ("--check", kind))]
+        self.own_options = {"--effort": level, "--check": picked}
 
+    def heading(self) -> Document:
+        return report.heading(self.metadata, self.record)
 
-def _checks(kinds: Kinds) -> list[Check]:
-    texts = [kinds] if isinstance(kinds, str) else kinds or ()
-    wanted = {names.pick(name.strip(), BY_KIND, "check") for text in texts for name in text.split(",")}
-    return [check for check in CHECKS if check.kind in wanted or not wanted]
+    def expected_games(self, first_check: int = 0) -> int:
+        likely = (each.likely_games(self._effort, self.metadata) for each in self._checks[first_check:])
+        return sum(likely) or self._effort.each
 
+    def play(self, session: Session) -> Document:
+        context, record = CheckContext(self.plan, self._effort, session.row_source), self.record
+        record.tables = context.tables
+        for number, check in enumerate(self._checks):
+            session.expect_more(self.expected_games(number))
+            claims = check.claims(context)
+            record.claims += claims
+            for claim in (each for each in claims if each.excess > 0):
+                keys = remedy(self.plan, check.key_names(claim.subject, context))
+                record.remedies[f"{claim.kind} {claim.subject}"] = vary_arguments(keys)
+        record.games = sum(plan.games for plan in session.row_source.plans.values())
+        return super().play(session)
 
-def _likely_games(sizes: Effort, metadata: RunMetadata, checks: list[Check]) -> int:
-    """For the progress bar. How many options need a second look is not yet known."""
-    options = min(30, len(metadata.options)) * sizes.each + 8 * sizes.again
-    games = {
-        "seat_advantage": 3 * sizes.main // 2 + 7 * sizes.each,
-        "dominant_strategy": 3 * sizes.each,
-        "deal_decides": sizes.main,
-        "mispriced": 16 * sizes.again if metadata.offers else 4 * sizes.each,
-        "dead_option": options,
-    }
-    return sum(games.get(check.kind, 0) for check in checks) or sizes.each
+    @staticmethod
+    def report(row_source: RowSource, metadata: RunMetadata, record: BalanceRecord) -> Document:
+        return report.document(metadata, record)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from simcli.plans.plan import Plan
 from simcli.running.plan_player import is_slow
 
-PLAIN_PACE = 0.2
-SLOW_LINE_UP = 4  # times the games of a search
+PLAIN_PACE = 0.2  # a game in plain Python gets this share of the games
+SLOW_LINE_UP = 4  # a line-up with a slow player gets this many times `Effort.searched` games
 
 
 @dataclass(frozen=True)

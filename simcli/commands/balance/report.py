@@ -8,37 +8,47 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simcli.commands.balance.check import VERDICTS, Check, Claim, Diagnosis
+from simcli.commands.balance.check import Check
 from simcli.commands.balance.checks import BY_KIND
-from simcli.commands.tune.levers import ONE_BY_ONE
+from simcli.commands.balance.result import (
+    GAP,
+    VERDICTS,
+    BalanceRecord,
+    Claim,
+    Diagnosis,
+    OptionRow,
+    Quantity,
+    SideRates,
+)
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, numbers
-from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table
+from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Entry, Plot, Section, Table
 from simcli.report.shell import command_line
 from simcli.stats.estimate import Estimate, json_number
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
+    from matplotlib.figure import Figure
 
 MOST_PLOTTED = 30
-MOST_NAMED = 3  # faults, in the closing sentence
-MOST_SPELT_OUT = 2  # of one kind, among what is no finding
+MOST_NAMED = 3  # the closing sentence names this many faults
+MOST_SPELT_OUT = 2  # with more claims of one kind that are no findings, only their subjects are listed
 
 
-def heading(metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
+def heading(metadata: RunMetadata, record: BalanceRecord) -> Document:
     return Document(
-        headings.headline(metadata, f"balance checks with {setting['effort']} effort"), headings.setup_lines(metadata)
+        headings.headline(metadata, f"balance checks with {record.effort} effort"), headings.setup_lines(metadata)
     )
 
 
-def document(diagnosis: Diagnosis, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
-    result = heading(metadata, setting)
+def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
+    result, diagnosis = heading(metadata, record), Diagnosis.of(record.claims)
+    result.data = {**headings.identity(metadata), **_data(diagnosis, record)}
     result.assumed = metadata.assumed
-    faults = _faults(diagnosis.findings, setting)
-    found = [_fault_entry(claims, setting) for claims in faults]
-    blamed = {claim.subject for claim in diagnosis.findings if claim.kind.endswith("_option")}
-    sound = [claim for claim in diagnosis.sound if not (claim.kind.endswith("_option") and claim.subject in blamed)]
+    faults = _faults(diagnosis.findings, record)
+    found = [_fault_entry(claims, record) for claims in faults]
+    blamed = {claim.subject for claim in diagnosis.findings if _check(claim).option_verdict}
+    sound = [claim for claim in diagnosis.sound if not (_check(claim).option_verdict and claim.subject in blamed)]
     sections = [
         Section("What is wrong, gravest first", found, numbered=True),
         Section("Sound", _passed(sound)),
@@ -46,14 +56,14 @@ def document(diagnosis: Diagnosis, metadata: RunMetadata, setting: Mapping[str, 
         Section("Not checked", _grouped(diagnosis.not_checked, "")),
     ]
     result.sections = [section for section in sections if section.entries]
-    so_far = " so far" if setting["games"] is None else ""
+    so_far = " so far" if record.games is None else ""
     result.findings = [_verdict(faults) if faults else f"No fault was found{so_far}."]
-    more = {"quick": "--effort normal", "normal": "--effort thorough"}.get(setting["effort"], "A larger -n")
+    more = {"quick": "--effort normal", "normal": "--effort thorough"}.get(record.effort, "A larger -n")
     unsettled = (
         f"{more} may settle what is inconclusive: with so many checks, even a figure past its limit may be chance."
     )
     result.notes = [unsettled] if diagnosis.inconclusive else []
-    played = f" It rests on {names.counted(setting['games'], 'game')}." if setting["games"] else ""
+    played = f" It rests on {names.counted(record.games, 'game')}." if record.games else ""
     result.notes += [f"All this holds for the players named.{played}"]
     result.notes += [caveat.sentence for caveat in metadata.caveats]
     result.files["findings.csv"] = [
@@ -61,20 +71,23 @@ def document(diagnosis: Diagnosis, metadata: RunMetadata, setting: Mapping[str, 
         *(
             (verdict, each["kind"], each["subject"], each["message"])
             for verdict in VERDICTS
-            for each in data(diagnosis, setting)[verdict]
+            for each in result.data[verdict]
         ),
     ]
     result.files["summary.csv"] = [SUMMARY_HEADING, *_summary_rows(diagnosis)]
-    _add_options(result, diagnosis, setting["tables"].get("options", []))
-    _add_sides(result, diagnosis, setting["tables"])
+    options = record.tables.get("options")
+    _add_options(result, diagnosis, options if isinstance(options, list) else [])
+    for kind, table in reversed(record.tables.items()):
+        if isinstance(table, dict):
+            _add_sides(result, BY_KIND[kind].sides, [each for each in diagnosis.findings if each.kind == kind], table)
     return result
 
 
-def data(diagnosis: Diagnosis, setting: Mapping[str, Any]) -> dict[str, Any]:
+def _data(diagnosis: Diagnosis, record: BalanceRecord) -> dict[str, Any]:
     def entry(claim: Claim, verdict: str) -> dict[str, Any]:
-        figure, found = claim.figure, verdict == "findings"
-        commands = {"show": _show(claim, setting), "tune": _mend(claim, setting)} if found else {}
-        size = figure.estimate.as_json("value") if figure else {}
+        quantity, found = claim.quantity, verdict == "findings"
+        commands = {"show": _show(claim, record), "tune": _mend(claim, record)} if found else {}
+        size = quantity.estimate.as_json("value") if quantity else {}
         return {
             "kind": claim.kind,
             "subject": claim.subject,
@@ -85,43 +98,47 @@ def data(diagnosis: Diagnosis, setting: Mapping[str, Any]) -> dict[str, Any]:
         }
 
     lists = {verdict: [entry(claim, verdict) for claim in getattr(diagnosis, verdict)] for verdict in VERDICTS}
-    return {"effort": setting["effort"], "games": setting["games"], **lists}
+    return {"effort": record.effort, "games": record.games, **lists}
 
 
 def message(claim: Claim, found: bool) -> str:
-    parts = (
-        part if isinstance(part, str) else numbers.with_interval(part.estimate, part.unit, part.signed)
-        for part in claim.evidence
-    )
-    ending = "" if claim.clear else claim.doubt or ("" if found else _limit(claim))
-    return " ".join(filter(None, [claim.fault if found else "", "".join(parts), ending, claim.lacks]))
+    parts = (part if isinstance(part, str) else _in_words(part) for part in claim.evidence)
+    ending = "" if claim.within_limit else claim.caveat or ("" if found else _limit(claim))
+    return " ".join(filter(None, [claim.fault if found else "", "".join(parts), ending, claim.skip_reason]))
 
 
 def _limit(claim: Claim) -> str:
-    if claim.limit is None or claim.figure is None:
+    if claim.limit is None or claim.quantity is None:
         return ""
-    unit = claim.figure.unit
-    return f"The limit is {claim.limit * (100 if unit in ('%', numbers.POINTS) else 1):.3g}{unit}."
+    return f"The limit is {claim.limit * (100 if claim.quantity.unit else 1):.3g}{_unit(claim.quantity)}."
 
 
-def _faults(findings: list[Claim], setting: Mapping[str, Any]) -> list[list[Claim]]:
+def _unit(quantity: Quantity) -> str:
+    return numbers.POINTS if quantity.unit == GAP else quantity.unit
+
+
+def _in_words(quantity: Quantity) -> str:
+    return numbers.with_interval(quantity.estimate, _unit(quantity), quantity.signed)
+
+
+def _check(claim: Claim) -> Check:
+    return BY_KIND.get(claim.kind, Check())
+
+
+def _faults(findings: list[Claim], record: BalanceRecord) -> list[list[Claim]]:
     """What one seat gains the others lose, so sides that the same commands show and mend are one fault."""
     faults: dict[object, list[Claim]] = {}
     for at, claim in enumerate(findings):
-        key = (_show(claim, setting), _mend(claim, setting)) if claim.kind.endswith("_advantage") else at
+        key = (_show(claim, record), _mend(claim, record)) if _check(claim).sides else at
         faults.setdefault(key, []).append(claim)
     return list(faults.values())
 
 
-def _fault_entry(claims: list[Claim], setting: Mapping[str, Any]) -> Entry:
+def _fault_entry(claims: list[Claim], record: BalanceRecord) -> Entry:
     gravest = claims[0]
-    others = [
-        f"{claim.subject} wins {numbers.with_interval(figure.estimate, figure.unit, figure.signed)}"
-        for claim in claims[1:]
-        if (figure := claim.figure)
-    ]
+    others = [f"{claim.subject} wins {_in_words(quantity)}" for claim in claims[1:] if (quantity := claim.quantity)]
     also = f" Also off: {names.listing(others)}." if others else ""
-    commands = [("see it", _show(gravest, setting)), ("mend it", _mend(gravest, setting))]
+    commands = [("see it", _show(gravest, record)), ("mend it", _mend(gravest, record))]
     return Entry(f"{gravest.kind}: {message(gravest, True)}{also}", commands)
 
 
@@ -130,23 +147,23 @@ def _verdict(faults: list[list[Claim]]) -> str:
     return f"{names.counted(len(faults), 'fault')} found{'. The gravest' if len(faults) > MOST_NAMED else ''}: {named}"
 
 
-def _show(claim: Claim, setting: Mapping[str, Any]) -> str:
+def _show(claim: Claim, record: BalanceRecord) -> str:
     if claim.show:
-        return command_line([claim.show[0], *setting["rule_words"], *claim.show[1:]])
-    return command_line(["balance", *setting["words"], "--check", claim.kind, *setting["own_words"]])
+        return command_line([claim.show[0], *record.rules, *claim.show[1:]])
+    return command_line(["balance", *record.table, "--check", claim.kind, *record.own])
 
 
-def _mend(claim: Claim, setting: Mapping[str, Any]) -> str:
-    vary = setting["remedies"].get(f"{claim.kind} {claim.subject}", [])
-    goal = f"no_{claim.kind}" + (f":{claim.subject}" if claim.kind in ONE_BY_ONE else "")
-    return command_line(["tune", *setting["words"], "--goal", goal, *vary])
+def _mend(claim: Claim, record: BalanceRecord) -> str:
+    vary = record.remedies.get(f"{claim.kind} {claim.subject}", [])
+    goal = f"no_{claim.kind}" + (f":{claim.subject}" if _check(claim).by_subject else "")
+    return command_line(["tune", *record.table, "--goal", goal, *vary])
 
 
 def _passed(claims: list[Claim]) -> list[Entry]:
     """What was tested. These lines name no kind of fault, so that none is mistaken for a finding."""
     alike: dict[str, list[Claim]] = {}
     for claim in claims:
-        alike.setdefault(BY_KIND.get(claim.kind, Check()).passed_for(claim), []).append(claim)
+        alike.setdefault(_check(claim).passed_for(claim), []).append(claim)
     entries = []
     for words, group in alike.items():
         evidence = [message(claim, False) for claim in group if len(group) <= MOST_SPELT_OUT]
@@ -160,7 +177,7 @@ def _grouped(claims: list[Claim], words: str) -> list[Entry]:
     for kind in dict.fromkeys(claim.kind for claim in claims):
         alike = [claim for claim in claims if claim.kind == kind]
         many = len(alike) > MOST_SPELT_OUT
-        brief = [claim for claim in alike if many and (claim.clear or not claim.doubt)]
+        brief = [claim for claim in alike if many and (claim.within_limit or not claim.caveat)]
         entries += [Entry(f"{kind}: {words} {', '.join(claim.subject for claim in brief)}.")] if brief else []
         entries += [Entry(f"{kind}: {message(claim, False)}") for claim in alike if claim not in brief]
     return list(dict.fromkeys(entries))
@@ -168,83 +185,64 @@ def _grouped(claims: list[Claim], words: str) -> list[Entry]:
 
 def _summary_rows(diagnosis: Diagnosis) -> list[tuple[object, ...]]:
     return [
-        (verdict, claim.subject, claim.kind, *figure.estimate.as_json("value").values())
+        (verdict, claim.subject, claim.kind, *quantity.estimate.as_json("value").values())
         for verdict in VERDICTS
         for claim in getattr(diagnosis, verdict)
-        if (figure := claim.figure)
+        if (quantity := claim.quantity)
     ]
 
 
-def _add_options(result: Document, diagnosis: Diagnosis, options: list[dict[str, Any]]) -> None:
-    heading = (
-        "option",
-        "cost",
-        "low",
-        "high",
-        "win_rate_without",
-        "offered_per_game",
-        "taken_per_game",
-        "verdict",
-        "player",
-        "games",
-    )
-    costs = {row["option"]: Estimate.from_stored(row["cost"]) for row in options}
-    options = sorted(options, key=lambda row: -costs[row["option"]].value)
-    verdicts = {row["option"]: "sound" if row["judged"] else "no alternative" for row in options}
-    for claims, word in ((diagnosis.inconclusive, "inconclusive"), (diagnosis.findings, "")):
-        verdicts |= {c.subject: word or c.kind.removesuffix("_option") for c in claims if c.kind.endswith("_option")}
-    rows = [
-        (
-            *(row["option"], *costs[row["option"]].as_json("cost").values()),
-            *map(json_number, (Estimate.from_stored(row["banned"]).value, row["offered"], row["taken"])),
-            *(verdicts[row["option"]], row["player"], row["games"]),
-        )
-        for row in options
+def _add_options(result: Document, diagnosis: Diagnosis, options: list[OptionRow]) -> None:
+    options = sorted(options, key=lambda row: -row.cost.value)
+    verdicts = {row.option: "sound" if row.judged else "no alternative" for row in options}
+    verdicts |= {each.subject: "inconclusive" for each in diagnosis.inconclusive if _check(each).option_verdict}
+    faulty = {each.subject: word for each in diagnosis.findings if (word := _check(each).option_verdict)}
+    verdicts |= faulty
+    uses = ["win_rate_without", "offered_per_game", "taken_per_game"]
+    result.files["options.csv"] = [
+        ["option", "cost", "low", "high", *uses, "verdict", "player", "games"],
+        *(
+            [
+                *(row.option, *row.cost.as_json("cost").values()),
+                *map(json_number, (row.banned.value, row.offered, row.taken)),
+                *(verdicts[row.option], row.player, row.games),
+            ]
+            for row in options
+        ),
     ]
-    result.files["options.csv"] = [heading, *rows]
     if not options:
         return
-    player = options[0]["player"]
-    table = [
-        [
-            row["option"],
-            verdicts[row["option"]],
-            *numbers.parts(costs[row["option"]], numbers.POINTS),
-            f"{row['taken']:.2f}",
-        ]
-        for row in options
-    ]
-    result.tables.append(
-        Table(
-            f"What a ban costs {player}", ["option", "verdict", "cost", "95% interval", "uses a game"], table, 2, False
-        )
-    )
-    shown = ([row for row in options if row["judged"]] or options)[:MOST_PLOTTED]
-    marked = {option: f"{option} ({word})" for option, word in verdicts.items() if word in ("dead", "dominant")}
-    plotted = {marked.get(row["option"], row["option"]): costs[row["option"]] for row in shown}
-    title = f"{player} misses '{shown[0]['option']}' most, and '{shown[-1]['option']}' least"
-    draw = functools.partial(_draw_bars, plotted, numbers.POINTS, "points of win rate lost when it is forbidden", [])
+    player, columns = options[0].player, ["option", "verdict", "percentage points", INTERVAL, "uses a game"]
+    table = [[row.option, verdicts[row.option], *numbers.change_parts(row.cost), f"{row.taken:.2f}"] for row in options]
+    result.tables.append(Table(f"What a ban costs {player}", columns, table, 2, False))
+    shown = ([row for row in options if row.judged] or options)[:MOST_PLOTTED]
+    plotted = {row.option + (f" ({faulty[row.option]})" if row.option in faulty else ""): row.cost for row in shown}
+    title = f"{player} needs '{shown[0].option}' most, and '{shown[-1].option}' least"
+    label = "percentage points of win rate lost when it is forbidden"
+    draw = functools.partial(_draw_bars, plotted, numbers.POINTS, label, [])
     result.plots.append(
         Plot("options", title, draw, (7.0, 1.3 + figures.row_height(list(plotted), 0.3) * len(plotted)))
     )
 
 
-def _add_sides(result: Document, diagnosis: Diagnosis, tables: Mapping[str, Any]) -> None:
-    """With the players of the gravest finding, or else with the line-up."""
-    for kind, name in (("role_advantage", "roles"), ("seat_advantage", "seats")):
-        faults = [claim for claim in diagnosis.findings if claim.kind == kind]
-        ending = message(faults[0], True) if faults else ""
-        players = max(tables.get(kind, {}), key=lambda each: ending.endswith(f"with {each}."), default=None)
-        if players and (sides := tables[kind][players]):
-            rates = {subject: Estimate.from_stored(rate) for subject, (rate, _) in sides.items()}
-            title = faults[0].fault.rstrip(".") if faults else f"No advantage was found among the {name}"
-            label = figures.label(f"win rate (%), with {players}; dashed: the fair share", 64)
-            draw = functools.partial(_draw_bars, rates, "%", label, [100 * fair for _, fair in sides.values()])
-            result.plots.insert(0, Plot(name, title, draw, (7.0, 1.3 + figures.row_height(list(rates)) * len(rates))))
+def _add_sides(result: Document, name: str, faults: list[Claim], by_players: dict[str, SideRates]) -> None:
+    """Plots the games in which the gravest fault was found, or else the first that were played."""
+
+    def shows_the_fault(players: str) -> bool:
+        gravest = faults[0].quantity if faults else None
+        return gravest is not None and gravest.estimate in (rate for rate, _ in by_players[players].values())
+
+    players = max(by_players, key=shows_the_fault)
+    if sides := by_players[players]:
+        rates = {subject: rate for subject, (rate, _) in sides.items()}
+        title = faults[0].fault.rstrip(".") if faults else f"No advantage was found among the {name}"
+        label = figures.label(f"win rate (%), with {players}; dashed: the fair share", 64)
+        draw = functools.partial(_draw_bars, rates, "%", label, [100 * fair for _, fair in sides.values()])
+        result.plots.insert(0, Plot(name, title, draw, (7.0, 1.3 + figures.row_height(list(rates)) * len(rates))))
 
 
-def _draw_bars(estimates: Mapping[str, Estimate], unit: str, label: str, marks: list[float], canvas: Canvas) -> None:
-    axes = canvas.subplots()
+def _draw_bars(estimates: Mapping[str, Estimate], unit: str, label: str, marks: list[float], figure: Figure) -> None:
+    axes = figure.subplots()
     figures.bars(axes, estimates, unit, [figures.colour(0)] * len(estimates))
     rows = np.arange(len(marks))
     axes.vlines(marks, rows - 0.5, rows + 0.5, color=figures.INK, linestyle="--", linewidth=1, zorder=4)

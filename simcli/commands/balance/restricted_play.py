@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simcli.commands.balance.context import CheckContext, of_seat
+from simcli.commands.balance.context import CheckContext
+from simcli.commands.balance.experiments import of_seat
 from simcli.engine.handicap import covers
 from simcli.inputs import names
 from simcli.loading.players import Player
@@ -17,7 +18,7 @@ from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import Lopsidedness, Obstacle
-from simcli.stats.paired import Pairs
+from simcli.stats.paired import PairedRates
 
 _IDLE = ("pass", "hold", "skip", "wait", "stop", "done", "end", "end_turn", "fold", "decline", "nothing", "do_nothing")
 
@@ -40,11 +41,11 @@ class Ban:
 def play(
     context: CheckContext, purpose: str, player: Player, rival: Player, options: Sequence[str], games: int, stage: int
 ) -> dict[str, Ban]:
-    free = context.table([player], [rival], games, stage)
+    free = context.plan_for([player], [rival], games, stage)
     plans = [free, *(replace(free, forbid=(option,)) for option in options)]
     parts = [context.add(f"{purpose} {option}", plan) for option, plan in zip(["free", *options], plans, strict=True)]
     seats = np.array(Lineup.of(free).focal_seats)
-    pairs, decided = Pairs(len(seats), options), 0
+    pairs, decided = PairedRates(len(seats), options), 0
     lopsidedness = None
     for step in context.row_source.paired(parts):
         lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
@@ -66,7 +67,7 @@ def play(
             plan,
             lead.own,
             lead.other,
-            lead.lead,
+            lead.estimate,
             offered,
             taken,
             seat_games,
@@ -103,5 +104,5 @@ def _verb(option: str) -> str:
 
 
 def share_of(games: int, options: int, usual: int) -> int:
-    """More than the usual number of options share the games of so many."""
+    """Games per option. With more than `usual` options, the total stays that of `usual`, so each gets fewer."""
     return math.ceil(games * min(1, usual / max(1, options)))

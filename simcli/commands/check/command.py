@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from typing import Any
+from typing import Unpack
 
-from simcli.commands.check import report, set_order
-from simcli.commands.check import result as contract
+from simcli.commands import driver
+from simcli.commands.base import Command
+from simcli.commands.check import report, result, set_order
 from simcli.commands.check.visibility import Visibility
-from simcli.commands.command_lines import count_arguments, plan_arguments
-from simcli.commands.options import RunOptions
+from simcli.commands.command_lines import (
+    count_arguments,
+    plan_arguments,
+)
+from simcli.commands.options import Count, RuleKeywords
 from simcli.commands.results import Results
-from simcli.commands.scope import command
-from simcli.commands.session import split_options
+from simcli.commands.session import Session
 from simcli.inputs import names
 from simcli.loading.games import GameSpec, game_class
+from simcli.loading.players import PlayerSpecs
 from simcli.plans.options import PlanOptions
-from simcli.report.console import Console
 from simcli.report.document import Document
 from simcli.report.shell import command_line
 from simcli.supervision import global_state, watchdog
@@ -25,44 +28,54 @@ from simcli.supervision import global_state, watchdog
 DEFAULT_GAMES = 30
 
 
-def check(game: GameSpec, *, random_rules: bool = False, **options: Any) -> Results:
+def check(
+    game: GameSpec,
+    *,
+    games: Count = None,
+    players: PlayerSpecs = None,
+    random_rules: bool = False,
+    **options: Unpack[RuleKeywords],
+) -> Results:
     """Plays random games, and tries each clause of the contract on them. `results.passed` says if all held.
 
-    Its keywords are `games`, `seats` (by default, every size), `rules`, `set`, `players`, `seed`,
-    `move_timeout` and `quiet`.
+    Without `seats`, it tries every table size.
     """
-    return Results.of(*execute(*split_options({"game": game, **options}), random_rules), None)
+    return driver.execute(
+        "check", game=game, games=games, players=players, random_rules=random_rules, **options
+    ).results()
 
 
-@command
-def execute(options: PlanOptions, run_options: RunOptions, random_rules: bool) -> tuple[Document, dict[str, Any]]:
-    plan = options.plan(DEFAULT_GAMES)
-    rules, seats = plan.rule_set(), None if options.seats is None else plan.seats
-    sizes = "every table size" if seats is None else names.counted(seats, "seat")
-    title = f"{rules.about.title}: {names.counted(plan.games, 'game')} of random play, {sizes}, seed {plan.seed}"
-    setup = ["Rules: some keys change at random in each game."] if random_rules else []
-    setup += [f"Cards: {rules.about.sheet(plan.rules)}."] if rules.about.sheet else []
-    console = Console(run_options.stream, run_options.json, run_options.quiet)
-    console.announce(title, setup)
-    console.expect(plan.games)
-    sight = Visibility()
-    try:
-        games = contract.tables(game_class(plan.game), rules, seats, random_rules, plan.seed)
+class CheckCommand(Command[None]):
+    stores_results = False
+
+    def __init__(self, options: PlanOptions, random_rules: bool = False) -> None:
+        self.plan = options.plan(DEFAULT_GAMES)
+        self._seats, self._random_rules = None if options.seats is None else self.plan.seats, random_rules
+        own = ["--random-rules"] if random_rules else []
+        self.arguments = [*plan_arguments(self.plan, options), *count_arguments(self.plan), *own]
+
+    def heading(self) -> Document:
+        plan, about = self.plan, self.plan.about
+        sizes = "every table size" if self._seats is None else names.counted(self._seats, "seat")
+        setup = ["Rules: some keys change at random in each game."] if self._random_rules else []
+        setup += [f"Cards: {about.sheet(plan.rules)}."] if about.sheet else []
+        games = names.counted(plan.games, "game")
+        return Document(f"{about.title}: {games} of random play, {sizes}, seed {plan.seed}", setup)
+
+    def expected_games(self) -> int:
+        return self.plan.games
+
+    def play(self, session: Session) -> Document:
+        plan, visibility = self.plan, Visibility()
+        games = result.tables(game_class(plan.game), plan.rule_set(), self._seats, self._random_rules, plan.seed)
         with (
             contextlib.redirect_stdout(sys.stderr),  # what a game prints is not part of the result
             global_state.unchanged(type(plan.build_game().user_object())),
-            watchdog.limited(f"One move in a game of {rules.about.title}"),
+            watchdog.limited(f"One move in a game of {plan.about.title}"),
         ):
             players = list(dict.fromkeys(plan.players))
-            verdicts = contract.examine(games, plan.games, plan.seed, players, console.advance, sight)
-        if verdicts[0].breach is None and any(source.kind != "installed" for source in plan.sources):
-            verdicts.append(set_order.verdict(plan, run_options.move_seconds()))
-    finally:
-        console.close()
-    words = [*plan_arguments(plan, options), *count_arguments(plan), *(["--random-rules"] if random_rules else [])]
-    document = report.document(title, setup, verdicts, sight.summary(), command_line(["check", *words]))
-    checks = [verdict.as_json() for verdict in verdicts]
-    passed = all(each["passed"] is not False for each in checks)
-    data = {"game": plan.game.name, "passed": passed, "checks": checks, "sight": sight.summary()}
-    console.show(document, data)
-    return document, data
+            clauses = result.examine(games, plan.games, plan.seed, players, session.console.advance, visibility)
+        if clauses[0].breach is None and any(source.kind != "installed" for source in plan.sources):
+            clauses.append(set_order.verdict(plan, session.run_options.move_seconds()))
+        repeat = command_line(["check", *self.arguments])
+        return report.document(self.heading(), plan.game.name, clauses, visibility.summary(), repeat)

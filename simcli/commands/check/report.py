@@ -12,12 +12,16 @@ from simcli.report.numbers import rule_value
 
 
 def document(
-    title: str, setup: list[str], verdicts: list[ClauseResult], sight: dict[str, list[str]], repeat: str
+    result: Document, game: str, verdicts: list[ClauseResult], sight: dict[str, list[str]], repeat: str
 ) -> Document:
+    """Fills in `result`, which has the heading. `sight` says what each seat can see."""
+
     def state(verdict: ClauseResult) -> str:
         return "FAILED" if verdict.breach else "ok" if verdict.games else "not tried"
 
-    result = Document(title, setup)
+    checks = [verdict.as_json() for verdict in verdicts]
+    passed = all(each["passed"] is not False for each in checks)
+    result.data = {"game": game, "passed": passed, "checks": checks, "sight": sight}
     clauses = [[state(verdict), textwrap.fill(verdict.sentence, 84)] for verdict in verdicts]
     result.tables = [Table("The contract", ["result", "clause"], clauses, 2)]
     result.findings = [_breach(verdict.sentence, verdict.breach) for verdict in verdicts if verdict.breach]

@@ -69,9 +69,9 @@ def examine(
     seed: int,
     players: list[Player],
     on_progress: Callable[[int], None],
-    sight: Visibility,
+    visibility: Visibility,
 ) -> list[ClauseResult]:
-    """Each clause is tried until it is first broken. `sight` looks at the games on the way."""
+    """Each clause is tried until it is first broken. `visibility` looks at the games on the way."""
     breaches: dict[Clause, Breach] = {}
     tried, skipped = dict.fromkeys(CLAUSES, 0), dict.fromkeys(CLAUSES, "")
     for number, (game, rules) in zip(range(1, count + 1), games, strict=False):
@@ -93,8 +93,8 @@ def examine(
                 trial.stops = sorted({0, length, *(rng.randint(0, length) for _ in range(STOPS))})
         if not breaches and not game.no_samples and number <= GAMES_LOOKED_AT:
             for state in trial.positions():
-                sight.look(state)
-                sight.compare(game.new_state(trial.seed), state)
+                visibility.look(state)
+                visibility.compare(game.new_state(trial.seed), state)
         on_progress(1)
         if games_end in breaches:
             break

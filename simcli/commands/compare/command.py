@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
-from simcli.commands import study
-from simcli.commands.command_lines import plan_arguments, rule_arguments
-from simcli.commands.compare import report as compare_report
-from simcli.commands.compare import result as analysis
-from simcli.commands.options import RunOptions
+from simcli.commands import driver
+from simcli.commands.base import Command
+from simcli.commands.command_lines import (
+    count_arguments,
+    plan_arguments,
+    rule_arguments,
+)
+from simcli.commands.compare import report
+from simcli.commands.compare.result import SIDES, CompareRecord, measure
+from simcli.commands.options import Keywords
 from simcli.commands.results import Results
-from simcli.commands.scope import command
-from simcli.commands.session import split_options
 from simcli.engine.rule_set import RuleSet, RulesSource, Settings, pairs
 from simcli.errors import InputError
 from simcli.inputs import names
@@ -24,42 +26,43 @@ from simcli.report.document import Document
 from simcli.running.row_source import RowSource
 
 
-def compare(game: GameSpec, change: Settings = None, *, to: RulesSource = None, **options: Any) -> Results:
+def compare(game: GameSpec, change: Settings = None, *, to: RulesSource = None, **options: Unpack[Keywords]) -> Results:
     """Plays the same deals under two sets of rules, and returns `differences` as a DataFrame.
 
     The second set is `to`, or else the first, with the keys of `change`. The other keywords are those of `simcli.run`.
     """
-    return execute(*split_options({"game": game, **options}), change, to).results()
+    return driver.execute("compare", game=game, change=change, to=to, **options).results()
 
 
-@command
-def execute(options: PlanOptions, run_options: RunOptions, change: Settings, to: RulesSource) -> study.Studied:
-    before = options.plan()
-    changes = list(pairs(change, "--change"))
-    if not changes and to is None:
-        raise InputError("Say what to compare with: --change KEY=VALUE, or --to PRESET|FILE.")
-    if any(names.fold(key) == "seats" for key, _ in changes):
-        raise InputError("Tables of different sizes cannot be paired. Use: simcli sweep GAME --vary seats=...")
-    rules = before.rule_set()
-    rules = (rules if to is None else RuleSet.resolve(rules.about, to)).changed(change)
-    after = replace(before, preset=rules.preset, rules=rules.values)
-    check_table(after, rules)
+class CompareCommand(Command[CompareRecord]):
+    record_type = CompareRecord
 
-    words = plan_arguments(before, options)
-    afterwards = options if to is None else replace(options, rules=to, set=None)
-    run_words = {"before": words, "after": plan_arguments(after, afterwards, dict(changes))}
-    words = words + rule_arguments("--to", "--change", rules.preset, to, change)
-    setting = {
-        "changed": {key: [before.rules[key], new] for key, new in after.rules.items() if new != before.rules[key]}
-    }
-    plans = dict(zip(analysis.SIDES, (before, after), strict=True))
-    asked = {"the change": {key: new for key, (_, new) in setting["changed"].items()}}
-    return study.execute(
-        study.Study("compare", before, words, plans, run_words, setting, compare_report.heading, report, asked),
-        run_options,
-    )
+    def __init__(self, options: PlanOptions, change: Settings = None, to: RulesSource = None) -> None:
+        self.plan = before = options.plan()
+        changes = list(pairs(change, "--change"))
+        if not changes and to is None:
+            raise InputError("Say what to compare with: --change KEY=VALUE, or --to PRESET|FILE.")
+        if any(names.fold(key) == "seats" for key, _ in changes):
+            raise InputError("Tables of different sizes cannot be paired. Use: simcli sweep GAME --vary seats=...")
+        rules = before.rule_set()
+        rules = (rules if to is None else RuleSet.resolve(rules.about, to)).changed(change)
+        after = replace(before, preset=rules.preset, rules=rules.values)
+        check_table(after, rules)
 
+        self.plans = dict(zip(SIDES, (before, after), strict=True))
+        changed = {key: new for key, new in after.rules.items() if new != before.rules[key]}
+        self.record = CompareRecord({key: (before.rules[key], new) for key, new in changed.items()})
+        self.own_options = {"the change": changed}
+        typed, afterwards = (
+            plan_arguments(before, options),
+            options if to is None else replace(options, rules=to, set=None),
+        )
+        self.run_arguments = {"before": typed, "after": plan_arguments(after, afterwards, dict(changes))}
+        self.arguments = typed + rule_arguments("--to", "--change", rules.preset, to, change) + count_arguments(before)
 
-def report(row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
-    comparison = analysis.measure(row_source)
-    return compare_report.document(comparison, metadata, setting), comparison.as_json()
+    def heading(self) -> Document:
+        return report.heading(self.metadata, self.record, self.plan.games)
+
+    @staticmethod
+    def report(row_source: RowSource, metadata: RunMetadata, record: CompareRecord) -> Document:
+        return report.document(measure(row_source), metadata, record)

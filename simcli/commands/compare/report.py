@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from simcli.commands.compare.result import Comparison, Difference
+from simcli.commands.compare.result import CompareRecord, Comparison, Difference
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, measure_text, numbers
@@ -20,20 +20,29 @@ MOST_SENTENCES = 5
 MOST_DETAILS = 8
 
 
-def heading(metadata: RunMetadata, setting: Mapping[str, Any], games: int | None = None) -> Document:
+def heading(metadata: RunMetadata, record: CompareRecord, games: int) -> Document:
     changes = [
         f"{key} from {numbers.rule_value(old)} to {numbers.rule_value(new)}"
-        for key, (old, new) in setting["changed"].items()
+        for key, (old, new) in record.changed.items()
     ]
     line = f"Changed, on the same deals: {', '.join(changes)}." if changes else "The two sets of rules are the same."
-    count = names.counted(metadata.games if games is None else games, "game")
+    count = names.counted(games, "game")
     return Document(headings.headline(metadata, f"{count} before and after"), [*headings.setup_lines(metadata), line])
 
 
-def document(comparison: Comparison, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
-    result, everything = heading(metadata, setting, comparison.games), comparison.differences
+def document(comparison: Comparison, metadata: RunMetadata, record: CompareRecord) -> Document:
+    result, everything = heading(metadata, record, comparison.games), comparison.differences
+    result.data = {**headings.identity(metadata), **comparison.as_json()}
     rows = [
-        [d.measure.name, d.before.value, d.after.value, d.change.value, *d.change.bounds(), d.significant, d.verdict]
+        [
+            d.measure.name,
+            d.before.value,
+            d.after.value,
+            d.estimate.value,
+            *d.estimate.bounds(),
+            d.significant,
+            d.verdict,
+        ]
         for d in everything
     ]
     result.files = {
@@ -43,7 +52,7 @@ def document(comparison: Comparison, metadata: RunMetadata, setting: Mapping[str
         ],
         "summary.csv": [SUMMARY_HEADING, *(["differences", row[0], "difference", *row[3:6]] for row in rows)],
     }
-    result.assumed = {key: value for key, value in metadata.assumed.items() if key not in setting["changed"]}
+    result.assumed = {key: value for key, value in metadata.assumed.items() if key not in record.changed}
     if not comparison.games:
         return result
     main = [each for each in everything if each.measure.is_main]
@@ -55,8 +64,8 @@ def document(comparison: Comparison, metadata: RunMetadata, setting: Mapping[str
     result.equal_player = comparison.obstacle.best if comparison.obstacle else None
     result.notes = [
         f"The intervals are widened for making {len(everything)} comparisons at once. A change matters from "
-        f"{MIN_RATE_GAP * 100:.0f} points in a rate, or a tenth of a mean.",
-        *(c.sentence for c in metadata.caveats if not any(key.startswith(c.prefix) for key in setting["changed"])),
+        f"{numbers.RATE_GAP} in a rate, or a tenth of a mean.",
+        *(c.sentence for c in metadata.caveats if not any(key.startswith(c.prefix) for key in record.changed)),
     ]
     result.plots = [_plot(main)]
     return result
@@ -71,14 +80,13 @@ def _table(title: str, differences: Sequence[Difference]) -> Table:
     for each in differences:
         unit, change_unit = measure_text.units(each.measure)
         sides = [numbers.value(side, unit) for side in (each.before, each.after)]
-        change, span = numbers.parts(each.change, change_unit, signed=True)
-        rows.append([each.measure.name, *sides, change.removesuffix(numbers.POINTS), span, each.verdict])
+        rows.append([each.measure.name, *sides, *numbers.change_parts(each.estimate, change_unit), each.verdict])
     return Table(title, ["measure", "before", "after", "change", "interval", "verdict"], rows)
 
 
 def _sentence(each: Difference) -> str:
     unit = measure_text.units(each.measure)[0]
-    way = "rises" if each.change.value > 0 else "falls"
+    way = "rises" if each.estimate.value > 0 else "falls"
     ends = f"from {numbers.value(each.before, unit)} to {numbers.value(each.after, unit)}"
     return f"{measure_text.capitalised(measure_text.in_words(each.measure))} {way} {ends}"
 
@@ -103,7 +111,7 @@ def _findings(main: Sequence[Difference], details: Sequence[Difference], obstacl
     changed = [each for each in main if each.verdict == "changed"]
     # The largest of each kind, so that a family of win rates does not crowd out the length of the game.
     for each in list({each.measure.kind: each for each in reversed(_largest(changed))}.values())[::-1][:MOST_SENTENCES]:
-        change = numbers.with_interval(each.change, measure_text.units(each.measure)[1], signed=True)
+        change = numbers.with_interval(each.estimate, measure_text.units(each.measure)[1], signed=True)
         lines.append(f"{_sentence(each)}: {change}.")
     for verdicts, opening in (
         (("same", "slightly"), "No change that matters in"),
@@ -123,10 +131,10 @@ def _plot(main: Sequence[Difference]) -> Plot:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         colours = [figures.colour(0) if each.verdict == "changed" else "#AAAAAA" for each in rates]
-        figures.bars(axes, {each.measure.name: each.change for each in rates}, numbers.POINTS, colours, True, 34)
+        figures.bars(axes, {each.measure.name: each.estimate for each in rates}, numbers.POINTS, colours, True, 34)
         axes.axvspan(-MIN_RATE_GAP * 100, MIN_RATE_GAP * 100, color="#F1F1F1", zorder=0)
         axes.axvline(0, color=figures.INK, linewidth=0.8)
-        axes.set_xlabel("change (points); the shaded band is too small to matter")
+        axes.set_xlabel("change (percentage points); the shaded band is too small to matter")
 
     height = 1.7 + len(rates) * figures.row_height([each.measure.name for each in rates], 0.28, 34)
     return Plot("differences", title, draw, (7.5, height))

@@ -6,8 +6,11 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
+import msgspec
+
 from simcli.running.row_source import RowSource
-from simcli.stats.estimate import Estimate, holm, holm_levels, json_number
+from simcli.stats.contrast import Contrast, corrected
+from simcli.stats.estimate import UNKNOWN, Estimate, json_number
 from simcli.stats.lopsided import Obstacle
 from simcli.stats.measures import Measure
 from simcli.stats.moments import Moments
@@ -16,34 +19,29 @@ from simcli.stats.tally import Tally
 SIDES = ("before", "after")
 
 
-@dataclass(frozen=True)
-class Difference:
+class CompareRecord(msgspec.Struct):
+    changed: dict[str, tuple[Any, Any]]  # by key: its value before and after
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference(Contrast):
+    """Its estimate is `after` less `before`."""
+
     measure: Measure
     before: Estimate
     after: Estimate
-    change: Estimate  # its interval is widened by Holm's correction
-    significant: bool = False
-    could_differ: bool = True  # False if the games could not have shown a change
 
     @property
     def verdict(self) -> str:
         """`changed`, by enough to matter; `slightly` changed; the `same`, or as good as; or `inconclusive`."""
-        matters = self.measure.matters(self.before.value)
-        if self.significant and abs(self.change.value) >= matters:
+        if self.is_large:
             return "changed"
-        if self.could_differ and -matters <= self.change.low and self.change.high <= matters:
-            return "slightly" if self.significant else "same"
-        return "inconclusive"
-
-    @property
-    def size(self) -> float:
-        """In multiples of the smallest change that matters."""
-        return abs(self.change.value) / self.measure.matters(self.before.value)
+        return ("slightly" if self.significant else "same") if self.is_negligible else "inconclusive"
 
     def as_json(self) -> dict[str, Any]:
         sides = {"before": json_number(self.before.value), "after": json_number(self.after.value)}
         verdict = {"significant": self.significant, "verdict": self.verdict}
-        return {"measure": self.measure.name, **sides, **self.change.as_json("difference"), **verdict}
+        return {"measure": self.measure.name, **sides, **self.estimate.as_json("difference"), **verdict}
 
 
 @dataclass(frozen=True)
@@ -73,19 +71,11 @@ def measure(row_source: RowSource) -> Comparison:
 
     found = [_difference(each, at, paired, *tallies) for at, each in enumerate(shared)]
     # What never happened on one side cannot be compared. A detail that no game changed is not worth a test.
-    found = [each for each in found if each.change.known]
-    found = [each for each in found if each.measure.is_main or each.change.value or each.change.variance > 1e-18]
+    found = [each for each in found if each.estimate.known]
+    found = [each for each in found if each.measure.is_main or each.estimate.value or each.estimate.variance > 1e-18]
     obstacle = tallies[0].lopsidedness.for_sides or tallies[1].lopsidedness.for_sides
     found = [replace(each, could_differ=not (obstacle and each.measure.is_win_rate)) for each in found]
-    p_values = [each.change.p_value() for each in found]
-    return Comparison(
-        tallies[0].games,
-        [
-            replace(each, change=replace(each.change, level=level), significant=significant)
-            for each, level, significant in zip(found, holm_levels(p_values), holm(p_values), strict=True)
-        ],
-        obstacle,
-    )
+    return Comparison(tallies[0].games, corrected(found, widen=True), obstacle)
 
 
 def _size_of_a_change(mean: Estimate) -> float:
@@ -95,17 +85,12 @@ def _size_of_a_change(mean: Estimate) -> float:
 
 def _difference(each: Measure, at: int, paired: Moments, first: Tally, second: Tally) -> Difference:
     before, after = first.estimate(each), second.estimate(each)
-    if not (before.known and after.known):
-        return Difference(each, before, after, Estimate(math.nan, math.nan))
-    counted_before, counted_after = paired.total(at, 1), paired.total(at, 3)
-    weights = [-1 / counted_before, before.value / counted_before, 1 / counted_after, -after.value / counted_after]
-    variance, freedom = paired.spread(at, weights, first.pools(each))
-    games = min(paired.nonzero(at, 1), paired.nonzero(at, 3))
-    change = Estimate(
-        after.value - before.value, variance if games > 1 else math.nan, min(freedom, max(1.0, games - 1))
-    )
-    if each.is_rate:
-        change = replace(change, pairs=games, ceiling=max(before.ceiling, after.ceiling))
-    else:
-        change = change.allowing_for(games, max(map(_size_of_a_change, (before, after))))
-    return Difference(each, before, after, change)
+    change = UNKNOWN
+    if before.known and after.known:
+        fall = paired.paired_difference(at, before.value, after.value, first.pools(each))
+        change = replace(fall, value=after.value - before.value, freedom=min(fall.freedom, max(1.0, fall.pairs - 1)))
+        if each.is_rate:
+            change = replace(change, ceiling=max(before.ceiling, after.ceiling))
+        else:
+            change = change.with_rare_events(change.pairs, max(map(_size_of_a_change, (before, after))))
+    return Difference(measure=each, before=before, after=after, estimate=change, threshold=each.matters(before.value))

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
-from simcli.commands import study
-from simcli.commands.command_lines import count_arguments, plan_arguments
-from simcli.commands.evolve import report as evolve_report
-from simcli.commands.evolve import result as analysis
-from simcli.commands.evolve import search_space
+from simcli.commands import driver
+from simcli.commands.base import Command
+from simcli.commands.command_lines import (
+    count_arguments,
+    plan_arguments,
+)
+from simcli.commands.evolve import report, search_space
+from simcli.commands.evolve.result import EvolveRecord, measure
 from simcli.commands.evolve.search import ParameterSearch, SearchConfig
-from simcli.commands.options import RunOptions
+from simcli.commands.options import Count, Keywords
 from simcli.commands.results import Results
-from simcli.commands.scope import command
-from simcli.commands.session import Session, split_options
-from simcli.compiled import is_compiled
+from simcli.commands.session import Session
 from simcli.errors import InputError
 from simcli.inputs import values
 from simcli.loading import strategy_file
@@ -37,79 +37,66 @@ MAX_TRIALS = 5_000
 DEFAULT_VERSIONS = 4
 MAX_VERSIONS = 12
 
-Count = int | str | None
-
 
 def evolve(
-    game: GameSpec, *, trials: Count = None, self_play: bool = False, versions: Count = None, **options: Any
+    game: GameSpec,
+    *,
+    trials: Count = None,
+    self_play: bool = False,
+    versions: Count = None,
+    **options: Unpack[Keywords],
 ) -> Results:
     """Tunes the parameters of the strategy `players`, and returns `trials` and `parameters` as DataFrames.
 
     `games` counts the games of one trial. The other keywords are those of `simcli.run`. `results["spec"]` is the
     winner as a player; with `out`, so is the folder's `strategy.toml`.
     """
-    return execute(*split_options({"game": game, **options}), trials, self_play, versions).results()
+    return driver.execute(
+        "evolve", game=game, trials=trials, self_play=self_play, versions=versions, **options
+    ).results()
 
 
-@command
-def execute(
-    options: PlanOptions, run_options: RunOptions, trials: Count, self_play: bool, versions: Count
-) -> study.Studied:
-    brief = _brief(options, trials, self_play, versions)
-    plan, metadata = brief.plan, RunMetadata.of(brief.plan)
-    typed = plan_arguments(plan if listed(options.against) else replace(plan, against=()), options)
-    own = ["--trials", str(brief.trials), *(["--self-play", "--versions", str(brief.versions)] if self_play else [])]
-    setting: dict[str, Any] = {
-        "knobs": [asdict(knob) for knob in brief.knobs],
-        "fixed": dict(brief.fixed),
-        "trial_count": brief.trials,
-        "versions": brief.versions,
-        "compiled": is_compiled(),
-        "trials": [],
-        "play_offs": [],
-    }
-    words = typed + own + count_arguments(plan)
-    asked = {"--trials": brief.trials, "--self-play": bool(self_play), "--versions": brief.versions}
-    with Session(
-        "evolve", plan, run_options, words, asked, setting=dict(setting), metadata=metadata.stored()
-    ) as session:
-        folder, workshop = session.folder, study.Workshop(session, brief.most_games())
+class EvolveCommand(Command[EvolveRecord]):
+    record_type = EvolveRecord
+
+    def __init__(
+        self, options: PlanOptions, trials: Count = None, self_play: bool = False, versions: Count = None
+    ) -> None:
+        self._options = options
+        self._config = config = _config(options, trials, self_play, versions)
+        self.plan, self.record = config.plan, config.new_record()
+        self._as_typed = self.plan if listed(options.against) else replace(self.plan, against=())
+        own = ["--trials", str(config.trials), *(["--self-play", "--versions", str(config.versions)] * bool(self_play))]
+        self.arguments = [*plan_arguments(self._as_typed, options), *own, *count_arguments(self.plan)]
+        self.own_options = {"--trials": config.trials, "--self-play": bool(self_play), "--versions": config.versions}
+
+    def heading(self) -> Document:
+        return report.heading(self.metadata, self.record)
+
+    def expected_games(self) -> int:
+        return self._config.most_games()
+
+    def play(self, session: Session) -> Document:
+        folder, record = session.folder, self.record
         if folder is not None:
             folder.claim(FILE)
-        heading = evolve_report.heading(metadata, setting)
-        session.announce(heading.title, heading.setup, workshop.expected)
-        breeder = ParameterSearch(brief, workshop.row_source, workshop.plans, workshop.on_saving)
-        with workshop.recording(lambda: setting | breeder.record):
-            winner = breeder.breed()
-            source, usable = winner.source, winner.source.kind != "object"
-            setting["spec"] = f"{source.path + ':' if source.path else ''}{source.name}({winner.arguments})"
-            setting["in_session"] = not usable
-            if folder is not None:
-                folder.write(FILE, _saved(winner, plan, folder.path))
-                saved = replace(winner, file=str(folder.path / FILE))
-                against = plan.against if listed(options.against) else ()
-                run = plan_arguments(replace(plan, players=(saved,), against=against), options)
-                field = [] if against else ["--against", "default"]
-                setting["play"] = command_line(["run", *run, *field]) if usable else ""
-        return workshop.finish(report, metadata)
+        winner = ParameterSearch(self._config, session.row_source, record, session.skip).run()
+        source = winner.source
+        record.spec = f"{source.path + ':' if source.path else ''}{source.name}({winner.arguments})"
+        record.in_session = source.kind == "object"
+        if folder is not None:
+            folder.write(FILE, _saved(winner, self.plan, folder.path))
+            saved = replace(self._as_typed, players=(replace(winner, file=str(folder.path / FILE)),))
+            run = ["run", *plan_arguments(saved, self._options), *([] if saved.against else ["--against", "default"])]
+            record.play = "" if record.in_session else command_line(run)
+        return super().play(session)
+
+    @staticmethod
+    def report(row_source: RowSource, metadata: RunMetadata, record: EvolveRecord) -> Document:
+        return report.document(measure(row_source, record.duels) if record.winner else None, metadata, record)
 
 
-def report(row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
-    verdict = analysis.measure(row_source, setting["duels"]) if "winner" in setting else None
-    data = {
-        "games": metadata.games,
-        "spec": setting.get("spec"),
-        "winner": setting.get("winner"),
-        "fixed": setting["fixed"],
-        "ranges": setting["knobs"],
-        **(verdict.as_json() if verdict else {}),
-        "play_offs": setting["play_offs"],
-        "trials": setting["trials"],
-    }
-    return evolve_report.document(verdict, metadata, setting), data
-
-
-def _brief(options: PlanOptions, trials: Count, self_play: bool, versions: Count) -> SearchConfig:
+def _config(options: PlanOptions, trials: Count, self_play: bool, versions: Count) -> SearchConfig:
     """Checks everything that can be checked before a game is played."""
     count = DEFAULT_TRIALS if trials is None else values.to_count(trials, "--trials", 2, MAX_TRIALS)
     if self_play and listed(options.against):
@@ -132,10 +119,10 @@ def _brief(options: PlanOptions, trials: Count, self_play: bool, versions: Count
     strategy, given = player.strategy(game), player.keywords(game)
     if not isinstance(strategy, type):
         raise InputError(f"evolve makes players of its own: give it the class {player.label}, not an instance.")
-    knobs = search_space.knobs(strategy, player.label, () if player.file else given, given)
-    fixed = {key: value for key, value in given.items() if all(key != knob.name for knob in knobs)}
+    tunable = search_space.tunable(strategy, player.label, () if player.file else given, given)
+    fixed = {key: value for key, value in given.items() if all(key != each.name for each in tunable)}
     _saved(player, plan, Path())  # refuses a value that the file could not hold
-    return SearchConfig(plan, knobs, fixed, count, stages if self_play else 0, field if self_play else ())
+    return SearchConfig(plan, tunable, fixed, count, stages if self_play else 0, field if self_play else ())
 
 
 def _saved(player: Player, plan: Plan, at: Path) -> str:

@@ -18,7 +18,7 @@ DIGITS = 3
 
 
 def search(
-    knobs: Sequence[TunableParameter],
+    tunable: Sequence[TunableParameter],
     start: Mapping[str, Any],
     trials: int,
     seed: int,
@@ -26,8 +26,8 @@ def search(
     hints: Sequence[Setting] = (),
 ) -> None:
     """Hands `score` one generation after another. It begins with `start`, as far as that is in range, and `hints`."""
-    space = {knob.name: _distribution(knob) for knob in knobs}
-    inside = {k.name: start[k.name] for k in knobs if start[k.name] is not None and k.low <= start[k.name] <= k.high}
+    space = {parameter.name: _distribution(parameter) for parameter in tunable}
+    inside = {k.name: start[k.name] for k in tunable if start[k.name] is not None and k.low <= start[k.name] <= k.high}
     with _silence():
         sampler = optuna.samplers.TPESampler(
             seed=seed % 2**32, n_startup_trials=2 * GENERATION, multivariate=True, constant_liar=True
@@ -38,28 +38,30 @@ def search(
     for done in range(0, trials, GENERATION):
         with _silence():
             asked = [study.ask(space) for _ in range(min(GENERATION, trials - done))]
-        scores = score([{k.name: _rounded(k, trial.params[k.name], start[k.name]) for k in knobs} for trial in asked])
+        scores = score([{k.name: _rounded(k, trial.params[k.name], start[k.name]) for k in tunable} for trial in asked])
         with _silence():
             for trial, value in zip(asked, scores, strict=True):
                 study.tell(trial, value)
 
 
-def _distribution(knob: TunableParameter) -> optuna.distributions.BaseDistribution:
-    if knob.kind == "flag":
+def _distribution(parameter: TunableParameter) -> optuna.distributions.BaseDistribution:
+    if parameter.kind == "flag":
         return optuna.distributions.CategoricalDistribution([False, True])
-    log = knob.low > 0 and knob.high >= WIDE * knob.low
-    if knob.kind == "int":
-        return optuna.distributions.IntDistribution(int(knob.low), int(knob.high), log=log)
-    return optuna.distributions.FloatDistribution(knob.low, knob.high, log=log)
+    log = parameter.low > 0 and parameter.high >= WIDE * parameter.low
+    if parameter.kind == "int":
+        return optuna.distributions.IntDistribution(int(parameter.low), int(parameter.high), log=log)
+    return optuna.distributions.FloatDistribution(parameter.low, parameter.high, log=log)
 
 
-def _rounded(knob: TunableParameter, value: Any, start: Any) -> Any:
+def _rounded(parameter: TunableParameter, value: Any, start: Any) -> Any:
     """A value as short as one that a person would type. It is the one that plays."""
-    if knob.kind != "float" or value == start:
+    if parameter.kind != "float" or value == start:
         return value
-    offset = knob.low if knob.high - knob.low < abs(knob.low) / 10 else 0.0  # a narrow range needs more digits
+    offset = (
+        parameter.low if parameter.high - parameter.low < abs(parameter.low) / 10 else 0.0
+    )  # a narrow range needs more digits
     short = offset + float(f"{value - offset:.{DIGITS}g}")
-    return min(max(float(f"{short:.12g}"), knob.low), knob.high)
+    return min(max(float(f"{short:.12g}"), parameter.low), parameter.high)
 
 
 @contextlib.contextmanager

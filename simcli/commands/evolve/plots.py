@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from simcli.commands.evolve.result import Trial
 from simcli.inputs import names
 from simcli.report import figures, numbers
 from simcli.report.document import Plot
@@ -15,12 +16,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def progress(trials: Sequence[Mapping[str, Any]], gain: Lead | None, title: str) -> Plot:
+def progress(trials: Sequence[Trial], gain: Lead | None, title: str) -> Plot:
     def draw(figure: Figure) -> None:
         axes, fresh = figure.subplots(1, 2, sharey=True, width_ratios=[4, 1])
-        stages = [list(group) for _, group in itertools.groupby(trials, lambda trial: trial["stage"])]
+        stages = [list(group) for _, group in itertools.groupby(trials, lambda trial: trial.stage)]
         for index, stage in enumerate(stages):
-            xs, rates = [trial["trial"] for trial in stage], [100 * trial["win_rate"] for trial in stage]
+            xs, rates = [trial.trial for trial in stage], [100 * trial.win_rate for trial in stage]
             dots = axes.scatter(xs, rates, 12, figures.colour(4), linewidths=0)
             (best,) = axes.step(xs, list(itertools.accumulate(rates, max)), where="post", color=figures.colour(0))
             if index:
@@ -46,12 +47,12 @@ def progress(trials: Sequence[Mapping[str, Any]], gain: Lead | None, title: str)
 
 
 def duels(leads: Sequence[Lead], label: str, seats: int) -> Plot:
-    beaten = sum(each.significant and each.lead.value > 0 for each in leads)
+    beaten = sum(each.significant and each.estimate.value > 0 for each in leads)
     title = f"Alone against a table of one strategy, {label} beats {beaten} of {names.counted(len(leads), 'opponent')}"
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        colours = [figures.colour(0) if each.significant and each.lead.value > 0 else "#AAAAAA" for each in leads]
+        colours = [figures.colour(0) if each.significant and each.estimate.value > 0 else "#AAAAAA" for each in leads]
         figures.bars(axes, {f"against {each.subject}": each.own for each in leads}, "%", colours)
         for row, each in enumerate(leads):
             fair = 100 * (each.own.value + (seats - 1) * each.other.value) / seats

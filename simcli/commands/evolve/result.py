@@ -6,15 +6,45 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import numpy as np
 
+from simcli.commands.evolve.search_space import TunableParameter
 from simcli.running.row_source import RowSource
+from simcli.stats.contrast import corrected
 from simcli.stats.estimate import json_number
-from simcli.stats.paired import Lead, Pairs, at_its_tables, of_blocks, tested, wins_and_seats
-from simcli.stats.tally import DISTINCT_COUNTED
+from simcli.stats.paired import Lead, PairedRates, at_its_tables, of_blocks, wins_and_seats
+from simcli.stats.tally import DISTINCT_COUNTED, is_repetitive
 
 SIDES = ("winner", "start")
 BLOCKS = 8  # options are tallied only by plan, so their intervals come from this many plans on each side
+
+
+class Trial(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """One setting of the parameters, and its win rate."""
+
+    trial: int = 0  # its number; a play-off has none
+    stage: int  # the step of self-play
+    folder: str
+    parameters: dict[str, Any]
+    win_rate: float
+    low: float | None
+    high: float | None
+
+
+class EvolveRecord(msgspec.Struct, rename={"tunable": "knobs"}):
+    tunable: list[TunableParameter]
+    fixed: dict[str, Any]
+    trial_count: int
+    versions: int  # 0 without self-play
+    trials: list[Trial] = []
+    play_offs: list[Trial] = []
+    winner: dict[str, Any] | None = None  # this and the rest are set when the search ends
+    label: str = ""
+    duels: list[str] = []  # the names of the plans in which the winner meets a table of one strategy
+    spec: str | None = None
+    in_session: bool = False  # the strategy's class is in no file
+    play: str = ""  # the command that plays the winner
 
 
 @dataclass(frozen=True)
@@ -24,7 +54,7 @@ class WinnerResult:
     gain: Lead  # over the starting parameters, on the same deals
     field: list[Lead]  # over each strategy at its tables
     duels: list[Lead]  # over each strategy, when that fills all the other seats
-    habits: list[Lead]  # by option: how often it is taken when on offer, beside the start
+    option_rates: list[Lead]  # by option: how often it is taken when on offer, beside the start
 
     def as_json(self) -> dict[str, Any]:
         def beside(each: Lead, subject: str, rate: str) -> dict[str, Any]:
@@ -32,7 +62,7 @@ class WinnerResult:
                 subject: each.subject,
                 "winner": each.own.as_json(rate),
                 "other": each.other.as_json(rate),
-                **each.lead.as_json("lead"),
+                **each.estimate.as_json("lead"),
                 "significant": each.significant,
                 "verdict": each.verdict,
             }
@@ -43,7 +73,7 @@ class WinnerResult:
             "gain": beside(self.gain, "strategy", "win_rate"),
             "field": [beside(each, "strategy", "win_rate") for each in self.field],
             "duels": [beside(each, "strategy", "win_rate") for each in self.duels],
-            "options": [beside(each, "option", "taken") for each in self.habits],
+            "options": [beside(each, "option", "taken") for each in self.option_rates],
         }
 
 
@@ -56,30 +86,30 @@ def measure(row_source: RowSource, duel_names: Sequence[str]) -> WinnerResult | 
     gain, field, games = None, None, 0
     distinct: set[float] = set()
     for winner, start in row_source.paired(SIDES):
-        gain = gain or Pairs(winner.metadata.cycle, start.metadata.strategies[:1])
+        gain = gain or PairedRates(winner.metadata.cycle, start.metadata.strategies[:1])
         gain.add(winner.first, wins_and_seats(winner, [0]), wins_and_seats(start, [0]))
         field = at_its_tables(field, winner)
         distinct.update(winner.of_games("moves_hash")[: max(0, DISTINCT_COUNTED - games)].tolist())
         games += len(winner)
     if gain is None or field is None:
         return None
-    duels: dict[str, Pairs] = {}
+    duels: dict[str, PairedRates] = {}
     for name, rows in row_source.sequential(duel_names):
         duels[name] = at_its_tables(duels.get(name), rows)
-    groups = [gain.leads(), field.leads(), [pairs.leads()[0] for pairs in duels.values()], _habits(row_source)]
-    judged = iter(tested([lead for group in groups for lead in group]))
-    gains, others, duelled, habits = ([next(judged) for _ in group] for group in groups)
-    return WinnerResult(games, 2 * len(distinct) < min(games, DISTINCT_COUNTED), gains[0], others, duelled, habits)
+    groups = [gain.leads(), field.leads(), [pairs.leads()[0] for pairs in duels.values()], _option_rates(row_source)]
+    judged = iter(corrected([lead for group in groups for lead in group], widen=True))
+    gains, others, duelled, option_rates = ([next(judged) for _ in group] for group in groups)
+    return WinnerResult(games, is_repetitive(len(distinct), games), gains[0], others, duelled, option_rates)
 
 
-def _habits(row_source: RowSource) -> list[Lead]:
+def _option_rates(row_source: RowSource) -> list[Lead]:
     names = [block_name(side, block) for block in range(BLOCKS) for side in SIDES]
     if len({name for name, _ in row_source.sequential(names)}) < len(names):
         return []
     tallies = [row_source.totals(name).options for name in names]
-    habits = []
+    option_rates = []
     for option in sorted({option for tally in tallies for option in tally}):
         counts = np.array([tally.get(option, [0, 0])[:2] for tally in tallies], dtype=float).reshape(BLOCKS, 2, 2)
         if (counts[:, :, 0] > 0).sum(axis=0).min() > BLOCKS // 2:  # else it is too rarely on offer to compare
-            habits.append(of_blocks(option, counts))
-    return habits
+            option_rates.append(of_blocks(option, counts))
+    return option_rates

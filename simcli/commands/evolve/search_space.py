@@ -28,7 +28,7 @@ class TunableParameter:
     guessed: bool
 
 
-def knobs(
+def tunable(
     strategy: type[Strategy], label: str, fixed: Collection[str], start: Mapping[str, Any]
 ) -> list[TunableParameter]:
     """Its flags and its parameters with a range; without any range, all its numbers. `start` replaces defaults."""
@@ -36,8 +36,8 @@ def knobs(
     for name in strategy.ranges:
         if name not in declared:
             raise names.unknown(name, declared, f"parameter in the ranges of {label}:")
-    possible = [_knob(strategy, each, start.get(name, each.default), label) for name, each in declared.items()]
-    found = [knob for knob in possible if knob is not None and knob.name not in fixed]
+    possible = [_tunable(strategy, each, start.get(name, each.default), label) for name, each in declared.items()]
+    found = [each for each in possible if each is not None and each.name not in fixed]
     if found:
         return found
     if any(possible):
@@ -50,7 +50,7 @@ def knobs(
     )
 
 
-def _knob(strategy: type[Strategy], parameter: inspect.Parameter, start: Any, label: str) -> TunableParameter | None:
+def _tunable(strategy: type[Strategy], parameter: inspect.Parameter, start: Any, label: str) -> TunableParameter | None:
     name, meaning = parameter.name, str(strategy.meanings.get(parameter.name, ""))
     annotated = set(re.findall(r"\w+", str(parameter.annotation))) - {"class", "typing", "Optional", "None"}
     start = start if isinstance(start, int | float) and math.isfinite(start) else None

@@ -30,8 +30,9 @@ from simcli.report.shell import quoted
 from simcli.running.local.executors import Workers
 from simcli.storage import output_dir
 from simcli.storage.chunk import Chunk
-from simcli.storage.folder import DATA_FILES, EXPORTS, Folder
-from simcli.storage.reader import StoredRun, reading
+from simcli.storage.folder import EXPORTS, Folder
+from simcli.storage.header import read_header
+from simcli.storage.reader import StoredRun
 from simcli.storage.worker_notes import home_of
 from simcli.supervision import data_files
 from simcli.version import __version__
@@ -65,9 +66,8 @@ def execute(
         contextlib.redirect_stdout(sys.stderr),
     ):  # what a user's file prints is no part of the story
         plan = _runnable(stored.plan, trusted, warnings)
-    with reading(folder.path):
-        read = (output_dir.analysis_of(folder.path) or folder).header.get(DATA_FILES, {})
-        edited = data_files.edited(read, home_of(plan.stored()))
+    read = read_header(output_dir.analysis_of(folder.path) or folder)[0].data_files
+    edited = data_files.edited(read, home_of(plan.stored()))
     warnings += [f"The data file {name} is not the same as in this run." for name in edited]
     target = None if export is None else _export_path(export, plan)
     decision = None if at is None else values.to_whole(at, "--at", 0, MAX_DECISIONS)
@@ -100,7 +100,7 @@ def _as_stored(stored: StoredRun, chunk: Chunk, warnings: list[str]) -> bool:
     then = np.concatenate([rows.games[number - rows.first], rows.seats[number - rows.first].ravel()])
     if np.array_equal(then, np.frombuffer(chunk.games + chunk.seats), equal_nan=True):
         return True
-    version = stored.folder.header["version"]
+    version = stored.header.version
     cause = f"It was played by simcli {version}, and this is {__version__}." if version != __version__ else ""
     cause = cause or "A strategy or the game may have changed, or may draw on chance that is not seeded."
     warnings.append(f"This replay does not match the stored rows of game {number}. {cause}")
@@ -168,6 +168,9 @@ def _save(path: Path, content: bytes, folder: Folder) -> None:
         path.write_bytes(content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    with contextlib.suppress(InputError, OSError), output_dir.held(folder.path):  # the folder may be busy or read-only
+    with (
+        contextlib.suppress(InputError, OSError),
+        output_dir.locked(folder.path),
+    ):  # the folder may be busy or read-only
         folder = Folder.open(folder.path)
         folder.save(**{EXPORTS: list(dict.fromkeys([*folder.header.get(EXPORTS, []), digest]))})

@@ -2,155 +2,119 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Unpack
 
-from simcli.commands.command_lines import count_arguments, plan_arguments, replay_command
-from simcli.commands.options import RunOptions
+import msgspec
+
+from simcli.commands import driver
+from simcli.commands.base import Command
+from simcli.commands.command_lines import (
+    count_arguments,
+    plan_arguments,
+    replay_command,
+)
+from simcli.commands.options import Count, TableKeywords
 from simcli.commands.results import Results
-from simcli.commands.run.precision import games_needed, looks, widest_margin
+from simcli.commands.run import precision as stopping
 from simcli.commands.run.report import run_document
 from simcli.commands.run.sentences import precision_note
-from simcli.commands.scope import command
-from simcli.commands.session import Session, split_options
+from simcli.commands.session import Session
 from simcli.compiled import is_compiled
-from simcli.errors import InputError
-from simcli.inputs import names, values
+from simcli.inputs import names
 from simcli.loading.games import DEFAULT_GAME, GameSpec
+from simcli.plans import records
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import MAX_GAMES, PlanOptions
 from simcli.plans.plan import Plan
 from simcli.report import headings
 from simcli.report.document import Document
 from simcli.report.shell import command_line
-from simcli.running.runner import Batch
+from simcli.running.row_source import TOP, RowSource
 from simcli.stats.estimate import json_number
 from simcli.stats.summary import Summary
 from simcli.stats.tally import Tally
-from simcli.storage.folder import GAMES, SEATS, Folder
-from simcli.storage.reader import StoredRun, read_frame, reading
-from simcli.storage.stores import FolderStore, MemoryStore
-from simcli.storage.totals import Totals
-
-FINEST = 0.0001
-COARSEST = 0.5
-
-
-@dataclass(frozen=True)
-class Played:
-    """A run's report, and where its rows are."""
-
-    document: Document
-    data: dict[str, Any]
-    rows: Folder | MemoryStore
-
-    def results(self) -> Results:
-        if isinstance(self.rows, MemoryStore):
-            games, seats = (read_frame(bytes(self.rows.files[name])) for name in (GAMES, SEATS))
-            return Results.of(self.document, self.data, None, games=games, seats=seats)
-        stored = StoredRun(self.rows)
-        return Results.of(
-            self.document, self.data, self.rows.path, games=stored.frame(GAMES), seats=stored.frame(SEATS)
-        )
 
 
 def run(
     game: GameSpec = DEFAULT_GAME,
-    games: int | float | str | None = None,
+    games: Count = None,
     *,
     precision: float | None = None,
-    **options: Any,
+    **options: Unpack[TableKeywords],
 ) -> Results:
     """Plays seeded games, and returns `games`, `seats`, `actions`, `rounds` and `summary` as DataFrames.
 
-    The keywords are the options of `simcli run`: `players`, `against`, `forbid`, `give`, `seats`, `fixed_seats`,
-    `rules`, `set`, `position` (for `--from`), `seed`, `jobs`, `cluster`, `move_timeout`, `out`, `resume`, `overwrite`,
-    `no_plots` and `quiet`.
-    With `precision`, it plays until every win rate is known that closely. Nothing is written without `out`.
+    The keywords are the options of `simcli run`, and `position` stands for `--from`. With `precision`, it plays until
+    every win rate is known that closely. Nothing is written without `out`.
     """
-    return execute(*split_options({"game": game, "games": games, **options}), precision).results()
+    return driver.execute("run", game=game, games=games, precision=precision, **options).results()
 
 
-@command
-def execute(options: PlanOptions, run_options: RunOptions, precision: float | str | None = None) -> Played:
-    target = None if precision is None else _checked_precision(precision)
-    plan = options.plan(None if target is None else MAX_GAMES)
-    metadata = RunMetadata.of(plan)
-    words, counts = plan_arguments(plan, options), count_arguments(plan)
-    if target is not None:
-        counts = ["--precision", str(target), *counts[2 if options.games is None else 0 :]]
-    header = {"arguments": words, "precision": target, "description": metadata.stored()}
-    with Session("run", plan, run_options, words + counts, {}, **header) as session:
-        rows = session.folder or MemoryStore(metadata)
-        batch = Batch(plan, metadata, FolderStore(rows, metadata) if isinstance(rows, Folder) else rows)
-        tally = _play(session, batch, target)
-        if tally.games < plan.games:  # precise enough, and so complete
-            metadata = tally.metadata = replace(metadata, games=tally.games)
+class RunRecord(msgspec.Struct):
+    compiled: bool
+    arguments: list[str] | None  # the game, its players and its rules; None for a plan that an analysis made up
+    precision: float | None = None
+
+
+class RunCommand(Command[RunRecord]):
+    record_type, record_key = RunRecord, None
+
+    def __init__(self, options: PlanOptions, precision: float | str | None = None) -> None:
+        target = None if precision is None else stopping.parse(precision)
+        self.plan = options.plan(None if target is None else MAX_GAMES)
+        self.plans = {TOP: self.plan}
+        typed, counts = plan_arguments(self.plan, options), count_arguments(self.plan)
+        self.record = RunRecord(is_compiled(), typed, target)
+        self._stops = [self.plan.games]
+        if target is not None:
+            counts = ["--precision", str(target), *counts[2 if options.games is None else 0 :]]
+            self._stops = list(stopping.looks(target, self.plan.seats, self.plan.games))
+        self.arguments = typed + counts
+
+    def heading(self) -> Document:
+        target = self.record.precision
+        games = self.plan.games if target is None else f"games until win rates are within {target:g}"
+        return Document(headings.headline(self.metadata, games), headings.setup_lines(self.metadata))
+
+    def expected_games(self) -> int:
+        return self._stops[0]
+
+    def play(self, session: Session) -> Document:
+        tally, target = Tally(self.metadata), self.record.precision
+        stored = session.row_source.batch(TOP, self.metadata).totals.games
+        for stop in self._stops:
+            for (rows,) in session.row_source.paired([TOP], stop):
+                tally.add(rows)
+            if target is not None:
+                if (margin := stopping.widest_margin(tally)) <= target and stop >= stored:
+                    break
+                needed = stopping.games_needed(stop, margin, target)
+                session.console.expect(next((later for later in self._stops if later >= needed), self._stops[-1]))
+        session.console.expect(tally.games)
+        if tally.games < self.plan.games:  # it is precise enough, and so complete
+            tally.metadata = msgspec.structs.replace(self.metadata, games=tally.games)
             if session.folder is not None:
-                session.folder.save(games=tally.games, metadata=metadata.stored())
-        played = _played(tally, batch.totals, is_compiled(), target, rows)
-        session.finish(played.document, played.data)
-    return played
+                session.folder.save(games=tally.games, description=records.dump(tally.metadata))
+        return _document(tally, session.row_source, self.record)
 
-
-def _checked_precision(precision: float | str) -> float:
-    percent = isinstance(precision, str) and precision.strip().endswith("%")
-    typed = values.to_number(str(precision).strip(" %"), "--precision") / (100 if percent else 1)
-    if not FINEST <= typed < COARSEST:
-        raise InputError(
-            f"--precision must be from {FINEST} to under {COARSEST}, not {precision}: half a point is 0.005."
-        )
-    return typed
-
-
-def _play(session: Session, batch: Batch, precision: float | None) -> Tally:
-    metadata, tally = batch.metadata, Tally(batch.metadata)
-    stops = [metadata.games] if precision is None else list(looks(precision, metadata.seats, metadata.games))
-    title = headings.headline(
-        metadata, metadata.games if precision is None else f"games until win rates are within {precision:g}"
-    )
-    session.announce(title, headings.setup_lines(metadata), stops[0])
-    stored = batch.totals.games
-    for stop in stops:
-        for (rows,) in session.runner.play_paired([batch], stop):
+    @staticmethod
+    def report(row_source: RowSource, metadata: RunMetadata, record: RunRecord) -> Document:
+        tally = Tally(metadata)
+        for (rows,) in row_source.paired([TOP]):
             tally.add(rows)
-        if precision is not None:
-            if (margin := widest_margin(tally)) <= precision and stop >= stored:
-                break
-            needed = games_needed(stop, margin, precision)
-            session.console.expect(next((later for later in stops if later >= needed), stops[-1]))
-    session.console.expect(tally.games)
-    return tally
+        return _document(tally, row_source, record)
 
 
-def _played(
-    tally: Tally, totals: Totals, compiled: bool, precision: float | None, rows: Folder | MemoryStore
-) -> Played:
-    summary = Summary.of(tally, totals, compiled)
-    document, data = _document(summary, rows if isinstance(rows, Folder) else None), summary.as_json()
-    if precision is not None and tally.games:
-        margin = widest_margin(tally)
-        data["precision"] = {"asked": precision, "reached": json_number(margin), "met": margin <= precision}
-        document.notes.insert(0, precision_note(tally.games, margin, precision))
-    return Played(document, data, rows)
-
-
-def reopen(folder: Folder) -> Played:
-    """Works out a stored run's report again, from its rows."""
-    stored = StoredRun(folder)
-    tally = Tally(stored.metadata)
-    for rows in stored.rows():
-        tally.add(rows)
-    with reading(folder.path):
-        return _played(tally, stored.totals, bool(folder.header["compiled"]), folder.header.get("precision"), folder)
-
-
-def _document(summary: Summary, folder: Folder | None) -> Document:
-    document = run_document(summary)
-    if folder is None or not summary.games:
+def _document(tally: Tally, row_source: RowSource, record: RunRecord) -> Document:
+    document = run_document(Summary.of(tally, row_source.totals(TOP), record.compiled))
+    if record.precision is not None and tally.games:
+        asked, margin = record.precision, stopping.widest_margin(tally)
+        document.data["precision"] = {"asked": asked, "reached": json_number(margin), "met": margin <= asked}
+        document.notes.insert(0, precision_note(tally.games, margin, asked))
+    if (folder := row_source.folder) is None or not tally.games:
         return document
-    if (words := folder.header["arguments"]) is not None:
-        for caveat in summary.metadata.caveats:
+    if (words := record.arguments) is not None:
+        for caveat in tally.metadata.caveats:
             if caveat.worth_trying and not any(names.fold(caveat.prefix) in names.fold(word) for word in words):
                 sweep = command_line(["sweep", *words, "--vary", caveat.worth_trying])
                 document.suggestions.append(("Try next, to see how much our guess matters", sweep))

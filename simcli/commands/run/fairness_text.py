@@ -8,7 +8,6 @@ from simcli.inputs import names
 from simcli.report import numbers
 from simcli.report.document import INTERVAL, Table
 from simcli.stats.fairness import Advantage, Fairness
-from simcli.stats.measures import MIN_RATE_GAP
 
 COUNTED = {"seat": "games", "role": "the seats that held it", "team": "the games that it played"}
 _TITLES = {
@@ -21,13 +20,13 @@ _TITLES = {
 def title(fairness: Fairness) -> str:
     if not fairness.played:
         return f"No seat had a {fairness.kind}"
-    if not any(each.fair_share for each in fairness.played):
+    if not any(each.null for each in fairness.played):
         return "Nobody won a game" + ("" if fairness.kind == "seat" else f" that had a {fairness.kind}")
     if uneven := fairness.uneven:
         return f"{_called(fairness, uneven[0])} wins {numbers.value(uneven[0].multiple)} times its fair share"
     if fairness.is_even:
         which = "" if len(fairness.played) == len(fairness.all) else " that played"
-        return f"Every {fairness.kind}{which} wins within {MIN_RATE_GAP * 100:.0f} points of its fair share"
+        return f"Every {fairness.kind}{which} wins within {numbers.RATE_GAP} of its fair share"
     return f"These games {'cannot' if fairness.obstacle else 'do not'} show whether the {fairness.kind}s are fair"
 
 
@@ -39,12 +38,12 @@ def finding(fairness: Fairness) -> str:
     else:
         shown = [each for way in ("above", "below") for each in [e for e in uneven if e.verdict == way][:1]]
     lines = list(dict.fromkeys(_multiple(fairness, each) for each in shown))
-    if not uneven and fairness.obstacle and any(each.fair_share for each in fairness.played):
+    if not uneven and fairness.obstacle and any(each.null for each in fairness.played):
         lines = [fairness.obstacle.sentence(f"whether the {fairness.kind}s are fair")]
     elif not uneven:
-        is_open = not fairness.is_even and any(each.fair_share for each in fairness.played)
+        is_open = not fairness.is_even and any(each.null for each in fairness.played)
         lines.append(title(fairness) + ("; more games may." if is_open else "."))
-    if fairness.played and (absent := [each.subject for each in fairness.all if not each.rate.known]):
+    if fairness.played and (absent := [each.subject for each in fairness.all if not each.estimate.known]):
         lines.append(f"No seat had the {fairness.kind} {names.listing(absent, 'or')}.")
     return " ".join(lines)
 
@@ -53,8 +52,8 @@ def table(fairness: Fairness) -> Table:
     rows = [
         [
             each.subject.removeprefix("seat ") if fairness.kind == "seat" else each.subject,
-            *numbers.parts(each.rate, "%"),
-            numbers.share(each.fair_share) if each.rate.known else numbers.NO_VALUE,
+            *numbers.parts(each.estimate, "%"),
+            numbers.share(each.null) if each.estimate.known else numbers.NO_VALUE,
             numbers.with_interval(each.multiple),
         ]
         for each in fairness.all

@@ -55,7 +55,7 @@ def _win_rates(
 
 
 def _fairness(fairness: Fairness) -> Plot:
-    rates, fair = {each.subject: each.rate for each in fairness.played}, [each.fair_share for each in fairness.played]
+    rates, fair = {each.subject: each.estimate for each in fairness.played}, [each.null for each in fairness.played]
     unit = f"win rate (% of {fairness_text.COUNTED[fairness.kind]})"
     return _win_rates(f"{fairness.kind}s", fairness_text.title(fairness), rates, [figures.colour(0)], fair, unit)
 
@@ -87,7 +87,7 @@ def _strategy_by_seat(summary: Summary) -> Plot:
         texts = [
             ["\n".join(numbers.parts(r, "%")) if r.known else "-" for r in rates] for rates in summary.in_seat.values()
         ]
-        fair = [each.fair_share for each in summary.by_seat.all]
+        fair = [each.null for each in summary.by_seat.all]
         if fairness_text.alike(fair):
             figures.heat_map(axes, values, texts, summary.fair_share * 100, "win rate (%); white is fair")
         else:

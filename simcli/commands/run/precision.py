@@ -9,10 +9,22 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from simcli.errors import InputError
+from simcli.inputs import values
 from simcli.stats.tally import Tally
 
 FIRST_LOOK = 400
 GROWTH = 1.15
+FINEST, COARSEST = 0.0001, 0.5
+
+
+def parse(precision: float | str) -> float:
+    percent = isinstance(precision, str) and precision.strip().endswith("%")
+    typed = values.to_number(str(precision).strip(" %"), "--precision") / (100 if percent else 1)
+    if not FINEST <= typed < COARSEST:
+        limits = f"from {FINEST} to under {COARSEST}"
+        raise InputError(f"--precision must be {limits}, not {precision}: half a percentage point is 0.005.")
+    return typed
 
 
 def looks(precision: float, seats: int, most: int) -> Iterator[int]:

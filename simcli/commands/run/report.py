@@ -20,7 +20,7 @@ def run_document(summary: Summary) -> Document:
     document = Document(
         headings.headline(metadata, summary.games), headings.setup_lines(metadata), notes=sentences.notes(summary)
     )
-    document.assumed = metadata.assumed
+    document.assumed, document.data = metadata.assumed, summary.as_json()
     document.files = {
         "summary.csv": _summary_rows(summary),
         "actions.csv": _actions(summary),
@@ -38,7 +38,7 @@ def run_document(summary: Summary) -> Document:
 
 
 def _tables(summary: Summary) -> Iterator[Table]:
-    if fairness_text.alike(each.fair_share for each in summary.by_seat.all):
+    if fairness_text.alike(each.null for each in summary.by_seat.all):
         seats = [[str(seat), *numbers.parts(rate, "%")] for seat, rate in enumerate(summary.seats, 1)]
         title = f"Wins by seat (a fair share is {numbers.share(summary.fair_share)})"
         yield Table(title, ["seat", "win rate", INTERVAL], seats)
@@ -74,10 +74,10 @@ def _summary_rows(summary: Summary) -> CsvRows:
 
     for fairness in (summary.by_seat, *summary.roles_and_teams):
         for each in fairness.all:
-            add(f"{fairness.kind}s", each.subject, "win_rate", each.rate)
+            add(f"{fairness.kind}s", each.subject, "win_rate", each.estimate)
             add(f"{fairness.kind}s", each.subject, "times_fair_share", each.multiple)
             if summary.roles_and_teams:
-                rows.append([f"{fairness.kind}s", each.subject, "fair_share", each.fair_share, None, None])
+                rows.append([f"{fairness.kind}s", each.subject, "fair_share", each.null, None, None])
     for name, rate in summary.strategies.items():
         add("strategies", name, "win_rate", rate)
         for seat, in_seat in enumerate(summary.in_seat[name], 1):

@@ -78,10 +78,10 @@ def _turn_may_be_stuck(summary: Summary) -> bool:
 
 
 def precision_note(games: int, margin: float, precision: float) -> str:
-    asked = f"{precision * 100:g} points"
+    asked = f"{precision * 100:g} percentage points"
     if margin <= precision:
         return f"After {games:,} games, the win rate of every seat and strategy is known to within {asked}."
-    reached = f"the widest margin is {margin * 100:.2g} points" if math.isfinite(margin) else "some rates are unknown"
+    reached = f"the widest margin is {margin * 100:.2g}" if math.isfinite(margin) else "some rates are unknown"
     return f"A precision of {asked} was not reached in {games:,} games: {reached}."
 
 

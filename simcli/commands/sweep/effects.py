@@ -14,11 +14,14 @@ from typing import Any
 
 import numpy as np
 
-from simcli.stats.estimate import LEVEL, Estimate, holm, holm_levels, quantile
+from simcli.stats.contrast import Contrast, corrected
+from simcli.stats.estimate import LEVEL, Estimate, quantile
 from simcli.stats.measures import Measure
 from simcli.storage.rows import Array
 
-USUAL_SEATS = 4  # a win rate times the seats must change by as much as matters at a table of this size
+# When the table size varies, win rates are multiplied by the seats. The threshold is then that of a table of four:
+# 4 * 3 percentage points, or 0.12.
+USUAL_SEATS = 4
 
 
 @dataclass(frozen=True)
@@ -31,30 +34,21 @@ class Observed:
     could_differ: bool = True  # False if the cell's games could not have shown a change
 
 
-@dataclass(frozen=True)
-class Effect:
-    """The clearest change that a key makes to a measure."""
+@dataclass(frozen=True, kw_only=True)
+class Effect(Contrast):
+    """The clearest change that a key makes to a measure, of all the pairs of cells that differ in that key alone.
+
+    It is flat only if every one of those pairs shows a negligible change. Otherwise `could_differ` is False.
+    """
 
     key: str
     measure: Measure
     cells: tuple[Mapping[str, Any], Mapping[str, Any]]  # from and to
     estimates: tuple[Estimate, Estimate]
-    change: Estimate  # its interval allows for having been picked, and for the number of effects
-    matters: float
-    flat: bool  # the interval of every pair lies within what matters
-    pairs: int
-    significant: bool = False
 
     @property
     def verdict(self) -> str:
-        if self.flat and max(-self.change.low, self.change.high) <= self.matters:
-            return "flat"
-        return "moves" if self.significant and abs(self.change.value) >= self.matters else "inconclusive"
-
-    @property
-    def size(self) -> float:
-        """In multiples of the smallest change that matters."""
-        return abs(self.change.value) / self.matters
+        return "flat" if self.is_negligible else "moves" if self.is_large else "inconclusive"
 
     def as_json(self) -> dict[str, Any]:
         ends = {"from": dict(self.cells[0]), "to": dict(self.cells[1])}
@@ -63,7 +57,7 @@ class Effect:
             "measure": self.measure.name,
             "verdict": self.verdict,
             **ends,
-            **self.change.as_json("change"),
+            **self.estimate.as_json("change"),
         }
 
 
@@ -71,11 +65,7 @@ def effects(cells: Sequence[Mapping[str, Any]], observed: Mapping[Measure, Mappi
     """Those that move first; win rates and endings before details; then the largest first."""
     neighbours = {key: _neighbours(cells, key) for key in (cells[0] if cells else ())}
     found = [effect for measure, seen in observed.items() for effect in _of_measure(measure, seen, cells, neighbours)]
-    p_values = [min(1.0, effect.change.p_value() * effect.pairs) for effect in found]
-    found = [
-        replace(effect, significant=significant, change=replace(effect.change, level=1 - (1 - level) / effect.pairs))
-        for effect, significant, level in zip(found, holm(p_values), holm_levels(p_values), strict=True)
-    ]
+    found = corrected(found, widen=True)
     return sorted(found, key=lambda each: (each.verdict != "moves", not each.measure.is_main, -round(each.size, 9)))
 
 
@@ -127,10 +117,10 @@ def _of_measure(
                 measure=measure,
                 cells=(cells[ends[0]], cells[ends[1]]),
                 estimates=(usable[ends[0]].estimate, usable[ends[1]].estimate),
-                change=replace(change, pairs=1 / float(weights[best])) if weights[best] else change,
-                matters=matters,
-                flat=could_differ and bool((np.abs(changes) + margins <= matters).all()),
-                pairs=len(first),
+                estimate=replace(change, pairs=1 / float(weights[best])) if weights[best] else change,
+                threshold=matters,
+                could_differ=could_differ and bool((np.abs(changes) + margins <= matters).all()),
+                picked_from=len(first),
             )
         )
     return found

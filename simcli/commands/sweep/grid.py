@@ -84,9 +84,8 @@ def _walk(lengths: list[int], count: int, rng: Rng) -> set[tuple[int, ...]]:
     seen = {tuple(cell)}
     moving = [key for key, length in enumerate(lengths) if length > 1]
     while len(seen) < count:
-        for key in rng.sample(
-            moving, len(moving) if len(moving) == 1 or rng.below(4) else 1
-        ):  # a lone step breaks a rut
+        # One round in four moves a single key. Otherwise keys with two values would switch in step for ever.
+        for key in rng.sample(moving, len(moving) if len(moving) == 1 or rng.below(4) else 1):
             if not waiting[key]:
                 waiting[key] = [index for index in rng.sample(range(lengths[key]), lengths[key]) if index != cell[key]]
             cell[key] = waiting[key].pop()

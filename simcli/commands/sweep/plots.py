@@ -165,7 +165,9 @@ def _ranking(sweep: Sweep) -> Plot:
         largest = max((e for e in own if e.verdict == "moves"), key=lambda e: e.size, default=None)
         if largest is None:
             return math.nan, "flat" if own and all(effect.verdict == "flat" for effect in own) else "unclear"
-        return largest.size, numbers.value(largest.change, sentences.units(sweep, largest.measure)[1]).lstrip("-")
+        return largest.size, numbers.change_parts(largest.estimate, sentences.units(sweep, largest.measure)[1])[
+            0
+        ].lstrip("+-")
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
@@ -176,7 +178,7 @@ def _ranking(sweep: Sweep) -> Plot:
             range(len(families)), [figures.label(name.replace("_", " "), 13) for name in families], fontsize=9
         )
         axes.set_yticks(range(len(keys)), [figures.label(key, 32) for key in keys])
-        axes.set_xlabel("the largest change that each key makes on its own")
+        axes.set_xlabel("the largest change that each key makes on its own; rates in percentage points")
 
     title = f"{moving[0].key} has the largest effect, on {measure_text.in_words(moving[0].measure)}"
     return Plot("sweep_ranking", title, draw, (3.2 + 1.05 * max(4, len(families)), 2.6 + 0.5 * len(keys)))

@@ -7,34 +7,33 @@ from typing import Any
 
 from simcli.commands.sweep import grid, sentences
 from simcli.commands.sweep.plots import sweep_plots
-from simcli.commands.sweep.result import Sweep
+from simcli.commands.sweep.result import Sweep, SweepRecord
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import headings as setup
-from simcli.report import numbers
+from simcli.report import headings, numbers
 from simcli.report.document import SUMMARY_HEADING, CsvRows, Document, Table, csv_heading
 from simcli.report.numbers import rule_value
 from simcli.stats.estimate import UNKNOWN
-from simcli.stats.measures import MIN_RATE_GAP
 
 MOST_MAIN = 12
 MOST_DETAILS = 5
 TERMINAL_ROWS = 60
-WITH_INTERVALS = 4  # so many roles fit across the terminal
+WITH_INTERVALS = 4  # with more roles than this, the intervals do not fit across the terminal
 
 
-def heading(metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
-    axes, cells = setting["axes"], len(setting["cells"])
-    lines = setup.setup_lines(metadata, with_seats=grid.SEATS not in axes)
+def heading(metadata: RunMetadata, record: SweepRecord) -> Document:
+    axes, cells = record.axes, len(record.cells)
+    lines = headings.setup_lines(metadata, with_seats=grid.SEATS not in axes)
     lines.append(f"Varied, on the same deals: {'; '.join(f'{key} = {_values(axis)}' for key, axis in axes.items())}.")
     if cells < grid.size(axes):
         lines.append(f"This is a sample of {cells:,} of the {grid.size(axes):,} combinations; --cells sets its size.")
     games = f"{names.counted(metadata.games, 'game')} in each of {names.counted(cells, 'cell')}"
-    return Document(setup.headline(metadata, games, with_seats=grid.SEATS not in axes), lines)
+    return Document(headings.headline(metadata, games, with_seats=grid.SEATS not in axes), lines)
 
 
-def document(sweep: Sweep, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
-    result = heading(metadata, setting)
+def document(sweep: Sweep, metadata: RunMetadata, record: SweepRecord) -> Document:
+    result = heading(metadata, record)
+    result.data = {**headings.identity(metadata), **sweep.as_json()}
     result.files = {"sweep.csv": _tidy(sweep), "effects.csv": _effects(sweep), "summary.csv": _summary(sweep)}
     result.assumed = {key: value for key, value in metadata.assumed.items() if key not in sweep.axes}
     if not sweep.cells:
@@ -50,7 +49,7 @@ def document(sweep: Sweep, metadata: RunMetadata, setting: Mapping[str, Any]) ->
     if sweep.obstacle:
         result.findings.append(sweep.obstacle.sentence("that a win rate is flat"))
         result.equal_player = sweep.obstacle.best
-    result.notes = [f"A change matters from {MIN_RATE_GAP * 100:.0f} points in a rate, or a tenth of a mean."]
+    result.notes = [f"A change matters from {numbers.RATE_GAP} in a rate, or a tenth of a mean."]
     if sweep.by_seats:
         scaled = "divided by their fair shares" if sweep.has_teams else "multiplied by the number of seats"
         result.notes.append(f"Win rates are {scaled}, so that 1 is fair at every table.")
@@ -97,8 +96,8 @@ def _cells_table(sweep: Sweep) -> Table:
         summary = cell.summary
         rates = [numbers.with_interval(rate, "%") for rate in (summary.seats[0], summary.outcomes["win"])]
         rows.append([*_keys(cell.rules), *rates, numbers.with_interval(summary.game_means["rounds"])])
-    headings = [*sweep.axes, "seat 1 wins", "games with a winner", "rounds"]
-    return Table("Cells (sweep.csv has every measure)", headings, rows, len(sweep.axes), len(rows) <= TERMINAL_ROWS)
+    columns = [*sweep.axes, "seat 1 wins", "games with a winner", "rounds"]
+    return Table("Cells (sweep.csv has every measure)", columns, rows, len(sweep.axes), len(rows) <= TERMINAL_ROWS)
 
 
 def _wins_tables(sweep: Sweep, kind: str) -> Iterator[Table]:
@@ -111,9 +110,9 @@ def _wins_tables(sweep: Sweep, kind: str) -> Iterator[Table]:
         [*_keys(cell.rules), *(shown(cell.estimates.get(each.name, UNKNOWN), "%") for each in measures)]
         for cell in sweep.cells
     ]
-    headings = [*sweep.axes, *(each.subject for each in measures)]
+    columns = [*sweep.axes, *(each.subject for each in measures)]
     fits = len(rows) <= TERMINAL_ROWS and len(measures) <= 2 * WITH_INTERVALS
-    yield Table(f"Each cell's win rates by {kind}", headings, rows, len(sweep.axes), fits)
+    yield Table(f"Each cell's win rates by {kind}", columns, rows, len(sweep.axes), fits)
 
 
 def _effects_table(sweep: Sweep) -> Iterator[Table]:
@@ -128,12 +127,12 @@ def _effects_table(sweep: Sweep) -> Iterator[Table]:
             f"{numbers.value(e, unit)} at {rule_value(cell[effect.key])}"
             for e, cell in zip(effect.estimates, effect.cells, strict=True)
         ]
-        change = numbers.with_interval(effect.change, change_unit, signed=True).replace(numbers.POINTS, "")
+        change = numbers.with_interval(effect.estimate, change_unit, signed=True).replace(numbers.POINTS, "")
         where = [effect.key, sentences.cell_text(effect.cells[0], without=effect.key)] if several else []
         rows.append([sentences.name(sweep, effect.measure), *where, *ends, change])
     if rows:
-        headings = ["measure", *(["key", "where"] if several else []), "from", "to", "change"]
-        yield Table("What moves most (effects.csv has the rest)", headings, rows, len(headings) - 3)
+        columns = ["measure", *(["key", "where"] if several else []), "from", "to", "change"]
+        yield Table("What moves most (effects.csv has the rest)", columns, rows, len(columns) - 3)
 
 
 def _tidy(sweep: Sweep) -> CsvRows:
@@ -152,8 +151,8 @@ def _effects(sweep: Sweep) -> CsvRows:
             sentences.name(sweep, e.measure),
             e.verdict,
             *map(sentences.cell_text, e.cells),
-            e.change.value,
-            *e.change.bounds(),
+            e.estimate.value,
+            *e.estimate.bounds(),
         ]
         for e in sweep.effects
     ]
@@ -169,5 +168,7 @@ def _summary(sweep: Sweep) -> CsvRows:
         if name in cell.estimates
     ]
     moving = [e for e in sweep.effects if e.verdict == "moves"]
-    changes = [["effects", e.key, sentences.name(sweep, e.measure), e.change.value, *e.change.bounds()] for e in moving]
+    changes = [
+        ["effects", e.key, sentences.name(sweep, e.measure), e.estimate.value, *e.estimate.bounds()] for e in moving
+    ]
     return [SUMMARY_HEADING, *cells, *changes]

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from simcli.commands.sweep import grid
 from simcli.commands.sweep.effects import Effect, Observed, effects
+from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.plans.options import check_table
 from simcli.plans.plan import Plan
@@ -24,7 +26,15 @@ from simcli.stats.tally import Tally
 from simcli.storage.folder import safe_name
 from simcli.storage.rows import Array, Rows
 
-SLICES = 100  # of each cell's games. The same slice of two cells holds the same deals, which pairs them.
+# Each cell's games are summed in this many slices. The same slice of two cells holds the same deals, so the spread
+# between slices gives the variance of a difference between any two cells (batch means).
+SLICES = 100
+
+
+class SweepRecord(msgspec.Struct):
+    axes: dict[str, list[Any]]  # the values of each varied key
+    cells: dict[str, dict[str, Any]]  # by the name of its plan: each cell's values
+    compiled: bool
 
 
 @dataclass(frozen=True)
@@ -77,8 +87,8 @@ class Sweep:
         }
 
 
-def design(plan: Plan, vary: grid.Vary, most: int) -> tuple[dict[str, Plan], dict[str, Any]]:
-    """A checked plan for each cell, all on the same deals; and what `measure` needs to know."""
+def design(plan: Plan, vary: grid.Vary, most: int) -> tuple[dict[str, Plan], SweepRecord]:
+    """A checked plan for each cell, all on the same deals."""
     rules = plan.rule_set()
     axes = grid.axes(vary, rules)
     plans, cells = {}, {}
@@ -90,17 +100,17 @@ def design(plan: Plan, vary: grid.Vary, most: int) -> tuple[dict[str, Plan], dic
             check_table(plans[name], changed)
         except InputError as error:
             raise InputError(f"With {', '.join(f'{key}={value}' for key, value in cell.items())}: {error}") from None
-    return plans, {"axes": axes, "cells": cells}
+    return plans, SweepRecord(axes, cells, is_compiled())
 
 
-def measure(row_source: RowSource, setting: Mapping[str, Any], compiled: bool) -> Sweep:
+def measure(row_source: RowSource, record: SweepRecord) -> Sweep:
     cells, residuals = [], []
     measures: dict[str, Measure] = {}
-    for name, steps in itertools.groupby(row_source.sequential(list(setting["cells"])), key=lambda step: step[0]):
+    for name, steps in itertools.groupby(row_source.sequential(list(record.cells)), key=lambda step: step[0]):
         tally, sums = _tally(rows for _, rows in steps)
         estimates = {each.name: tally.estimate(each) for each in tally.measures.all}
         cells.append(
-            Cell(name, setting["cells"][name], Summary.of(tally, row_source.totals(name), compiled), estimates)
+            Cell(name, record.cells[name], Summary.of(tally, row_source.totals(name), record.compiled), estimates)
         )
         measures |= {each.name: each for each in tally.measures.all if not each.is_redundant}
         values = np.nan_to_num([estimate.value for estimate in estimates.values()])
@@ -108,7 +118,7 @@ def measure(row_source: RowSource, setting: Mapping[str, Any], compiled: bool) -
         residuals.append(dict(zip(estimates, by_slice.T, strict=True)))
     kinds = list(dict.fromkeys(each.kind for each in measures.values()))
     ordered = sorted(measures.values(), key=lambda each: kinds.index(each.kind))
-    sweep = Sweep(setting["axes"], cells, ordered, [])
+    sweep = Sweep(record.axes, cells, ordered, [])
 
     def observed(each: Measure) -> dict[int, Observed]:
         found = {}

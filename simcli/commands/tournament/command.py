@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
-from simcli.commands import study
-from simcli.commands.command_lines import plan_arguments
-from simcli.commands.options import RunOptions
+from simcli.commands import driver
+from simcli.commands.base import Command
+from simcli.commands.command_lines import (
+    count_arguments,
+    plan_arguments,
+)
+from simcli.commands.options import Count, PlayKeywords
 from simcli.commands.results import Results
-from simcli.commands.scope import command
-from simcli.commands.session import split_options
-from simcli.commands.tournament import report as tournament_report
-from simcli.commands.tournament import result as analysis
+from simcli.commands.tournament import report
 from simcli.commands.tournament.ratings import games_to_link
+from simcli.commands.tournament.result import PART, TournamentRecord, measure
 from simcli.errors import InputError
 from simcli.loading.games import GameSpec
 from simcli.loading.players import PlayerSpecs, listed
@@ -35,26 +36,33 @@ _REFUSED = {
 }
 
 
-def tournament(game: GameSpec, players: PlayerSpecs = None, **options: Any) -> Results:
+def tournament(
+    game: GameSpec, players: PlayerSpecs = None, *, games: Count = None, **options: Unpack[PlayKeywords]
+) -> Results:
     """Rates two or more strategies, and returns `ratings` and `head_to_head` as DataFrames.
 
-    The default is the game's mix and `random`. The other keywords are those of `simcli.run`, but for `against`,
-    `fixed_seats`, `forbid` and `give`.
+    The default is the game's mix and `random`. The other keywords are those of `simcli.run`.
     """
-    return execute(*split_options({"game": game, "players": players, **options})).results()
+    return driver.execute("tournament", game=game, players=players, games=games, **options).results()
 
 
-@command
-def execute(options: PlanOptions, run_options: RunOptions) -> study.Studied:
-    plan = design(options)
-    words = plan_arguments(replace(plan, mixed=False), replace(options, seats=plan.seats))
-    rules = plan.rule_set()
-    sizes = [plan.seats] if plan.position is not None else rules.about.seats(rules.values)
-    setting = {"fewest_seats": min(size for size in sizes if size > 1)}
-    plans = {analysis.PART: plan}
-    return study.execute(
-        study.Study("tournament", plan, words, plans, {}, setting, tournament_report.heading, report), run_options
-    )
+class TournamentCommand(Command[TournamentRecord]):
+    record_type = TournamentRecord
+
+    def __init__(self, options: PlanOptions) -> None:
+        self.plan = plan = design(options)
+        self.plans = {PART: plan}
+        typed = plan_arguments(replace(plan, mixed=False), replace(options, seats=plan.seats))
+        self.arguments = typed + count_arguments(plan)
+        sizes = [plan.seats] if plan.position is not None else plan.about.seats(plan.rules)
+        self.record = TournamentRecord(min(size for size in sizes if size > 1))
+
+    def heading(self) -> Document:
+        return report.heading(self.metadata, self.plan.games)
+
+    @staticmethod
+    def report(row_source: RowSource, metadata: RunMetadata, record: TournamentRecord) -> Document:
+        return report.document(measure(row_source), metadata, record)
 
 
 def design(options: PlanOptions) -> Plan:
@@ -80,8 +88,3 @@ def design(options: PlanOptions) -> Plan:
             f"not {plan.games:,}."
         )
     return plan
-
-
-def report(row_source: RowSource, metadata: RunMetadata, setting: Mapping[str, Any]) -> tuple[Document, dict[str, Any]]:
-    result = analysis.measure(row_source)
-    return tournament_report.document(result, metadata, setting), result.as_json()

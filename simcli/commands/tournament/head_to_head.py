@@ -10,42 +10,38 @@ from typing import Any
 import numpy as np
 
 from simcli.commands.tournament.win_shares import Seatings
+from simcli.stats.contrast import Contrast
 from simcli.stats.estimate import UNKNOWN, Estimate
-from simcli.stats.measures import MIN_RATE_GAP
 
 EVEN = 0.5
 
 
-@dataclass(frozen=True)
-class Matchup:
+@dataclass(frozen=True, kw_only=True)
+class Matchup(Contrast):
+    """Its estimate is the strategy's share of the wins that went to either of the two, in games where both sat."""
+
     strategy: str
     opponent: str
-    games: int  # in which both sat
-    share: Estimate  # of the wins per seat that went to either in those games
-    significant: bool = False
+    games: int
+    null: float = EVEN
 
     @property
     def verdict(self) -> str:
-        """`beats` or `loses`, by enough to matter; `even`, or as good as; or `inconclusive`."""
-        if self.significant and abs(self.share.value - EVEN) >= MIN_RATE_GAP:
-            return "beats" if self.share.value > EVEN else "loses"
-        return (
-            "even"
-            if self.share.low >= EVEN - MIN_RATE_GAP and self.share.high <= EVEN + MIN_RATE_GAP
-            else "inconclusive"
-        )
+        if self.is_large:
+            return "beats" if self.gap > 0 else "loses"
+        return "even" if self.is_negligible else "inconclusive"
 
     @property
     def may_beat(self) -> bool:
-        return not self.share.known or self.share.high > EVEN + MIN_RATE_GAP
+        return not self.estimate.known or self.estimate.high > EVEN + self.threshold
 
     def reversed(self) -> Matchup:
-        share = replace(self.share, value=1 - self.share.value)
-        return replace(self, strategy=self.opponent, opponent=self.strategy, share=share)
+        share = replace(self.estimate, value=1 - self.estimate.value)
+        return replace(self, strategy=self.opponent, opponent=self.strategy, estimate=share)
 
     def as_json(self) -> dict[str, Any]:
         pair = {"strategy": self.strategy, "opponent": self.opponent, "games": self.games}
-        return {**pair, **self.share.as_json("share"), "significant": self.significant, "verdict": self.verdict}
+        return {**pair, **self.estimate.as_json("share"), "significant": self.significant, "verdict": self.verdict}
 
 
 def share_of_wins(shared: Seatings, first: int, second: int) -> Estimate:

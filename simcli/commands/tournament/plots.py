@@ -59,7 +59,7 @@ def head_to_head(result: Tournament, title: str) -> Plot:
 
         axes = figure.subplots()
         cells = [[result.matchups.get((row, column)) for column in order] for row in order]
-        values = [[100 * cell.share.value if cell else math.nan for cell in row] for row in cells]
+        values = [[100 * cell.estimate.value if cell else math.nan for cell in row] for row in cells]
         texts = [[_text(cell, named) if cell else "" for cell in row] for row in cells]
         figures.heat_map(axes, values, texts, 50, "the row's share of the pair's wins (%)")
         for row, line in enumerate(cells):
@@ -79,6 +79,6 @@ def head_to_head(result: Tournament, title: str) -> Plot:
 
 
 def _text(matchup: Matchup, in_full: bool) -> str:
-    if not matchup.share.known:
+    if not matchup.estimate.known:
         return numbers.NO_VALUE
-    return "\n".join(numbers.parts(matchup.share, "%")) if in_full else f"{100 * matchup.share.value:.0f}"
+    return "\n".join(numbers.parts(matchup.estimate, "%")) if in_full else f"{100 * matchup.estimate.value:.0f}"

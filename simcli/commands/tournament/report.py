@@ -3,52 +3,49 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from simcli.commands.tournament import plots
 from simcli.commands.tournament.head_to_head import Matchup
-from simcli.commands.tournament.result import Tournament
+from simcli.commands.tournament.result import Tournament, TournamentRecord
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import headings, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
-from simcli.stats.measures import MIN_RATE_GAP
 
 MOST_SENTENCES = 3
 MOST_NAMES = 4
 MOST_PAIRS_IN_TERMINAL = 21
 
 
-def heading(metadata: RunMetadata, setting: Mapping[str, Any], games: int | None = None) -> Document:
+def heading(metadata: RunMetadata, games: int) -> Document:
     players = f"Players: {names.listing(metadata.strategies)}, in balanced tables; each takes every seat equally often."
-    title = headings.headline(
-        metadata, f"a tournament of {names.counted(metadata.games if games is None else games, 'game')}"
-    )
+    title = headings.headline(metadata, f"a tournament of {names.counted(games, 'game')}")
     return Document(title, [players, *headings.setup_lines(metadata)[1:]])
 
 
-def document(result: Tournament, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
-    page = heading(metadata, setting, result.games)
+def document(result: Tournament, metadata: RunMetadata, record: TournamentRecord) -> Document:
+    page = heading(metadata, result.games)
+    page.data = {**headings.identity(metadata), **result.as_json()}
     page.files, page.assumed = _files(result), metadata.assumed
     if not result.standings:
         page.notes = ["Too few games were finished to put all the strategies on one scale."]
         return page
     cycles = result.cycles
-    leader, circles = _leader(result, bool(cycles)), _circles(result, cycles, metadata)
+    leader, summary = _leader(result, bool(cycles)), _cycle_summary(result, cycles, metadata)
     page.tables = [_ratings_table(result), _pairs_table(result)]
     page.findings = [f"{leader}.", *_cycle_lines(cycles), *_upsets(result, cycles)]
     if not cycles and len(result.standings) > 2:
-        page.findings.append(f"{circles}.")
-    page.notes = _notes(result, metadata, setting["fewest_seats"])
-    page.plots = [plots.ratings(result, leader), plots.head_to_head(result, circles)]
+        page.findings.append(f"{summary}.")
+    page.notes = _notes(result, metadata, record.fewest_seats)
+    page.plots = [plots.ratings(result, leader), plots.head_to_head(result, summary)]
     return page
 
 
 def _files(result: Tournament) -> dict[str, CsvRows]:
     ratings = [[*s.as_json().values(), s.win_rate.value, *s.win_rate.bounds()] for s in result.standings]
     pairs = [
-        [m.strategy, m.opponent, m.games, m.share.value, *m.share.bounds(), m.significant, m.verdict]
+        [m.strategy, m.opponent, m.games, m.estimate.value, *m.estimate.bounds(), m.significant, m.verdict]
         for m in result.matchups.values()
     ]
     return {
@@ -80,7 +77,7 @@ def _ratings_table(result: Tournament) -> Table:
 def _pairs_table(result: Tournament) -> Table:
     words = {"beats": "beats", "loses": "loses to", "even": "is even with", "inconclusive": "is undecided with"}
     pairs = [result.matchups[pair] for pair in itertools.combinations(result.order, 2)]
-    rows = [[m.strategy, words[m.verdict], m.opponent, *numbers.parts(m.share, "%"), f"{m.games:,}"] for m in pairs]
+    rows = [[m.strategy, words[m.verdict], m.opponent, *numbers.parts(m.estimate, "%"), f"{m.games:,}"] for m in pairs]
     return Table(
         "Head to head: the first's share of the wins that went to either",
         ["strategy", "verdict", "opponent", "share", INTERVAL, "games"],
@@ -109,7 +106,7 @@ def _leader(result: Tournament, has_cycles: bool) -> str:
     return f"These games do not show which of {who} is the strongest"
 
 
-def _circles(result: Tournament, cycles: Sequence[Sequence[Matchup]], metadata: RunMetadata) -> str:
+def _cycle_summary(result: Tournament, cycles: Sequence[Sequence[Matchup]], metadata: RunMetadata) -> str:
     """What the head-to-head results come to."""
     if cycles:
         ring = [edge.strategy for edge in cycles[0]]
@@ -128,7 +125,7 @@ def _circles(result: Tournament, cycles: Sequence[Sequence[Matchup]], metadata: 
 
 
 def _edge(matchup: Matchup) -> str:
-    return f"{matchup.strategy} beats {matchup.opponent} with {numbers.with_interval(matchup.share, '%')}"
+    return f"{matchup.strategy} beats {matchup.opponent} with {numbers.with_interval(matchup.estimate, '%')}"
 
 
 def _cycle_lines(cycles: Sequence[Sequence[Matchup]]) -> list[str]:
@@ -141,7 +138,9 @@ def _cycle_lines(cycles: Sequence[Sequence[Matchup]]) -> list[str]:
 def _upsets(result: Tournament, cycles: Sequence[Sequence[Matchup]]) -> list[str]:
     told = {(edge.strategy, edge.opponent) for cycle in cycles for edge in cycle}
     upward = [result.matchups[b, a] for a, b in itertools.combinations(result.order, 2) if (b, a) not in told]
-    upsets = sorted((each for each in upward if each.verdict == "beats"), key=lambda each: -round(each.share.value, 9))
+    upsets = sorted(
+        (each for each in upward if each.verdict == "beats"), key=lambda each: -round(each.estimate.value, 9)
+    )
     return [f"Although it is rated lower, {_edge(each)}." for each in upsets[:MOST_SENTENCES]]
 
 
@@ -175,6 +174,6 @@ def _notes(result: Tournament, metadata: RunMetadata, fewest_seats: int) -> list
         )
     lines.append(
         "400 more rating points mean ten times the wins at the same table, and 0 is the middle of this field. "
-        f"A verdict allows for testing every pair, and needs a share {MIN_RATE_GAP * 100:.0f} points or more from 50%."
+        f"A verdict allows for testing every pair, and needs a share {numbers.RATE_GAP} or more from 50%."
     )
     return lines + [caveat.sentence for caveat in metadata.caveats]

@@ -9,18 +9,24 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from simcli.commands.tournament import head_to_head, ratings
 from simcli.commands.tournament.head_to_head import EVEN, Matchup
 from simcli.commands.tournament.win_shares import Seatings, Shares
 from simcli.running.row_source import RowSource
-from simcli.stats.estimate import Estimate, holm
+from simcli.stats.contrast import Contrast, corrected
+from simcli.stats.estimate import Estimate
 from simcli.stats.measures import MIN_RATE_GAP
-from simcli.stats.tally import DISTINCT_COUNTED, Tally
+from simcli.stats.tally import Tally, is_repetitive
 
 PART = "games"
 MIN_RATING_GAP = ratings.SCALE * math.log((EVEN + MIN_RATE_GAP) / (EVEN - MIN_RATE_GAP))
+
+
+class TournamentRecord(msgspec.Struct):
+    fewest_seats: int  # the smallest table of two or more that the game allows
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,8 @@ class Standing:
     games: int
     rating: Estimate
     win_rate: Estimate
-    behind: bool  # the first is rated higher, significantly and by enough to matter
-    level: bool  # the whole interval of the first's lead is too small to matter
+    behind: bool  # the leader is rated higher, significantly and by enough to matter
+    level: bool  # the whole interval of the gap to the leader is too small to matter
 
     def as_json(self) -> dict[str, Any]:
         rating = {
@@ -54,7 +60,7 @@ class Tournament:
 
     @property
     def repetitive(self) -> bool:
-        return self.distinct_games < min(DISTINCT_COUNTED / 10, self.games / 2)
+        return is_repetitive(self.distinct_games, self.games)
 
     @functools.cached_property
     def cycles(self) -> list[list[Matchup]]:
@@ -91,8 +97,7 @@ def measure(row_source: RowSource) -> Tournament:
         shares.add(rows)
     if tally is None:
         return Tournament()
-    outcomes = {name: round(rate.value * tally.games) for name, rate in tally.of_kind("outcome").items()}
-    result = Tournament(tally.games, outcomes, tally.distinct_games, tally.of_kind("strategy"))
+    result = Tournament(tally.games, tally.outcome_counts, tally.distinct_games, tally.of_kind("strategy"))
     played = shares.played()
     linked = ratings.games_to_link(played.strategies.tolist(), len(result.win_rates))
     return _rated(result, played) if linked else result
@@ -108,18 +113,19 @@ def _rated(result: Tournament, played: Seatings) -> Tournament:
     for first, second in pairs:
         shared = played.only(np.flatnonzero(present[first] & present[second]))
         share = head_to_head.share_of_wins(shared, first, second)
-        met.append(Matchup(labels[first], labels[second], int(shared.games.sum()), share))
+        met.append(
+            Matchup(strategy=labels[first], opponent=labels[second], games=int(shared.games.sum()), estimate=share)
+        )
 
     # Which strategy leads is a result of the games, so every pair's gap counts as a test.
-    leads = [fitted.lead(*pair) for pair in pairs]
-    clear = holm([*(lead.p_value() for lead in leads), *(each.share.p_value(EVEN) for each in met)])
-    met = [replace(each, significant=flag) for each, flag in zip(met, clear[len(pairs) :], strict=True)]
+    leads = [Contrast(estimate=fitted.lead(*pair), threshold=MIN_RATING_GAP) for pair in pairs]
+    judged = corrected([*leads, *met])
+    met = [each for each in judged if isinstance(each, Matchup)]
     by_pair = {(each.strategy, each.opponent): each for each in (*met, *map(Matchup.reversed, met))}
     standings = []
     for rank, at in enumerate(order):
-        lead = leads[rank - 1] if rank else Estimate(0.0, 0.0)  # the first's pairs come first
-        behind = rank > 0 and clear[rank - 1] and lead.value >= MIN_RATING_GAP
+        lead = judged[rank - 1] if rank else Contrast(estimate=Estimate(0.0, 0.0))  # the leader's pairs come first
         games, rate = int(played.games[present[at]].sum()), result.win_rates[labels[at]]
-        standings.append(Standing(labels[at], games, fitted.of(at), rate, behind, lead.high <= MIN_RATING_GAP))
+        standings.append(Standing(labels[at], games, fitted.of(at), rate, lead.is_large, lead.is_negligible))
     matchups = {pair: by_pair[pair] for pair in itertools.permutations([labels[at] for at in order], 2)}
     return replace(result, standings=standings, matchups=matchups)

@@ -6,15 +6,19 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from simcli.commands.balance.check import UNKNOWN_EXCESS, Check, Claim, Diagnosis, Figure
+from simcli.commands.balance.check import Check
 from simcli.commands.balance.checks import BY_KIND
 from simcli.commands.balance.context import CheckContext
+from simcli.commands.balance.result import (
+    UNKNOWN_EXCESS,
+    Claim,
+    Diagnosis,
+    Quantity,
+)
 from simcli.errors import InputError
 from simcli.inputs import names, values
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.measures import Measure, Measures
-
-USUAL = ("seat_advantage", "role_advantage", "stalemate", "dominant_strategy")
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Goal:
 
     def claims(self, context: CheckContext) -> list[Claim]:
         claims = self.check.claims(context)
-        if not self.subject or all(claim.lacks for claim in claims):
+        if not self.subject or all(claim.skip_reason for claim in claims):
             return claims
         subjects = dict.fromkeys(claim.subject for claim in claims)
         subject = names.pick(self.subject, subjects, f"subject of {self.check.kind}:")
@@ -52,10 +56,11 @@ class Within(Check):
         yield Claim(
             name,
             f"{name} is too {'low' if found.value < low else 'high'}.",
-            [f"{name} is ", Figure(found, "%" if self.measure.is_rate else ""), f", with {context.line_up.players}."],
+            [f"{name} is ", Quantity(found, "%" if self.measure.is_rate else ""), f", with {context.line_up.players}."],
             excess=excess,
             p_value=found.p_value(edge) / 2 if excess > 0 else 1.0,
-            clear=(low <= found.low and found.high <= high) or (low <= found.value <= high and found.variance == 0),
+            within_limit=(low <= found.low and found.high <= high)
+            or (low <= found.value <= high and found.variance == 0),
         )
 
 
@@ -63,8 +68,9 @@ def parse(texts: Iterable[str], metadata: RunMetadata) -> list[Goal]:
     """Without any, the usual ones. Unless a goal is about outcomes, games must also keep ending."""
     goals = list({goal.name: goal for goal in (_goal(text, metadata) for text in texts)}.values())
     ranges = [goal.check.measure for goal in goals if isinstance(goal.check, Within)]
-    kinds = [] if any(each.kind == "outcome" for each in ranges) else ["stalemate"] if goals else USUAL
-    usual = [Goal(f"no_{kind}", BY_KIND[kind], False) for kind in kinds]
+    checks = [check for check in BY_KIND.values() if (check.always_a_goal if goals else check.default_goal)]
+    about_endings = any(each.kind == "outcome" for each in ranges)
+    usual = [Goal(f"no_{check.kind}", check, False) for check in checks if not about_endings]
     return goals + [goal for goal in usual if all(goal.name != other.name for other in goals)]
 
 
@@ -97,18 +103,22 @@ def _goal(text: str, metadata: RunMetadata) -> Goal:
 def excesses(claims: Sequence[Claim]) -> list[float]:
     """How far past its limit each claim is. One that can be no finding is at most on it."""
     return [
-        UNKNOWN_EXCESS if each.lacks and len(claims) == 1 else min(0.0, each.excess) if each.is_excused else each.excess
+        UNKNOWN_EXCESS
+        if each.skip_reason and len(claims) == 1
+        else min(0.0, each.excess)
+        if each.is_excused
+        else each.excess
         for each in claims
-        if not each.lacks or len(claims) == 1
+        if not each.skip_reason or len(claims) == 1
     ]
 
 
 def verdict(claims: Sequence[Claim], diagnosis: Diagnosis) -> tuple[str, Claim]:
     """`met`; `met, narrowly` if an interval crosses its limit; or `missed`. With the claim that says most."""
     mains = list({claim.subject: claim for claim in reversed(claims)}.values())
-    worst = max(mains, key=lambda claim: (not claim.lacks, excesses([claim])[0]))
+    worst = max(mains, key=lambda claim: (not claim.skip_reason, excesses([claim])[0]))
     if found := [claim for claim in diagnosis.findings if any(claim is each for each in claims)]:
         return "missed", found[0]
     if excesses([worst])[0] > 0:
         return "missed", worst
-    return "met" if all(claim.clear or claim.lacks for claim in mains) else "met, narrowly", worst
+    return "met" if all(claim.within_limit or claim.skip_reason for claim in mains) else "met, narrowly", worst

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from simcli.commands.balance.check import Claim
 from simcli.commands.balance.report import message
+from simcli.commands.tune.result import GoalResult, TuneRecord
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings
@@ -20,67 +19,64 @@ from simcli.stats.estimate import Estimate
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Setting = Mapping[str, Any]
 
-
-def heading(metadata: RunMetadata, setting: Setting) -> Document:
-    lines = [*headings.setup_lines(metadata), f"It may change: {', '.join(setting['levers'])}."]
+def heading(metadata: RunMetadata, record: TuneRecord) -> Document:
+    lines = [*headings.setup_lines(metadata), f"It may change: {', '.join(record.levers)}."]
     return Document(
         headings.headline(metadata, f"a search for a repair, {names.counted(metadata.games, 'game')} a trial"), lines
     )
 
 
-def is_met(setting: Setting) -> bool:
-    return "verdicts" in setting and all(each["verdict"] != "missed" for each in setting["verdicts"])
-
-
-def verdict(setting: Setting) -> str:
-    missed = [each["goal"] for each in setting["verdicts"] if each["verdict"] == "missed"]
+def verdict(record: TuneRecord) -> str:
+    missed = [each.goal for each in record.verdicts if each.verdict == "missed"]
     if missed:
-        best = "This is only the nearest change that was found." if setting["rules"] else "No change came nearer."
+        best = "This is only the nearest change that was found." if record.rules else "No change came nearer."
         return f"The goals were NOT met: on fresh games, it misses {names.listing(missed)}. {best}"
-    if not setting["rules"]:
+    if not record.rules:
         return "The rules meet the goals as they are."
-    return f"Changing {names.counted(len(setting['rules']), 'rule')} meets the goals, on fresh games."
+    return f"Changing {names.counted(len(record.rules), 'rule')} meets the goals, on fresh games."
 
 
-def document(metadata: RunMetadata, setting: Setting) -> Document:
-    result, trials = heading(metadata, setting), setting.get("trials", [])
+def document(metadata: RunMetadata, record: TuneRecord) -> Document:
+    result = heading(metadata, record)
     result.assumed = metadata.assumed
+    result.data = {
+        **headings.identity(metadata),
+        "met": record.is_met,
+        "rules": record.rules,
+        "verified": record.verified,
+        "goals": [
+            {"goal": each.goal, "verdict": each.verdict, "message": message(each.after, False)}
+            for each in record.verdicts
+        ],
+        "adapted": record.adapted or None,
+    }
     result.files["trials.csv"] = [
-        csv_heading(["trial"], setting["levers"], ["goals_met", "excess", "loss", "folders", "failure"]),
+        csv_heading(["trial"], record.levers, ["goals_met", "excess", "loss", "folders", "failure"]),
         *(
-            (
-                *(
-                    number,
-                    *(rule_cell(trial["change"].get(key, listed[0])) for key, listed in setting["levers"].items()),
-                ),
-                *(
-                    trial["excess"] <= 0,
-                    round(trial["excess"], 4),
-                    round(trial["loss"], 4),
-                    trial["folder"] + "*",
-                    trial["failure"],
-                ),
-            )
-            for number, trial in enumerate(trials)
+            [
+                number,
+                *(rule_cell(trial.change.get(key, listed[0])) for key, listed in record.levers.items()),
+                *(trial.excess <= 0, round(trial.excess, 4), round(trial.loss, 4), trial.folder + "*", trial.failure),
+            ]
+            for number, trial in enumerate(record.trials)
         ),
     ]
-    if "verdicts" not in setting:
+    if not record.verdicts:
         return result
-    if setting["rules"]:
+    if record.rules:
         rows = [
-            [key, rule_value(setting["was"][key][0]), rule_value(new), setting["was"][key][1]]
-            for key, new in setting["rules"].items()
+            [key, rule_value(record.was[key][0]), rule_value(new), record.was[key][1]]
+            for key, new in record.rules.items()
         ]
         result.tables.append(Table("The change", ["key", "was", "becomes", "meaning"], rows, 4))
     result.sections = [
-        Section("The goals, on fresh games", [_goal(each, bool(setting["rules"])) for each in setting["verdicts"]])
+        Section("The goals, on fresh games", [_goal(each, bool(record.rules)) for each in record.verdicts])
     ]
-    result.findings = [verdict(setting)]
-    result.notes = _notes(setting, trials)
-    result.suggestions = [("To look for other faults under these rules", setting["next"])] if "next" in setting else []
-    before, after = ([Estimate.from_stored(seat) for seat in side] for side in setting["seats"])
+    result.findings = [verdict(record)]
+    result.notes = _notes(record)
+    result.suggestions = [("To look for other faults under these rules", record.next)] if record.next else []
+    before, after = record.seats
     result.files["summary.csv"] = [
         SUMMARY_HEADING,
         *(
@@ -90,42 +86,35 @@ def document(metadata: RunMetadata, setting: Setting) -> Document:
         ),
     ]
     spreads = [100 * (max(rate.value for rate in side) - min(rate.value for rate in side)) for side in (before, after)]
-    title = f"The best and worst seats are {spreads[0]:.0f} points apart before, and {spreads[1]:.0f} after"
+    title = f"The best and worst seats are {spreads[0]:.0f} percentage points apart before, and {spreads[1]:.0f} after"
     result.plots = [Plot("seats", title, functools.partial(_draw_seats, before, after))]
     return result
 
 
-def data(setting: Setting) -> dict[str, Any]:
-    goals = [
-        {"goal": each["goal"], "verdict": each["verdict"], "message": message(Claim.from_stored(each["after"]), False)}
-        for each in setting.get("verdicts", [])
+def _goal(each: GoalResult, changed: bool) -> Entry:
+    before, after = (message(claim, False) for claim in (each.before, each.after))
+    return Entry(f"{each.goal}: {each.verdict}. {after}" + (f" Before: {before}" if changed else ""))
+
+
+def _notes(record: TuneRecord) -> list[str]:
+    notes = [
+        f"It tried {names.counted(len(record.trials), 'set')} of rules. Another change, or a smaller one, may exist."
     ]
-    result = {"met": is_met(setting), "rules": setting.get("rules", {}), "verified": setting.get("verified")}
-    return {**result, "goals": goals, "adapted": setting.get("adapted") or None}
-
-
-def _goal(each: Setting, changed: bool) -> Entry:
-    before, after = (message(Claim.from_stored(each[side]), False) for side in ("before", "after"))
-    return Entry(f"{each['goal']}: {each['verdict']}. {after}" + (f" Before: {before}" if changed else ""))
-
-
-def _notes(setting: Setting, trials: list[Any]) -> list[str]:
-    notes = [f"It tried {names.counted(len(trials), 'set')} of rules. Another change, or a smaller one, may exist."]
-    if any(each["verdict"] == "met, narrowly" for each in setting["verdicts"]):
+    if any(each.verdict == "met, narrowly" for each in record.verdicts):
         notes.append(
             "Narrowly means that the estimate meets the goal, but its interval does not. A larger -n may tell."
         )
-    if setting["adapted"]:
-        notes.append(f"Seats, roles and endings were also checked with {setting['adapted']}, adapted to these rules.")
-    elif setting.get("too_weak"):
-        notes.append(f"Only the line-up has tried these rules. {setting['too_weak']}, so it is too weak to be a check.")
+    if record.adapted:
+        notes.append(f"Seats, roles and endings were also checked with {record.adapted}, adapted to these rules.")
+    elif record.too_weak:
+        notes.append(f"Only the line-up has tried these rules. {record.too_weak}, so it is too weak to be a check.")
     else:
         notes.append("No player that adapts to the rules is at hand, so only the line-up has tried them.")
-    if failed := [trial for trial in trials if trial["failure"]]:
+    if failed := [trial for trial in record.trials if trial.failure]:
         notes.append(
-            f"The game failed under {len(failed)} of them, which trials.csv lists. The first: {failed[0]['failure']}"
+            f"The game failed under {len(failed)} of them, which trials.csv lists. The first: {failed[0].failure}"
         )
-    if not is_met(setting):
+    if not record.is_met:
         notes.append("More --trials, or other keys with --vary, may do better.")
     return notes
 

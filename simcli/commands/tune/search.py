@@ -4,65 +4,50 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from simcli.commands.balance.check import Claim, Diagnosis
-from simcli.commands.balance.context import FEW_WINS_REASON, CheckContext
+from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import EFFORTS
+from simcli.commands.balance.experiments import Stage
+from simcli.commands.balance.result import (
+    Claim,
+    Diagnosis,
+)
 from simcli.commands.evolve import search_space
 from simcli.commands.evolve.search import ParameterSearch, SearchConfig
 from simcli.commands.evolve.search_space import TunableParameter
-from simcli.commands.tune import goals as aims
-from simcli.commands.tune.goals import Goal
+from simcli.commands.tune.goals import Goal, excesses
+from simcli.commands.tune.result import Change, RulesTrial, TuneRecord
 from simcli.engine.rng import Rng
 from simcli.errors import InputError, RulesError, SetUpError
 from simcli.loading.games import most_tunable
 from simcli.loading.players import Player
 from simcli.plans.options import MAX_SEED, check_table
 from simcli.plans.plan import Plan
-from simcli.running.row_source import RowSource
+from simcli.running.row_source import LiveRows
 from simcli.running.runner import FailedGameError
 
 FINALISTS = 5
-PLAY_OFF = 4  # these two are multiples of a trial's games
-FRESH = 10
+PLAY_OFF, FRESH = 4, 10  # the games of a finalist and of the verdict, in multiples of a trial's games
 EVOLVE_TRIALS = 40
-# A miss costs at least 1. Among rules that meet the goals, these weigh room to spare against the size of the change.
-ROOM, KEY, DISTANCE = 0.2, 0.08, 0.03
-REFUSED = 100.0
-ABLE = 0.5  # of its fair share: an adapted player that wins less against the best of the line-up is no check
-
-Change = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class RulesTrial:
-    change: Change
-    loss: float
-    excess: float  # that of the goal which is furthest off; at most 0 if all are met
-    folder: str
-    failure: str = ""
+# The terms of the loss. A missed goal costs at least 1, so these only rank the rules that meet the goals.
+TIGHTNESS_COST = 0.2  # for meeting a goal with no room to spare
+KEY_COST = 0.08  # for each changed key
+DISTANCE_COST = 0.03  # for moving a key over its whole range
+REFUSED = 100.0  # the loss of rules under which the game fails
+ABLE = 0.5  # an adapted player counts only if it wins this part of its fair share against the line-up's best
 
 
 class Tuner:
-    def __init__(
-        self,
-        plan: Plan,
-        levers: Mapping[str, Sequence[Any]],
-        goals: Sequence[Goal],
-        row_source: RowSource,
-        plans: dict[str, Plan],
-        on_plan: Callable[[int], None],
-    ) -> None:
-        """`plan` has the starting rules, and the games of one trial. Each lever lists its starting value too."""
+    def __init__(self, plan: Plan, goals: Sequence[Goal], row_source: LiveRows, record: TuneRecord) -> None:
+        """`plan` has the starting rules, and the games of one trial. It adds its trials to `record`."""
         self.plan, self.goals = plan, list(goals)
-        self._levers = {key: _in_order(listed) for key, listed in levers.items()}
-        self._row_source, self._plans, self._on_plan = row_source, plans, on_plan
-        self.trials: dict[str, RulesTrial] = {}
+        self._levers = {key: _in_order(listed) for key, listed in record.levers.items()}
+        self._row_source, self._record = row_source, record
+        self.trials: dict[str, RulesTrial] = {}  # by the text of their change
         self._evolved: Player | None = None  # on the best trial's rules, for the play-off
-        self.finalists: list[RulesTrial] = []
         self.start = self._context({}, "start_", 1, 0, fast=True)
         self.before: dict[str, list[Claim]] = {}
 
@@ -83,8 +68,8 @@ class Tuner:
         if len(picked) > 1:
             self._evolved = self._evolve(self._context(picked[0].change, "finalists_", PLAY_OFF, 1))
             for number, trial in enumerate(picked, 1):
-                self.finalists.append(self._judge(trial.change, f"finalist_{number}_", PLAY_OFF, 1))
-        return min(self.finalists or picked, key=lambda trial: trial.loss).change
+                self._record.finalists.append(self._judge(trial.change, f"finalist_{number}_", PLAY_OFF, 1))
+        return min(self._record.finalists or picked, key=lambda trial: trial.loss).change
 
     def verify(self, change: Change) -> tuple[CheckContext, dict[str, list[Claim]], str, str]:
         """On fresh deals, and also with a player that is adapted to the new rules in every seat.
@@ -108,16 +93,20 @@ class Tuner:
         any_asked = any(goal.asked for goal in self.goals)
         for goal in list(self.goals):
             claims = self.before[goal.name]
-            unchecked = all(claim.lacks for claim in claims)
-            if unchecked and claims[0].lacks == FEW_WINS_REASON:  # a change may well let games end
+            unchecked = all(claim.skip_reason for claim in claims)
+            if unchecked and claims[0].few_wins:  # a change may well let games end
                 continue
             if unchecked and goal.asked:
-                raise InputError(f"The goal {goal.name} cannot be checked. {claims[0].lacks}")
+                raise InputError(f"The goal {goal.name} cannot be checked. {claims[0].skip_reason}")
             if not goal.asked and (unchecked or (any_asked and Diagnosis.of(claims).findings)):
                 self.goals.remove(goal)
         if not self.goals:
             raise InputError("None of the usual goals can be checked in this game. Name one with --goal.")
-        self.trials[repr({})] = self._trial({}, [self.before[goal.name] for goal in self.goals], "start_")
+        self._add(self._trial({}, [self.before[goal.name] for goal in self.goals], "start_"))
+
+    def _add(self, trial: RulesTrial) -> None:
+        self.trials[repr(trial.change)] = trial
+        self._record.trials.append(trial)
 
     def _explore(self, trials: int) -> None:
         from simcli.commands.evolve.optimizer import search
@@ -126,7 +115,7 @@ class Tuner:
         known = sorted(self.trials.values(), key=lambda trial: trial.loss)
         hints = [start | {key: self._levers[key].index(value) for key, value in each.change.items()} for each in known]
         hints += itertools.islice(self._sparse(start), trials // 3)
-        knobs = [
+        tunable = [
             TunableParameter(key, "int", 0, len(listed) - 1, start[key], "", False)
             for key, listed in self._levers.items()
         ]
@@ -134,7 +123,7 @@ class Tuner:
         def score(settings: list[dict[str, Any]]) -> list[float]:
             return [-self._try({key: self._levers[key][at] for key, at in each.items()}).loss for each in settings]
 
-        search(knobs, start, trials + len(known), self.plan.seed, score, hints)
+        search(tunable, start, trials + len(known), self.plan.seed, score, hints)
 
     def _sparse(self, start: dict[str, int]) -> Iterator[dict[str, int]]:
         """Settings that move a few keys, which Optuna would seldom propose."""
@@ -173,7 +162,7 @@ class Tuner:
     def _try(self, setting: Change) -> RulesTrial:
         change = {key: setting[key] for key in self._levers if key in setting and setting[key] != self.plan.rules[key]}
         if repr(change) not in self.trials:
-            self.trials[repr(change)] = self._judge(change, f"rules_{len(self.trials):03}_", 1, 0, fast=True)
+            self._add(self._judge(change, f"rules_{len(self.trials):03}_", 1, 0, fast=True))
         return self.trials[repr(change)]
 
     def _judge(self, change: Change, prefix: str, size: int, deals: int, fast: bool = False) -> RulesTrial:
@@ -188,17 +177,14 @@ class Tuner:
             return RulesTrial(change, REFUSED, REFUSED, prefix, str(error))
 
     def _trial(self, change: Change, claims: list[list[Claim]], prefix: str) -> RulesTrial:
-        by_goal = [aims.excesses(each) for each in claims]
+        by_goal = [excesses(each) for each in claims]
         worst = max(max(each) for each in by_goal)
         missed = (worst > 0) + sum(math.log1p(excess) for each in by_goal for excess in each if excess > 0)
         tight = sum(min(0.5, max(0.0, max(each) + 0.5)) for each in by_goal)
-        size = sum(KEY + DISTANCE * self._distance(key, value) for key, value in change.items())
-        return RulesTrial(
-            change,
-            missed + ROOM * tight + size * (0.25 if worst > 0 else 1) + (worst > 0) * KEY * len(self._levers),
-            worst,
-            prefix,
-        )
+        size = sum(KEY_COST + DISTANCE_COST * self._distance(key, value) for key, value in change.items())
+        # While a goal is missed, the size of the change hardly counts, and any change that meets the goals is better.
+        of_size, of_missing = (size * 0.25, KEY_COST * len(self._levers)) if worst > 0 else (size, 0.0)
+        return RulesTrial(change, missed + TIGHTNESS_COST * tight + of_size + of_missing, worst, prefix)
 
     def _distance(self, key: str, value: Any) -> float:
         listed = self._levers[key]
@@ -210,30 +196,28 @@ class Tuner:
         check_table(plan, rules)
         effort = EFFORTS["normal" if size == FRESH else "quick"]
         effort = effort.scaled(size * plan.games / effort.main)
-        context = CheckContext(plan, effort, self._row_source, self._plans, self._on_plan, prefix, fast)
-        subjects = [goal.subject for goal in self.goals if goal.check.kind.endswith("_option")]
+        context = CheckContext(plan, effort, self._row_source, prefix, fast)
+        subjects = [goal.subject for goal in self.goals if goal.check.option_verdict]
         context.focus = subjects if all(subjects) else []
         return context
 
     def _evolve(self, context: CheckContext) -> Player | None:
-        """The game's most tunable strategy, if it has a fast one, evolved on the bench's rules."""
+        """The game's most tunable strategy, if it has a fast one, evolved on the context's rules."""
         name = most_tunable(self.plan.game)
         if name is None or context.is_slow(player := context.player(name)):
             return None
         strategy = player.strategy(context.about.name)
         assert isinstance(strategy, type)
-        plan = context.table([player], context.field, max(self.plan.seats, self.plan.games // 4), 30)
-        brief = SearchConfig(
-            plan, search_space.knobs(strategy, player.label, (), {}), {}, EVOLVE_TRIALS, 0, (), context.prefix
-        )
-        self._on_plan(brief.searched_games())
-        return ParameterSearch(brief, self._row_source, self._plans, lambda games: self._on_plan(-games)).breed()
+        plan = context.plan_for([player], context.field, max(self.plan.seats, self.plan.games // 4), Stage.EVOLVING)
+        tunable = search_space.tunable(strategy, player.label, (), {})
+        config = SearchConfig(plan, tunable, {}, EVOLVE_TRIALS, 0, (), context.prefix)
+        return ParameterSearch(config, self._row_source, config.new_record(), lambda games: None).run()
 
 
 def _weakness(context: CheckContext, player: Player) -> str:
     """A player that seldom beats the line-up's best would miss what that one sees, so its games prove nothing."""
     best = context.ranked[0]
-    plan = context.table([player], [best], context.effort.each, 32)
+    plan = context.plan_for([player], [best], context.effort.each, Stage.ADAPTED_CONTEST)
     share = context.contest("adapted contest", plan).share
     if share.value >= ABLE / plan.seats:
         return ""
@@ -242,8 +226,8 @@ def _weakness(context: CheckContext, player: Player) -> str:
 
 
 def _seat_everywhere(context: CheckContext, player: Player) -> None:
-    plan = replace(context.table([player], (), context.effort.main // 2 + 1, 31), measured=True)
-    context.further.append(context.watch("adapted", plan, f"{player.label} in every seat"))
+    plan = replace(context.plan_for([player], (), context.effort.main // 2 + 1, Stage.ADAPTED), measured=True)
+    context.further.append(context.observe("adapted", plan, f"{player.label} in every seat"))
     context.experts.append(player)
 
 

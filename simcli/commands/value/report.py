@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from simcli.commands.value.result import MIN_HARM, Rate, Values
+from simcli.commands.value.result import MIN_HARM, Rate, ValueRecord, Values
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, numbers
@@ -19,16 +18,17 @@ if TYPE_CHECKING:
 POINTS = numbers.POINTS
 
 
-def heading(metadata: RunMetadata, setting: Mapping[str, Any], games: int | None = None) -> Document:
-    count = names.counted(metadata.games if games is None else games, "game")
-    receiver = "each player in turn" if setting["in_turn"] else metadata.players[0]
+def heading(metadata: RunMetadata, record: ValueRecord, games: int) -> Document:
+    count = names.counted(games, "game")
+    receiver = "each player in turn" if record.rotate_gift else metadata.players[0]
     lines = [*headings.setup_lines(metadata), f"The extra card goes to {receiver}, on the same deals as without it."]
-    cards = f"each of {len(setting['cards'])} cards" if len(setting["cards"]) > 1 else "one card"
+    cards = f"each of {len(record.cards)} cards" if len(record.cards) > 1 else "one card"
     return Document(headings.headline(metadata, f"{count} for {cards}"), lines)
 
 
-def document(values: Values, metadata: RunMetadata, setting: Mapping[str, Any]) -> Document:
-    result = heading(metadata, setting, values.games)
+def document(values: Values, metadata: RunMetadata, record: ValueRecord) -> Document:
+    result = heading(metadata, record, values.games)
+    result.data = {**headings.identity(metadata), **values.as_json()}
     cards = [[card, value.value, *value.bounds()] for card, value in values.cards.items()]
     rates = [[rate.card, rate.per, rate.listed, *_implied(rate), rate.verdict] for rate in values.rates]
     result.files = {
@@ -44,15 +44,17 @@ def document(values: Values, metadata: RunMetadata, setting: Mapping[str, Any]) 
     if not values.games:
         return result
     base = numbers.with_interval(values.baseline, "%")
-    rows = [[card, *numbers.parts(value, POINTS, signed=True)] for card, value in values.cards.items()]
-    result.tables = [Table(f"What one more card adds to a win rate of {base}", ["card", "change", INTERVAL], rows)]
+    rows = [[card, *numbers.change_parts(value)] for card, value in values.cards.items()]
+    result.tables = [
+        Table(f"What one more card adds to a win rate of {base}", ["card", "percentage points", INTERVAL], rows)
+    ]
     if values.obstacle:
         result.equal_player = values.obstacle.best
         result.findings = [values.obstacle.sentence("what a card is worth, unless it is enough to change that")]
         known = {card: value for card, value in values.cards.items() if value.known}
         values = replace(values, cards=known, rates=[rate for rate in values.rates if rate.implied.top.known])
     if values.cards:
-        result.findings += [*(_rate_sentence(rate, setting["bank"]) for rate in values.rates), *_card_sentences(values)]
+        result.findings += [*(_rate_sentence(rate, record.bank) for rate in values.rates), *_card_sentences(values)]
         result.plots = [_cards_plot(values)]
     if values.rates:
         rows = [[f"{r.card} per {r.per}", f"{r.listed:.4g}", *_implied_parts(r), r.verdict] for r in values.rates]
@@ -65,8 +67,8 @@ def document(values: Values, metadata: RunMetadata, setting: Mapping[str, Any]) 
         "or to other players, may be worth more or less.",
         *(caveat.sentence for caveat in metadata.caveats),
     ]
-    if setting.get("needs_give"):
-        result.findings.append(f"Only numbers were valued. {setting['needs_give']}")
+    if record.needs_give:
+        result.findings.append(f"Only numbers were valued. {record.needs_give}")
     if metadata.teams:
         result.notes.append("A team splits its win, so a value is only the receiver's part of what its team gains.")
     return result
@@ -120,7 +122,7 @@ def _card_sentences(values: Values) -> list[str]:
     lines = [f"One more {card} harms its owner: {worth(card)}." for card in values.harmful]
     idle = [card for card, value in values.cards.items() if value.low > -MIN_HARM and value.high < MIN_HARM]
     if idle and not values.obstacle:
-        lines.append(f"Worth less than half a point either way: {names.listing(idle)}.")
+        lines.append(f"Worth less than half a percentage point either way: {names.listing(idle)}.")
     best = _best(values)
     return [
         f"One more {best} {_adds(values)} to its owner's win rate: {worth(best)}."
@@ -136,7 +138,7 @@ def _adds(values: Values) -> str:
 
 def _best(values: Values) -> str | None:
     best = max(values.cards, key=lambda card: values.cards[card].value)
-    return best if best in values.clear and values.cards[best].value > 0 else None
+    return best if best in values.significant and values.cards[best].value > 0 else None
 
 
 def _cards_title(values: Values) -> str:
@@ -151,7 +153,7 @@ def _cards_plot(values: Values) -> Plot:
         colours = [figures.colour(0 if value.value >= 0 else 1) for value in values.cards.values()]
         figures.bars(axes, values.cards, POINTS, colours, signed=True)
         axes.axvline(0, color=figures.INK, linewidth=0.8)
-        axes.set_xlabel("change in win rate for one more at the start (points), with 95% intervals")
+        axes.set_xlabel("change in win rate for one more at the start (percentage points), with 95% intervals")
 
     return Plot(
         "values",

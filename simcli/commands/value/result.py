@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from simcli.errors import InputError
 from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
 from simcli.running.row_source import RowSource
-from simcli.stats.estimate import UNKNOWN, Estimate, holm, json_number
+from simcli.stats.contrast import holm
+from simcli.stats.estimate import UNKNOWN, Estimate, json_number
 from simcli.stats.lopsided import Lopsidedness, Obstacle
 from simcli.stats.measures import MIN_RATE_GAP
 from simcli.stats.moments import Moments
@@ -23,6 +25,16 @@ from simcli.storage.folder import safe_name
 BASELINE = "baseline"
 RATE_TOLERANCE = 1.25  # a listed rate within this factor of the implied one is about right
 MIN_HARM = 0.005
+
+
+class ValueRecord(msgspec.Struct, rename={"rotate_gift": "in_turn"}):
+    cards: dict[str, str]  # for each card, the name of its plan
+    receivers: list[int]  # for each seating, the seat that gets the card
+    rotate_gift: bool
+    currency: str
+    bank: str
+    listed: dict[str, float]  # how many of each card one unit of the currency buys
+    needs_give: str = ""  # why some cards were left out
 
 
 @dataclass(frozen=True)
@@ -49,43 +61,35 @@ class Rate:
                 return "too many"
         return "inconclusive"
 
+    def as_json(self) -> dict[str, Any]:
+        implied, low, high = map(json_number, (self.implied.value, *self.implied.bounds()))
+        listed = {"card": self.card, "per": self.per, "listed": self.listed}
+        return {**listed, "implied": implied, "low": low, "high": high, "verdict": self.verdict}
+
 
 @dataclass(frozen=True)
 class Values:
     games: int
     baseline: Estimate  # the receiver's win rate without a gift
     cards: dict[str, Estimate]  # the change in that rate
-    clear: set[str]  # the cards whose value is significantly not 0
+    significant: set[str]  # the cards whose value is significantly not 0
     rates: list[Rate]
     obstacle: Obstacle | None = None  # why some cards may have no value
 
     @property
     def harmful(self) -> list[str]:
-        return [card for card, value in self.cards.items() if card in self.clear and value.value <= -MIN_HARM]
+        return [card for card, value in self.cards.items() if card in self.significant and value.value <= -MIN_HARM]
 
     def as_json(self) -> dict[str, Any]:
-        rates = [
-            {
-                **{"card": rate.card, "per": rate.per, "listed": rate.listed},
-                **dict(
-                    zip(
-                        ("implied", "low", "high"),
-                        map(json_number, (rate.implied.value, *rate.implied.bounds())),
-                        strict=True,
-                    )
-                ),
-                "verdict": rate.verdict,
-            }
-            for rate in self.rates
-        ]
+        rates = [rate.as_json() for rate in self.rates]
         cards = [{"card": card, **value.as_json("value")} for card, value in self.cards.items()]
         return {"games": self.games, "baseline": self.baseline.as_json("win_rate"), "cards": cards, "rates": rates} | {
             "lopsided": self.obstacle is not None and self.obstacle.best is not None
         }
 
 
-def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], dict[str, Any]]:
-    """A plan without a gift and one for each card, all on the same deals; and what `measure` needs to know."""
+def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], ValueRecord]:
+    """A plan without a gift and one for each card, all on the same deals."""
     game = plan.build_game()
     about = game.about
     if not wanted and game.cards_needing_give and set(game.cards) <= {"score"}:
@@ -93,27 +97,23 @@ def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], dict[str
     if not game.cards:
         raise InputError(f"{about.title} has no cards to give, so there is nothing to value.")
     cards = list(dict.fromkeys(map(game.card_to_give, wanted or game.cards)))
-    base = replace(plan, in_turn=not plan.against, measured=False)
+    base = replace(plan, rotate_gift=not plan.against, measured=False)
     parts = {card: f"{number:02}_{safe_name(card)}" for number, card in enumerate(cards, 1)}
     quoted = [offer for offer in game.offers if offer.give == about.currency and {offer.give, offer.get} <= set(cards)]
-    return {BASELINE: base, **{parts[card]: replace(base, probe={card: 1}) for card in cards}}, {
-        "cards": parts,
-        "receivers": Lineup.of(base).gift_seats,
-        "in_turn": base.in_turn,
-        "currency": about.currency,
-        "bank": about.bank,
-        "needs_give": game.needs_give() if game.cards_needing_give and not wanted else "",
-        "listed": {offer.get: float(offer.rate) for offer in quoted},
-    }
+    plans = {BASELINE: base, **{parts[card]: replace(base, test_gift={card: 1}) for card in cards}}
+    listed = {offer.get: float(offer.rate) for offer in quoted}
+    needs_give = game.needs_give() if game.cards_needing_give and not wanted else ""
+    receivers = Lineup.of(base).gift_seats
+    return plans, ValueRecord(parts, receivers, base.rotate_gift, about.currency, about.bank, listed, needs_give)
 
 
-def measure(row_source: RowSource, setting: Mapping[str, Any], without: str = BASELINE) -> Values:
-    cards, receivers, currency = list(setting["cards"]), np.array(setting["receivers"]), setting["currency"]
+def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE) -> Values:
+    cards, receivers, currency = list(record.cards), np.array(record.receivers), record.currency
     reference = cards.index(currency) if currency in cards else 0
     changes = Moments(len(receivers), len(cards))  # each card's change, beside the currency's
     baseline = Moments(len(receivers), 1)
     lopsidedness = None
-    for step in row_source.paired([without, *setting["cards"].values()]):
+    for step in row_source.paired([without, *record.cards.values()]):
         lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
         lopsidedness.add(step[0])
         games = np.arange(len(step[0]))
@@ -126,7 +126,7 @@ def measure(row_source: RowSource, setting: Mapping[str, Any], without: str = BA
     count = int(changes.counts.sum())
 
     def variance(card: int, own: float, of_currency: float) -> tuple[float, float]:
-        spread, freedom = changes.spread(card, [own, of_currency], receivers)
+        spread, freedom = changes.variance_of_total(card, [own, of_currency], receivers)
         return spread / count**2 if count else math.nan, freedom
 
     values = {
@@ -136,23 +136,23 @@ def measure(row_source: RowSource, setting: Mapping[str, Any], without: str = BA
     ratios = {
         card: Ratio(values[currency], values[card], (variance(at, 1, 1)[0] - variance(at, 1, -1)[0]) / 4)
         for at, card in enumerate(cards)
-        if card in setting["listed"]
+        if card in record.listed
     }
-    gaps = [ratio.gap(setting["listed"][card]) for card, ratio in ratios.items()]
-    significant = holm([estimate.p_value() for estimate in [*values.values(), *gaps]])
-    clear = {card for card, found in zip(cards, significant, strict=False) if found}
+    gaps = [ratio.gap(record.listed[card]) for card, ratio in ratios.items()]
+    significant = [found for found, _ in holm([estimate.p_value() for estimate in [*values.values(), *gaps]])]
+    nonzero = {card for card, found in zip(cards, significant, strict=False) if found}
     obstacle = lopsidedness.for_cards if lopsidedness else None
     if obstacle is not None:  # then a value near 0 says nothing about its card
-        blind = {card for card, worth in values.items() if card not in clear and _seems_small(worth)}
+        blind = {card for card, worth in values.items() if card not in nonzero and _seems_small(worth)}
         values |= dict.fromkeys(blind, UNKNOWN)
         ratios |= {card: Ratio(UNKNOWN, UNKNOWN, math.nan) for card in ratios if {card, currency} & blind}
     return Values(
         games=count,
         baseline=baseline.ratio(0, True, receivers),
         cards=values,
-        clear=clear,
+        significant=nonzero,
         rates=[
-            Rate(card, currency, setting["listed"][card], ratio, differs)
+            Rate(card, currency, record.listed[card], ratio, differs)
             for (card, ratio), differs in zip(ratios.items(), significant[len(cards) :], strict=True)
         ],
         obstacle=obstacle,

@@ -12,9 +12,9 @@ import simcli
 from helpers import Z_999, cli, cli_json, flat
 from simcli import Game
 from simcli.commands.balance import restricted_play
-from simcli.commands.balance.check import Claim, Diagnosis, Figure
 from simcli.commands.balance.checks import CHECKS
 from simcli.commands.balance.report import message
+from simcli.commands.balance.result import Claim, Diagnosis, Quantity
 from simcli.stats.estimate import Estimate
 
 
@@ -212,5 +212,5 @@ def test_two_steps_of_one_plan_are_not_dominant_over_each_other():
 
 def test_what_is_neither_found_nor_ruled_out_shows_its_limit():
     share = Estimate.of_count(6, 100)
-    claim = Claim.over(0.05, 0, share, subject="game", fault="Many.", evidence=[Figure(share), " are drawn."])
+    claim = Claim.over(0.05, 0, share, subject="game", fault="Many.", evidence=[Quantity(share), " are drawn."])
     assert message(claim, False).endswith("are drawn. The limit is 5%.")

@@ -10,7 +10,7 @@ from stalls import Stalls
 import simcli
 from helpers import cli, flat
 from simcli import Game, InputError, Rule
-from simcli.commands.tune import levers
+from simcli.commands.balance.remedies import around
 
 
 class Dash(Game):
@@ -113,4 +113,4 @@ def test_bad_input_is_named(options, words):
     [(2, [0, 1, 2, 3, 4, 5]), (40, list(range(0, 81, 5))), (1.5, [n / 2 for n in range(10)]), (True, [False, True])],
 )
 def test_values_are_round_numbers(default, expected):
-    assert levers.with_table(Rule("key", default, ""), default) == expected
+    assert around(Rule("key", default, ""), default) == expected

@@ -4,20 +4,35 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
-from simcli.commands.balance.check import Check, Claim, Figure
-from simcli.commands.balance.context import CheckContext, ObservedGames
+import msgspec
+
+from simcli.commands.balance.check import Check
+from simcli.commands.balance.context import CheckContext
+from simcli.commands.balance.effort import Effort
+from simcli.commands.balance.experiments import ObservedGames
+from simcli.commands.balance.result import (
+    Claim,
+    Quantity,
+)
+from simcli.commands.command_lines import table_arguments
+from simcli.inputs import names
+from simcli.plans.metadata import RunMetadata
 from simcli.stats import fairness
 from simcli.stats.fairness import Advantage
 from simcli.stats.measures import MIN_RATE_GAP
 
 
 class SeatAdvantage(Check):
-    """A seat, or whoever moves first, wins at least 3 points more or less than its fair share."""
+    """A seat, or whoever moves first, wins at least 3 percentage points more or less than its fair share."""
 
     kind = "seat_advantage"
-    passed = "Within 3 points of a fair share of the wins: {subjects}."
+    passed = "Within 3 percentage points of a fair share of the wins: {subjects}."
+    default_goal = True
+    sides = "seats"
+
+    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+        return 3 * effort.main // 2 + 7 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.plan.seats == 1:
@@ -31,42 +46,51 @@ class SeatAdvantage(Check):
             if observed.opener.known and not context.game.teams:
                 fair = (1 - observed.undecided.value) / context.plan.seats
                 opener = Advantage(
-                    "first player", observed.opener.scaled(fair), fair, observed.opener, False, seats[0].could_differ
+                    subject="first player",
+                    estimate=observed.opener.scaled(fair),
+                    null=fair,
+                    multiple=observed.opener,
+                    could_differ=seats[0].could_differ,
                 )
                 yield claim_of(opener, "Whoever moves first", observed, context)
 
 
 class RoleAdvantage(Check):
-    """A role or a team wins at least 3 points more or less than its fair share."""
+    """A role or a team wins at least 3 percentage points more or less than its fair share."""
 
     kind = "role_advantage"
     passed = SeatAdvantage.passed
+    default_goal = True
+    sides = "roles"
+
+    def key_names(self, subject: str, context: CheckContext) -> list[list[str]]:
+        return [[names.fold(each) for each in (subject, *context.game.roles)]]
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if not context.game.roles and not context.game.teams:
-            yield Claim.unchecked("The game has no roles or teams." + context.line('roles = ["spy", "guard"]'))
+            yield Claim.unchecked("The game has no roles or teams." + context.hint('roles = ["spy", "guard"]'))
             return
         for observed in context.tables_for_sides():
             judged = fairness.judged(observed.tally)
             _keep(context, self.kind, observed, judged["role"].played or judged["team"].played)
             for kind in ("role", "team"):
                 roles = {round(each.multiple.value, 9) for each in judged["role"].played if kind == "team"}
-                for each in (
-                    each for each in judged[kind].played if round(each.multiple.value, 9) not in roles
-                ):  # a team of one role says no more
+                # A team whose seats all have one role has that role's figures, and is left out.
+                for each in (each for each in judged[kind].played if round(each.multiple.value, 9) not in roles):
                     claim = claim_of(each, f"The {kind} {each.subject}", observed, context)
                     clash = kind == "team" and each.subject in context.game.roles
-                    yield replace(claim, subject=f"team {each.subject}") if clash else claim
+                    yield msgspec.structs.replace(claim, subject=f"team {each.subject}") if clash else claim
 
 
 def _keep(context: CheckContext, kind: str, observed: ObservedGames, sides: list[Advantage]) -> None:
     """For the plot."""
-    rates = {side.subject: [side.rate.stored(), side.fair_share] for side in sides}
-    context.tables.setdefault(kind, {})[observed.players] = rates
+    by_players = context.tables.setdefault(kind, {})
+    assert isinstance(by_players, dict)
+    by_players[observed.players] = {side.subject: (side.estimate, side.null) for side in sides}
 
 
 def claim_of(side: Advantage, name: str, observed: ObservedGames, context: CheckContext) -> Claim:
-    fair = side.fair_share
+    fair = side.null
     if not side.multiple.known:
         return Claim.unknown(side.subject, f"Nobody won a game, with {observed.players}.")
     obstacle = observed.tally.lopsidedness.for_sides
@@ -75,11 +99,11 @@ def claim_of(side: Advantage, name: str, observed: ObservedGames, context: Check
     return Claim(
         side.subject,
         f"{name} {'wins too often' if side.gap > 0 else 'wins too seldom'}.",
-        [f"{name} wins ", Figure(side.rate), f", where {100 * fair:.3g}% is fair, with {observed.players}."],
-        excess=abs(side.gap) / MIN_RATE_GAP - 1,
+        [f"{name} wins ", Quantity(side.estimate), f", where {100 * fair:.3g}% is fair, with {observed.players}."],
+        excess=side.size - 1,
         size=min(1.0, side.gap / fair) if side.gap > 0 else -0.6 * side.gap / fair,
-        p_value=side.multiple.p_value(1.0),
-        clear=side.verdict == "fair",
+        p_value=side.p_value,
+        within_limit=side.verdict == "fair",
         limit=fair + math.copysign(MIN_RATE_GAP, side.gap),
-        show=context.show(observed.plan),
+        show=["run", *table_arguments(observed.plan)],
     )

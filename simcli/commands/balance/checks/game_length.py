@@ -8,10 +8,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from simcli.commands.balance.check import Check, Claim, Figure
-from simcli.commands.balance.context import FEW_WINS_REASON, CheckContext
+from simcli.commands.balance.check import Check
+from simcli.commands.balance.context import CheckContext
+from simcli.commands.balance.effort import Effort
+from simcli.commands.balance.experiments import Stage
+from simcli.commands.balance.result import (
+    Claim,
+    Quantity,
+)
+from simcli.commands.command_lines import table_arguments
 from simcli.inputs import names
 from simcli.loading.players import Player
+from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import FEW_WINS, Lopsidedness, Obstacle
 from simcli.stats.moments import Moments
@@ -19,10 +27,12 @@ from simcli.storage.rows import Array
 
 UNDECIDED = 0.05
 MAX_WITHOUT_CHOICE = 0.25
-RUNAWAY = 0.75  # of the way from a fair share to certainty
-DEALT = 0.4  # of the way from a blind guess to certainty
-GUIDES = 15  # at least so many games of a deal guide the guess at another
-FEW_LEADERS = 0.1
+RUNAWAY = 0.75  # the early leader may win up to fair + RUNAWAY * (1 - fair), where fair is 1 / sides
+DEALT = (
+    0.4  # predictions from the deal may be right up to b + DEALT * (1 - b), where b is the best seat's share of wins
+)
+PREDICTING_GAMES = 15  # a game's winner is predicted from at least this many other games on the same deal
+FEW_LEADERS = 0.1  # the share of games that must have an early leader
 
 
 class Stalemate(Check):
@@ -31,6 +41,7 @@ class Stalemate(Check):
     kind = "stalemate"
     passed = "Nearly every game has a winner."
     weight = 1.5
+    default_goal = always_a_goal = True
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.plan.seats == 1:
@@ -45,9 +56,9 @@ class Stalemate(Check):
                 observed.undecided,
                 subject="game",
                 fault=f"Many games have no winner, and most of those are {most}.",
-                evidence=[Figure(observed.undecided), f" of games are drawn or unfinished, with {observed.players}."],
+                evidence=[Quantity(observed.undecided), f" of games are drawn or unfinished, with {observed.players}."],
                 size=observed.undecided.value,
-                show=context.show(observed.plan),
+                show=["run", *table_arguments(observed.plan)],
             )
 
 
@@ -66,20 +77,17 @@ class TooShort(Check):
                 subject="game",
                 fault="Games are over before players have had a say.",
                 evidence=[
-                    *(
-                        "In ",
-                        Figure(observed.had_no_choice),
-                        " of games someone is done after at most one choice, and a game lasts ",
-                    ),
-                    *(Figure(observed.tally.of_kind("game")["rounds"], ""), f" rounds, with {observed.players}."),
+                    *("In ", Quantity(observed.had_no_choice)),
+                    " of games someone is done after at most one choice, and a game lasts ",
+                    *(Quantity(observed.tally.of_kind("game")["rounds"], ""), f" rounds, with {observed.players}."),
                 ],
                 size=observed.had_no_choice.value,
-                show=context.show(observed.plan),
+                show=["run", *table_arguments(observed.plan)],
             )
 
 
 class RunawayLeader(Check):
-    """Among equal players, whoever leads after a third of the rounds goes three quarters of the way to a sure win."""
+    """Among equal players, whoever leads after a third of the rounds nearly always wins: over 81% at four seats."""
 
     kind = "runaway_leader"
     passed = "An early leader can still be caught."
@@ -88,13 +96,13 @@ class RunawayLeader(Check):
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         observed, sides = context.self_play, len(context.game.teams) or context.plan.seats
         if sides == 1 or observed.leader.trials < FEW_LEADERS * observed.tally.games:
-            need = context.line("def score(self, state, seat), and count rounds with state.next_turn()")
+            need = context.hint("def score(self, state, seat), and count rounds with state.next_turn()")
             yield Claim.unchecked(
                 "Few games have three rounds, and one seat ahead on score after a third of them." + need
             )
             return
         if observed.undecided.value > 1 - FEW_WINS:
-            yield Claim.unchecked(FEW_WINS_REASON, "early leader")
+            yield Claim.seldom_won("early leader")
             return
         fair = 1 / sides
         yield Claim.over(
@@ -105,7 +113,7 @@ class RunawayLeader(Check):
             fault="The early leader nearly always wins.",
             evidence=[
                 "Whoever leads after a third of the game wins ",
-                Figure(observed.leader),
+                Quantity(observed.leader),
                 f", with {observed.players}.",
             ],
             size=(observed.leader.value - fair) / (1 - fair),
@@ -113,61 +121,68 @@ class RunawayLeader(Check):
 
 
 class DealDecides(Check):
-    """The set-up alone names the winner, two fifths of the way from a blind guess to certainty or further."""
+    """Other games on the same deal predict the winner: over 55% of the time, at four fair seats."""
 
     kind = "deal_decides"
     passed = "The deal leaves it open who wins."
     weight = 0.8
+
+    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+        return effort.main
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.plan.position is not None or context.plan.seats == 1:
             yield Claim.unchecked("There is no deal to compare: there is one seat, or one starting position.")
             return
         if context.few_wins:
-            yield Claim.unchecked(FEW_WINS_REASON, "deal")
+            yield Claim.seldom_won("deal")
             return
         rates, plan = context.line_up.tally.of_kind("strategy"), context.plan
         fair = (1 - context.line_up.undecided.value) / plan.seats
         able = tuple(
             each for each in context.field if each.label not in rates or not rates[each.label].value < fair / 2
         )
-        for players in dict.fromkeys(
-            [able or context.field, context.field]
-        ):  # a gap in skill would hide the deal's part
-            named, alike, blind, others, obstacle = self._replay(context, players)
+        # Weak players are left out if possible, because a gap in skill would hide what the deal does.
+        for players in dict.fromkeys([able or context.field, context.field]):
+            predicted, alike, blind, others, obstacle = self._replay(context, players)
             if alike <= 0.5 or len(players) > 1:
                 break
         if alike > 0.5 and len(players) == 1:
             yield Claim.unchecked(f"{players[0].label} plays a deal the same way each time. Name more players.")
-        elif obstacle is not None and obstacle.best is not None and not named.low > blind + DEALT * (1 - blind):
+        elif obstacle is not None and obstacle.best is not None and not predicted.low > blind + DEALT * (1 - blind):
             yield Claim.unchecked(obstacle.sentence("what the deal decides"), "deal")
-        elif blind >= 1 or not named.known:
-            yield Claim("deal", "", ["Every game has the same result, whatever the deal."], excess=-1, clear=True)
+        elif blind >= 1 or not predicted.known:
+            yield Claim(
+                "deal", "", ["Every game has the same result, whatever the deal."], excess=-1, within_limit=True
+            )
         else:
             yield Claim.over(
                 blind + DEALT * (1 - blind),
                 blind,
-                named,
+                predicted,
                 subject="deal",
                 fault="The deal decides who wins.",
                 evidence=[
                     f"The seat that won most in {others} other games from the same deal wins ",
-                    Figure(named),
+                    Quantity(predicted),
                     f", where the best blind guess gets {blind:.0%}",
                     f", with {names.listing(each.label for each in players)}.",
                 ],
-                size=(named.value - blind) / (1 - blind),
+                size=(predicted.value - blind) / (1 - blind),
                 details={"blind_guess": round(blind, 12), "players": [each.label for each in players]},
             )
 
     def _replay(
         self, context: CheckContext, players: tuple[Player, ...]
     ) -> tuple[Estimate, float, float, int, Obstacle | None]:
-        """How often other games of a deal name the winner; how often all are one game; the best seat's share of the
-        wins; how many other games there are; and what keeps them from showing anything."""
+        """Plays each deal several times.
+
+        Returns how often the other games on a deal predict the winner; the share of deals whose games are all the same;
+        the best seat's share of the wins; how many games a prediction rests on; and any obstacle to a verdict.
+        """
         seats = context.plan.seats
-        repeats = seats * (math.ceil(GUIDES / seats) + 1)
-        plan = replace(context.table(players, (), context.effort.main, 5), mixed=True, repeats=repeats)
+        repeats = seats * (math.ceil(PREDICTING_GAMES / seats) + 1)
+        plan = replace(context.plan_for(players, (), context.effort.main, Stage.DEALS), mixed=True, repeats=repeats)
         plan = replace(plan, games=max(2, plan.games // repeats) * repeats)
         sums, by_seat, left, deals, alike = Moments(1, 1), np.zeros(seats), np.zeros((0, seats + 1)), 0, 0
         lopsidedness = None
@@ -180,7 +195,7 @@ class DealDecides(Check):
             block, left = left[: whole * repeats].reshape(whole, repeats, seats + 1), left[whole * repeats :]
             if whole:
                 wins, moves = block[:, :, :seats], block[:, :, seats]
-                sums.add(deals + 1, [_named(wins), wins.any(axis=2).mean(axis=1, keepdims=True)])
+                sums.add(deals + 1, [_predicted(wins), wins.any(axis=2).mean(axis=1, keepdims=True)])
                 by_seat += wins.sum(axis=(0, 1))
                 deals += whole
                 alike += int(((moves == moves[:, :1]) & (moves > 0)).all(axis=1).sum())
@@ -195,7 +210,7 @@ class DealDecides(Check):
         )
 
 
-def _named(wins: Array) -> Array:
+def _predicted(wins: Array) -> Array:
     """By deal: the mean win of the seat that won most in the deal's other games. Level seats share the guess.
 
     A whole rotation of the players is left out at a time, so that the guess leans to no player's seat.
@@ -204,5 +219,5 @@ def _named(wins: Array) -> Array:
     rotations = wins.reshape(deals, -1, seats, seats).mean(axis=2)
     others = (rotations.sum(axis=1, keepdims=True) - rotations).round(9)
     guess = others == others.max(axis=2, keepdims=True)
-    named: Array = ((guess * rotations).sum(axis=2) / guess.sum(axis=2)).mean(axis=1, keepdims=True)
-    return named
+    predicted: Array = ((guess * rotations).sum(axis=2) / guess.sum(axis=2)).mean(axis=1, keepdims=True)
+    return predicted

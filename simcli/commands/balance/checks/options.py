@@ -3,26 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+import msgspec
 
 from simcli.commands.balance import restricted_play
-from simcli.commands.balance.check import Check, Claim, Figure
+from simcli.commands.balance.check import Check
 from simcli.commands.balance.checks.skill import in_every_case
-from simcli.commands.balance.context import FEW_WINS_REASON, CheckContext
+from simcli.commands.balance.context import CheckContext
+from simcli.commands.balance.effort import Effort
+from simcli.commands.balance.experiments import Stage
 from simcli.commands.balance.restricted_play import Ban
+from simcli.commands.balance.result import (
+    GAP,
+    Claim,
+    OptionRow,
+    Quantity,
+)
+from simcli.commands.command_lines import table_arguments
 from simcli.inputs import names
+from simcli.plans.metadata import RunMetadata
 from simcli.stats.lopsided import FEW_WINS
 
-DEAD = 0.03  # of its wins: a player that loses less than this loses nothing
-DOMINANT = 0.3  # of its wins: a player that keeps less than this loses nearly everything
+DEAD = 0.03  # an option is dead if a player loses less than this share of its wins without it
+DOMINANT = 0.3  # and dominant if the player keeps less than this share of them
 USUAL_OPTIONS = 30
 GAMES_PER_SEAT = 600  # fewer cannot show that a ban costs nothing
-OFTEN = 0.25  # uses in a game
-SHUNNED = 0.5  # of a random player's liking: a search that takes an option less often agrees that it is poor
+OFTEN = 0.25  # an option is often used if it is taken this many times in a game, or in this share of its offers
+SHUNNED = 0.5  # a search agrees that an option is poor if it takes it less than half as often as a random player
 
 
 @dataclass
-class Trials:
+class Bans:
     """A screening of every option picks the suspects. Other games then judge them, with each good player in turn."""
 
     judged: list[str]
@@ -31,14 +43,16 @@ class Trials:
     searched: dict[str, Ban]
 
 
-def _try_options(context: CheckContext) -> Trials:
+def _try_options(context: CheckContext) -> Bans:
     options, best, effort = context.options, context.good[0], context.effort
     judged = restricted_play.alternatives(options, context.about.alternatives)
     judged = [names.pick(each, judged, "option with an alternative:") for each in context.focus] or judged
     options = judged if context.fast or context.focus or (judged and context.is_slow(best)) else options
     games = restricted_play.share_of(effort.each, len(options), USUAL_OPTIONS)
     screened = (
-        restricted_play.play(context, "ban", best, best, options, games, 10) if judged or len(options) > 1 else {}
+        restricted_play.play(context, "ban", best, best, options, games, Stage.SCREENED_BANS)
+        if judged or len(options) > 1
+        else {}
     )
     tried: dict[str, list[Ban]] = {option: [] for option in judged}
 
@@ -51,13 +65,15 @@ def _try_options(context: CheckContext) -> Trials:
         ]
 
     for number, player in enumerate(context.good):
-        left = suspects(lambda claim: not claim.clear)
+        left = suspects(lambda claim: not claim.within_limit)
         games = max(
             restricted_play.share_of(effort.again, len(left), USUAL_OPTIONS), GAMES_PER_SEAT * context.plan.seats
         )
         games = min(games, 10 * effort.again)
         bans = (
-            restricted_play.play(context, f"ban {number + 2}", player, player, left, games, 11 + number) if left else {}
+            restricted_play.play(context, f"ban {number + 2}", player, player, left, games, Stage.BANS + number)
+            if left
+            else {}
         )
         for option, ban in bans.items():
             tried[option].append(ban)
@@ -65,17 +81,18 @@ def _try_options(context: CheckContext) -> Trials:
     left = suspects(lambda claim: claim.excess > 0 and (claim.p_value or 0) < 0.05)
     searched = {}
     if left and context.searcher is not None and not context.is_slow(best):
-        searched = restricted_play.play(context, "ban searched", context.searcher, best, left, effort.searched, 20)
+        searched = restricted_play.play(
+            context, "ban searched", context.searcher, best, left, effort.searched, Stage.SEARCHED_BANS
+        )
     context.tables["options"] = [
         _row(option, (tried.get(option) or [ban])[0], judged) for option, ban in screened.items()
     ]
-    return Trials(judged, screened, tried, searched)
+    return Bans(judged, screened, tried, searched)
 
 
-def _row(option: str, ban: Ban, judged: list[str]) -> dict[str, object]:
-    uses = {"offered": ban.offered / ban.seat_games, "taken": ban.taken / ban.seat_games}
-    rates = {"cost": ban.cost.stored(), "banned": ban.banned.stored(), "player": ban.plan.players[0].label}
-    return {"option": option, "judged": option in judged, "games": ban.plan.games, **rates, **uses}
+def _row(option: str, ban: Ban, judged: list[str]) -> OptionRow:
+    player, offered, taken = ban.plan.players[0].label, ban.offered / ban.seat_games, ban.taken / ban.seat_games
+    return OptionRow(option, option in judged, ban.plan.games, ban.cost, ban.banned, player, offered, taken)
 
 
 def _dead(option: str, ban: Ban, context: CheckContext) -> Claim:
@@ -87,9 +104,9 @@ def _dead(option: str, ban: Ban, context: CheckContext) -> Claim:
         ban.cost,
         subject=option,
         fault=f"{option} is not worth taking.",
-        evidence=[f"Forbidding {option} costs {player} ", Figure(ban.cost, " points"), f" among its equals. It {use}."],
+        evidence=[f"Forbidding {option} costs {player} ", Quantity(ban.cost, GAP), f" among its equals. It {use}."],
         size=1.0 if ban.taken < OFTEN * ban.offered or not ban.offered else 0.8,
-        show=context.show(ban.plan),
+        show=["run", *table_arguments(ban.plan)],
     )
 
 
@@ -103,11 +120,11 @@ def _dominant(option: str, ban: Ban, context: CheckContext) -> Claim:
         fault=f"Nobody can do without {option}.",
         evidence=[
             f"Without {option}, {player} wins ",
-            Figure(ban.banned),
+            Quantity(ban.banned),
             f" among its equals, in place of {100 * fair:.3g}%.",
         ],
         size=1 - ban.banned.value / fair,
-        show=context.show(ban.plan),
+        show=["run", *table_arguments(ban.plan)],
     )
 
 
@@ -116,29 +133,30 @@ def _is_needed(option: str, bans: list[Ban], context: CheckContext) -> bool:
 
 
 class _OptionCheck(Check):
+    by_subject = True
+
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.plan.seats == 1 or context.few_wins:
-            yield Claim.unchecked(
-                "Restricted play needs a rival." if context.plan.seats == 1 else FEW_WINS_REASON, "options"
-            )
+            alone = context.plan.seats == 1
+            yield Claim.unchecked("Restricted play needs a rival.", "options") if alone else Claim.seldom_won("options")
             return
-        trials = context.once(_try_options)
-        for option in trials.judged:
-            bans = trials.tried[option] or [trials.screened[option]]
+        played = context.once(_try_options)
+        for option in played.judged:
+            bans = played.tried[option] or [played.screened[option]]
             claim = in_every_case([self.claim(option, ban, context) for ban in bans])
             if context.good[0].source.name == "random":
-                claim = replace(claim, doubt="Only a random player is at hand.")
+                claim = msgspec.structs.replace(claim, caveat="Only a random player is at hand.")
             elif claim.excess > 0:
-                claim = replace(claim, doubt=self.doubt(bans, trials.searched.get(option), context))
+                claim = msgspec.structs.replace(claim, caveat=self.caveat(bans, played.searched.get(option), context))
             yield claim
-        if not trials.judged:
-            need = context.line('alternatives = [["buy sword", "buy bow"]]')
+        if not played.judged:
+            need = context.hint('alternatives = [["buy sword", "buy bow"]]')
             yield Claim.unchecked("No options are alternatives to each other." + need, "options")
 
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         raise NotImplementedError
 
-    def doubt(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
+    def caveat(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
         """A hand-written player may be blind to an option, or lost without it. A search is neither."""
         raise NotImplementedError
 
@@ -149,11 +167,15 @@ class DeadOption(_OptionCheck):
     kind = "dead_option"
     passed = "A good player wins less often if it may not take: {subjects}."
     weight = 0.2
+    option_verdict = "dead"
+
+    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+        return min(USUAL_OPTIONS, len(metadata.options)) * effort.each + 8 * effort.again
 
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dead(option, ban, context)
 
-    def doubt(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
+    def caveat(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
         if all(ban.decided < FEW_WINS for ban in bans):
             return "But so few games are won that no option can matter."
         if obstacle := bans[0].obstacle:
@@ -161,7 +183,7 @@ class DeadOption(_OptionCheck):
         if any(ban.taken >= OFTEN * ban.seat_games and ban.cost.high >= 0 for ban in bans):
             return "But it is often taken, and does no harm: its alternatives may just do as well."
         if searched is not None and searched.cost.bounds(0.9)[0] > 0:
-            return f"But {searched.plan.players[0].label} does miss it."
+            return f"But {searched.plan.players[0].label} does worse without it."
         if searched is not None and searched.taken > SHUNNED * searched.offered * context.chance_of(
             searched.plan.forbid[0]
         ):
@@ -175,17 +197,18 @@ class DominantOption(_OptionCheck):
     kind = "dominant_option"
     passed = "A good player can still win without any one of: {subjects}."
     weight = 0.7
+    option_verdict = "dominant"
 
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dominant(option, ban, context)
 
-    def doubt(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
-        option, trials = bans[0].plan.forbid[0], context.once(_try_options)
-        needed = [each for each, tried in trials.tried.items() if tried and _is_needed(each, tried, context)]
+    def caveat(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
+        option, played = bans[0].plan.forbid[0], context.once(_try_options)
+        needed = [each for each, tried in played.tried.items() if tried and _is_needed(each, tried, context)]
         if context.about.alternatives is None and (
-            steps := restricted_play.steps_beside(option, needed, trials.judged)
+            steps := restricted_play.steps_beside(option, needed, played.judged)
         ):
-            need = context.line('alternatives = [["buy sword", "buy bow"]]')
+            need = context.hint('alternatives = [["buy sword", "buy bow"]]')
             return f"But nor can it do without {names.listing(steps, 'or')}: they may be steps, not alternatives.{need}"
         if searched is not None and searched.banned.value > searched.free.value / 2:
             return f"But {searched.plan.players[0].label} finds a way without it."

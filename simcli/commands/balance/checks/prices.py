@@ -6,13 +6,22 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from simcli.commands.balance.check import Check, Claim, Figure
-from simcli.commands.balance.context import FEW_WINS_REASON, CheckContext
+from simcli.commands.balance.check import Check
+from simcli.commands.balance.context import CheckContext
+from simcli.commands.balance.effort import Effort
+from simcli.commands.balance.experiments import Stage
+from simcli.commands.balance.result import (
+    GAP,
+    Claim,
+    Quantity,
+)
+from simcli.commands.command_lines import table_arguments
 from simcli.commands.value import result as value
 from simcli.engine.offers import loop_gain, profitable_loops
 from simcli.inputs import names
+from simcli.plans.metadata import RunMetadata
 
-USUAL_CARDS = 20  # more than this share the games of so many
+USUAL_CARDS = 20  # with more cards than this, the total number of games stays the same, so each card gets fewer
 OFFERS = 'def offers(self): return ["3 wood for 1 gold", "1 gold for 2 wood"]'
 
 
@@ -26,7 +35,7 @@ class Arbitrage(Check):
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         offers = context.game.offers
         if not offers:
-            yield Claim.unchecked("The game lists no exchanges." + context.line(OFFERS), "exchanges")
+            yield Claim.unchecked("The game lists no exchanges." + context.hint(OFFERS), "exchanges")
         elif loops := profitable_loops(offers):
             loop, gain = loops[0], loop_gain(loops[0])
             steps = ", then ".join(map(str, loop))
@@ -43,17 +52,21 @@ class Arbitrage(Check):
             )
         else:
             evidence = f"No loop of the {len(offers)} listed exchanges ends with more than it began with."
-            yield Claim("exchanges", "", [evidence], excess=-1, clear=True)
+            yield Claim("exchanges", "", [evidence], excess=-1, within_limit=True)
 
 
 class Mispriced(Check):
-    """A listed rate is off by a quarter from what the cards are worth, or a card costs its owner half a point."""
+    """A listed rate is off by a quarter from what the cards are worth, or a free card harms its owner."""
 
     kind = "mispriced"
     weight = 0.4
+    by_subject = True
+
+    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+        return 16 * effort.again if metadata.offers else 4 * effort.each
 
     def passed_for(self, claim: Claim) -> str:
-        if claim.figure is None:
+        if claim.quantity is None:
             return "The listed exchange rate is close to the one that play implies: {subjects}."
         return "As a free gift at the start, each of these does its owner no harm, whatever it should cost: {subjects}."
 
@@ -69,22 +82,22 @@ class Mispriced(Check):
         if not cards and game.cards_needing_give:
             return
         if not cards:
-            need = context.line("def give(self, state, seat, card), for the cards of a sheet")
+            need = context.hint("def give(self, state, seat, card), for the cards of a sheet")
             yield Claim.unchecked("The game has no cards or exchanges to value." + need, "cards")
             return
         if context.few_wins:
-            yield Claim.unchecked(FEW_WINS_REASON, "cards")
+            yield Claim.seldom_won("cards")
             return
         games = math.ceil((context.effort.again if traded else context.effort.each) * min(1, USUAL_CARDS / len(cards)))
         if all(map(context.is_style, context.field)) and not context.line_up.is_lopsided:
-            plan, players = replace(context.plan, games=games, seed=context.seed(9)), context.line_up.players
+            plan, players = replace(context.plan, games=games, seed=context.seed(Stage.VALUES)), context.line_up.players
         else:  # a card can harm a random player by tempting it
-            plan, players = context.table(context.good[:1], (), games, 9), context.good[0].label
-        plans, setting = value.design(plan, cards)
+            plan, players = context.plan_for(context.good[:1], (), games, Stage.VALUES), context.good[0].label
+        plans, record = value.design(plan, cards)
         parts = {part: context.add(f"value {part}", each) for part, each in plans.items()}
-        setting["cards"] = {card: parts[part] for card, part in setting["cards"].items()}
-        values = value.measure(context.row_source, setting, parts[value.BASELINE])
-        show = context.show(plan, "value")
+        record.cards = {card: parts[part] for card, part in record.cards.items()}
+        values = value.measure(context.row_source, record, parts[value.BASELINE])
+        show = ["value", *table_arguments(plan)]
 
         for rate in values.rates:
             if values.obstacle and not rate.implied.top.known:
@@ -92,7 +105,7 @@ class Mispriced(Check):
             else:
                 yield self._rate(rate, players, [*show, "--card", f"{rate.card},{rate.per}"])
         if traded and not values.rates:
-            need = context.line(
+            need = context.hint(
                 'currency = "gold", with a per_seat list for each resource, and offers that sell them for it'
             )
             yield Claim.unchecked("No offer gives the game's currency for a card that can be valued." + need, "rates")
@@ -106,13 +119,13 @@ class Mispriced(Check):
                     f"{card} harms its owner.",
                     [
                         f"One more {card} changes its owner's win rate by ",
-                        Figure(worth, " points", True),
+                        Quantity(worth, GAP, True),
                         f", with {players}.",
                     ],
                     excess=-worth.value / value.MIN_HARM - 1,
                     size=min(1.0, -4 * worth.value * plan.seats),
                     p_value=worth.p_value(),
-                    clear=is_harmless,
+                    within_limit=is_harmless,
                     details={"subject": f"a gift of {card}"} if is_harmless else {},
                     show=[*show, "--card", card],
                 )
@@ -136,7 +149,7 @@ class Mispriced(Check):
             excess=off / math.log(value.RATE_TOLERANCE) - 1,
             size=min(1.0, off / math.log(4)),
             p_value=rate.implied.gap(rate.listed).p_value(),
-            clear=rate.verdict == "about right",
-            doubt="" if top.low > 0 else f"What {names.counted(1, rate.per)} is worth cannot be told from nothing.",
+            within_limit=rate.verdict == "about right",
+            caveat="" if top.low > 0 else f"What {names.counted(1, rate.per)} is worth cannot be told from nothing.",
             show=show,
         )

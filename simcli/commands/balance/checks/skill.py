@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from simcli.commands.balance.check import Check, Claim, Figure
-from simcli.commands.balance.context import FEW_WINS_REASON, CheckContext, Contest
+import msgspec
+
+from simcli.commands.balance.check import Check
+from simcli.commands.balance.context import CheckContext
+from simcli.commands.balance.effort import Effort
+from simcli.commands.balance.experiments import Contest, Stage
+from simcli.commands.balance.result import (
+    Claim,
+    Quantity,
+)
+from simcli.commands.command_lines import table_arguments
 from simcli.inputs import names
+from simcli.plans.metadata import RunMetadata
 
 DOMINANT = 1.3  # times its fair share
-SKILL = 0.15  # of the way from a fair share to certainty
-LONGER = 10  # times the usual games of a search, to show that it has no edge
+SKILL = 0.15  # against random players, a good one must win fair + SKILL * (1 - fair), where fair is 1 / seats
+LONGER = 10  # a search that shows no edge plays this many times as many games again, to make sure
 
 
 class DominantStrategy(Check):
@@ -20,17 +30,21 @@ class DominantStrategy(Check):
     kind = "dominant_strategy"
     passed = "The best strategy does not beat all the others."
     weight = 0.7
+    default_goal = True
+
+    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+        return 3 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         styles = [player for player in context.field if context.is_style(player)]
         if len(styles) < 2 or context.plan.seats == 1:
-            need = context.line('mix = ["First", "Second"]') or " Name some with -p."
+            need = context.hint('mix = ["First", "Second"]') or " Name some with -p."
             yield Claim.unchecked("It takes two strategies of the game's own, besides those that play any game." + need)
             return
         rates, fair = context.line_up.tally.of_kind("strategy"), 1 / context.plan.seats
         best = max(styles, key=lambda player: rates[player.label].value if player.label in rates else 0.0)
         others = [player for player in context.field if player is not best and player.source.name != "random"]
-        plans = {other.label: context.table([best], [other], context.effort.each, 6) for other in others}
+        plans = {other.label: context.plan_for([best], [other], context.effort.each, Stage.DUELS) for other in others}
         shares = {label: share for label, share in context.shares_of_wins("duel", plans).items() if share.known}
         if not shares:
             yield Claim.unknown(best.label, f"Nobody won a game between {best.label} and the others.")
@@ -45,19 +59,23 @@ class DominantStrategy(Check):
                 fault=f"{best.label} beats every field: {names.listing(shares)}.",
                 evidence=[
                     f"{best.label} does best in the line-up. At a table of {hardest}, its hardest field, it takes ",
-                    *(Figure(shares[hardest]), f" of the wins, where {100 * fair:.3g}% is fair."),
+                    *(Quantity(shares[hardest]), f" of the wins, where {100 * fair:.3g}% is fair."),
                 ],
                 size=(share.value - fair) / (1 - fair),
-                show=context.show(plans[hardest]),
+                show=["run", *table_arguments(plans[hardest])],
             )
             for share in shares.values()
         ]
         claim = in_every_case(claims)
-        yield claim if len(shares) == len(plans) else replace(claim, doubt="Against one field, nobody wins.")
+        yield (
+            claim
+            if len(shares) == len(plans)
+            else msgspec.structs.replace(claim, caveat="Against one field, nobody wins.")
+        )
 
 
 class NoSkill(Check):
-    """Against random players, no strategy and no search gets 15% of the way from a fair share to certainty."""
+    """Against random players, no strategy and no search wins much more than its share: 36% at four seats."""
 
     kind = "no_skill"
     passed = "Skill pays."
@@ -69,16 +87,22 @@ class NoSkill(Check):
             )
             return
         if context.few_wins:
-            yield Claim.unchecked(FEW_WINS_REASON)
+            yield Claim.seldom_won()
             return
         claims = [self._claim(context, context.against_random)]
-        if not claims[0].clear and context.searcher is None:
-            claims = [replace(claims[0], doubt="No search can play this game, so a stronger player may exist.")]
-        elif not claims[0].clear and context.searcher is not None:
-            plan = context.table([context.searcher], [context.player("random")], context.effort.searched, 7)
+        if not claims[0].within_limit and context.searcher is None:
+            claims = [
+                msgspec.structs.replace(
+                    claims[0], caveat="No search can play this game, so a stronger player may exist."
+                )
+            ]
+        elif not claims[0].within_limit and context.searcher is not None:
+            plan = context.plan_for(
+                [context.searcher], [context.player("random")], context.effort.searched, Stage.SKILL
+            )
             searched = self._claim(context, context.contest("skill searched", plan))
-            if not searched.clear and searched.excess > -0.5:
-                plan = replace(plan, games=LONGER * plan.games, seed=context.seed(8))
+            if not searched.within_limit and searched.excess > -0.5:
+                plan = replace(plan, games=LONGER * plan.games, seed=context.seed(Stage.SKILL_AGAIN))
                 searched = self._claim(context, context.contest("skill searched again", plan))
             claims.append(searched)
         yield in_every_case(claims)
@@ -96,15 +120,17 @@ class NoSkill(Check):
             fault="A strong player does little better than a random one.",
             evidence=[
                 f"Against random players, {label} takes ",
-                Figure(share),
+                Quantity(share),
                 f" of the wins, where {100 * fair:.3g}% is chance.",
             ],
             size=1 - 0.5 * max(0.0, share.value - fair) / (SKILL * (1 - fair)),
-            show=context.show(plan),
+            show=["run", *table_arguments(plan)],
         )
 
 
 def in_every_case(claims: list[Claim]) -> Claim:
     """A fault that must hold for each of several players: it is as weak as its weakest case."""
-    weakest = min(claims, key=lambda claim: (not claim.clear, claim.excess))
-    return replace(weakest, p_value=max(1.0 if claim.p_value is None else claim.p_value for claim in claims))
+    weakest = min(claims, key=lambda claim: (not claim.within_limit, claim.excess))
+    return msgspec.structs.replace(
+        weakest, p_value=max(1.0 if claim.p_value is None else claim.p_value for claim in claims)
+    )

@@ -1,0 +1,164 @@
+"""How a balance check makes plans and plays them."""
+
+from __future__ import annotations
+
+import enum
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from simcli.commands.balance.effort import Effort
+from simcli.loading.players import Player
+from simcli.plans.lineup import Lineup
+from simcli.plans.options import MAX_SEED
+from simcli.plans.plan import Plan
+from simcli.running.row_source import LiveRows
+from simcli.stats.estimate import UNKNOWN, Estimate
+from simcli.stats.moments import Labels, Moments
+from simcli.stats.tally import Tally
+from simcli.storage.folder import safe_name
+from simcli.storage.rows import Array, Rows
+
+MIN_DECISIONS, MIN_ACTIONS = 2, 6  # a seat has had its say once it has reached either
+
+
+@enum.unique
+class Stage(enum.IntEnum):
+    """Each experiment has deals of its own, so that nothing is judged on the games that picked it."""
+
+    LINE_UP = 0
+    RANKING = 1
+    AGAINST_RANDOM = 2
+    SELF_PLAY = 3
+    SEARCHED_PLAY = 4
+    DEALS = 5
+    DUELS = 6
+    SKILL = 7
+    SKILL_AGAIN = 8
+    VALUES = 9
+    SCREENED_BANS = 10
+    BANS = 11  # and the next few numbers, one for each good player
+    SEARCHED_BANS = 20
+    PILOT = 21
+    EVOLVING = 30
+    ADAPTED = 31
+    ADAPTED_CONTEST = 32
+
+
+@dataclass(frozen=True)
+class ObservedGames:
+    """A plan's games, with what was seen of their course."""
+
+    name: str
+    plan: Plan
+    players: str  # in words
+    tally: Tally
+    had_no_choice: Estimate  # the share of games in which some seat had no say
+    leader: Estimate  # the early leader's win rate
+    opener: Estimate  # the wins of whoever moved first, over a fair share; unknown if that is always one seat
+    undecided: Estimate
+
+    @property
+    def is_lopsided(self) -> bool:
+        obstacle = self.tally.lopsidedness.for_sides
+        return obstacle is not None and obstacle.best is not None
+
+
+@dataclass(frozen=True)
+class Contest:
+    name: str
+    plan: Plan
+    share: Estimate  # of the wins, for the player listed first
+
+
+class Experiments:
+    """Adds its plans to `row_source`, under names that start with `prefix`."""
+
+    def __init__(self, plan: Plan, effort: Effort, row_source: LiveRows, prefix: str = "") -> None:
+        self.plan, self.effort, self.row_source, self.prefix = plan, effort, row_source, prefix
+        self.game = plan.build_game()
+        self.about = self.game.about
+
+    def seed(self, stage: int) -> int:
+        return (self.plan.seed * 100 + stage) % MAX_SEED
+
+    def is_slow(self, player: Player) -> bool:
+        return player.strategy(self.about.name).slow
+
+    def plan_for(self, players: Sequence[Player], against: Sequence[Player], games: int, stage: int) -> Plan:
+        """These rules with other players, in whole rotations. A search plays fewer games."""
+        if any(map(self.is_slow, [*players, *against])):
+            games = min(games, self.effort.searched)
+        return replace(
+            self.plan,
+            players=tuple(players),
+            against=tuple(against),
+            games=math.ceil(games / self.plan.seats) * self.plan.seats,
+            seed=self.seed(stage),
+            mixed=False,
+            fixed_seats=False,
+            forbid=(),
+            give={},
+            measured=False,
+        )
+
+    def add(self, name: str, plan: Plan) -> str:
+        """Returns the name under which the plan is played and stored."""
+        plans, stem = self.row_source.plans, self.prefix + safe_name(name).lower()
+        name = next(each for n in range(len(plans) + 1) if (each := stem + f"_{n + 1}" * bool(n)) not in plans)
+        plans[name] = plan
+        return name
+
+    def shares_of_wins(self, purpose: str, plans: dict[str, Plan]) -> dict[str, Estimate]:
+        """For each plan, the share of the won games that went to the player listed first."""
+        return {key: each.share for key, each in self._contests(purpose, plans).items()}
+
+    def contest(self, purpose: str, plan: Plan) -> Contest:
+        return self._contests(purpose, {"": plan})[""]
+
+    def _contests(self, purpose: str, plans: dict[str, Plan]) -> dict[str, Contest]:
+        keys = {self.add(f"{purpose} {key}", plan): key for key, plan in plans.items()}
+        seats = {key: np.array(Lineup.of(plan).focal_seats) for key, plan in plans.items()}
+        sums = {key: Moments(len(seats[key]), 1) for key in plans}
+        for name, rows in self.row_source.sequential(list(keys)):
+            key, wins = keys[name], rows.of_seats("win")
+            sums[key].add(rows.first, [of_seat(wins, seats[key], rows), wins.sum(axis=1, keepdims=True).round()])
+        return {key: Contest(name, plans[key], sums[key].ratio(0, True, seats[key])) for name, key in keys.items()}
+
+    def observe(self, name: str, plan: Plan, players: str) -> ObservedGames:
+        """Plays a plan, and follows the course of its games."""
+        plan = replace(plan, track_progress=True)
+        name = self.add(name, plan)
+        tally, sums, openers = None, Moments(len(Lineup.of(plan).seatings), 4), set()
+        for _, rows in self.row_source.sequential([name]):
+            tally = tally or Tally(rows.metadata)
+            tally.add(rows)
+            wins, led, ones = rows.of_seats("win"), rows.of_seats("early_leader"), np.ones(len(rows))
+            had_no_choice = (rows.of_seats("seat_decisions") < MIN_DECISIONS) & (
+                rows.of_seats("seat_actions") < MIN_ACTIONS
+            )
+            first = rows.of_games("first_seat") if "first_seat" in self.game.game_measures else np.nan * ones
+            opened = first[:, None] == np.arange(1, plan.seats + 1)
+            openers |= set(first[~np.isnan(first)].tolist())
+            decided = wins.any(axis=1)
+            tops = [
+                had_no_choice.any(axis=1),
+                (led * (wins > 0 if self.game.teams else wins)).sum(axis=1),
+                (opened * wins).sum(axis=1),
+                ~decided,
+            ]
+            bottoms = [ones, led.sum(axis=1), opened.any(axis=1) & decided, ones]
+            sums.add(rows.first, [np.stack(part, axis=1).astype(float) for part in (tops, bottoms)])
+        assert tally is not None
+        no_choice, leader, opener, undecided = (sums.ratio(at, True) for at in range(4))
+        opener = opener.scaled(plan.seats) if len(openers) > 1 else UNKNOWN
+        return ObservedGames(name, plan, players, tally, no_choice, leader, opener, undecided)
+
+
+def of_seat(values: Array, seats: Labels, rows: Rows) -> Array:
+    """A column with one seat's value in each game. `seats` names it for each seating."""
+    games = np.arange(len(rows))
+    picked: Array = values[games, seats[(games + rows.first - 1) % len(seats)]][:, None]
+    return picked

@@ -1,0 +1,80 @@
+"""Runs any command that plays: from its keywords to its results, or from its folder to the same results."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from simcli import commands
+from simcli.commands.base import Command
+from simcli.commands.options import RunOptions
+from simcli.commands.results import Results
+from simcli.commands.scope import scope
+from simcli.commands.session import Session, add_warnings
+from simcli.errors import InputError
+from simcli.inputs import names
+from simcli.plans import records
+from simcli.plans.options import PlanOptions
+from simcli.report.document import Document
+from simcli.running.row_source import RowSource, StoredRows
+from simcli.storage.folder import HEADER, INVALID, Folder
+from simcli.storage.header import read_header, validating
+
+
+@dataclass(frozen=True)
+class Finished:
+    document: Document
+    row_source: RowSource
+
+    def results(self) -> Results:
+        folder = self.row_source.folder
+        return Results.of(self.document, folder.path if folder else None, self.row_source.frames())
+
+
+def execute(name: str, **keywords: Any) -> Finished:
+    """The keywords are the fields of `PlanOptions` and of `RunOptions`, and the command's own."""
+    command_class = _command_class(name)
+    plan_keywords, run_keywords, own_keywords = _split(keywords, command_class)
+    run_options = RunOptions(**run_keywords)
+    with scope(run_options):
+        command = command_class(PlanOptions(**plan_keywords), **own_keywords)
+        with Session(name, command, run_options) as session:
+            document = command.play(session)
+            session.finish(document)
+    return Finished(document, session.row_source)
+
+
+def reopen(folder: Folder) -> Finished:
+    """Makes a stored run's document again. Nothing in the folder is executed."""
+    header, _ = read_header(folder)
+    if INVALID in folder.header:
+        raise InputError(f"The games in {folder.path} give no result. {folder.header[INVALID]}")
+    if header.command not in commands.playing_commands() or not _command_class(header.command).stores_results:
+        raise InputError(f"{folder.path} comes from a command '{header.command}', which this simcli does not have.")
+    command_class: Any = _command_class(header.command)
+    key, row_source = command_class.record_key, StoredRows(folder)
+    with validating(folder.path / HEADER):
+        record = records.load(command_class.record_type, folder.header.get(key) if key else folder.header)
+    document = command_class.report(row_source, header.metadata, record)
+    if key and not header.complete:
+        document.notes.insert(0, "This analysis is incomplete, and shows only the games that were finished.")
+    add_warnings(document, header.remembering, header.between_equals)
+    return Finished(document, row_source)
+
+
+def _command_class(name: str) -> Any:
+    found: type[Command[Any]] = getattr(commands.command_module(name), f"{name.capitalize()}Command")
+    return found
+
+
+def _split(keywords: Mapping[str, Any], command_class: type[Command[Any]]) -> list[dict[str, Any]]:
+    given = {"position" if key in ("from", "from_") else key: value for key, value in keywords.items()}
+    groups = [[field.name for field in fields(kind)] for kind in (PlanOptions, RunOptions)]
+    groups.append(list(inspect.signature(command_class).parameters)[1:])
+    known = [key for group in groups for key in group]
+    for key in given:
+        if key not in known:
+            raise TypeError(str(names.unknown(key, known, "keyword")))
+    return [{key: given[key] for key in group if key in given} for group in groups]

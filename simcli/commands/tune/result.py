@@ -1,0 +1,46 @@
+"""What `tune` tried, and what it found."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import msgspec
+
+from simcli.commands.balance.result import Claim
+from simcli.stats.estimate import Estimate
+
+Change = dict[str, Any]  # the rules that differ from the start, with their new values
+
+
+class RulesTrial(msgspec.Struct, frozen=True):
+    change: Change
+    loss: float
+    excess: float  # that of the goal which is furthest off; at most 0 if all are met
+    folder: str  # what the names of its plans start with
+    failure: str = ""
+
+
+class GoalResult(msgspec.Struct):
+    goal: str
+    verdict: str
+    before: Claim
+    after: Claim
+
+
+class TuneRecord(msgspec.Struct):
+    levers: dict[str, list[Any]]  # the values that each key may take, its starting value first
+    goals: list[str]
+    trials: list[RulesTrial] = []
+    finalists: list[RulesTrial] = []
+    verdicts: list[GoalResult] = []  # this and the rest are set once the best change is verified
+    rules: Change = {}
+    was: dict[str, tuple[Any, str]] = {}  # by changed key: its starting value and its meaning
+    adapted: str = ""  # who played at the table of adapted players
+    too_weak: str = ""  # or why that table did not count
+    verified: dict[str, Any] | None = None  # the JSON of a run under the new rules
+    seats: list[list[Estimate]] = []  # the seats' win rates, before and after
+    next: str = ""  # the command that looks for other faults
+
+    @property
+    def is_met(self) -> bool:
+        return bool(self.verdicts) and all(each.verdict != "missed" for each in self.verdicts)
