@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
-from simcli.authoring.state import State
+from simcli.errors import RulesError
+from simcli.inputs import names
+
+if TYPE_CHECKING:
+    from simcli.authoring.cards import Sheet
+    from simcli.authoring.state import State
 
 
 class Game:
@@ -63,8 +68,7 @@ class Game:
         """One card of the sheet. Unlike cards of one name go by `Storm (1)` and `Storm (2)`."""
         if name in self._cards:
             return self._cards[name]
-        from simcli.authoring.cards import label_of
-        from simcli.inputs import names
+        from simcli.authoring.cards import label_of  # late, so that a built-in game does not load the sheet reader
 
         return self._cards[names.pick(label_of(name), self._cards, "card")]
 
@@ -77,11 +81,13 @@ class Game:
 
     def apply(self, state: State, seat: int, action: Any) -> None:
         """Carries out one of `actions`. It passes the turn on, and at some point calls `state.finish()`."""
-        raise NotImplementedError
+        raise RulesError(f"state.turn is one seat, so {type(self).__name__} needs apply(self, state, seat, action).")
 
     def resolve(self, state: State, choices: dict[int, Any]) -> None:
         """In place of `apply` while `state.turn` is a list of seats: carries out their sealed choices, by seat."""
-        raise NotImplementedError
+        raise RulesError(
+            f"state.turn is a list of seats, so {type(self).__name__} needs resolve(self, state, choices)."
+        )
 
     def score(self, state: State, seat: int) -> float:
         """How well a seat stands, during the game and at its end. By default, `state.scores[seat]`."""
@@ -103,3 +109,33 @@ class Game:
         if vars(self).get("_ready"):
             raise AttributeError(f"self.{name} would be shared by all games. Keep what changes on state.{name}")
         super().__setattr__(name, value)
+
+
+class RulesInForce(dict[str, Any]):
+    """A game's `self.rules`. It is read-only, and finds a key in any spelling that `names.find` accepts."""
+
+    def __init__(self, rules: Mapping[str, Any]) -> None:
+        super().__init__(rules)
+        self._respelt: dict[str, Any] = {}
+
+    def __missing__(self, key: str) -> Any:
+        if key not in self._respelt:
+            if not (found := names.find(str(key), self)):
+                raise LookupError(str(names.unknown(str(key), self, "rule")))
+            self._respelt[key] = self[found]
+        return self._respelt[key]
+
+    def __setitem__(self, key: str, value: Any) -> NoReturn:
+        raise TypeError("the rules are shared by all games, and never change. Keep what changes on the state")
+
+
+def instantiate(cls: type[Game], sheet: Sheet | None, seats: int, rules: Mapping[str, Any]) -> Game:
+    """Makes a user's game. Its `__init__` can already read `seats`, `rules` and `cards`; afterwards it is read-only."""
+    game = cls.__new__(cls)
+    cards = sheet.cards(rules) if sheet else []
+    by_label = {kind.label: card for kind, card in zip(sheet.kinds, cards, strict=True)} if sheet else {}
+    deck = sheet.deck(rules, cards) if sheet else []
+    vars(game).update(seats=seats, rules=RulesInForce(rules), _cards=by_label, _deck=deck)
+    cls.__init__(game)
+    vars(game)["_ready"] = True
+    return game

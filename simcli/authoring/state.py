@@ -11,6 +11,7 @@ from simcli.authoring.pieces import EVERYONE, NOBODY, PerSeat, Pile, Row, Seats,
 from simcli.authoring.tracking.deck_groups import with_deck
 from simcli.authoring.tracking.guards import StandIn
 from simcli.authoring.tracking.journal import ANYWHERE, PUT, SHUFFLED, THROUGHOUT, TOP
+from simcli.authoring.tracking.pile_visibility import Covers
 from simcli.engine.rng import Rng
 
 ROLE_BACK = "roles"
@@ -217,9 +218,8 @@ class StateInSetUp(State):
 
 def _made(state: State, pile: Piece) -> Piece:
     if state._pile_covers is None:
-        from simcli.authoring.tracking.pile_visibility import Covers
-
-        Covers(state, False, not state._is_set_up)
+        state._pile_covers = Covers(state, False, not state._is_set_up)
+        state.__class__ = GuardedState if state._is_set_up else StateInSetUp
     state._pile_covers.made(pile)
     return pile
 

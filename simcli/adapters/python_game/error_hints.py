@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from simcli.adapters.python_game import class_loader
-from simcli.authoring.game import Game
+from simcli.authoring.class_checks import error_at, overrides
+from simcli.authoring.game import Game, RulesInForce
 from simcli.authoring.state import State
 from simcli.authoring.tracking.copying import is_fixed
+from simcli.errors import RulesError
 from simcli.inputs import names
 
 _OTHER_WORDS = {
@@ -20,6 +21,14 @@ _OTHER_WORDS = {
 }
 
 
+def method_error(cls: type[Game], method: str, complaint: str) -> Exception:
+    """An error about what a method did. A game may have only one of `apply` and `resolve`: that one is then named."""
+    if method in ("apply", "resolve") and not overrides(cls, Game, method):
+        method = "resolve" if method == "apply" else "apply"
+    function = getattr(cls, method) if overrides(cls, Game, method) else None
+    return error_at(function, f"{cls.__name__}.{method} {complaint}.", RulesError)
+
+
 def explain(error: AttributeError) -> None:
     """Rewords an error about a name that the state, the rules or a would-be deck lacks."""
     owner, name = error.obj, str(error.name)
@@ -28,7 +37,7 @@ def explain(error: AttributeError) -> None:
         meant = _OTHER_WORDS.get(name) or (nearest and f"state.{nearest}")
         guess = f" Did you mean {meant}?" if meant else ""
         error.args = (f"there is no state.{name}.{guess} The table holds: {', '.join(vars(owner))}.",)
-    elif isinstance(owner, class_loader.RulesInForce):
+    elif isinstance(owner, RulesInForce):
         key = next((key for key in owner if key.startswith(name)), next(iter(owner)))
         error.args = (f'a rule is read by its key, as in self.rules["{key}"]',)
     elif name == "draw" and (owner is None or type(owner) is list):
@@ -44,4 +53,4 @@ def check_set_up(author: Game, table: State) -> None:
         if all(each is value[0] for each in value) and not any(each is value[0] for each in things.values()):
             kind = type(value[0]).__name__
             complaint = f"gives all seats the very same {kind} in state.{name}. Use state.per_seat(...) for one each"
-            raise class_loader.fault(type(author), "setup", complaint)
+            raise method_error(type(author), "setup", complaint)

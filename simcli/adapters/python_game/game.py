@@ -4,19 +4,20 @@
 from __future__ import annotations
 
 import contextlib
+import io
 from collections.abc import Mapping
 from typing import Any, ClassVar, Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from simcli.adapters.python_game import class_loader, error_hints, narration
+from simcli.adapters.python_game import error_hints, narration
 from simcli.adapters.python_game.action_table import ActionTable
 from simcli.adapters.python_game.positions import Positions
 from simcli.adapters.python_game.rule_calls import RuleCaller
 from simcli.adapters.python_game.seat_resources import SeatResources
-from simcli.adapters.python_game.state import PlainState
+from simcli.adapters.python_game.state import PlainState, copy_state
+from simcli.authoring.game import instantiate
 from simcli.authoring.state import State
-from simcli.authoring.tracking.copying import copy_state
 from simcli.authoring.tracking.memo import Memo
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
@@ -26,6 +27,8 @@ from simcli.inputs import names
 from simcli.inputs.fields import Fields
 from simcli.supervision import global_state, tracebacks, watchdog
 
+MAX_ROUNDS: Final = "game.max_rounds"
+MAX_ACTIONS: Final = "game.max_actions"
 SURVEY_ACTIONS: Final = 4_000  # of random play, to list the options
 THOROUGH: Final = 25  # times as many, before a ban is refused as unknown
 OVERRUN: Final = 5  # times as many, to finish the last game
@@ -40,21 +43,22 @@ class PlainGame(EngineGame):
 
     author_class: ClassVar[Any]
     sheet: ClassVar[Any]
+    pickled_as: ClassVar[Any]
 
     def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
         super().__init__(seats, rules)
         kind: Any = type(self)
-        self.max_rounds: int = rules[class_loader.MAX_ROUNDS]
-        self.max_actions: int = rules[class_loader.MAX_ACTIONS]
+        self.max_rounds: int = rules[MAX_ROUNDS]
+        self.max_actions: int = rules[MAX_ACTIONS]
         self.roles = list(kind.author_class.roles)
         self.teams = list(kind.author_class.teams)
         self._surveyed = 0
         global_state.first_seen(kind.author_class)
         try:
             with watchdog.limited(f"The set-up of {self.about.title}"):
-                self.author: Any = class_loader.build(kind.author_class, kind.sheet, seats, rules)
-                self.offers = class_loader.offers(self.author)
+                self.author: Any = instantiate(kind.author_class, kind.sheet, seats, rules)
                 self.rule_caller: RuleCaller = RuleCaller(self.author, self.options)
+                self.offers = self.rule_caller.offers()
                 with global_state.unchanged(kind.author_class):
                     trial = self.rule_caller.set_up(Rng(0))
             copy_state(trial, Rng(0), Memo())  # refuses at once what cannot be copied
@@ -111,7 +115,7 @@ class PlainGame(EngineGame):
             global_state.unchanged(self.author),
             watchdog.limited(f"One move in a trial game of {self.about.title}"),
             contextlib.suppress(Exception),
-            class_loader.quietly(),
+            contextlib.redirect_stdout(io.StringIO()),
         ):
             while self._surveyed < actions:
                 self._surveyed += 1 + deck // CARDS_PER_ACTION
@@ -130,4 +134,4 @@ class PlainGame(EngineGame):
 
     def origin(self) -> Any:
         kind: Any = type(self)
-        return class_loader.Origin(kind.author_class, kind.sheet and kind.sheet.content)
+        return kind.pickled_as

@@ -5,20 +5,26 @@ from __future__ import annotations
 
 import math
 import numbers
+import re
 from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.adapters.python_game import class_loader, error_hints
+from simcli.adapters.python_game import error_hints
 from simcli.adapters.python_game.action_table import ActionTable, LegalActions
 from simcli.authoring.game import Game
-from simcli.authoring.state import State
-from simcli.authoring.tracking import pile_visibility
+from simcli.authoring.state import GuardedState, State
+from simcli.authoring.tracking.pile_visibility import Covers, UncoveredError
+from simcli.engine.offers import Offer
 from simcli.engine.rng import Rng
-from simcli.errors import RulesError
+from simcli.errors import InputError
 from simcli.inputs import names, values
 
 _MAY_BE_TAKEN: Final = ("reverse_turns",)  # a game that uses such a name for itself only does without the method
+_OFFER: Final = re.compile(r"(\d+) (.+) for (\d+) (.+)")
+_STATE: Final[Any] = State
+_GUARDED_STATE: Final[Any] = GuardedState
+_OBJECT: Final[Any] = object
 
 
 @final
@@ -30,8 +36,18 @@ class RuleCaller:
         self.roles: Final[list[str]] = list(kind.roles)
         self.teams: Final[list[str]] = list(kind.teams)
         self.catalogue: Final = ActionTable(author, options)
-        self._team_by_member: Final[dict[Any, int]] = class_loader.teams_by_member(kind)
+        members: list[Any] = list(kind.teams.values())
+        self._team_by_member: Final[dict[Any, int]] = {each: at for at, team in enumerate(members) for each in team}
         self._has_own_score: Final[bool] = getattr(author.score, "__func__", None) is not Game.score
+
+    def offers(self) -> list[Offer]:
+        listed = []
+        for text in self._author.offers():
+            found = _OFFER.fullmatch(" ".join(str(text).split()))
+            if not found or not int(found[1]) or not int(found[3]):
+                raise InputError(str(self.fault("offers", f"gave {text!r}. Write it as: 3 wood for 1 gold")))
+            listed.append(Offer(int(found[1]), found[2], int(found[3]), found[4]))
+        return listed
 
     def set_up(self, rng: Rng) -> Any:
         table = State(self.seats, rng, self.roles)
@@ -63,7 +79,7 @@ class RuleCaller:
         return menu
 
     def apply(self, table: Any, seat: i64, action: Any) -> None:
-        pile_visibility.begin(table, False)
+        self.begin_change(table, False)
         try:
             self._author.apply(table, seat, action)
         except AttributeError as error:
@@ -72,7 +88,7 @@ class RuleCaller:
         self.cover(table, "apply")
 
     def resolve(self, table: Any, choices: dict[int, Any]) -> None:
-        pile_visibility.begin(table, True)
+        self.begin_change(table, True)
         try:
             self._author.resolve(table, choices)
         except AttributeError as error:
@@ -80,12 +96,22 @@ class RuleCaller:
             raise
         self.cover(table, "resolve")
 
+    def begin_change(self, table: Any, sealed: bool) -> None:
+        """Call it before the rules change a state. One without piles is not tracked until the rules make the first."""
+        if table._has_piles and table._pile_covers is None:
+            table._pile_covers = Covers(table, sealed, False)
+            table.__class__ = _GUARDED_STATE
+
     def cover(self, table: Any, method: str) -> None:
-        """After a method of the user's has changed the table."""
-        try:
-            pile_visibility.end(table)
-        except pile_visibility.UncoveredError as error:
-            raise self.fault(method, str(error)) from None
+        """Call it after the user's `method` has changed a state, to update what each seat knows."""
+        tracker: Covers | None = table._pile_covers
+        if tracker is not None:
+            _OBJECT.__setattr__(table, "__class__", _STATE)
+            table._pile_covers = None
+            try:
+                tracker.finish()
+            except UncoveredError as error:
+                raise self.fault(method, str(error)) from None
 
     def score(self, table: Any, seat: i64) -> float:
         try:
@@ -119,6 +145,5 @@ class RuleCaller:
         allowed = f"a seat from 0 to {high}" if low == 0 else "a whole number from 1"
         raise self.fault("apply", f"left {what} as {values.shown(value)}. It must be {allowed}")
 
-    def fault(self, method: str, complaint: str) -> RulesError:
-        """An error about what a method of the user's did, with the line on which it starts."""
-        return class_loader.fault(type(self._author), method, complaint)
+    def fault(self, method: str, complaint: str) -> Exception:
+        return error_hints.method_error(type(self._author), method, complaint)

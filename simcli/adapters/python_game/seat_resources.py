@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sized
 from typing import Any
 
 from simcli.adapters.python_game.action_table import name_of
-from simcli.adapters.python_game.class_loader import overrides
 from simcli.adapters.python_game.encoding import as_text
 from simcli.authoring.cards import Card, label_of
+from simcli.authoring.class_checks import overrides
 from simcli.authoring.game import Game
 from simcli.authoring.pieces import PerSeat
 from simcli.authoring.state import ROLE_BACK, State
@@ -31,19 +31,19 @@ class SeatResources:
         self.columns = [f"own_{name}" if name in _TAKEN else name for name in self.measured]
 
         self._numbers = {name: name for name, value in owned.items() if all(map(_is_number, value))}
-        if not overrides(type(author), "score"):
+        if not overrides(type(author), Game, "score"):
             self._numbers.setdefault("score", "scores")
         self._burdens = {names.fold(name) for name in author.burdens}
         self._cards = _by_name([*_dealt_cards(table), *author._cards.values()], self._numbers)
-        can_give = overrides(type(author), "give")
+        can_give = overrides(type(author), Game, "give")
         self.cards = [*self._numbers, *(self._cards if can_give else ())]
         self.cards_needing_give = [] if can_give else list(self._cards)
 
     def is_burden(self, name: str) -> bool:
         """A number may well count wounds or debts, so only a card is expected to help."""
-        return name in self._numbers or not self._burdens.isdisjoint(
-            map(names.fold, (name, name_of(self._cards[name])))
-        )
+        if name in self._numbers:
+            return True
+        return names.fold(name) in self._burdens or names.fold(name_of(self._cards[name])) in self._burdens
 
     def give(self, table: State, seat: int, name: str, count: int) -> None:
         if name in self._numbers:

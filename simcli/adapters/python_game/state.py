@@ -11,8 +11,8 @@ from mypy_extensions import i64
 from simcli.adapters.python_game import determinization, narration
 from simcli.adapters.python_game.action_table import LegalActions
 from simcli.adapters.python_game.outcome import is_decided, number_of, standings
-from simcli.authoring.tracking import pile_visibility
-from simcli.authoring.tracking.copying import copied, copy_state
+from simcli.authoring.state import State
+from simcli.authoring.tracking.copying import copied, copied_fields
 from simcli.authoring.tracking.memo import Memo
 from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
@@ -22,9 +22,25 @@ from simcli.engine.view import View
 if TYPE_CHECKING:
     from simcli.adapters.python_game.game import PlainGame
 
+_STATE: Final[Any] = State
+_OBJECT: Final[Any] = object
+_NEW: Final[Any] = _OBJECT.__new__
 _NO_SEATS: Final[list[int]] = []
 _NO_CHOICES: Final[dict[int, int]] = {}
 _NO_MENUS: Final[list[LegalActions | None]] = []
+
+
+def copy_state(state: Any, rng: Rng, memo: Memo) -> Any:
+    """Afterwards `memo` holds every list and object of the copy."""
+    twin = _NEW(_STATE)
+    twin.seats, twin.rng, twin._role_names = state.seats, rng, state._role_names
+    twin._backs, twin._out, twin._result = state._backs, state._out, state._result
+    twin._out_ranks, twin._turn_step = state._out_ranks, state._turn_step
+    twin._is_set_up, twin._has_piles, twin._pile_covers = True, state._has_piles, None
+    memo.add(state, twin)
+    memo.add(state.rng, rng)
+    twin.__dict__ = copied_fields(state.__dict__, memo)
+    return twin
 
 
 @final
@@ -150,7 +166,7 @@ class PlainState(EngineState):
         return twin
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
-        pile_visibility.begin(self.table, False)
+        self.rule_caller.begin_change(self.table, False)
         self.plain.stock.give(self.table, seat, self.game.cards[card], count)
         self.rule_caller.cover(self.table, "give")
         self._menus = _NO_MENUS

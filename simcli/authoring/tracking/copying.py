@@ -15,7 +15,6 @@ from mypy_extensions import i64
 
 from simcli.authoring.game import Game
 from simcli.authoring.pieces import PerSeat, Pile, Row, Secret
-from simcli.authoring.state import State
 from simcli.authoring.tracking.guards import GuardedDict, GuardedList
 from simcli.authoring.tracking.journal import CLOSED
 from simcli.authoring.tracking.memo import Memo
@@ -39,10 +38,8 @@ PLAINLY_FIXED: Final = 3  # levels of tuples and frozen objects, beyond which on
 PILE_KIND: Final[Any] = Pile
 ROW_KIND: Final[Any] = Row
 SECRET_KIND: Final[Any] = Secret
-_STATE: Final[Any] = State
 _COUNTER: Final[Any] = collections.Counter
 _PLAIN: Final[Any] = object
-_NEW: Final[Any] = _PLAIN.__new__
 _NEW_LIST: Final[Any] = PILE_KIND.__new__
 _LIST: Final[Any] = list
 _EXTEND: Final[Any] = _LIST.extend
@@ -77,19 +74,6 @@ def _find_way(kind: Any) -> int:
     if kind is types.SimpleNamespace or (kind.__new__ is object.__new__ and not hasattr(kind, "__deepcopy__")):
         return FROZEN if getattr(getattr(kind, "__dataclass_params__", None), "frozen", False) else OBJECT
     return OTHER
-
-
-def copy_state(state: Any, rng: Rng, memo: Memo) -> Any:
-    """Afterwards `memo` holds every list and object of the copy."""
-    twin = _NEW(_STATE)
-    twin.seats, twin.rng, twin._role_names = state.seats, rng, state._role_names
-    twin._backs, twin._out, twin._result = state._backs, state._out, state._result
-    twin._out_ranks, twin._turn_step = state._out_ranks, state._turn_step
-    twin._is_set_up, twin._has_piles, twin._pile_covers = True, state._has_piles, None
-    memo.add(state, twin)
-    memo.add(state.rng, rng)
-    twin.__dict__ = _copied_fields(state.__dict__, memo)
-    return twin
 
 
 def copied(value: Any, memo: Memo) -> Any:
@@ -189,7 +173,7 @@ def _copied_collection(value: Any, memo: Memo) -> Any:
     return twin
 
 
-def _copied_fields(fields: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
+def copied_fields(fields: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
     return _with_copies(fields.copy(), fields, memo)
 
 
@@ -205,7 +189,7 @@ def _copied_object(value: Any, frozen: bool, memo: Memo) -> Any:
     kind: Any = type(value)
     twin = kind.__new__(kind)
     memo.add(value, twin)
-    parts = _copied_fields(fields, memo)
+    parts = copied_fields(fields, memo)
     if frozen and _same(list(parts.values()), fields.values()):
         memo.add(value, value)
         return value

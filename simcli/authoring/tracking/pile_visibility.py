@@ -9,7 +9,6 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from simcli.authoring.pieces import EVERYONE, Pile, Row
-from simcli.authoring.state import GuardedState, State, StateInSetUp
 from simcli.authoring.tracking import knowledge
 from simcli.authoring.tracking.copying import PILE_KIND, ROW_KIND
 from simcli.authoring.tracking.journal import COPIED, THROUGHOUT, Journal
@@ -17,10 +16,6 @@ from simcli.authoring.tracking.survey import STAND_IN, Place, Survey, identity, 
 
 LOOKS: Final = 8  # how often the set-up's table is searched for a new pile, which the rules may never put on it
 _OPEN_KINDS: Final[Any] = (tuple, set, frozenset, dict, collections.deque)
-_STATE: Final[Any] = State
-_GUARDED_STATE: Final[Any] = GuardedState
-_STATE_IN_SET_UP: Final[Any] = StateInSetUp
-_OBJECT: Final[Any] = object
 
 
 class UncoveredError(Exception):
@@ -43,8 +38,6 @@ class Covers:
         self._is_restoring = False
         self._survey = self._before = self._search()
         self.journal.on_replace = self.restore
-        table._pile_covers = self
-        table.__class__ = _STATE_IN_SET_UP if in_set_up else _GUARDED_STATE
 
     def _search(self) -> Survey:
         survey = Survey(self._table, not self._in_set_up)  # in the set-up, the rules may hold lists under other names
@@ -124,8 +117,6 @@ class Covers:
     def finish(self) -> None:
         """Makes real piles of the stand-ins, and brings up to date what each seat knows."""
         table = self._table
-        _OBJECT.__setattr__(table, "__class__", _STATE)
-        table._pile_covers = None
         self.restore()
         swaps = {key: list(pile) for key, pile in self._swaps.items()}
         for stand_in in self._stand_ins:
@@ -179,11 +170,8 @@ class Covers:
         for hand in [hand for hand in hands if id(hand) not in survey.visited]:
             cards = collections.Counter(map(identity, hand))
             for found in survey.open_lists:
-                if (
-                    id(found) not in swaps
-                    and len(found) == len(hand)
-                    and cards == collections.Counter(map(identity, found))
-                ):
+                may_match = id(found) not in swaps and len(found) == len(hand)
+                if may_match and cards == collections.Counter(map(identity, found)):
                     swaps[id(found)] = Pile(found, hand.back, hand.owner, hand.seen_by)
                     break
 
@@ -202,15 +190,3 @@ def _bit(seat: int) -> int:
 def _is_open(piece: Any) -> bool:
     pile = pile_of(piece)
     return all(bits == EVERYONE for bits in pile.always) if type(pile) is ROW_KIND else bool(pile.seen_by == EVERYONE)
-
-
-def begin(table: Any, sealed: bool) -> None:
-    """Before the rules change a table. One without piles is left alone until they make the first."""
-    if table._has_piles and table._pile_covers is None:
-        Covers(table, sealed, False)
-
-
-def end(table: Any) -> None:
-    covers: Covers | None = table._pile_covers
-    if covers is not None:
-        covers.finish()

@@ -4,25 +4,16 @@ from __future__ import annotations
 
 import functools
 import inspect
-import linecache
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from simcli.authoring.class_checks import check_signature, error_at
 from simcli.errors import InputError
 from simcli.games.wildcard.cards import CARDS, MAX_CARDS, MAX_STRENGTH
 from simcli.games.wildcard.civilization import Civilization, Price, card_number, checked_count
 from simcli.inputs import values
 
 Hook = Callable[..., Any]
-
-HOOKS = {
-    "produce": ("civ",),
-    "price": ("civ", "item"),
-    "strength": ("civ",),
-    "defence": ("civ",),
-    "battle": ("attacker", "defender"),
-    "conquer": ("winner", "loser"),
-}
 
 
 class Item(str):
@@ -52,26 +43,10 @@ def as_price(counts: tuple[tuple[str, int], ...]) -> Price:
     return Price(dict(counts))
 
 
-def fault(function: Hook, message: str) -> InputError:
-    """An error that points at a function's first line, for when no line of it is running."""
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    if code is None:
-        return InputError(message)
-    text = linecache.getline(code.co_filename, code.co_firstlineno).strip()
-    return InputError(f"{message}\n  {code.co_filename}, line {code.co_firstlineno}: {text}")
-
-
-def require_parameters(name: str, function: Any, parameters: tuple[str, ...]) -> None:
-    try:
-        inspect.signature(function).bind("self", *parameters)
-    except TypeError:
-        raise fault(function, f"{name} must be a method: def {name}(self, {', '.join(parameters)}).") from None
-
-
-def checked(name: str, hook: Hook) -> Hook:
+def checked(cls: type, name: str) -> Hook:
     """The hook, with its result checked and put in the form that the engine takes."""
-    require_parameters(name, hook, HOOKS[name])
-    call = _CALLS[name]
+    hook, (parameters, call) = getattr(cls, name), HOOKS[name]
+    check_signature(cls, name, hook, parameters)
 
     @functools.wraps(hook)
     def method(*arguments: Any, **named: Any) -> Any:
@@ -87,7 +62,7 @@ def _produce(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) ->
     alive = civ.alive
     _changed(name, hook, hook(game, civ, *more), civ)
     if civ.alive != alive:
-        raise fault(hook, "produce cannot put a player out: only battle and conquer can.")
+        raise error_at(hook, "produce cannot put a player out: only battle and conquer can.")
 
 
 def _fight(name: str, hook: Hook, game: Any, one: Civilization, other: Civilization, *more: Any) -> None:
@@ -99,23 +74,24 @@ def _fight(name: str, hook: Hook, game: Any, one: Civilization, other: Civilizat
 
 def _changed(name: str, hook: Hook, result: object, *civs: Civilization) -> None:
     if result is not None:
-        example = "self.conquer(attacker, defender)" if name == "battle" else f'{HOOKS[name][0]}["gold"] += 1'
+        hand = "winner" if name == "conquer" else "civ"
+        example = "self.conquer(attacker, defender)" if name == "battle" else f'{hand}["gold"] += 1'
         shown = "a hand" if isinstance(result, Civilization) else values.shown(result)
-        raise fault(hook, f"{name} returned {shown}. It must return nothing, and change the hands, as in: {example}")
+        raise error_at(hook, f"{name} returned {shown}. It must return nothing, and change the hands, as in: {example}")
     for civ in civs:
         try:
             civ.check_counts()
         except InputError as error:
-            raise fault(hook, f"After {name}: {error}") from None
+            raise error_at(hook, f"After {name}: {error}") from None
 
 
 def _asked(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) -> Any:
     before = civ.copy()
     result = hook(game, civ, *more)
     if not civ.holds_the_same(before):
-        raise fault(hook, f"{name} changed the hand. It is asked many times a turn, so it must only return a value.")
+        raise error_at(hook, f"{name} changed the hand. It is asked many times a turn, so it must only return a value.")
     if result is None:
-        raise fault(hook, f"{name} returned nothing. Does every path through it end in a return?")
+        raise error_at(hook, f"{name} returned nothing. Does every path through it end in a return?")
     return result
 
 
@@ -124,7 +100,7 @@ def _strength(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) -
     try:
         return checked_count(result, MAX_STRENGTH, f"The result of {name}")
     except InputError as error:
-        raise fault(hook, str(error)) from None
+        raise error_at(hook, str(error)) from None
 
 
 def _price(name: str, hook: Hook, game: Any, civ: Civilization, item: int | str, *more: Any) -> Cost:
@@ -133,13 +109,13 @@ def _price(name: str, hook: Hook, game: Any, civ: Civilization, item: int | str,
     if isinstance(result, Price):
         return Cost(result.as_dict())
     if not isinstance(result, (dict, Mapping)):
-        raise fault(hook, f'price returned {values.shown(result)}. It must return cards, as in: {{"gold": 2}}')
+        raise error_at(hook, f'price returned {values.shown(result)}. It must return cards, as in: {{"gold": 2}}')
     try:
         return Cost(_checked_cost(tuple(result.items())))
     except InputError as error:
-        raise fault(hook, f"In the price of one {card}: {error}") from None
+        raise error_at(hook, f"In the price of one {card}: {error}") from None
     except TypeError:
-        raise fault(hook, f"price returned {values.shown(result)}. Each count must be a number.") from None
+        raise error_at(hook, f"price returned {values.shown(result)}. Each count must be a number.") from None
 
 
 @functools.lru_cache(maxsize=4_096)
@@ -151,11 +127,12 @@ def _checked_cost(counts: tuple[tuple[Any, Any], ...]) -> dict[str, int]:
     return cost
 
 
-_CALLS: dict[str, Hook] = {
-    "produce": _produce,
-    "price": _price,
-    "strength": _strength,
-    "defence": _strength,
-    "battle": _fight,
-    "conquer": _fight,
+# For each hook: its parameters, and the function that calls it and checks what it did.
+HOOKS: dict[str, tuple[tuple[str, ...], Hook]] = {
+    "produce": (("civ",), _produce),
+    "price": (("civ", "item"), _price),
+    "strength": (("civ",), _strength),
+    "defence": (("civ",), _strength),
+    "battle": (("attacker", "defender"), _fight),
+    "conquer": (("winner", "loser"), _fight),
 }

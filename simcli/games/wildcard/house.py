@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import functools
-import inspect
 import random
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from types import CodeType, FunctionType
 from typing import Any
 
+from simcli.authoring import class_checks
+from simcli.authoring.class_checks import error_at
+from simcli.authoring.class_checks import overrides as overrides
 from simcli.engine.about import About
 from simcli.engine.rule import Rule
 from simcli.errors import InputError
 from simcli.games.wildcard.about import ABOUT
 from simcli.games.wildcard.cards import LANDS
 from simcli.games.wildcard.civilization import empty_civilization
-from simcli.games.wildcard.hooks import HOOKS, Hook, checked, fault, require_parameters
+from simcli.games.wildcard.hooks import HOOKS, Hook, checked
 from simcli.inputs import names
 
 CHANCE_TRIALS = 8
@@ -26,12 +27,12 @@ KEY_EXAMPLE = 'share = Rule("house.share", 50, "percent that the winner takes")'
 
 def adopt(cls: Any, base: Any) -> None:
     """Runs as the subclass is defined."""
-    own = _own_attributes(cls, base)
+    own = class_checks.own_attributes(cls, base)
     _refuse_clashes(own, base)
-    _refuse_unused(cls, own)
+    class_checks.refuse_unused_methods(cls, base, HOOKS, misspelt=["defense"])
     for name in HOOKS:
         if name in own and not hasattr(own[name], "is_checked"):
-            setattr(cls, name, checked(name, getattr(cls, name)))
+            setattr(cls, name, checked(cls, name))
     declared = {name: rule for name, rule in own.items() if isinstance(rule, Rule)}
     for name, rule in declared.items():
         setattr(cls, name, _value_of(rule.key))
@@ -40,15 +41,6 @@ def adopt(cls: Any, base: Any) -> None:
     cls.__setattr__ = _guarded_setattr(base)
     if "deal" in own:  # it can tell one game from the next, so what it remembers is left to `check`
         cls._deals = True
-
-
-def overrides(cls: type, base: type, *methods: str) -> bool:
-    return cls is not base and any(name in _own_attributes(cls, base) for name in methods)
-
-
-def _own_attributes(cls: type, base: type) -> dict[str, Any]:
-    """What the user's classes define, parents and mixins included."""
-    return {name: value for each in cls.__mro__[::-1] if each not in base.__mro__ for name, value in vars(each).items()}
 
 
 def _value_of(key: str) -> property:
@@ -75,30 +67,6 @@ def _refuse_clashes(own: Mapping[str, Any], base: Any) -> None:
             raise _clash(name)
 
 
-def _refuse_unused(cls: type, own: Mapping[str, Any]) -> None:
-    """A misspelt hook would leave the usual rules in force, in silence."""
-    functions = {name: value for name, value in vars(cls).items() if isinstance(value, FunctionType)}
-    used = {name for value in own.values() for name in _names_in(value)}
-    for name, function in functions.items():
-        inherited = any(hasattr(parent, name) for parent in cls.__bases__)
-        if not name.startswith("_") and not inherited and (name not in used or name == "defense"):
-            hint = "Start the name of a method of your own with _."
-            raise fault(function, str(names.unknown(name, HOOKS, "hook", hint)))
-
-
-def _names_in(value: Any) -> Iterator[str]:
-    """The attributes that a function, a property or a piece of code mentions."""
-    if isinstance(value, CodeType):
-        yield from value.co_names
-        for inner in value.co_consts:
-            yield from _names_in(inner)
-    elif isinstance(value, property):
-        yield from _names_in(value.fget)
-    elif hasattr(value, "__wrapped__") or isinstance(value, FunctionType):
-        yield from _names_in(getattr(value, "__code__", None))
-        yield from _names_in(getattr(value, "__wrapped__", None))
-
-
 def _about(cls: Any, base: Any, declared: list[Rule]) -> About:
     about: About = cls.about
     parents = [each.about for each in cls.__bases__ if issubclass(each, base)]
@@ -113,8 +81,8 @@ def _about(cls: Any, base: Any, declared: list[Rule]) -> About:
     about = replace(about, rules=tuple(rules.values()), plain=about.plain or overrides(cls, base, *HOOKS))
     if "about" in vars(cls) and about.title != ABOUT.title:
         return about
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", cls.__name__).strip().lower()
-    summary = " ".join(inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].split())
+    words = class_checks.name_in_words(cls).replace("_", " ").strip().lower()
+    summary = class_checks.summary_of(cls)
     return replace(
         about,
         title=f"{ABOUT.title} with the house rule '{words}'",
@@ -128,13 +96,13 @@ def _checked_init(cls: Any) -> Hook:
         super(cls, game).__init__(*arguments, **named)
 
     usual, init = "super().__init__(seats, rules)", vars(cls).get("__init__", inherited)
-    require_parameters("__init__", init, ("seats", "rules"))
+    class_checks.check_signature(cls, "__init__", init, ("seats", "rules"))
 
     @functools.wraps(init)
     def checked_init(game: Any, seats: int, rules: Mapping[str, Any], *more: Any, **named: Any) -> None:
         init(game, seats, rules, *more, **named)
         if not hasattr(game, "guesswork"):
-            raise fault(init, f"__init__ must call {usual}. For a number to set, declare a key: {KEY_EXAMPLE}")
+            raise error_at(init, f"__init__ must call {usual}. For a number to set, declare a key: {KEY_EXAMPLE}")
         if type(game) is cls:
             vars(game)["_is_built"] = True
             _refuse_chance(game)
@@ -147,7 +115,7 @@ def _refuse_chance(game: Any) -> None:
     """Tries each hook on starting hands. A fault of any other kind is left to show in play."""
 
     def outcome(name: str) -> object:
-        hands = [game.starting_hand(0) for parameter in HOOKS[name] if parameter != "item"]
+        hands = [game.starting_hand(0) for parameter in HOOKS[name][0] if parameter != "item"]
         try:
             result = getattr(game, name)(*hands, *(["soldier"] if name == "price" else []))
         except Exception:
@@ -159,7 +127,7 @@ def _refuse_chance(game: Any) -> None:
             dice, first = random.getstate(), outcome(name)
             if any(outcome(name) != first for _ in range(CHANCE_TRIALS)) or random.getstate() != dice:
                 message = f"{name} must give the same result for the same hands, so it cannot use chance or memory."
-                raise fault(getattr(type(game), name), message)
+                raise error_at(getattr(type(game), name), message)
 
 
 def _refuse_unsold(game: Any) -> None:
@@ -174,7 +142,7 @@ def _refuse_unsold(game: Any) -> None:
     for item in (*LANDS, "attack") if hasattr(game.price, "is_checked") else ():
         if not game.sells(item) and answer(item) and answer(item) != answer("food"):
             message = f"price has a price for {item} cards, but Nature sells them only if a key prices them too."
-            raise fault(type(game).price, f"{message} Add --set price.{item}.gold=1, which the hook then overrules.")
+            raise error_at(type(game).price, f"{message} Add --set price.{item}.gold=1, which the hook then overrules.")
 
 
 def _guarded_setattr(base: Any) -> Hook:

@@ -1,0 +1,82 @@
+"""Inspects a user's subclass, whether it is a game or a house rule, and reports mistakes at the user's own line."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType
+from typing import Any, NoReturn
+
+from simcli.errors import InputError
+from simcli.inputs import names
+from simcli.supervision import tracebacks
+
+
+def own_attributes(cls: type, base: type) -> dict[str, Any]:
+    """What the user's classes define, parents and mixins included."""
+    return {name: value for each in cls.__mro__[::-1] if each not in base.__mro__ for name, value in vars(each).items()}
+
+
+def overrides(cls: type, base: type, *methods: str) -> bool:
+    """Whether `cls` has its own version of any of these methods of `base`."""
+    return any(getattr(cls, name, None) is not getattr(base, name, None) for name in methods)
+
+
+def name_in_words(cls: type) -> str:
+    """`HighRoll` becomes `High Roll`."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__)
+
+
+def summary_of(cls: type) -> str:
+    """The first paragraph of the class's docstring, on one line."""
+    return " ".join(inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].split())
+
+
+def refuse(cls: type, complaint: str) -> NoReturn:
+    raise InputError(f"{cls.__name__} {complaint}.")
+
+
+def error_at(function: Any, message: str, kind: type[Exception] = InputError) -> Exception:
+    """An error that quotes a function's first line. It is for when the function is not running, so has no traceback."""
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return kind(message + (tracebacks.line_at(code.co_filename, code.co_firstlineno) if code else ""))
+
+
+def check_signature(cls: type, name: str, function: Any, parameters: tuple[str, ...]) -> None:
+    """Refuses a method that cannot be called with these arguments. Its parameters may have other names."""
+    try:
+        inspect.signature(function).bind("self", *parameters)
+    except TypeError:
+        wanted = f"def {name}({', '.join(['self', *parameters])})"
+        raise error_at(function, f"{cls.__name__}.{name} must be a method that starts: {wanted}.") from None
+
+
+def refuse_other_spellings(cls: type, base: type, method: str) -> None:
+    """Refuses `set_up` or `setUp` in a class without `setup`, for example: it would never be called."""
+    for name in own_attributes(cls, base):
+        if names.fold(name).replace("_", "") == method and not overrides(cls, base, method):
+            refuse(cls, f"has a method {name}, which simcli knows as {method}")
+
+
+def refuse_unused_methods(cls: type, base: type, hooks: Iterable[str], misspelt: Iterable[str]) -> None:
+    """Refuses a new public method that the class never mentions, or that is in `misspelt`: it was meant as a hook."""
+    used = {name for value in own_attributes(cls, base).values() for name in _names_in(value)} - set(misspelt)
+    for name, value in vars(cls).items():
+        is_new = isinstance(value, FunctionType) and not any(hasattr(parent, name) for parent in cls.__bases__)
+        if is_new and not name.startswith("_") and name not in used:
+            hint = "Start the name of a method of your own with _."
+            raise error_at(value, str(names.unknown(name, hooks, "hook", hint)))
+
+
+def _names_in(value: Any) -> Iterator[str]:
+    """The attributes that a function, a property or a piece of code mentions."""
+    if isinstance(value, CodeType):
+        yield from value.co_names
+        for inner in value.co_consts:
+            yield from _names_in(inner)
+    elif isinstance(value, property):
+        yield from _names_in(value.fget)
+    elif hasattr(value, "__wrapped__") or isinstance(value, FunctionType):
+        yield from _names_in(getattr(value, "__code__", None))
+        yield from _names_in(getattr(value, "__wrapped__", None))
