@@ -65,9 +65,9 @@ class Namesake(Card):
     """One of several unlike cards of one name. Each equals that name, but not the others."""
 
     def __eq__(self, other: object) -> bool:
-        return (
-            self.__dict__[_LABEL] == other.__dict__[_LABEL] if isinstance(other, Namesake) else str.__eq__(self, other)
-        )
+        if isinstance(other, Namesake):
+            return bool(self.__dict__[_LABEL] == other.__dict__[_LABEL])
+        return str.__eq__(self, other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -144,19 +144,16 @@ class Sheet:
                 value = rules.get(rule.key, rule.default)
                 is_decimal = isinstance(rule.default, float)
                 held[column.key] = float(value) if is_decimal else self.unclear[column.key].get(value, value)
-            cards.append(
-                Card(kind.name, held) if kind.label == kind.name else Namesake(kind.name, held | {_LABEL: kind.label})
-            )
+            is_unique = kind.label == kind.name
+            cards.append(Card(kind.name, held) if is_unique else Namesake(kind.name, held | {_LABEL: kind.label}))
         return cards
 
     def counts(self, rules: Mapping[str, Any]) -> list[int]:
         """How often each kind is in the deck: as its count says, or once for each row if there is no such column."""
         if self.count is None:
             return [kind.rows for kind in self.kinds]
-        counts = [
-            rules.get(rule.key, rule.default)
-            for rule in self.rules[self.columns.index(self.count) :: len(self.columns)]
-        ]
+        count_rules = self.rules[self.columns.index(self.count) :: len(self.columns)]
+        counts = [rules.get(rule.key, rule.default) for rule in count_rules]
         if sum(counts) > MAX_DECK:
             raise InputError(f"The deck of {self.path} has {sum(counts):,} cards, and the limit is {MAX_DECK:,}.")
         return counts
@@ -199,10 +196,8 @@ def _kinds(
         name = f"Card {at + 1}" if table.name_at is None else " ".join(row.cells[table.name_at].split())
         other, line = spellings.setdefault(names.fold(name), (name, row.line))
         if other != name:
-            message = (
-                f"The card '{name}' repeats '{other}' of line {line}. Spell them alike, or give each its own name."
-            )
-            raise fault(path, row.line, message)
+            advice = "Spell them alike, or give each its own name."
+            raise fault(path, row.line, f"The card '{name}' repeats '{other}' of line {line}. {advice}")
         own = [column[at] for column in cells]
         rows.setdefault((name, *(value for place, value in enumerate(own) if place != count_at)), []).append(own)
     namesakes, numbered, kinds = collections.Counter(name for name, *_ in rows), collections.Counter[str](), []

@@ -13,7 +13,6 @@ from simcli.authoring.tracking.journal import (
     ANYWHERE,
     BOTTOM,
     CLOSED,
-    HIDDEN,
     PUT,
     SHOWN,
     SORTED,
@@ -68,11 +67,6 @@ class Pile(list[Any]):
             self.seen_by |= bits_of(to, EVERYONE)
         else:
             self.journal.note(SHOWN, self, THROUGHOUT, self[:], bits_of(to, EVERYONE))
-
-    def hide(self) -> None:
-        """From now on only its owner, if it has one, knows this pile."""
-        self.seen_by = NOBODY if self.owner < 0 else 1 << self.owner
-        self.journal.note(HIDDEN, self, THROUGHOUT, [])
 
     def append(self, card: Any) -> None:
         _list.append(self, card)
@@ -173,10 +167,6 @@ class Row(list[Any]):
         self.seen_by[place] |= bits_of(to, EVERYONE)
         if always:
             self.always[place] |= bits_of(to, EVERYONE)
-
-    def hide(self, place: int) -> None:
-        self.seen_by[place] = self.always[place] = NOBODY
-        self.journal.note(HIDDEN, self, place % len(self), [])
 
     def __setitem__(self, index: Any, new: Any) -> None:
         if isinstance(index, slice):

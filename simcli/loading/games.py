@@ -89,7 +89,7 @@ def is_openspiel(name: str) -> bool:
 
 
 def _openspiel(name: str) -> type[EngineGame]:
-    from simcli.adapters.openspiel import openspiel_class
+    from simcli.adapters.openspiel.game import openspiel_class
 
     return openspiel_class(name.partition(":")[2].strip())
 

@@ -29,7 +29,8 @@ class SpielGame(EngineGame):
     def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
         super().__init__(seats, rules)
         self._name = name = self.about.name.removeprefix(PREFIX)
-        self._parameters = _with_seats(name, parameters.given(name, rules), seats)
+        given, seat_key = parameters.given(name, rules), parameters.seat_key(name)
+        self._parameters = {seat_key: seats, **given} if seat_key else given
         trial = ask("facts", name, self._parameters)
         if trial.fault:
             raise InputError(self._refusal(trial.fault))
@@ -51,11 +52,8 @@ class SpielGame(EngineGame):
         if self.rules.get("filename") == "":
             return f"{self.about.name} reads its game from a file. Name one with --set filename=FILE."
         changes = [f"{r.key}={values.shown(self.rules[r.key])}" for r in own if self.rules[r.key] != r.default]
-        changes += (
-            [names.counted(self.seats, "seat")]
-            if self.rules.get(parameters.seat_key(self._name)) == parameters.AUTO
-            else []
-        )
+        if self.rules.get(parameters.seat_key(self._name)) == parameters.AUTO:
+            changes.append(names.counted(self.seats, "seat"))
         return f"{self.about.name} cannot be played{' with ' * bool(changes)}{names.listing(changes)}: {fault}."
 
     def deal(self, rng: Rng) -> EngineState:
@@ -96,10 +94,7 @@ class SpielGame(EngineGame):
 
     def rare_options(self) -> list[str]:
         trial = ask("facts", self._name, self._parameters, RARE_EFFORT)
-        if trial.fault:
-            return []
-        met = [name for seat in trial.answer["met"] for name in seat]
-        return self.naming.bans_for(met)
+        return [] if trial.fault else self.naming.bans_for([name for seat in trial.answer["met"] for name in seat])
 
     def narrate(self, before: EngineState | None, action: int, after: EngineState) -> list[str]:
         assert isinstance(after, SpielState)
@@ -127,9 +122,6 @@ class SpielGame(EngineGame):
             return returns[0] >= (best := self.inner.max_utility()) or math.isclose(returns[0], best)
         return min(returns) < max(returns)
 
-    def seen(self, inner: Any, seat: int) -> dict[str, str]:
-        return library.seen(inner, seat)
-
     def resampled(self, inner: Any, seat: int, rng: Rng) -> Any:
         if self.no_samples:
             raise InputError(f"A view of {self.about.name} cannot be sampled: {self.no_samples}.")
@@ -149,9 +141,8 @@ def _class_of(name: str) -> type[EngineGame]:
     kind = library.game_type(name)
     if reason := library.not_turn_based(kind):
         in_turns = f"{PREFIX}turn_based_simultaneous_game --set game={name}"
-        hint = (
-            f" To play it as sealed choices, made in turn: {in_turns}" if kind.dynamics.name == "SIMULTANEOUS" else ""
-        )
+        is_simultaneous = kind.dynamics.name == "SIMULTANEOUS"
+        hint = f" To play it as sealed choices, made in turn: {in_turns}" if is_simultaneous else ""
         raise InputError(f"{PREFIX}{name} is not a turn-based game: {reason}.{hint}")
     rules = parameters.rules_of(name)
     usual = ask("facts", name, parameters.given(name, {rule.key: rule.default for rule in rules}))
@@ -169,10 +160,6 @@ def _class_of(name: str) -> type[EngineGame]:
         plain=True,
     )
     return type(name, (SpielGame,), {"about": about, "__module__": __name__})
-
-
-def _with_seats(name: str, given: dict[str, Any], seats: int) -> dict[str, Any]:
-    return {key: seats, **given} if (key := parameters.seat_key(name)) else given
 
 
 def _rebuilt(name: str, seats: int, rules: Mapping[str, Any]) -> EngineGame:

@@ -45,9 +45,8 @@ def rules_of(name: str) -> tuple[Rule, ...]:
             fewest, most = kind.min_num_players, kind.max_num_players
             rules.append(Rule(key, AUTO, "The number of seats; auto follows --seats", fewest, most, (AUTO,), True))
         elif key in derived:
-            rules.append(
-                Parameter(key, AUTO, "OpenSpiel's parameter; auto lets it choose", low, LARGEST, (AUTO,), True)
-            )
+            meaning = "OpenSpiel's parameter; auto lets it choose"
+            rules.append(Parameter(key, AUTO, meaning, low, LARGEST, (AUTO,), True))
         elif isinstance(default, dict):
             rules.append(Parameter(key, "", "Another of OpenSpiel's games, as NAME or NAME(KEY=VALUE,KEY=VALUE)"))
         else:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 PATIENCE = 120  # seconds
-_PROGRAM = "from simcli.adapters.openspiel.probe import main; main()"
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from simcli.adapters.openspiel.probe import main; main()"
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,7 @@ def ask(question: str, *arguments: Any) -> Reply:
 
 @functools.lru_cache(maxsize=256)
 def _ask(request: str) -> Reply:
-    command = [
-        sys.executable,
-        "-c",
-        f"import sys; sys.path[:] = sys.argv[1:]; {_PROGRAM}",
-        *map(os.path.abspath, sys.path),
-    ]
+    command = [sys.executable, "-c", _PROGRAM, *map(os.path.abspath, sys.path)]
     try:
         done = subprocess.run(command, input=request.encode(), capture_output=True, timeout=PATIENCE)
     except subprocess.TimeoutExpired:

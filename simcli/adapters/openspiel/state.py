@@ -8,6 +8,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from simcli.adapters.openspiel import library
 from simcli.engine.buffers import IntBuffer
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
@@ -130,8 +131,7 @@ class SpielView(View):
         return str(self.data().get("observation", ""))
 
     def data(self) -> dict[str, Any]:
-        shown: dict[str, Any] = self._game.seen(self._own.inner, self.seat)
-        return shown
+        return library.seen(self._own.inner, self.seat)
 
     def determinize(self, rng: Rng) -> EngineState:
         return self._own.with_table(self._game.resampled(self._own.inner, self.seat, rng), rng)

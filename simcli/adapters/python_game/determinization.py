@@ -7,17 +7,18 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.adapters.python_game.card_sort_keys import key_of, text_of
+from simcli.adapters.python_game.encoding import as_text
 from simcli.authoring.cards import Namesake
-from simcli.authoring.tracking.copying import PILE_KIND, ROW_KIND, SECRET_KIND, SET_ITEM
-from simcli.authoring.tracking.deck_groups import UNKNOWN
+from simcli.authoring.tracking import copying
+from simcli.authoring.tracking.copying import PILE_KIND, ROW_KIND, SECRET_KIND, SET_ITEM, Memo
+from simcli.authoring.tracking.deck_groups import UNKNOWN, card_key
 from simcli.authoring.tracking.journal import ONLOOKER, Memory
 from simcli.authoring.tracking.knowledge import BLANK, places_of
-from simcli.authoring.tracking.memo import Memo
 from simcli.authoring.tracking.survey import identity
 from simcli.engine.rng import Rng
 
 _WHOLE: Final = slice(None)
+MOST_KEPT: Final = 5_000
 
 
 def blank(copies: Memo, seat: int) -> None:
@@ -153,3 +154,41 @@ def _are_comparable(cards: list[Any]) -> bool:
         if type(card) is not kind:
             return False
     return issubclass(kind, (int, str)) and kind is not Namesake
+
+
+@final
+class Face:
+    def __init__(self, card: Any, parts: list[Any]) -> None:
+        self.key: Final = card_key(card)
+        self.text: Final = as_text(card)
+        self._parts: Final = parts  # kept alive, since the face is found by their ids
+
+
+_FACES: Final[dict[object, Face]] = {}
+
+
+def key_of(card: Any) -> str:
+    plain = isinstance(card, str) or type(card) is int or copying.way_of(type(card)) == copying.OBJECT
+    return card_key(card) if plain else _face(card).key
+
+
+def text_of(card: Any) -> str:
+    return _face(card).text
+
+
+def _face(card: Any) -> Face:
+    """Each sample has its own copy of a card that can change, so that one goes by its fields."""
+    parts: list[Any] = [card]
+    mark: object = id(card)
+    if copying.way_of(type(card)) == copying.OBJECT:
+        fields = copying.fields_of(card)
+        parts = [type(card), *fields, *fields.values()]
+        mark = tuple([id(part) for part in parts])
+    face = _FACES.get(mark)
+    if face is None:
+        face = Face(card, parts)
+        if all(copying.is_fixed(part) for part in parts):
+            if len(_FACES) >= MOST_KEPT:
+                _FACES.clear()
+            _FACES[mark] = face
+    return face

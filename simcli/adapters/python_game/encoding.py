@@ -53,7 +53,8 @@ class Writer:
             return {KIND: "range", "items": [value.start, value.stop, value.step]}
         if type(value).__module__ == "numpy" and not value.shape:
             return self.write(value.item(), path)
-        if not isinstance(value, tuple | frozenset) and not copying.is_fixed_object(value):
+        is_frozen = copying.way_of(type(value)) == copying.FROZEN and copying.is_fixed(value)
+        if not isinstance(value, tuple | frozenset) and not is_frozen:
             if id(value) in self._paths:
                 return {KIND: "same", "as": self._paths[id(value)][0]}
             self._paths[id(value)] = (path, value)

@@ -18,7 +18,7 @@ from simcli.adapters.python_game.seat_resources import SeatResources
 from simcli.adapters.python_game.state import PlainState, copy_state
 from simcli.authoring.game import instantiate
 from simcli.authoring.state import State
-from simcli.authoring.tracking.memo import Memo
+from simcli.authoring.tracking.copying import Memo
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState

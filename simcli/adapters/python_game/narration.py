@@ -34,11 +34,7 @@ def _changes(name: str, old: Any, new: Any, seats: int) -> list[str]:
         if len(old) == len(new) == seats and type(new) is not Pile:
             return [line for at in range(seats) for line in _changes(f"{name} of seat {at + 1}", old[at], new[at], 0)]
         if len(old) != len(new):
-            return [
-                f"  {name}: {len(new)} left"
-                if len(new) < len(old)
-                else f"  {name}: {len(new)}, the last {shown(new[-1])}"
-            ]
+            now = f"{len(new)} left" if len(new) < len(old) else f"{len(new)}, the last {shown(new[-1])}"
     return [f"  {name}: {now}"]
 
 

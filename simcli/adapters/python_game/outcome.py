@@ -46,14 +46,11 @@ def _named_winners(rule_caller: RuleCaller, table: Any) -> list[int]:
         return list(winner or ())
     team, role = names.find(winner, rule_caller.teams), names.find(winner, rule_caller.roles)
     seats = range(int(rule_caller.seats))
+    winners: list[int] = []
     if team is not None:
         winners = [seat for seat in seats if rule_caller.team_of(table, seat) == rule_caller.teams.index(team)]
-    else:
-        winners = [
-            seat
-            for seat in seats
-            if role is not None and rule_caller.role_of(table, seat) == rule_caller.roles.index(role)
-        ]
+    elif role is not None:
+        winners = [seat for seat in seats if rule_caller.role_of(table, seat) == rule_caller.roles.index(role)]
     if not winners:
         raise rule_caller.fault("apply", f"names the winner '{winner}', which is no seat's team or role")
     return winners

@@ -12,8 +12,7 @@ from simcli.adapters.python_game import determinization, narration
 from simcli.adapters.python_game.action_table import LegalActions
 from simcli.adapters.python_game.outcome import is_decided, number_of, standings
 from simcli.authoring.state import State
-from simcli.authoring.tracking.copying import copied, copied_fields
-from simcli.authoring.tracking.memo import Memo
+from simcli.authoring.tracking.copying import Memo, copied, copied_fields
 from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 from simcli.engine.state import DRAW, NOBODY, PLAYING, UNFINISHED, WIN, EngineState
@@ -59,9 +58,6 @@ class PlainState(EngineState):
         self._menus = _NO_MENUS  # by seat, for the table as it stands
 
     def begin(self) -> None:
-        self._settle()
-
-    def _settle(self) -> None:
         """Reads from the table whether the game has ended, or else who moves."""
         table, game = self.table, self.plain
         out: tuple[int, ...] = table._out
@@ -93,16 +89,13 @@ class PlainState(EngineState):
             self.seat = rule_caller.whole(turn, "state.turn", 0, last)
             self.waiting = _NO_SEATS
             if out and turn in out:
-                raise rule_caller.fault(
-                    "apply", "gave the turn to a seat that is out. Call state.next_turn() afterwards"
-                )
+                complaint = "gave the turn to a seat that is out. Call state.next_turn() afterwards"
+                raise rule_caller.fault("apply", complaint)
         else:
             seats = [rule_caller.whole(seat, "each seat of state.turn", 0, last) for seat in turn]
             self.table.turn = seats
             chosen = self.chosen
-            self.waiting = [
-                seat for seat in range(last + 1) if seat in seats and seat not in out and seat not in chosen
-            ]
+            self.waiting = [at for at in range(last + 1) if at in seats and at not in out and at not in chosen]
             if not self.waiting:
                 raise rule_caller.fault("resolve", "left the turn with no seat that is still to choose")
             self.seat = self.waiting[0]
@@ -131,7 +124,6 @@ class PlainState(EngineState):
                 self.waiting = self.waiting[1:]
                 self.seat = self.waiting[0]
                 return
-        if self.waiting:
             chosen = self.chosen
             choices = {each: self.menu(each).action(chosen[each]) for each in sorted(chosen)}
             self.chosen, self.waiting = _NO_CHOICES, _NO_SEATS
@@ -139,7 +131,7 @@ class PlainState(EngineState):
         else:
             rule_caller.apply(self.table, seat, self.menu(seat).action(action))
         self._menus = _NO_MENUS
-        self._settle()
+        self.begin()
 
     def sealed(self) -> i64:
         return len(self.chosen)

@@ -9,7 +9,7 @@ import copyreg
 import enum
 import numbers
 import types
-from typing import Any, Final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -17,7 +17,6 @@ from simcli.authoring.game import Game
 from simcli.authoring.pieces import PerSeat, Pile, Row, Secret
 from simcli.authoring.tracking.guards import GuardedDict, GuardedList
 from simcli.authoring.tracking.journal import CLOSED
-from simcli.authoring.tracking.memo import Memo
 from simcli.engine.rng import Rng
 
 FIXED: Final = 0
@@ -33,6 +32,7 @@ COLLECTION: Final = 9
 GENERATOR: Final = 10
 OTHER: Final = 11
 PLAINLY_FIXED: Final = 3  # levels of tuples and frozen objects, beyond which only a copy tells whether they can change
+MOST_SCANNED: Final = 48  # up to here, looking through a list is faster than hashing
 
 # Compiled code looks up a global each time, unless it is final.
 PILE_KIND: Final[Any] = Pile
@@ -50,6 +50,44 @@ _GUARDED_DICT: Final[Any] = GuardedDict
 _FIXED_KINDS: Final[Any] = (str, bytes, numbers.Number, enum.Enum, range, type, types.FunctionType, type(None), Game)
 _DICTS: Final[Any] = (dict, GuardedDict, collections.Counter, collections.defaultdict, collections.OrderedDict)
 _WAYS: Final[dict[Any, int]] = {list: LIST, PerSeat: LIST, GuardedList: LIST, Pile: PILE, Row: ROW, Secret: SECRET}
+
+
+@final
+class Memo:
+    """Maps each object to its copy, so that two references to one object still share it in the copy."""
+
+    def __init__(self) -> None:
+        self._originals: Final[list[Any]] = []
+        self._twins: Final[list[Any]] = []
+        self._by_id: dict[int, Any] | None = None
+
+    def twin_of(self, original: Any) -> Any:
+        """None if it has not been copied."""
+        if self._by_id is not None:
+            return self._by_id.get(id(original))
+        at: i64 = len(self._originals)
+        while at > 0:
+            at -= 1
+            if self._originals[at] is original:
+                return self._twins[at]
+        return None
+
+    def add(self, original: Any, twin: Any) -> None:
+        if self._by_id is None and len(self._twins) < MOST_SCANNED:
+            self._originals.append(original)
+            self._twins.append(twin)
+        else:
+            self.by_id()[id(original)] = twin
+
+    def by_id(self) -> dict[int, Any]:
+        """As `copy.deepcopy` keeps it, which may add to it."""
+        if self._by_id is None:
+            self._by_id = {id(original): self._twins[at] for at, original in enumerate(self._originals)}
+        return self._by_id
+
+    def twins(self) -> list[Any]:
+        """In the order in which they were made."""
+        return self._twins if self._by_id is None else list(self._by_id.values())
 
 
 def way_of(kind: Any) -> i64:
@@ -223,7 +261,3 @@ def fill(value: Any, fields: dict[str, Any]) -> None:
 def is_fixed(value: Any) -> bool:
     """Whether copies of a state share this value."""
     return _is_plainly_fixed(value, PLAINLY_FIXED) or copied(value, Memo()) is value
-
-
-def is_fixed_object(value: Any) -> bool:
-    return way_of(type(value)) == FROZEN and is_fixed(value)

@@ -55,9 +55,6 @@ class StandIn(collections.UserList[Any]):
     def show(self, *arguments: Any, **keywords: Any) -> None:
         self.settled().show(*arguments, **keywords)
 
-    def hide(self, *arguments: Any) -> None:
-        self.settled().hide(*arguments)
-
     def __iter__(self) -> Any:
         return iter(self.data)
 

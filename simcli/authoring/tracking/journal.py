@@ -16,8 +16,7 @@ PUT: Final = 1
 SHOWN: Final = 2
 SHUFFLED: Final = 3
 SORTED: Final = 4
-HIDDEN: Final = 5
-COPIED: Final = 6  # the pile stands in for an earlier one
+COPIED: Final = 5  # the pile stands in for an earlier one
 
 # Where cards were taken or put. In a row, it is the number of the place instead.
 TOP: Final = -1

@@ -16,7 +16,6 @@ from simcli.authoring.tracking.copying import PILE_KIND
 from simcli.authoring.tracking.journal import (
     BOTTOM,
     COPIED,
-    HIDDEN,
     ONLOOKER,
     PUT,
     SHOWN,
@@ -229,7 +228,7 @@ class Observer:
         elif kind == COPIED:
             earlier = self._picture(event.detail)
             picture.cards, picture.in_order = earlier.cards.copy(), earlier.in_order
-        elif kind == HIDDEN or not is_hand(event.pile):
+        elif not is_hand(event.pile):
             picture.forget(len(picture.cards))
         elif kind == SHUFFLED or BLANK in picture.cards:
             picture.in_order = False
