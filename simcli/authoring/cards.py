@@ -61,11 +61,11 @@ class Card(str):
         return self
 
 
-class Namesake(Card):
+class SameNameCard(Card):
     """One of several unlike cards of one name. Each equals that name, but not the others."""
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Namesake):
+        if isinstance(other, SameNameCard):
             return bool(self.__dict__[_LABEL] == other.__dict__[_LABEL])
         return str.__eq__(self, other)
 
@@ -77,7 +77,7 @@ class Namesake(Card):
 
 def label_of(card: str) -> str:
     """What tells a card of the sheet from all the others."""
-    return str(vars(card)[_LABEL] if isinstance(card, Namesake) else card)
+    return str(vars(card)[_LABEL] if isinstance(card, SameNameCard) else card)
 
 
 class UnclearText(str):
@@ -93,7 +93,7 @@ class UnclearText(str):
 
 
 @dataclass(frozen=True)
-class Kind:
+class CardKind:
     """A kind of card: a row of the sheet, or several equal rows."""
 
     name: str
@@ -105,7 +105,7 @@ class Kind:
 class Sheet:
     path: Path
     content: bytes = field(repr=False)  # of the file, from which `read` gives the same sheet elsewhere
-    kinds: tuple[Kind, ...]
+    kinds: tuple[CardKind, ...]
     columns: tuple[Column, ...]  # those whose cells are rule keys
     name_key: str
     count: Column | None
@@ -145,7 +145,7 @@ class Sheet:
                 is_decimal = isinstance(rule.default, float)
                 held[column.key] = float(value) if is_decimal else self.unclear[column.key].get(value, value)
             is_unique = kind.label == kind.name
-            cards.append(Card(kind.name, held) if is_unique else Namesake(kind.name, held | {_LABEL: kind.label}))
+            cards.append(Card(kind.name, held) if is_unique else SameNameCard(kind.name, held | {_LABEL: kind.label}))
         return cards
 
     def counts(self, rules: Mapping[str, Any]) -> list[int]:
@@ -188,7 +188,7 @@ def _values(column: Column, table: CardTable, path: Path) -> list[columns.Value]
 
 def _kinds(
     table: CardTable, path: Path, cells: list[list[Any]], count_at: int | None
-) -> tuple[list[Kind], list[list[Any]]]:
+) -> tuple[list[CardKind], list[list[Any]]]:
     """The kinds of card, and the values of each. Rows that differ in nothing but their count are one kind."""
     rows: dict[tuple[Any, ...], list[list[Any]]] = {}
     spellings: dict[str, tuple[str, int]] = {}
@@ -206,7 +206,7 @@ def _kinds(
         while namesakes[name] > 1 and names.fold(label) in spellings:
             numbered[name] += 1
             label = f"{name} ({numbered[name]})"
-        kinds.append(Kind(name, label, len(equal)))
+        kinds.append(CardKind(name, label, len(equal)))
         if count_at is not None:
             equal[0][count_at] = sum(each[count_at] for each in equal)
     return kinds, [equal[0] for equal in rows.values()]

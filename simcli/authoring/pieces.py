@@ -16,15 +16,15 @@ from simcli.authoring.tracking.journal import (
     PUT,
     SHOWN,
     SORTED,
-    THROUGHOUT,
     TOOK,
     TOP,
+    WHOLE,
     Memory,
 )
 
 # Who sees something is a set of seats, held as bits.
-NOBODY = 0
-EVERYONE = -1
+NO_SEATS = 0
+ALL_SEATS = -1
 Seats = int | Iterable[int] | None
 _list: Any = list  # its methods change a pile without a note, and are faster than `super()`
 
@@ -40,7 +40,7 @@ class Pile(list[Any]):
 
     __slots__ = ("back", "journal", "memory", "owner", "seen_by")
 
-    def __init__(self, cards: Iterable[Any] = (), back: str = "", owner: int = -1, seen_by: int = NOBODY) -> None:
+    def __init__(self, cards: Iterable[Any] = (), back: str = "", owner: int = -1, seen_by: int = NO_SEATS) -> None:
         _list.extend(self, cards)
         self.back = back
         self.owner = owner
@@ -64,9 +64,9 @@ class Pile(list[Any]):
     def show(self, to: Seats = None, always: bool = False) -> None:
         """Shows a seat, some seats or everyone the cards that it holds now; with `always`, all later ones too."""
         if always:
-            self.seen_by |= bits_of(to, EVERYONE)
+            self.seen_by |= bits_of(to, ALL_SEATS)
         else:
-            self.journal.note(SHOWN, self, THROUGHOUT, self[:], bits_of(to, EVERYONE))
+            self.journal.note(SHOWN, self, WHOLE, self[:], bits_of(to, ALL_SEATS))
 
     def append(self, card: Any) -> None:
         _list.append(self, card)
@@ -114,17 +114,17 @@ class Pile(list[Any]):
         else:
             taken, put = [self[index]], [new]
             _list.__setitem__(self, index, new)
-        where = THROUGHOUT if index == slice(None) else ANYWHERE
+        where = WHOLE if index == slice(None) else ANYWHERE
         self.journal.note(TOOK, self, where, taken)
         self.journal.note(PUT, self, where, put)
 
     def sort(self, **how: Any) -> None:
         _list.sort(self, **how)
-        self.journal.note(SORTED, self, THROUGHOUT, [])
+        self.journal.note(SORTED, self, WHOLE, [])
 
     def reverse(self) -> None:
         _list.reverse(self)
-        self.journal.note(SORTED, self, THROUGHOUT, [])
+        self.journal.note(SORTED, self, WHOLE, [])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Pile, ((), self.back, self.owner, self.seen_by), None, iter(self)
@@ -144,7 +144,7 @@ def _end(index: Any) -> int:
     return TOP if index == -1 else BOTTOM if index == 0 else ANYWHERE
 
 
-class Row(list[Any]):
+class FaceDownRow(list[Any]):
     """Face-down cards in fixed places, which are turned up one by one. An empty place holds None."""
 
     __slots__ = ("always", "back", "journal", "seen_by")
@@ -158,22 +158,22 @@ class Row(list[Any]):
     ) -> None:
         super().__init__(cards)
         self.back = back
-        self.seen_by = [NOBODY] * len(self) if seen_by is None else list(seen_by)  # by place, for its present card
+        self.seen_by = [NO_SEATS] * len(self) if seen_by is None else list(seen_by)  # by place, for its present card
         self.always = list(self.seen_by if always is None else always)  # likewise, for whatever lies there
         self.journal = CLOSED
 
     def show(self, place: int, to: Seats = None, always: bool = False) -> None:
         """Shows a seat, some seats or everyone the card in this place; with `always`, all later ones too."""
-        self.seen_by[place] |= bits_of(to, EVERYONE)
+        self.seen_by[place] |= bits_of(to, ALL_SEATS)
         if always:
-            self.always[place] |= bits_of(to, EVERYONE)
+            self.always[place] |= bits_of(to, ALL_SEATS)
 
     def __setitem__(self, index: Any, new: Any) -> None:
         if isinstance(index, slice):
             for place, card in enumerate(self):
                 self.journal.note(TOOK, self, place, [card], self.always[place])
             _list.__setitem__(self, index, new)
-            self.always = (self.always + [NOBODY] * len(self))[: len(self)]
+            self.always = (self.always + [NO_SEATS] * len(self))[: len(self)]
             self.seen_by = list(self.always)
             for place, card in enumerate(self):
                 self.journal.note(PUT, self, place, [card])
@@ -190,7 +190,7 @@ class Row(list[Any]):
     append = extend = insert = pop = remove = clear = sort = reverse = __delitem__ = __iadd__ = _fixed
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Row, (list(self), self.back, self.seen_by, self.always)
+        return FaceDownRow, (list(self), self.back, self.seen_by, self.always)
 
 
 class Secret:
@@ -198,7 +198,9 @@ class Secret:
 
     __slots__ = ("always", "held", "options", "seen_by")
 
-    def __init__(self, value: Any, options: tuple[Any, ...], seen_by: int = NOBODY, always: int | None = None) -> None:
+    def __init__(
+        self, value: Any, options: tuple[Any, ...], seen_by: int = NO_SEATS, always: int | None = None
+    ) -> None:
         self.held = value
         self.options = options
         self.seen_by = seen_by  # the present value
@@ -214,9 +216,9 @@ class Secret:
 
     def show(self, to: Seats = None, always: bool = False) -> None:
         """Shows a seat, some seats or everyone the value; with `always`, all later ones too."""
-        self.seen_by |= bits_of(to, EVERYONE)
+        self.seen_by |= bits_of(to, ALL_SEATS)
         if always:
-            self.always |= bits_of(to, EVERYONE)
+            self.always |= bits_of(to, ALL_SEATS)
 
     def _unopened(self, *_: object) -> NoReturn:
         raise TypeError("this is a secret: use its .value")

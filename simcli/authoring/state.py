@@ -7,16 +7,16 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from simcli.authoring.pieces import EVERYONE, NOBODY, PerSeat, Pile, Row, Seats, Secret, bits_of
+from simcli.authoring.pieces import ALL_SEATS, NO_SEATS, FaceDownRow, PerSeat, Pile, Seats, Secret, bits_of
 from simcli.authoring.tracking.deck_groups import with_deck
-from simcli.authoring.tracking.guards import StandIn
-from simcli.authoring.tracking.journal import ANYWHERE, PUT, SHUFFLED, THROUGHOUT, TOP
-from simcli.authoring.tracking.pile_visibility import Covers
+from simcli.authoring.tracking.guards import PileProxy
+from simcli.authoring.tracking.journal import ANYWHERE, PUT, SHUFFLED, TOP, WHOLE
+from simcli.authoring.tracking.pile_visibility import PileTracker
 from simcli.engine.rng import Rng
 
 ROLE_BACK = "roles"
 LARGE_DIE = 1 << 32  # `Rng.below` takes fewer sides
-Piece = TypeVar("Piece", Pile, Row)
+Piece = TypeVar("Piece", Pile, FaceDownRow)
 _SIMPLE = frozenset({int, str, bool, float, type(None)})
 _get, _set = object.__getattribute__, object.__setattr__
 
@@ -38,10 +38,10 @@ class State:
         self.rng = rng
         self._role_names = role_names
         self._is_set_up = self._has_piles = False
-        self._pile_covers: Any = None  # while the rules are changing a table that has piles
+        self._pile_tracker: Any = None  # while the rules are changing a table that has piles
         self._turn_step = 1
         # These four are replaced and never changed, so that copies share them.
-        self._backs: dict[str, int] = {}
+        self._deck_groups: dict[str, int] = {}
         self._out: tuple[int, ...] = ()
         self._out_ranks: tuple[int, ...] = ()  # for each seat that is out: how many went out in earlier actions
         self._result: tuple[Any, bool] | None = None
@@ -78,10 +78,10 @@ class State:
         """Passes the turn to the next seat. A new round starts when it comes back to `first`."""
         if type(self.turn) is not int and _is_several(self.turn):
             raise ValueError("several seats have the turn, so there is no next one. Set state.turn to a seat")
-        things = self.__dict__
+        attributes = self.__dict__
         for _ in range(self.seats):
-            turn = things["turn"] = (things["turn"] + self._turn_step) % self.seats
-            things["round"] += turn == things["first"]
+            turn = attributes["turn"] = (attributes["turn"] + self._turn_step) % self.seats
+            attributes["round"] += turn == attributes["first"]
             if turn not in self._out:
                 return
 
@@ -122,26 +122,26 @@ class State:
         return sum(map(self.rng.below, [sides] * dice)) + max(dice, 0)
 
     def shuffle(self, cards: list[Any]) -> None:
-        if self._pile_covers is not None:
-            self._pile_covers.restore()
+        if self._pile_tracker is not None:
+            self._pile_tracker.wrap_lists()
         if type(cards) is not Pile:
             self.rng.shuffle(cards)
             return
         mixed = cards[:]
         cards.journal.shuffle(mixed, self.rng)
         list.__setitem__(cards, slice(None), mixed)
-        cards.journal.note(SHUFFLED, cards, THROUGHOUT, [])
+        cards.journal.note(SHUFFLED, cards, WHOLE, [])
 
     def shuffled(self, cards: Iterable[Any], back: object = "") -> Pile:
         """A face-down deck of these cards. Decks that share a card look alike from behind, unless given a `back`."""
         mixed = sorted(cards, key=repr) if isinstance(cards, set | frozenset) else list(cards)
-        deck = _made(self, Pile((), str(back)))
+        deck = _tracked(self, Pile((), str(back)))
         deck.journal.shuffle(mixed, self.rng)
         list.extend(deck, mixed)
         if self._is_set_up or deck.journal.events:  # else none of the cards can have come from another pile
             deck.journal.note(PUT, deck, ANYWHERE, mixed)
         if not deck.back:
-            self._backs = with_deck(self._backs, deck)
+            self._deck_groups = with_deck(self._deck_groups, deck)
         return deck
 
     # What is not for all to see.
@@ -154,14 +154,14 @@ class State:
         """A pile of `count` cards from a deck, which only its `owner` sees, or nobody."""
         seat = -1 if owner is None else self._seat(owner)
         cards = _taken(deck, count)
-        pile = _made(self, Pile((), deck.back, seat, NOBODY if owner is None else 1 << seat))
+        pile = _tracked(self, Pile((), deck.back, seat, NO_SEATS if owner is None else 1 << seat))
         list.extend(pile, cards)
         pile.journal.note(PUT, pile, TOP, cards)
         return pile
 
-    def row(self, deck: Pile, count: int) -> Row:
+    def row(self, deck: Pile, count: int) -> FaceDownRow:
         """`count` cards from a deck, face down in fixed places."""
-        row = _made(self, Row(_taken(deck, count), deck.back))
+        row = _tracked(self, FaceDownRow(_taken(deck, count), deck.back))
         for place, card in enumerate(row):
             row.journal.note(PUT, row, place, [card])
         return row
@@ -169,7 +169,7 @@ class State:
     def secret(self, options: Iterable[Any], seen_by: Seats = None) -> Secret:
         """One of the `options` at random, as its `.value`, which only the seats `seen_by` see."""
         listed = tuple(sorted(options, key=repr) if isinstance(options, set | frozenset) else options)
-        return Secret(self.rng.choice(listed), listed, bits_of(seen_by, NOBODY))
+        return Secret(self.rng.choice(listed), listed, bits_of(seen_by, NO_SEATS))
 
     def deal_roles(self, roles: Iterable[str] | None = None, secret: bool = False) -> None:
         """Gives each seat one of these roles, or of the game's, as `roles[seat]`. A secret one only that seat sees."""
@@ -178,8 +178,8 @@ class State:
         deck = self.shuffled(self._role_names if roles is None else roles, ROLE_BACK)
         if len(deck) < self.seats:
             raise ValueError(f"{len(deck)} roles are too few for {self.seats} seats. Pass a list that repeats some")
-        seen_by = [1 << seat if secret else EVERYONE for seat in range(self.seats)]
-        self.roles = _made(self, Row(deck.draw(self.seats), ROLE_BACK, seen_by))
+        seen_by = [1 << seat if secret else ALL_SEATS for seat in range(self.seats)]
+        self.roles = _tracked(self, FaceDownRow(deck.draw(self.seats), ROLE_BACK, seen_by))
         if secret and deck:
             self.spare_roles = deck
 
@@ -197,7 +197,7 @@ class GuardedState(State):
     def __setattr__(self, name: str, value: Any) -> None:
         _set(self, name, value)
         if type(value) not in _SIMPLE:
-            self._pile_covers.restore()
+            self._pile_tracker.wrap_lists()
 
 
 class StateInSetUp(State):
@@ -208,19 +208,19 @@ class StateInSetUp(State):
     def __setattr__(self, name: str, value: Any) -> None:
         _set(self, name, value)
         if type(value) not in _SIMPLE:
-            _get(self, "_pile_covers").keep_up()
+            _get(self, "_pile_covers").refresh()
 
     def __getattribute__(self, name: str) -> Any:
         if type(_get(self, "__dict__").get(name)) not in _SIMPLE:
-            _get(self, "_pile_covers").keep_up()
+            _get(self, "_pile_covers").refresh()
         return _get(self, name)
 
 
-def _made(state: State, pile: Piece) -> Piece:
-    if state._pile_covers is None:
-        state._pile_covers = Covers(state, False, not state._is_set_up)
+def _tracked(state: State, pile: Piece) -> Piece:
+    if state._pile_tracker is None:
+        state._pile_tracker = PileTracker(state, False, not state._is_set_up)
         state.__class__ = GuardedState if state._is_set_up else StateInSetUp
-    state._pile_covers.made(pile)
+    state._pile_tracker.add_pile(pile)
     return pile
 
 
@@ -229,7 +229,7 @@ def _is_several(turn: object) -> bool:
 
 
 def _taken(deck: Pile, count: int) -> list[Any]:
-    if not isinstance(deck, Pile) and type(deck) is not StandIn:
+    if not isinstance(deck, Pile) and type(deck) is not PileProxy:
         raise TypeError("cards are dealt from a deck: make one with state.shuffled(cards)")
     if count > len(deck):
         raise ValueError(f"the deck runs out: {count} cards are wanted, and {len(deck)} are left")

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from simcli.adapters.openspiel import library, parameters, sampling
-from simcli.adapters.openspiel.action_table import Naming
+from simcli.adapters.openspiel.action_table import SpielActionTable
 from simcli.adapters.openspiel.probe_client import ask
 from simcli.adapters.openspiel.state import OWN_NUMBERS, SpielState
 from simcli.engine.about import About, Caveat, Preset
@@ -31,30 +31,30 @@ class SpielGame(EngineGame):
         self._name = name = self.about.name.removeprefix(PREFIX)
         given, seat_key = parameters.given(name, rules), parameters.seat_key(name)
         self._parameters = {seat_key: seats, **given} if seat_key else given
-        trial = ask("facts", name, self._parameters)
-        if trial.fault:
-            raise InputError(self._refusal(trial.fault))
-        if trial.answer["seats"] != seats:
-            raise InputError(f"{self.about.name} has {trial.answer['seats']} seats under these rules, not {seats}.")
+        reply = ask("facts", name, self._parameters)
+        if reply.error:
+            raise InputError(self._refusal(reply.error))
+        if reply.answer["seats"] != seats:
+            raise InputError(f"{self.about.name} has {reply.answer['seats']} seats under these rules, not {seats}.")
         with library.silenced():
             self.inner = library.load(name, self._parameters)
         kind = self.inner.get_type()
-        self._open, self._seed_key = library.hides_nothing(kind), library.seed_key(name)
-        self._together = seats == 1 or kind.utility.name == "IDENTICAL"
-        self.naming = Naming(trial.answer["met"])
-        self.options = self.naming.options
-        self.no_samples = trial.answer["no_samples"]
+        self._hides_nothing, self._seed_key = library.hides_nothing(kind), library.seed_key(name)
+        self._is_cooperative = seats == 1 or kind.utility.name == "IDENTICAL"
+        self.action_table = SpielActionTable(reply.answer["names_seen"])
+        self.options = self.action_table.options
+        self.no_samples = reply.answer["no_samples"]
 
-    def _refusal(self, fault: str) -> str:
+    def _refusal(self, error: str) -> str:
         own = [rule for rule in self.about.rules if rule is not parameters.LIMIT]
-        if missing := re.search(r"Missing parameter (\w+)", fault):
+        if missing := re.search(r"Missing parameter (\w+)", error):
             return f"{self.about.name} needs a value for {missing[1]}. Give it with --set {missing[1]}=VALUE."
         if self.rules.get("filename") == "":
             return f"{self.about.name} reads its game from a file. Name one with --set filename=FILE."
         changes = [f"{r.key}={values.shown(self.rules[r.key])}" for r in own if self.rules[r.key] != r.default]
         if self.rules.get(parameters.seat_key(self._name)) == parameters.AUTO:
             changes.append(names.counted(self.seats, "seat"))
-        return f"{self.about.name} cannot be played{' with ' * bool(changes)}{names.listing(changes)}: {fault}."
+        return f"{self.about.name} cannot be played{' with ' * bool(changes)}{names.listing(changes)}: {error}."
 
     def deal(self, rng: Rng) -> EngineState:
         return self._start(rng, rng.below(library.SEEDS) if self._seed_key else -1)
@@ -75,26 +75,32 @@ class SpielGame(EngineGame):
                 state.turn_to(inner.current_player())
                 state.act(action)
         if inner.is_player_node() and not inner.is_terminal():
-            self.naming.offered(inner, inner.current_player())  # so that numbers from the original have their names
+            self.action_table.offered(
+                inner, inner.current_player()
+            )  # so that numbers from the original have their names
         return state
 
     def action_name(self, action: int) -> str:
-        if action not in self.naming.name_of:
+        if action not in self.action_table.names:
             raise ValueError(f"No action {action} has been on offer.")
-        return self.naming.name_of[action]
+        return self.action_table.names[action]
 
     def option_of(self, action: int) -> int:
-        return self.naming.option_of[action]
+        return self.action_table.option_of[action]
 
     def known_options(self) -> list[str]:
-        return list(self.naming.known_options)
+        return list(self.action_table.known_options)
 
     def named_actions(self) -> list[str]:
-        return list(self.naming.known)
+        return list(self.action_table.known)
 
     def rare_options(self) -> list[str]:
-        trial = ask("facts", self._name, self._parameters, RARE_EFFORT)
-        return [] if trial.fault else self.naming.bans_for([name for seat in trial.answer["met"] for name in seat])
+        reply = ask("facts", self._name, self._parameters, RARE_EFFORT)
+        return (
+            []
+            if reply.error
+            else self.action_table.bans_for([name for seat in reply.answer["names_seen"] for name in seat])
+        )
 
     def narrate(self, before: EngineState | None, action: int, after: EngineState) -> list[str]:
         assert isinstance(after, SpielState)
@@ -118,14 +124,14 @@ class SpielGame(EngineGame):
 
     def is_won(self, returns: list[float]) -> bool:
         """Rivals win by the highest return. Seats that play together, or one alone, need the best that there is."""
-        if self._together:
+        if self._is_cooperative:
             return returns[0] >= (best := self.inner.max_utility()) or math.isclose(returns[0], best)
         return min(returns) < max(returns)
 
     def resampled(self, inner: Any, seat: int, rng: Rng) -> Any:
         if self.no_samples:
             raise InputError(f"A view of {self.about.name} cannot be sampled: {self.no_samples}.")
-        return inner.clone() if self._open or inner.is_terminal() else sampling.resampled(inner, seat, rng)
+        return inner.clone() if self._hides_nothing or inner.is_terminal() else sampling.resampled(inner, seat, rng)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (self._name, self.seats, dict(self.rules))
@@ -146,7 +152,7 @@ def _class_of(name: str) -> type[EngineGame]:
         raise InputError(f"{PREFIX}{name} is not a turn-based game: {reason}.{hint}")
     rules = parameters.rules_of(name)
     usual = ask("facts", name, parameters.given(name, {rule.key: rule.default for rule in rules}))
-    light = library.hides_nothing(kind) and not usual.fault and usual.answer["work"] <= LIGHT_WORK
+    light = library.hides_nothing(kind) and not usual.error and usual.answer["work"] <= LIGHT_WORK
     warning = Caveat(PREFIX, f"OpenSpiel warns that its {name} has known issues: see its list of games.")
     about = About(
         name=PREFIX + name,

@@ -84,7 +84,7 @@ def seen(state: Any, seat: int) -> dict[str, str]:
     return shown
 
 
-def complaint(error: BaseException) -> str:
+def error_text(error: BaseException) -> str:
     """An error of OpenSpiel's on one line, without its place in the C++ source."""
     text = re.sub(r"\S+\.(?:cc|h):\d+:? *", "", str(error).partition("Available games are")[0])
     return "; ".join(" ".join(line.split()) for line in text.strip().splitlines())[:300].rstrip(". ") or repr(error)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from simcli.adapters.openspiel import library, sampling
-from simcli.adapters.openspiel.state import OWN_NUMBERS, drawn
+from simcli.adapters.openspiel.state import OWN_NUMBERS, draw_outcome
 from simcli.engine.rng import Rng
 
 GAMES = 12
@@ -21,7 +21,7 @@ STARTS = 16
 MEMORY = 4 << 30
 
 
-class UnfitError(Exception):
+class UnplayableError(Exception):
     """A game loads, but cannot be played."""
 
 
@@ -56,32 +56,32 @@ def facts(name: str, parameters: dict[str, Any], effort: int = 1) -> dict[str, A
     game, seed_key = library.load(name, parameters), library.seed_key(name)
     kind = game.get_type()
     if reason := library.not_turn_based(kind):
-        raise UnfitError(reason)
+        raise UnplayableError(reason)
     if library.rolls_its_own(kind) and (not seed_key or library.hides_nothing(kind)):
-        raise UnfitError("it rolls its own dice during play, where our seeds cannot reach them")
+        raise UnplayableError("it rolls its own dice during play, where our seeds cannot reach them")
     if game.num_distinct_actions() > OWN_NUMBERS:
-        raise UnfitError(f"it has more than {OWN_NUMBERS:,} actions")
+        raise UnplayableError(f"it has more than {OWN_NUMBERS:,} actions")
 
     def start(seed: int) -> Any:
         return (library.load(name, {**parameters, seed_key: seed}) if seed_key else game).new_initial_state()
 
-    met: list[set[str]] = [set() for _ in range(game.num_players())]
-    stops: list[list[int]] = []
+    names_seen: list[set[str]] = [set() for _ in range(game.num_players())]
+    histories: list[list[int]] = []
     games = work = 0
     while games < GAMES * effort and work < BUDGET * effort:
-        work += _play(start(games), Rng(games), met, stops)
+        work += _play(start(games), Rng(games), names_seen, histories)
         games += 1
-    if not any(met):
-        raise UnfitError("it ends before anybody moves")
+    if not any(names_seen):
+        raise UnplayableError("it ends before anybody moves")
     if len({_opening(start(0)) for _ in range(STARTS)}) > 1:
-        raise UnfitError("it draws on chance that our seeds cannot reach")
+        raise UnplayableError("it draws on chance that our seeds cannot reach")
     if seed_key:
         no_samples = "OpenSpiel deals it from a seed, and cannot resample what is hidden in it"
     else:
-        no_samples = "" if library.hides_nothing(kind) else sampling.audit(game, stops)
+        no_samples = "" if library.hides_nothing(kind) else sampling.audit(game, histories)
     return {
         "seats": game.num_players(),
-        "met": [sorted(seat) for seat in met],
+        "names_seen": [sorted(seat) for seat in names_seen],
         "work": work // games,
         "no_samples": no_samples,
     }
@@ -98,7 +98,7 @@ def _in_force(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
     return dict(game.get_parameters())
 
 
-def _play(state: Any, rng: Rng, met: list[set[str]], stops: list[list[int]]) -> int:
+def _play(state: Any, rng: Rng, names_seen: list[set[str]], histories: list[list[int]]) -> int:
     """Plays at random, noting the names and the history at each decision. Returns how much was on offer."""
     work = 0
     for _ in range(LONGEST):
@@ -106,16 +106,16 @@ def _play(state: Any, rng: Rng, met: list[set[str]], stops: list[list[int]]) -> 
             break
         seat, legal = state.current_player(), state.legal_actions()
         if not legal:
-            raise UnfitError("it reaches a position with no legal action")
+            raise UnplayableError("it reaches a position with no legal action")
         work += len(legal)
         if state.is_chance_node():
             state.apply_action(_outcome(state, rng))
         else:
-            met[seat].update(state.action_to_string(seat, action) for action in legal)
-            stops.append(state.history())
+            names_seen[seat].update(state.action_to_string(seat, action) for action in legal)
+            histories.append(state.history())
             state.apply_action(rng.choice(legal))
     if not all(map(math.isfinite, state.returns())):
-        raise UnfitError("its returns are not finite")
+        raise UnplayableError("its returns are not finite")
     return work
 
 
@@ -123,14 +123,14 @@ def _outcome(state: Any, rng: Rng) -> int:
     outcomes = state.chance_outcomes()
     chances = [chance for _, chance in outcomes]
     if min(chances) < 0 or not math.isclose(sum(chances), 1, abs_tol=1e-4):
-        raise UnfitError("the odds of a chance event are not from 0 to 1 with a sum of 1")
-    return drawn(outcomes, rng)
+        raise UnplayableError("the odds of a chance event are not from 0 to 1 with a sum of 1")
+    return draw_outcome(outcomes, rng)
 
 
 def _opening(state: Any) -> tuple[int, str]:
     rng = Rng(0)
     while state.is_chance_node():
-        state.apply_action(drawn(state.chance_outcomes(), rng))
+        state.apply_action(draw_outcome(state.chance_outcomes(), rng))
     return state.current_player(), str(state)
 
 
@@ -146,12 +146,12 @@ def main() -> None:
     questions: dict[str, Callable[..., Any]] = {"derived": derived, "sizes": sizes, "facts": facts}
     try:
         answer = {"answer": questions[question](*arguments)}
-    except UnfitError as error:
-        answer = {"fault": str(error)}
+    except UnplayableError as error:
+        answer = {"error": str(error)}
     except MemoryError:
-        answer = {"fault": f"a game needs more than {MEMORY >> 30} GB of memory"}
+        answer = {"error": f"a game needs more than {MEMORY >> 30} GB of memory"}
     except Exception as error:
-        answer = {"fault": f"OpenSpiel says: {library.complaint(error)}"}
+        answer = {"error": f"OpenSpiel says: {library.error_text(error)}"}
     json.dump(answer, answers)
     answers.flush()
     os._exit(0)

@@ -11,11 +11,11 @@ from simcli.engine.rng import Rng
 
 ATTEMPTS = 20
 POSITIONS = 60  # that the audit looks at
-TWINS = 6  # that it tries to make of each
+LOOKALIKES = 6  # that it tries to make of each
 SLOWEST = 0.02  # seconds of processor time for a sample, of which a search needs hundreds for each decision
 
 
-class MisfitError(RuntimeError):
+class SampleMismatchError(RuntimeError):
     """No sample fitted what the seat knows."""
 
 
@@ -26,39 +26,39 @@ def resampled(state: Any, seat: int, rng: Rng) -> Any:
         sample = state.resample_from_infostate(seat, rng.random)
         if _known(sample, seat) == known:
             return sample
-    raise MisfitError(f"OpenSpiel's samples do not fit what seat {seat + 1} knows")
+    raise SampleMismatchError(f"OpenSpiel's samples do not fit what seat {seat + 1} knows")
 
 
-def audit(game: Any, stops: Sequence[Sequence[int]]) -> str:
-    """Why OpenSpiel's samples cannot be used, if they cannot. `stops` are histories that end at a decision."""
+def audit(game: Any, histories: Sequence[Sequence[int]]) -> str:
+    """Why OpenSpiel's samples cannot be used, if they cannot. `histories` are histories that end at a decision."""
     rng = Rng(0)
     try:
-        if _is_slow(_replayed(game, stops[0]), rng):
+        if _is_slow(_replayed(game, histories[0]), rng):
             return "OpenSpiel takes too long to resample it"
-        for history in rng.sample(stops, min(POSITIONS, len(stops))):
+        for history in rng.sample(histories, min(POSITIONS, len(histories))):
             state = _replayed(game, history)
             for seat in sorted({state.current_player(), rng.below(game.num_players())}):
-                if fault := _fault(game, state, seat, rng):
-                    return fault
-    except MisfitError:
+                if error := _find_flaw(game, state, seat, rng):
+                    return error
+    except SampleMismatchError:
         return "OpenSpiel's samples of it do not fit what a seat knows"
     except Exception as error:
         if "not implemented" in str(error) or isinstance(error, NotImplementedError):
             return "OpenSpiel cannot resample what is hidden in it"
-        return f"OpenSpiel fails to resample it ({library.complaint(error)})"
+        return f"OpenSpiel fails to resample it ({library.error_text(error)})"
     return ""
 
 
-def _fault(game: Any, state: Any, seat: int, rng: Rng) -> str:
+def _find_flaw(game: Any, state: Any, seat: int, rng: Rng) -> str:
     """Positions that a seat cannot tell apart must give it the same sample from the same seed."""
     seed, known = rng.seed(), _known(state, seat)
     sample = resampled(state, seat, Rng(seed))
     again = _replayed(game, sample.history())
     if again is None or str(again) != str(sample):
         return "OpenSpiel's samples of it could not have come about in play"
-    twins = [resampled(state, seat, rng), *(_altered(game, state, rng) for _ in range(TWINS))]
-    for twin in twins:
-        if twin is not None and _known(twin, seat) == known and str(resampled(twin, seat, Rng(seed))) != str(sample):
+    lookalikes = [resampled(state, seat, rng), *(_altered(game, state, rng) for _ in range(LOOKALIKES))]
+    for other in lookalikes:
+        if other is not None and _known(other, seat) == known and str(resampled(other, seat, Rng(seed))) != str(sample):
             return "OpenSpiel's samples of it depend on what the seat cannot see"
     return ""
 

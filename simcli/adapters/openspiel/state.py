@@ -20,7 +20,7 @@ TERMINAL: Final = -4
 OWN_NUMBERS: Final = 1 << 24  # the low bits of our number for an action are OpenSpiel's
 
 
-def drawn(outcomes: list[tuple[int, float]], rng: Rng) -> int:
+def draw_outcome(outcomes: list[tuple[int, float]], rng: Rng) -> int:
     """One of a chance node's outcomes."""
     left = rng.random()
     for outcome, chance in outcomes:
@@ -47,7 +47,7 @@ class SpielState(EngineState):
         inner = self.inner
         mover: i64 = inner.current_player()
         while mover == CHANCE:
-            inner.apply_action(drawn(inner.chance_outcomes(), self.rng))
+            inner.apply_action(draw_outcome(inner.chance_outcomes(), self.rng))
             mover = inner.current_player()
         self._returns = None
         if mover == TERMINAL or inner.is_terminal():
@@ -66,14 +66,14 @@ class SpielState(EngineState):
         self._moved |= bit
         self.seat = mover
 
-    def act(self, own_number: i64) -> None:
-        self.inner.apply_action(own_number)
+    def act(self, spiel_action: i64) -> None:
+        self.inner.apply_action(spiel_action)
         self._actions += 1
         self._last = self.seat
 
     def list_actions(self, legal: IntBuffer) -> None:
         if self.ending == PLAYING:
-            numbers: list[int] = self._game.naming.offered(self.inner, self.seat)
+            numbers: list[int] = self._game.action_table.offered(self.inner, self.seat)
             for number in numbers:
                 legal.add(number)
 
@@ -82,14 +82,14 @@ class SpielState(EngineState):
         self.begin()
 
     def copy(self, rng: Rng) -> EngineState:
-        return self.with_table(self.inner.clone(), rng)
+        return self.with_inner(self.inner.clone(), rng)
 
-    def with_table(self, inner: Any, rng: Rng) -> SpielState:
+    def with_inner(self, inner: Any, rng: Rng) -> SpielState:
         """A state as far on as this one, around another of OpenSpiel's."""
-        twin = SpielState(self.game, rng, inner, self.seed, self._limit)
-        twin._actions, twin._last, twin._moved = self._actions, self._last, self._moved
-        twin.seat, twin.round, twin.ending, twin.handicaps = self.seat, self.round, self.ending, self.handicaps
-        return twin
+        clone = SpielState(self.game, rng, inner, self.seed, self._limit)
+        clone._actions, clone._last, clone._moved = self._actions, self._last, self._moved
+        clone.seat, clone.round, clone.ending, clone.handicaps = self.seat, self.round, self.ending, self.handicaps
+        return clone
 
     def returns(self) -> list[float]:
         returns = self._returns
@@ -134,4 +134,4 @@ class SpielView(View):
         return library.seen(self._own.inner, self.seat)
 
     def determinize(self, rng: Rng) -> EngineState:
-        return self._own.with_table(self._game.resampled(self._own.inner, self.seat, rng), rng)
+        return self._own.with_inner(self._game.resampled(self._own.inner, self.seat, rng), rng)

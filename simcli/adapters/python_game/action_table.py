@@ -12,9 +12,9 @@ from mypy_extensions import i64
 
 from simcli.adapters.python_game.encoding import as_text
 from simcli.authoring.cards import Card
-from simcli.authoring.tracking.copying import is_fixed
+from simcli.authoring.tracking.copying import is_immutable
 from simcli.authoring.tracking.moves import is_hand
-from simcli.authoring.tracking.survey import Survey
+from simcli.authoring.tracking.scan import StateScan
 from simcli.engine.buffers import SPARSE
 from simcli.inputs import names
 
@@ -22,12 +22,12 @@ _NUMBER: Final = re.compile(r"[(\[#]?[a-zA-Z]?[-+]?\d[\d,.:/x()\[\]-]*")
 
 
 @final
-class Entry:
+class ActionEntry:
     """The name of an action."""
 
     def __init__(self, number: i64) -> None:
         self.number: Final = number
-        self.last_menu: i64 = 0
+        self.last_call: i64 = 0
         self.action: Any = None  # what it stood for in that menu
 
 
@@ -36,7 +36,7 @@ class LegalActions:
     """What one seat may do in one position."""
 
     def __init__(self) -> None:
-        self.entries: Final[list[Entry]] = []
+        self.entries: Final[list[ActionEntry]] = []
         self.actions: Final[list[Any]] = []  # the same, as the rules gave them
         self.shareable = True  # no action holds a part of the state, so copies of the state can use it too
 
@@ -51,22 +51,22 @@ class LegalActions:
 class ActionTable:
     """An action's number follows from its name alone, and so is the same in every process and every game."""
 
-    def __init__(self, author: Any, options: list[str]) -> None:
+    def __init__(self, user_game: Any, options: list[str]) -> None:
         self.names: Final[dict[int, str]] = {}
         self.option_of: Final[dict[int, int]] = {}
-        self._author: Final = author
+        self._user_game: Final = user_game
         self._options: Final = options
         self._by_folded_option: Final[dict[str, int]] = {}
-        self._card_names: Final[set[str]] = {str(card) for card in author._cards.values()}
-        self._by_name: Final[dict[str, Entry]] = {}
-        self._by_action: Final[dict[Any, Entry]] = {}  # of the actions that never change
-        self._menus: i64 = 0
+        self._card_names: Final[set[str]] = {str(card) for card in user_game._cards.values()}
+        self._by_name: Final[dict[str, ActionEntry]] = {}
+        self._by_action: Final[dict[Any, ActionEntry]] = {}  # of the actions that never change
+        self._calls: i64 = 0
 
-    def menu(self, actions: Any, table: Any) -> LegalActions:
+    def legal_for(self, actions: Any, user_state: Any) -> LegalActions:
         """Equal actions are one action, as when a hand holds a card twice. Unlike ones of one name are numbered."""
         listed: list[Any] = actions if type(actions) is list else _listed(actions)
-        menu = LegalActions()
-        self._menus += 1
+        legal = LegalActions()
+        self._calls += 1
         for action in listed:
             try:
                 entry = self._by_action.get(action)
@@ -74,43 +74,43 @@ class ActionTable:
                 entry = None
             if entry is None:
                 entry = self._entry(action)
-                if is_fixed(action):
+                if is_immutable(action):
                     self._by_action[action] = entry
                 else:
-                    menu.shareable = False
+                    legal.shareable = False
             first, count = entry, 1
-            while entry.last_menu == self._menus and not _are_alike(entry.action, action, table):
+            while entry.last_call == self._calls and not _are_alike(entry.action, action, user_state):
                 count += 1
                 name = f"{self.names[first.number]} ({count})"
                 entry = self._by_name.get(name) or self._new_entry(name, self.option_of[first.number])
-            if entry.last_menu != self._menus:
-                entry.last_menu, entry.action = self._menus, action
-                menu.entries.append(entry)
-                menu.actions.append(action)
-        return menu
+            if entry.last_call != self._calls:
+                entry.last_call, entry.action = self._calls, action
+                legal.entries.append(entry)
+                legal.actions.append(action)
+        return legal
 
-    def _entry(self, action: Any) -> Entry:
+    def _entry(self, action: Any) -> ActionEntry:
         name = name_of(action)
         entry = self._by_name.get(name)
         if entry is not None:
             return entry
-        option = str(self._author.option(action) or _without_numbers(action, self._card_names) or "choose")
+        option = str(self._user_game.option(action) or _without_numbers(action, self._card_names) or "choose")
         index = self._by_folded_option.setdefault(names.fold(option), len(self._options))
         if index == len(self._options):
             self._options.append(option)
         return self._new_entry(name, index)
 
-    def _new_entry(self, name: str, option: int) -> Entry:
+    def _new_entry(self, name: str, option: int) -> ActionEntry:
         digest = hashlib.blake2b(name.encode(errors="replace"), digest_size=6).digest()
         number = int.from_bytes(digest, "big") | SPARSE
         if number in self.names:
             raise ValueError(f"the actions '{name}' and '{self.names[number]}' get the same number. Reword one")
         self.names[number], self.option_of[number] = name, option
-        entry = self._by_name[name] = Entry(number)
+        entry = self._by_name[name] = ActionEntry(number)
         return entry
 
 
-def _are_alike(one: Any, other: Any, table: Any) -> bool:
+def _are_alike(one: Any, other: Any, user_state: Any) -> bool:
     """Objects that can change, such as two units, are alike only as equal cards of one hand."""
     if one is other:
         return True
@@ -122,11 +122,11 @@ def _are_alike(one: Any, other: Any, table: Any) -> bool:
         if len(one) != len(other):
             return False
         for at, part in enumerate(one):
-            if not _are_alike(part, other[at], table):
+            if not _are_alike(part, other[at], user_state):
                 return False
         return True
-    if not is_fixed(one) and not isinstance(one, (dict, set)):
-        hands = [{id(card) for card in pile} for pile in Survey(table, False).piles if is_hand(pile)]
+    if not is_immutable(one) and not isinstance(one, (dict, set)):
+        hands = [{id(card) for card in pile} for pile in StateScan(user_state, False).piles if is_hand(pile)]
         if not any(id(one) in hand and id(other) in hand for hand in hands):
             return False
     try:

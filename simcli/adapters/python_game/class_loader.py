@@ -21,7 +21,7 @@ from simcli.engine.rule import Rule
 from simcli.inputs import files, names, sheets, values
 
 MOST_SEATS = 20
-PLAIN_MIX = ("random", "greedy")
+DEFAULT_MIX = ("random", "greedy")
 _LIMITS = (
     Rule(MAX_ROUNDS, 1_000, "rounds after which a game stops, unfinished", low=1, high=100_000, rare=True),
     Rule(MAX_ACTIONS, 20_000, "actions after which a game stops, unfinished", low=1, high=10_000_000, rare=True),
@@ -41,120 +41,122 @@ _TABLE_SIZES = {"min_players": "min_seats", "max_players": "max_seats"}
 _CLASSES: dict[tuple[type[Game], bytes | None], type[EngineGame]] = {}
 
 
-def sheet_path(author: type[Game]) -> Path | None:
+def sheet_path(user_class: type[Game]) -> Path | None:
     """Beside the file of the class that names the sheet; or, for a notebook, in the current folder."""
-    if not author.sheet:
+    if not user_class.sheet:
         return None
-    owner = next(cls for cls in author.__mro__ if "sheet" in vars(cls))
+    owner = next(cls for cls in user_class.__mro__ if "sheet" in vars(cls))
     file = getattr(sys.modules.get(owner.__module__), "__file__", None)
-    return files.located((Path(file).parent if file else Path()) / os.path.expanduser(author.sheet))
+    return files.located((Path(file).parent if file else Path()) / os.path.expanduser(user_class.sheet))
 
 
-def sheet_content(author: type[Game]) -> bytes | None:
-    path = sheet_path(author)
+def sheet_content(user_class: type[Game]) -> bytes | None:
+    path = sheet_path(user_class)
     return None if path is None else files.read_bytes(sheets.file_of(path), "card sheet")
 
 
-def name_of(author: type[Game]) -> str:
+def name_of(user_class: type[Game]) -> str:
     """A subclass that changes some rules goes by its parent's name, so that the same strategies play it."""
-    lineage = [cls for cls in author.__mro__ if issubclass(cls, Game) and overrides(cls, Game, "actions")]
-    return str(getattr(author, "name", "") or names.fold(name_in_words(lineage[-1] if lineage else author)))
+    lineage = [cls for cls in user_class.__mro__ if issubclass(cls, Game) and overrides(cls, Game, "actions")]
+    return str(getattr(user_class, "name", "") or names.fold(name_in_words(lineage[-1] if lineage else user_class)))
 
 
-def engine_class(author: type[Game], content: bytes | None = None) -> type[EngineGame]:
+def engine_class(user_class: type[Game], content: bytes | None = None) -> type[EngineGame]:
     """The class that the engine plays. `content` is that of the sheet, which is otherwise read from its file."""
-    path = sheet_path(author)
-    content = sheet_content(author) if content is None else content
-    if (author, content) not in _CLASSES:
-        _check_methods(author)
+    path = sheet_path(user_class)
+    content = sheet_content(user_class) if content is None else content
+    if (user_class, content) not in _CLASSES:
+        _check_methods(user_class)
         sheet = None if path is None else Sheet.read(path, content)
-        about, origin = _about(author, sheet), Origin(author, content)
-        parts = {"about": about, "author_class": author, "sheet": sheet, "pickled_as": origin}
-        _CLASSES[author, content] = type(author.__name__, (PlainGame,), parts)
-    return _CLASSES[author, content]
+        about, origin = _about(user_class, sheet), Origin(user_class, content)
+        parts = {"about": about, "author_class": user_class, "sheet": sheet, "pickled_as": origin}
+        _CLASSES[user_class, content] = type(user_class.__name__, (PlainGame,), parts)
+    return _CLASSES[user_class, content]
 
 
 @dataclasses.dataclass(frozen=True)
 class Origin:
     """Pickles as the class that the engine plays."""
 
-    author: type[Game]
+    user_class: type[Game]
     content: bytes | None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return engine_class, (portable(self.author), self.content)
+        return engine_class, (portable(self.user_class), self.content)
 
 
-def _check_methods(author: type[Game]) -> None:
-    if not overrides(author, Game, "actions"):
-        refuse(author, "needs a method actions(self, state, seat)")
-    if not overrides(author, Game, "apply", "resolve"):
-        refuse(author, "needs a method apply(self, state, seat, action)")
+def _check_methods(user_class: type[Game]) -> None:
+    if not overrides(user_class, Game, "actions"):
+        refuse(user_class, "needs a method actions(self, state, seat)")
+    if not overrides(user_class, Game, "apply", "resolve"):
+        refuse(user_class, "needs a method apply(self, state, seat, action)")
     for name, parameters in _PARAMETERS.items():
-        if overrides(author, Game, name):
-            class_checks.check_signature(author, name, getattr(author, name), parameters)
-    own = own_attributes(author, Game)
-    for name in (name for cls in author.__mro__[: author.__mro__.index(Game)] for name in vars(cls)):
+        if overrides(user_class, Game, name):
+            class_checks.check_signature(user_class, name, getattr(user_class, name), parameters)
+    own = own_attributes(user_class, Game)
+    for name in (name for cls in user_class.__mro__[: user_class.__mro__.index(Game)] for name in vars(cls)):
         if name in ("seats", "players") or (name in _TABLE_SIZES and _TABLE_SIZES[name] not in own):
-            refuse(author, f"sets {name}. Its table sizes are min_seats and max_seats")
-        if name in ("cards", "card") and author.sheet:
-            refuse(author, f"sets {name}, which comes from its sheet")
-    class_checks.refuse_other_spellings(author, Game, "setup")
+            refuse(user_class, f"sets {name}. Its table sizes are min_seats and max_seats")
+        if name in ("cards", "card") and user_class.sheet:
+            refuse(user_class, f"sets {name}, which comes from its sheet")
+    class_checks.refuse_other_spellings(user_class, Game, "setup")
 
 
-def _about(author: type[Game], sheet: Sheet | None) -> About:
-    low = values.to_whole(author.min_seats, f"min_seats of {author.__name__}", 1, MOST_SEATS)
-    most = author.max_seats if "max_seats" in own_attributes(author, Game) else max(low, Game.max_seats)
-    high = values.to_whole(most, f"max_seats of {author.__name__}", low, MOST_SEATS)
-    _check_sides(author)
-    if isinstance(author.mix, str) or not all(isinstance(each, str) for each in author.mix):
-        refuse(author, 'must name its players in a list of texts, as in: mix = ["random", "greedy"]')
-    if not all(isinstance(changes, Mapping) for changes in dict(author.presets).values()):
-        refuse(author, 'must give each preset as keys and values, as in: presets = {"short": {"rounds": 5}}')
-    presets = {name: Preset(f"Sets {names.listing(changes)}.", changes) for name, changes in author.presets.items()}
-    groups: Any = author.alternatives
+def _about(user_class: type[Game], sheet: Sheet | None) -> About:
+    low = values.to_whole(user_class.min_seats, f"min_seats of {user_class.__name__}", 1, MOST_SEATS)
+    most = user_class.max_seats if "max_seats" in own_attributes(user_class, Game) else max(low, Game.max_seats)
+    high = values.to_whole(most, f"max_seats of {user_class.__name__}", low, MOST_SEATS)
+    _check_roles_and_teams(user_class)
+    if isinstance(user_class.mix, str) or not all(isinstance(each, str) for each in user_class.mix):
+        refuse(user_class, 'must name its players in a list of texts, as in: mix = ["random", "greedy"]')
+    if not all(isinstance(changes, Mapping) for changes in dict(user_class.presets).values()):
+        refuse(user_class, 'must give each preset as keys and values, as in: presets = {"short": {"rounds": 5}}')
+    presets = {name: Preset(f"Sets {names.listing(changes)}.", changes) for name, changes in user_class.presets.items()}
+    groups: Any = user_class.alternatives
     if groups is not None:
         groups = [groups] if groups and all(isinstance(each, str) for each in groups) else groups
         groups = tuple((each,) if isinstance(each, str) else tuple(each) for each in groups)
-    if not isinstance(author.levers, Mapping) or not all(isinstance(each, Iterable) for each in author.levers.values()):
-        refuse(author, 'must give the values of each lever, as in: levers = {"start.coins": range(4, 9)}')
+    if not isinstance(user_class.levers, Mapping) or not all(
+        isinstance(each, Iterable) for each in user_class.levers.values()
+    ):
+        refuse(user_class, 'must give the values of each lever, as in: levers = {"start.coins": range(4, 9)}')
     return About(
-        name=name_of(author),
-        title=name_in_words(author),
-        summary=class_checks.summary_of(author),
+        name=name_of(user_class),
+        title=name_in_words(user_class),
+        summary=class_checks.summary_of(user_class),
         seats=lambda rules: range(low, high + 1),
-        rules=_rules(author, sheet),
+        rules=_rules(user_class, sheet),
         presets={"original": Preset("The default rules."), **presets},
-        mix=tuple(author.mix or PLAIN_MIX),
-        currency=author.currency,
+        mix=tuple(user_class.mix or DEFAULT_MIX),
+        currency=user_class.currency,
         alternatives=groups,
-        levers={key: tuple(allowed) for key, allowed in author.levers.items()},
+        levers={key: tuple(allowed) for key, allowed in user_class.levers.items()},
         plain=True,
         sheet=sheet.summary if sheet else None,
     )
 
 
-def _rules(author: type[Game], sheet: Sheet | None) -> tuple[Rule, ...]:
+def _rules(user_class: type[Game], sheet: Sheet | None) -> tuple[Rule, ...]:
     """A subclass adds to its parent's rules, or replaces one by its key."""
     rules = {names.fold(rule.key): rule for rule in _LIMITS}
-    for cls in reversed(author.__mro__):
+    for cls in reversed(user_class.__mro__):
         own = vars(cls).get("rules", ())
         if not isinstance(own, list | tuple) or not all(isinstance(rule, Rule) for rule in own):
-            refuse(author, 'must list its rules, as in: rules = [Rule("start.coins", 10, "coins for everyone")]')
+            refuse(user_class, 'must list its rules, as in: rules = [Rule("start.coins", 10, "coins for everyone")]')
         keys = [names.fold(rule.key) for rule in own]
         uses = collections.Counter(keys)
         for key, rule in zip(keys, own, strict=True):
             if uses[key] > 1:
-                refuse(author, f"declares the rule {rule.key} twice")
+                refuse(user_class, f"declares the rule {rule.key} twice")
             if key in ("seats", "preset"):
-                refuse(author, f"declares a rule '{rule.key}', which is simcli's own word. Call it something else")
+                refuse(user_class, f"declares a rule '{rule.key}', which is simcli's own word. Call it something else")
             rules.pop(key, None)
-            rules[key] = _with_room(rule)
+            rules[key] = _with_wide_range(rule)
     rules |= {names.fold(rule.key): rule for rule in (sheet.rules if sheet else ())}
     return tuple(sorted(rules.values(), key=lambda rule: any(rule is limit for limit in _LIMITS)))
 
 
-def _with_room(rule: Rule) -> Rule:
+def _with_wide_range(rule: Rule) -> Rule:
     """Where no range is given, it reaches well past the default."""
     default: Any = rule.default
     if isinstance(default, list):
@@ -166,19 +168,23 @@ def _with_room(rule: Rule) -> Rule:
     return dataclasses.replace(rule, low=low, high=high)
 
 
-def _check_sides(author: type[Game]) -> None:
-    roles = author.roles
+def _check_roles_and_teams(user_class: type[Game]) -> None:
+    roles = user_class.roles
     if isinstance(roles, str | set) or not all(isinstance(role, str) and role.strip() for role in roles):
-        refuse(author, 'must list its roles by name, as in: roles = ["spy", "guard"]')
-    if not isinstance(author.teams, Mapping) or any(isinstance(each, str | int) for each in author.teams.values()):
-        refuse(author, 'must give each team its seats or roles, as in: teams = {"north": [0, 2], "east": [1, 3]}')
-    members = [member for team in author.teams.values() for member in team]
+        refuse(user_class, 'must list its roles by name, as in: roles = ["spy", "guard"]')
+    if not isinstance(user_class.teams, Mapping) or any(
+        isinstance(each, str | int) for each in user_class.teams.values()
+    ):
+        refuse(user_class, 'must give each team its seats or roles, as in: teams = {"north": [0, 2], "east": [1, 3]}')
+    members = [member for team in user_class.teams.values() for member in team]
     lists: dict[str, list[Any]] = {"role": list(roles), "team member": members}
     for kind, listed in lists.items():
         for each in listed:
             if listed.count(each) > 1:
-                refuse(author, f"lists the {kind} {each!r} twice")
+                refuse(user_class, f"lists the {kind} {each!r} twice")
     for member in members:
-        is_seat = isinstance(member, int) and 0 <= member < max(author.max_seats, author.min_seats)
+        is_seat = isinstance(member, int) and 0 <= member < max(user_class.max_seats, user_class.min_seats)
         if member not in roles and not is_seat:
-            refuse(author, f"has {member!r} in a team, which is neither one of its roles nor a seat, counting from 0")
+            refuse(
+                user_class, f"has {member!r} in a team, which is neither one of its roles nor a seat, counting from 0"
+            )

@@ -8,60 +8,60 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from simcli.adapters.python_game.encoding import as_text
-from simcli.authoring.cards import Namesake
+from simcli.authoring.cards import SameNameCard
 from simcli.authoring.tracking import copying
-from simcli.authoring.tracking.copying import PILE_KIND, ROW_KIND, SECRET_KIND, SET_ITEM, Memo
+from simcli.authoring.tracking.copying import PILE_CLASS, ROW_CLASS, SECRET_CLASS, SET_ITEM, Memo
 from simcli.authoring.tracking.deck_groups import UNKNOWN, card_key
 from simcli.authoring.tracking.journal import ONLOOKER, Memory
-from simcli.authoring.tracking.knowledge import BLANK, places_of
-from simcli.authoring.tracking.survey import identity
+from simcli.authoring.tracking.knowledge import UNSEEN, places_of
+from simcli.authoring.tracking.scan import identity
 from simcli.engine.rng import Rng
 
-_WHOLE: Final = slice(None)
-MOST_KEPT: Final = 5_000
+_ALL: Final = slice(None)
+CACHE_SIZE: Final = 5_000
 
 
-def blank(copies: Memo, seat: int) -> None:
+def mask_unseen(memo: Memo, seat: int) -> None:
     """In a fresh copy, puts None for each card and value that a seat does not know."""
-    for piece in copies.twins():
+    for piece in memo.copies():
         kind = type(piece)
-        if kind is PILE_KIND:
+        if kind is PILE_CLASS:
             if not _sees(seat, piece.seen_by):
                 places = _remembered(piece, seat)
                 cards = [None] * len(piece) if places is None else [None if at < 0 else piece[at] for at in places]
-                SET_ITEM(piece, _WHOLE, cards)
+                SET_ITEM(piece, _ALL, cards)
             piece.memory = None
-        elif kind is ROW_KIND:
+        elif kind is ROW_CLASS:
             for place in _unseen_in_row(piece, seat):
                 SET_ITEM(piece, place, None)
-        elif kind is SECRET_KIND and not _sees(seat, piece.seen_by):
+        elif kind is SECRET_CLASS and not _sees(seat, piece.seen_by):
             piece.held = None
 
 
-def redraw(copies: Memo, seat: int, seats: int, backs: dict[str, int], rng: Rng) -> None:
+def resample_unseen(memo: Memo, seat: int, seats: int, deck_groups: dict[str, int], rng: Rng) -> None:
     """In a fresh copy, shuffles all unknown cards of one back together and lays them out again, and redraws secrets."""
-    one_back = len(set(backs.values())) <= 1
+    one_group = len(set(deck_groups.values())) <= 1
     pools: dict[object, Pool] = {}
     redealt: list[tuple[Any, list[Any]]] = []
-    for piece in copies.twins():
+    for piece in memo.copies():
         kind = type(piece)
-        if kind is PILE_KIND or kind is ROW_KIND:
-            places = _unknown_in_pile(piece, seat, seats, rng) if kind is PILE_KIND else _unseen_in_row(piece, seat)
+        if kind is PILE_CLASS or kind is ROW_CLASS:
+            places = _unknown_in_pile(piece, seat, seats, rng) if kind is PILE_CLASS else _unseen_in_row(piece, seat)
             if not places:
                 continue
             cards: list[Any] = list(piece)
             named: str = piece.back
-            common = _pool(pools, named) if named or one_back else None
+            common = _pool(pools, named) if named or one_group else None
             for place in places:
-                pool = _pool(pools, backs.get(key_of(cards[place]), UNKNOWN)) if common is None else common
+                pool = _pool(pools, deck_groups.get(_group_key(cards[place]), UNKNOWN)) if common is None else common
                 pool.add(cards, place)
             redealt.append((piece, cards))
-        elif kind is SECRET_KIND and not _sees(seat, piece.seen_by):
+        elif kind is SECRET_CLASS and not _sees(seat, piece.seen_by):
             piece.held = rng.choice(piece.options)
     for pool in pools.values():
         pool.redeal(rng)
     for piece, cards in redealt:
-        SET_ITEM(piece, _WHOLE, cards)
+        SET_ITEM(piece, _ALL, cards)
 
 
 def _sees(seat: int, seen_by: int) -> bool:
@@ -92,7 +92,7 @@ def _unknown_in_pile(pile: Any, seat: int, seats: int, rng: Rng) -> list[int]:
     if memory is None:
         return [] if sees else [place for place in range(len(cards))]  # noqa: C416
     own, public = _remembered(pile, seat), _remembered(pile, ONLOOKER)
-    pictured = [BLANK if at < 0 else identity(cards[at]) for at in public or ()]
+    remembered = [UNSEEN if at < 0 else identity(cards[at]) for at in public or ()]
     kept: Memory = {}
     unknown: list[int] = [] if sees else list(range(len(cards)))
     if own is not None and not sees:
@@ -107,7 +107,7 @@ def _unknown_in_pile(pile: Any, seat: int, seats: int, rng: Rng) -> list[int]:
     if public is not None:
         known = [None if at in unknown else card for at, card in enumerate(pile)]
         in_deck = [at if at not in unknown else -1 for at in public]
-        shared = (tuple(places_of(pictured, known) if pile.owner >= 0 else in_deck), memory[ONLOOKER][1])
+        shared = (tuple(places_of(remembered, known) if pile.owner >= 0 else in_deck), memory[ONLOOKER][1])
         others = [other for other in [*range(seats), ONLOOKER] if other != seat and not _sees(other, pile.seen_by)]
         kept.update(dict.fromkeys(others, shared))
     pile.memory = kept or None
@@ -139,7 +139,7 @@ class Pool:
         if _are_comparable(cards):
             cards.sort()
         else:
-            cards.sort(key=text_of)
+            cards.sort(key=_sort_key)
         last: i64 = len(cards) - 1
         while last >= 0:
             drawn = rng.below(last + 1) if last else i64(0)
@@ -153,42 +153,42 @@ def _are_comparable(cards: list[Any]) -> bool:
     for card in cards:
         if type(card) is not kind:
             return False
-    return issubclass(kind, (int, str)) and kind is not Namesake
+    return issubclass(kind, (int, str)) and kind is not SameNameCard
 
 
 @final
-class Face:
+class CardKeys:
     def __init__(self, card: Any, parts: list[Any]) -> None:
         self.key: Final = card_key(card)
         self.text: Final = as_text(card)
         self._parts: Final = parts  # kept alive, since the face is found by their ids
 
 
-_FACES: Final[dict[object, Face]] = {}
+_CACHE: Final[dict[object, CardKeys]] = {}
 
 
-def key_of(card: Any) -> str:
-    plain = isinstance(card, str) or type(card) is int or copying.way_of(type(card)) == copying.OBJECT
-    return card_key(card) if plain else _face(card).key
+def _group_key(card: Any) -> str:
+    plain = isinstance(card, str) or type(card) is int or copying.category_of(type(card)) == copying.OBJECT
+    return card_key(card) if plain else _keys_of(card).key
 
 
-def text_of(card: Any) -> str:
-    return _face(card).text
+def _sort_key(card: Any) -> str:
+    return _keys_of(card).text
 
 
-def _face(card: Any) -> Face:
+def _keys_of(card: Any) -> CardKeys:
     """Each sample has its own copy of a card that can change, so that one goes by its fields."""
     parts: list[Any] = [card]
-    mark: object = id(card)
-    if copying.way_of(type(card)) == copying.OBJECT:
+    cache_key: object = id(card)
+    if copying.category_of(type(card)) == copying.OBJECT:
         fields = copying.fields_of(card)
         parts = [type(card), *fields, *fields.values()]
-        mark = tuple([id(part) for part in parts])
-    face = _FACES.get(mark)
-    if face is None:
-        face = Face(card, parts)
-        if all(copying.is_fixed(part) for part in parts):
-            if len(_FACES) >= MOST_KEPT:
-                _FACES.clear()
-            _FACES[mark] = face
-    return face
+        cache_key = tuple([id(part) for part in parts])
+    keys = _CACHE.get(cache_key)
+    if keys is None:
+        keys = CardKeys(card, parts)
+        if all(copying.is_immutable(part) for part in parts):
+            if len(_CACHE) >= CACHE_SIZE:
+                _CACHE.clear()
+            _CACHE[cache_key] = keys
+    return keys

@@ -17,7 +17,7 @@ from fractions import Fraction
 from typing import Any
 
 from simcli.authoring.cards import label_of
-from simcli.authoring.pieces import EVERYONE, Pile, Row, Secret, bits_of
+from simcli.authoring.pieces import ALL_SEATS, FaceDownRow, Pile, Secret, bits_of
 from simcli.authoring.tracking import copying
 from simcli.authoring.tracking.guards import GuardedDict
 from simcli.authoring.tracking.journal import ONLOOKER, Memory
@@ -53,7 +53,7 @@ class Writer:
             return {KIND: "range", "items": [value.start, value.stop, value.step]}
         if type(value).__module__ == "numpy" and not value.shape:
             return self.write(value.item(), path)
-        is_frozen = copying.way_of(type(value)) == copying.FROZEN and copying.is_fixed(value)
+        is_frozen = copying.category_of(type(value)) == copying.FROZEN and copying.is_immutable(value)
         if not isinstance(value, tuple | frozenset) and not is_frozen:
             if id(value) in self._paths:
                 return {KIND: "same", "as": self._paths[id(value)][0]}
@@ -61,32 +61,32 @@ class Writer:
         return self._container(value, path)
 
     def _container(self, value: Any, path: str) -> Any:
-        kind, way = type(value), copying.way_of(type(value))
-        if way == copying.LIST:
+        kind, category = type(value), copying.category_of(type(value))
+        if category == copying.LIST:
             return self._items(value, path)
-        if way == copying.PILE:
+        if category == copying.PILE:
             owner = {} if value.owner < 0 else {"owner": value.owner + 1}
             back = {"back": value.back} if value.back else {}
             known = {"known": _written_memory(value.memory)} if value.memory else {}
             pile = {KIND: "pile", "items": self._items(value, path), "seen_by": _seats(value.seen_by)}
             return {**pile, **owner, **back, **known}
-        if way == copying.ROW:
+        if category == copying.ROW:
             seers = {"seen_by": [_seats(bits) for bits in value.seen_by]}
             seers |= {"always": [_seats(bits) for bits in value.always]} if value.always != value.seen_by else {}
             return {KIND: "row", "items": self._items(value, path), **seers, "back": value.back}
-        if way == copying.SECRET:
+        if category == copying.SECRET:
             shown, options = self.write(value.value, f"{path}.value"), self._items(value.options, f"{path}.options")
             always = {"always": _seats(value.always)} if value.always != value.seen_by else {}
             return {KIND: "secret", "value": shown, "items": options, "seen_by": _seats(value.seen_by), **always}
         if kind in (set, frozenset):
             return {KIND: kind.__name__, "items": self._items(sorted(value, key=as_text), path)}
-        if way == copying.TUPLE:
+        if category == copying.TUPLE:
             return {KIND: "tuple" if kind is tuple else self._named(value), "items": self._items(value, path)}
         if kind is collections.deque:
             return {KIND: "deque", "items": self._items(value, path), "maxlen": value.maxlen}
-        if way == copying.DICT:
+        if category == copying.DICT:
             return self._mapping(value, path)
-        if way in (copying.OBJECT, copying.FROZEN):
+        if category in (copying.OBJECT, copying.FROZEN):
             return {KIND: self._named(value), **self._fields(copying.fields_of(value), path)}
         if kind.__name__ == "ndarray":
             return {KIND: "array", "items": self.write(value.tolist(), path), "dtype": str(value.dtype)}
@@ -167,7 +167,7 @@ class Reader:
             "deque": lambda: collections.deque(items(), data["maxlen"]),
             "array": lambda: _array(items(), data["dtype"]),
             "pile": lambda: _pile(items(), data),
-            "row": lambda: Row(items(), data["back"], map(_bits, data["seen_by"]), map(_bits, always())),
+            "row": lambda: FaceDownRow(items(), data["back"], map(_bits, data["seen_by"]), map(_bits, always())),
             "secret": lambda: Secret(
                 self.read(data["value"], f"{path}.value"),
                 tuple(items(f"{path}.options")),
@@ -182,10 +182,12 @@ class Reader:
     def _object(self, kind: Any, data: Mapping[str, Any], path: str) -> Any:
         if issubclass(kind, enum.Enum):
             return kind(self.read(data["value"], path))
-        if copying.way_of(kind) == copying.TUPLE:
+        if copying.category_of(kind) == copying.TUPLE:
             return kind._make(self._filled([], data["items"], path))
         made = self._made[path] = kind.__new__(kind)
-        copying.fill(made, {name: self.read(field, f"{path}.{name}") for name, field in data.items() if name != KIND})
+        copying.set_fields(
+            made, {name: self.read(field, f"{path}.{name}") for name, field in data.items() if name != KIND}
+        )
         return made
 
     def _filled(self, made: list[Any], items: list[Any], path: str) -> list[Any]:
@@ -228,7 +230,7 @@ def _seats(bits: int) -> list[int] | str:
 def _bits(seats: Any) -> int:
     if seats != "everyone" and not all(1 <= seat <= _MOST_SEATS for seat in seats):
         raise ValueError(f"'seen_by' is \"everyone\" or a list of seats, not {seats}")
-    return EVERYONE if seats == "everyone" else bits_of([seat - 1 for seat in seats], 0)
+    return ALL_SEATS if seats == "everyone" else bits_of([seat - 1 for seat in seats], 0)
 
 
 def _array(items: list[Any], dtype: str) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from simcli.authoring.class_checks import error_at, overrides
 from simcli.authoring.game import Game, RulesInForce
 from simcli.authoring.state import State
-from simcli.authoring.tracking.copying import is_fixed
+from simcli.authoring.tracking.copying import is_immutable
 from simcli.errors import RulesError
 from simcli.inputs import names
 
@@ -44,13 +44,13 @@ def explain(error: AttributeError) -> None:
         error.args = (f"{error}. Make a deck with state.shuffled(cards)",)
 
 
-def check_set_up(author: Game, table: State) -> None:
+def check_set_up(user_game: Game, user_state: State) -> None:
     """Refuses `[[]] * state.seats`. Seats may share a thing on purpose, if it is also on the table by itself."""
-    things = vars(table)
-    for name, value in things.items():
-        if type(value) is not list or len(value) != table.seats or table.seats == 1 or is_fixed(value[0]):
+    attributes = vars(user_state)
+    for name, value in attributes.items():
+        if type(value) is not list or len(value) != user_state.seats or user_state.seats == 1 or is_immutable(value[0]):
             continue
-        if all(each is value[0] for each in value) and not any(each is value[0] for each in things.values()):
+        if all(each is value[0] for each in value) and not any(each is value[0] for each in attributes.values()):
             kind = type(value[0]).__name__
             complaint = f"gives all seats the very same {kind} in state.{name}. Use state.per_seat(...) for one each"
-            raise method_error(type(author), "setup", complaint)
+            raise method_error(type(user_game), "setup", complaint)

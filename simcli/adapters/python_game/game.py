@@ -29,19 +29,19 @@ from simcli.supervision import global_state, tracebacks, watchdog
 
 MAX_ROUNDS: Final = "game.max_rounds"
 MAX_ACTIONS: Final = "game.max_actions"
-SURVEY_ACTIONS: Final = 4_000  # of random play, to list the options
+EXPLORED_ACTIONS: Final = 4_000  # of random play, to list the options
 THOROUGH: Final = 25  # times as many, before a ban is refused as unknown
 OVERRUN: Final = 5  # times as many, to finish the last game
 # So that a survey takes about as long whatever the size of the game, these count as one more action.
 CARDS_PER_ACTION: Final = 50  # of a deck that is set up
-OFFERS_PER_ACTION: Final = 100  # in a list of legal actions
+LEGAL_PER_ACTION: Final = 100  # in a list of legal actions
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class PlainGame(EngineGame):
     """`class_loader.engine_class` makes a subclass of this for each class of a user's."""
 
-    author_class: ClassVar[Any]
+    user_class: ClassVar[Any]
     sheet: ClassVar[Any]
     pickled_as: ClassVar[Any]
 
@@ -50,33 +50,33 @@ class PlainGame(EngineGame):
         kind: Any = type(self)
         self.max_rounds: int = rules[MAX_ROUNDS]
         self.max_actions: int = rules[MAX_ACTIONS]
-        self.roles = list(kind.author_class.roles)
-        self.teams = list(kind.author_class.teams)
-        self._surveyed = 0
-        global_state.first_seen(kind.author_class)
+        self.roles = list(kind.user_class.roles)
+        self.teams = list(kind.user_class.teams)
+        self._explored = 0
+        global_state.first_seen(kind.user_class)
         try:
             with watchdog.limited(f"The set-up of {self.about.title}"):
-                self.author: Any = instantiate(kind.author_class, kind.sheet, seats, rules)
-                self.rule_caller: RuleCaller = RuleCaller(self.author, self.options)
+                self.user_game: Any = instantiate(kind.user_class, kind.sheet, seats, rules)
+                self.rule_caller: RuleCaller = RuleCaller(self.user_game, self.options)
                 self.offers = self.rule_caller.offers()
-                with global_state.unchanged(kind.author_class):
-                    trial = self.rule_caller.set_up(Rng(0))
-            copy_state(trial, Rng(0), Memo())  # refuses at once what cannot be copied
-            error_hints.check_set_up(self.author, trial)
-            self.stock: SeatResources = SeatResources(self.author, trial)
+                with global_state.unchanged(kind.user_class):
+                    example = self.rule_caller.set_up(Rng(0))
+            copy_state(example, Rng(0), Memo())  # refuses at once what cannot be copied
+            error_hints.check_set_up(self.user_game, example)
+            self.resources: SeatResources = SeatResources(self.user_game, example)
         except InputError:
             raise
         except Exception as error:
             cause = tracebacks.describe_error(error)
             raise PlayError(f"The set-up failed for {names.counted(seats, 'seat')} (seed 0): {cause}") from error
-        self.catalogue: ActionTable = self.rule_caller.catalogue
-        self.positions: Positions = Positions(self, trial)
-        self.cards = self.stock.cards
-        self.cards_needing_give = self.stock.cards_needing_give
-        self.burdens = [card for card in self.cards if self.stock.is_burden(card)]
+        self.action_table: ActionTable = self.rule_caller.action_table
+        self.positions: Positions = Positions(self, example)
+        self.cards = self.resources.cards
+        self.cards_needing_give = self.resources.cards_needing_give
+        self.burdens = [card for card in self.cards if self.resources.is_burden(card)]
         self.game_measures = ["first_seat"]
-        self.seat_measures = self.stock.columns
-        self.round_measures = ["score", *self.stock.columns]
+        self.seat_measures = self.resources.columns
+        self.round_measures = ["score", *self.resources.columns]
 
     def deal(self, rng: Rng) -> EngineState:
         return PlainState(self, self.rule_caller.set_up(rng))
@@ -87,47 +87,47 @@ class PlainGame(EngineGame):
         return state
 
     def action_name(self, action: i64) -> str:
-        name = self.catalogue.names.get(action)
+        name = self.action_table.names.get(action)
         if name is None:
             raise ValueError(f"{self.about.title} has no action {action}.")
         return name
 
     def option_of(self, action: i64) -> i64:
-        return self.catalogue.option_of[action]
+        return self.action_table.option_of[action]
 
     def known_options(self) -> list[str]:
-        self._survey(SURVEY_ACTIONS)
+        self._explore(EXPLORED_ACTIONS)
         return sorted(self.options, key=names.fold)
 
     def named_actions(self) -> list[str]:
-        return list(self.catalogue.names.values())
+        return list(self.action_table.names.values())
 
     def rare_options(self) -> list[str]:
-        self._survey(THOROUGH * SURVEY_ACTIONS)
+        self._explore(THOROUGH * EXPLORED_ACTIONS)
         return self.options + self.named_actions()
 
-    def _survey(self, actions: int) -> None:
+    def _explore(self, actions: int) -> None:
         """Plays at random, to see what is ever on offer. A fault is left for the real games to report."""
-        if self._surveyed >= actions:
+        if self._explored >= actions:
             return
-        deck = len(self.author._deck)
+        deck = len(self.user_game._deck)
         with (
-            global_state.unchanged(self.author),
+            global_state.unchanged(self.user_game),
             watchdog.limited(f"One move in a trial game of {self.about.title}"),
             contextlib.suppress(Exception),
             contextlib.redirect_stdout(io.StringIO()),
         ):
-            while self._surveyed < actions:
-                self._surveyed += 1 + deck // CARDS_PER_ACTION
-                state, rng = self.new_state(self._surveyed), Rng(self._surveyed)
-                while not state.is_over and self._surveyed < OVERRUN * actions:
+            while self._explored < actions:
+                self._explored += 1 + deck // CARDS_PER_ACTION
+                state, rng = self.new_state(self._explored), Rng(self._explored)
+                while not state.is_over and self._explored < OVERRUN * actions:
                     legal = state.legal_actions()
                     state.step(rng.choice(legal))
                     watchdog.step()
-                    self._surveyed += 1 + (len(legal) + deck // CARDS_PER_ACTION) // OFFERS_PER_ACTION
+                    self._explored += 1 + (len(legal) + deck // CARDS_PER_ACTION) // LEGAL_PER_ACTION
 
     def user_object(self) -> Any:
-        return self.author
+        return self.user_game
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return [] if before is None else narration.narrate(before, self.action_name(action), after)

@@ -7,22 +7,22 @@ from typing import Any
 from simcli.authoring.pieces import Pile, Secret
 from simcli.authoring.tracking import copying
 
-_UNTOLD = ("turn", "first", "round")
+_TURN_FIELDS = ("turn", "first", "round")
 _LONGEST_CHANGE = 44
 _DEEPEST = 6
 
 
-def picture(table: Any) -> str:
-    lines = [f"{name}: {shown(value)}" for name, value in vars(table).items() if name not in _UNTOLD]
-    return "\n".join([f"Round {table.round}", *lines])
+def picture(user_state: Any) -> str:
+    lines = [f"{name}: {shown(value)}" for name, value in vars(user_state).items() if name not in _TURN_FIELDS]
+    return "\n".join([f"Round {user_state.round}", *lines])
 
 
 def narrate(before: Any, action: str, after: Any) -> list[str]:
     lines = [f"Seat {before.seat + 1}: {action}{' (sealed)' if before.waiting else ''}."]
-    for name, new in vars(after.table).items():
-        if name not in _UNTOLD:
-            lines += _changes(name, vars(before.table).get(name), new, after.table.seats)
-    lines += [f"  Seat {seat + 1} is out." for seat in after.table._out if seat not in before.table._out]
+    for name, new in vars(after.user_state).items():
+        if name not in _TURN_FIELDS:
+            lines += _changes(name, vars(before.user_state).get(name), new, after.user_state.seats)
+    lines += [f"  Seat {seat + 1} is out." for seat in after.user_state._out if seat not in before.user_state._out]
     return lines + ([f"Round {after.round}."] if after.round != before.round else [])
 
 
@@ -49,6 +49,6 @@ def shown(value: Any, depth: int = 0) -> str:
         return f"({text})" if isinstance(value, tuple) else f"[{text}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{shown(k, depth + 1)}: {shown(v, depth + 1)}" for k, v in value.items()) + "}"
-    if " at 0x" in str(value) and copying.way_of(type(value)) in (copying.OBJECT, copying.FROZEN):
+    if " at 0x" in str(value) and copying.category_of(type(value)) in (copying.OBJECT, copying.FROZEN):
         return shown(copying.fields_of(value), depth)
     return str(value)

@@ -9,56 +9,56 @@ from simcli.adapters.python_game.rule_calls import RuleCaller
 from simcli.inputs import names
 
 
-def _sides(rule_caller: RuleCaller, table: Any) -> list[int]:
+def _sides(rule_caller: RuleCaller, user_state: Any) -> list[int]:
     """A number for each seat, which it shares with its team."""
-    teams = [rule_caller.team_of(table, seat) for seat in range(int(rule_caller.seats))]
+    teams = [rule_caller.team_of(user_state, seat) for seat in range(int(rule_caller.seats))]
     return [team if team >= 0 else -1 - seat for seat, team in enumerate(teams)]
 
 
-def is_decided(rule_caller: RuleCaller, table: Any) -> bool:
+def is_decided(rule_caller: RuleCaller, user_state: Any) -> bool:
     """Whether at most one seat or team is left."""
-    sides = _sides(rule_caller, table)
-    return len({sides[seat] for seat in table.everyone}) <= 1
+    sides = _sides(rule_caller, user_state)
+    return len({sides[seat] for seat in user_state.everyone}) <= 1
 
 
-def standings(rule_caller: RuleCaller, table: Any) -> list[int]:
+def standings(rule_caller: RuleCaller, user_state: Any) -> list[int]:
     """The named winners come first, then whoever is still in, by score, then whoever lasted longest.
 
     A team stands as one. Seats that one action put out share a place, whatever their scores.
     """
-    sides, out = _sides(rule_caller, table), table._out
-    winners = _named_winners(rule_caller, table)
-    merits: dict[int, list[float]] = {}
+    sides, out = _sides(rule_caller, user_state), user_state._out
+    winners = _named_winners(rule_caller, user_state)
+    keys: dict[int, list[float]] = {}
     for seat, side in enumerate(sides):
-        merit = merits.setdefault(side, [0.0, 0.0, 0.0])
-        merit[0] = max(merit[0], float(seat in winners))
-        merit[1] = max(merit[1], float(table._out_ranks[out.index(seat)] if seat in out else len(sides)))
-        merit[2] += rule_caller.score(table, seat)
-    for merit in merits.values():
-        merit[2] = merit[2] if merit[1] == len(sides) else 0.0
-    ranked = [[1.0] if merits[side][0] else merits[side] for side in sides]
+        key = keys.setdefault(side, [0.0, 0.0, 0.0])
+        key[0] = max(key[0], float(seat in winners))
+        key[1] = max(key[1], float(user_state._out_ranks[out.index(seat)] if seat in out else len(sides)))
+        key[2] += rule_caller.score(user_state, seat)
+    for key in keys.values():
+        key[2] = key[2] if key[1] == len(sides) else 0.0
+    ranked = [[1.0] if keys[side][0] else keys[side] for side in sides]
     return [len([other for other in ranked if other < own]) for own in ranked]
 
 
-def _named_winners(rule_caller: RuleCaller, table: Any) -> list[int]:
-    winner = None if table._result is None else table._result[0]
+def _named_winners(rule_caller: RuleCaller, user_state: Any) -> list[int]:
+    winner = None if user_state._result is None else user_state._result[0]
     if not isinstance(winner, str):
         return list(winner or ())
     team, role = names.find(winner, rule_caller.teams), names.find(winner, rule_caller.roles)
     seats = range(int(rule_caller.seats))
     winners: list[int] = []
     if team is not None:
-        winners = [seat for seat in seats if rule_caller.team_of(table, seat) == rule_caller.teams.index(team)]
+        winners = [seat for seat in seats if rule_caller.team_of(user_state, seat) == rule_caller.teams.index(team)]
     elif role is not None:
-        winners = [seat for seat in seats if rule_caller.role_of(table, seat) == rule_caller.roles.index(role)]
+        winners = [seat for seat in seats if rule_caller.role_of(user_state, seat) == rule_caller.roles.index(role)]
     if not winners:
-        raise rule_caller.fault("apply", f"names the winner '{winner}', which is no seat's team or role")
+        raise rule_caller.error("apply", f"names the winner '{winner}', which is no seat's team or role")
     return winners
 
 
-def number_of(table: Any, name: str, seat: int) -> float:
+def number_of(user_state: Any, name: str, seat: int) -> float:
     """A seat's entry of a list: the number, or how many things it holds."""
-    value = getattr(table, name)[seat]
+    value = getattr(user_state, name)[seat]
     if isinstance(value, int):
         return float(value)
     return float(len(value) if hasattr(value, "__len__") else value or 0)

@@ -1,4 +1,4 @@
-"""Snapshots of a game in plain Python. Under `table` is what the rules keep on the state, as they keep it."""
+"""Snapshots of a game in plain Python. Under `user_state` is what the rules keep on the state, as they keep it."""
 
 from __future__ import annotations
 
@@ -13,75 +13,83 @@ from simcli.inputs import names, values
 from simcli.inputs.config.located import line_of, on_line
 from simcli.inputs.fields import Fields
 
-_COURSE = ("round", "turn", "first")
+_TURN_FIELDS = ("round", "turn", "first")
 _LARGEST = 1 << 40
 
 
 class Positions:
-    def __init__(self, game: Any, trial: State) -> None:
+    def __init__(self, game: Any, example: State) -> None:
         self._game = game
-        self._trial = trial
+        self._example = example
         self._classes: dict[str, type] = {}
-        self.things = [name for name in vars(trial) if name not in _COURSE]  # what the set-up puts on the table
+        self.things = [name for name in vars(example) if name not in _TURN_FIELDS]  # what the set-up puts on the table
 
-    def write(self, state: Any, table: State, viewer: int | None) -> dict[str, Any]:
-        writer, together = Writer(self._classes), isinstance(table.turn, list)
+    def write(self, state: Any, user_state: State, viewer: int | None) -> dict[str, Any]:
+        writer, together = Writer(self._classes), isinstance(user_state.turn, list)
         chosen = {seat: action for seat, action in sorted(state.chosen.items()) if viewer in (None, seat)}
         data: dict[str, Any] = {
             "round": state.round,
-            "turn": [seat + 1 for seat in table.turn] if together else int(table.turn) + 1,
-            "first": table.first + 1,
-            "out": [seat + 1 for seat in table._out],
-            "table": {name: writer.write(value, name) for name, value in vars(table).items() if name not in _COURSE},
-            "sealed": [self._game.action_name(chosen[seat]) if seat in chosen else None for seat in range(table.seats)],
+            "turn": [seat + 1 for seat in user_state.turn] if together else int(user_state.turn) + 1,
+            "first": user_state.first + 1,
+            "out": [seat + 1 for seat in user_state._out],
+            "table": {
+                name: writer.write(value, name) for name, value in vars(user_state).items() if name not in _TURN_FIELDS
+            },
+            "sealed": [
+                self._game.action_name(chosen[seat]) if seat in chosen else None for seat in range(user_state.seats)
+            ],
             "record": {
                 "actions": state.steps - len(state.chosen),
                 "opener": state.opener + 1,
-                "ahead": table.round - state.round,
+                "ahead": user_state.round - state.round,
             },
         }
-        if table._turn_step < 0:
+        if user_state._turn_step < 0:
             data["reversed"] = True
-        if table._out_ranks != tuple(range(len(table._out))):
-            data["out_before"] = list(table._out_ranks)  # for each seat that is out: how many went out before it
-        if added := sorted(vars(table).keys() - vars(self._trial).keys() - set(_COURSE)):
+        if user_state._out_ranks != tuple(range(len(user_state._out))):
+            data["out_before"] = list(user_state._out_ranks)  # for each seat that is out: how many went out before it
+        if added := sorted(vars(user_state).keys() - vars(self._example).keys() - set(_TURN_FIELDS)):
             data["record"]["added"] = added  # since the set-up; any other new name is a mistake
-        if table._result is not None:
-            winner, draw = table._result
+        if user_state._result is not None:
+            winner, draw = user_state._result
             data["result"] = {"winner": [s + 1 for s in winner] if isinstance(winner, tuple) else winner, "draw": draw}
-        return data if viewer is not None else {**data, "backs": dict(sorted(table._backs.items()))}
+        return data if viewer is not None else {**data, "backs": dict(sorted(user_state._deck_groups.items()))}
 
     def read(self, fields: Fields, state: Any) -> None:
-        table, seats = state.table, state.table.seats
-        vars(table).clear()
+        user_state, seats = state.user_state, state.user_state.seats
+        vars(user_state).clear()
         state.round = fields.whole("round", 1, _LARGEST, 1)
         record = Fields(fields.get("record", {}), "the position's record")
         state.steps, state.opener = record.whole("actions", 0, _LARGEST, 0), record.whole("opener", 0, seats, 0) - 1
-        table.round = state.round + record.whole("ahead", -_LARGEST, _LARGEST, 0)  # once the game has ended
+        user_state.round = state.round + record.whole("ahead", -_LARGEST, _LARGEST, 0)  # once the game has ended
         added = [str(name) for name in record.items("added", default=[])]
         record.finish()
         if isinstance(fields.get("turn", 1), list):
-            table.turn = [seat - 1 for seat in fields.wholes("turn", None, 1, seats)]
+            user_state.turn = [seat - 1 for seat in fields.wholes("turn", None, 1, seats)]
         else:
-            table.turn = fields.whole("turn", 1, seats, 1) - 1
-        table.first = fields.whole("first", 1, seats, 1) - 1
-        table._out = tuple(dict.fromkeys(seat - 1 for seat in fields.wholes("out", None, 1, seats, [])))
-        table._out_ranks = tuple(fields.wholes("out_before", len(table._out), 0, seats, [*range(len(table._out))]))
-        table._turn_step = -1 if fields.flag("reversed", False) else 1
-        table._is_set_up = table._has_piles = True
-        backs = fields.get("backs", self._trial._backs)
-        if not isinstance(backs, Mapping):
+            user_state.turn = fields.whole("turn", 1, seats, 1) - 1
+        user_state.first = fields.whole("first", 1, seats, 1) - 1
+        user_state._out = tuple(dict.fromkeys(seat - 1 for seat in fields.wholes("out", None, 1, seats, [])))
+        user_state._out_ranks = tuple(
+            fields.wholes("out_before", len(user_state._out), 0, seats, [*range(len(user_state._out))])
+        )
+        user_state._turn_step = -1 if fields.flag("reversed", False) else 1
+        user_state._is_set_up = user_state._has_piles = True
+        deck_groups = fields.get("backs", self._example._deck_groups)
+        if not isinstance(deck_groups, Mapping):
             raise InputError(f"{fields.what('backs')} must hold keys and values. It may be left out.")
-        table._backs = {str(card): values.to_whole(back, fields.what("backs")) for card, back in backs.items()}
-        vars(table).update(self._things(fields.get("table"), added))
+        user_state._deck_groups = {
+            str(card): values.to_whole(back, fields.what("backs")) for card, back in deck_groups.items()
+        }
+        vars(user_state).update(self._read_attributes(fields.get("table"), added))
         if fields.has("result"):
-            table._result = _result(Fields(fields.get("result"), "the position's result"), seats)
+            user_state._result = _result(Fields(fields.get("result"), "the position's result"), seats)
         self._read_sealed(fields.items("sealed", seats, [None] * seats), state)
 
-    def _things(self, data: Any, added: list[str]) -> dict[str, Any]:
+    def _read_attributes(self, data: Any, added: list[str]) -> dict[str, Any]:
         if not isinstance(data, Mapping):
             raise InputError(f"'table' in the position must hold keys and values, not {values.shown(data)}.")
-        known = [*self.things, *(name for name in added if name not in _COURSE)]
+        known = [*self.things, *(name for name in added if name not in _TURN_FIELDS)]
         typed: dict[str, str] = {}
         for key in data:
             name = key if key in known else names.find(str(key), known)
@@ -93,8 +101,8 @@ class Positions:
         for name in self.things:
             if name not in typed:
                 raise InputError(f"'{name}' is missing from the position's table.")
-        author = self._game.author
-        reader = Reader(self._known_classes(), author._cards)
+        user_game = self._game.user_game
+        reader = Reader(self._known_classes(), user_game._cards)
         things = {}
         for name, key in typed.items():
             try:
@@ -107,20 +115,25 @@ class Positions:
 
     def _known_classes(self) -> dict[str, type]:
         """Those that the set-up uses, and those that the game's own files define."""
-        for name, value in vars(self._trial).items():
+        for name, value in vars(self._example).items():
             Writer(self._classes).write(value, name)
-        authors = type(self._game.author).__mro__[:-2]
-        homes = [*map(vars, authors), *(getattr(sys.modules.get(cls.__module__), "__dict__", {}) for cls in authors)]
-        found = [kind for home in homes for kind in home.values() if isinstance(kind, type)]
+        classes = type(self._game.user_game).__mro__[:-2]
+        namespaces = [
+            *map(vars, classes),
+            *(getattr(sys.modules.get(cls.__module__), "__dict__", {}) for cls in classes),
+        ]
+        found = [kind for namespace in namespaces for kind in namespace.values() if isinstance(kind, type)]
         own = [kind for kind in found if kind.__module__.partition(".")[0] not in ("simcli", *sys.stdlib_module_names)]
         return {**{f"class {kind.__name__}": kind for kind in own}, **self._classes}
 
     def _read_sealed(self, choices: list[Any], state: Any) -> None:
         for seat, name in enumerate(choices):
             if name is not None:
-                if not isinstance(state.table.turn, list) or seat not in state.table.turn:
+                if not isinstance(state.user_state.turn, list) or seat not in state.user_state.turn:
                     raise InputError(f"Seat {seat + 1} has a sealed choice in the position, but is not asked for one.")
-                offered = {self._game.action_name(entry.number): entry.number for entry in state.menu(seat).entries}
+                offered = {
+                    self._game.action_name(entry.number): entry.number for entry in state.legal_for(seat).entries
+                }
                 action = offered[str(name) if str(name) in offered else names.pick(str(name), offered, "sealed choice")]
                 state.chosen = {**state.chosen, seat: action}
         state.steps += len(state.chosen)

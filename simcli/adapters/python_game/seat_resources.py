@@ -17,25 +17,25 @@ from simcli.authoring.pieces import PerSeat
 from simcli.authoring.state import ROLE_BACK, State
 from simcli.authoring.tracking.deck_groups import card_key
 from simcli.authoring.tracking.moves import is_hand
-from simcli.authoring.tracking.survey import Survey
+from simcli.authoring.tracking.scan import StateScan
 from simcli.inputs import names
 
-_TAKEN = ("game", "seat", "strategy", "role", "team", "win", "place", "score", "round", "players")
+_RESERVED_COLUMNS = ("game", "seat", "strategy", "role", "team", "win", "place", "score", "round", "players")
 
 
 class SeatResources:
-    def __init__(self, author: Game, table: State) -> None:
-        self._author = author
-        owned = {name: value for name, value in vars(table).items() if type(value) is PerSeat and name != "scores"}
+    def __init__(self, user_game: Game, user_state: State) -> None:
+        self._user_game = user_game
+        owned = {name: value for name, value in vars(user_state).items() if type(value) is PerSeat and name != "scores"}
         self.measured = [name for name, value in owned.items() if all(map(_is_countable, value))]
-        self.columns = [f"own_{name}" if name in _TAKEN else name for name in self.measured]
+        self.columns = [f"own_{name}" if name in _RESERVED_COLUMNS else name for name in self.measured]
 
         self._numbers = {name: name for name, value in owned.items() if all(map(_is_number, value))}
-        if not overrides(type(author), Game, "score"):
+        if not overrides(type(user_game), Game, "score"):
             self._numbers.setdefault("score", "scores")
-        self._burdens = {names.fold(name) for name in author.burdens}
-        self._cards = _by_name([*_dealt_cards(table), *author._cards.values()], self._numbers)
-        can_give = overrides(type(author), Game, "give")
+        self._burdens = {names.fold(name) for name in user_game.burdens}
+        self._cards = _by_name([*_dealt_cards(user_state), *user_game._cards.values()], self._numbers)
+        can_give = overrides(type(user_game), Game, "give")
         self.cards = [*self._numbers, *(self._cards if can_give else ())]
         self.cards_needing_give = [] if can_give else list(self._cards)
 
@@ -45,25 +45,25 @@ class SeatResources:
             return True
         return names.fold(name) in self._burdens or names.fold(name_of(self._cards[name])) in self._burdens
 
-    def give(self, table: State, seat: int, name: str, count: int) -> None:
+    def give(self, user_state: State, seat: int, name: str, count: int) -> None:
         if name in self._numbers:
-            getattr(table, self._numbers[name])[seat] += count
+            getattr(user_state, self._numbers[name])[seat] += count
             return
         for _ in range(count):
-            self._author.give(table, seat, copy.deepcopy(self._cards[name]))
+            self._user_game.give(user_state, seat, copy.deepcopy(self._cards[name]))
 
 
 def _by_name(cards: list[Any], taken: Iterable[str]) -> dict[str, Any]:
     """Each distinct card that has a name. Unlike cards of one name are numbered, as their actions are."""
-    found, faces, counts = {}, set(), collections.Counter(map(names.fold, taken))
+    found, texts, counts = {}, set(), collections.Counter(map(names.fold, taken))
     numbers = set(counts)
     for card in cards:
         try:
-            name, face = label_of(card) if isinstance(card, Card) else name_of(card), as_text(card)
+            name, text = label_of(card) if isinstance(card, Card) else name_of(card), as_text(card)
         except TypeError:
             continue
-        if face not in faces and (key := names.fold(name)) not in numbers:
-            faces.add(face)
+        if text not in texts and (key := names.fold(name)) not in numbers:
+            texts.add(text)
             counts[key] += 1
             found[name if counts[key] == 1 else f"{name} ({counts[key]})"] = card
     return found
@@ -77,15 +77,16 @@ def _is_countable(value: object) -> bool:
     return isinstance(value, numbers.Real | Sized) and not isinstance(value, str | dict)
 
 
-def _dealt_cards(table: State) -> list[Any]:
+def _dealt_cards(user_state: State) -> list[Any]:
     """The cards that look, from behind, like those in the hands; or all, while the hands are empty."""
-    piles = [pile for pile in Survey(table, False).piles if pile.back != ROLE_BACK]
+    piles = [pile for pile in StateScan(user_state, False).piles if pile.back != ROLE_BACK]
     hands = [pile for pile in piles if is_hand(pile)]
-    backs = {hand.back or table._backs.get(card_key(card)) for hand in hands for card in hand}
+    deck_groups = {hand.back or user_state._deck_groups.get(card_key(card)) for hand in hands for card in hand}
     cards = {
         id(card): card
         for pile in (piles if hands else ())
         for card in pile
-        if card is not None and (not backs or (pile.back or table._backs.get(card_key(card))) in backs)
+        if card is not None
+        and (not deck_groups or (pile.back or user_state._deck_groups.get(card_key(card))) in deck_groups)
     }
     return sorted(cards.values(), key=lambda card: (card if type(card) is int else 0, as_text(card)))

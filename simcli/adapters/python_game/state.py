@@ -24,51 +24,51 @@ if TYPE_CHECKING:
 _STATE: Final[Any] = State
 _OBJECT: Final[Any] = object
 _NEW: Final[Any] = _OBJECT.__new__
-_NO_SEATS: Final[list[int]] = []
+_EMPTY: Final[list[int]] = []
 _NO_CHOICES: Final[dict[int, int]] = {}
-_NO_MENUS: Final[list[LegalActions | None]] = []
+_NOT_LISTED: Final[list[LegalActions | None]] = []
 
 
 def copy_state(state: Any, rng: Rng, memo: Memo) -> Any:
     """Afterwards `memo` holds every list and object of the copy."""
-    twin = _NEW(_STATE)
-    twin.seats, twin.rng, twin._role_names = state.seats, rng, state._role_names
-    twin._backs, twin._out, twin._result = state._backs, state._out, state._result
-    twin._out_ranks, twin._turn_step = state._out_ranks, state._turn_step
-    twin._is_set_up, twin._has_piles, twin._pile_covers = True, state._has_piles, None
-    memo.add(state, twin)
+    clone = _NEW(_STATE)
+    clone.seats, clone.rng, clone._role_names = state.seats, rng, state._role_names
+    clone._deck_groups, clone._out, clone._result = state._deck_groups, state._out, state._result
+    clone._out_ranks, clone._turn_step = state._out_ranks, state._turn_step
+    clone._is_set_up, clone._has_piles, clone._pile_tracker = True, state._has_piles, None
+    memo.add(state, clone)
     memo.add(state.rng, rng)
-    twin.__dict__ = copied_fields(state.__dict__, memo)
-    return twin
+    clone.__dict__ = copied_fields(state.__dict__, memo)
+    return clone
 
 
 @final
 class PlainState(EngineState):
-    def __init__(self, game: PlainGame, table: Any) -> None:
-        super().__init__(game, table.rng)
+    def __init__(self, game: PlainGame, user_state: Any) -> None:
+        super().__init__(game, user_state.rng)
         self.plain: Final = game
         self.rule_caller: Final = game.rule_caller
-        self.table: Final = table
+        self.user_state: Final = user_state
         self.steps: i64 = 0
         self.opener: i64 = NOBODY  # the seat that moved first
         # While several seats choose at once. These are replaced and never changed, so that copies share them.
-        self.waiting = _NO_SEATS
+        self.waiting = _EMPTY
         self.chosen = _NO_CHOICES
-        self._standings = _NO_SEATS
-        self._menus = _NO_MENUS  # by seat, for the table as it stands
+        self._standings = _EMPTY
+        self._legal_by_seat = _NOT_LISTED  # by seat, for the table as it stands
 
     def begin(self) -> None:
         """Reads from the table whether the game has ended, or else who moves."""
-        table, game = self.table, self.plain
-        out: tuple[int, ...] = table._out
+        user_state, game = self.user_state, self.plain
+        out: tuple[int, ...] = user_state._out
         if out:
-            ranks: tuple[int, ...] = table._out_ranks
-            table._out_ranks = ranks + (len(ranks),) * (len(out) - len(ranks))
-        round_number = self.rule_caller.whole(table.round, "state.round", 1, 1 << 40)
-        if table._result is not None or (out and is_decided(self.rule_caller, table)):
+            ranks: tuple[int, ...] = user_state._out_ranks
+            user_state._out_ranks = ranks + (len(ranks),) * (len(out) - len(ranks))
+        round_number = self.rule_caller.whole(user_state.round, "state.round", 1, 1 << 40)
+        if user_state._result is not None or (out and is_decided(self.rule_caller, user_state)):
             # If the last turn of a round ends the game, the next round has not been played.
             self.round = self.round if self.steps else round_number
-            drawn = not table.everyone if table._result is None else table._result[1]
+            drawn = not user_state.everyone if user_state._result is None else user_state._result[1]
             self._end(DRAW if drawn else WIN)
         elif round_number > game.max_rounds or self.steps >= game.max_actions:
             self._end(UNFINISHED)
@@ -78,38 +78,38 @@ class PlainState(EngineState):
 
     def _end(self, ending: i64) -> None:
         self.finish(ending)
-        self._standings = standings(self.rule_caller, self.table)
-        if type(self.table.turn) is not int or not 0 <= self.table.turn < self.game.seats:
-            self.table.turn = 0
+        self._standings = standings(self.rule_caller, self.user_state)
+        if type(self.user_state.turn) is not int or not 0 <= self.user_state.turn < self.game.seats:
+            self.user_state.turn = 0
 
     def _find_mover(self, out: tuple[int, ...]) -> None:
-        turn, rule_caller = self.table.turn, self.rule_caller
+        turn, rule_caller = self.user_state.turn, self.rule_caller
         last: int = rule_caller.seats - 1
         if type(turn) is int or not (type(turn) is list or hasattr(turn, "__iter__")):
             self.seat = rule_caller.whole(turn, "state.turn", 0, last)
-            self.waiting = _NO_SEATS
+            self.waiting = _EMPTY
             if out and turn in out:
                 complaint = "gave the turn to a seat that is out. Call state.next_turn() afterwards"
-                raise rule_caller.fault("apply", complaint)
+                raise rule_caller.error("apply", complaint)
         else:
             seats = [rule_caller.whole(seat, "each seat of state.turn", 0, last) for seat in turn]
-            self.table.turn = seats
+            self.user_state.turn = seats
             chosen = self.chosen
             self.waiting = [at for at in range(last + 1) if at in seats and at not in out and at not in chosen]
             if not self.waiting:
-                raise rule_caller.fault("resolve", "left the turn with no seat that is still to choose")
+                raise rule_caller.error("resolve", "left the turn with no seat that is still to choose")
             self.seat = self.waiting[0]
 
-    def menu(self, seat: i64) -> LegalActions:
-        if not self._menus:
-            self._menus = [None] * int(self.rule_caller.seats)
-        menu = self._menus[seat]
-        if menu is None:
-            menu = self._menus[seat] = self.rule_caller.menu(self.table, seat)
-        return menu
+    def legal_for(self, seat: i64) -> LegalActions:
+        if not self._legal_by_seat:
+            self._legal_by_seat = [None] * int(self.rule_caller.seats)
+        legal = self._legal_by_seat[seat]
+        if legal is None:
+            legal = self._legal_by_seat[seat] = self.rule_caller.legal_for(self.user_state, seat)
+        return legal
 
     def list_actions(self, legal: IntBuffer) -> None:
-        for entry in self.menu(self.seat).entries:
+        for entry in self.legal_for(self.seat).entries:
             legal.add(entry.number)
 
     def step(self, action: i64) -> None:
@@ -125,12 +125,12 @@ class PlainState(EngineState):
                 self.seat = self.waiting[0]
                 return
             chosen = self.chosen
-            choices = {each: self.menu(each).action(chosen[each]) for each in sorted(chosen)}
-            self.chosen, self.waiting = _NO_CHOICES, _NO_SEATS
-            rule_caller.resolve(self.table, choices)
+            choices = {each: self.legal_for(each).action(chosen[each]) for each in sorted(chosen)}
+            self.chosen, self.waiting = _NO_CHOICES, _EMPTY
+            rule_caller.resolve(self.user_state, choices)
         else:
-            rule_caller.apply(self.table, seat, self.menu(seat).action(action))
-        self._menus = _NO_MENUS
+            rule_caller.apply(self.user_state, seat, self.legal_for(seat).action(action))
+        self._legal_by_seat = _NOT_LISTED
         self.begin()
 
     def sealed(self) -> i64:
@@ -140,65 +140,67 @@ class PlainState(EngineState):
         """A search makes many copies of one state, so the menus that each would need are made first, and shared."""
         if self.ending == PLAYING:
             in_step = rng.state == self.rng.state
-            self.menu(self.seat)
+            self.legal_for(self.seat)
             for seat in self.waiting:
-                self.menu(seat)
+                self.legal_for(seat)
             if in_step:  # `actions` may have rolled a die
                 rng.state = self.rng.state
-        twin = self.with_table(copy_state(self.table, rng, Memo()))
-        twin._menus = [menu if menu is not None and menu.shareable else None for menu in self._menus]
-        return twin
+        clone = self.with_user_state(copy_state(self.user_state, rng, Memo()))
+        clone._legal_by_seat = [
+            legal if legal is not None and legal.shareable else None for legal in self._legal_by_seat
+        ]
+        return clone
 
-    def with_table(self, table: Any) -> PlainState:
+    def with_user_state(self, user_state: Any) -> PlainState:
         """This state, with another table."""
-        twin = PlainState(self.plain, table)
-        twin.seat, twin.round, twin.ending, twin.handicaps = self.seat, self.round, self.ending, self.handicaps
-        twin.steps, twin.opener, twin._standings = self.steps, self.opener, self._standings
-        twin.waiting, twin.chosen = self.waiting, self.chosen
-        return twin
+        clone = PlainState(self.plain, user_state)
+        clone.seat, clone.round, clone.ending, clone.handicaps = self.seat, self.round, self.ending, self.handicaps
+        clone.steps, clone.opener, clone._standings = self.steps, self.opener, self._standings
+        clone.waiting, clone.chosen = self.waiting, self.chosen
+        return clone
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
-        self.rule_caller.begin_change(self.table, False)
-        self.plain.stock.give(self.table, seat, self.game.cards[card], count)
-        self.rule_caller.cover(self.table, "give")
-        self._menus = _NO_MENUS
+        self.rule_caller.begin_change(self.user_state, False)
+        self.plain.resources.give(self.user_state, seat, self.game.cards[card], count)
+        self.rule_caller.end_change(self.user_state, "give")
+        self._legal_by_seat = _NOT_LISTED
 
     def score(self, seat: i64) -> float:
-        return self.rule_caller.score(self.table, seat)
+        return self.rule_caller.score(self.user_state, seat)
 
     def standing(self, seat: i64) -> float:
         return self.score(seat) if self.ending == PLAYING else float(self._standings[seat])
 
     def in_play(self, seat: i64) -> bool:
-        out: tuple[int, ...] = self.table._out
+        out: tuple[int, ...] = self.user_state._out
         return not out or seat not in out
 
     def role_of(self, seat: i64) -> i64:
-        return self.rule_caller.role_of(self.table, seat)
+        return self.rule_caller.role_of(self.user_state, seat)
 
     def team_of(self, seat: i64) -> i64:
-        return self.rule_caller.team_of(self.table, seat)
+        return self.rule_caller.team_of(self.user_state, seat)
 
     def action_name(self, action: Any) -> str:
         if self.ending == PLAYING:
-            self.menu(self.seat)  # in a new process, names are known once they have been on offer
+            self.legal_for(self.seat)  # in a new process, names are known once they have been on offer
         return self.game.action_name(operator.index(action))
 
     def data(self) -> dict[str, Any]:
-        return self.plain.positions.write(self, self.table, None)
+        return self.plain.positions.write(self, self.user_state, None)
 
     def view_of(self, seat: i64) -> View:
         return PlainView(self, seat)
 
     def picture(self) -> str:
-        return narration.picture(self.table)
+        return narration.picture(self.user_state)
 
     def measure_game(self, row: FloatBuffer) -> None:
         row.add(MISSING if self.opener == NOBODY else float(self.opener + 1))
 
     def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
-        for name in self.plain.stock.measured:
-            row.add(number_of(self.table, name, seat))
+        for name in self.plain.resources.measured:
+            row.add(number_of(self.user_state, name, seat))
 
     def measure_round(self, seat: i64, row: FloatBuffer) -> None:
         row.add(self.score(seat))
@@ -214,36 +216,36 @@ class PlainView(View):
         self._plain: Final = state
 
     def __getattr__(self, name: str) -> Any:
-        table = self._plain.table
+        user_state = self._plain.user_state
         if name == "everyone":
-            return table.everyone
-        things: dict[str, Any] = table.__dict__
-        if name not in things:
-            raise AttributeError(f"the view has no '{name}'. The table holds: {', '.join(things)}")
-        copies = Memo()
-        copies.add(table, self)
-        copies.add(table.rng, self)
-        value = copied(things[name], copies)
-        determinization.blank(copies, self.seat)
+            return user_state.everyone
+        attributes: dict[str, Any] = user_state.__dict__
+        if name not in attributes:
+            raise AttributeError(f"the view has no '{name}'. The table holds: {', '.join(attributes)}")
+        memo = Memo()
+        memo.add(user_state, self)
+        memo.add(user_state.rng, self)
+        value = copied(attributes[name], memo)
+        determinization.mask_unseen(memo, self.seat)
         return value
 
     def data(self) -> dict[str, Any]:
-        copies = Memo()
-        table = copy_state(self._plain.table, Rng(), copies)
-        determinization.blank(copies, self.seat)
-        return self._plain.plain.positions.write(self._plain, table, self.seat)
+        memo = Memo()
+        user_state = copy_state(self._plain.user_state, Rng(), memo)
+        determinization.mask_unseen(memo, self.seat)
+        return self._plain.plain.positions.write(self._plain, user_state, self.seat)
 
     def determinize(self, rng: Rng) -> EngineState:
         """The other seats' sealed choices are taken back, so that it makes no difference who was asked first."""
-        copies = Memo()
+        memo = Memo()
         state, seat = self._plain, self.seat
-        table = copy_state(state.table, rng, copies)
-        determinization.redraw(copies, seat, table.seats, table._backs, rng)
-        twin = state.with_table(table)
+        user_state = copy_state(state.user_state, rng, memo)
+        determinization.resample_unseen(memo, seat, user_state.seats, user_state._deck_groups, rng)
+        clone = state.with_user_state(user_state)
         if state.waiting:
             others = sorted([each for each in [*state.chosen, *state.waiting] if each != seat])
-            twin.chosen = {each: action for each, action in state.chosen.items() if each == seat}
-            twin.waiting = [seat, *others] if int(seat) in state.waiting else others
-            twin.seat = twin.waiting[0]
-            twin.steps -= len(state.chosen) - len(twin.chosen)
-        return twin
+            clone.chosen = {each: action for each, action in state.chosen.items() if each == seat}
+            clone.waiting = [seat, *others] if int(seat) in state.waiting else others
+            clone.seat = clone.waiting[0]
+            clone.steps -= len(state.chosen) - len(clone.chosen)
+        return clone

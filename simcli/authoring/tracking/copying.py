@@ -14,12 +14,12 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from simcli.authoring.game import Game
-from simcli.authoring.pieces import PerSeat, Pile, Row, Secret
+from simcli.authoring.pieces import FaceDownRow, PerSeat, Pile, Secret
 from simcli.authoring.tracking.guards import GuardedDict, GuardedList
 from simcli.authoring.tracking.journal import CLOSED
 from simcli.engine.rng import Rng
 
-FIXED: Final = 0
+IMMUTABLE: Final = 0
 LIST: Final = 1
 PILE: Final = 2
 ROW: Final = 3
@@ -29,27 +29,44 @@ DICT: Final = 6
 OBJECT: Final = 7
 FROZEN: Final = 8
 COLLECTION: Final = 9
-GENERATOR: Final = 10
+RANDOM: Final = 10
 OTHER: Final = 11
-PLAINLY_FIXED: Final = 3  # levels of tuples and frozen objects, beyond which only a copy tells whether they can change
+CONSTANT_DEPTH: Final = 3  # levels of tuples and frozen objects, beyond which only a copy tells whether they can change
 MOST_SCANNED: Final = 48  # up to here, looking through a list is faster than hashing
 
 # Compiled code looks up a global each time, unless it is final.
-PILE_KIND: Final[Any] = Pile
-ROW_KIND: Final[Any] = Row
-SECRET_KIND: Final[Any] = Secret
+PILE_CLASS: Final[Any] = Pile
+ROW_CLASS: Final[Any] = FaceDownRow
+SECRET_CLASS: Final[Any] = Secret
 _COUNTER: Final[Any] = collections.Counter
 _PLAIN: Final[Any] = object
-_NEW_LIST: Final[Any] = PILE_KIND.__new__
+_NEW_LIST: Final[Any] = PILE_CLASS.__new__
 _LIST: Final[Any] = list
 _EXTEND: Final[Any] = _LIST.extend
 SET_ITEM: Final[Any] = _LIST.__setitem__  # changes a pile or a row without a note in its journal
 _DICT: Final[Any] = dict
 _GUARDED_DICT: Final[Any] = GuardedDict
 
-_FIXED_KINDS: Final[Any] = (str, bytes, numbers.Number, enum.Enum, range, type, types.FunctionType, type(None), Game)
+_IMMUTABLE_TYPES: Final[Any] = (
+    str,
+    bytes,
+    numbers.Number,
+    enum.Enum,
+    range,
+    type,
+    types.FunctionType,
+    type(None),
+    Game,
+)
 _DICTS: Final[Any] = (dict, GuardedDict, collections.Counter, collections.defaultdict, collections.OrderedDict)
-_WAYS: Final[dict[Any, int]] = {list: LIST, PerSeat: LIST, GuardedList: LIST, Pile: PILE, Row: ROW, Secret: SECRET}
+_CATEGORIES: Final[dict[Any, int]] = {
+    list: LIST,
+    PerSeat: LIST,
+    GuardedList: LIST,
+    Pile: PILE,
+    FaceDownRow: ROW,
+    Secret: SECRET,
+}
 
 
 @final
@@ -58,10 +75,10 @@ class Memo:
 
     def __init__(self) -> None:
         self._originals: Final[list[Any]] = []
-        self._twins: Final[list[Any]] = []
+        self._copies: Final[list[Any]] = []
         self._by_id: dict[int, Any] | None = None
 
-    def twin_of(self, original: Any) -> Any:
+    def copy_of(self, original: Any) -> Any:
         """None if it has not been copied."""
         if self._by_id is not None:
             return self._by_id.get(id(original))
@@ -69,40 +86,40 @@ class Memo:
         while at > 0:
             at -= 1
             if self._originals[at] is original:
-                return self._twins[at]
+                return self._copies[at]
         return None
 
-    def add(self, original: Any, twin: Any) -> None:
-        if self._by_id is None and len(self._twins) < MOST_SCANNED:
+    def add(self, original: Any, clone: Any) -> None:
+        if self._by_id is None and len(self._copies) < MOST_SCANNED:
             self._originals.append(original)
-            self._twins.append(twin)
+            self._copies.append(clone)
         else:
-            self.by_id()[id(original)] = twin
+            self.by_id()[id(original)] = clone
 
     def by_id(self) -> dict[int, Any]:
         """As `copy.deepcopy` keeps it, which may add to it."""
         if self._by_id is None:
-            self._by_id = {id(original): self._twins[at] for at, original in enumerate(self._originals)}
+            self._by_id = {id(original): self._copies[at] for at, original in enumerate(self._originals)}
         return self._by_id
 
-    def twins(self) -> list[Any]:
+    def copies(self) -> list[Any]:
         """In the order in which they were made."""
-        return self._twins if self._by_id is None else list(self._by_id.values())
+        return self._copies if self._by_id is None else list(self._by_id.values())
 
 
-def way_of(kind: Any) -> i64:
+def category_of(kind: Any) -> i64:
     """How values of a type are copied."""
-    way = _WAYS.get(kind)
-    if way is None:
-        way = _WAYS[kind] = _find_way(kind)
-    return way
+    category = _CATEGORIES.get(kind)
+    if category is None:
+        category = _CATEGORIES[kind] = _find_category(kind)
+    return category
 
 
-def _find_way(kind: Any) -> int:
+def _find_category(kind: Any) -> int:
     if kind is Rng or (kind.__module__ + ".").startswith(("random.", "numpy.random.")):
-        return GENERATOR
-    if issubclass(kind, _FIXED_KINDS):
-        return FIXED
+        return RANDOM
+    if issubclass(kind, _IMMUTABLE_TYPES):
+        return IMMUTABLE
     if kind is tuple or hasattr(kind, "_make"):
         return TUPLE
     if kind in _DICTS:
@@ -118,28 +135,28 @@ def copied(value: Any, memo: Memo) -> Any:
     if _is_simple(value):
         return value
     kind = type(value)
-    way = i64(LIST) if kind is list else way_of(kind)
-    if way == FIXED or ((way == TUPLE or way == FROZEN) and _is_plainly_fixed(value, PLAINLY_FIXED)):
+    category = i64(LIST) if kind is list else category_of(kind)
+    if category == IMMUTABLE or ((category == TUPLE or category == FROZEN) and _is_constant(value, CONSTANT_DEPTH)):
         return value
-    twin = memo.twin_of(value)
-    if twin is not None:
-        return twin
-    if way <= ROW:
-        return _copied_list(value, way, memo)
-    if way == DICT:
+    clone = memo.copy_of(value)
+    if clone is not None:
+        return clone
+    if category <= ROW:
+        return _copied_list(value, category, memo)
+    if category == DICT:
         return _copied_dict(value, memo)
-    if way == OBJECT or way == FROZEN:
-        return _copied_object(value, way == FROZEN, memo)
-    if way == TUPLE:
+    if category == OBJECT or category == FROZEN:
+        return _copied_object(value, category == FROZEN, memo)
+    if category == TUPLE:
         parts = [copied(part, memo) for part in value]
         return value if _same(parts, value) else tuple(parts) if kind is tuple else value._make(parts)
-    if way == COLLECTION:
+    if category == COLLECTION:
         return _copied_collection(value, memo)
-    if way == SECRET:
-        twin = SECRET_KIND(copied(value.value, memo), value.options, value.seen_by, value.always)
-        memo.add(value, twin)
-        return twin
-    if way == GENERATOR:
+    if category == SECRET:
+        clone = SECRET_CLASS(copied(value.value, memo), value.options, value.seen_by, value.always)
+        memo.add(value, clone)
+        return clone
+    if category == RANDOM:
         raise TypeError("the state holds a random generator, from which a search would foresee chance. Use state.rng")
     return copy.deepcopy(value, memo.by_id())
 
@@ -148,91 +165,91 @@ def _is_simple(value: object) -> bool:
     return isinstance(value, (str, int)) or value is None
 
 
-def is_plainly_fixed(value: Any) -> bool:
+def is_constant(value: Any) -> bool:
     """Whether it can be seen at a glance that a value never changes."""
-    return _is_plainly_fixed(value, PLAINLY_FIXED)
+    return _is_constant(value, CONSTANT_DEPTH)
 
 
-def _is_plainly_fixed(value: Any, levels: i64) -> bool:
+def _is_constant(value: Any, levels: i64) -> bool:
     if _is_simple(value):
         return True
-    way = i64(TUPLE) if type(value) is tuple else way_of(type(value))
-    if levels == 0 or (way != TUPLE and way != FROZEN):
-        return way == FIXED
-    for part in value if way == TUPLE else fields_of(value).values():
-        if not _is_plainly_fixed(part, levels - 1):
+    category = i64(TUPLE) if type(value) is tuple else category_of(type(value))
+    if levels == 0 or (category != TUPLE and category != FROZEN):
+        return category == IMMUTABLE
+    for part in value if category == TUPLE else fields_of(value).values():
+        if not _is_constant(part, levels - 1):
             return False
     return True
 
 
-def _copied_list(value: Any, way: i64, memo: Memo) -> list[Any]:
+def _copied_list(value: Any, category: i64, memo: Memo) -> list[Any]:
     items: list[Any] = value
-    if way == LIST:
-        twin = items.copy()
+    if category == LIST:
+        clone = items.copy()
     else:
         piece = _NEW_LIST(type(value))
         piece.back, piece.journal = value.back, CLOSED
-        if way == PILE:
+        if category == PILE:
             piece.owner, piece.seen_by, piece.memory = value.owner, value.seen_by, value.memory
         else:
             piece.seen_by, piece.always = value.seen_by.copy(), value.always.copy()
         _EXTEND(piece, items)
-        twin = piece
-    memo.add(value, twin)
+        clone = piece
+    memo.add(value, clone)
     for at, item in enumerate(items):
         if not _is_simple(item) and (new := copied(item, memo)) is not item:
-            SET_ITEM(twin, at, new)
-    return twin
+            SET_ITEM(clone, at, new)
+    return clone
 
 
 def _copied_dict(value: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
     if type(value) is _COUNTER:  # its own `copy` is slow
-        twin: dict[Any, Any] = _DICT.__new__(_COUNTER)
-        _DICT.update(twin, value)
+        clone: dict[Any, Any] = _DICT.__new__(_COUNTER)
+        _DICT.update(clone, value)
     elif type(value) is _GUARDED_DICT:
-        twin = dict(value)
+        clone = dict(value)
     else:
-        twin = value.copy()
-    memo.add(value, twin)
+        clone = value.copy()
+    memo.add(value, clone)
     for key in value:
-        if not _is_plainly_fixed(key, PLAINLY_FIXED):
-            twin.clear()
+        if not _is_constant(key, CONSTANT_DEPTH):
+            clone.clear()
             for name, entry in value.items():
-                twin[copied(name, memo)] = copied(entry, memo)
-            return twin
-    return _with_copies(twin, value, memo)
+                clone[copied(name, memo)] = copied(entry, memo)
+            return clone
+    return _with_copies(clone, value, memo)
 
 
 def _copied_collection(value: Any, memo: Memo) -> Any:
-    twin = value.copy()
-    twin.clear()
-    memo.add(value, twin)
-    (twin.update if type(twin) is set else twin.extend)([copied(item, memo) for item in value])
-    return twin
+    clone = value.copy()
+    clone.clear()
+    memo.add(value, clone)
+    (clone.update if type(clone) is set else clone.extend)([copied(item, memo) for item in value])
+    return clone
 
 
 def copied_fields(fields: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
     return _with_copies(fields.copy(), fields, memo)
 
 
-def _with_copies(twin: dict[Any, Any], original: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
+def _with_copies(clone: dict[Any, Any], original: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
     for key, entry in original.items():
         if not _is_simple(entry):
-            twin[key] = copied(entry, memo)
-    return twin
+            clone[key] = copied(entry, memo)
+    return clone
 
 
 def _copied_object(value: Any, frozen: bool, memo: Memo) -> Any:
     fields = fields_of(value)
     kind: Any = type(value)
-    twin = kind.__new__(kind)
-    memo.add(value, twin)
+    clone = kind.__new__(kind)
+    memo.add(value, clone)
     parts = copied_fields(fields, memo)
     if frozen and _same(list(parts.values()), fields.values()):
         memo.add(value, value)
         return value
-    fill(twin, parts)
-    return twin
+    set_fields(clone, parts)
+    return clone
 
 
 def _same(parts: list[Any], originals: Any) -> bool:
@@ -250,7 +267,7 @@ def fields_of(value: Any) -> dict[str, Any]:
     return {**fields, **{name: getattr(value, name) for name in slots if hasattr(value, name)}}
 
 
-def fill(value: Any, fields: dict[str, Any]) -> None:
+def set_fields(value: Any, fields: dict[str, Any]) -> None:
     if hasattr(value, "__slots__"):
         for name, field in fields.items():
             _PLAIN.__setattr__(value, name, field)
@@ -258,6 +275,6 @@ def fill(value: Any, fields: dict[str, Any]) -> None:
         value.__dict__.update(fields)
 
 
-def is_fixed(value: Any) -> bool:
+def is_immutable(value: Any) -> bool:
     """Whether copies of a state share this value."""
-    return _is_plainly_fixed(value, PLAINLY_FIXED) or copied(value, Memo()) is value
+    return _is_constant(value, CONSTANT_DEPTH) or copied(value, Memo()) is value

@@ -20,15 +20,15 @@ def card_key(card: Any) -> str:
     return "<" + str(type(card).__name__) + ">"
 
 
-def with_deck(backs: dict[str, int], cards: Any) -> dict[str, int]:
+def with_deck(deck_groups: dict[str, int], cards: Any) -> dict[str, int]:
     """The back of each card, after one more deck. It joins all the decks with which it shares a card."""
     keys = [card_key(card) for card in cards]
-    joined = {backs.get(key, UNKNOWN) for key in keys}
+    joined = {deck_groups.get(key, UNKNOWN) for key in keys}
     if len(joined) <= 1 and UNKNOWN not in joined:
-        return backs
+        return deck_groups
     joined.discard(UNKNOWN)
-    back = min(joined) if joined else max(backs.values(), default=UNKNOWN) + 1
-    result = {key: back if old in joined else old for key, old in backs.items()}
+    back = min(joined) if joined else max(deck_groups.values(), default=UNKNOWN) + 1
+    result = {key: back if old in joined else old for key, old in deck_groups.items()}
     for key in keys:
         result[key] = back
     return result

@@ -9,13 +9,13 @@ import collections
 from collections.abc import Callable
 from typing import Any
 
-from simcli.authoring.pieces import PerSeat, Pile, Row
+from simcli.authoring.pieces import FaceDownRow, PerSeat, Pile
 from simcli.authoring.tracking.journal import Journal
 
 Setter = Callable[[Any, Any, Any], None]
 
 
-class StandIn(collections.UserList[Any]):
+class PileProxy(collections.UserList[Any]):
     """A plain list in a pile's place, until the action ends.
 
     A real pile would be a copy, and the rules may still change the list under another name:
@@ -39,7 +39,7 @@ class StandIn(collections.UserList[Any]):
         journal: Journal = self.pile.journal
         return journal
 
-    def settled(self) -> Any:
+    def synced_pile(self) -> Any:
         """The pile, with the cards that the list holds now."""
         if self._is_new or list(map(id, self.data)) != list(map(id, self.pile)):
             self.pile[:] = self.data
@@ -53,7 +53,7 @@ class StandIn(collections.UserList[Any]):
         return cards
 
     def show(self, *arguments: Any, **keywords: Any) -> None:
-        self.settled().show(*arguments, **keywords)
+        self.synced_pile().show(*arguments, **keywords)
 
     def __iter__(self) -> Any:
         return iter(self.data)
@@ -65,14 +65,14 @@ class StandIn(collections.UserList[Any]):
         return list(self.data)
 
 
-_COVERED = (Pile, Row, StandIn)
+_PILE_TYPES = (Pile, FaceDownRow, PileProxy)
 
 
 def _guarded(put: Setter, get: Callable[[Any, Any], Any]) -> Setter:
-    def guard(holder: Any, key: Any, value: Any) -> None:
-        old = get(holder, key) if type(value) is list else None
-        put(holder, key, value)
-        if type(old) in _COVERED:
+    def guard(container: Any, key: Any, value: Any) -> None:
+        old = get(container, key) if type(value) is list else None
+        put(container, key, value)
+        if type(old) in _PILE_TYPES:
             old.journal.replaced()  # type: ignore[union-attr]
 
     guard.guards_piles = True  # type: ignore[attr-defined]
@@ -95,4 +95,4 @@ GUARDED: dict[Any, Any] = {list: GuardedList, PerSeat: GuardedList, dict: Guarde
 def guard_class(kind: Any) -> None:
     """Guards the attributes of a class of the user's, such as a `Player` with a `deck`."""
     if not hasattr(kind.__setattr__, "guards_piles") and kind.__module__ != "types":
-        kind.__setattr__ = _guarded(kind.__setattr__, lambda holder, name: getattr(holder, name, None))
+        kind.__setattr__ = _guarded(kind.__setattr__, lambda container, name: getattr(container, name, None))

@@ -22,7 +22,7 @@ COPIED: Final = 5  # the pile stands in for an earlier one
 TOP: Final = -1
 BOTTOM: Final = -2
 ANYWHERE: Final = -3
-THROUGHOUT: Final = -4  # a whole new list took the place of the pile's cards
+WHOLE: Final = -4  # a whole new list took the place of the pile's cards
 
 # Memory is kept for each seat, and under this number for an onlooker, who knows only what every seat knows.
 ONLOOKER: Final = 62
@@ -44,7 +44,7 @@ class Event:
 
 
 @final
-class Start:
+class PileStart:
     """A pile as it was before the action."""
 
     def __init__(self, pile: Any) -> None:
@@ -66,13 +66,13 @@ class Journal:
         self._rng_state = 0 if rng is None else int(rng.state)
         self._sealed: Final = sealed
         self.events: list[Event] = []
-        self.starts: dict[int, Start] = {}  # by the pile's id
+        self.starts: dict[int, PileStart] = {}  # by the pile's id
         self.on_replace: Callable[[], None] | None = None  # is called when something takes a pile's place
 
     def watch(self, pile: Any) -> None:
         pile.journal = self
         if id(pile) not in self.starts:
-            self.starts[id(pile)] = Start(pile)
+            self.starts[id(pile)] = PileStart(pile)
 
     def note(self, kind: i64, pile: Any, where: i64, cards: list[Any], detail: Any = 0) -> None:
         if self._rng is not None:

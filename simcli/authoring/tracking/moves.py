@@ -11,9 +11,9 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.authoring.tracking.copying import PILE_KIND
-from simcli.authoring.tracking.journal import PUT, THROUGHOUT, TOOK, TOP, Event
-from simcli.authoring.tracking.survey import Survey, identity
+from simcli.authoring.tracking.copying import PILE_CLASS
+from simcli.authoring.tracking.journal import PUT, TOOK, TOP, WHOLE, Event
+from simcli.authoring.tracking.scan import StateScan, identity
 
 # The likeliest source of a card first.
 FROM_A_DECK: Final = 0
@@ -24,14 +24,14 @@ TAKEN_LATER: Final = 4  # as in `other.append(card); hand.remove(card)`
 
 
 @final
-class Move:
+class CardMove:
     """One card of an event."""
 
     def __init__(self, event: Event, time: i64, card: Any) -> None:
         self.event: Final = event
         self.time: Final = time
         self.card: Final = card
-        self.other: Move | None = None  # where a card that was taken went, or where one that was put came from
+        self.other: CardMove | None = None  # where a card that was taken went, or where one that was put came from
         self.stays = False  # it was taken from a hand and put back
         self.is_open = False  # it was put on a pile from where everyone saw it
         self.is_doubtful = False  # it may have come from another pile than `other`
@@ -40,14 +40,14 @@ class Move:
 
 def is_hand(pile: Any) -> bool:
     """Others cannot follow a card's position in a hand, as they can in a deck."""
-    return type(pile) is PILE_KIND and pile.owner >= 0
+    return type(pile) is PILE_CLASS and pile.owner >= 0
 
 
-def trace(events: list[Event], before: Survey, table: Any) -> list[list[Move]]:
+def trace(events: list[Event], before: StateScan, state: Any) -> list[list[CardMove]]:
     """The moves of each event. A card that was taken and put on no pile has been seen by all."""
-    moves = [[Move(event, time, card) for card in event.cards] for time, event in enumerate(events)]
-    taken: dict[Any, list[Move]] = {}
-    put: list[Move] = []
+    moves = [[CardMove(event, time, card) for card in event.cards] for time, event in enumerate(events)]
+    taken: dict[Any, list[CardMove]] = {}
+    put: list[CardMove] = []
     for time, event in enumerate(events):
         for move in moves[time] if event.kind == TOOK or event.kind == PUT else []:
             if move.card is None:
@@ -64,11 +64,11 @@ def trace(events: list[Event], before: Survey, table: Any) -> list[list[Move]]:
         if event.kind == PUT and is_hand(event.pile):
             _mark_stays(event, moves[time])
     if new := [move for move in put if move.other is None]:
-        _mark_open(new, taken, before, table)
+        _mark_open(new, taken, before, state)
     return moves
 
 
-def _match(move: Move, candidates: list[Move] | None, worst: i64, before: Survey) -> None:
+def _match(move: CardMove, candidates: list[CardMove] | None, worst: i64, before: StateScan) -> None:
     if not candidates:
         return
     best, best_rank = candidates[0], _rank(move, candidates[0])
@@ -82,25 +82,25 @@ def _match(move: Move, candidates: list[Move] | None, worst: i64, before: Survey
         key = identity(move.card)
         if before.open_cards({key}, True)[key]:  # it came from a market, which the deck then refilled
             return
-    if move.event.where == THROUGHOUT and best.event.pile is not move.event.pile:
+    if move.event.where == WHOLE and best.event.pile is not move.event.pile:
         move.is_doubtful = any(each.event.pile is not best.event.pile for each in candidates)
     candidates.remove(best)
     move.other, best.other = best, move
 
 
-def _rank(move: Move, source: Move) -> i64:
+def _rank(move: CardMove, source: CardMove) -> i64:
     if source.time > move.time:
         return TAKEN_LATER
     if source.event.pile is move.event.pile:
-        return FROM_OLD_LIST if move.event.where == THROUGHOUT else FROM_SAME_PILE
+        return FROM_OLD_LIST if move.event.where == WHOLE else FROM_SAME_PILE
     return FROM_A_DECK if _is_draw(source) else FROM_ANOTHER_PILE
 
 
-def _is_draw(move: Move) -> bool:
+def _is_draw(move: CardMove) -> bool:
     return move.event.where == TOP and not is_hand(move.event.pile)
 
 
-def _mark_stays(event: Event, moves: list[Move]) -> None:
+def _mark_stays(event: Event, moves: list[CardMove]) -> None:
     """A die that is rolled again may show the same number. So after chance, one equal card has not surely stayed."""
     kept = [move for move in moves if move.other is not None and move.other.event.pile is event.pile]
     if not event.after_chance or (len(kept) > 1 and all(move.other is not None for move in moves)):
@@ -109,7 +109,7 @@ def _mark_stays(event: Event, moves: list[Move]) -> None:
             move.stays = move.other.stays = True
 
 
-def _mark_open(new: list[Move], taken: dict[Any, list[Move]], before: Survey, table: Any) -> None:
+def _mark_open(new: list[CardMove], taken: dict[Any, list[CardMove]], before: StateScan, state: Any) -> None:
     """Of the cards that came from no pile, marks those that left the open part of the table."""
     if len([move for move in new if not is_hand(move.event.pile)]) > 1:
         return  # discards became a deck, in an order that nobody saw, and a hand may have got some of them
@@ -119,7 +119,7 @@ def _mark_open(new: list[Move], taken: dict[Any, list[Move]], before: Survey, ta
         return
     wanted = {identity(move.card) for move in new}
     with_numbers = not any(move.event.after_chance for move in new)
-    were, are = before.open_cards(wanted, with_numbers), Survey(table, False).open_cards(wanted, True)
+    were, are = before.open_cards(wanted, with_numbers), StateScan(state, False).open_cards(wanted, True)
     gone = {key: min(were[key], were[key] + len(taken.get(key, [])) - are[key]) for key in wanted}
     for move in new:
         key = identity(move.card)

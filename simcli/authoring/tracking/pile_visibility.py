@@ -8,179 +8,179 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.authoring.pieces import EVERYONE, Pile, Row
+from simcli.authoring.pieces import ALL_SEATS, FaceDownRow, Pile
 from simcli.authoring.tracking import knowledge
-from simcli.authoring.tracking.copying import PILE_KIND, ROW_KIND
-from simcli.authoring.tracking.journal import COPIED, THROUGHOUT, Journal
-from simcli.authoring.tracking.survey import STAND_IN, Place, Survey, identity, item_at, pile_of, with_item
+from simcli.authoring.tracking.copying import PILE_CLASS, ROW_CLASS
+from simcli.authoring.tracking.journal import COPIED, WHOLE, Journal
+from simcli.authoring.tracking.scan import PROXY_CLASS, Node, StateScan, identity, item_at, pile_of, with_item
 
-LOOKS: Final = 8  # how often the set-up's table is searched for a new pile, which the rules may never put on it
-_OPEN_KINDS: Final[Any] = (tuple, set, frozenset, dict, collections.deque)
+MAX_SCANS: Final = 8  # how often the set-up's table is searched for a new pile, which the rules may never put on it
+_OPEN_TYPES: Final[Any] = (tuple, set, frozenset, dict, collections.deque)
 
 
-class UncoveredError(Exception):
+class ExposedPileError(Exception):
     """The rules put something in a pile's place that cannot be covered. The message says what they did."""
 
 
 @final
-class Covers:
+class PileTracker:
     """Follows the piles of a table through one action, or through the set-up."""
 
-    def __init__(self, table: Any, sealed: bool, in_set_up: bool) -> None:
-        self._table: Final = table
+    def __init__(self, state: Any, sealed: bool, in_set_up: bool) -> None:
+        self._state: Final = state
         self._in_set_up: Final = in_set_up
-        self.journal: Final = Journal(table.rng, sealed)
-        self._made: Final[list[Any]] = []
+        self.journal: Final = Journal(state.rng, sealed)
+        self._new_piles: Final[list[Any]] = []
         self._unplaced: list[Any] = []  # those of them that were not on the table when it was last searched
-        self._looks: i64 = 0
-        self._stand_ins: Final[list[Any]] = []
+        self._scans_left: i64 = 0
+        self._proxies: Final[list[Any]] = []
         self._swaps: Final[dict[int, Any]] = {}
-        self._is_restoring = False
-        self._survey = self._before = self._search()
-        self.journal.on_replace = self.restore
+        self._is_scanning = False
+        self._scan = self._before = self._new_scan()
+        self.journal.on_replace = self.wrap_lists
 
-    def _search(self) -> Survey:
-        survey = Survey(self._table, not self._in_set_up)  # in the set-up, the rules may hold lists under other names
-        for pile in survey.piles:
+    def _new_scan(self) -> StateScan:
+        scan = StateScan(self._state, not self._in_set_up)  # in the set-up, the rules may hold lists under other names
+        for pile in scan.piles:
             self._watch(pile)
-        return survey
+        return scan
 
     def _watch(self, pile: Any) -> None:
-        if type(pile) is PILE_KIND:
+        if type(pile) is PILE_CLASS:
             self.journal.watch(pile)
         else:
             pile.journal = self.journal
 
-    def made(self, pile: Any) -> None:
+    def add_pile(self, pile: Any) -> None:
         self._watch(pile)
-        self._made.append(pile)
+        self._new_piles.append(pile)
         self._unplaced.append(pile)
-        self._looks = LOOKS
+        self._scans_left = MAX_SCANS
 
-    def keep_up(self) -> None:
+    def refresh(self) -> None:
         """During the set-up, whenever the rules touch a thing on the table that might hold a pile."""
-        if self._is_restoring:
+        if self._is_scanning:
             return
-        self.restore()
-        if self._unplaced and self._looks:
-            self._is_restoring = True
-            self._looks -= 1
-            self._pass_on()
-            self._survey = self._search()
-            placed = {id(pile) for pile in self._survey.piles}
+        self.wrap_lists()
+        if self._unplaced and self._scans_left:
+            self._is_scanning = True
+            self._scans_left -= 1
+            self._update_owners()
+            self._scan = self._new_scan()
+            placed = {id(pile) for pile in self._scan.piles}
             self._unplaced = [pile for pile in self._unplaced if id(pile) not in placed]
-            self._is_restoring = False
+            self._is_scanning = False
 
-    def restore(self) -> None:
+    def wrap_lists(self) -> None:
         """Puts a stand-in wherever a plain list has taken a pile's place."""
-        for holder in self._survey.holders:
-            self._restored(holder, holder.value)
+        for container in self._scan.containers:
+            self._wrapped_within(container, container.value)
 
-    def _restored(self, place: Place, now: Any) -> Any:
+    def _wrapped_within(self, node: Node, now: Any) -> Any:
         """What belongs where `now` lies."""
-        if place.inner is None:
-            return self._covered(place, now)
-        has_shifted = isinstance(now, list) and len(now) != place.size
-        for key, inner in place.inner.items():
+        if node.children is None:
+            return self._wrapped(node, now)
+        has_shifted = isinstance(now, list) and len(now) != node.size
+        for key, child in node.children.items():
             item = item_at(now, key)
-            if item is inner.latest or item is None:
+            if item is child.latest or item is None:
                 continue
-            was_there = id(item) in self._survey.visited
-            if inner.inner is None or self._survey.visited.get(id(item)) is None:  # a known holder looks after its own
-                new = item if has_shifted and was_there else self._restored(inner, item)
+            was_there = id(item) in self._scan.visited
+            if child.children is None or self._scan.visited.get(id(item)) is None:  # a known holder looks after its own
+                new = item if has_shifted and was_there else self._wrapped_within(child, item)
                 now = now if new is item else with_item(now, key, new)
         return now
 
-    def _covered(self, place: Place, now: Any) -> Any:
+    def _wrapped(self, node: Node, now: Any) -> Any:
         kind = type(now)
-        if kind is PILE_KIND or kind is ROW_KIND or kind is STAND_IN:
-            place.latest = now
+        if kind is PILE_CLASS or kind is ROW_CLASS or kind is PROXY_CLASS:
+            node.latest = now
             return now
         if not isinstance(now, list):
             return now
-        old = place.latest.settled() if type(place.latest) is STAND_IN else place.latest
-        if type(old) is ROW_KIND:
-            pile: Any = Row(old, old.back, old.seen_by, old.always)
+        old = node.latest.synced_pile() if type(node.latest) is PROXY_CLASS else node.latest
+        if type(old) is ROW_CLASS:
+            pile: Any = FaceDownRow(old, old.back, old.seen_by, old.always)
             pile.journal = self.journal
         else:
-            is_same = old.owner == place.owner
-            pile = Pile(old if is_same else (), old.back, place.owner, old.seen_by if is_same else _bit(place.owner))
+            is_same = old.owner == node.owner
+            pile = Pile(old if is_same else (), old.back, node.owner, old.seen_by if is_same else _bit(node.owner))
             self.journal.watch(pile)
             if is_same:
-                self.journal.note(COPIED, pile, THROUGHOUT, [], old)
-            if not old and old.owner < 0 and id(now) in self._survey.visited:
+                self.journal.note(COPIED, pile, WHOLE, [], old)
+            if not old and old.owner < 0 and id(now) in self._scan.visited:
                 self._swaps[id(old)] = old  # after `deck, discards = discards, deck`, the discards are still open
-        place.latest = STAND_IN(now, pile)
-        self._stand_ins.append(place.latest)
-        return place.latest
+        node.latest = PROXY_CLASS(now, pile)
+        self._proxies.append(node.latest)
+        return node.latest
 
     def finish(self) -> None:
         """Makes real piles of the stand-ins, and brings up to date what each seat knows."""
-        table = self._table
-        self.restore()
+        state = self._state
+        self.wrap_lists()
         swaps = {key: list(pile) for key, pile in self._swaps.items()}
-        for stand_in in self._stand_ins:
-            swaps[id(stand_in)] = stand_in.settled()
-        self._pass_on()
+        for proxy in self._proxies:
+            swaps[id(proxy)] = proxy.synced_pile()
+        self._update_owners()
         if self._in_set_up:
-            self._adopt(swaps)
+            self._hide_copied_hands(swaps)
         if swaps:
-            Survey(table, False, swaps)
-        knowledge.update(self.journal, self._before, table)
-        table._has_piles = bool(self._survey.piles or self._made)
+            StateScan(state, False, swaps)
+        knowledge.update(self.journal, self._before, state)
+        state._has_piles = bool(self._scan.piles or self._new_piles)
         self.journal.close()
 
-    def _pass_on(self) -> None:
+    def _update_owners(self) -> None:
         """A pile that has moved to another's place belongs to the owner of that place."""
-        moved: list[tuple[Place, Any]] = []
-        for holder in self._survey.holders:
-            self._find_moves(holder, holder.value, moved)
-        at_home = set(_at_home(self._survey.root, self._survey.root.value)) if moved else set()
-        for place, pile in moved:
+        moved: list[tuple[Node, Any]] = []
+        for container in self._scan.containers:
+            self._find_moved_piles(container, container.value, moved)
+        unmoved = set(_unmoved_piles(self._scan.root, self._scan.root.value)) if moved else set()
+        for node, pile in moved:
             is_new = any(pile is each for each in self._unplaced)
-            if pile.owner != place.owner and id(pile) not in at_home and not (is_new and pile.owner >= 0):
-                pile.owner, pile.seen_by = place.owner, _bit(place.owner)
+            if pile.owner != node.owner and id(pile) not in unmoved and not (is_new and pile.owner >= 0):
+                pile.owner, pile.seen_by = node.owner, _bit(node.owner)
 
-    def _find_moves(self, place: Place, now: Any, moved: list[tuple[Place, Any]]) -> None:
-        assert place.inner is not None
-        has_shifted = isinstance(now, list) and len(now) != place.size
-        for key, inner in place.inner.items():
+    def _find_moved_piles(self, node: Node, now: Any, moved: list[tuple[Node, Any]]) -> None:
+        assert node.children is not None
+        has_shifted = isinstance(now, list) and len(now) != node.size
+        for key, child in node.children.items():
             item = item_at(now, key)
-            if item is inner.value or item is None:
+            if item is child.value or item is None:
                 continue
-            if inner.inner is not None:
-                if self._survey.visited.get(id(item)) is None:
-                    self._find_moves(inner, item, moved)
+            if child.children is not None:
+                if self._scan.visited.get(id(item)) is None:
+                    self._find_moved_piles(child, item, moved)
             elif has_shifted:
                 continue
-            elif type(pile_of(item)) is PILE_KIND:
-                moved.append((inner, pile_of(item)))
-            elif isinstance(item, _OPEN_KINDS) and item and not _is_open(inner.value):
+            elif type(pile_of(item)) is PILE_CLASS:
+                moved.append((child, pile_of(item)))
+            elif isinstance(item, _OPEN_TYPES) and item and not _is_open(child.value):
                 where = f"the pile '{key}'" if isinstance(key, str) else "a deck or a hand"
-                raise UncoveredError(
+                raise ExposedPileError(
                     f"put a {type(item).__name__} in place of {where}, where every seat would see its cards. Use a list"
                 )
 
-    def _adopt(self, swaps: dict[int, Any]) -> None:
+    def _hide_copied_hands(self, swaps: dict[int, Any]) -> None:
         """Covers the lists of `[sorted(hand) for hand in state.deal(deck, 5)]`, whose hands never reach the table."""
-        hands = [pile for pile in self._unplaced if type(pile) is PILE_KIND and pile.owner >= 0 and pile]
+        hands = [pile for pile in self._unplaced if type(pile) is PILE_CLASS and pile.owner >= 0 and pile]
         if not hands:
             return
-        survey = Survey(self._table, False)
-        for hand in [hand for hand in hands if id(hand) not in survey.visited]:
+        scan = StateScan(self._state, False)
+        for hand in [hand for hand in hands if id(hand) not in scan.visited]:
             cards = collections.Counter(map(identity, hand))
-            for found in survey.open_lists:
+            for found in scan.open_lists:
                 may_match = id(found) not in swaps and len(found) == len(hand)
                 if may_match and cards == collections.Counter(map(identity, found)):
                     swaps[id(found)] = Pile(found, hand.back, hand.owner, hand.seen_by)
                     break
 
 
-def _at_home(place: Place, now: Any) -> list[int]:
+def _unmoved_piles(node: Node, now: Any) -> list[int]:
     """The ids of the piles that still lie where they lay."""
-    if place.inner is None:
-        return [id(pile_of(now))] if now is place.value else []
-    return [each for key, inner in place.inner.items() for each in _at_home(inner, item_at(now, key))]
+    if node.children is None:
+        return [id(pile_of(now))] if now is node.value else []
+    return [each for key, child in node.children.items() for each in _unmoved_piles(child, item_at(now, key))]
 
 
 def _bit(seat: int) -> int:
@@ -189,4 +189,6 @@ def _bit(seat: int) -> int:
 
 def _is_open(piece: Any) -> bool:
     pile = pile_of(piece)
-    return all(bits == EVERYONE for bits in pile.always) if type(pile) is ROW_KIND else bool(pile.seen_by == EVERYONE)
+    return (
+        all(bits == ALL_SEATS for bits in pile.always) if type(pile) is ROW_CLASS else bool(pile.seen_by == ALL_SEATS)
+    )

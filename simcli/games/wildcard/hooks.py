@@ -60,19 +60,19 @@ def checked(cls: type, name: str) -> Hook:
 
 def _produce(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) -> None:
     alive = civ.alive
-    _changed(name, hook, hook(game, civ, *more), civ)
+    _check_change(name, hook, hook(game, civ, *more), civ)
     if civ.alive != alive:
         raise error_at(hook, "produce cannot put a player out: only battle and conquer can.")
 
 
 def _fight(name: str, hook: Hook, game: Any, one: Civilization, other: Civilization, *more: Any) -> None:
-    _changed(name, hook, hook(game, one, other, *more), one, other)
+    _check_change(name, hook, hook(game, one, other, *more), one, other)
     for civ in (one, other):
         if not civ.alive:
             civ.eliminate()
 
 
-def _changed(name: str, hook: Hook, result: object, *civs: Civilization) -> None:
+def _check_change(name: str, hook: Hook, result: object, *civs: Civilization) -> None:
     if result is not None:
         hand = "winner" if name == "conquer" else "civ"
         example = "self.conquer(attacker, defender)" if name == "battle" else f'{hand}["gold"] += 1'
@@ -85,7 +85,7 @@ def _changed(name: str, hook: Hook, result: object, *civs: Civilization) -> None
             raise error_at(hook, f"After {name}: {error}") from None
 
 
-def _asked(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) -> Any:
+def _call_query(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) -> Any:
     before = civ.copy()
     result = hook(game, civ, *more)
     if not civ.holds_the_same(before):
@@ -96,7 +96,7 @@ def _asked(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) -> A
 
 
 def _strength(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) -> int:
-    result = _asked(name, hook, game, civ, *more)
+    result = _call_query(name, hook, game, civ, *more)
     try:
         return checked_count(result, MAX_STRENGTH, f"The result of {name}")
     except InputError as error:
@@ -105,7 +105,7 @@ def _strength(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) -
 
 def _price(name: str, hook: Hook, game: Any, civ: Civilization, item: int | str, *more: Any) -> Cost:
     card = ITEMS[card_number(item)]
-    result = _asked(name, hook, game, civ, card, *more)
+    result = _call_query(name, hook, game, civ, card, *more)
     if isinstance(result, Price):
         return Cost(result.as_dict())
     if not isinstance(result, (dict, Mapping)):

@@ -106,7 +106,7 @@ def _checked_init(cls: Any) -> Hook:
         if type(game) is cls:
             vars(game)["_is_built"] = True
             _refuse_chance(game)
-            _refuse_unsold(game)
+            _refuse_ignored_prices(game)
 
     return checked_init
 
@@ -124,13 +124,13 @@ def _refuse_chance(game: Any) -> None:
 
     for name in ("produce", "price", "strength", "defence", "conquer", "battle"):  # the later call the earlier
         if hasattr(getattr(game, name), "is_checked") and not hasattr(game, "_deals"):
-            dice, first = random.getstate(), outcome(name)
-            if any(outcome(name) != first for _ in range(CHANCE_TRIALS)) or random.getstate() != dice:
+            random_state, first = random.getstate(), outcome(name)
+            if any(outcome(name) != first for _ in range(CHANCE_TRIALS)) or random.getstate() != random_state:
                 message = f"{name} must give the same result for the same hands, so it cannot use chance or memory."
                 raise error_at(getattr(type(game), name), message)
 
 
-def _refuse_unsold(game: Any) -> None:
+def _refuse_ignored_prices(game: Any) -> None:
     """`price` is asked only about what is for sale, so its price for anything else would be ignored."""
 
     def answer(item: str) -> object:
