@@ -61,13 +61,13 @@ class Card(str):
         return self
 
 
-class Namesake(Card):
+class SameNameCard(Card):
     """One of several unlike cards of one name. Each equals that name, but not the others."""
 
     def __eq__(self, other: object) -> bool:
-        return (
-            self.__dict__[_LABEL] == other.__dict__[_LABEL] if isinstance(other, Namesake) else str.__eq__(self, other)
-        )
+        if isinstance(other, SameNameCard):
+            return bool(self.__dict__[_LABEL] == other.__dict__[_LABEL])
+        return str.__eq__(self, other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -77,7 +77,7 @@ class Namesake(Card):
 
 def label_of(card: str) -> str:
     """What tells a card of the sheet from all the others."""
-    return str(vars(card)[_LABEL] if isinstance(card, Namesake) else card)
+    return str(vars(card)[_LABEL] if isinstance(card, SameNameCard) else card)
 
 
 class UnclearText(str):
@@ -93,7 +93,7 @@ class UnclearText(str):
 
 
 @dataclass(frozen=True)
-class Kind:
+class CardKind:
     """A kind of card: a row of the sheet, or several equal rows."""
 
     name: str
@@ -105,7 +105,7 @@ class Kind:
 class Sheet:
     path: Path
     content: bytes = field(repr=False)  # of the file, from which `read` gives the same sheet elsewhere
-    kinds: tuple[Kind, ...]
+    kinds: tuple[CardKind, ...]
     columns: tuple[Column, ...]  # those whose cells are rule keys
     name_key: str
     count: Column | None
@@ -144,19 +144,16 @@ class Sheet:
                 value = rules.get(rule.key, rule.default)
                 is_decimal = isinstance(rule.default, float)
                 held[column.key] = float(value) if is_decimal else self.unclear[column.key].get(value, value)
-            cards.append(
-                Card(kind.name, held) if kind.label == kind.name else Namesake(kind.name, held | {_LABEL: kind.label})
-            )
+            is_unique = kind.label == kind.name
+            cards.append(Card(kind.name, held) if is_unique else SameNameCard(kind.name, held | {_LABEL: kind.label}))
         return cards
 
     def counts(self, rules: Mapping[str, Any]) -> list[int]:
         """How often each kind is in the deck: as its count says, or once for each row if there is no such column."""
         if self.count is None:
             return [kind.rows for kind in self.kinds]
-        counts = [
-            rules.get(rule.key, rule.default)
-            for rule in self.rules[self.columns.index(self.count) :: len(self.columns)]
-        ]
+        count_rules = self.rules[self.columns.index(self.count) :: len(self.columns)]
+        counts = [rules.get(rule.key, rule.default) for rule in count_rules]
         if sum(counts) > MAX_DECK:
             raise InputError(f"The deck of {self.path} has {sum(counts):,} cards, and the limit is {MAX_DECK:,}.")
         return counts
@@ -191,7 +188,7 @@ def _values(column: Column, table: CardTable, path: Path) -> list[columns.Value]
 
 def _kinds(
     table: CardTable, path: Path, cells: list[list[Any]], count_at: int | None
-) -> tuple[list[Kind], list[list[Any]]]:
+) -> tuple[list[CardKind], list[list[Any]]]:
     """The kinds of card, and the values of each. Rows that differ in nothing but their count are one kind."""
     rows: dict[tuple[Any, ...], list[list[Any]]] = {}
     spellings: dict[str, tuple[str, int]] = {}
@@ -199,10 +196,8 @@ def _kinds(
         name = f"Card {at + 1}" if table.name_at is None else " ".join(row.cells[table.name_at].split())
         other, line = spellings.setdefault(names.fold(name), (name, row.line))
         if other != name:
-            message = (
-                f"The card '{name}' repeats '{other}' of line {line}. Spell them alike, or give each its own name."
-            )
-            raise fault(path, row.line, message)
+            advice = "Spell them alike, or give each its own name."
+            raise fault(path, row.line, f"The card '{name}' repeats '{other}' of line {line}. {advice}")
         own = [column[at] for column in cells]
         rows.setdefault((name, *(value for place, value in enumerate(own) if place != count_at)), []).append(own)
     namesakes, numbered, kinds = collections.Counter(name for name, *_ in rows), collections.Counter[str](), []
@@ -211,7 +206,7 @@ def _kinds(
         while namesakes[name] > 1 and names.fold(label) in spellings:
             numbered[name] += 1
             label = f"{name} ({numbered[name]})"
-        kinds.append(Kind(name, label, len(equal)))
+        kinds.append(CardKind(name, label, len(equal)))
         if count_at is not None:
             equal[0][count_at] = sum(each[count_at] for each in equal)
     return kinds, [equal[0] for equal in rows.values()]
