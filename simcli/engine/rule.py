@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from fractions import Fraction
 
 from simcli.errors import InputError
 from simcli.inputs import names, values
@@ -42,7 +42,7 @@ class Rule:
             return values.to_whole(value, self.key, self.low, self.high)
         if isinstance(self.default, float):
             if isinstance(value, str) and value.strip().endswith("%") and "percent" not in self.key:
-                value = values.to_share(value, self.key)
+                value = float(Fraction(str(values.to_number(value.strip()[:-1], self.key))) / 100)
             return values.to_number(value, self.key, self.low, self.high)
         if self.is_free_text:
             return values.to_text(value, self.key)
@@ -52,7 +52,7 @@ class Rule:
             return names.pick(str(value).strip().strip("\"'"), self.choices, f"value of {self.key}:")
         return tuple(self.read_item(item) if self.read_item else item for item in self._items(value))
 
-    def _items(self, value: Any) -> list[str]:
+    def _items(self, value: object) -> list[str]:
         if isinstance(value, str):
             parts = value.strip().removeprefix("[").removesuffix("]").replace(";", ",").split(",")
             items = [part.strip().strip("\"'").strip() for part in parts]

@@ -11,9 +11,10 @@ from simcli.engine.about import About
 from simcli.engine.rule import Rule
 from simcli.errors import InputError
 from simcli.inputs import names, sheets, values
+from simcli.inputs.scalars import SPREADSHEET, DecimalText, decimal_mark
 from simcli.inputs.sheets import SheetRow, columns
 from simcli.inputs.sheets.headers import snake
-from simcli.inputs.sheets.row import Number, check_value, fault
+from simcli.inputs.sheets.row import check_value, fault
 from simcli.inputs.sheets.table import MAX_TITLE_ROWS, is_note
 
 PRESET = "preset"
@@ -36,7 +37,7 @@ def read_rules(path: Path, about: About) -> dict[str, Any]:
     if not body:
         raise InputError(f"{path} holds no rules. Each row needs a key, and its value in the next column.")
 
-    mark = columns.decimal_mark(row.cell(value_at) for row in body)
+    mark = decimal_mark(row.cell(value_at) for row in body)
     found: dict[str, Any] = {}
     lines: dict[str, int] = {}
     for row in body:
@@ -88,7 +89,7 @@ def _is_title(row: SheetRow, header: SheetRow | None, about: About, keys: list[s
         return True
     label, value = row.filled[:2]
     choices = [*about.presets, *(choice for rule in about.rules for choice in rule.choices)]
-    is_value = columns.is_number(value) or columns.flag(value) is not None or names.find(value, choices)
+    is_value = SPREADSHEET.is_number(value) or SPREADSHEET.flag(value) is not None or names.find(value, choices)
     return not is_value and (label.endswith(":") or len(label.split()) > 2)
 
 
@@ -105,13 +106,13 @@ def _rule(row: SheetRow, key_at: int, known: dict[str, Rule], about: About) -> R
 def _check_whole_value(rule: Rule, row: SheetRow, value_at: int, header: SheetRow | None, body: list[SheetRow]) -> None:
     """Refuses a value that its commas may have split over several columns, as in `KEY,2,5`."""
     value, rest = row.cell(value_at), row.cell(value_at + 1)
-    if not rest or isinstance(value, Number):
+    if not rest or isinstance(value, DecimalText):
         return
     is_named = header is not None and bool(header.cell(value_at + 1))
     overflows = header is not None and any(cell and not header.cell(at) for at, cell in enumerate(row.cells))
     beside = [each.cell(value_at + 1) for each in body]
     if rest.isdecimal() and value.lstrip("+-").isdecimal():
-        is_split = overflows or not is_named or not all(map(columns.is_number, filter(None, beside)))
+        is_split = overflows or not is_named or not all(map(SPREADSHEET.is_number, filter(None, beside)))
     else:
         has_commas = isinstance(rule.default, tuple) or (rule.is_free_text and rule.key != PRESET)
         is_split = has_commas and (overflows if header else len(body) == 1 or not all(beside))
@@ -126,8 +127,9 @@ def _value(rule: Rule, cell: str, mark: str) -> Any:
     check_value(cell, rule.key)
     if not cell and (rule.key == PRESET or not (rule.is_free_text or isinstance(rule.default, tuple))):
         raise InputError(f"{rule.key} has no value. Give it one, or delete the row.")
-    if isinstance(rule.default, bool):
-        return rule.read(cell if columns.flag(cell) is None else columns.flag(cell))
-    if (isinstance(rule.default, int | float) or rule.or_whole) and columns.is_number(cell) and "%" not in cell:
+    if isinstance(rule.default, bool) and (flag := SPREADSHEET.flag(cell)) is not None:
+        return flag
+    is_numeric = rule.or_whole or (isinstance(rule.default, int | float) and not isinstance(rule.default, bool))
+    if is_numeric and SPREADSHEET.is_number(cell) and "%" not in cell:
         return rule.read(columns.number(cell, rule.key, mark))
     return rule.read(str(cell))

@@ -12,6 +12,7 @@ from typing import Any
 
 from simcli.errors import InputError
 from simcli.inputs import values
+from simcli.inputs.scalars import AmbiguousNumber
 
 MAX_LENGTH = 2_000
 _FILE = re.compile(r"(?P<path>.+?\.py)\s*(?::\s*(?P<name>[^():]*?))?\s*(?:\((?P<arguments>.*)\))?", re.I | re.S)
@@ -110,8 +111,8 @@ def _with_point(found: re.Match[str]) -> str:
 
 def _argument(node: ast.expr, source: str) -> Any:
     value = _literal(node)
-    is_pointed = isinstance(value, float) and values.POINTED.fullmatch(ast.get_source_segment(source, node) or "")
-    return values.AmbiguousNumber(value) if is_pointed else value
+    typed = ast.get_source_segment(source, node) if isinstance(value, float) else None
+    return AmbiguousNumber(value) if typed and AmbiguousNumber.PATTERN.fullmatch(typed) else value
 
 
 def _literal(node: ast.expr) -> Any:

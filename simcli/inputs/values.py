@@ -1,39 +1,25 @@
-"""Numbers and yes-or-no answers, read as people type them."""
+"""Checks the type and the range of a value that a user gave. `what` is how an error message names the value."""
 
 from __future__ import annotations
 
 import math
 import numbers
 import re
-import unicodedata
+import sys
 from fractions import Fraction
 
 from simcli.errors import InputError
-
-_YES = {"true", "yes", "y", "on", "1"}
-_NO = {"false", "no", "n", "off", "0"}
-_DECIMAL = re.compile(r"[+-]?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d{1,3})?")
-_FRACTION = re.compile(r"([+-]?\d+) */ *(0*[1-9]\d*)")
-_LONGEST = 60
-RAISED = re.compile("[²³¹⁰-₉]")  # a power or a footnote, which must not become a further digit
-POINTED = re.compile(r"[+-]?[1-9][0-9]{0,2}\.000")
-
-
-class AmbiguousNumber(float):
-    """A number that was typed like `2.000`, which many countries read as two thousand."""
-
-    def __repr__(self) -> str:
-        return f"{self:.3f}"
+from simcli.inputs.scalars import MAX_LENGTH, STRICT, AmbiguousNumber
 
 
 def shown(value: object) -> str:
     """A value as an error message quotes it."""
-    if isinstance(value, int | Fraction) and int(value).bit_length() > 4 * _LONGEST:
+    if isinstance(value, int | Fraction) and int(value).bit_length() > 4 * MAX_LENGTH:
         return "a huge number"
     if isinstance(value, Fraction):
         return f"{float(value):.15g}"
     text = str(value).lower() if isinstance(value, bool) else "nothing" if value is None else repr(value)
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "..."
+    return text if len(text) <= MAX_LENGTH else text[: MAX_LENGTH - 3] + "..."
 
 
 def to_number(value: object, what: str, low: float = -math.inf, high: float = math.inf) -> int | float:
@@ -42,22 +28,9 @@ def to_number(value: object, what: str, low: float = -math.inf, high: float = ma
     if exact is None:
         raise InputError(f"{what} must be a number, not {shown(value)}.")
     if not low <= exact <= high and not (abs(exact) < 1e300 and low <= float(exact) <= high):
-        typed = value.strip()[:_LONGEST] if isinstance(value, str) else shown(value)
+        typed = value.strip()[:MAX_LENGTH] if isinstance(value, str) else shown(value)
         raise InputError(f"{what} must be {span(low, high)}, not {typed}.")
     return int(exact) if exact.denominator == 1 else float(exact)
-
-
-def is_number(text: str) -> bool:
-    """Whether `to_number` reads it, or finds two meanings in it."""
-    try:
-        return _exact(text, "") is not None
-    except InputError:
-        return True
-
-
-def to_share(text: str, what: str) -> float:
-    """`50%` is 0.5."""
-    return float(Fraction(str(to_number(text.strip().removesuffix("%"), what))) / 100)
 
 
 def to_whole(value: object, what: str, low: float = -math.inf, high: float = math.inf) -> int:
@@ -65,8 +38,8 @@ def to_whole(value: object, what: str, low: float = -math.inf, high: float = mat
     number = to_number(value, what, low, high)
     if not isinstance(number, int):
         raise InputError(f"{what} must be a whole number, not {number}.")
-    is_pointed = isinstance(value, AmbiguousNumber) or (isinstance(value, str) and POINTED.fullmatch(value.strip()))
-    if is_pointed and low <= number * 1_000 <= high:
+    is_ambiguous = isinstance(value, str | AmbiguousNumber) and AmbiguousNumber.PATTERN.fullmatch(str(value).strip())
+    if is_ambiguous and low <= number * 1_000 <= high:
         raise InputError(f"{what}: '{number}.000' could mean {number}000 or {number}. Write one of those.")
     return number
 
@@ -86,9 +59,8 @@ def to_count(value: object, what: str, low: int, high: int) -> int:
 
 def to_flag(value: object, what: str) -> bool:
     """True or false, also from `yes`, `no`, `on`, `off`, 1 and 0."""
-    text = (value if isinstance(value, str) else shown(value)).strip().lower()
-    if text in _YES or text in _NO:
-        return text in _YES
+    if (flag := STRICT.flag(value.strip() if isinstance(value, str) else shown(value))) is not None:
+        return flag
     raise InputError(f"{what} must be true or false, not {shown(value)}.")
 
 
@@ -113,13 +85,5 @@ def _exact(value: object, what: str) -> Fraction | None:
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, numbers.Real):
         return Fraction(float(value)) if math.isfinite(value) else None
-    if not isinstance(value, str) or len(value) > _LONGEST or RAISED.search(value):
-        return None
-    text = unicodedata.normalize("NFKC", value).strip().lower().replace("\N{MINUS SIGN}", "-")
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
-        meanings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-        raise InputError(f"{what}: '{text}' could mean {meanings}. Write one of those.")
-    if fraction := _FRACTION.fullmatch(text):
-        return Fraction(int(fraction[1]), int(fraction[2]))
-    text = text.replace(",", ".")
-    return Fraction(text) if _DECIMAL.fullmatch(text) and math.isfinite(float(text)) else None
+    exact = STRICT.number(value, what) if isinstance(value, str) else None
+    return exact if exact is not None and abs(exact) <= sys.float_info.max else None

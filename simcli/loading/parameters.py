@@ -10,6 +10,7 @@ from simcli.authoring.strategy import Strategy
 from simcli.errors import InputError
 from simcli.inputs import names, player_specs, values
 from simcli.inputs.config.located import on_line
+from simcli.inputs.scalars import AmbiguousNumber
 
 _Kind = inspect.Parameter
 _SIMPLE_TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
@@ -44,7 +45,7 @@ def bound(strategy: type[Strategy], arguments: str, label: str) -> dict[str, Any
     for name, parameter in known.items():
         if parameter.default is _Kind.empty and name not in given:
             raise InputError(f"{label} needs a value for {name}, as in {label}({name}=...).")
-    return {name: float(value) if isinstance(value, values.AmbiguousNumber) else value for name, value in given.items()}
+    return {name: float(value) if isinstance(value, AmbiguousNumber) else value for name, value in given.items()}
 
 
 def _signature(strategy: type[Strategy]) -> list[inspect.Parameter]:

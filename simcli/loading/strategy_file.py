@@ -14,6 +14,7 @@ from simcli.errors import InputError
 from simcli.inputs import files, names, player_specs, values
 from simcli.inputs.config.located import UnquotedText, line_of, on_line
 from simcli.inputs.fields import Fields
+from simcli.inputs.scalars import STRICT
 from simcli.loading.source import Source
 
 LONGEST_NAME = 60
@@ -65,8 +66,8 @@ def _meant(value: Any, what: str) -> Any:
     if isinstance(value, dict):
         return {key: _meant(item, what) for key, item in value.items()}
     if isinstance(value, UnquotedText) and value.lower() in ("yes", "no"):
-        return value.lower() == "yes"
-    return values.to_number(value, what) if isinstance(value, UnquotedText) and values.is_number(value) else value
+        return STRICT.flag(value)
+    return values.to_number(value, what) if isinstance(value, UnquotedText) and STRICT.is_number(value) else value
 
 
 def text(label: str, source: Source, game: str, given: Mapping[str, Any], notes: Mapping[str, str], at: Path) -> str:

@@ -44,7 +44,7 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         ("a.toml", "[army]\ncatapult = = 4", "line 2"),
         ("a.toml", "[army]\ncatapolt = 4", "a.toml, line 2: Unknown rule key 'army.catapolt'"),
         ("a.toml", '"army.catapult" = 4\n[army]\ncatapult = 3', "given twice"),
-        ("a.toml", 'army.catapult = "1,000"', "could mean 1000 or 1.000"),
+        ("a.toml", 'army.catapult = "1,000"', "could mean 1000 or 1. Write"),
         ("a.toml", 'preset = "orginal"', "Did you mean 'original'?"),
         ("a.json", '{"army.catapult": 4, "army.catapult": 3}', "given twice"),
         ("a.toml", "", "is empty"),

@@ -55,7 +55,7 @@ def test_rules_need_no_quotation_marks(text):
         ("r.json", '{"army": {"archer": 3},\n"army.archer": 3}', "line 2: .* twice: here, and on line 1"),
         ("r.toml", 'preset = """\nfair"""\nPreset = fair', "line 3: The preset is given twice"),
         ("r.toml", "trade.offers = [\n]\narmy.archer = 2,5", "line 3: army.archer must be a whole number"),
-        ("r.toml", "game.max_rounds = 2,000", "line 1: .* could mean 2000 or 2.000"),
+        ("r.toml", "game.max_rounds = 2,000", "line 1: .* could mean 2000 or 2\\. Write"),
         ("r.toml", "game.max_rounds = 2.000", "line 1: .* could mean 2000 or 2\\."),
         ("r.toml", "army.archer = 2²", "must be a number"),
         ("r.toml", "[army]\n[armys]", "line 2: Unknown heading 'armys'. Did you mean 'army'"),

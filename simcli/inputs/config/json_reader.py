@@ -13,7 +13,6 @@ _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}\n]|[^\s"\[\]{},:]+')
 _TEXT = r'("(?:[^"\\\n]++|\\.)*+"?)'
 _COMMENT = re.compile(_TEXT + r"|//.*")
 _LAST_COMMA = re.compile(_TEXT + r"|,(?=\s*+[\]}])")
-_WORDS = {"true": True, "false": False, "null": None}
 
 
 def read(text: str) -> Any:
@@ -65,4 +64,4 @@ def _value(token: str, line: int) -> Any:
         return text
     if token.lstrip("-") in ("NaN", "Infinity"):
         raise LineError(line, f"{token} is not a number.")
-    return _WORDS[token] if token in _WORDS else number(token, line)
+    return json.loads(token) if token.isalpha() else number(token, line)

@@ -9,8 +9,8 @@ import re
 import tomllib
 from typing import Any, NoReturn
 
-from simcli.inputs import values
 from simcli.inputs.config.located import LineError, LocatedDict, UnquotedText, check_nesting, number
+from simcli.inputs.scalars import AmbiguousNumber
 
 _GAP = re.compile(r"(?:\s++|#.*+)*+")
 _SPACE = re.compile(r"[^\S\n]*+")
@@ -110,7 +110,7 @@ class _Reader:
             return text.lower() == "true"
         if not _NUMBER.fullmatch(text):
             return UnquotedText(text)
-        return values.AmbiguousNumber(text) if values.POINTED.fullmatch(text) else number(text, self._line)
+        return AmbiguousNumber(text) if AmbiguousNumber.PATTERN.fullmatch(text) else number(text, self._line)
 
     def _has_entry(self, closer: str, depth: int) -> bool:
         check_nesting(depth, self._line)

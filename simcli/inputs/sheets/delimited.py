@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from simcli.inputs.sheets.row import Number, SheetRow, add_row, fault, tidy
+from simcli.inputs.scalars import DecimalText
+from simcli.inputs.sheets.row import SheetRow, add_row, fault, tidy
 
 SEPARATORS = "\t;|,"  # of two that fit equally well, the first is less likely to be part of a cell
 _NO_SEPARATOR = "\0"
@@ -42,7 +43,9 @@ def _with_decimal_points(found: list[SheetRow]) -> list[SheetRow]:
     if any(re.fullmatch(r"[+-]?[\d.]+,\d+%?", cell) for row in found for cell in row.cells):
         return found
     decimal = re.compile(r"[+-]?\d+\.\d\d[1-9]%?")
-    return [replace(row, cells=tuple(Number(c) if decimal.fullmatch(c) else c for c in row.cells)) for row in found]
+    return [
+        replace(row, cells=tuple(DecimalText(c) if decimal.fullmatch(c) else c for c in row.cells)) for row in found
+    ]
 
 
 def _separator(text: str, expected: Callable[[str], bool]) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simcli.inputs import names
-from simcli.inputs.sheets import columns
+from simcli.inputs.scalars import SPREADSHEET
 from simcli.inputs.sheets.row import SheetRow, check_value, fault
 
 NAME_COLUMNS = ("name", "card_name", "card", "title")
@@ -128,5 +128,5 @@ def _holds_counts(cells: list[str]) -> bool:
 
 def _is_serial(cells: list[str]) -> bool:
     """Whether the cells number the rows."""
-    numbers = [int(cell) for cell in cells if cell.isdecimal() and columns.is_number(cell)]
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and SPREADSHEET.is_number(cell)]
     return len(numbers) == len(cells) > 1 and numbers == sorted(set(numbers))

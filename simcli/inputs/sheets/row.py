@@ -16,10 +16,6 @@ _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]")
 _ERROR = re.compile(r"#(N/A|NV|[^\W\d][\w/¡¿]*[!?])|Err:\d{3}|#{3,}")
 
 
-class Number(str):
-    """A number whose point can only be a decimal point, as when a workbook stores it as a number."""
-
-
 class Formula(str):
     """A formula whose value the workbook does not hold."""
 

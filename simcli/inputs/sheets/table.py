@@ -9,6 +9,7 @@ from pathlib import Path
 
 from simcli.errors import InputError
 from simcli.inputs import values
+from simcli.inputs.scalars import SPREADSHEET
 from simcli.inputs.sheets import columns, headers
 from simcli.inputs.sheets.headers import NAME_COLUMNS, Column, is_name_column
 from simcli.inputs.sheets.row import SheetRow, Spanned, check_value, fault
@@ -53,7 +54,7 @@ def find_table(rows: list[SheetRow], path: Path) -> CardTable:
 def _header_at(rows: list[SheetRow], path: Path) -> int:
     found, widest = None, 0
     for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
-        is_wider, has_numbers = len(row.filled) > widest, any(map(columns.is_number, row.filled))
+        is_wider, has_numbers = len(row.filled) > widest, any(map(SPREADSHEET.is_number, row.filled))
         if found is None and is_name_column(row.filled[0]) and len(row.filled) >= widest:
             found = at
         elif is_wider and any(map(is_name_column, row.filled)):
@@ -76,12 +77,12 @@ def _header_at(rows: list[SheetRow], path: Path) -> int:
 
 def _is_header(row: SheetRow, below: list[SheetRow]) -> bool:
     """A header may hold numbers if they count up, as for 2, 3 and 4 players, or if its words stand over numbers."""
-    numbers = [cell for cell in row.filled if columns.is_number(cell)]
+    numbers = [cell for cell in row.filled if SPREADSHEET.is_number(cell)]
     if not numbers or any(map(headers.is_marked, row.filled)):
         return True
     steps = [int(b) - int(a) for a, b in itertools.pairwise(numbers)] if all(map(str.isdecimal, numbers)) else []
     over_numbers = any(
-        cell[:1].isalpha() and len(cell) > 1 and all(columns.is_number(each.cells[at]) for each in below)
+        cell[:1].isalpha() and len(cell) > 1 and all(SPREADSHEET.is_number(each.cells[at]) for each in below)
         for at, cell in enumerate(row.cells)
     )
     return (len(steps) > 1 and len(set(steps)) == 1 and steps[0] > 0) or (over_numbers and len(below) > 1)
@@ -97,7 +98,7 @@ def _name_at(named: list[Column], header: SheetRow, body: list[SheetRow]) -> int
     for at in (at for at in range(len(header.cells)) if at not in others):
         cells = [row.cells[at] for row in body if row.cells[at]]
         if header.cells[at] or (cells and not _is_index(body, at)):
-            are_numbers = 2 * sum(map(columns.is_number, cells)) > len(cells)
+            are_numbers = 2 * sum(map(SPREADSHEET.is_number, cells)) > len(cells)
             return None if are_numbers and (others & set(range(at)) or len(set(cells)) < len(cells)) else at
     return None
 
@@ -120,8 +121,8 @@ def _is_index(body: list[SheetRow], at: int) -> bool:
 def _is_blank(row: SheetRow, name_at: int | None) -> bool:
     """Formulas and tick boxes are often filled down beyond the last row."""
     if name_at is None:
-        return not all(row.cells) and all(cell == "0" or columns.flag(cell) is False for cell in row.filled)
-    return not row.cells[name_at] and all(cell == "0" or columns.flag(cell) is False for cell in row.filled)
+        return not all(row.cells) and all(cell == "0" or SPREADSHEET.flag(cell) is False for cell in row.filled)
+    return not row.cells[name_at] and all(cell == "0" or SPREADSHEET.flag(cell) is False for cell in row.filled)
 
 
 def _is_sentence(text: str) -> bool:

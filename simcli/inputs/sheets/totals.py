@@ -10,6 +10,7 @@ from pathlib import Path
 
 from simcli.errors import InputError
 from simcli.inputs import values
+from simcli.inputs.scalars import SPREADSHEET, decimal_mark
 from simcli.inputs.sheets import columns
 from simcli.inputs.sheets.headers import snake
 from simcli.inputs.sheets.row import SheetRow, fault
@@ -23,7 +24,7 @@ Numbers = dict[int, float]  # a row's, by column
 
 def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, path: Path) -> list[SheetRow]:
     """A row is dropped if both its name and its numbers say that it sums up others. In doubt, it is an error."""
-    marks = [columns.decimal_mark(column) for column in zip(*(row.cells for row in body), strict=True)]
+    marks = [decimal_mark(column) for column in zip(*(row.cells for row in body), strict=True)]
     known = _TOTALS | _STATISTICS | _SMALL_WORDS | {word for cell in header.filled for word in snake(cell).split("_")}
     labels = [_label(row, name_at) for row in body]
     suspects = [
@@ -64,14 +65,14 @@ def _spans(before: int, at: int) -> list[tuple[int, float]]:
 
 def _label(row: SheetRow, name_at: int | None) -> set[str]:
     name = "" if name_at is None else row.cells[name_at]
-    texts = [name] if name else [cell for cell in row.filled if not columns.is_number(cell)]
+    texts = [name] if name else [cell for cell in row.filled if not SPREADSHEET.is_number(cell)]
     return {word for text in texts for word in snake(text).split("_") if word}
 
 
 def _numbers(row: SheetRow, marks: list[str], name_at: int | None) -> Numbers:
     found: Numbers = {}
     for at, cell in enumerate(row.cells):
-        if cell and at != name_at and columns.is_number(cell):
+        if cell and at != name_at and SPREADSHEET.is_number(cell):
             with contextlib.suppress(InputError):
                 found[at] = columns.number(cell, "", marks[at])
     return found

@@ -18,17 +18,8 @@ from openpyxl.utils.escape import unescape
 
 from simcli.errors import InputError
 from simcli.inputs import names
-from simcli.inputs.sheets.row import (
-    MAX_COLUMNS,
-    MAX_ROWS,
-    Formula,
-    Number,
-    SheetRow,
-    Spanned,
-    add_row,
-    check_size,
-    tidy,
-)
+from simcli.inputs.scalars import DecimalText
+from simcli.inputs.sheets.row import MAX_COLUMNS, MAX_ROWS, Formula, SheetRow, Spanned, add_row, check_size, tidy
 
 MAX_UNPACKED = 30_000_000
 MAX_CELLS = 5_000_000  # empty ones too
@@ -161,7 +152,7 @@ def _text(cell: Any) -> str:
         return str(value).upper()
     if isinstance(value, int | float):
         is_percent = "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
-        return Number(f"{value * 100:.15g}%" if is_percent else f"{value:.15g}")
+        return DecimalText(f"{value * 100:.15g}%" if is_percent else f"{value:.15g}")
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return "" if value is None else tidy(unescape(str(value)))
