@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -12,6 +11,7 @@ from typing import Any
 
 from simcli.errors import InputError
 from simcli.inputs import files, names, player_specs, values
+from simcli.inputs.config import toml_writer
 from simcli.inputs.config.located import UnquotedText, line_of, on_line
 from simcli.inputs.fields import Fields
 from simcli.inputs.scalars import STRICT
@@ -80,12 +80,9 @@ def text(label: str, source: Source, game: str, given: Mapping[str, Any], notes:
             head["file"] = Path(source.location).as_posix()
     if unset := [key for key, value in given.items() if value is None]:
         head["unset"] = unset
-    lines = [*(f"{key} = {_toml(value)}" for key, value in head.items()), "", "[parameters]"]
-    for key, value in given.items():
-        if value is not None:
-            comment = f"  # {' '.join(notes[key].split())}" if notes.get(key) else ""
-            lines.append(f"{key if key.isascii() else _toml(key)} = {_toml(value)}{comment}")
-    return "\n".join(lines) + "\n"
+    top = toml_writer.lines([([key], value, "") for key, value in head.items()])
+    entries = [([key], given[key], " ".join((notes.get(key) or "").split())) for key in given if key not in unset]
+    return "\n".join([*top, "", "[parameters]", *toml_writer.lines(entries), ""])
 
 
 def _text(fields: Fields, key: str) -> str:
@@ -93,13 +90,3 @@ def _text(fields: Fields, key: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"{fields.what(key)} must be a text, not {values.shown(value)}.")
     return value.strip(" ")
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, int | float | str):
-        return json.dumps(value, ensure_ascii=False)
-    raise InputError(f"A strategy file cannot hold the value {values.shown(value)}.")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import json
 import re
 import textwrap
 from decimal import Decimal
 
 from simcli.engine.rule import Rule, RuleValue
 from simcli.engine.rule_set import RuleSet
+from simcli.inputs.config import toml_writer
 from simcli.report import text_width
 from simcli.storage.csv_cells import csv_text
 
@@ -24,15 +24,14 @@ def rules_toml(rules: RuleSet, everything: bool = False) -> str:
     shown = _shown(rules, everything)
     if len(shown) < len(about.rules):
         lines.append(f"# With --all, this also lists {len(about.rules) - len(shown)} keys that are seldom needed.")
-    lines.append(f"preset = {toml_value(rules.preset)}")
+    lines.append(f"preset = {toml_writer.value(rules.preset)}")
     sections = list(dict.fromkeys(["", *(_section(rule) for rule in about.rules)]))
     for section, members in itertools.groupby(sorted(shown, key=lambda rule: sections.index(_section(rule))), _section):
-        lines += ["", f"[{toml_key(section)}]"] if section else []
-        lines += textwrap.wrap(about.sections.get(section, ""), 116, initial_indent="# ", subsequent_indent="# ")
-        group = list(members)
-        settings = [f"{toml_key(r.key.removeprefix(section + '.'))} = {toml_value(rules.values[r.key])}" for r in group]
-        width = min(32, max(map(len, settings)))
-        lines += [f"{text:<{width}}  # {_comment(rule, rules)}" for text, rule in zip(settings, group, strict=True)]
+        lines += ["", f"[{toml_writer.key([section])}]"] if section else []
+        lines += _as_comment(about.sections.get(section, ""))
+        # Only the last dot splits a key, so that the keys of the cards `A` and `A.cost` cannot collide.
+        entries = [_entry(rule.key.removeprefix(section + ".").rsplit(".", 1), rule, rules) for rule in members]
+        lines += toml_writer.lines(entries, max_padding=32)
     return "\n".join(lines)
 
 
@@ -44,12 +43,9 @@ def in_ascii(toml: str) -> str:
 
 def changes_toml(rules: RuleSet, remark: str) -> str:
     """The preset, and only the keys that differ from it."""
-    lines = textwrap.wrap(f"{rules.about.title}. {remark}", 116, initial_indent="# ", subsequent_indent="# ")
-    lines.append(f"preset = {toml_value(rules.preset)}")
-    for key, value in rules.changes.items():
-        name = toml_value(key) if '"' in toml_key(key.replace(".", "_")) else key
-        lines.append(f"{name} = {toml_value(value)}  # {_comment(rules.rule(key), rules)}")
-    return "\n".join(lines) + "\n"
+    parts = {key: key.split(".") if re.fullmatch(r"[\w.-]+", key, re.ASCII) else [key] for key in rules.changes}
+    entries = [(["preset"], rules.preset, ""), *(_entry(parts[key], rules.rule(key), rules) for key in parts)]
+    return "\n".join([*_as_comment(f"{rules.about.title}. {remark}"), *toml_writer.lines(entries), ""])
 
 
 def rules_csv(rules: RuleSet, everything: bool = False) -> str:
@@ -64,15 +60,12 @@ def rules_csv(rules: RuleSet, everything: bool = False) -> str:
     return text if text.isascii() else "\ufeff" + text
 
 
-def toml_key(key: str) -> str:
-    """All but the last part is one name, so that the keys of the cards `A` and `A.cost` cannot collide."""
-    parts = key.rsplit(".", 1)
-    return ".".join(part if re.fullmatch(r"[A-Za-z0-9_-]+", part) else toml_value(part) for part in parts)
+def _entry(key_parts: list[str], rule: Rule, rules: RuleSet) -> tuple[list[str], object, str]:
+    return key_parts, rules.values[rule.key], _comment(rule, rules)
 
 
-def toml_value(value: object) -> str:
-    """Flags, numbers, texts and lists of texts are spelt alike in JSON and TOML."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+def _as_comment(text: str) -> list[str]:
+    return textwrap.wrap(text, 116, initial_indent="# ", subsequent_indent="# ")
 
 
 def _shown(rules: RuleSet, everything: bool) -> list[Rule]:
@@ -81,7 +74,7 @@ def _shown(rules: RuleSet, everything: bool) -> list[Rule]:
 
 def _cell(value: RuleValue) -> object:
     if isinstance(value, bool):
-        return toml_value(value)
+        return toml_writer.value(value)
     if isinstance(value, float):
         return Decimal(repr(value))  # with all its digits
     return "; ".join(value) or "none" if isinstance(value, tuple) else value
@@ -99,5 +92,5 @@ def _section(rule: Rule) -> str:
 def _comment(rule: Rule, rules: RuleSet) -> str:
     text = _one_line(f"{rule.meaning} ({rule.allowed})".lstrip())
     if rules.values[rule.key] != rule.default:
-        return f"{text}; the default is {toml_value(rule.read(rule.default))}{', ASSUMED' if rule.assumed else ''}"
+        return f"{text}; the default is {toml_writer.value(rule.read(rule.default))}{', ASSUMED' * rule.assumed}"
     return f"ASSUMED: {text}" if rule.assumed else text

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import simcli
 from simcli import InputError
 from simcli.authoring.cards import Sheet
-from simcli.inputs.config import json_reader, toml_reader
+from simcli.inputs.config import json_reader, toml_reader, toml_writer
 from simcli.plans.options import PlanOptions
 
 PIECES = [*"\"'[]{}(),;.=#:/\\\n\t -_0179eé²\0", '"""', "1e999", "true", "no", "null", "[army]", "\\u", "\\ud800", "[["]
@@ -72,6 +72,13 @@ def test_valid_toml_reads_as_the_standard_library_reads_it(text):
     else:
         if "inf" not in repr(expected):
             assert toml_reader.read(text) == expected
+
+
+@given(st.lists(st.text(max_size=4), min_size=1, max_size=2), JSON.filter(lambda data: "None" not in repr(data)))
+def test_written_toml_reads_back(parts, data):
+    (line,) = toml_writer.lines([(parts, data, "a comment")])
+    expected = functools.reduce(lambda inner, part: {part: inner}, reversed(parts), data)
+    assert toml_reader.read(line) == tomllib.loads(line) == expected
 
 
 @given(JSON, st.booleans(), st.sampled_from([None, 1]))
