@@ -6,7 +6,7 @@ class InputError(ValueError):
 
 
 class SetUpError(InputError):
-    """Stored games or a cluster are unfit to go on with. Unlike bad rules, this ends a search too."""
+    """A run folder or a cluster cannot be used. A search skips rules that are invalid, but it stops at this error."""
 
 
 class PlayError(RuntimeError):
@@ -14,4 +14,4 @@ class PlayError(RuntimeError):
 
 
 class RulesError(PlayError):
-    """A user's rules did something that the engine cannot go on from. The message names their line."""
+    """A user's rules did something after which the game cannot continue. The message names the line of their code."""

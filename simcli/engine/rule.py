@@ -14,9 +14,9 @@ RuleValue = bool | int | float | str | tuple[str, ...]
 
 @dataclass(frozen=True)
 class Rule:
-    """The default's type is the rule's: a flag, a whole number, any number, a text, or a list of texts.
+    """A rule has the type of its default: a flag, a whole number, any number, a text, or a list of texts.
 
-    A text is one of `choices`, or anything if there are none.
+    A text must be one of `choices`, if there are any.
     """
 
     key: str

@@ -129,7 +129,7 @@ def pairs(settings: Settings, option: str, known: Container[str] = ()) -> Iterat
 
 
 def _split(text: str, known: Container[str]) -> tuple[str, str, str]:
-    """At the first `=`, unless that is part of a card's name. `known` holds folded keys."""
+    """Splits `KEY=VALUE` at the first `=` that is not part of a card's name. `known` holds folded keys."""
     places = [found.start() for found in re.finditer("=", text)]
     fitting = [at for at in places if names.fold(text[:at]) in known]
     fitting = fitting or [at for at in places if re.fullmatch(r"card\..+\.\w+", names.fold(text[:at]))]
@@ -137,7 +137,7 @@ def _split(text: str, known: Container[str]) -> tuple[str, str, str]:
 
 
 def _flattened(mapping: Mapping[str, Any], prefix: str, depth: int) -> Iterator[Entry]:
-    """A heading with nothing under it is an entry too, since it may be misspelt."""
+    """Turns nested keys into dotted ones. An empty heading is yielded too, so that a misspelt one is noticed."""
     for key, value in mapping.items():
         if not isinstance(value, Mapping) or not value:
             yield f"{prefix}{key}", value, line_of(mapping, key)
@@ -150,9 +150,8 @@ def _flattened(mapping: Mapping[str, Any], prefix: str, depth: int) -> Iterator[
 
 @contextlib.contextmanager
 def _on(line: int) -> Iterator[None]:
+    """Adds a line number, unless it is 0, to any `InputError` from the block."""
     try:
         yield
     except InputError as error:
-        if not line:
-            raise
-        raise LineError(line, str(error)) from None
+        raise (LineError(line, str(error)) if line else error) from None

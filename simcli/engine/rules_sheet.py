@@ -11,10 +11,11 @@ from simcli.engine.about import About
 from simcli.engine.rule import Rule
 from simcli.errors import InputError
 from simcli.inputs import names, sheets, values
+from simcli.inputs.config.located import LocatedDict, twice
 from simcli.inputs.scalars import SPREADSHEET, DecimalText, decimal_mark
-from simcli.inputs.sheets import SheetRow, columns
+from simcli.inputs.sheets import columns
 from simcli.inputs.sheets.headers import snake
-from simcli.inputs.sheets.row import check_value, fault
+from simcli.inputs.sheets.row import SheetRow, check_value, fault
 from simcli.inputs.sheets.table import MAX_TITLE_ROWS, is_note
 
 PRESET = "preset"
@@ -23,7 +24,7 @@ _KEY_HEADERS = ("key", "rule", "rule_key", "parameter", "param", "setting", "opt
 _VALUE_HEADERS = ("value", "new_value", "setting", "amount", "wert", "valeur", "valor")
 
 
-def read_rules(path: Path, about: About) -> dict[str, Any]:
+def read_rules(path: Path, about: About) -> LocatedDict:
     """Each key of the file, and perhaps `preset`, with its checked value."""
     known = {**about.rules_by_key, PRESET: Rule(PRESET, "", "")}
     rows = sheets.read_rows(path, "rules file", lambda cell: names.fold(cell) in known or snake(cell) in _KEY_HEADERS)
@@ -38,25 +39,23 @@ def read_rules(path: Path, about: About) -> dict[str, Any]:
         raise InputError(f"{path} holds no rules. Each row needs a key, and its value in the next column.")
 
     mark = decimal_mark(row.cell(value_at) for row in body)
-    found: dict[str, Any] = {}
-    lines: dict[str, int] = {}
+    found = LocatedDict()
     for row in body:
         try:
             if header and row.line < header.line:
                 raise InputError(f"{values.shown(row.filled[0])} is above the header (line {header.line}).")
             rule = _rule(row, key_at, known, about)
-            if lines.setdefault(rule.key, row.line) != row.line:
-                raise InputError(f"{rule.key} is given twice: here, and on line {lines[rule.key]}.")
+            if rule.key in found:
+                raise InputError(twice(rule.key, found.lines[rule.key]))
             _check_whole_value(rule, row, value_at, header, body)
-            value = _value(rule, row.cell(value_at), mark)
-            found[rule.key] = names.pick(value, about.presets, PRESET) if rule.key == PRESET else value
+            found.add(rule.key, _value(rule, row.cell(value_at), mark), row.line)
         except InputError as error:
             raise fault(path, row.line, error) from None
     return found
 
 
 def _layout(rows: list[SheetRow], known: dict[str, Rule], path: Path) -> tuple[SheetRow | None, int, int]:
-    """The header, if there is one, and the columns of the keys and of the values."""
+    """The header, if there is one; the column of keys, which is that with most known keys; and the column of values."""
     hits = [sum(names.fold(cell) in known for cell in column) for column in zip(*(r.cells for r in rows), strict=True)]
     key_at = hits.index(max(hits))
     for row in rows:

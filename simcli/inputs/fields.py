@@ -1,4 +1,4 @@
-"""Reading a snapshot, with a clear error for whatever is missing, misspelt or impossible."""
+"""Reads the keys of a position or a strategy file, with a clear error for one that is missing, misspelt or invalid."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from simcli.inputs.config.located import LocatedDict, line_of, on_line
 
 
 class Fields:
-    """The keys of one mapping in a position. `finish` refuses any key that was never asked for."""
+    """The keys of one mapping, matched as `names.fold` does. `finish` refuses any key that was never asked for."""
 
     def __init__(self, data: object, where: str = "the position") -> None:
         if not isinstance(data, Mapping):
@@ -19,20 +19,17 @@ class Fields:
         self.where = where
         self._asked: list[str] = []
         self._data: dict[str, Any] = {}
-        self._typed: dict[str, Any] = {}  # by its folded form, each key as it was typed
-        self._source = data
+        self._typed: dict[str, tuple[str, int]] = {}  # for each folded key, its spelling in the file and its line
         for key, value in data.items():
             folded = names.fold(str(key))
             if folded in self._data:
                 raise _repeated(key, where, self.line(folded), line_of(data, key))
-            self._data[folded], self._typed[folded] = value, key
+            self._data[folded], self._typed[folded] = value, (str(key), line_of(data, key))
         self._dotted = [key for key in self._data if "." in key]
 
     def line(self, key: str) -> int:
-        """Where a key stands in its file, or 0."""
-        if not isinstance(self._source, LocatedDict):
-            return 0
-        return line_of(self._source, self._typed.get(names.fold(key), ""))
+        """The line of a key in its file, or 0 if that is not known."""
+        return self._typed.get(names.fold(key), ("", 0))[1]
 
     def has(self, key: str) -> bool:
         self._asked.append(key)
@@ -42,7 +39,7 @@ class Fields:
         return self._data.get(folded) is not None
 
     def _nest(self, head: str) -> None:
-        """Moves `turn.seat` under `turn`."""
+        """Moves `turn.seat` under `turn`. This waits until `turn` is asked for, as other keys may contain a dot."""
         dotted = [key for key in self._dotted if key.startswith(head + ".")]
         if not dotted:
             return
@@ -52,7 +49,7 @@ class Fields:
         for key, value in nested.items():
             merged.add(key, value, line_of(nested, key))
         for key in dotted:
-            rest = str(self._typed[key]).partition(".")[2]
+            rest = self._typed[key][0].partition(".")[2]
             if rest in merged:
                 raise _repeated(key, self.where, merged.lines[rest], self.line(key))
             merged.add(rest, self._data.pop(key), self.line(key))
@@ -113,5 +110,5 @@ def as_list(value: object, what: str) -> list[Any]:
 
 
 def index_of(name: object, choices: Sequence[str], kind: str) -> int:
-    """Where a name stands among `choices`."""
+    """The index of a typed name among `choices`."""
     return choices.index(name if isinstance(name, str) and name in choices else names.pick(str(name), choices, kind))

@@ -17,27 +17,24 @@ from simcli.inputs.config.located import LineError, LocatedDict
 MAX_BYTES = 5_000_000
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _OTHER_CODE_PAGES = (*(f"cp{page}" for page in (874, 932, 949, 1250, 1251, 1253, 1254, 1255, 1256, 1257)), "gb18030")
-INPUTS: contextvars.ContextVar[list[Path]] = contextvars.ContextVar("inputs")  # what this command has read
+INPUTS: contextvars.ContextVar[list[Path]] = contextvars.ContextVar("inputs")  # the files that this command has read
 
 
 def located(path: str | os.PathLike[str]) -> Path:
-    """A path as typed, with `~` for the home folder. Its accents may be composed otherwise, as macOS saves them."""
+    """The path that a user typed, with `~` expanded. An accent matches as one character or, as on macOS, as two."""
     typed = os.path.expanduser(path)
     spellings = (typed, unicodedata.normalize("NFC", typed), unicodedata.normalize("NFD", typed))
     return Path(next(filter(os.path.exists, spellings), typed))
 
 
 def own_file_hint(name: str, form: str) -> str:
-    """For a name that is no built-in one."""
-    return (
-        f"For your own file, add its ending: {name}.py"
-        if os.path.isfile(f"{name}.py")
-        else f"Your own is named as {form}."
-    )
+    """The advice for a user who gave an unknown name, and may have meant a file of their own."""
+    exists = os.path.isfile(f"{name}.py")
+    return f"For your own file, add its ending: {name}.py" if exists else f"Your own is named as {form}."
 
 
 def read_bytes(path: Path, kind: str) -> bytes:
-    """A file's content, unless it is too large."""
+    """A file's content, unless it is too large. `kind` names the file in errors, as in `rules file`."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -70,7 +67,7 @@ def read_text(path: Path, kind: str, content: bytes | None = None) -> str:
 def read_data(path: Path, kind: str, others: str = "") -> LocatedDict:
     """The keys and values of a TOML or JSON file. `others` are the suffixes that the caller reads in another way."""
     text = read_text(path, kind).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
-    if fenced := re.fullmatch(r"(\s*+)```\w*+(\n.*\n)```\s*+", text, re.DOTALL):  # or from a chat
+    if fenced := re.fullmatch(r"(\s*+)```\w*+(\n.*\n)```\s*+", text, re.DOTALL):  # a pasted Markdown code block
         text = fenced[1] + fenced[2]
     if not text.strip():
         raise InputError(f"The {kind} {path} is empty.")
@@ -88,14 +85,14 @@ def read_data(path: Path, kind: str, others: str = "") -> LocatedDict:
 
 
 def named(path: object, error: InputError) -> InputError:
-    """The error, with the file that it is in."""
+    """The same error, with the name of the file in front of its message."""
     return InputError(f"{path}{',' if isinstance(error, LineError) and error.line else ':'} {error}")
 
 
 def _decode(raw: bytes) -> str | None:
-    """None if the bytes are clearly in an encoding that we do not read.
+    """The text, or None if the bytes are clearly in an encoding that we do not read.
 
-    A short Windows-1252 file often scores a little better as another code page, so a rival must score twice as well.
+    chardet often rates another code page a little higher for a short Windows-1252 file, so that needs twice the rating.
     """
     import chardet
 
@@ -115,6 +112,6 @@ def _decode(raw: bytes) -> str | None:
 
 
 def _missing(path: Path, kind: str) -> InputError:
-    neighbours = [str(other) for other in path.parent.glob("*") if other.suffix == path.suffix and other.is_file()]
-    nearest = names.nearest(str(path), neighbours, cutoff=0.8)
+    siblings = [str(other) for other in path.parent.glob("*") if other.suffix == path.suffix and other.is_file()]
+    nearest = names.nearest(str(path), siblings, cutoff=0.8)
     return InputError(f"There is no {kind} {path}." + (f" Did you mean '{nearest}'?" if nearest else ""))

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 from simcli.errors import InputError
 
-_SHORT_LIST = 16
-_LONGEST = 300  # what is longer is no slip of the finger
+_MAX_LISTED = 16  # an error lists the known names only if there are this few
+_LONGEST = 300  # characters: a longer text is not a mistyped name, and comparing it would be slow
 
 
 def fold(name: str) -> str:
@@ -51,17 +51,17 @@ def unknown(name: str, known: Iterable[str], kind: str, hint: str = "") -> Input
     parts = [f"Unknown {kind} '{name[:_LONGEST]}{'...' * (len(name) > _LONGEST)}'."]
     if close := nearest(name, candidates):
         parts.append(f"Did you mean '{close}'?")
-    if 0 < len(candidates) <= _SHORT_LIST:
+    if 0 < len(candidates) <= _MAX_LISTED:
         parts.append(f"Choose from: {', '.join(candidates)}.")
     return InputError(" ".join([*parts, hint]).strip())
 
 
 def listing(items: Iterable[str], last: str = "and") -> str:
-    """`a, b and c`."""
+    """Joins items as a sentence does: `a, b and c`."""
     words = list(items)
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def counted(count: int, noun: str) -> str:
-    """`1 game`, `10,000 games`."""
+    """A count with its noun: `1 game`, `10,000 games`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

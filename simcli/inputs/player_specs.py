@@ -6,7 +6,7 @@ import ast
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,20 +21,14 @@ _QUOTED_OR_KEY = re.compile(r"""(?P<text>(["'])(?:\\.|(?!\2)[^\\])*\2)|\b[^\W\d]
 _QUOTED_OR_DECIMAL = re.compile(
     r"""(["'])(?:\\.|(?!\1)[^\\])*\1|(?P<key>=\s*)(?P<number>[+-]?\d+,\d+)(?=\s*(?:$|,\s*(?:$|[^\W\d])))"""
 )
-_WORDS = {"true": True, "false": False, "none": None}
+_CONSTANTS = {"true": True, "false": False, "none": None}
 
 
 @dataclass(frozen=True)
 class Spec:
     path: str  # empty for an installed strategy
-    name: str  # may be empty for a file
-    arguments: str | None  # what stands between the brackets
-
-
-class FromFile(str):
-    """Arguments that know the line of each parameter in a strategy file."""
-
-    lines: Mapping[str, int]
+    name: str  # may be empty if the file holds only one strategy
+    arguments: str | None  # the text between the brackets, or None if there are no brackets
 
 
 def split(text: str) -> list[str]:
@@ -61,7 +55,7 @@ def split(text: str) -> list[str]:
 
 
 def is_saved(text: str) -> bool:
-    """Whether it names a strategy file."""
+    """Whether the text names a saved strategy, such as `strategy.toml`."""
     return text.strip().lower().endswith((".toml", ".json"))
 
 
@@ -75,6 +69,7 @@ def parse(text: str) -> Spec:
         raise InputError(f"The player {values.shown(text)} is longer than {MAX_LENGTH:,} characters.")
     if in_file := _FILE.fullmatch(text):
         plain = _NAME.fullmatch(text)
+        # In `name(log=a.py)`, the `.py` is part of an argument.
         if not (plain and plain["arguments"] and re.fullmatch(r"[\w -]+", plain["name"]) and "=" in in_file["path"]):
             return Spec(in_file["path"], in_file["name"] or "", in_file["arguments"])
     if named := _NAME.fullmatch(text):
@@ -91,12 +86,9 @@ def literals(arguments: str) -> tuple[list[Any], list[tuple[str, Any]]]:
     named_loosely = _QUOTED_OR_KEY.sub(lambda found: found["text"] or re.sub("[- ]", "_", found[0]), arguments)
     source = f"f({_QUOTED_OR_DECIMAL.sub(_with_point, named_loosely)})"
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             call = ast.parse(source, mode="eval").body
-        if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name):
-            raise problem
-        if any(keyword.arg is None for keyword in call.keywords):
+        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and all(k.arg for k in call.keywords)):
             raise problem
         named = [(str(word.arg), _argument(word.value, source)) for word in call.keywords]
         return [_argument(node, source) for node in call.args], named
@@ -105,7 +97,7 @@ def literals(arguments: str) -> tuple[list[Any], list[tuple[str, Any]]]:
 
 
 def _with_point(found: re.Match[str]) -> str:
-    """`KEY=2,5` can only be a decimal, since no unnamed argument may follow a named one."""
+    """Rewrites `KEY=2,5` as `KEY=2.5`. It cannot be two arguments, since no positional one may follow a named one."""
     return found["key"] + repr(values.to_number(found["number"], "A parameter")) if found["key"] else found[0]
 
 
@@ -118,4 +110,4 @@ def _argument(node: ast.expr, source: str) -> Any:
 def _literal(node: ast.expr) -> Any:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
         return ast.literal_eval(node.left) / ast.literal_eval(node.right)
-    return _WORDS.get(node.id.lower(), node.id) if isinstance(node, ast.Name) else ast.literal_eval(node)
+    return _CONSTANTS.get(node.id.lower(), node.id) if isinstance(node, ast.Name) else ast.literal_eval(node)

@@ -65,7 +65,7 @@ def to_flag(value: object, what: str) -> bool:
 
 
 def to_text(value: object, what: str) -> str:
-    """Any text, without its padding. A number stands for its digits."""
+    """A text without the spaces around it. A number is accepted too, and gives its digits."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise InputError(f"{what} must be a text, not {shown(value)}.")
     return (str(value) if isinstance(value, str) else shown(value)).replace("\N{NO-BREAK SPACE}", " ").strip()

@@ -1,4 +1,4 @@
-"""From what a user calls a game to the game itself."""
+"""Finds the game that a user names, and builds it."""
 
 from __future__ import annotations
 
@@ -23,12 +23,12 @@ USUAL_SEATS = 4
 
 
 def game_source(spec: GameSpec) -> Source:
-    """A registered name, `file.py[:Class]`, or a class."""
+    """The source of a game that is given as a registered name, as `file.py[:Class]`, or as a class."""
     return with_sheet(_source(spec))
 
 
 def with_sheet(source: Source) -> Source:
-    """A game's sheet is read once, and then travels with its source."""
+    """Adds the bytes of the game's card sheet, so that the file is read once and workers need no access to it."""
     cls = _declared_class(source)
     if not issubclass(cls, Game):
         return source
@@ -43,13 +43,12 @@ def _source(spec: GameSpec) -> Source:
         return Source(registered[0]) if registered else Source.from_object(spec)
     if not isinstance(spec, str | os.PathLike):
         raise InputError(f"A game is named by a text, a path or a subclass of simcli.Game, not {values.shown(spec)}.")
-    if found := re.fullmatch(r"(.+\.py)(?::(.*))?", os.fspath(spec).strip(), re.IGNORECASE):
+    name = os.fspath(spec)
+    if found := re.fullmatch(r"(.+\.py)(?::(.*))?", name.strip(), re.IGNORECASE):
         return Source.from_file(found[1], found[2] or "", registry.GAME_BASES, "game")
-    if is_openspiel(os.fspath(spec)):
-        return Source(_openspiel(os.fspath(spec)).about.name)
-    return Source(
-        names.pick(os.fspath(spec), registry.games(), "game", files.own_file_hint(os.fspath(spec), "FILE.py"))
-    )
+    if is_openspiel(name):
+        return Source(_declared_class(Source(name)).about.name)
+    return Source(names.pick(name, registry.games(), "game", files.own_file_hint(name, "FILE.py")))
 
 
 def game_class(source: Source) -> type[EngineGame]:
@@ -69,7 +68,7 @@ def own_strategies(source: Source) -> dict[str, type[Strategy]]:
 
 
 def most_tunable(source: Source) -> str | None:
-    """Of the game's own strategies, the one with most ranges."""
+    """The name of the game's own strategy that declares ranges for the most parameters."""
     installed = registry.strategies(game_class(source).about.name)
     known = {**{name: cls for name, cls in installed.items() if cls.game is not None}, **own_strategies(source)}
     return max((name for name in known if known[name].ranges), key=lambda name: len(known[name].ranges), default=None)
@@ -77,7 +76,9 @@ def most_tunable(source: Source) -> str | None:
 
 def _declared_class(source: Source) -> type[Any]:
     if source.kind == "installed" and is_openspiel(source.name):
-        return _openspiel(source.name)
+        from simcli.adapters.openspiel import openspiel_class
+
+        return openspiel_class(source.name.partition(":")[2].strip())
     if source.kind == "installed":
         return registry.games()[names.pick(source.name, registry.games(), "game")]
     loaded: type[Any] = source.load()
@@ -88,14 +89,8 @@ def is_openspiel(name: str) -> bool:
     return names.fold(name.partition(":")[0]) in ("openspiel", "open_spiel") and ":" in name
 
 
-def _openspiel(name: str) -> type[EngineGame]:
-    from simcli.adapters.openspiel import openspiel_class
-
-    return openspiel_class(name.partition(":")[2].strip())
-
-
 def checked_seats(rules: RuleSet, seats: Any, wished: int | None = None) -> int:
-    """`seats` if the game allows it; without `seats`, `wished` if allowed, else the nearest to 4."""
+    """The number of seats: `seats` if given, else `wished` if the game allows it, else the allowed one nearest to 4."""
     allowed = rules.about.seats(rules.values)
     if seats is None:
         return wished if wished is not None and wished in allowed else min(allowed, key=lambda n: abs(n - USUAL_SEATS))

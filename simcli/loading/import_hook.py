@@ -1,7 +1,10 @@
-"""Imports neighbours from the text that travelled, under their own names.
+"""Imports a user's local modules from the text that was read when the command began, under their own names.
 
-Two folders may each have a `helper.py`, and one may be edited between two runs of a notebook. So each state of each
-folder is a shelf, and a user's `import` statement first puts the modules of its own shelf into `sys.modules`.
+A user's modules get a private `__import__`, and a finder goes on `sys.meta_path`, because `sys.path` is not enough. A
+worker on a cluster does not have the files, so the finder serves their text. And `sys.modules` has room for only one
+`helper`, though two players' folders may each have a `helper.py`, and one may be edited between two runs in a notebook.
+So each version of each folder has its own loader, whose `__import__` first swaps that loader's modules into
+`sys.modules`. All other code keeps Python's `__import__`, and the finder answers only for these modules.
 """
 
 from __future__ import annotations
@@ -23,7 +26,7 @@ class Shelf:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self.held: dict[str, Neighbour] = {}
-        self._aside: dict[str, dict[str, ModuleType]] = {}  # by top name, while another shelf has that name
+        self._aside: dict[str, dict[str, ModuleType]] = {}  # by top-level name, while another loader owns it
         self.builtins = {**vars(builtins), "__import__": self._import}
 
     def _import(self, *arguments: Any, **keywords: Any) -> ModuleType:
@@ -53,7 +56,7 @@ class Shelf:
         return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
-        return None
+        """Leaves it to Python to create the module object."""
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self.builtins
@@ -68,7 +71,7 @@ class _Finder:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         shelf = self.owners.get(name.partition(".")[0])
-        is_reload = target is not None  # which asks for the file as it is now
+        is_reload = target is not None  # `importlib.reload` should read the file as it is now
         return shelf.spec(name) if shelf and name in shelf.held and not is_reload else None
 
 
@@ -76,7 +79,7 @@ _FINDER = _Finder()
 
 
 def shelve(neighbours: Sequence[Neighbour]) -> Shelf:
-    """Makes the neighbours from one folder importable. Files of a folder share the modules that they both import."""
+    """Makes local modules of one folder importable. Two files from that folder share the modules that both import."""
     if _FINDER not in sys.meta_path:
         sys.meta_path.insert(0, _FINDER)
     folder = neighbours[0].folder
@@ -103,5 +106,5 @@ def execute(text: str, module: ModuleType) -> None:
 
 
 def remember_lines(location: str, text: str) -> None:
-    """So that an error can quote its line where the file is not."""
+    """Lets a traceback quote the text, also on a machine that does not have the file."""
     linecache.cache[location] = (len(text), None, [line + "\n" for line in text.split("\n")], location)

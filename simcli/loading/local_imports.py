@@ -1,4 +1,4 @@
-"""The modules that a user's code imports from its own folder. They are read once, and then travel with it."""
+"""Finds the modules that a user's code imports from its own folder. They are read once, and sent to the workers."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Neighbour:
 
 
 def open_to_imports(folder: str) -> None:
-    """For what no `import` statement names. That works only where the folder is."""
+    """Lets `importlib.import_module` find modules that no `import` statement names, though not on another machine."""
     if folder not in sys.path:
         sys.path.append(folder)
         _APPENDED.add(folder)
@@ -56,12 +56,12 @@ def find(folder: str, wanted: Iterable[str]) -> tuple[Neighbour, ...]:
 
 
 def imports(text: str, package: str = "") -> Iterator[str]:
-    """Every name that may be a module which this text imports, at its top or in a function."""
+    """Every dotted name in the text's `import` statements, those inside functions too. Some may not be modules."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # running it will say so
+        return  # the error is reported when the text is run
     above = package.split(".") if package else []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
@@ -94,6 +94,6 @@ def _is_installed(spec: ModuleSpec, folder: str) -> bool:
     path = [entry for entry in path if entry != folder]
     if PathFinder.find_spec(spec.name, path) is not None:
         return True
-    # A mere folder of that name, such as the checkout of an editable install, hides nothing.
+    # A folder without `__init__.py`, such as the checkout of an editable install, does not hide the installed package.
     others = [finder for finder in sys.meta_path if finder is not PathFinder and not hasattr(finder, "shelves")]
     return spec.origin is None and any(finder.find_spec(spec.name, None) for finder in others)

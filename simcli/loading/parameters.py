@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from simcli.authoring.strategy import Strategy
@@ -21,8 +22,8 @@ def declared(strategy: type[Strategy]) -> dict[str, inspect.Parameter]:
     return {p.name: p for p in _signature(strategy) if p.kind in (_Kind.POSITIONAL_OR_KEYWORD, _Kind.KEYWORD_ONLY)}
 
 
-def bound(strategy: type[Strategy], arguments: str, label: str) -> dict[str, Any]:
-    """The keyword arguments that the text between a spec's brackets stands for."""
+def bound(strategy: type[Strategy], arguments: str, label: str, lines: Mapping[str, int]) -> dict[str, Any]:
+    """The checked keyword arguments for the text between a spec's brackets. `lines` are those of a strategy file."""
     known = declared(strategy)
     takes_any = any(parameter.kind is _Kind.VAR_KEYWORD for parameter in _signature(strategy))
     positional, named = player_specs.literals(arguments)
@@ -31,17 +32,15 @@ def bound(strategy: type[Strategy], arguments: str, label: str) -> dict[str, Any
     if len(positional) > len(known):
         raise InputError(f"{label} takes only {names.listing(known) or 'named parameters'}.")
     given: dict[str, Any] = {}
-    lines = arguments.lines if isinstance(arguments, player_specs.FromFile) else {}
     for typed, value in [*zip(known, positional, strict=False), *named]:
         name = typed if typed in known else names.find(typed, known) or (typed if takes_any else None)
         whose = label + on_line(lines.get(typed, 0))
         if name is None:
             raise names.unknown(typed, known, f"parameter of {whose}:")
+        what = f"The parameter {name} of {whose}"
         if name in given:
-            raise InputError(f"The parameter {name} of {whose} is given twice.")
-        given[name] = (
-            _checked(strategy, known[name], value, f"The parameter {name} of {whose}") if name in known else value
-        )
+            raise InputError(f"{what} is given twice.")
+        given[name] = _checked(strategy, known[name], value, what) if name in known else value
     for name, parameter in known.items():
         if parameter.default is _Kind.empty and name not in given:
             raise InputError(f"{label} needs a value for {name}, as in {label}({name}=...).")
@@ -49,15 +48,12 @@ def bound(strategy: type[Strategy], arguments: str, label: str) -> dict[str, Any
 
 
 def _signature(strategy: type[Strategy]) -> list[inspect.Parameter]:
-    return (
-        []
-        if strategy.__init__ is object.__init__
-        else list(inspect.signature(strategy.__init__).parameters.values())[1:]
-    )
+    init = strategy.__init__
+    return [] if init is object.__init__ else list(inspect.signature(init).parameters.values())[1:]
 
 
 def _checked(strategy: type[Strategy], parameter: inspect.Parameter, value: Any, what: str) -> Any:
-    """Holds a value to the parameter's type, where its annotation or default shows a simple one, and to its range."""
+    """Checks a value against the parameter's range, and its type if the annotation or default shows a simple one."""
     annotation = getattr(parameter.annotation, "__name__", str(parameter.annotation))
     kind = _SIMPLE_TYPES.get(annotation.removesuffix(" | None"))
     if value is None and (parameter.default is None or annotation.endswith(" | None")):

@@ -1,4 +1,4 @@
-"""A class or an instance from a notebook or a script, packed for a machine that has none of the user's files."""
+"""Pickles a class or an instance from a notebook or a script, for a machine that has none of the user's files."""
 
 from __future__ import annotations
 
@@ -15,15 +15,8 @@ from typing import Any
 import cloudpickle
 
 from simcli.compiled import PACKAGES
-from simcli.loading import local_imports as neighbours
+from simcli.loading import local_imports
 from simcli.loading.local_imports import Neighbour
-
-
-@dataclass(frozen=True)
-class Parcel:
-    pickled: bytes
-    neighbours: tuple[Neighbour, ...]  # the modules that it needs from the script's folder, or the current one
-    lines: tuple[tuple[str, str], ...]  # the name and text of each file or cell whose code is in the pickle
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -47,7 +40,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 @dataclass(frozen=True)
 class _Plain:
-    """Pickles as cloudpickle would have done."""
+    """Is pickled as the result of an earlier reduction, so that `reducer_override` does not meet the code again."""
 
     reduced: tuple[Any, ...]
 
@@ -59,7 +52,8 @@ def _filed(code: CodeType, file: str) -> CodeType:
     return code.replace(co_filename=file)
 
 
-def pack(value: Any, kind: type) -> Parcel:
+def pack(value: Any, kind: type) -> tuple[bytes, tuple[Neighbour, ...], tuple[tuple[str, str], ...]]:
+    """The pickle, the local modules that it needs, and the name and text of each file or cell whose code is in it."""
     package = kind.__module__.partition(".")[0]
     module = sys.modules.get(kind.__module__)
     ours = package in ("__main__", *PACKAGES)
@@ -68,13 +62,12 @@ def pack(value: Any, kind: type) -> Parcel:
     pickler = _Pickler(file := io.BytesIO())
     pickler.dump(value)
     script = getattr(sys.modules.get("__main__"), "__file__", None)
-    folders = [os.path.dirname(os.path.abspath(script))] if script else []
-    folders += [os.getcwd()]
+    folders = [os.path.dirname(os.path.abspath(script)), os.getcwd()] if script else [os.getcwd()]
     searched = {os.path.abspath(entry) for entry in sys.path}
     wanted = pickler.modules - {"__main__"}
-    found = [neighbours.find(folder, wanted) for folder in dict.fromkeys(folders) if folder in searched]
+    found = [local_imports.find(folder, wanted) for folder in dict.fromkeys(folders) if folder in searched]
     lines = tuple((name, "".join(linecache.getlines(name))) for name in sorted(pickler.files))
-    return Parcel(file.getvalue(), sum(found, ()), lines)
+    return file.getvalue(), sum(found, ()), lines
 
 
 def _imports(code: CodeType) -> list[str]:

@@ -1,10 +1,10 @@
-"""From what a user calls a player to a policy that can take a seat."""
+"""Finds the strategy that a user names, and makes a policy of it for a seat."""
 
 from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,9 +39,11 @@ class Player:
         loaded: type[Strategy] | Strategy = self.source.load()
         return loaded
 
-    def keywords(self, game: str) -> dict[str, Any]:
+    def keywords(self, game: str, lines: Mapping[str, int] | None = None) -> dict[str, Any]:
         strategy = self.strategy(game)
-        return parameters.bound(strategy, self.arguments, self.source.name) if isinstance(strategy, type) else {}
+        if not isinstance(strategy, type):
+            return {}
+        return parameters.bound(strategy, self.arguments, self.source.name, lines or {})
 
     def is_compiled(self, game: str) -> bool:
         """Whether it plays without running any plain Python."""
@@ -134,7 +136,7 @@ def _from_text(text: str, game: str) -> Player:
     saved = strategy_file.read(text, game)
     try:
         player = _from_spec(saved.spec, saved.label, game)
-        player.keywords(game)
+        player.keywords(game, saved.lines)  # checked now, so that an error names the file and the line
     except InputError as error:
         raise InputError(f"{text}: {error}") from None
     return Player(saved.label, player.source, player.arguments, text)

@@ -22,14 +22,14 @@ from simcli.engine.game import EngineGame
 from simcli.inputs import names
 from simcli.supervision import tracebacks
 
-WORKER = "SIMCLI_WORKER"
+WORKER = "SIMCLI_WORKER"  # an environment variable that is set in worker processes
 Bases = type[Any] | tuple[type[Any], ...]
-GAME_BASES = (EngineGame, Game)  # of the compiled engine, and of games in plain Python
+GAME_BASES = (EngineGame, Game)  # the base classes of compiled games and of games in plain Python
 
 
 @functools.cache
 def games() -> dict[str, type[Any]]:
-    """A game whose name is taken, such as a subclass with a house rule, goes by that of its class."""
+    """The games by name. One whose name is taken, such as a subclass with a house rule, is named after its class."""
     found: dict[str, type[Any]] = {}
     for name, game in _registered("simcli.games", GAME_BASES):
         name = name or (game.about.name if issubclass(game, EngineGame) else _plain_name(game))
@@ -79,7 +79,7 @@ def classes_in(module: ModuleType, base: Bases) -> list[type[Any]]:
 
 
 def _registered(group: str, base: Bases) -> Iterator[tuple[str, type[Any]]]:
-    """Each class, with its entry point's name if that names it alone. A stranger's never hides a built-in one."""
+    """Each class, with the entry point's name if that points at the class itself. Built-in classes come first."""
     for entry in sorted(entry_points(group=group), key=lambda entry: (entry.name != "simcli", entry.name)):
         try:
             tracebacks.mark_as_users(entry.module)
@@ -93,7 +93,7 @@ def _registered(group: str, base: Bases) -> Iterator[tuple[str, type[Any]]]:
         except Exception as error:
             if entry.name == "simcli":
                 raise
-            if WORKER not in os.environ:  # the parent has said it
+            if WORKER not in os.environ:  # in a worker, the parent process has already warned
                 print(f"Warning: skipped the plug-in '{entry.name}' ({entry.value}): {error}", file=sys.stderr)
 
 

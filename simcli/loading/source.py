@@ -15,14 +15,13 @@ from typing import Any
 from simcli.engine.game import PORTABLE
 from simcli.errors import InputError, RulesError
 from simcli.inputs import files, names
-from simcli.loading import import_hook, registry
-from simcli.loading import local_imports as neighbours
+from simcli.loading import import_hook, local_imports, registry
 from simcli.loading.local_imports import Neighbour
 from simcli.supervision import data_files, watchdog
 from simcli.supervision.tracebacks import describe_error
 
 _PREFIX = "simcli_user_"
-_OBJECTS: dict[bytes, Any] = {}  # by their pickles, so that the process that named an object uses that very one
+_OBJECTS: dict[bytes, Any] = {}  # by pickle, so that this process uses the user's own object and not a copy
 
 
 @dataclass(frozen=True)
@@ -37,35 +36,35 @@ class Source:
     # These two belong to one machine and one process, and are never stored.
     location: str = field(default="", compare=False)
     pickled: bytes = field(default=b"", repr=False)
-    sheet: bytes | None = field(default=None, repr=False)  # a game's sheet of cards, of which only the hash is stored
-    neighbours: tuple[Neighbour, ...] = field(default=(), repr=False)  # likewise
-    lines: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)  # an object's code, to quote
+    sheet: bytes | None = field(default=None, repr=False)  # a game's card sheet; only its hash is stored
+    neighbours: tuple[Neighbour, ...] = field(default=(), repr=False)  # the local modules that it imports
+    lines: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)  # for an object's tracebacks
 
     @classmethod
     def from_file(cls, path: str, name: str, base: registry.Bases, noun: str) -> Source:
-        """Runs a user's file, and names its class `name`, or its only subclass of `base`."""
+        """Runs a user's file, and refers to its class `name` or, without a name, its only subclass of `base`."""
         location = files.located(path)
         text = files.read_text(location, f"{noun} file")
         digest = hashlib.sha256(text.encode()).hexdigest()
-        absolute = os.path.abspath(location)
-        if data_files.forget_if_edited(os.path.dirname(absolute)):
-            _unload(os.path.dirname(absolute))
-        beside = neighbours.find(os.path.dirname(absolute), neighbours.imports(text))
+        folder = os.path.dirname(absolute := os.path.abspath(location))
+        if data_files.forget_if_edited(folder):
+            _unload(folder)
+        beside = local_imports.find(folder, local_imports.imports(text))
         source = cls("", "file", path, digest, text, absolute, neighbours=beside)
         return replace(source, name=_class_name(source.module(), name, base, noun, path))
 
     @classmethod
     def from_object(cls, value: Any) -> Source:
-        """A class or an instance, perhaps from a notebook or a script. If it does not pickle, it stays here."""
-        from simcli.loading.pickling import Parcel, pack
+        """Refers to a class or an instance. One that cannot be pickled can be played only in this process."""
+        from simcli.loading.pickling import pack
 
         kind = value if isinstance(value, type) else type(value)
         try:
-            parcel = pack(value, kind)
+            pickled, modules, lines = pack(value, kind)
         except Exception:
-            parcel = Parcel(b"!" + str(id(value)).encode(), (), ())
-        _OBJECTS[parcel.pickled] = value
-        return cls(kind.__name__, "object", pickled=parcel.pickled, neighbours=parcel.neighbours, lines=parcel.lines)
+            pickled, modules, lines = b"!" + str(id(value)).encode(), (), ()
+        _OBJECTS[pickled] = value
+        return cls(kind.__name__, "object", pickled=pickled, neighbours=modules, lines=lines)
 
     @property
     def travels(self) -> bool:
@@ -85,14 +84,14 @@ class Source:
         return pickle.loads(self.pickled)
 
     def module(self) -> ModuleType:
-        """Runs the file's text once, under a name of its own: a file called `random.py` hides nothing."""
+        """Runs the file's text once, under a generated name, so that a file called `random.py` hides no module."""
         parts = [self.location, self.sha256, *(each.file + each.sha256 for each in self.neighbours)]
         name = _PREFIX + hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
         if name not in sys.modules:
             module = sys.modules[name] = ModuleType(name)
             module.__file__ = data_files.mirrored(self.location)
             vars(module)[PORTABLE] = lambda name: _Portable(replace(self, name=name))
-            neighbours.open_to_imports(os.path.dirname(self.location))
+            local_imports.open_to_imports(os.path.dirname(self.location))
             if self.neighbours:
                 vars(module)["__builtins__"] = import_hook.shelve(self.neighbours).builtins
             try:
@@ -120,7 +119,7 @@ class Source:
 
 @dataclass(frozen=True)
 class _Portable:
-    """Pickles as a class of a user's file, which another process could not import by name."""
+    """Is unpickled as a class from a user's file, which another process could not import by name."""
 
     source: Source
 
@@ -142,9 +141,7 @@ def class_named(typed: str, classes: Iterable[str]) -> str | None:
 
 
 def _class_name(module: ModuleType, name: str, base: registry.Bases, noun: str, path: str) -> str:
-    defined: list[str] = [
-        cls.__name__ for cls in registry.classes_in(module, base) if vars(module).get(cls.__name__) is cls
-    ]
+    defined: list[str] = [c.__name__ for c in registry.classes_in(module, base) if vars(module).get(c.__name__) is c]
     named = vars(module).get(name)
     if isinstance(named, type):
         if not issubclass(named, base):

@@ -18,14 +18,15 @@ from simcli.inputs.scalars import STRICT
 from simcli.loading.source import Source
 
 LONGEST_NAME = 60
-# In double quotes, the backslash of a Windows path has made one character of itself and the next letter.
+# In a Windows path such as "old\new.py", TOML has read `\n` as a line break. This undoes that.
 _SLASHES = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
 
 
 @dataclass(frozen=True)
 class Saved:
     label: str
-    spec: player_specs.Spec  # its path is as seen from the current folder
+    spec: player_specs.Spec  # its path is relative to the current folder, not to the file
+    lines: Mapping[str, int]  # the line of each parameter
 
 
 def read(path: str, game: str) -> Saved:
@@ -50,17 +51,15 @@ def read(path: str, game: str) -> Saved:
             raise InputError(f"{what} cannot be the name of a parameter.")
         keywords.append((key, _meant(value, what)))
         lines[key] = line
-    arguments = player_specs.FromFile(player_specs.arguments(keywords))
-    arguments.lines = lines
     if file:
         file = str(files.located(os.path.join(location.parent, os.path.expanduser(file.translate(_SLASHES)))))
         if not location.parent.is_symlink() and os.path.isfile(os.path.normpath(file)):
             file = os.path.normpath(file)
-    return Saved(label or location.stem, player_specs.Spec(file, strategy, arguments))
+    return Saved(label or location.stem, player_specs.Spec(file, strategy, player_specs.arguments(keywords)), lines)
 
 
 def _meant(value: Any, what: str) -> Any:
-    """A parameter may show no type, and then a bare `no` or `2,5` must not reach it as a text."""
+    """Converts an unquoted `no` or `2,5`, which would otherwise reach a parameter without a known type as a text."""
     if isinstance(value, list):
         return [_meant(item, what) for item in value]
     if isinstance(value, dict):
@@ -71,7 +70,7 @@ def _meant(value: Any, what: str) -> Any:
 
 
 def text(label: str, source: Source, game: str, given: Mapping[str, Any], notes: Mapping[str, str], at: Path) -> str:
-    """The file as it would stand in the folder `at`. `notes` become comments beside the parameters."""
+    """The text of a strategy file that will be saved in the folder `at`. `notes` are comments on the parameters."""
     head: dict[str, Any] = {"name": label[:LONGEST_NAME], "game": game, "strategy": source.name}
     if source.kind == "file":
         try:

@@ -36,7 +36,7 @@ def rules_toml(rules: RuleSet, everything: bool = False) -> str:
 
 
 def in_ascii(toml: str) -> str:
-    """The same TOML, for a console whose encoding a later reader could not know."""
+    """The same TOML with `\\u` escapes, so that it reads back correctly whatever the console's encoding is."""
     codes = map(ord, toml)
     return "".join(chr(at) if at < 0x80 else f"\\u{at:04X}" if at < 0x10000 else f"\\U{at:08X}" for at in codes)
 
@@ -81,7 +81,7 @@ def _cell(value: RuleValue) -> object:
 
 
 def _one_line(text: str) -> str:
-    """For a comment, which a line break would end."""
+    """Joins the lines of a text, since a line break would end a comment."""
     return text_width.visible(" ".join(text.split()))
 
 

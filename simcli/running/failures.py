@@ -1,4 +1,10 @@
-"""Says whose fault it was that a game could not be played to its end."""
+"""Words the failure of a game: whether the rules or a strategy failed, and on which line of the user's code.
+
+One kind of failure is replayed under `sys.setprofile`. When a strategy returns an illegal action, its `choose` has
+ended before the engine objects, so no traceback holds the `return` statement that the user needs to see. Profiling
+every game would slow them all. Games are seeded, so the failed one is played once more instead, with a hook that notes
+where `choose` last returned. The previous profiler is then restored.
+"""
 
 from __future__ import annotations
 
@@ -22,15 +28,13 @@ class FailureReporter:
         self._labels = labels
 
     def for_error(self, number: int, seat: int, error: BaseException) -> GameFailure:
-        """`seat` is the one that was thinking, or NOBODY."""
+        """`seat` is the one that was choosing an action, or NOBODY."""
         frames = tracebacks.users_frames(error)
         cause = tracebacks.describe_error(error)
         owners = [frame.f_locals.get("self") for frame, _ in frames]
         if seat != NOBODY and (isinstance(error, RulesError) or any(isinstance(each, GAME_BASES) for each in owners)):
-            label = self._label(number, seat)
-            return GameFailure(
-                f"The rules failed in {self._game(number)}, while {label} was looking ahead: {cause}", True
-            )
+            when = f"while {self._label(number, seat)} was looking ahead"
+            return GameFailure(f"The rules failed in {self._game(number)}, {when}: {cause}", True)
         if seat != NOBODY and isinstance(error, IllegalActionError) and not frames:
             cause = str(error) + _last_return(lambda: self._match_factory.play_out(number, 1))
         return self._fault(number, seat, cause)
@@ -52,7 +56,7 @@ class FailureReporter:
 
 
 def _last_return(play: Callable[[], object]) -> str:
-    """The line that returned an illegal action. No traceback holds it, so the game is played again, and watched."""
+    """Plays the game again, and gives the line that returned an illegal action, or nothing if that does not recur."""
     last: list[tuple[str, int]] = []
 
     def note(frame: FrameType, event: str, value: Any) -> None:

@@ -26,14 +26,14 @@ from simcli.supervision import global_state, watchdog
 
 class PlanPlayer:
     def __init__(self, plan: Plan, heartbeat: Heartbeat | None = None) -> None:
-        """The beacon follows only games that could hang: it would slow the others down."""
+        """The heartbeat is used only for games that could hang, since it would slow the others down."""
         self.plan = plan
         self.games_asked = 0
         self._heartbeat = heartbeat = heartbeat if runs_python(plan) or is_slow(plan) else None
         self.game = game = plan.build_game()
         self.lineup = lineup = Lineup.of(plan)
         strategies = {player.label: player.strategy(game.about.name) for player in lineup.players}
-        # By the player's label, and under "" the game's own.
+        # Each strategy's class under its player's label, and the game's class under "".
         self.classes = {key: each if isinstance(each, type) else type(each) for key, each in strategies.items()}
         self.classes[""] = type(game.user_object())
         for kind in self.classes.values():
@@ -41,7 +41,7 @@ class PlanPlayer:
         self.own_state = global_state.Snapshot(game.user_object())
         self.remembering: list[str] = []
         try:
-            with watchdog.limited("One move in a trial game"):  # as a search plays, to find the scale of the scores
+            with watchdog.limited("One move in a trial game"):  # a search plays some, to learn the scale of the scores
                 policies = [[player.policy(game) for _ in range(plan.seats)] for player in lineup.players]
         finally:
             self.own_state.restore()
@@ -89,7 +89,7 @@ class PlanPlayer:
             if isinstance(error, KeyboardInterrupt) and self._heartbeat is None:  # no Ctrl-C reaches a worker
                 raise
             failure = self.failure(first, recorder, error)
-            earlier = self.play(first, recorder.finished, with_csv)  # again, as the totals hold part of the failed game
+            earlier = self.play(first, recorder.finished, with_csv)  # the totals held part of the failed game
             return replace(earlier, failure=earlier.failure or failure)
         finally:
             self.rest()
@@ -126,13 +126,10 @@ def _handicaps(plan: Plan, game: EngineGame, focal_seats: int, gift_seats: int) 
 
 
 def runs_python(plan: Plan) -> bool:
-    """Whether anybody's plain Python code takes part."""
+    """Whether the game or any strategy runs plain Python code."""
     about = plan.about
-    return (
-        about.plain
-        or plan.game.kind != "installed"
-        or not all(p.is_compiled(about.name) for p in plan.players + plan.against)
-    )
+    compiled = (player.is_compiled(about.name) for player in plan.players + plan.against)
+    return about.plain or plan.game.kind != "installed" or not all(compiled)
 
 
 def is_slow(plan: Plan) -> bool:

@@ -1,6 +1,6 @@
-"""The data files that users' games and strategies read. They count as their source, as the Python files do.
+"""Tracks the data files that users' code reads, so that a run can notice an edit and a cluster can get copies.
 
-Python's audit hook tells of each file that is opened. A file that the code also writes, such as a log, is no source.
+Python's audit hook reports each file that is opened. A file that the code also writes, such as a log, is not data.
 """
 
 from __future__ import annotations
@@ -21,8 +21,8 @@ from typing import Any
 from simcli.supervision import tracebacks
 
 MIRROR = "SIMCLI_MIRROR"  # on a cluster's worker: the folder that holds copies of the files, under their full paths
-MOST_SENT = 100_000_000  # bytes of one file, to a cluster
-WRITTEN = ""  # in place of a digest
+MOST_SENT = 100_000_000  # bytes: a larger file is not sent to a cluster
+WRITTEN = ""  # stands in for the digest of a file that the code writes
 Digests = dict[str, str]  # by path
 
 
@@ -34,23 +34,19 @@ class _Use:
 
 
 _USES: dict[str, _Use] = {}
-_depth = 0
+_depth = 0  # how many `recording` blocks are open
+_install_once = functools.cache(sys.addaudithook)  # an audit hook can never be removed
 
 
 @contextlib.contextmanager
 def recording() -> Iterator[None]:
     global _depth
-    _install_hook()
+    _install_once(_hook)
     _depth += 1
     try:
         yield
     finally:
         _depth -= 1
-
-
-@functools.cache
-def _install_hook() -> None:
-    sys.addaudithook(_hook)
 
 
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
@@ -62,7 +58,7 @@ def _hook(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _reader(frame: FrameType | None) -> str:
-    """The user's file on whose behalf something is opened. What an import or simcli itself opens is nobody's."""
+    """The user's Python file that is opening something. It is empty if an import or simcli itself is doing so."""
     while frame is not None:
         if str(frame.f_globals.get("__name__")).partition(".")[0] in ("simcli", "importlib", "linecache"):
             break
@@ -89,7 +85,7 @@ def _system_folders() -> tuple[str, ...]:
 
 
 def digest(path: str | Path) -> str | None:
-    """None if there is no such file."""
+    """The SHA-256 hash of a file, or None if there is no such file."""
     if not os.path.isfile(path):
         return None
     with open(path, "rb") as file:
@@ -118,7 +114,7 @@ def forget_if_edited(folder: str) -> bool:
 
 
 def name_of(path: str, folder: str) -> str:
-    """A file's name as a run stores it: from the folder of the code, so that the two can be moved together."""
+    """A file's name as a run stores it: relative to the folder of the code, so that the two can be moved together."""
     try:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # on another drive
@@ -143,7 +139,7 @@ class Bundle:
         return cls(os.getcwd(), {path: Path(path).read_bytes() for path in paths}) if paths else None
 
     def unpack(self, root: str) -> str:
-        """Returns the folder that stands for the current one."""
+        """Writes the copies under `root`, and returns the folder there that stands for the user's current folder."""
         for path, content in self.contents.items():
             os.makedirs(os.path.dirname(_under(root, path)), exist_ok=True)
             Path(_under(root, path)).write_bytes(content)
@@ -156,7 +152,7 @@ def _under(root: str, path: str) -> str:
 
 
 def mirrored(path: str) -> str:
-    """Where a user's Python file is to look for what lies beside it."""
+    """The `__file__` for a user's module. On a cluster it lies in the mirror, beside the copies of its data files."""
     if MIRROR not in os.environ:
         return path
     os.makedirs(os.path.dirname(copy := _under(os.environ[MIRROR], path)), exist_ok=True)

@@ -14,7 +14,6 @@ import operator
 import sys
 import types
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from simcli.inputs import names
@@ -26,16 +25,10 @@ _PLAIN = frozenset({str, int, float, bool, bytes, type(None)})
 _FIRST: dict[type, Snapshot] = {}
 
 
-@dataclass(frozen=True)
-class _Saved:
-    name: str  # of the variable through which it was reached
-    is_same: Callable[[], bool]
-    restore: Callable[[], object]
-
-
 class Snapshot:
     def __init__(self, *roots: Any) -> None:
-        self._saved: list[_Saved] = []
+        # For each saved thing: the variable that leads to it, a test that it is unchanged, and a call to restore it.
+        self._saved: list[tuple[str, Callable[[], bool], Callable[[], object]]] = []
         self._seen: dict[object, Any] = {}
         self.opaque: list[str] = []  # the names of things that may change, but cannot be saved, such as iterators
         self._waiting = [(getattr(root, "__name__", "self"), root) for root in roots]
@@ -45,13 +38,13 @@ class Snapshot:
                 self._visit(name, value)
 
     def changed(self) -> list[str]:
-        """The names under which something is no longer as it was, or may not be."""
-        return list(dict.fromkeys([*(each.name for each in self._saved if not each.is_same()), *self.opaque]))
+        """The names of the variables that have changed since the snapshot, or that may have."""
+        return list(dict.fromkeys([*(name for name, is_same, _ in self._saved if not is_same()), *self.opaque]))
 
     def restore(self) -> None:
-        for each in self._saved:
-            if not each.is_same():
-                each.restore()
+        for _, is_same, restore in self._saved:
+            if not is_same():
+                restore()
 
     def _is_new(self, key: object, value: Any) -> bool:
         is_new = key not in self._seen
@@ -75,7 +68,7 @@ class Snapshot:
         elif isinstance(value, functools._lru_cache_wrapper):
             if tracebacks.is_users_module(value.__module__):
                 size = value.cache_info().currsize
-                self._saved.append(_Saved(name, lambda: value.cache_info().currsize == size, value.cache_clear))
+                self._saved.append((name, lambda: value.cache_info().currsize == size, value.cache_clear))
                 self._follow(name, [value.__wrapped__])
         elif not isinstance(value, types.ModuleType | io.IOBase):
             is_known = self._visit_contents(name, value)
@@ -107,7 +100,7 @@ class Snapshot:
         def restore() -> object:
             return space.pop(name) if value is _MISSING else space.update({name: value})
 
-        self._saved.append(_Saved(name, lambda: space.get(name, _MISSING) is value, restore))
+        self._saved.append((name, lambda: space.get(name, _MISSING) is value, restore))
         self._follow(name, [value])
 
     def _save_attribute(self, name: str, holder: Any, attribute: str, is_own: bool = True) -> None:
@@ -121,7 +114,7 @@ class Snapshot:
 
         value = read()
         if is_own:
-            self._saved.append(_Saved(name, lambda: read() is value, restore))
+            self._saved.append((name, lambda: read() is value, restore))
         self._follow(name, [value] if is_own or callable(value) else [])
 
     def _visit_class(self, kind: type) -> None:
@@ -138,7 +131,7 @@ class Snapshot:
                 setattr(kind, key, saved[key])
 
         saved = read()
-        self._saved.append(_Saved(f"an attribute of {kind.__name__}", lambda: _same_items(read(), saved), restore))
+        self._saved.append((f"an attribute of {kind.__name__}", lambda: _same_items(read(), saved), restore))
         for key, value in vars(kind).items():
             self._follow(f"{kind.__name__}.{key}", [value] if key in saved or callable(value) else [])
         self._follow(kind.__name__, kind.__bases__)
@@ -147,31 +140,32 @@ class Snapshot:
         self._follow(name, [type(value)])
         if isinstance(fields := getattr(value, "__dict__", None), dict) and self._is_new(id(fields), fields):
             saved = dict(fields)
-            self._saved.append(_Saved(name, lambda: _same_items(fields, saved), lambda: _refill(fields, saved)))
+            self._saved.append((name, lambda: _same_items(fields, saved), lambda: _refill(fields, saved)))
             for key, field in saved.items():
                 self._follow(f"self.{key}" if name == "self" else name, [field])
-        for kind in filter(_is_users_class, type(value).__mro__):
+        for kind in (each for each in type(value).__mro__ if tracebacks.is_users_module(each.__module__)):
             for slot in [key for key, each in vars(kind).items() if isinstance(each, types.MemberDescriptorType)]:
                 self._save_attribute(name, value, slot)
 
     def _visit_contents(self, name: str, value: Any) -> bool:
-        """False if it is no kind of container that we know."""
+        """Saves the contents of a container, a random generator or an array. It returns False for anything else."""
+        kind = type(value)
         if isinstance(value, tuple | frozenset):
             self._follow(name, value)
         elif isinstance(value, dict):
             items = dict(value)
-            self._saved.append(_Saved(name, lambda: _same_items(value, items), lambda: _refill(value, items)))
+            self._saved.append((name, lambda: _same_items(value, items), lambda: _refill(value, items)))
             self._follow(name, [*items, *items.values()])
         elif isinstance(value, list | collections.deque | set | bytearray):
             parts = list(value)
-            self._saved.append(_Saved(name, lambda: _same(value, parts), lambda: _refill(value, parts)))
+            self._saved.append((name, lambda: _same(value, parts), lambda: _refill(value, parts)))
             self._follow(name, parts)
-        elif hasattr(type(value), "getstate") and hasattr(type(value), "setstate") and not _is_system_random(value):
+        elif hasattr(kind, "getstate") and hasattr(kind, "setstate") and kind.__name__ != "SystemRandom":
             state = value.getstate()
-            self._saved.append(_Saved(name, lambda: value.getstate() == state, lambda: value.setstate(state)))
-        elif type(value).__name__ == "ndarray" and value.flags.writeable:
-            array = copy.copy(value)
-            self._saved.append(_Saved(name, lambda: value.tobytes() == array.tobytes(), lambda: _copy_to(value, array)))
+            self._saved.append((name, lambda: value.getstate() == state, lambda: value.setstate(state)))
+        elif kind.__name__ == "ndarray" and value.flags.writeable:
+            array, copy_to = copy.copy(value), sys.modules["numpy"].copyto
+            self._saved.append((name, lambda: value.tobytes() == array.tobytes(), lambda: copy_to(value, array)))
         else:
             return False
         return True
@@ -182,21 +176,13 @@ def _names_in(code: types.CodeType) -> list[str]:
     return list(dict.fromkeys([*code.co_names, *inner]))
 
 
-def _is_users_class(kind: type) -> bool:
-    return tracebacks.is_users_module(kind.__module__)
-
-
 def _is_users_object(value: Any) -> bool:
-    """Also a sheet's card, which is a text with attributes."""
-    return _is_users_class(type(value)) or isinstance(value, types.SimpleNamespace | str)
-
-
-def _is_system_random(value: Any) -> bool:
-    return type(value).__name__ == "SystemRandom"
+    """Whether its attributes belong to the user. A card from a sheet counts, being a `str` with attributes."""
+    return tracebacks.is_users_module(type(value).__module__) or isinstance(value, types.SimpleNamespace | str)
 
 
 def _may_change(value: Any) -> bool:
-    """By Python's convention, what can change has no hash."""
+    """Whether an object of an unknown type may be mutable. By Python's convention, such an object has no hash."""
     home = type(value).__module__
     is_changing = type(value).__hash__ is None or isinstance(value, Iterator) or home.startswith("numpy.random")
     return is_changing and not home.startswith("simcli.")
@@ -220,13 +206,9 @@ def _refill(container: Any, saved: Any) -> None:
         (container.update if isinstance(container, dict | set) else container.extend)(saved)
 
 
-def _copy_to(array: Any, saved: Any) -> None:
-    sys.modules["numpy"].copyto(array, saved)
-
-
 @contextlib.contextmanager
 def unchanged(*roots: Any) -> Iterator[None]:
-    """For games that the user did not ask for: they leave nothing behind."""
+    """Restores all that can be reached from `roots` afterwards, so that trial games leave nothing behind."""
     before = Snapshot(*roots)
     try:
         yield
@@ -242,7 +224,7 @@ def first_seen(kind: type) -> Snapshot:
 
 
 def restore_first_seen() -> None:
-    for snapshot in reversed(_FIRST.values()):  # where two share something, the earlier one knows better
+    for snapshot in reversed(_FIRST.values()):  # where two hold the same object, the earlier value wins
         snapshot.restore()
 
 
@@ -254,5 +236,5 @@ def advice(changed: list[str]) -> str:
 
 
 def forget() -> None:
-    """Between commands, a user may change anything."""
+    """Drops the snapshots, since a user may change anything between two commands."""
     _FIRST.clear()

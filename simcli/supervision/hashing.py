@@ -1,4 +1,4 @@
-"""One order for every set of texts. Python picks another in each process, unless it is started with a hash seed."""
+"""Fixes the order in which sets of texts are iterated. Without a hash seed, it differs from process to process."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ def is_fixed() -> bool:
 
 
 def restart_if_random() -> None:
-    """Runs the same command line again, in place of this process."""
+    """Unless the order is fixed, runs the same command line again with a hash seed, in place of this process."""
     if is_fixed() or sys.flags.ignore_environment:
         return
     os.environ["PYTHONHASHSEED"] = HASH_SEED

@@ -14,14 +14,14 @@ from collections.abc import Iterator
 from simcli.errors import RulesError
 from simcli.supervision import tracebacks
 
-LOOKS = 10  # within the limit
+LOOKS = 10  # how often progress is checked within one time limit
 SECONDS: contextvars.ContextVar[float] = contextvars.ContextVar("seconds", default=0.0)  # 0 is no limit
 _SIGNAL: int | None = getattr(signal, "SIGVTALRM", None)  # one that programs seldom use; Windows has none
 _steps = 0
 
 
 class _Expired(BaseException):
-    """Not an `Exception`, so that the user's own `except` lets it pass."""
+    """It is not an `Exception`, so that `except Exception` in a user's code does not catch it."""
 
 
 def step() -> None:
@@ -32,17 +32,17 @@ def step() -> None:
 
 @contextlib.contextmanager
 def limited(what: str) -> Iterator[None]:
+    """Raises a `RulesError` about `what` if the block runs for longer than `SECONDS` without a call of `step`."""
     step()
     seconds = SECONDS.get()
     if not seconds:
         yield
         return
-    done, token = threading.Event(), SECONDS.set(0.0)  # inner blocks are under this one's watch
+    done, token = threading.Event(), SECONDS.set(0.0)  # so that a nested block starts no second thread
 
     def expire(*_: object) -> None:
-        if done.is_set():
-            return None
-        raise _Expired
+        if not done.is_set():
+            raise _Expired
 
     number = _SIGNAL if threading.current_thread() is threading.main_thread() else None
     before = None if number is None else signal.signal(number, expire)
@@ -68,7 +68,7 @@ def _watch(thread: int, number: int | None, seconds: float, done: threading.Even
     while not done.wait(min(seconds / LOOKS, threading.TIMEOUT_MAX)):
         seen, stalled = _steps, stalled + 1 if _steps == seen else 0
         if stalled >= LOOKS and number is not None:
-            signal.pthread_kill(thread, number)  # unlike the other way, this also ends a `sleep`
+            signal.pthread_kill(thread, number)  # unlike an asynchronous exception, this also ends a `sleep`
         elif stalled >= LOOKS:
             import ctypes
 

@@ -1,4 +1,4 @@
-"""JSON, perhaps with `// comments` and trailing commas. `json` checks the syntax, but tells no key's line."""
+"""Reads JSON, with `// comments` and trailing commas. `json` checks the syntax, but cannot give the line of a key."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def _check(text: str) -> None:
         hint = ' Put a word, or a number such as "2,5" or "5/2", in double quotes.' if is_number or is_word else ""
         raise LineError(error.lineno, f"Not valid JSON: {error.msg}, column {error.colno}.{hint}") from None
     except RecursionError:
-        pass  # all that comes before is valid, and `read` stops at its own limit
+        pass  # the text is valid up to a depth at which `read` will already have refused it
 
 
 def _value(token: str, line: int) -> Any:
@@ -60,7 +60,7 @@ def _value(token: str, line: int) -> Any:
     if token.startswith('"'):
         text = json.loads(token) if "\\" in token else token[1:-1]
         if "\\u" in token and re.search("[\ud800-\udfff]", text):
-            raise LineError(line, f"{values.shown(text)} holds half of a character.")
+            raise LineError(line, f"{values.shown(text)} holds an incomplete \\u escape (half of a surrogate pair).")
         return text
     if token.lstrip("-") in ("NaN", "Infinity"):
         raise LineError(line, f"{token} is not a number.")

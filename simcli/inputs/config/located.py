@@ -1,4 +1,4 @@
-"""What both formats are read into."""
+"""The mapping that TOML and JSON are both read into, and errors that name a line."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class UnquotedText(str):
 
 
 class LineError(InputError):
-    """Whoever knows the file adds its name."""
+    """An error on one line of a file. The caller that knows the file adds its name, with `files.named`."""
 
     def __init__(self, line: int, message: str) -> None:
         super().__init__(line, message)
@@ -40,7 +40,7 @@ class LineError(InputError):
 
 
 def line_of(mapping: object, key: str) -> int:
-    """0 if the mapping is not from a file."""
+    """The line of a key, or 0 if the mapping is not from a file."""
     return mapping.lines.get(key, 0) if isinstance(mapping, LocatedDict) else 0
 
 
@@ -58,7 +58,7 @@ def check_nesting(depth: int, line: int) -> None:
 
 
 def number(text: str, line: int) -> int | float:
-    """A number in either format's own syntax."""
+    """Converts a literal that TOML or JSON itself takes for a number, within the limits on its size."""
     if len(text) > MAX_DIGITS:
         raise LineError(line, f"A number may have {MAX_DIGITS:,} digits at most.")
     if "x" in text or not set(text) & set(".eE"):

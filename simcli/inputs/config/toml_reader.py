@@ -1,6 +1,6 @@
 """TOML as people type it: keys and values need no quotation marks, and a heading may come up again.
 
-`tomllib` refuses those, and tells no key's line. It still reads the quoted texts. Dates stay text.
+`tomllib` refuses both, and cannot give the line of a key. It is used only for escapes in quoted texts. Dates stay text.
 """
 
 from __future__ import annotations
@@ -53,11 +53,11 @@ class _Reader:
         return top
 
     def _heading(self, top: LocatedDict) -> tuple[LocatedDict, int]:
-        is_listed = self._sees("[")
+        is_array = self._sees("[")
         path = self._key(1)
-        if not self._sees("]]" if is_listed else "]"):
+        if not self._sees("]]" if is_array else "]"):
             self._fail("] after the heading")
-        if not is_listed:
+        if not is_array:
             return self._table(top, path), len(path) + 1
         above = self._table(top, path[:-1])
         if not isinstance(above.get(path[-1]), list):
@@ -134,7 +134,7 @@ class _Reader:
         except tomllib.TOMLDecodeError:
             if token.startswith(('"""', "'''")):
                 raise LineError(line, "Not valid TOML: this text holds a stray \\ or a control character.") from None
-            return token[1:-1]  # a Windows path
+            return token[1:-1]  # the backslashes are no escapes, so they are most likely those of a Windows path
 
     def _take(self, pattern: re.Pattern[str]) -> str | None:
         self._skip_space()
@@ -145,7 +145,7 @@ class _Reader:
         return found[0]
 
     def _sees(self, mark: str) -> bool:
-        """Steps over the mark if it comes next."""
+        """Consumes `mark` if it comes next, and returns whether it did."""
         self._skip_space()
         is_next = self._text.startswith(mark, self._at)
         self._at += len(mark) * is_next
@@ -155,7 +155,7 @@ class _Reader:
         self._at = found.end() if (found := _SPACE.match(self._text, self._at)) else self._at
 
     def _skip_gap(self) -> bool:
-        """Whether anything follows."""
+        """Skips spaces, empty lines and comments, and returns whether any text is left."""
         self._take(_GAP)
         return self._at < len(self._text)
 

@@ -12,8 +12,6 @@ from simcli.inputs import files
 from simcli.inputs.sheets import delimited
 from simcli.inputs.sheets.row import SheetRow
 
-__all__ = ["SheetRow", "file_of", "is_sheet", "read_rows"]
-
 _TEXTS = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm")
 _OTHERS = (".xls", ".xlsb", ".ods", ".fods", ".numbers", ".gsheet")
@@ -31,9 +29,9 @@ def is_sheet(path: Path) -> bool:
 
 
 def read_rows(path: Path, kind: str, expected: Callable[[str], bool], content: bytes | None = None) -> list[SheetRow]:
-    """The rows that hold anything but a `# comment`, all of one width, without the columns that hold nothing.
+    """The rows of a sheet, padded to one width. Empty rows, empty columns and `# comments` are left out.
 
-    `expected` knows cells that such a file is likely to hold, which helps to find its separator.
+    `expected` says whether a cell is typical of this kind of file, which helps to find a CSV file's separator.
     """
     file, worksheet = _split(path)
     if file.suffix.lower() in _OTHERS:
@@ -62,7 +60,7 @@ def _split(path: Path) -> tuple[Path, str | None]:
 
 
 def _is_comment(row: SheetRow) -> bool:
-    """`# a note` or a ruled line, but not the headers `#` and `# of copies`, nor a card called `#1 Fan`."""
+    """Whether the row is `# a note` or a ruled line, and not a header like `# of copies` or a card like `#1 Fan`."""
     first = row.filled[0]
     if len(row.filled) == 1:
         return re.match(r"#(?!\d|[A-Z/0]+[!?]?$)|```|[-=_]{3,}$", first) is not None

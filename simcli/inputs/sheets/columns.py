@@ -1,4 +1,4 @@
-"""What a column holds: flags, whole numbers, any numbers or text."""
+"""Infers the type of a column (flag, whole number, decimal or text), and converts its cells to it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ Value = bool | int | float | str
 LARGEST = 10**12
 _NOTHING = ("none", "n/a")
 _KINDS = {"text": str, "decimal": float, "number": int, "count": int, "flag": bool}
-_DASH = re.compile("[$€£¥]?\\s*[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]\\s*[$€£¥]?")  # also as accountants write 0
+_DASH = re.compile("[$€£¥]?\\s*[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]\\s*[$€£¥]?")  # means 0, also as `$ -`
 _PAIR = re.compile(r"[+-]?(\d{1,9}) ?/ ?(\d{1,9})")
 _PROSE = re.compile(r"text|note|comment|remark|description|effect|ability", re.IGNORECASE)
 
@@ -24,7 +24,7 @@ _PROSE = re.compile(r"text|note|comment|remark|description|effect|ability", re.I
 def typed(path: Path, header: str, cells: Mapping[int, str], asked: str = "") -> list[Value]:
     """A column's cells, which are given by line, as values of one type. An empty cell is 0, false or no text.
 
-    `asked` is the word in brackets that ends its header, if any.
+    `asked` is the type that the header asks for, such as `text` for `Rank (text)`, or is empty.
     """
     filled = [cell for cell in cells.values() if cell and not _DASH.fullmatch(cell)]
     hint = "" if asked else f" If the column is meant to hold text, call it '{header} (text)'."
@@ -44,9 +44,8 @@ def typed(path: Path, header: str, cells: Mapping[int, str], asked: str = "") ->
                 )
             if asked == "count" and not cell:
                 raise InputError(f"{header} is empty, which could mean no copy of this card or one. Write 0 or 1.")
-            found.append(
-                answers[cell.casefold()] if cell.casefold() in answers else _value(cell, header, kind, mark, hint)
-            )
+            word = cell.casefold()
+            found.append(answers[word] if word in answers else _value(cell, header, kind, mark, hint))
         except InputError as error:
             raise fault(path, line, error) from None
     if kind is int and asked != "count" and any(isinstance(value, float) for value in found):
@@ -55,16 +54,18 @@ def typed(path: Path, header: str, cells: Mapping[int, str], asked: str = "") ->
 
 
 def _answers(filled: list[str]) -> dict[str, bool]:
-    """In a column of flags, a word that we do not know is the opposite of the one that we do."""
+    """If a column of flags has one unknown word, such as `nee` beside `ja`, it is the opposite of the known word."""
     words = {cell.casefold(): _answer(cell) for cell in filled}
     known, unknown = {each for each in words.values() if each is not None}, [w for w in words if words[w] is None]
-    if len(unknown) != 1 or len(known) > 1:
-        return {}
-    return {unknown[0]: not known.pop()} if known else {}
+    return {unknown[0]: not known.pop()} if len(unknown) == len(known) == 1 else {}
 
 
 def _may_hold_pairs(header: str, filled: list[str]) -> bool:
-    """Nobody writes a fraction as `5/5` or `2/1`, and `3/2` among its like is more often attack and defence."""
+    """Whether cells such as `3/2` may be two numbers, like attack and defence, and not a fraction.
+
+    They may if one is not in lowest terms (`5/5`, `2/1`), if the header has a `/`, or if every cell has a `/` and one
+    of them is more than 1.
+    """
     pairs = [(int(found[1]), int(found[2])) for cell in filled if (found := _PAIR.fullmatch(cell))]
     if any(math.gcd(top, bottom) != 1 or bottom < 2 for top, bottom in pairs):
         return True
@@ -74,7 +75,7 @@ def _may_hold_pairs(header: str, filled: list[str]) -> bool:
 def unclear_conditions(cells: Iterable[str]) -> set[str]:
     """The texts of a column that may mean no, though Python takes any text for true.
 
-    That is either word of a column of two and no empty cell, which is most likely a flag in words that we do not know.
+    These are texts such as `none`, and both words of a column that looks like a flag in a language that we do not know.
     """
     texts = set(cells)
     words = {text.casefold() for text in texts}
@@ -89,6 +90,7 @@ def is_tick(cell: str) -> bool:
 
 
 def _answer(cell: str) -> bool | None:
+    """Reads a cell in a column of flags, where `x`, `1` and `0` are flags too."""
     return {"x": True, "1": True, "0": False}.get(cell.lower(), SPREADSHEET.flag(cell))
 
 
@@ -98,7 +100,7 @@ def number(cell: str, what: str, mark: str) -> int | float:
 
 
 def _kind(filled: list[str]) -> type:
-    """What at least half of the cells hold. Cells such as `3 gold` count for numbers, beside a plain one."""
+    """The type of at least half of the cells. If any cell is a plain number, `3 gold` counts as a mistyped number."""
     words = {cell.casefold() for cell in filled}
     numbers = [cell for cell in filled if SPREADSHEET.is_number(cell)]
     flags = sum(SPREADSHEET.flag(cell) is not None for cell in filled)
@@ -122,8 +124,7 @@ def _value(cell: str, header: str, kind: type, mark: str, hint: str) -> Value:
     if not cell or _DASH.fullmatch(cell):
         return False if kind is bool else 0
     if kind is bool:
-        answer = _answer(cell)
-        if answer is None:
+        if (answer := _answer(cell)) is None:
             raise InputError(f"{header} must be yes or no, not {values.shown(cell)}.{hint}")
         return answer
     if not SPREADSHEET.is_number(cell):

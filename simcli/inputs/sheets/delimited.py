@@ -12,7 +12,7 @@ from pathlib import Path
 from simcli.inputs.scalars import DecimalText
 from simcli.inputs.sheets.row import SheetRow, add_row, fault, tidy
 
-SEPARATORS = "\t;|,"  # of two that fit equally well, the first is less likely to be part of a cell
+SEPARATORS = "\t;|,"  # in a tie the earlier one wins, since it is less likely to be part of a cell
 _NO_SEPARATOR = "\0"
 _BLANK = SEPARATORS + " \n"
 _SAMPLE = 200  # rows
@@ -39,7 +39,7 @@ def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[SheetRo
 
 
 def _with_decimal_points(found: list[SheetRow]) -> list[SheetRow]:
-    """Where commas part the cells and no number holds one, `1.125` is a decimal. `1.500` may still be thousands."""
+    """If commas separate the cells and no number holds one, `1.125` is a decimal. `1.500` may still mean 1500."""
     if any(re.fullmatch(r"[+-]?[\d.]+,\d+%?", cell) for row in found for cell in row.cells):
         return found
     decimal = re.compile(r"[+-]?\d+\.\d\d[1-9]%?")
@@ -49,7 +49,7 @@ def _with_decimal_points(found: list[SheetRow]) -> list[SheetRow]:
 
 
 def _separator(text: str, expected: Callable[[str], bool]) -> str:
-    """The one that sets an expected cell apart, splits the most rows, and splits them most evenly."""
+    """The separator that yields an expected cell; then the one that splits most rows; then the most even one."""
 
     def sample(separator: str) -> list[list[str]]:
         filled = (cells for _, cells, _ in _records(text, separator) if any(cells))

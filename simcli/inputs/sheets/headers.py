@@ -16,21 +16,10 @@ NAME_COLUMNS = ("name", "card_name", "card", "title")
 COUNT_COLUMNS = ("count", "copies", "quantity", "qty", "of_copies", "number_of_copies")
 _COUNT_WORDS = {
     *("count", "copies", "quantity", "qty", "amount", "amt", "frequency"),
-    *(
-        "anzahl",
-        "menge",
-        "stück",
-        "aantal",
-        "antal",
-        "quantité",
-        "qté",
-        "exemplaires",
-        "cantidad",
-        "copias",
-        "quantità",
-    ),
+    *("anzahl", "menge", "stück", "aantal", "antal"),
+    *("quantité", "qté", "exemplaires", "cantidad", "copias", "quantità"),
 }
-_LOOSE_WORDS = {"number", "num", "no", "nr", "n", "x", "many", "total", "deck"}  # these may well mean something else
+_LOOSE_WORDS = {"number", "num", "no", "nr", "n", "x", "many", "total", "deck"}  # may or may not mean a count
 _SMALL_WORDS = {"item", "items", "card", "cards", "in", "of", "per", "the", "how", "box"}
 _MARK = re.compile(r"(.*?) ?\((text|decimal|number|count|name|flag)\)", re.IGNORECASE)
 
@@ -40,7 +29,7 @@ class Column:
     at: int
     key: str
     label: str  # as typed, without its mark
-    mark: str  # the word in brackets that ends the header, if it is one of ours
+    mark: str  # `text` for the header `Rank (text)`; empty if the header does not end in a word of `_MARK`
 
 
 def snake(header: str) -> str:
@@ -49,14 +38,13 @@ def snake(header: str) -> str:
 
 
 def spelt_out(header: str) -> str:
-    """The key of a header that has to be told by its symbols: `Cost 🐟` is `cost_fish`, and `%` is `percent`."""
-    words = [
-        each
-        if each.isalnum() or each in " _"
-        else f" {unicodedata.name(each, f'u{ord(each):x}').removesuffix(' SIGN')} "
-        for each in header.replace("\N{VARIATION SELECTOR-16}", "")
-    ]
-    return snake("".join(words))
+    """A key in which symbols are replaced by their names: `Cost 🐟` is `cost_fish`, and `%` is `percent`."""
+    text = header.replace("\N{VARIATION SELECTOR-16}", "")
+    return snake(re.sub(r"[^\w ]", lambda symbol: f" {_symbol_name(symbol[0])} ", text))
+
+
+def _symbol_name(symbol: str) -> str:
+    return unicodedata.name(symbol, f"u{ord(symbol):x}").removesuffix(" SIGN")
 
 
 def is_name_column(cell: str) -> bool:
@@ -96,7 +84,7 @@ def may_count(column: Column) -> bool:
 
 
 def count_column(found: list[Column], header: SheetRow, body: list[SheetRow], path: Path) -> Column | None:
-    """The column that says how often each card is in the deck. One that only might is an error."""
+    """The column that says how often each card is in the deck. It is an error if a column only might mean that."""
     unmarked = [each for each in found if not each.mark]
     numeric = [each for each in unmarked if _holds_counts([row.cells[each.at] for row in body])]
     words = {each: set(each.key.split("_")) for each in numeric}
@@ -111,12 +99,9 @@ def count_column(found: list[Column], header: SheetRow, body: list[SheetRow], pa
     for each in [] if sure else numeric:
         is_loose = bool(words[each] & _LOOSE_WORDS or "#" in each.label) and words[each] <= _LOOSE_WORDS | _SMALL_WORDS
         if words[each] & _COUNT_WORDS or (is_loose and not _is_serial([row.cells[each.at] for row in body])):
-            raise fault(
-                path,
-                header.line,
-                f"The column '{each.label}' may say how often each card is in the deck. "
-                f"If it does, call it '{each.label} (count)'. If not, call it '{each.label} (number)'.",
-            )
+            doubt = f"The column '{each.label}' may say how often each card is in the deck."
+            remedy = f"If it does, call it '{each.label} (count)'. If not, call it '{each.label} (number)'."
+            raise fault(path, header.line, f"{doubt} {remedy}")
     return sure[0] if sure else None
 
 

@@ -23,7 +23,7 @@ class Formula(str):
 class Spanned(str):
     """An empty cell that a merged one to its left covers."""
 
-    source: str
+    source: str  # the text of the merged cell
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class SheetRow:
     line: int
     cells: tuple[str, ...]
     after_gap: bool = False  # the row above it is empty
-    set_aside: str = ""  # how a workbook marks it as perhaps not meant: "hidden" or "struck through"
+    set_aside: str = ""  # "hidden" or "struck through" if a workbook shows the row so, and otherwise empty
 
     @functools.cached_property
     def filled(self) -> list[str]:
@@ -42,7 +42,7 @@ class SheetRow:
 
 
 def tidy(text: str) -> str:
-    """Without padding, unseen characters, and what keeps a spreadsheet from reading it as a formula or a number."""
+    """Strips spaces, invisible characters, and the `'` or `="..."` that makes a spreadsheet keep a cell as text."""
     text = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).replace("\N{NO-BREAK SPACE}", " ").strip()
     if wrapped := re.fullmatch(r'="([^"]*)"', text):
         return wrapped[1].strip()

@@ -52,6 +52,7 @@ def find_table(rows: list[SheetRow], path: Path) -> CardTable:
 
 
 def _header_at(rows: list[SheetRow], path: Path) -> int:
+    """The index of the header: a row with a column such as `name`, or else the first row of several headings."""
     found, widest = None, 0
     for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
         is_wider, has_numbers = len(row.filled) > widest, any(map(SPREADSHEET.is_number, row.filled))
@@ -76,7 +77,7 @@ def _header_at(rows: list[SheetRow], path: Path) -> int:
 
 
 def _is_header(row: SheetRow, below: list[SheetRow]) -> bool:
-    """A header may hold numbers if they count up, as for 2, 3 and 4 players, or if its words stand over numbers."""
+    """A header may hold numbers if they count up, as for 2, 3 and 4 players, or if one of its words heads numbers."""
     numbers = [cell for cell in row.filled if SPREADSHEET.is_number(cell)]
     if not numbers or any(map(headers.is_marked, row.filled)):
         return True
@@ -89,7 +90,7 @@ def _is_header(row: SheetRow, below: list[SheetRow]) -> bool:
 
 
 def _name_at(named: list[Column], header: SheetRow, body: list[SheetRow]) -> int | None:
-    """A column that is called so; or else the first, unless it counts the cards or repeats its numbers."""
+    """The column of names: one with a header such as `name`, or else the first, unless it holds counts or values."""
     by_key = {each.key: each.at for each in named if each.mark in ("", "text")}
     called = [each.at for each in named if each.mark == "name"] + [by_key[key] for key in NAME_COLUMNS if key in by_key]
     if called:
@@ -114,15 +115,14 @@ def _unmerged(row: SheetRow) -> SheetRow:
 
 
 def _is_index(body: list[SheetRow], at: int) -> bool:
-    """The row numbers that pandas and R write in a first column without a header."""
+    """Whether the column holds the row numbers that pandas and R write first, under an empty header."""
     return at == 0 and all(row.cells[at].isdecimal() for row in body)
 
 
 def _is_blank(row: SheetRow, name_at: int | None) -> bool:
-    """Formulas and tick boxes are often filled down beyond the last row."""
-    if name_at is None:
-        return not all(row.cells) and all(cell == "0" or SPREADSHEET.flag(cell) is False for cell in row.filled)
-    return not row.cells[name_at] and all(cell == "0" or SPREADSHEET.flag(cell) is False for cell in row.filled)
+    """Whether a row holds only the zeros and unticked boxes that result from filling cells down past the last card."""
+    is_card = all(row.cells) if name_at is None else row.cells[name_at]
+    return not is_card and all(cell == "0" or SPREADSHEET.flag(cell) is False for cell in row.filled)
 
 
 def _is_sentence(text: str) -> bool:
@@ -130,7 +130,7 @@ def _is_sentence(text: str) -> bool:
 
 
 def is_note(row: SheetRow) -> bool:
-    """A lone cell that says it is a note, or a sentence set apart by an empty row."""
+    """Whether the row is one cell that starts like `Note:`, or one sentence below an empty row."""
     text = row.filled[0]
     return len(row.filled) == 1 and (_NOTE.match(text) is not None or (row.after_gap and _is_sentence(text)))
 

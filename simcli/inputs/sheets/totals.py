@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from simcli.errors import InputError
@@ -18,12 +18,13 @@ from simcli.inputs.sheets.row import SheetRow, fault
 _TOTALS = {"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale", "totaal", "somme", "suma"}
 _STATISTICS = {"average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "count"}
 _SMALL_WORDS = {"grand", "sub", "card", "cards", "deck", "in", "of", "the", "number", "all", "per"}
-MOST_CANDIDATES = 200  # a sheet with more such names is not summed up by them
-Numbers = dict[int, float]  # a row's, by column
+_FUNCTIONS: tuple[Callable[[list[float]], float], ...] = (sum, statistics.fmean, statistics.median, min, max, len)
+MOST_CANDIDATES = 200  # only this many rows, from the end, are tested as totals, which bounds the time
+Numbers = dict[int, float]  # the numbers of one row, by column
 
 
 def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, path: Path) -> list[SheetRow]:
-    """A row is dropped if both its name and its numbers say that it sums up others. In doubt, it is an error."""
+    """Drops a row if both its name and its numbers say that it sums up others. A doubtful row is an error."""
     marks = [decimal_mark(column) for column in zip(*(row.cells for row in body), strict=True)]
     known = _TOTALS | _STATISTICS | _SMALL_WORDS | {word for cell in header.filled for word in snake(cell).split("_")}
     labels = [_label(row, name_at) for row in body]
@@ -41,9 +42,11 @@ def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, 
     dropped: set[int] = set()
     for before, at in zip([-1, *suspects], suspects, strict=False):
         row, words = body[at], labels[at]
-        groups = [[numbers[card] for card in cards if first < card < last] for first, last in _spans(before, at)]
+        spans = [(-1, at), (before, at), (-1, len(body))]  # the rows above, those since the last total, or all
+        groups = [[numbers[card] for card in cards if first < card < last] for first, last in spans]
         is_apart = (row.after_gap and not is_spaced) or not all(row.cells[column] for column in always_filled)
-        fits = any(_sums_up(numbers[at], group, bool(words & _STATISTICS)) for group in groups if group)
+        test = _are_statistics if words & _STATISTICS else _summed_columns
+        fits = any(test(numbers[at], group) for group in groups if group)
         is_plain, is_last = words <= known, at > cards[-1]
         is_total = bool(words & _TOTALS) or is_apart or at - 1 in dropped
         if fits and is_plain and (is_total if words else is_last):
@@ -56,11 +59,6 @@ def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, 
     if len(kept) > 2 and kept[-1] not in suspects:
         _check_last(body, numbers, kept, path)
     return [body[at] for at in kept]
-
-
-def _spans(before: int, at: int) -> list[tuple[int, float]]:
-    """A total is of the rows above it, of those since the last total, or of all."""
-    return [(-1, at), (before, at), (-1, math.inf)]
 
 
 def _label(row: SheetRow, name_at: int | None) -> set[str]:
@@ -78,34 +76,25 @@ def _numbers(row: SheetRow, marks: list[str], name_at: int | None) -> Numbers:
     return found
 
 
-def _sums_up(row: Numbers, group: list[Numbers], is_statistic: bool) -> bool:
-    """Whether one of a row's numbers is the sum of its column; or for a statistic, whether all are such figures."""
-    if not is_statistic:
-        return any(
-            total != 0 and math.isclose(total, sum(each.get(at, 0) for each in group)) for at, total in row.items()
-        )
-    return bool(row) and all(
-        any(
-            math.isclose(value, figure, abs_tol=0.051)
-            for figure in _figures([each[at] for each in group if at in each])
-        )
-        for at, value in row.items()
-    )
+def _summed_columns(row: Numbers, group: list[Numbers]) -> list[int]:
+    """The columns in which `row` holds the sum of the group, and that sum is not 0."""
+    return [at for at, total in row.items() if total and math.isclose(total, sum(each.get(at, 0) for each in group))]
 
 
-def _figures(column: list[float]) -> Iterator[float]:
-    if column:
-        yield from (sum(column), statistics.fmean(column), statistics.median(column))
-        yield from (min(column), max(column), len(column))
+def _are_statistics(row: Numbers, group: list[Numbers]) -> bool:
+    """Whether every number in `row` is some statistic of its column, when rounded to one decimal."""
+    for at, value in row.items():
+        column = [each[at] for each in group if at in each]
+        if not column or not any(math.isclose(value, function(column), abs_tol=0.051) for function in _FUNCTIONS):
+            return False
+    return bool(row)
 
 
 def _check_last(body: list[SheetRow], numbers: list[Numbers], kept: list[int], path: Path) -> None:
-    """Whatever it is called, a last row that adds up the others may be a total. In 1, 2, 3 that is mere chance."""
+    """Refuses a last row of any name that adds up the others, unless that may be chance, as with costs 1, 2 and 3."""
     *cards, last = kept
     row, sums = body[last], numbers[last]
-    summed = [
-        at for at, total in sums.items() if total and math.isclose(total, sum(numbers[c].get(at, 0) for c in cards))
-    ]
+    summed = _summed_columns(sums, [numbers[card] for card in cards])
     parts = min((sum(bool(numbers[card].get(at)) for card in cards) for at in summed), default=0)
     if parts < 2 or len(summed) < sum(map(bool, sums.values())):
         return
@@ -116,9 +105,5 @@ def _check_last(body: list[SheetRow], numbers: list[Numbers], kept: list[int], p
 
 
 def _unclear(row: SheetRow, what: str, path: Path) -> InputError:
-    return fault(
-        path,
-        row.line,
-        f"{values.shown(row.filled[0])} {what} the rows above. If it is a card, fill in its cells and move it up "
-        "among the others. If not, start the row with '# '.",
-    )
+    remedy = "If it is a card, fill in its cells and move it up among the others. If not, start the row with '# '."
+    return fault(path, row.line, f"{values.shown(row.filled[0])} {what} the rows above. {remedy}")

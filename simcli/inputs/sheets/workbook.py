@@ -33,8 +33,8 @@ _USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 def rows(content: bytes, path: Path, worksheet: str | None) -> list[SheetRow]:
     try:
         content = _unpacked(content, path)
-        with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which are not read
+        # openpyxl warns about styles and extensions, which do not matter here.
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
             return _rows(archive, content, path, worksheet)
     except InputError:
         raise
@@ -43,7 +43,7 @@ def rows(content: bytes, path: Path, worksheet: str | None) -> list[SheetRow]:
 
 
 def _unpacked(content: bytes, path: Path) -> bytes:
-    """The same archive without compression. A part that is read whole may swell far beyond the size that it states."""
+    """The same archive without compression. No part is read beyond its stated size, which may be false."""
     plain = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(plain, "w") as copy:
         parts = {part.filename: part for part in archive.infolist()}
@@ -103,7 +103,7 @@ def _chosen(book: Any, path: Path, worksheet: str | None) -> str | None:
 
 
 def _cells(sheet: Any, path: Path) -> dict[tuple[int, int], Any]:
-    """By line and column. A sheet that is too large is refused before the rest of it is read."""
+    """The cells by line and column. A sheet that is too large is refused before the rest of it is read."""
     found, filled = {}, 0
     for line, cells in _lines(sheet, path):
         found.update({(line, column): cell for column, cell in cells.items()})
@@ -122,17 +122,12 @@ def _lines(sheet: Any, path: Path) -> Iterator[tuple[int, dict[int, Any]]]:
         if seen > MAX_CELLS:
             raise InputError(f"{path} spans more than {MAX_CELLS:,} cells. Copy the table to a new workbook.")
         if row:
-            yield (
-                line,
-                {at: cell for at, cell in enumerate(row, 1) if cell.value is not None or cell.data_type == "str"},
-            )
+            cells = enumerate(row, 1)
+            yield line, {at: cell for at, cell in cells if cell.value is not None or cell.data_type == "str"}
 
 
 def _fill_merged(texts: dict[tuple[int, int], str], xml: bytes) -> None:
-    """A cell that is merged over several rows holds for each of them that has cells of its own.
-
-    In the columns to its right it leaves a `Spanned`.
-    """
+    """Copies a merged cell into each of its rows that has other cells, and puts a `Spanned` in its further columns."""
     merged = [[coordinate_to_tuple(corner.decode()) for corner in pair] for pair in _MERGED.findall(xml)]
     lines, budget = {line for (line, _), text in texts.items() if text}, MAX_CELLS
     for (top, left), (bottom, right) in merged:

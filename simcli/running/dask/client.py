@@ -1,4 +1,10 @@
-"""The conversation with a Dask scheduler, as coroutines: each wait in it can be limited, or cancelled."""
+"""The conversation with a Dask scheduler, written as coroutines so that each wait can be limited or cancelled.
+
+Dask is sent `partial(eval, text)` and not a function of ours. Our function would be pickled by name, and the scheduler
+would have to import simcli to unpickle it. `eval` unpickles anywhere, so the scheduler needs no simcli, and a worker
+that lacks it answers with an ordinary `ModuleNotFoundError`. The text is fixed in this module. Users' values are passed
+as data and never become part of it, and Dask runs any code that a client sends in any case.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +21,7 @@ from typing import Any
 from distributed import Client, KilledWorker, Security, rpc
 
 from simcli.errors import PlayError, SetUpError
-from simcli.running.dask import versions as installation
+from simcli.running.dask import versions
 from simcli.running.local.worker import Task
 from simcli.storage.chunk import Chunk
 
@@ -24,12 +30,12 @@ ANSWER_SECONDS = 10
 FIRST_WORKER_SECONDS = 20
 NEXT_WORKER_SECONDS = 120  # when all have left in the middle of a run
 SILENCE_SECONDS = 60
-ATTEMPTS = 5  # in each, Dask itself lets a task outlive `allowed-failures` workers
+ATTEMPTS = 5  # per task; within each, Dask itself retries on up to `allowed-failures` further workers
 _REMEDY = "Install the same on every machine, and start the cluster again."
 
 
 def _remote(module: str, function: str, *arguments: object) -> Callable[[], Any]:
-    """A call that any Python can unpickle. So the scheduler needs no simcli, and a worker without it can say so."""
+    """A call of a function in this package, in a form that any Python can unpickle."""
     text = f"__import__('importlib').import_module('simcli.running.dask.{module}').{function}(*arguments)"
     return functools.partial(eval, text, {"arguments": arguments})
 
@@ -39,7 +45,7 @@ class SchedulerClient:
         self.address = address
         self.threads = 0
         self._run = uuid.uuid4().hex
-        self._ours = installation.on_disk()
+        self._ours = versions.on_disk()
         self._checked: set[str] = set()
         self._client: Any = None
 
@@ -59,18 +65,18 @@ class SchedulerClient:
         await self._find_workers(FIRST_WORKER_SECONDS, SetUpError)
 
     async def _greet(self) -> None:
-        """Asks in plain messages, which a scheduler of another version understands too."""
+        """Checks the scheduler's versions by plain messages, which a scheduler of another version understands too."""
         security = Security().get_connection_args("client")
         async with rpc(self.address, timeout=CONNECT_SECONDS / 2, connection_args=security) as peer:
             if (kind := (await peer.identity())["type"]) in ("Worker", "Nanny"):
                 raise ConnectionError(f"that is a {kind.lower()}")
             self._compare(f"The scheduler {self.address}", await peer.versions())
 
-    def _compare(self, who: str, versions: dict[str, Any]) -> None:
-        packages = versions["packages"]
+    def _compare(self, who: str, reported: dict[str, Any]) -> None:
+        packages = reported["packages"]
         theirs = {name: packages.get(name) or "of no known version" for name in ("dask", "distributed")}
         theirs["Python"] = ".".join(packages["python"].split(".")[:2])
-        if fault := installation.difference(self._ours, theirs):
+        if fault := versions.difference(self._ours, theirs):
             raise SetUpError(f"{who} {fault}. {_REMEDY}")
 
     async def watch(self) -> None:
@@ -106,30 +112,30 @@ class SchedulerClient:
         return PlayError(f"Lost the connection to the scheduler {self.address}.")
 
     async def _check(self, workers: Collection[str]) -> None:
-        """A worker that does not answer is dying or busy. It checks itself before it plays."""
+        """Checks the workers' versions. One that is too busy to answer is skipped: it checks itself before it plays."""
         if not workers:
             return
         with contextlib.suppress(OSError):
             async with asyncio.timeout(ANSWER_SECONDS):
                 ask = self._client.scheduler.broadcast
-                versions = await ask(msg={"op": "versions"}, workers=sorted(workers), on_error="ignore")
-                for worker, answer in versions.items():
+                reported = await ask(msg={"op": "versions"}, workers=sorted(workers), on_error="ignore")
+                for worker, answer in reported.items():
                     self._compare(f"The worker {worker}", answer)
                 describe = _remote("versions", "of_worker")
-                answers = await self._client.run(describe, workers=list(versions), on_error="return")
+                answers = await self._client.run(describe, workers=list(reported), on_error="return")
                 for worker, answer in answers.items():
                     if fault := self._fault(answer):
                         raise SetUpError(f"The worker {worker} {fault}. {_REMEDY}")
 
     def _fault(self, answer: dict[str, str] | Exception) -> str | None:
         if isinstance(answer, dict):
-            return installation.difference(self._ours, answer)
+            return versions.difference(self._ours, answer)
         if isinstance(answer, ModuleNotFoundError) and answer.name == "simcli":
             return f"has no simcli, but this machine has simcli {self._ours['simcli']}"
         return None if isinstance(answer, OSError) else f"has another simcli, or a broken one ({answer})"
 
     async def play(self, task: Task, due: asyncio.Event) -> Chunk:
-        """Sends a task at once, but leaves its chunk on the cluster until it is nearly `due`."""
+        """Submits a task at once, but fetches its chunk only when `due` is set, to bound this process's memory."""
         call = _remote("worker", "play", self._run, self._ours, pickle.dumps(task))
         games = f"games {task.first} to {task.first + task.count - 1}"
         for _ in range(ATTEMPTS):

@@ -21,8 +21,8 @@ from simcli.running.local.worker import Task
 from simcli.storage.chunk import Chunk
 from simcli.supervision import data_files
 
-TASKS_PER_THREAD = 4  # under way at once
-FETCHED_AHEAD = 16  # chunks in this process, however large the cluster
+TASKS_PER_THREAD = 4  # tasks that are submitted at once for each thread of the cluster
+FETCHED_AHEAD = 16  # the most chunks that this process holds, however large the cluster is
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[0-9a-f:.]+\]):([0-9]{1,5})/?", re.IGNORECASE)
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ class Cluster:
     """Connects, and refuses a cluster that would not play the games of a local run."""
 
     def __init__(self, address: str, folders: list[str]) -> None:
-        """`folders` are those of the users' files, whose data files travel with each task."""
+        """`folders` hold the users' code. The data files that this code has read are sent with each task."""
         self._folders = folders
         self._address = _checked(address)
         self._closed = True
@@ -48,16 +48,16 @@ class Cluster:
                 "In simcli's folder: pip install '.[cluster]'"
             ) from None
         self._link = SchedulerClient(self._address)
-        # Dask's client gets a thread of its own, as a notebook's is already running a loop.
+        # Dask's client gets a thread of its own, since a notebook's thread is already running an event loop.
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=_serve, args=(self._loop,), daemon=True)
         self._thread.start()
         self._closed = False
         self._started: set[Future[Any]] = set()
         try:
-            # The link refuses the differences that matter.
+            # `SchedulerClient` itself refuses the differences of version that matter.
             with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-                self._wait(self._start(self._link.open()))
+                self._call(self._link.open())
         except BaseException:
             self.close()
             raise
@@ -82,7 +82,7 @@ class Cluster:
                         self._loop.call_soon_threadsafe(due.set)
                 if _any_done(under_way[0][0], self._watch):
                     if self._watch.done():
-                        self._watch.result()
+                        self._watch.result()  # raises, since the watch ends only with an error
                     yield under_way.popleft()[0].result()
         finally:
             for future, _ in under_way:
@@ -95,7 +95,7 @@ class Cluster:
         for future in list(self._started):
             future.cancel()
         try:
-            self._wait(self._start(self._link.close()))
+            self._call(self._link.close())
         finally:
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join(2)
@@ -106,10 +106,11 @@ class Cluster:
         future.add_done_callback(self._started.discard)
         return future
 
-    def _wait(self, future: Future[T]) -> T:
+    def _call(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        future = self._start(coroutine)
         while not _any_done(future):
             pass
-        return future.result()
+        future.result()
 
 
 def _any_done(*futures: Future[Any]) -> bool:
@@ -125,7 +126,7 @@ def _serve(loop: asyncio.AbstractEventLoop) -> None:
 
     thread, log = threading.get_ident(), logging.getLogger("distributed.client")
     log.addFilter(is_from_elsewhere)
-    with asyncio.Runner(loop_factory=lambda: loop) as runner:  # which, at its end, cancels what is left
+    with asyncio.Runner(loop_factory=lambda: loop) as runner:  # on exit, it cancels the unfinished tasks
         asyncio.set_event_loop(runner.get_loop())
         loop.run_forever()
     log.removeFilter(is_from_elsewhere)

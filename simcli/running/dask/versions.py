@@ -18,7 +18,7 @@ CODE = "code"
 
 
 def on_disk() -> dict[str, str]:
-    """Versions by name, the most telling first. Compiled or not, simcli plays the same games."""
+    """The versions that must match, the most important first. Whether simcli is compiled does not change the games."""
     found = {"simcli": __version__, "Python": f"{sys.version_info.major}.{sys.version_info.minor}", CODE: _digest()}
     for name in ("dask", "distributed", "open-spiel"):
         with contextlib.suppress(importlib.metadata.PackageNotFoundError):
@@ -30,19 +30,17 @@ def on_disk() -> dict[str, str]:
     return found
 
 
-@functools.cache
-def _first_seen() -> dict[str, str]:
-    return on_disk()
+_first_seen = functools.cache(on_disk)
 
 
 def of_worker() -> dict[str, str]:
-    """A Dask worker runs the code that it once imported, and its children that on disk: the two must agree."""
+    """A Dask worker's versions. It keeps the code that it first imported while its children read the disk anew."""
     first, now = _first_seen(), on_disk()
     return now if now[CODE] == first[CODE] else {**now, CODE: "changed"}
 
 
 def difference(ours: Mapping[str, str], theirs: Mapping[str, str]) -> str | None:
-    """What to say of another machine. A plug-in that it lacks is noticed by the first game that needs it."""
+    """The first difference, as the end of a sentence, or None. A missing plug-in is noticed only when it is needed."""
     name = next((name for name in ours if theirs.get(name, ours[name]) != ours[name]), None)
     if name is None:
         return None

@@ -19,15 +19,15 @@ from simcli.running.dask import versions
 from simcli.running.local.executors import Workers
 from simcli.supervision import data_files
 
-IDLE_SECONDS = 20.0  # after which a child ends, if its run never said goodbye
+IDLE_SECONDS = 20.0  # an idle child process is stopped after this long, in case its client has vanished
 
 
 class _UnwantedError(Exception):
-    pass
+    """The task that is being played has been cancelled."""
 
 
 class _Child(Workers):
-    """It serves one run, so that nothing of a user's code is left over for the next."""
+    """One worker process. It serves a single run, so that nothing of a user's code is left over for the next."""
 
     def __init__(self, bundle: data_files.Bundle | None) -> None:
         self.bundle = bundle
@@ -45,13 +45,13 @@ class _Child(Workers):
         super().while_waiting()
 
 
-_Place = tuple[str, int]  # a run and a thread
+_Place = tuple[str, int]  # the ids of a run and of a thread
 _idle: dict[_Place, tuple[_Child, threading.Timer]] = {}
 _dismissed: collections.deque[str] = collections.deque(maxlen=100)
 
 
 def play(run: str, expected: dict[str, str], task: bytes) -> tuple[str, bytes | str]:
-    """`chunk` and its pickle; `unfit` and why; or `dropped`, if the task was cancelled meanwhile."""
+    """Returns ("chunk", its pickle), ("unfit", the difference of versions), or ("dropped", "") if it was cancelled."""
     worker, place = get_worker(), (run, threading.get_ident())
     wanted, child = pickle.loads(task), _take(place)
     if child is not None and child.bundle != wanted.bundle:

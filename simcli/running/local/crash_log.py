@@ -1,4 +1,10 @@
-"""A small file that a worker shares with its parent: where play stands, and the stack at which the worker ended."""
+"""A small file that a worker shares with its parent: which move is being played, and the stack if the worker dies.
+
+A worker replaces `os._exit`, `os.kill`, `os.killpg` and `signal.raise_signal` with wrappers. These calls can end a
+process without an exception and without a signal that `faulthandler` sees, and the user would then not learn which line
+of their code did it. A wrapper writes the stack, makes the real call unchanged, and erases the stack if the process
+survives. This happens only in simcli's own workers, never in the user's process.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +31,7 @@ _FATAL_CALLS = ((os, "_exit"), (os, "kill"), (os, "killpg"), (signal, "raise_sig
 class Progress:
     game: int  # 0 outside a game, and in games that only compiled code plays
     step: int
-    seat: int  # the one that is thinking, or NOBODY
+    seat: int  # the one that is choosing an action, or NOBODY
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class Crash:
 
 
 class CrashLog:
-    """The parent's side."""
+    """The parent's side of the file."""
 
     def __init__(self) -> None:
         handle, self.path = tempfile.mkstemp(prefix="simcli-")
@@ -62,7 +68,7 @@ class CrashLog:
 
 
 def fit(path: str) -> Any:
-    """The worker's side. Returns the cells for a `Heartbeat`."""
+    """Opens the file in a worker, and returns the shared memory that a `Heartbeat` writes to."""
     file = open(path, "a+b", buffering=0)  # noqa: SIM115 - it stays open until the process ends
     cells = memoryview(mmap.mmap(file.fileno(), SIZE)).cast("q")
     with contextlib.suppress(OSError):  # so that nothing is left if the parent is killed
@@ -81,7 +87,7 @@ def _leaving_a_stack(call: Callable[..., Any], file: IO[bytes]) -> Callable[...,
 
     @functools.wraps(call)
     def wrapped(*arguments: Any, **keywords: Any) -> Any:
-        if os.getpid() != worker:  # a fork of a strategy's
+        if os.getpid() != worker:  # a strategy has forked, and this is its child
             return call(*arguments, **keywords)
         faulthandler.dump_traceback(file, all_threads=False)
         result = call(*arguments, **keywords)

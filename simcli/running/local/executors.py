@@ -64,7 +64,7 @@ class Workers:
         sent = due = 0
         try:
             while True:
-                # The window bounds the chunks that wait for a slow one before them.
+                # Chunks are yielded in order, so this limits how many can pile up behind a slow one.
                 while sent - due < 4 * TASKS_PER_WORKER * self._jobs and self._has_room():
                     if (entry := next(waiting, None)) is None:
                         break
@@ -93,7 +93,7 @@ class Workers:
         return min(self._workers, key=lambda each: len(each.pending))
 
     def while_waiting(self) -> None:
-        """Called several times a second."""
+        """Ends the workers whose move takes too long. It is called several times a second."""
         for each in self._workers:
             each.check_time()
 
@@ -109,7 +109,7 @@ class Workers:
             done[source.pending.popleft()[0]] = chunk
 
     def _recover(self, dead: Process, done: dict[int, Chunk]) -> None:
-        """A new process plays the games before the fatal one again, and says whose fault that was."""
+        """Has a new process replay the task's games before the fatal one, and then word the failure."""
         crash = dead.crash()
         dead.stop()
         self._workers.remove(dead)

@@ -24,7 +24,7 @@ def _call(function: str, *arguments: int) -> None:
 
 
 def keep_freed_memory() -> None:
-    """By default glibc hands large blocks back at once, and then pays a page fault for each 4 KB of the next rows."""
+    """Stops glibc from returning large freed blocks to the kernel, which costs a page fault per 4 KB at their reuse."""
     _call("mallopt", _M_MMAP_THRESHOLD, 32 << 20)
     _call("mallopt", _M_TRIM_THRESHOLD, 64 << 20)
 
@@ -38,7 +38,7 @@ def end_with(parent: int) -> None:
 
 
 def side_by_side(calls: Sequence[Callable[[], T]], jobs: int) -> list[T]:
-    """The results of calls that change nothing, and need not pickle: forks of this process share them out.
+    """The results of the calls, which are shared out among forks of this process and so must have no side effects.
 
     If a fork fails, its calls are made here, where their errors can be seen.
     """

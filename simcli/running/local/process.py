@@ -27,7 +27,7 @@ _START = (
     "import sys; box, parent, *sys.path[:] = sys.argv[1:]; "
     "from simcli.running.local.worker import main; main(box, int(parent))"
 )
-LONGEST_GAP = 1.0  # seconds counted between two looks: a machine that was suspended has not been thinking
+LONGEST_GAP = 1.0  # at most this many seconds count between two checks, in case the machine was suspended
 STACK_SECONDS = 2.0
 PIPE_BYTES = 1 << 20
 
@@ -51,15 +51,15 @@ class Process:
             env={**threads, **os.environ, WORKER: "1", "PYTHONHASHSEED": HASH_SEED, **variables},
             cwd=folder,
         )
-        self._orders = cast("IO[bytes]", self._process.stdin)
-        _widen(cast("IO[bytes]", self._process.stdout))
+        self._orders, self._output = cast("IO[bytes]", self._process.stdin), cast("IO[bytes]", self._process.stdout)
+        _widen(self._output)
         self._place, self._looked, self._stalled = self._box.place(), time.monotonic(), 0.0
         self._hang: Crash | None = None
         self._listener = threading.Thread(target=self._listen, args=(answers,), daemon=True)
         self._listener.start()
 
     def _listen(self, answers: queue.SimpleQueue[tuple[Process, Chunk | None]]) -> None:
-        with cast("IO[bytes]", self._process.stdout) as output, contextlib.suppress(EOFError, pickle.UnpicklingError):
+        with self._output as output, contextlib.suppress(EOFError, pickle.UnpicklingError):
             while True:
                 answers.put((self, pickle.load(output)))
         answers.put((self, None))
@@ -94,12 +94,12 @@ class Process:
         return stack
 
     def crash(self) -> Crash:
-        """Why it ended."""
+        """Where and why the process ended."""
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(STACK_SECONDS)
         cause, stack = _ending(self._process.returncode), self._box.stack()
         if "SIGKILL" in cause and not stack:
-            cause += " That may have come from outside, as when memory runs out; --resume then goes on."
+            cause += " That may have come from outside, as when memory runs out. Use --resume to continue."
         return self._hang or Crash(self._box.place(), cause, stack)
 
     def _kill(self) -> None:
@@ -118,7 +118,7 @@ class Process:
 
 
 def _widen(pipe: IO[bytes]) -> None:
-    """So that a worker can hand over a chunk, and play on, while its parent is busy."""
+    """Enlarges the pipe's buffer, so that a worker can hand over a chunk and play on while its parent is busy."""
     if sys.platform == "linux":
         import fcntl
 

@@ -23,9 +23,9 @@ from simcli.storage.chunk import Chunk, GameFailure
 from simcli.supervision import data_files, watchdog
 from simcli.supervision.tracebacks import describe_error
 
-PLAIN_GAMES_AT_A_TABLE = 500  # such a game remembers every action that it has offered, so it is built anew
-_exit = os._exit
-_cells: Any = None  # of this process's black box, if it is a worker
+PLAIN_GAMES_AT_A_TABLE = 500  # a Python game keeps each action that it has offered, so it is rebuilt after these
+_exit = os._exit  # the original, since `crash_log` replaces it
+_cells: Any = None  # the shared memory of the crash log, if this process is a worker
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Task:
     count: int
     with_csv: bool
     move_timeout: float = 0.0  # seconds; 0 is no limit
-    crash: Crash | None = None  # what ended an earlier attempt: this one plays the games before that one
-    bundle: data_files.Bundle | None = None  # for a cluster
+    crash: Crash | None = None  # if an earlier attempt crashed, only the games before the fatal one are played
+    bundle: data_files.Bundle | None = None  # the data files to send to a cluster
 
     def play(self) -> Chunk:
         table = table_for(self.plan)
@@ -55,7 +55,7 @@ class Task:
 
 @dataclass(frozen=True)
 class MetadataTask(Task):
-    """Its chunk holds no games, and as its `story` the plan's description."""
+    """Plays no games. The `story` of its chunk is the plan's `RunMetadata`."""
 
     def play(self) -> Chunk:
         return Chunk(self.first, 0, story=RunMetadata.of(pickle.loads(self.plan)))
@@ -95,7 +95,7 @@ def main(box: str, parent: int) -> None:
     threading.Thread(target=_listen, args=(orders, tasks), daemon=True).start()
     while True:
         task = tasks.get()
-        watchdog.SECONDS.set(task.move_timeout)  # outside the games, which the parent watches
+        watchdog.SECONDS.set(task.move_timeout)  # for loading; during the games, the parent keeps the time
         chunk = perform(task)
         with contextlib.suppress(OSError, ValueError):
             sys.stderr.flush()
