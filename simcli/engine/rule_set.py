@@ -54,7 +54,7 @@ class RuleSet:
             raise LineError(named[1][1], twice("The preset", named[0][1]))
         preset = next(iter(about.presets))
         for value, line in named:
-            with _on(line):
+            with _at_line(line):
                 preset = names.pick(values.to_text(value, "The preset"), about.presets, "preset")
         return cls._from_preset(about, preset)._with(entry for entry in entries if names.fold(entry[0]) != "preset")
 
@@ -85,7 +85,7 @@ class RuleSet:
         for key, value, line in entries:
             if isinstance(value, Mapping) and self._is_heading(key):
                 continue
-            with _on(line):
+            with _at_line(line):
                 if isinstance(value, Mapping) and names.fold(key) not in self.about.rules_by_key:
                     raise names.unknown(key, dict.fromkeys(each.partition(".")[0] for each in self.values), "heading")
                 rule = self.rule(key)
@@ -149,7 +149,7 @@ def _flattened(mapping: Mapping[str, Any], prefix: str, depth: int) -> Iterator[
 
 
 @contextlib.contextmanager
-def _on(line: int) -> Iterator[None]:
+def _at_line(line: int) -> Iterator[None]:
     """Adds a line number, unless it is 0, to any `InputError` from the block."""
     try:
         yield

@@ -14,7 +14,7 @@ from simcli.inputs import names, sheets, values
 from simcli.inputs.config.located import LocatedDict, twice
 from simcli.inputs.scalars import SPREADSHEET, DecimalText, decimal_mark
 from simcli.inputs.sheets import columns
-from simcli.inputs.sheets.headers import snake
+from simcli.inputs.sheets.headers import snake_case
 from simcli.inputs.sheets.row import SheetRow, check_value, fault
 from simcli.inputs.sheets.table import MAX_TITLE_ROWS, is_note
 
@@ -27,7 +27,9 @@ _VALUE_HEADERS = ("value", "new_value", "setting", "amount", "wert", "valeur", "
 def read_rules(path: Path, about: About) -> LocatedDict:
     """Each key of the file, and perhaps `preset`, with its checked value."""
     known = {**about.rules_by_key, PRESET: Rule(PRESET, "", "")}
-    rows = sheets.read_rows(path, "rules file", lambda cell: names.fold(cell) in known or snake(cell) in _KEY_HEADERS)
+    rows = sheets.read_rows(
+        path, "rules file", lambda cell: names.fold(cell) in known or snake_case(cell) in _KEY_HEADERS
+    )
     header, key_at, value_at = _layout(rows, known, path)
     keys = [rule.key for rule in known.values()]
     body = [row for row in rows if header is None or row.cells != header.cells]
@@ -59,7 +61,7 @@ def _layout(rows: list[SheetRow], known: dict[str, Rule], path: Path) -> tuple[S
     hits = [sum(names.fold(cell) in known for cell in column) for column in zip(*(r.cells for r in rows), strict=True)]
     key_at = hits.index(max(hits))
     for row in rows:
-        words = [snake(cell).removesuffix("s") for cell in row.cells]
+        words = [snake_case(cell).removesuffix("s") for cell in row.cells]
         keys = [words.index(word) for word in _KEY_HEADERS if word in words]
         at = key_at if any(hits) or not keys else keys[0]
         beside = [words.index(word) for word in _VALUE_HEADERS if word in words and words.index(word) != at]

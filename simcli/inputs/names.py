@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from simcli.errors import InputError
 
 _MAX_LISTED = 16  # an error lists the known names only if there are this few
-_LONGEST = 300  # characters: a longer text is not a mistyped name, and comparing it would be slow
+_MAX_LENGTH = 300  # characters: a longer text is not a mistyped name, and comparing it would be slow
 
 
 def fold(name: str) -> str:
@@ -36,7 +36,7 @@ def pick(name: str, known: Iterable[str], kind: str, hint: str = "") -> str:
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.5) -> str | None:
     """The known name that a mistyped one most resembles, if any does."""
-    if len(name) > _LONGEST:
+    if len(name) > _MAX_LENGTH:
         return None
     candidates = {fold(candidate): candidate for candidate in known}
     typed = fold(name)
@@ -48,7 +48,7 @@ def nearest(name: str, known: Iterable[str], cutoff: float = 0.5) -> str | None:
 def unknown(name: str, known: Iterable[str], kind: str, hint: str = "") -> InputError:
     """The error for a name that is not among the known ones."""
     candidates = list(known)
-    parts = [f"Unknown {kind} '{name[:_LONGEST]}{'...' * (len(name) > _LONGEST)}'."]
+    parts = [f"Unknown {kind} '{name[:_MAX_LENGTH]}{'...' * (len(name) > _MAX_LENGTH)}'."]
     if close := nearest(name, candidates):
         parts.append(f"Did you mean '{close}'?")
     if 0 < len(candidates) <= _MAX_LISTED:

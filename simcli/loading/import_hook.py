@@ -18,41 +18,41 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from simcli.loading.local_imports import Neighbour
+from simcli.loading.local_imports import LocalModule
 from simcli.supervision import data_files
 
 
-class Shelf:
+class FolderLoader:
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        self.held: dict[str, Neighbour] = {}
-        self._aside: dict[str, dict[str, ModuleType]] = {}  # by top-level name, while another loader owns it
+        self.modules: dict[str, LocalModule] = {}
+        self._displaced: dict[str, dict[str, ModuleType]] = {}  # by top-level name, while another loader owns it
         self.builtins = {**vars(builtins), "__import__": self._import}
 
     def _import(self, *arguments: Any, **keywords: Any) -> ModuleType:
-        self.bring_forward()
+        self.activate()
         return builtins.__import__(*arguments, **keywords)
 
-    def bring_forward(self) -> None:
-        for top in [name for name in self.held if "." not in name and _FINDER.owners.get(name) is not self]:
+    def activate(self) -> None:
+        for top in [name for name in self.modules if "." not in name and _FINDER.owners.get(name) is not self]:
             present = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] == top}
             if top in _FINDER.owners:
-                _FINDER.owners[top]._aside[top] = present
-            elif top in present and self._is_at_home(present[top]):
+                _FINDER.owners[top]._displaced[top] = present
+            elif top in present and self._is_from_folder(present[top]):
                 sys.modules.update(present)  # the user's script has imported it, and shares its classes with us
-            sys.modules.update(self._aside.pop(top, {}))
+            sys.modules.update(self._displaced.pop(top, {}))
             _FINDER.owners[top] = self
 
-    def _is_at_home(self, module: ModuleType) -> bool:
-        places = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
-        return any(os.path.dirname(os.path.abspath(place)) == self.folder for place in places)
+    def _is_from_folder(self, module: ModuleType) -> bool:
+        paths = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
+        return any(os.path.dirname(os.path.abspath(path)) == self.folder for path in paths)
 
     def spec(self, name: str) -> ModuleSpec:
-        neighbour = self.held[name]
-        location = data_files.mirrored(os.path.join(self.folder, *neighbour.file.split("/")))
+        local = self.modules[name]
+        location = data_files.mirrored(os.path.join(self.folder, *local.file.split("/")))
         spec = ModuleSpec(name, self, origin=location)  # type: ignore[arg-type]
-        spec.has_location = neighbour.file.endswith(".py")
-        spec.submodule_search_locations = [os.path.dirname(location)] if neighbour.is_package else None
+        spec.has_location = local.file.endswith(".py")
+        spec.submodule_search_locations = [os.path.dirname(location)] if local.is_package else None
         return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
@@ -61,50 +61,50 @@ class Shelf:
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self.builtins
         if module.__spec__ and module.__spec__.has_location:
-            execute(self.held[module.__name__].text, module)
+            execute(self.modules[module.__name__].text, module)
 
 
 class _Finder:
     def __init__(self) -> None:
-        self.shelves: list[Shelf] = []
-        self.owners: dict[str, Shelf] = {}
+        self.loaders: list[FolderLoader] = []
+        self.owners: dict[str, FolderLoader] = {}
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        shelf = self.owners.get(name.partition(".")[0])
+        loader = self.owners.get(name.partition(".")[0])
         is_reload = target is not None  # `importlib.reload` should read the file as it is now
-        return shelf.spec(name) if shelf and name in shelf.held and not is_reload else None
+        return loader.spec(name) if loader and name in loader.modules and not is_reload else None
 
 
 _FINDER = _Finder()
 
 
-def shelve(neighbours: Sequence[Neighbour]) -> Shelf:
+def install(modules: Sequence[LocalModule]) -> FolderLoader:
     """Makes local modules of one folder importable. Two files from that folder share the modules that both import."""
     if _FINDER not in sys.meta_path:
         sys.meta_path.insert(0, _FINDER)
-    folder = neighbours[0].folder
-    for shelf in reversed(_FINDER.shelves):
-        if shelf.folder == folder and all(shelf.held.get(each.name, each) == each for each in neighbours):
+    folder = modules[0].folder
+    for loader in reversed(_FINDER.loaders):
+        if loader.folder == folder and all(loader.modules.get(each.name, each) == each for each in modules):
             break
     else:
-        _FINDER.shelves.append(shelf := Shelf(folder))
-    shelf.held.update({each.name: each for each in neighbours})
-    shelf.bring_forward()
-    for each in neighbours:
-        remember_lines(os.path.join(folder, *each.file.split("/")), each.text)
-    return shelf
+        _FINDER.loaders.append(loader := FolderLoader(folder))
+    loader.modules.update({each.name: each for each in modules})
+    loader.activate()
+    for each in modules:
+        cache_lines(os.path.join(folder, *each.file.split("/")), each.text)
+    return loader
 
 
-def discard(folder: str) -> None:
-    _FINDER.shelves = [shelf for shelf in _FINDER.shelves if shelf.folder != folder]
+def forget_folder(folder: str) -> None:
+    _FINDER.loaders = [loader for loader in _FINDER.loaders if loader.folder != folder]
 
 
 def execute(text: str, module: ModuleType) -> None:
     location = data_files.original(str(module.__file__))
-    remember_lines(location, text)
+    cache_lines(location, text)
     exec(compile(text, location, "exec", dont_inherit=True), vars(module))
 
 
-def remember_lines(location: str, text: str) -> None:
+def cache_lines(location: str, text: str) -> None:
     """Lets a traceback quote the text, also on a machine that does not have the file."""
     linecache.cache[location] = (len(text), None, [line + "\n" for line in text.split("\n")], location)

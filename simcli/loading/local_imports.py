@@ -19,7 +19,7 @@ _APPENDED: set[str] = set()
 
 
 @dataclass(frozen=True)
-class Neighbour:
+class LocalModule:
     file: str  # within the folder: `helper.py`, `lib/__init__.py`, or `lib/` for a package without that file
     sha256: str
     text: str = field(default="", repr=False, compare=False)
@@ -34,25 +34,25 @@ class Neighbour:
         return self.file.endswith(("/", "/__init__.py"))
 
 
-def open_to_imports(folder: str) -> None:
+def add_to_path(folder: str) -> None:
     """Lets `importlib.import_module` find modules that no `import` statement names, though not on another machine."""
     if folder not in sys.path:
         sys.path.append(folder)
         _APPENDED.add(folder)
 
 
-def find(folder: str, wanted: Iterable[str]) -> tuple[Neighbour, ...]:
+def find(folder: str, wanted: Iterable[str]) -> tuple[LocalModule, ...]:
     """Those of the wanted modules that are in the folder, and all that they import from there."""
-    found: dict[str, Neighbour | None] = {}
+    found: dict[str, LocalModule | None] = {}
     waiting = list(wanted)
     while waiting:
         parts = waiting.pop().split(".")
         for name in (".".join(parts[:length]) for length in range(1, len(parts) + 1)):
             if name not in found and (read := found.setdefault(name, _read(folder, name))):
                 waiting += imports(read.text, name if read.is_package else name.rpartition(".")[0])
-            if (neighbour := found[name]) is None or not neighbour.is_package:
+            if (local := found[name]) is None or not local.is_package:
                 break
-    return tuple(neighbour for name in sorted(found) if (neighbour := found[name]))
+    return tuple(local for name in sorted(found) if (local := found[name]))
 
 
 def imports(text: str, package: str = "") -> Iterator[str]:
@@ -72,16 +72,16 @@ def imports(text: str, package: str = "") -> Iterator[str]:
             yield from (".".join([*base, alias.name]) for alias in node.names)
 
 
-def _read(folder: str, name: str) -> Neighbour | None:
+def _read(folder: str, name: str) -> LocalModule | None:
     *packages, last = name.split(".")
     spec = FileFinder(os.path.join(folder, *packages), (SourceFileLoader, [".py"])).find_spec(last)
     if spec is None or (not packages and _is_installed(spec, folder)):
         return None
     if spec.origin is None:
-        return Neighbour(name.replace(".", "/") + "/", "", "", folder)
+        return LocalModule(name.replace(".", "/") + "/", "", "", folder)
     text = files.read_text(Path(spec.origin), "imported file")
     file = name.replace(".", "/") + (".py" if spec.submodule_search_locations is None else "/__init__.py")
-    return Neighbour(file, hashlib.sha256(text.encode()).hexdigest(), text, folder)
+    return LocalModule(file, hashlib.sha256(text.encode()).hexdigest(), text, folder)
 
 
 def _is_installed(spec: ModuleSpec, folder: str) -> bool:
@@ -95,5 +95,5 @@ def _is_installed(spec: ModuleSpec, folder: str) -> bool:
     if PathFinder.find_spec(spec.name, path) is not None:
         return True
     # A folder without `__init__.py`, such as the checkout of an editable install, does not hide the installed package.
-    others = [finder for finder in sys.meta_path if finder is not PathFinder and not hasattr(finder, "shelves")]
+    others = [finder for finder in sys.meta_path if finder is not PathFinder and not hasattr(finder, "loaders")]
     return spec.origin is None and any(finder.find_spec(spec.name, None) for finder in others)

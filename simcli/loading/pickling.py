@@ -16,7 +16,7 @@ import cloudpickle
 
 from simcli.compiled import PACKAGES
 from simcli.loading import local_imports
-from simcli.loading.local_imports import Neighbour
+from simcli.loading.local_imports import LocalModule
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -34,12 +34,12 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self.files.add(value.co_filename)
             self.modules.update(_imports(value))
             # cloudpickle may drop the file's name, which an error must show.
-            return _filed, (_Plain(self.dispatch_table[CodeType](value)), value.co_filename)
+            return _with_filename, (_Reduced(self.dispatch_table[CodeType](value)), value.co_filename)
         return super().reducer_override(value)
 
 
 @dataclass(frozen=True)
-class _Plain:
+class _Reduced:
     """Is pickled as the result of an earlier reduction, so that `reducer_override` does not meet the code again."""
 
     reduced: tuple[Any, ...]
@@ -48,11 +48,11 @@ class _Plain:
         return self.reduced
 
 
-def _filed(code: CodeType, file: str) -> CodeType:
+def _with_filename(code: CodeType, file: str) -> CodeType:
     return code.replace(co_filename=file)
 
 
-def pack(value: Any, kind: type) -> tuple[bytes, tuple[Neighbour, ...], tuple[tuple[str, str], ...]]:
+def pack(value: Any, kind: type) -> tuple[bytes, tuple[LocalModule, ...], tuple[tuple[str, str], ...]]:
     """The pickle, the local modules that it needs, and the name and text of each file or cell whose code is in it."""
     package = kind.__module__.partition(".")[0]
     module = sys.modules.get(kind.__module__)

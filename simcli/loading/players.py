@@ -53,13 +53,13 @@ class Player:
     def maker(self, game: str) -> Callable[[Rng], Strategy]:
         """A function that returns a new instance, which draws from the generator that it is given."""
         strategy, keywords = self.strategy(game), self.keywords(game)
-        shareable = all(isinstance(value, int | float | str | None) for value in keywords.values())
+        is_immutable = all(isinstance(value, int | float | str | None) for value in keywords.values())
 
         def make(rng: Rng) -> Strategy:
             if isinstance(strategy, type):
                 instance = strategy.__new__(strategy)
                 vars(instance)["rng"] = rng  # ready for an `__init__` that draws from it
-                strategy.__init__(instance, **(keywords if shareable else copy.deepcopy(keywords)))
+                strategy.__init__(instance, **(keywords if is_immutable else copy.deepcopy(keywords)))
             else:
                 instance = copy.deepcopy(strategy)
             vars(instance)["rng"] = rng

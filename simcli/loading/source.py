@@ -16,11 +16,11 @@ from simcli.engine.game import PORTABLE
 from simcli.errors import InputError, RulesError
 from simcli.inputs import files, names
 from simcli.loading import import_hook, local_imports, registry
-from simcli.loading.local_imports import Neighbour
+from simcli.loading.local_imports import LocalModule
 from simcli.supervision import data_files, watchdog
 from simcli.supervision.tracebacks import describe_error
 
-_PREFIX = "simcli_user_"
+_MODULE_PREFIX = "simcli_user_"
 _OBJECTS: dict[bytes, Any] = {}  # by pickle, so that this process uses the user's own object and not a copy
 
 
@@ -37,7 +37,7 @@ class Source:
     location: str = field(default="", compare=False)
     pickled: bytes = field(default=b"", repr=False)
     sheet: bytes | None = field(default=None, repr=False)  # a game's card sheet; only its hash is stored
-    neighbours: tuple[Neighbour, ...] = field(default=(), repr=False)  # the local modules that it imports
+    neighbours: tuple[LocalModule, ...] = field(default=(), repr=False)  # the local modules that it imports
     lines: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)  # for an object's tracebacks
 
     @classmethod
@@ -49,8 +49,8 @@ class Source:
         folder = os.path.dirname(absolute := os.path.abspath(location))
         if data_files.forget_if_edited(folder):
             _unload(folder)
-        beside = local_imports.find(folder, local_imports.imports(text))
-        source = cls("", "file", path, digest, text, absolute, neighbours=beside)
+        modules = local_imports.find(folder, local_imports.imports(text))
+        source = cls("", "file", path, digest, text, absolute, neighbours=modules)
         return replace(source, name=_class_name(source.module(), name, base, noun, path))
 
     @classmethod
@@ -77,23 +77,23 @@ class Source:
             return getattr(self.module(), self.name)
         if self.pickled in _OBJECTS:
             return _OBJECTS[self.pickled]
-        for _, group in itertools.groupby(self.neighbours, lambda neighbour: neighbour.folder):
-            import_hook.shelve(list(group))
+        for _, group in itertools.groupby(self.neighbours, lambda local: local.folder):
+            import_hook.install(list(group))
         for location, text in self.lines:
-            import_hook.remember_lines(location, text)
+            import_hook.cache_lines(location, text)
         return pickle.loads(self.pickled)
 
     def module(self) -> ModuleType:
         """Runs the file's text once, under a generated name, so that a file called `random.py` hides no module."""
         parts = [self.location, self.sha256, *(each.file + each.sha256 for each in self.neighbours)]
-        name = _PREFIX + hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+        name = _MODULE_PREFIX + hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
         if name not in sys.modules:
             module = sys.modules[name] = ModuleType(name)
             module.__file__ = data_files.mirrored(self.location)
-            vars(module)[PORTABLE] = lambda name: _Portable(replace(self, name=name))
-            local_imports.open_to_imports(os.path.dirname(self.location))
+            vars(module)[PORTABLE] = lambda name: _PickledClass(replace(self, name=name))
+            local_imports.add_to_path(os.path.dirname(self.location))
             if self.neighbours:
-                vars(module)["__builtins__"] = import_hook.shelve(self.neighbours).builtins
+                vars(module)["__builtins__"] = import_hook.install(self.neighbours).builtins
             try:
                 with watchdog.limited(f"Loading {self.path}"), data_files.recording():
                     import_hook.execute(self.text, module)
@@ -113,12 +113,12 @@ class Source:
     @classmethod
     def from_stored(cls, data: dict[str, Any]) -> Source:
         """Leaves out the text, so that nothing from a run folder can be executed."""
-        beside = tuple(Neighbour(file, sha256) for file, sha256 in dict(data.get("neighbours", {})).items())
-        return cls(data["name"], data["kind"], data.get("path", ""), data.get("sha256", ""), neighbours=beside)
+        modules = tuple(LocalModule(file, sha256) for file, sha256 in dict(data.get("neighbours", {})).items())
+        return cls(data["name"], data["kind"], data.get("path", ""), data.get("sha256", ""), neighbours=modules)
 
 
 @dataclass(frozen=True)
-class _Portable:
+class _PickledClass:
     """Is unpickled as a class from a user's file, which another process could not import by name."""
 
     source: Source
@@ -130,9 +130,9 @@ class _Portable:
 def _unload(folder: str) -> None:
     """Forgets the users' files of a folder, so that they run again when they are next needed."""
     for name, module in list(sys.modules.items()):
-        if name.startswith(_PREFIX) and os.path.dirname(str(module.__file__)) == folder:
+        if name.startswith(_MODULE_PREFIX) and os.path.dirname(str(module.__file__)) == folder:
             del sys.modules[name]
-    import_hook.discard(folder)
+    import_hook.forget_folder(folder)
 
 
 def class_named(typed: str, classes: Iterable[str]) -> str | None:

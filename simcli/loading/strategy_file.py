@@ -23,13 +23,13 @@ _SLASHES = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "
 
 
 @dataclass(frozen=True)
-class Saved:
+class StrategyFile:
     label: str
     spec: player_specs.Spec  # its path is relative to the current folder, not to the file
     lines: Mapping[str, int]  # the line of each parameter
 
 
-def read(path: str, game: str) -> Saved:
+def read(path: str, game: str) -> StrategyFile:
     location = files.located(path)
     fields = Fields(files.read_data(location, "strategy file"), path)
     label, strategy, file, saved_for = (_text(fields, key) for key in ("name", "strategy", "file", "game"))
@@ -49,21 +49,23 @@ def read(path: str, game: str) -> Saved:
         what = f"{path}: {values.shown(typed)}{on_line(line)}"
         if not key.isidentifier():
             raise InputError(f"{what} cannot be the name of a parameter.")
-        keywords.append((key, _meant(value, what)))
+        keywords.append((key, _converted(value, what)))
         lines[key] = line
     if file:
         file = str(files.located(os.path.join(location.parent, os.path.expanduser(file.translate(_SLASHES)))))
         if not location.parent.is_symlink() and os.path.isfile(os.path.normpath(file)):
             file = os.path.normpath(file)
-    return Saved(label or location.stem, player_specs.Spec(file, strategy, player_specs.arguments(keywords)), lines)
+    return StrategyFile(
+        label or location.stem, player_specs.Spec(file, strategy, player_specs.arguments(keywords)), lines
+    )
 
 
-def _meant(value: Any, what: str) -> Any:
+def _converted(value: Any, what: str) -> Any:
     """Converts an unquoted `no` or `2,5`, which would otherwise reach a parameter without a known type as a text."""
     if isinstance(value, list):
-        return [_meant(item, what) for item in value]
+        return [_converted(item, what) for item in value]
     if isinstance(value, dict):
-        return {key: _meant(item, what) for key, item in value.items()}
+        return {key: _converted(item, what) for key, item in value.items()}
     if isinstance(value, UnquotedText) and value.lower() in ("yes", "no"):
         return STRICT.flag(value)
     return values.to_number(value, what) if isinstance(value, UnquotedText) and STRICT.is_number(value) else value

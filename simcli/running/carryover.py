@@ -24,58 +24,58 @@ FIRST_GAMES = 16  # a chunk that starts within this many games replays at least 
 Outcome = list[bytes]  # a game's rows in the table of games and in that of seats
 
 
-class Inspector:
+class CarryoverDetector:
     def __init__(self) -> None:
         self._seconds_left = FREE_SECONDS
 
-    def examined(self, table: PlanPlayer, chunk: Chunk, seconds: float, rebuild: Callable[[], PlanPlayer]) -> Chunk:
+    def check(self, plan_player: PlanPlayer, chunk: Chunk, seconds: float, rebuild: Callable[[], PlanPlayer]) -> Chunk:
         """Adds to a chunk the players that remember earlier games. If the rules remember, it returns a failure."""
-        kept = {owner: global_state.first_seen(kind).changed() for owner, kind in table.classes.items()}
-        kept[RULES] += table.own_state.changed()
-        suspects = [owner for owner, changed in kept.items() if changed and owner not in table.remembering]
+        kept = {owner: global_state.first_seen(kind).changed() for owner, kind in plan_player.classes.items()}
+        kept[RULES] += plan_player.own_state.changed()
+        suspects = [owner for owner, changed in kept.items() if changed and owner not in plan_player.remembering]
         self._seconds_left += SHARE_OF_TIME * seconds
         if suspects and chunk.count and (self._seconds_left > 0 or chunk.first <= FIRST_GAMES):
-            roots = table.game.user_object(), *table.classes.values()
+            roots = plan_player.game.user_object(), *plan_player.classes.values()
             with global_state.unchanged(*roots), contextlib.redirect_stdout(io.StringIO()):
-                number, guilty = self._find(table, chunk, suspects, rebuild)
-            if RULES in guilty:
+                number, culprits = self._find(plan_player, chunk, suspects, rebuild)
+            if RULES in culprits:
                 global_state.restore_first_seen()  # so that a second command in this process finds the same leak
                 reason = (
                     f"Something outlives a game and changes the next: game {number} goes another way after other "
                     f"games than by itself. {global_state.advice(kept[RULES])}"
                 )
                 return Chunk(chunk.first, 0, failure=GameFailure(reason, invalidates_run=True))
-            table.remembering += guilty
-        return replace(chunk, remembering=tuple(table.remembering))
+            plan_player.remembering += culprits
+        return replace(chunk, remembering=tuple(plan_player.remembering))
 
     def _find(
-        self, table: PlanPlayer, chunk: Chunk, suspects: list[str], rebuild: Callable[[], PlanPlayer]
+        self, plan_player: PlanPlayer, chunk: Chunk, suspects: list[str], rebuild: Callable[[], PlanPlayer]
     ) -> tuple[int, list[str]]:
         """The number of a game that earlier games have changed, and the owners whose state changed it."""
-        now = {owner: Snapshot(kind) for owner, kind in table.classes.items()}
+        now = {owner: Snapshot(kind) for owner, kind in plan_player.classes.items()}
 
-        def again(number: int, owner: str | None = None) -> Outcome:
+        def replay(number: int, owner: str | None = None) -> Outcome:
             """Plays a game as if it were the first, except that `owner` keeps what it has gathered so far."""
             global_state.restore_first_seen()
             if owner is not None:
                 now[owner].restore()
-            with global_state.unchanged(table.game.user_object()) if owner == RULES else contextlib.nullcontext():
-                return _outcome((table if owner == RULES else rebuild()).play(number, 1, False), number)
+            with global_state.unchanged(plan_player.game.user_object()) if owner == RULES else contextlib.nullcontext():
+                return _outcome((plan_player if owner == RULES else rebuild()).play(number, 1, False), number)
 
         for number in reversed(range(chunk.first, chunk.first + chunk.count)):
-            started, guilty = time.monotonic(), []
-            if (first := again(number)) != _outcome(chunk, number):
-                if again(number) != first:  # some state cannot be restored, or some chance is not seeded
-                    guilty = [owner for owner in suspects if now[owner].opaque]
-                    guilty += [RULES] if table.own_state.opaque and not guilty else []
-                    guilty = [owner for owner in guilty if owner != RULES] or guilty
-                elif len(suspects) == 1 and not table.remembering:
-                    guilty = suspects
+            started, culprits = time.monotonic(), []
+            if (first := replay(number)) != _outcome(chunk, number):
+                if replay(number) != first:  # some state cannot be restored, or some chance is not seeded
+                    culprits = [owner for owner in suspects if now[owner].opaque]
+                    culprits += [RULES] if plan_player.own_state.opaque and not culprits else []
+                    culprits = [owner for owner in culprits if owner != RULES] or culprits
+                elif len(suspects) == 1 and not plan_player.remembering:
+                    culprits = suspects
                 else:
-                    guilty = [owner for owner in suspects if again(number, owner) != first]
+                    culprits = [owner for owner in suspects if replay(number, owner) != first]
             self._seconds_left -= time.monotonic() - started
-            if guilty or self._seconds_left <= 0:
-                return number, guilty
+            if culprits or self._seconds_left <= 0:
+                return number, culprits
         return chunk.first, []
 
 

@@ -37,12 +37,12 @@ class FailureReporter:
             return GameFailure(f"The rules failed in {self._game(number)}, {when}: {cause}", True)
         if seat != NOBODY and isinstance(error, IllegalActionError) and not frames:
             cause = str(error) + _last_return(lambda: self._match_factory.play_out(number, 1))
-        return self._fault(number, seat, cause)
+        return self._failure(number, seat, cause)
 
     def for_wreck(self, crash: Crash) -> GameFailure:
-        return self._fault(crash.place.game, crash.place.seat, crash.cause + tracebacks.line_in_dump(crash.stack))
+        return self._failure(crash.place.game, crash.place.seat, crash.cause + tracebacks.line_in_dump(crash.stack))
 
-    def _fault(self, number: int, seat: int, cause: str) -> GameFailure:
+    def _failure(self, number: int, seat: int, cause: str) -> GameFailure:
         if seat == NOBODY:
             return GameFailure(f"The rules failed in {self._game(number)}: {cause}", True)
         where = f"game {number}, in seat {seat + 1} (seed {self._match_factory.seed_of(number)})"

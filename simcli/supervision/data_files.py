@@ -21,19 +21,19 @@ from typing import Any
 from simcli.supervision import tracebacks
 
 MIRROR = "SIMCLI_MIRROR"  # on a cluster's worker: the folder that holds copies of the files, under their full paths
-MOST_SENT = 100_000_000  # bytes: a larger file is not sent to a cluster
+MAX_BYTES_SENT = 100_000_000  # a larger file is not sent to a cluster
 WRITTEN = ""  # stands in for the digest of a file that the code writes
 Digests = dict[str, str]  # by path
 
 
 @dataclass
-class _Use:
+class _FileUse:
     digest: str
     reader: str  # the file of the code that opened it
     is_recent: bool = True  # it was opened during this command
 
 
-_USES: dict[str, _Use] = {}
+_USES: dict[str, _FileUse] = {}
 _depth = 0  # how many `recording` blocks are open
 _install_once = functools.cache(sys.addaudithook)  # an audit hook can never be removed
 
@@ -73,9 +73,9 @@ def _note(path: str, reader: str, writes: bool) -> None:
         return
     use = _USES.get(original(path))
     if writes or (use is not None and use.digest == WRITTEN):
-        _USES[original(path)] = _Use(WRITTEN, reader)
+        _USES[original(path)] = _FileUse(WRITTEN, reader)
     elif found := digest(path):
-        _USES[original(path)] = _Use(found, reader)
+        _USES[original(path)] = _FileUse(found, reader)
 
 
 @functools.cache
@@ -135,7 +135,7 @@ class Bundle:
 
     @classmethod
     def of(cls, digests: Digests) -> Bundle | None:
-        paths = [path for path, found in digests.items() if found != WRITTEN and os.path.getsize(path) <= MOST_SENT]
+        paths = [path for path in digests if digests[path] != WRITTEN and os.path.getsize(path) <= MAX_BYTES_SENT]
         return cls(os.getcwd(), {path: Path(path).read_bytes() for path in paths}) if paths else None
 
     def unpack(self, root: str) -> str:

@@ -19,10 +19,10 @@ from typing import Any
 from simcli.inputs import names
 from simcli.supervision import tracebacks
 
-MOST_NAMED = 4
+MAX_NAMES_SHOWN = 4
 _MISSING = object()
-_PLAIN = frozenset({str, int, float, bool, bytes, type(None)})
-_FIRST: dict[type, Snapshot] = {}
+_IMMUTABLE_TYPES = frozenset({str, int, float, bool, bytes, type(None)})
+_FIRST_SEEN: dict[type, Snapshot] = {}
 
 
 class Snapshot:
@@ -52,7 +52,7 @@ class Snapshot:
         return is_new
 
     def _follow(self, name: str, values: Iterable[Any]) -> None:
-        self._waiting += [(name, value) for value in values if type(value) not in _PLAIN]
+        self._waiting += [(name, value) for value in values if type(value) not in _IMMUTABLE_TYPES]
 
     def _visit(self, name: str, value: Any) -> None:
         if isinstance(value, types.FunctionType):
@@ -86,21 +86,21 @@ class Snapshot:
         defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
         self._follow(f"a default argument of {function.__name__}", defaults)
         self._follow(function.__name__, [function.__dict__])
-        used, spaces = _names_in(function.__code__), [function.__globals__]
-        for space in spaces:
+        used, namespaces = _names_in(function.__code__), [function.__globals__]
+        for namespace in namespaces:
             for name in used:
-                value = space.get(name, _MISSING)
+                value = namespace.get(name, _MISSING)
                 if isinstance(value, types.ModuleType):
-                    if tracebacks.is_users_module(value.__name__) and all(vars(value) is not each for each in spaces):
-                        spaces.append(vars(value))
-                elif not name.startswith("__") and self._is_new((id(space), name), space):
-                    self._save_variable(space, name, value)
+                    if tracebacks.is_users_module(value.__name__) and id(vars(value)) not in map(id, namespaces):
+                        namespaces.append(vars(value))
+                elif not name.startswith("__") and self._is_new((id(namespace), name), namespace):
+                    self._save_variable(namespace, name, value)
 
-    def _save_variable(self, space: dict[str, Any], name: str, value: Any) -> None:
+    def _save_variable(self, namespace: dict[str, Any], name: str, value: Any) -> None:
         def restore() -> object:
-            return space.pop(name) if value is _MISSING else space.update({name: value})
+            return namespace.pop(name) if value is _MISSING else namespace.update({name: value})
 
-        self._saved.append((name, lambda: space.get(name, _MISSING) is value, restore))
+        self._saved.append((name, lambda: namespace.get(name, _MISSING) is value, restore))
         self._follow(name, [value])
 
     def _save_attribute(self, name: str, holder: Any, attribute: str, is_own: bool = True) -> None:
@@ -218,23 +218,24 @@ def unchanged(*roots: Any) -> Iterator[None]:
 
 def first_seen(kind: type) -> Snapshot:
     """The state of a game's or a strategy's class before this command played with it, in this process."""
-    if kind not in _FIRST:
-        _FIRST[kind] = Snapshot(kind)
-    return _FIRST[kind]
+    if kind not in _FIRST_SEEN:
+        _FIRST_SEEN[kind] = Snapshot(kind)
+    return _FIRST_SEEN[kind]
 
 
 def restore_first_seen() -> None:
-    for snapshot in reversed(_FIRST.values()):  # where two hold the same object, the earlier value wins
+    for snapshot in reversed(_FIRST_SEEN.values()):  # where two hold the same object, the earlier value wins
         snapshot.restore()
 
 
 def advice(changed: list[str]) -> str:
+    shown = names.listing([*dict.fromkeys(changed)][:MAX_NAMES_SHOWN])
     return (
-        f"Playing has changed {names.listing([*dict.fromkeys(changed)][:MOST_NAMED])}. Keep all that changes on the "
+        f"Playing has changed {shown}. Keep all that changes on the "
         "state, and let setup make its own copy of a list, a dict or a card, with copy.deepcopy."
     )
 
 
 def forget() -> None:
     """Drops the snapshots, since a user may change anything between two commands."""
-    _FIRST.clear()
+    _FIRST_SEEN.clear()

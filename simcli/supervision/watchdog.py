@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from simcli.errors import RulesError
 from simcli.supervision import tracebacks
 
-LOOKS = 10  # how often progress is checked within one time limit
+POLLS = 10  # how often progress is checked within one time limit
 SECONDS: contextvars.ContextVar[float] = contextvars.ContextVar("seconds", default=0.0)  # 0 is no limit
 _SIGNAL: int | None = getattr(signal, "SIGVTALRM", None)  # one that programs seldom use; Windows has none
 _steps = 0
@@ -65,11 +65,11 @@ def limited(what: str) -> Iterator[None]:
 
 def _watch(thread: int, number: int | None, seconds: float, done: threading.Event) -> None:
     seen, stalled = _steps, 0
-    while not done.wait(min(seconds / LOOKS, threading.TIMEOUT_MAX)):
+    while not done.wait(min(seconds / POLLS, threading.TIMEOUT_MAX)):
         seen, stalled = _steps, stalled + 1 if _steps == seen else 0
-        if stalled >= LOOKS and number is not None:
+        if stalled >= POLLS and number is not None:
             signal.pthread_kill(thread, number)  # unlike an asynchronous exception, this also ends a `sleep`
-        elif stalled >= LOOKS:
+        elif stalled >= POLLS:
             import ctypes
 
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Expired))

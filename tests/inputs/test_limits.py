@@ -19,13 +19,12 @@ from simcli.commands import options
 from simcli.commands.evolve import command as evolve
 from simcli.commands.sweep import grid
 from simcli.commands.tune import command as tune
-from simcli.engine import game
-from simcli.engine import rule_set as rules
+from simcli.engine import game, rule_set
 from simcli.inputs import files, player_specs
 from simcli.inputs.config import located
 from simcli.inputs.sheets import columns, row, table, workbook
 from simcli.loading import strategy_file
-from simcli.plans import options as experiment
+from simcli.plans.options import MAX_GAMES, MAX_SEED
 
 PAGE = (ROOT / "docs/files.md").read_text("utf-8")
 
@@ -35,7 +34,7 @@ def test_the_manual_states_the_limits_of_the_code():
     assert stated == {
         "bytes in a file": files.MAX_BYTES,
         "levels of nesting in TOML or JSON": located.MAX_NESTING,
-        "levels of nesting in rules": rules.MAX_DEPTH,
+        "levels of nesting in rules": rule_set.MAX_DEPTH,
         "digits of a number in TOML or JSON": located.MAX_DIGITS,
         "bytes in an unpacked `.xlsx` file": workbook.MAX_UNPACKED,
         "cells that a worksheet spans, empty ones too": workbook.MAX_CELLS,
@@ -53,9 +52,9 @@ def test_the_manual_states_the_limits_of_the_code():
         "`--trials` of `evolve`": evolve.MAX_TRIALS,
         "`--trials` of `tune`": tune.MAX_TRIALS,
         "`--versions` of `evolve`": evolve.MAX_VERSIONS,
-        "`--games`": experiment.MAX_GAMES,
+        "`--games`": MAX_GAMES,
         "`--jobs`": options.MAX_JOBS,
-        "`--seed`": experiment.MAX_SEED,
+        "`--seed`": MAX_SEED,
         "seats in a game of your own": class_loader.MOST_SEATS,
     }
 

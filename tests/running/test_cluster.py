@@ -18,7 +18,7 @@ import pytest
 import simcli
 from helpers import cli, csv_files, flat, has_ended, write
 from simcli.loading.source import Source
-from simcli.running.dask import versions as installation
+from simcli.running.dask import versions
 
 # Even without a dashboard Dask starts a web server, by default on every interface.
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -291,14 +291,14 @@ def test_a_malformed_address_and_a_missing_dask_are_named(monkeypatch):
 def test_an_edit_under_the_same_version_number_is_a_difference(tmp_path, monkeypatch):
     file = Path(write("engine_copy/__init__.py", ""))
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(installation, "PACKAGES", ["engine_copy"])
+    monkeypatch.setattr(versions, "PACKAGES", ["engine_copy"])
     found = []
     for text in [b"A = 1\n", b"A = 1\r\n", b"A = 2\n"]:
         file.write_bytes(text)
-        found.append(installation.on_disk())
-    assert installation.difference(found[0], found[1]) is None
-    assert "other simcli code" in installation.difference(found[0], found[2])
-    assert "has Python 2.7" in installation.difference(found[0], {**found[0], "Python": "2.7"})
+        found.append(versions.on_disk())
+    assert versions.difference(found[0], found[1]) is None
+    assert "other simcli code" in versions.difference(found[0], found[2])
+    assert "has Python 2.7" in versions.difference(found[0], {**found[0], "Python": "2.7"})
 
 
 def test_neighbours_are_stored_by_hash_and_those_of_one_name_stay_apart():

@@ -44,18 +44,18 @@ class _Reader:
         table = top = LocatedDict()
         depth = 1
         while self._skip_gap():
-            if self._sees("["):
+            if self._accept("["):
                 table, depth = self._heading(top)
             else:
                 self._pair(table, depth, _BARE_VALUE)
-            if self._take(_LINE_END) is None:
+            if self._match(_LINE_END) is None:
                 self._fail("the end of the line")
         return top
 
     def _heading(self, top: LocatedDict) -> tuple[LocatedDict, int]:
-        is_array = self._sees("[")
+        is_array = self._accept("[")
         path = self._key(1)
-        if not self._sees("]]" if is_array else "]"):
+        if not self._accept("]]" if is_array else "]"):
             self._fail("] after the heading")
         if not is_array:
             return self._table(top, path), len(path) + 1
@@ -76,26 +76,26 @@ class _Reader:
 
     def _pair(self, table: LocatedDict, depth: int, bare: re.Pattern[str]) -> None:
         line, path = self._line, self._key(depth - 1)
-        if not self._sees("="):
+        if not self._accept("="):
             self._fail("KEY = VALUE")
         self._table(table, path[:-1]).add(path[-1], self._value(depth + len(path), bare), line)
 
     def _key(self, depth: int) -> list[str]:
         path: list[str] = []
-        while not path or self._sees("."):
+        while not path or self._accept("."):
             quoted = self._quoted()
-            path.append((self._take(_BARE_KEY) or self._fail("a key")).strip() if quoted is None else quoted)
+            path.append((self._match(_BARE_KEY) or self._fail("a key")).strip() if quoted is None else quoted)
             check_nesting(depth + len(path), self._line)
         return path
 
     def _value(self, depth: int, bare: re.Pattern[str]) -> Any:
-        if self._sees("["):
+        if self._accept("["):
             entries = []
             while self._has_entry("]", depth):
                 entries.append(self._value(depth + 1, _BARE_ENTRY))
                 self._end_entry("]")
             return entries
-        if self._sees("{"):
+        if self._accept("{"):
             table = LocatedDict()
             while self._has_entry("}", depth):
                 self._pair(table, depth, _BARE_ENTRY)
@@ -105,7 +105,7 @@ class _Reader:
             return quoted
         if self._text.startswith(("'", '"'), self._at):
             raise LineError(self._line, "Not valid TOML: a quotation mark is never closed.")
-        text = (self._take(bare) or self._fail("a value")).strip()
+        text = (self._match(bare) or self._fail("a value")).strip()
         if text.lower() in ("true", "false"):
             return text.lower() == "true"
         if not _NUMBER.fullmatch(text):
@@ -116,15 +116,15 @@ class _Reader:
         check_nesting(depth, self._line)
         if not self._skip_gap():
             self._fail(closer)
-        return not self._sees(closer)
+        return not self._accept(closer)
 
     def _end_entry(self, closer: str) -> None:
         self._skip_gap()
-        if not self._sees(",") and not self._text.startswith(closer, self._at):
+        if not self._accept(",") and not self._text.startswith(closer, self._at):
             self._fail(f"a comma or {closer}")
 
     def _quoted(self) -> str | None:
-        line, token = self._line, self._take(_QUOTED)
+        line, token = self._line, self._match(_QUOTED)
         if token is None:
             return None
         if not token.startswith(('"""', "'''")) and (token[0] != '"' or "\\" not in token):
@@ -136,7 +136,7 @@ class _Reader:
                 raise LineError(line, "Not valid TOML: this text holds a stray \\ or a control character.") from None
             return token[1:-1]  # the backslashes are no escapes, so they are most likely those of a Windows path
 
-    def _take(self, pattern: re.Pattern[str]) -> str | None:
+    def _match(self, pattern: re.Pattern[str]) -> str | None:
         self._skip_space()
         found = pattern.match(self._text, self._at)
         if found is None:
@@ -144,7 +144,7 @@ class _Reader:
         self._at, self._line = found.end(), self._line + found[0].count("\n")
         return found[0]
 
-    def _sees(self, mark: str) -> bool:
+    def _accept(self, mark: str) -> bool:
         """Consumes `mark` if it comes next, and returns whether it did."""
         self._skip_space()
         is_next = self._text.startswith(mark, self._at)
@@ -156,7 +156,7 @@ class _Reader:
 
     def _skip_gap(self) -> bool:
         """Skips spaces, empty lines and comments, and returns whether any text is left."""
-        self._take(_GAP)
+        self._match(_GAP)
         return self._at < len(self._text)
 
     def _fail(self, expected: str) -> NoReturn:

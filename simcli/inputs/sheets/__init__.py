@@ -14,7 +14,7 @@ from simcli.inputs.sheets.row import SheetRow
 
 _TEXTS = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm")
-_OTHERS = (".xls", ".xlsb", ".ods", ".fods", ".numbers", ".gsheet")
+_UNSUPPORTED = (".xls", ".xlsb", ".ods", ".fods", ".numbers", ".gsheet")
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAVE_AS = "Save or export it as .xlsx or CSV."
 
@@ -25,7 +25,7 @@ def file_of(path: Path) -> Path:
 
 
 def is_sheet(path: Path) -> bool:
-    return file_of(path).suffix.lower() in (*_TEXTS, *_WORKBOOKS, *_OTHERS)
+    return file_of(path).suffix.lower() in (*_TEXTS, *_WORKBOOKS, *_UNSUPPORTED)
 
 
 def read_rows(path: Path, kind: str, expected: Callable[[str], bool], content: bytes | None = None) -> list[SheetRow]:
@@ -34,7 +34,7 @@ def read_rows(path: Path, kind: str, expected: Callable[[str], bool], content: b
     `expected` says whether a cell is typical of this kind of file, which helps to find a CSV file's separator.
     """
     file, worksheet = _split(path)
-    if file.suffix.lower() in _OTHERS:
+    if file.suffix.lower() in _UNSUPPORTED:
         raise InputError(f"Cannot read the {kind} {file}: {file.suffix} files are not supported. {_SAVE_AS}")
     content = files.read_bytes(file, kind) if content is None else content
     if content.startswith(_OLE):

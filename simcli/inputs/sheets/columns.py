@@ -29,7 +29,7 @@ def typed(path: Path, header: str, cells: Mapping[int, str], asked: str = "") ->
     filled = [cell for cell in cells.values() if cell and not _DASH.fullmatch(cell)]
     hint = "" if asked else f" If the column is meant to hold text, call it '{header} (text)'."
     kind = _KINDS.get(asked) or (str if not filled and _PROSE.search(header) else _kind(filled))
-    answers = _answers(filled) if asked == "flag" else {}
+    inferred = _inferred_flags(filled) if asked == "flag" else {}
     hint += f" If its two words mean yes and no, call it '{header} (flag)'." if kind is bool and not asked else ""
     is_pair = not asked and kind in (int, float) and _may_hold_pairs(header, filled)
     mark = decimal_mark(filled)
@@ -45,7 +45,7 @@ def typed(path: Path, header: str, cells: Mapping[int, str], asked: str = "") ->
             if asked == "count" and not cell:
                 raise InputError(f"{header} is empty, which could mean no copy of this card or one. Write 0 or 1.")
             word = cell.casefold()
-            found.append(answers[word] if word in answers else _value(cell, header, kind, mark, hint))
+            found.append(inferred[word] if word in inferred else _value(cell, header, kind, mark, hint))
         except InputError as error:
             raise fault(path, line, error) from None
     if kind is int and asked != "count" and any(isinstance(value, float) for value in found):
@@ -53,9 +53,9 @@ def typed(path: Path, header: str, cells: Mapping[int, str], asked: str = "") ->
     return [float(value) for value in found] if kind is float else found
 
 
-def _answers(filled: list[str]) -> dict[str, bool]:
+def _inferred_flags(filled: list[str]) -> dict[str, bool]:
     """If a column of flags has one unknown word, such as `nee` beside `ja`, it is the opposite of the known word."""
-    words = {cell.casefold(): _answer(cell) for cell in filled}
+    words = {cell.casefold(): _flag(cell) for cell in filled}
     known, unknown = {each for each in words.values() if each is not None}, [w for w in words if words[w] is None]
     return {unknown[0]: not known.pop()} if len(unknown) == len(known) == 1 else {}
 
@@ -79,17 +79,17 @@ def unclear_conditions(cells: Iterable[str]) -> set[str]:
     """
     texts = set(cells)
     words = {text.casefold() for text in texts}
-    if len(words - {""}) <= 2 and ("" not in words or (len(words) == 3 and any(map(_answer, words)))):
+    if len(words - {""}) <= 2 and ("" not in words or (len(words) == 3 and any(map(_flag, words)))):
         return texts - {""}
-    return {text for text in texts if _answer(text) is False or _DASH.fullmatch(text) or text.casefold() in _NOTHING}
+    return {text for text in texts if _flag(text) is False or _DASH.fullmatch(text) or text.casefold() in _NOTHING}
 
 
 def is_tick(cell: str) -> bool:
     """Whether a cell is empty, or says yes."""
-    return not cell or (_answer(cell) is True and cell != "1")
+    return not cell or (_flag(cell) is True and cell != "1")
 
 
-def _answer(cell: str) -> bool | None:
+def _flag(cell: str) -> bool | None:
     """Reads a cell in a column of flags, where `x`, `1` and `0` are flags too."""
     return {"x": True, "1": True, "0": False}.get(cell.lower(), SPREADSHEET.flag(cell))
 
@@ -124,9 +124,9 @@ def _value(cell: str, header: str, kind: type, mark: str, hint: str) -> Value:
     if not cell or _DASH.fullmatch(cell):
         return False if kind is bool else 0
     if kind is bool:
-        if (answer := _answer(cell)) is None:
+        if (flag := _flag(cell)) is None:
             raise InputError(f"{header} must be yes or no, not {values.shown(cell)}.{hint}")
-        return answer
+        return flag
     if not SPREADSHEET.is_number(cell):
         raise InputError(f"{header} must be a number, not {values.shown(cell)}.{hint}")
     return number(cell, header, mark)

@@ -19,8 +19,8 @@ _COUNT_WORDS = {
     *("anzahl", "menge", "stück", "aantal", "antal"),
     *("quantité", "qté", "exemplaires", "cantidad", "copias", "quantità"),
 }
-_LOOSE_WORDS = {"number", "num", "no", "nr", "n", "x", "many", "total", "deck"}  # may or may not mean a count
-_SMALL_WORDS = {"item", "items", "card", "cards", "in", "of", "per", "the", "how", "box"}
+_VAGUE_WORDS = {"number", "num", "no", "nr", "n", "x", "many", "total", "deck"}  # may or may not mean a count
+_FILLER_WORDS = {"item", "items", "card", "cards", "in", "of", "per", "the", "how", "box"}
 _MARK = re.compile(r"(.*?) ?\((text|decimal|number|count|name|flag)\)", re.IGNORECASE)
 
 
@@ -32,7 +32,7 @@ class Column:
     mark: str  # `text` for the header `Rank (text)`; empty if the header does not end in a word of `_MARK`
 
 
-def snake(header: str) -> str:
+def snake_case(header: str) -> str:
     """`Victory Points` is `victory_points`."""
     return "number" if header == "#" else re.sub(r"[\W_]+", "_", names.fold(header)).strip("_")
 
@@ -40,7 +40,7 @@ def snake(header: str) -> str:
 def spelt_out(header: str) -> str:
     """A key in which symbols are replaced by their names: `Cost 🐟` is `cost_fish`, and `%` is `percent`."""
     text = header.replace("\N{VARIATION SELECTOR-16}", "")
-    return snake(re.sub(r"[^\w ]", lambda symbol: f" {_symbol_name(symbol[0])} ", text))
+    return snake_case(re.sub(r"[^\w ]", lambda symbol: f" {_symbol_name(symbol[0])} ", text))
 
 
 def _symbol_name(symbol: str) -> str:
@@ -49,7 +49,7 @@ def _symbol_name(symbol: str) -> str:
 
 def is_name_column(cell: str) -> bool:
     marked = _MARK.fullmatch(cell)
-    return marked[2].lower() == "name" if marked else snake(cell) in NAME_COLUMNS and not cell.endswith(":")
+    return marked[2].lower() == "name" if marked else snake_case(cell) in NAME_COLUMNS and not cell.endswith(":")
 
 
 def is_marked(cell: str) -> bool:
@@ -65,7 +65,7 @@ def read(header: SheetRow, path: Path) -> list[Column]:
             label = " ".join(cell.split())
             marked = _MARK.fullmatch(label)
             label, mark = (marked[1] or marked[2], marked[2].lower()) if marked else (label, "")
-            found.append(Column(at, snake(label), label, mark))
+            found.append(Column(at, snake_case(label), label, mark))
     uses = collections.Counter(each.key for each in found)
     found = [each if each.key and uses[each.key] == 1 else replace(each, key=spelt_out(each.label)) for each in found]
     by_key: dict[str, Column] = {}
@@ -91,14 +91,14 @@ def count_column(found: list[Column], header: SheetRow, body: list[SheetRow], pa
     sure = (
         [each for each in found if each.mark == "count"]
         or [each for each in unmarked if each.key in COUNT_COLUMNS]
-        or [e for e in numeric if words[e] & _COUNT_WORDS and words[e] <= _COUNT_WORDS | _LOOSE_WORDS | _SMALL_WORDS]
+        or [e for e in numeric if words[e] & _COUNT_WORDS and words[e] <= _COUNT_WORDS | _VAGUE_WORDS | _FILLER_WORDS]
     )
     if len(sure) > 1:
         message = f"Both {sure[0].key} and {sure[1].key} could count the cards. End the header of one with (count)."
         raise fault(path, header.line, message)
     for each in [] if sure else numeric:
-        is_loose = bool(words[each] & _LOOSE_WORDS or "#" in each.label) and words[each] <= _LOOSE_WORDS | _SMALL_WORDS
-        if words[each] & _COUNT_WORDS or (is_loose and not _is_serial([row.cells[each.at] for row in body])):
+        is_vague = bool(words[each] & _VAGUE_WORDS or "#" in each.label) and words[each] <= _VAGUE_WORDS | _FILLER_WORDS
+        if words[each] & _COUNT_WORDS or (is_vague and not _is_serial([row.cells[each.at] for row in body])):
             doubt = f"The column '{each.label}' may say how often each card is in the deck."
             remedy = f"If it does, call it '{each.label} (count)'. If not, call it '{each.label} (number)'."
             raise fault(path, header.line, f"{doubt} {remedy}")

@@ -12,7 +12,7 @@ from simcli.errors import InputError
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 200
-_UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]")
 _ERROR = re.compile(r"#(N/A|NV|[^\W\d][\w/¡¿]*[!?])|Err:\d{3}|#{3,}")
 
 
@@ -20,7 +20,7 @@ class Formula(str):
     """A formula whose value the workbook does not hold."""
 
 
-class Spanned(str):
+class MergedCell(str):
     """An empty cell that a merged one to its left covers."""
 
     source: str  # the text of the merged cell
@@ -31,7 +31,7 @@ class SheetRow:
     line: int
     cells: tuple[str, ...]
     after_gap: bool = False  # the row above it is empty
-    set_aside: str = ""  # "hidden" or "struck through" if a workbook shows the row so, and otherwise empty
+    marked_as: str = ""  # "hidden" or "struck through" if a workbook shows the row so, and otherwise empty
 
     @functools.cached_property
     def filled(self) -> list[str]:
@@ -43,7 +43,7 @@ class SheetRow:
 
 def tidy(text: str) -> str:
     """Strips spaces, invisible characters, and the `'` or `="..."` that makes a spreadsheet keep a cell as text."""
-    text = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).replace("\N{NO-BREAK SPACE}", " ").strip()
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\N{NO-BREAK SPACE}", " ").strip()
     if wrapped := re.fullmatch(r'="([^"]*)"', text):
         return wrapped[1].strip()
     return text[1:] if re.match(r"'([=+@'-]|[\d.,]+$)", text) else text
@@ -72,7 +72,7 @@ def check_size(rows: int, columns: int, path: Path, line: int) -> None:
 
 def add_row(rows: list[SheetRow], line: int, cells: list[str], after_gap: bool, path: Path) -> bool:
     """Keeps a row if it holds anything, and says whether it did."""
-    while cells and not cells[-1] and not isinstance(cells[-1], Spanned):
+    while cells and not cells[-1] and not isinstance(cells[-1], MergedCell):
         cells.pop()
     if any(cells):
         check_size(len(rows) + 1, len(cells), path, line)

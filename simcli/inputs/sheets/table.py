@@ -12,7 +12,7 @@ from simcli.inputs import values
 from simcli.inputs.scalars import SPREADSHEET
 from simcli.inputs.sheets import columns, headers
 from simcli.inputs.sheets.headers import NAME_COLUMNS, Column, is_name_column
-from simcli.inputs.sheets.row import SheetRow, Spanned, check_value, fault
+from simcli.inputs.sheets.row import MergedCell, SheetRow, check_value, fault
 from simcli.inputs.sheets.totals import without_totals
 
 _NOTE = re.compile(r"(notes?|sources?|nb|todo) ?:|\* |//", re.IGNORECASE)
@@ -106,12 +106,12 @@ def _name_at(named: list[Column], header: SheetRow, body: list[SheetRow]) -> int
 
 def _is_merged_heading(row: SheetRow) -> bool:
     first = row.cells.index(row.filled[0])
-    return len(row.filled) == 1 and isinstance(row.cell(first + 1), Spanned)
+    return len(row.filled) == 1 and isinstance(row.cell(first + 1), MergedCell)
 
 
 def _unmerged(row: SheetRow) -> SheetRow:
     """A cell that is merged across columns holds for each of them."""
-    return replace(row, cells=tuple(cell.source if isinstance(cell, Spanned) else cell for cell in row.cells))
+    return replace(row, cells=tuple(cell.source if isinstance(cell, MergedCell) else cell for cell in row.cells))
 
 
 def _is_index(body: list[SheetRow], at: int) -> bool:
@@ -137,9 +137,9 @@ def is_note(row: SheetRow) -> bool:
 
 def _check(row: SheetRow, header: SheetRow, name_at: int | None, unnamed: list[int], may_be_heading: bool) -> None:
     first = values.shown(row.filled[0])
-    if row.set_aside:
+    if row.marked_as:
         raise InputError(
-            f"The row of {first} is {row.set_aside}. If the card is in the deck, undo that. "
+            f"The row of {first} is {row.marked_as}. If the card is in the deck, undo that. "
             "If not, start the row with '# '."
         )
     for cell in filter(None, (row.cells[at] for at in unnamed)):

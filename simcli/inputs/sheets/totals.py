@@ -12,35 +12,37 @@ from simcli.errors import InputError
 from simcli.inputs import values
 from simcli.inputs.scalars import SPREADSHEET, decimal_mark
 from simcli.inputs.sheets import columns
-from simcli.inputs.sheets.headers import snake
+from simcli.inputs.sheets.headers import snake_case
 from simcli.inputs.sheets.row import SheetRow, fault
 
 _TOTALS = {"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale", "totaal", "somme", "suma"}
 _STATISTICS = {"average", "avg", "mean", "median", "min", "max", "minimum", "maximum", "count"}
-_SMALL_WORDS = {"grand", "sub", "card", "cards", "deck", "in", "of", "the", "number", "all", "per"}
+_FILLER_WORDS = {"grand", "sub", "card", "cards", "deck", "in", "of", "the", "number", "all", "per"}
 _FUNCTIONS: tuple[Callable[[list[float]], float], ...] = (sum, statistics.fmean, statistics.median, min, max, len)
-MOST_CANDIDATES = 200  # only this many rows, from the end, are tested as totals, which bounds the time
+MAX_CANDIDATES = 200  # only this many rows, from the end, are tested as totals, which bounds the time
 Numbers = dict[int, float]  # the numbers of one row, by column
 
 
 def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, path: Path) -> list[SheetRow]:
     """Drops a row if both its name and its numbers say that it sums up others. A doubtful row is an error."""
     marks = [decimal_mark(column) for column in zip(*(row.cells for row in body), strict=True)]
-    known = _TOTALS | _STATISTICS | _SMALL_WORDS | {word for cell in header.filled for word in snake(cell).split("_")}
+    known = (
+        _TOTALS | _STATISTICS | _FILLER_WORDS | {word for cell in header.filled for word in snake_case(cell).split("_")}
+    )
     labels = [_label(row, name_at) for row in body]
-    suspects = [
+    candidates = [
         at
         for at, words in enumerate(labels)
         if words & (_TOTALS | _STATISTICS) or (name_at is not None and not body[at].cells[name_at])
-    ][-MOST_CANDIDATES:]
+    ][-MAX_CANDIDATES:]
     numbers = [_numbers(row, marks, name_at) for row in body]
-    cards = sorted(set(range(len(body))) - set(suspects))
+    cards = sorted(set(range(len(body))) - set(candidates))
     if not cards:
         return body
     always_filled = [at for at in range(len(header.cells)) if all(body[card].cells[at] for card in cards)]
     is_spaced = len(cards) > 2 and all(body[card].after_gap for card in cards[1:])
     dropped: set[int] = set()
-    for before, at in zip([-1, *suspects], suspects, strict=False):
+    for before, at in zip([-1, *candidates], candidates, strict=False):
         row, words = body[at], labels[at]
         spans = [(-1, at), (before, at), (-1, len(body))]  # the rows above, those since the last total, or all
         groups = [[numbers[card] for card in cards if first < card < last] for first, last in spans]
@@ -56,7 +58,7 @@ def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, 
     kept = [at for at in range(len(body)) if at not in dropped]
     if dropped and kept[0] < max(dropped) < kept[-1]:
         raise _unclear(body[next(at for at in kept if at > max(dropped))], "is below the total of", path)
-    if len(kept) > 2 and kept[-1] not in suspects:
+    if len(kept) > 2 and kept[-1] not in candidates:
         _check_last(body, numbers, kept, path)
     return [body[at] for at in kept]
 
@@ -64,7 +66,7 @@ def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, 
 def _label(row: SheetRow, name_at: int | None) -> set[str]:
     name = "" if name_at is None else row.cells[name_at]
     texts = [name] if name else [cell for cell in row.filled if not SPREADSHEET.is_number(cell)]
-    return {word for text in texts for word in snake(text).split("_") if word}
+    return {word for text in texts for word in snake_case(text).split("_") if word}
 
 
 def _numbers(row: SheetRow, marks: list[str], name_at: int | None) -> Numbers:

@@ -19,7 +19,7 @@ from openpyxl.utils.escape import unescape
 from simcli.errors import InputError
 from simcli.inputs import names
 from simcli.inputs.scalars import DecimalText
-from simcli.inputs.sheets.row import MAX_COLUMNS, MAX_ROWS, Formula, SheetRow, Spanned, add_row, check_size, tidy
+from simcli.inputs.sheets.row import MAX_COLUMNS, MAX_ROWS, Formula, MergedCell, SheetRow, add_row, check_size, tidy
 
 MAX_UNPACKED = 30_000_000
 MAX_CELLS = 5_000_000  # empty ones too
@@ -27,7 +27,7 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+):([A-Z]+\d+)"')
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^>]*\bhidden="(?:1|true)")[^>]*\br="(\d+)"')
 # Strict Open XML is the same format under other namespaces, which openpyxl does not know.
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
-_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
+_TRANSITIONAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 
 
 def rows(content: bytes, path: Path, worksheet: str | None) -> list[SheetRow]:
@@ -53,7 +53,7 @@ def _unpacked(content: bytes, path: Path) -> bytes:
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("it is packed in an unusual way")
             with archive.open(part) as file:
-                copy.writestr(name, _STRICT.sub(_USUAL, file.read(part.file_size)))
+                copy.writestr(name, _STRICT.sub(_TRANSITIONAL, file.read(part.file_size)))
     return plain.getvalue()
 
 
@@ -76,9 +76,9 @@ def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str |
     xml = archive.read(saved[title]._worksheet_path)  # type: ignore[attr-defined]
     _fill_merged(texts, xml)
     plain = {line for (line, _), cell in results.items() if isinstance(cell.value, str) and not cell.font.strike}
-    aside = {line: "struck through" for (line, _), cell in results.items() if line not in plain and cell.font.strike}
+    marks = {line: "struck through" for (line, _), cell in results.items() if line not in plain and cell.font.strike}
     if b"filterColumn" not in xml:  # a filter hides rows only for the moment
-        aside |= {int(line): "hidden" for line in _HIDDEN_ROW.findall(xml)}
+        marks |= {int(line): "hidden" for line in _HIDDEN_ROW.findall(xml)}
 
     lines: dict[int, dict[int, str]] = {}
     for (line, column), text in sorted(texts.items()):
@@ -87,7 +87,7 @@ def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str |
     for line, cells in lines.items():
         gap = line > (found[-1].line if found else 0) + 1
         add_row(found, line, [cells.get(column, "") for column in range(1, max(cells) + 1)], gap, path)
-    return [replace(row, set_aside=aside[row.line]) if row.line in aside else row for row in found]
+    return [replace(row, marked_as=marks[row.line]) if row.line in marks else row for row in found]
 
 
 def _chosen(book: Any, path: Path, worksheet: str | None) -> str | None:
@@ -127,7 +127,7 @@ def _lines(sheet: Any, path: Path) -> Iterator[tuple[int, dict[int, Any]]]:
 
 
 def _fill_merged(texts: dict[tuple[int, int], str], xml: bytes) -> None:
-    """Copies a merged cell into each of its rows that has other cells, and puts a `Spanned` in its further columns."""
+    """Copies a merged cell into each of its rows that has other cells, and puts a `MergedCell` in its other columns."""
     merged = [[coordinate_to_tuple(corner.decode()) for corner in pair] for pair in _MERGED.findall(xml)]
     lines, budget = {line for (line, _), text in texts.items() if text}, MAX_CELLS
     for (top, left), (bottom, right) in merged:
@@ -135,10 +135,10 @@ def _fill_merged(texts: dict[tuple[int, int], str], xml: bytes) -> None:
         budget -= len(down) * (1 + len(across))
         if budget < 0:
             raise ValueError("too many cells are merged")
-        spanned = Spanned()
-        spanned.source = texts.get((top, left), "")
+        covered = MergedCell()
+        covered.source = texts.get((top, left), "")
         for line in (line for line in down if line in lines):
-            texts.update({(line, left): spanned.source, **{(line, column): spanned for column in across}})
+            texts.update({(line, left): covered.source, **{(line, column): covered for column in across}})
 
 
 def _text(cell: Any) -> str:

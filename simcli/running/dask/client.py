@@ -51,20 +51,20 @@ class SchedulerClient:
 
     async def open(self) -> None:
         try:
-            await asyncio.wait_for(self._greet(), CONNECT_SECONDS)
+            await asyncio.wait_for(self._check_scheduler(), CONNECT_SECONDS)
             self._client = Client(self.address, asynchronous=True, set_as_default=False, timeout=ANSWER_SECONDS)
             await asyncio.wait_for(self._client, ANSWER_SECONDS)
         except SetUpError:
             raise
         except Exception as error:
-            reason = f"no answer in {CONNECT_SECONDS} s" if isinstance(error, TimeoutError) else _root_of(error)
+            reason = f"no answer in {CONNECT_SECONDS} s" if isinstance(error, TimeoutError) else _root_cause(error)
             raise SetUpError(
                 f"Cannot reach a Dask scheduler at {self.address}: {reason}. "
                 "Give the address that `dask scheduler` prints after 'Scheduler at'."
             ) from None
         await self._find_workers(FIRST_WORKER_SECONDS, SetUpError)
 
-    async def _greet(self) -> None:
+    async def _check_scheduler(self) -> None:
         """Checks the scheduler's versions by plain messages, which a scheduler of another version understands too."""
         security = Security().get_connection_args("client")
         async with rpc(self.address, timeout=CONNECT_SECONDS / 2, connection_args=security) as peer:
@@ -76,8 +76,8 @@ class SchedulerClient:
         packages = reported["packages"]
         theirs = {name: packages.get(name) or "of no known version" for name in ("dask", "distributed")}
         theirs["Python"] = ".".join(packages["python"].split(".")[:2])
-        if fault := versions.difference(self._ours, theirs):
-            raise SetUpError(f"{who} {fault}. {_REMEDY}")
+        if mismatch := versions.difference(self._ours, theirs):
+            raise SetUpError(f"{who} {mismatch}. {_REMEDY}")
 
     async def watch(self) -> None:
         """Follows the workers as they come and go. It ends only by raising."""
@@ -85,17 +85,17 @@ class SchedulerClient:
             await asyncio.sleep(1)
             await self._find_workers(NEXT_WORKER_SECONDS, PlayError)
 
-    async def _find_workers(self, patience: float, failure: type[Exception]) -> None:
+    async def _find_workers(self, timeout: float, failure: type[Exception]) -> None:
         start, said = time.monotonic(), False
         while not (threads := await self._threads()):
             waited = time.monotonic() - start
-            if waited > patience:
+            if waited > timeout:
                 raise failure(f"The scheduler {self.address} has no workers. Start some: dask worker {self.address}")
             if not said:
-                print(f"The scheduler {self.address} has no workers. Waiting up to {patience} s.", file=sys.stderr)
+                print(f"The scheduler {self.address} has no workers. Waiting up to {timeout} s.", file=sys.stderr)
                 said = True
             await asyncio.sleep(0.25)
-        await self._check(threads.keys() - self._checked)
+        await self._check_workers(threads.keys() - self._checked)
         self._checked = set(threads)
         self.threads = sum(threads.values())
 
@@ -111,7 +111,7 @@ class SchedulerClient:
     def _lost(self) -> PlayError:
         return PlayError(f"Lost the connection to the scheduler {self.address}.")
 
-    async def _check(self, workers: Collection[str]) -> None:
+    async def _check_workers(self, workers: Collection[str]) -> None:
         """Checks the workers' versions. One that is too busy to answer is skipped: it checks itself before it plays."""
         if not workers:
             return
@@ -124,10 +124,10 @@ class SchedulerClient:
                 describe = _remote("versions", "of_worker")
                 answers = await self._client.run(describe, workers=list(reported), on_error="return")
                 for worker, answer in answers.items():
-                    if fault := self._fault(answer):
-                        raise SetUpError(f"The worker {worker} {fault}. {_REMEDY}")
+                    if mismatch := self._mismatch(answer):
+                        raise SetUpError(f"The worker {worker} {mismatch}. {_REMEDY}")
 
-    def _fault(self, answer: dict[str, str] | Exception) -> str | None:
+    def _mismatch(self, answer: dict[str, str] | Exception) -> str | None:
         if isinstance(answer, dict):
             return versions.difference(self._ours, answer)
         if isinstance(answer, ModuleNotFoundError) and answer.name == "simcli":
@@ -148,7 +148,7 @@ class SchedulerClient:
             except KilledWorker:
                 continue
             except Exception as error:
-                await self._check(await self._threads())
+                await self._check_workers(await self._threads())
                 raise PlayError(f"The cluster could not play {games}: {type(error).__name__}: {error}") from error
             finally:
                 future.release()
@@ -164,13 +164,13 @@ class SchedulerClient:
             return
         if self._client.status == "running" and self._checked:
             with contextlib.suppress(Exception):
-                dismiss = _remote("worker", "dismiss", self._run)
-                await asyncio.wait_for(self._client.run(dismiss, on_error="ignore"), 2)
+                end_run = _remote("worker", "end_run", self._run)
+                await asyncio.wait_for(self._client.run(end_run, on_error="ignore"), 2)
         with contextlib.suppress(Exception):
             await asyncio.wait_for(self._client.close(), 2)
 
 
-def _root_of(error: BaseException) -> str:
+def _root_cause(error: BaseException) -> str:
     while error.__cause__ is not None:
         error = error.__cause__
     if isinstance(error, OSError) and error.strerror:

@@ -47,7 +47,7 @@ class Cluster:
                 f"--cluster needs Dask, from simcli's extra `cluster` ({error}). "
                 "In simcli's folder: pip install '.[cluster]'"
             ) from None
-        self._link = SchedulerClient(self._address)
+        self._client = SchedulerClient(self._address)
         # Dask's client gets a thread of its own, since a notebook's thread is already running an event loop.
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=_serve, args=(self._loop,), daemon=True)
@@ -57,35 +57,35 @@ class Cluster:
         try:
             # `SchedulerClient` itself refuses the differences of version that matter.
             with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-                self._call(self._link.open())
+                self._call(self._client.open())
         except BaseException:
             self.close()
             raise
-        self._watch = self._start(self._link.watch())
+        self._watch = self._start(self._client.watch())
 
     def run(self, tasks: Iterable[Task]) -> Generator[Chunk, None, None]:
         if self._closed:
             self._open()
         bundle = data_files.Bundle.of(data_files.used(self._folders))
         waiting = (replace(task, bundle=bundle) for task in tasks)
-        under_way: collections.deque[tuple[Future[Chunk], asyncio.Event]] = collections.deque()
+        submitted: collections.deque[tuple[Future[Chunk], asyncio.Event]] = collections.deque()
         try:
             while True:
-                room = TASKS_PER_THREAD * self._link.threads - len(under_way)
+                room = TASKS_PER_THREAD * self._client.threads - len(submitted)
                 for task in itertools.islice(waiting, max(room, 0)):
                     due = asyncio.Event()
-                    under_way.append((self._start(self._link.play(task, due)), due))
-                if not under_way:
+                    submitted.append((self._start(self._client.play(task, due)), due))
+                if not submitted:
                     return
-                for _, due in itertools.islice(under_way, FETCHED_AHEAD):
+                for _, due in itertools.islice(submitted, FETCHED_AHEAD):
                     if not due.is_set():
                         self._loop.call_soon_threadsafe(due.set)
-                if _any_done(under_way[0][0], self._watch):
+                if _any_done(submitted[0][0], self._watch):
                     if self._watch.done():
                         self._watch.result()  # raises, since the watch ends only with an error
-                    yield under_way.popleft()[0].result()
+                    yield submitted.popleft()[0].result()
         finally:
-            for future, _ in under_way:
+            for future, _ in submitted:
                 future.cancel()
 
     def close(self) -> None:
@@ -95,7 +95,7 @@ class Cluster:
         for future in list(self._started):
             future.cancel()
         try:
-            self._call(self._link.close())
+            self._call(self._client.close())
         finally:
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join(2)

@@ -22,13 +22,13 @@ from typing import IO, Any
 from simcli.engine.recording.heartbeat import CELLS, GAME, SEATS, STEP
 
 SIZE = 8 * CELLS
-ASK_FOR_STACK: int | None = getattr(signal, "SIGUSR1", None)  # Windows has no such signal
-_LONGEST_STACK = 200_000
+STACK_SIGNAL: int | None = getattr(signal, "SIGUSR1", None)  # Windows has no such signal
+_MAX_STACK_BYTES = 200_000
 _FATAL_CALLS = ((os, "_exit"), (os, "kill"), (os, "killpg"), (signal, "raise_signal"))
 
 
 @dataclass(frozen=True)
-class Progress:
+class CurrentMove:
     game: int  # 0 outside a game, and in games that only compiled code plays
     step: int
     seat: int  # the one that is choosing an action, or NOBODY
@@ -38,7 +38,7 @@ class Progress:
 class Crash:
     """How a worker ended in the middle of a game."""
 
-    place: Progress
+    place: CurrentMove
     cause: str
     stack: str  # as `faulthandler` writes it, or empty
 
@@ -52,13 +52,13 @@ class CrashLog:
         self._file.write(bytes(SIZE))
         self._cells = memoryview(mmap.mmap(handle, SIZE)).cast("q")
 
-    def place(self) -> Progress:
+    def current_move(self) -> CurrentMove:
         step, seat = divmod(self._cells[STEP], SEATS)
-        return Progress(self._cells[GAME], step, seat - 1)
+        return CurrentMove(self._cells[GAME], step, seat - 1)
 
     def stack(self) -> str:
         self._file.seek(SIZE)
-        return self._file.read(_LONGEST_STACK).decode("ascii", "replace")
+        return self._file.read(_MAX_STACK_BYTES).decode("ascii", "replace")
 
     def close(self) -> None:
         self._cells.release()
@@ -67,22 +67,22 @@ class CrashLog:
             os.unlink(self.path)
 
 
-def fit(path: str) -> Any:
+def attach(path: str) -> Any:
     """Opens the file in a worker, and returns the shared memory that a `Heartbeat` writes to."""
     file = open(path, "a+b", buffering=0)  # noqa: SIM115 - it stays open until the process ends
     cells = memoryview(mmap.mmap(file.fileno(), SIZE)).cast("q")
     with contextlib.suppress(OSError):  # so that nothing is left if the parent is killed
         os.unlink(path)
     faulthandler.enable(file)
-    if ASK_FOR_STACK is not None:
-        faulthandler.register(ASK_FOR_STACK, file)
+    if STACK_SIGNAL is not None:
+        faulthandler.register(STACK_SIGNAL, file)
     for module, name in _FATAL_CALLS:
         if hasattr(module, name):
-            setattr(module, name, _leaving_a_stack(getattr(module, name), file))
+            setattr(module, name, _with_stack_dump(getattr(module, name), file))
     return cells
 
 
-def _leaving_a_stack(call: Callable[..., Any], file: IO[bytes]) -> Callable[..., Any]:
+def _with_stack_dump(call: Callable[..., Any], file: IO[bytes]) -> Callable[..., Any]:
     worker = os.getpid()
 
     @functools.wraps(call)

@@ -12,12 +12,12 @@ from typing import Protocol
 import numpy as np
 
 from simcli.running.local import worker
-from simcli.running.local.process import Process
+from simcli.running.local.process import Results, WorkerProcess
 from simcli.running.local.worker import Task
 from simcli.storage.chunk import Chunk
 
 TASKS_PER_WORKER = 3  # sent ahead, so that a worker never waits for the parent
-LOOK_SECONDS = 0.1
+POLL_SECONDS = 0.1
 
 
 class Executor(Protocol):
@@ -44,8 +44,8 @@ class InProcess:
             yield chunk
 
     def close(self) -> None:
-        worker.table_for.cache_clear()
-        worker.inspector.cache_clear()
+        worker.cached_plan_player.cache_clear()
+        worker.carryover_detector.cache_clear()
 
 
 class Workers:
@@ -55,8 +55,8 @@ class Workers:
         """The processes get these further `variables` in their environment, and start in `folder`."""
         self._jobs = jobs
         self._variables, self._folder = variables or {}, folder
-        self._workers: list[Process] = []
-        self._answers: queue.SimpleQueue[tuple[Process, Chunk | None]] = queue.SimpleQueue()
+        self._workers: list[WorkerProcess] = []
+        self._results: Results = queue.SimpleQueue()
 
     def run(self, tasks: Iterable[Task]) -> Generator[Chunk, None, None]:
         waiting = enumerate(tasks)
@@ -81,13 +81,13 @@ class Workers:
             if due < sent:
                 self.close()
 
-    def _start(self) -> Process:
-        return Process(self._answers, self._variables, self._folder)
+    def _start(self) -> WorkerProcess:
+        return WorkerProcess(self._results, self._variables, self._folder)
 
     def _has_room(self) -> bool:
         return len(self._workers) < self._jobs or any(len(each.pending) < TASKS_PER_WORKER for each in self._workers)
 
-    def _least_busy(self) -> Process:
+    def _least_busy(self) -> WorkerProcess:
         if len(self._workers) < self._jobs and all(each.pending for each in self._workers):
             self._workers.append(self._start())
         return min(self._workers, key=lambda each: len(each.pending))
@@ -100,7 +100,7 @@ class Workers:
     def _collect(self, done: dict[int, Chunk]) -> None:
         self.while_waiting()
         try:
-            source, chunk = self._answers.get(timeout=LOOK_SECONDS)
+            source, chunk = self._results.get(timeout=POLL_SECONDS)
         except queue.Empty:
             return
         if chunk is None:
@@ -108,7 +108,7 @@ class Workers:
         else:
             done[source.pending.popleft()[0]] = chunk
 
-    def _recover(self, dead: Process, done: dict[int, Chunk]) -> None:
+    def _recover(self, dead: WorkerProcess, done: dict[int, Chunk]) -> None:
         """Has a new process replay the task's games before the fatal one, and then word the failure."""
         crash = dead.crash()
         dead.stop()
@@ -125,4 +125,4 @@ class Workers:
     def close(self) -> None:
         for each in self._workers:
             each.stop()
-        self._workers, self._answers = [], queue.SimpleQueue()
+        self._workers, self._results = [], queue.SimpleQueue()

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 from simcli.engine.recording.heartbeat import Heartbeat
 from simcli.plans.metadata import RunMetadata
-from simcli.running.carryover import Inspector
+from simcli.running.carryover import CarryoverDetector
 from simcli.running.local import crash_log, linux
 from simcli.running.local.crash_log import Crash
 from simcli.running.plan_player import PlanPlayer
@@ -39,18 +39,19 @@ class Task:
     bundle: data_files.Bundle | None = None  # the data files to send to a cluster
 
     def play(self) -> Chunk:
-        table = table_for(self.plan)
-        table.games_asked += self.count
-        if table.games_asked >= PLAIN_GAMES_AT_A_TABLE and table.game.about.plain:
-            table_for.cache_clear()
+        plan_player = cached_plan_player(self.plan)
+        plan_player.games_asked += self.count
+        if plan_player.games_asked >= PLAIN_GAMES_AT_A_TABLE and plan_player.game.about.plain:
+            cached_plan_player.cache_clear()
         if self.crash is None:
             started = time.monotonic()
-            chunk = table.play(self.first, self.count, self.with_csv)
+            chunk = plan_player.play(self.first, self.count, self.with_csv)
             if chunk.failure is None:
-                chunk = inspector().examined(table, chunk, time.monotonic() - started, lambda: table_with(self.plan))
-            return replace(chunk, data_files=data_files.used(table.plan.folders))
-        earlier = table.play(self.first, self.crash.place.game - self.first, self.with_csv)
-        return replace(earlier, failure=earlier.failure or table.blame.for_wreck(self.crash))
+                seconds = time.monotonic() - started
+                chunk = carryover_detector().check(plan_player, chunk, seconds, lambda: table_with(self.plan))
+            return replace(chunk, data_files=data_files.used(plan_player.plan.folders))
+        earlier = plan_player.play(self.first, self.crash.place.game - self.first, self.with_csv)
+        return replace(earlier, failure=earlier.failure or plan_player.blame.for_wreck(self.crash))
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,8 @@ def table_with(plan: bytes, halt_at: int = 0) -> PlanPlayer:
     return PlanPlayer(pickle.loads(plan), None if _cells is None else Heartbeat(_cells, halt_at))
 
 
-table_for = functools.lru_cache(maxsize=64)(table_with)
-inspector = functools.cache(Inspector)
+cached_plan_player = functools.lru_cache(maxsize=64)(table_with)
+carryover_detector = functools.cache(CarryoverDetector)
 
 
 def perform(task: Task) -> Chunk:
@@ -81,18 +82,18 @@ def failed(task: Task, reason: str, of_rules: bool = False) -> Chunk:
     return Chunk(task.first, 0, failure=GameFailure(reason, of_rules))
 
 
-def main(box: str, parent: int) -> None:
+def main(crash_log_path: str, parent: int) -> None:
     global _cells
-    _cells = crash_log.fit(box)
+    _cells = crash_log.attach(crash_log_path)
     linux.end_with(parent)  # `_listen` cannot run while compiled code holds the interpreter
     linux.keep_freed_memory()
     # The pipes move out of the way: what a strategy prints goes to standard error, and `input()` finds nothing.
-    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    task_pipe, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.__stdout__ = sys.stderr  # type: ignore[misc, assignment]
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(orders, tasks), daemon=True).start()
+    threading.Thread(target=_listen, args=(task_pipe, tasks), daemon=True).start()
     while True:
         task = tasks.get()
         watchdog.SECONDS.set(task.move_timeout)  # for loading; during the games, the parent keeps the time
@@ -100,16 +101,16 @@ def main(box: str, parent: int) -> None:
         with contextlib.suppress(OSError, ValueError):
             sys.stderr.flush()
         try:
-            pickle.dump(chunk, answers)
-            answers.flush()
+            pickle.dump(chunk, results)
+            results.flush()
         except OSError:
             _exit(0)
 
 
-def _listen(orders: BinaryIO, tasks: queue.SimpleQueue[Task]) -> None:
+def _listen(task_pipe: BinaryIO, tasks: queue.SimpleQueue[Task]) -> None:
     """Passes tasks on, and ends the process when the parent is gone."""
     try:
         while True:
-            tasks.put(pickle.load(orders))
+            tasks.put(pickle.load(task_pipe))
     finally:
         _exit(0)
