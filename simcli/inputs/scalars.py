@@ -94,6 +94,8 @@ def _digits(text: str, is_formatted: bool) -> tuple[str, int] | None:
     digits, divisor = digits.replace("\N{MINUS SIGN}", "-"), 1
     if is_formatted and digits.endswith("%"):
         digits, divisor = digits[:-1], 100
+    if not is_formatted and re.search(r"[.,]\d*_", digits):  # `1,000_000` must not be read as 1
+        return None
     if _AMBIGUOUS.fullmatch(digits):
         return digits, divisor
     found = _NUMBER.fullmatch(re.sub(" */ *", "/", digits.replace(",", ".")))

@@ -32,5 +32,5 @@ def value(item: object) -> str:
     if isinstance(item, list | tuple):
         return f"[{', '.join(map(value, item))}]"
     if isinstance(item, dict) and all(isinstance(name, str) for name in item):
-        return "{" + ", ".join(lines([([name], each, "") for name, each in item.items()])) + "}"
+        return "{" + ", ".join(f"{value(name)} = {value(each)}" for name, each in item.items()) + "}"
     raise InputError(f"A TOML file cannot hold the value {values.shown(item)}.")
