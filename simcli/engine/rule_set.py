@@ -54,7 +54,7 @@ class RuleSet:
             raise LineError(named[1][1], twice("The preset", named[0][1]))
         preset = next(iter(about.presets))
         for value, line in named:
-            with _on(line):
+            with _at_line(line):
                 preset = names.pick(values.to_text(value, "The preset"), about.presets, "preset")
         return cls._from_preset(about, preset)._with(entry for entry in entries if names.fold(entry[0]) != "preset")
 
@@ -85,7 +85,7 @@ class RuleSet:
         for key, value, line in entries:
             if isinstance(value, Mapping) and self._is_heading(key):
                 continue
-            with _on(line):
+            with _at_line(line):
                 if isinstance(value, Mapping) and names.fold(key) not in self.about.rules_by_key:
                     raise names.unknown(key, dict.fromkeys(each.partition(".")[0] for each in self.values), "heading")
                 rule = self.rule(key)
@@ -129,7 +129,7 @@ def pairs(settings: Settings, option: str, known: Container[str] = ()) -> Iterat
 
 
 def _split(text: str, known: Container[str]) -> tuple[str, str, str]:
-    """At the first `=`, unless that is part of a card's name. `known` holds folded keys."""
+    """Splits `KEY=VALUE` at the first `=` that is not part of a card's name. `known` holds folded keys."""
     places = [found.start() for found in re.finditer("=", text)]
     fitting = [at for at in places if names.fold(text[:at]) in known]
     fitting = fitting or [at for at in places if re.fullmatch(r"card\..+\.\w+", names.fold(text[:at]))]
@@ -137,7 +137,7 @@ def _split(text: str, known: Container[str]) -> tuple[str, str, str]:
 
 
 def _flattened(mapping: Mapping[str, Any], prefix: str, depth: int) -> Iterator[Entry]:
-    """A heading with nothing under it is an entry too, since it may be misspelt."""
+    """Turns nested keys into dotted ones. An empty heading is yielded too, so that a misspelt one is noticed."""
     for key, value in mapping.items():
         if not isinstance(value, Mapping) or not value:
             yield f"{prefix}{key}", value, line_of(mapping, key)
@@ -149,10 +149,9 @@ def _flattened(mapping: Mapping[str, Any], prefix: str, depth: int) -> Iterator[
 
 
 @contextlib.contextmanager
-def _on(line: int) -> Iterator[None]:
+def _at_line(line: int) -> Iterator[None]:
+    """Adds a line number, unless it is 0, to any `InputError` from the block."""
     try:
         yield
     except InputError as error:
-        if not line:
-            raise
-        raise LineError(line, str(error)) from None
+        raise (LineError(line, str(error)) if line else error) from None

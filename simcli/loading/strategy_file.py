@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -12,22 +11,25 @@ from typing import Any
 
 from simcli.errors import InputError
 from simcli.inputs import files, names, player_specs, values
+from simcli.inputs.config import toml_writer
 from simcli.inputs.config.located import UnquotedText, line_of, on_line
 from simcli.inputs.fields import Fields
+from simcli.inputs.scalars import STRICT
 from simcli.loading.source import Source
 
 LONGEST_NAME = 60
-# In double quotes, the backslash of a Windows path has made one character of itself and the next letter.
+# In a Windows path such as "old\new.py", TOML has read `\n` as a line break. This undoes that.
 _SLASHES = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
 
 
 @dataclass(frozen=True)
-class Saved:
+class StrategyFile:
     label: str
-    spec: player_specs.Spec  # its path is as seen from the current folder
+    spec: player_specs.Spec  # its path is relative to the current folder, not to the file
+    lines: Mapping[str, int]  # the line of each parameter
 
 
-def read(path: str, game: str) -> Saved:
+def read(path: str, game: str) -> StrategyFile:
     location = files.located(path)
     fields = Fields(files.read_data(location, "strategy file"), path)
     label, strategy, file, saved_for = (_text(fields, key) for key in ("name", "strategy", "file", "game"))
@@ -47,30 +49,30 @@ def read(path: str, game: str) -> Saved:
         what = f"{path}: {values.shown(typed)}{on_line(line)}"
         if not key.isidentifier():
             raise InputError(f"{what} cannot be the name of a parameter.")
-        keywords.append((key, _meant(value, what)))
+        keywords.append((key, _converted(value, what)))
         lines[key] = line
-    arguments = player_specs.FromFile(player_specs.arguments(keywords))
-    arguments.lines = lines
     if file:
         file = str(files.located(os.path.join(location.parent, os.path.expanduser(file.translate(_SLASHES)))))
         if not location.parent.is_symlink() and os.path.isfile(os.path.normpath(file)):
             file = os.path.normpath(file)
-    return Saved(label or location.stem, player_specs.Spec(file, strategy, arguments))
+    return StrategyFile(
+        label or location.stem, player_specs.Spec(file, strategy, player_specs.arguments(keywords)), lines
+    )
 
 
-def _meant(value: Any, what: str) -> Any:
-    """A parameter may show no type, and then a bare `no` or `2,5` must not reach it as a text."""
+def _converted(value: Any, what: str) -> Any:
+    """Converts an unquoted `no` or `2,5`, which would otherwise reach a parameter without a known type as a text."""
     if isinstance(value, list):
-        return [_meant(item, what) for item in value]
+        return [_converted(item, what) for item in value]
     if isinstance(value, dict):
-        return {key: _meant(item, what) for key, item in value.items()}
+        return {key: _converted(item, what) for key, item in value.items()}
     if isinstance(value, UnquotedText) and value.lower() in ("yes", "no"):
-        return value.lower() == "yes"
-    return values.to_number(value, what) if isinstance(value, UnquotedText) and values.is_number(value) else value
+        return STRICT.flag(value)
+    return values.to_number(value, what) if isinstance(value, UnquotedText) and STRICT.is_number(value) else value
 
 
 def text(label: str, source: Source, game: str, given: Mapping[str, Any], notes: Mapping[str, str], at: Path) -> str:
-    """The file as it would stand in the folder `at`. `notes` become comments beside the parameters."""
+    """The text of a strategy file that will be saved in the folder `at`. `notes` are comments on the parameters."""
     head: dict[str, Any] = {"name": label[:LONGEST_NAME], "game": game, "strategy": source.name}
     if source.kind == "file":
         try:
@@ -79,12 +81,9 @@ def text(label: str, source: Source, game: str, given: Mapping[str, Any], notes:
             head["file"] = Path(source.location).as_posix()
     if unset := [key for key, value in given.items() if value is None]:
         head["unset"] = unset
-    lines = [*(f"{key} = {_toml(value)}" for key, value in head.items()), "", "[parameters]"]
-    for key, value in given.items():
-        if value is not None:
-            comment = f"  # {' '.join(notes[key].split())}" if notes.get(key) else ""
-            lines.append(f"{key if key.isascii() else _toml(key)} = {_toml(value)}{comment}")
-    return "\n".join(lines) + "\n"
+    top = toml_writer.lines([([key], value, "") for key, value in head.items()])
+    entries = [([key], given[key], " ".join((notes.get(key) or "").split())) for key in given if key not in unset]
+    return "\n".join([*top, "", "[parameters]", *toml_writer.lines(entries), ""])
 
 
 def _text(fields: Fields, key: str) -> str:
@@ -92,13 +91,3 @@ def _text(fields: Fields, key: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"{fields.what(key)} must be a text, not {values.shown(value)}.")
     return value.strip(" ")
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, int | float | str):
-        return json.dumps(value, ensure_ascii=False)
-    raise InputError(f"A strategy file cannot hold the value {values.shown(value)}.")

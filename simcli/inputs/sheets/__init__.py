@@ -12,11 +12,9 @@ from simcli.inputs import files
 from simcli.inputs.sheets import delimited
 from simcli.inputs.sheets.row import SheetRow
 
-__all__ = ["SheetRow", "file_of", "is_sheet", "read_rows"]
-
 _TEXTS = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm")
-_OTHERS = (".xls", ".xlsb", ".ods", ".fods", ".numbers", ".gsheet")
+_UNSUPPORTED = (".xls", ".xlsb", ".ods", ".fods", ".numbers", ".gsheet")
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAVE_AS = "Save or export it as .xlsx or CSV."
 
@@ -27,16 +25,16 @@ def file_of(path: Path) -> Path:
 
 
 def is_sheet(path: Path) -> bool:
-    return file_of(path).suffix.lower() in (*_TEXTS, *_WORKBOOKS, *_OTHERS)
+    return file_of(path).suffix.lower() in (*_TEXTS, *_WORKBOOKS, *_UNSUPPORTED)
 
 
 def read_rows(path: Path, kind: str, expected: Callable[[str], bool], content: bytes | None = None) -> list[SheetRow]:
-    """The rows that hold anything but a `# comment`, all of one width, without the columns that hold nothing.
+    """The rows of a sheet, padded to one width. Empty rows, empty columns and `# comments` are left out.
 
-    `expected` knows cells that such a file is likely to hold, which helps to find its separator.
+    `expected` says whether a cell is typical of this kind of file, which helps to find a CSV file's separator.
     """
     file, worksheet = _split(path)
-    if file.suffix.lower() in _OTHERS:
+    if file.suffix.lower() in _UNSUPPORTED:
         raise InputError(f"Cannot read the {kind} {file}: {file.suffix} files are not supported. {_SAVE_AS}")
     content = files.read_bytes(file, kind) if content is None else content
     if content.startswith(_OLE):
@@ -62,7 +60,7 @@ def _split(path: Path) -> tuple[Path, str | None]:
 
 
 def _is_comment(row: SheetRow) -> bool:
-    """`# a note` or a ruled line, but not the headers `#` and `# of copies`, nor a card called `#1 Fan`."""
+    """Whether the row is `# a note` or a ruled line, and not a header like `# of copies` or a card like `#1 Fan`."""
     first = row.filled[0]
     if len(row.filled) == 1:
         return re.match(r"#(?!\d|[A-Z/0]+[!?]?$)|```|[-=_]{3,}$", first) is not None

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from simcli.errors import InputError
 from simcli.inputs import values
+from simcli.inputs.scalars import SPREADSHEET
 from simcli.inputs.sheets import columns, headers
 from simcli.inputs.sheets.headers import NAME_COLUMNS, Column, is_name_column
-from simcli.inputs.sheets.row import SheetRow, Spanned, check_value, fault
+from simcli.inputs.sheets.row import MergedCell, SheetRow, check_value, fault
 from simcli.inputs.sheets.totals import without_totals
 
 _NOTE = re.compile(r"(notes?|sources?|nb|todo) ?:|\* |//", re.IGNORECASE)
@@ -51,9 +52,10 @@ def find_table(rows: list[SheetRow], path: Path) -> CardTable:
 
 
 def _header_at(rows: list[SheetRow], path: Path) -> int:
+    """The index of the header: a row with a column such as `name`, or else the first row of several headings."""
     found, widest = None, 0
     for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
-        is_wider, has_numbers = len(row.filled) > widest, any(map(columns.is_number, row.filled))
+        is_wider, has_numbers = len(row.filled) > widest, any(map(SPREADSHEET.is_number, row.filled))
         if found is None and is_name_column(row.filled[0]) and len(row.filled) >= widest:
             found = at
         elif is_wider and any(map(is_name_column, row.filled)):
@@ -75,20 +77,20 @@ def _header_at(rows: list[SheetRow], path: Path) -> int:
 
 
 def _is_header(row: SheetRow, below: list[SheetRow]) -> bool:
-    """A header may hold numbers if they count up, as for 2, 3 and 4 players, or if its words stand over numbers."""
-    numbers = [cell for cell in row.filled if columns.is_number(cell)]
+    """A header may hold numbers if they count up, as for 2, 3 and 4 players, or if one of its words heads numbers."""
+    numbers = [cell for cell in row.filled if SPREADSHEET.is_number(cell)]
     if not numbers or any(map(headers.is_marked, row.filled)):
         return True
     steps = [int(b) - int(a) for a, b in itertools.pairwise(numbers)] if all(map(str.isdecimal, numbers)) else []
     over_numbers = any(
-        cell[:1].isalpha() and len(cell) > 1 and all(columns.is_number(each.cells[at]) for each in below)
+        cell[:1].isalpha() and len(cell) > 1 and all(SPREADSHEET.is_number(each.cells[at]) for each in below)
         for at, cell in enumerate(row.cells)
     )
     return (len(steps) > 1 and len(set(steps)) == 1 and steps[0] > 0) or (over_numbers and len(below) > 1)
 
 
 def _name_at(named: list[Column], header: SheetRow, body: list[SheetRow]) -> int | None:
-    """A column that is called so; or else the first, unless it counts the cards or repeats its numbers."""
+    """The column of names: one with a header such as `name`, or else the first, unless it holds counts or values."""
     by_key = {each.key: each.at for each in named if each.mark in ("", "text")}
     called = [each.at for each in named if each.mark == "name"] + [by_key[key] for key in NAME_COLUMNS if key in by_key]
     if called:
@@ -97,31 +99,30 @@ def _name_at(named: list[Column], header: SheetRow, body: list[SheetRow]) -> int
     for at in (at for at in range(len(header.cells)) if at not in others):
         cells = [row.cells[at] for row in body if row.cells[at]]
         if header.cells[at] or (cells and not _is_index(body, at)):
-            are_numbers = 2 * sum(map(columns.is_number, cells)) > len(cells)
+            are_numbers = 2 * sum(map(SPREADSHEET.is_number, cells)) > len(cells)
             return None if are_numbers and (others & set(range(at)) or len(set(cells)) < len(cells)) else at
     return None
 
 
 def _is_merged_heading(row: SheetRow) -> bool:
     first = row.cells.index(row.filled[0])
-    return len(row.filled) == 1 and isinstance(row.cell(first + 1), Spanned)
+    return len(row.filled) == 1 and isinstance(row.cell(first + 1), MergedCell)
 
 
 def _unmerged(row: SheetRow) -> SheetRow:
     """A cell that is merged across columns holds for each of them."""
-    return replace(row, cells=tuple(cell.source if isinstance(cell, Spanned) else cell for cell in row.cells))
+    return replace(row, cells=tuple(cell.source if isinstance(cell, MergedCell) else cell for cell in row.cells))
 
 
 def _is_index(body: list[SheetRow], at: int) -> bool:
-    """The row numbers that pandas and R write in a first column without a header."""
+    """Whether the column holds the row numbers that pandas and R write first, under an empty header."""
     return at == 0 and all(row.cells[at].isdecimal() for row in body)
 
 
 def _is_blank(row: SheetRow, name_at: int | None) -> bool:
-    """Formulas and tick boxes are often filled down beyond the last row."""
-    if name_at is None:
-        return not all(row.cells) and all(cell == "0" or columns.flag(cell) is False for cell in row.filled)
-    return not row.cells[name_at] and all(cell == "0" or columns.flag(cell) is False for cell in row.filled)
+    """Whether a row holds only the zeros and unticked boxes that result from filling cells down past the last card."""
+    is_card = all(row.cells) if name_at is None else row.cells[name_at]
+    return not is_card and all(cell == "0" or SPREADSHEET.flag(cell) is False for cell in row.filled)
 
 
 def _is_sentence(text: str) -> bool:
@@ -129,16 +130,16 @@ def _is_sentence(text: str) -> bool:
 
 
 def is_note(row: SheetRow) -> bool:
-    """A lone cell that says it is a note, or a sentence set apart by an empty row."""
+    """Whether the row is one cell that starts like `Note:`, or one sentence below an empty row."""
     text = row.filled[0]
     return len(row.filled) == 1 and (_NOTE.match(text) is not None or (row.after_gap and _is_sentence(text)))
 
 
 def _check(row: SheetRow, header: SheetRow, name_at: int | None, unnamed: list[int], may_be_heading: bool) -> None:
     first = values.shown(row.filled[0])
-    if row.set_aside:
+    if row.marked_as:
         raise InputError(
-            f"The row of {first} is {row.set_aside}. If the card is in the deck, undo that. "
+            f"The row of {first} is {row.marked_as}. If the card is in the deck, undo that. "
             "If not, start the row with '# '."
         )
     for cell in filter(None, (row.cells[at] for at in unnamed)):

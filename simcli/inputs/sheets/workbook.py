@@ -18,17 +18,8 @@ from openpyxl.utils.escape import unescape
 
 from simcli.errors import InputError
 from simcli.inputs import names
-from simcli.inputs.sheets.row import (
-    MAX_COLUMNS,
-    MAX_ROWS,
-    Formula,
-    Number,
-    SheetRow,
-    Spanned,
-    add_row,
-    check_size,
-    tidy,
-)
+from simcli.inputs.scalars import DecimalText
+from simcli.inputs.sheets.row import MAX_COLUMNS, MAX_ROWS, Formula, MergedCell, SheetRow, add_row, check_size, tidy
 
 MAX_UNPACKED = 30_000_000
 MAX_CELLS = 5_000_000  # empty ones too
@@ -36,14 +27,14 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+):([A-Z]+\d+)"')
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^>]*\bhidden="(?:1|true)")[^>]*\br="(\d+)"')
 # Strict Open XML is the same format under other namespaces, which openpyxl does not know.
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
-_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
+_TRANSITIONAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 
 
 def rows(content: bytes, path: Path, worksheet: str | None) -> list[SheetRow]:
     try:
         content = _unpacked(content, path)
-        with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which are not read
+        # openpyxl warns about styles and extensions, which do not matter here.
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
             return _rows(archive, content, path, worksheet)
     except InputError:
         raise
@@ -52,7 +43,7 @@ def rows(content: bytes, path: Path, worksheet: str | None) -> list[SheetRow]:
 
 
 def _unpacked(content: bytes, path: Path) -> bytes:
-    """The same archive without compression. A part that is read whole may swell far beyond the size that it states."""
+    """The same archive without compression. No part is read beyond its stated size, which may be false."""
     plain = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(plain, "w") as copy:
         parts = {part.filename: part for part in archive.infolist()}
@@ -62,7 +53,7 @@ def _unpacked(content: bytes, path: Path) -> bytes:
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("it is packed in an unusual way")
             with archive.open(part) as file:
-                copy.writestr(name, _STRICT.sub(_USUAL, file.read(part.file_size)))
+                copy.writestr(name, _STRICT.sub(_TRANSITIONAL, file.read(part.file_size)))
     return plain.getvalue()
 
 
@@ -85,9 +76,9 @@ def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str |
     xml = archive.read(saved[title]._worksheet_path)  # type: ignore[attr-defined]
     _fill_merged(texts, xml)
     plain = {line for (line, _), cell in results.items() if isinstance(cell.value, str) and not cell.font.strike}
-    aside = {line: "struck through" for (line, _), cell in results.items() if line not in plain and cell.font.strike}
+    marks = {line: "struck through" for (line, _), cell in results.items() if line not in plain and cell.font.strike}
     if b"filterColumn" not in xml:  # a filter hides rows only for the moment
-        aside |= {int(line): "hidden" for line in _HIDDEN_ROW.findall(xml)}
+        marks |= {int(line): "hidden" for line in _HIDDEN_ROW.findall(xml)}
 
     lines: dict[int, dict[int, str]] = {}
     for (line, column), text in sorted(texts.items()):
@@ -96,7 +87,7 @@ def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str |
     for line, cells in lines.items():
         gap = line > (found[-1].line if found else 0) + 1
         add_row(found, line, [cells.get(column, "") for column in range(1, max(cells) + 1)], gap, path)
-    return [replace(row, set_aside=aside[row.line]) if row.line in aside else row for row in found]
+    return [replace(row, marked_as=marks[row.line]) if row.line in marks else row for row in found]
 
 
 def _chosen(book: Any, path: Path, worksheet: str | None) -> str | None:
@@ -112,7 +103,7 @@ def _chosen(book: Any, path: Path, worksheet: str | None) -> str | None:
 
 
 def _cells(sheet: Any, path: Path) -> dict[tuple[int, int], Any]:
-    """By line and column. A sheet that is too large is refused before the rest of it is read."""
+    """The cells by line and column. A sheet that is too large is refused before the rest of it is read."""
     found, filled = {}, 0
     for line, cells in _lines(sheet, path):
         found.update({(line, column): cell for column, cell in cells.items()})
@@ -131,17 +122,12 @@ def _lines(sheet: Any, path: Path) -> Iterator[tuple[int, dict[int, Any]]]:
         if seen > MAX_CELLS:
             raise InputError(f"{path} spans more than {MAX_CELLS:,} cells. Copy the table to a new workbook.")
         if row:
-            yield (
-                line,
-                {at: cell for at, cell in enumerate(row, 1) if cell.value is not None or cell.data_type == "str"},
-            )
+            cells = enumerate(row, 1)
+            yield line, {at: cell for at, cell in cells if cell.value is not None or cell.data_type == "str"}
 
 
 def _fill_merged(texts: dict[tuple[int, int], str], xml: bytes) -> None:
-    """A cell that is merged over several rows holds for each of them that has cells of its own.
-
-    In the columns to its right it leaves a `Spanned`.
-    """
+    """Copies a merged cell into each of its rows that has other cells, and puts a `MergedCell` in its other columns."""
     merged = [[coordinate_to_tuple(corner.decode()) for corner in pair] for pair in _MERGED.findall(xml)]
     lines, budget = {line for (line, _), text in texts.items() if text}, MAX_CELLS
     for (top, left), (bottom, right) in merged:
@@ -149,10 +135,10 @@ def _fill_merged(texts: dict[tuple[int, int], str], xml: bytes) -> None:
         budget -= len(down) * (1 + len(across))
         if budget < 0:
             raise ValueError("too many cells are merged")
-        spanned = Spanned()
-        spanned.source = texts.get((top, left), "")
+        covered = MergedCell()
+        covered.source = texts.get((top, left), "")
         for line in (line for line in down if line in lines):
-            texts.update({(line, left): spanned.source, **{(line, column): spanned for column in across}})
+            texts.update({(line, left): covered.source, **{(line, column): covered for column in across}})
 
 
 def _text(cell: Any) -> str:
@@ -161,7 +147,7 @@ def _text(cell: Any) -> str:
         return str(value).upper()
     if isinstance(value, int | float):
         is_percent = "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
-        return Number(f"{value * 100:.15g}%" if is_percent else f"{value:.15g}")
+        return DecimalText(f"{value * 100:.15g}%" if is_percent else f"{value:.15g}")
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return "" if value is None else tidy(unescape(str(value)))
