@@ -73,7 +73,7 @@ class FloatBuffer:
 
 
 @final
-class Slots:
+class ActionSlots:
     """A small number for each action, under which tables keep something about it."""
 
     def __init__(self) -> None:

@@ -84,7 +84,7 @@ class EngineGame:
 
     def new_state(self, seed: SupportsIndex = 0, handicaps: Mapping[int, Handicap] | None = None) -> EngineState:
         """A new game, dealt from `seed`. `handicaps` maps seats to what `handicap` returned."""
-        return _begun(self.deal(Rng(as_seed(seed))), handicaps)
+        return _start(self.deal(Rng(as_seed(seed))), handicaps)
 
     def from_snapshot(
         self, snapshot: object, seed: SupportsIndex | None = None, handicaps: Mapping[int, Handicap] | None = None
@@ -97,10 +97,10 @@ class EngineGame:
         if fields.whole("seats", 1, 1_000, self.seats) != self.seats:
             raise InputError(f"The position has {fields.get('seats')} seats, not {self.seats}.")
         fields.has("rules")  # an exported position names its rules, for whoever builds the game
-        state = self.restore(fields, _chance(fields, seed))
+        state = self.restore(fields, _restore_rng(fields, seed))
         self._restore_handicaps(fields, state)
         fields.finish()
-        return _begun(state, handicaps)
+        return _start(state, handicaps)
 
     def handicap(self, forbid: object = (), give: Mapping[str, Any] | None = None) -> Handicap:
         """Bans and gifts for one seat, with their names checked."""
@@ -175,7 +175,7 @@ def portable(kind: Any) -> Any:
     return getattr(module, PORTABLE)(kind.__name__) if at_top else kind
 
 
-def _chance(fields: Fields, seed: SupportsIndex | None) -> Rng:
+def _restore_rng(fields: Fields, seed: SupportsIndex | None) -> Rng:
     rng = Rng(0 if seed is None else as_seed(seed))
     if fields.has("chance") and seed is None:
         saved = fields.get("chance")
@@ -185,9 +185,9 @@ def _chance(fields: Fields, seed: SupportsIndex | None) -> Rng:
     return rng
 
 
-def _begun(state: EngineState, handicaps: Mapping[int, Handicap] | None) -> EngineState:
+def _start(state: EngineState, handicaps: Mapping[int, Handicap] | None) -> EngineState:
     if handicaps is not None:
         for seat, handicap in handicaps.items():
-            state.impose(state.checked_seat(seat), handicap)
+            state.apply_handicap(state.checked_seat(seat), handicap)
     state.begin()
     return state

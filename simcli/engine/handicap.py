@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import IntBuffer, Slots
+from simcli.engine.buffers import ActionSlots, IntBuffer
 from simcli.inputs import names
 
 if TYPE_CHECKING:
@@ -32,16 +32,16 @@ class Handicap:
         self._game: Final = game
         self.forbid: Final = tuple(forbid)
         self.give: Final = tuple(give.items())
-        self._slots: Final = Slots()
-        self._verdicts = vec[i64]()  # by slot, worked out when first asked
+        self._slots: Final = ActionSlots()
+        self._status = vec[i64]()  # by slot, worked out when first asked
 
     def allows(self, action: i64) -> bool:
         slot = self._slots.of(action)
-        while slot >= len(self._verdicts):
-            self._verdicts = append(self._verdicts, UNKNOWN)
-        if self._verdicts[slot] == UNKNOWN:
-            self._verdicts[slot] = BANNED if self._bans(action) else ALLOWED
-        return self._verdicts[slot] == ALLOWED
+        while slot >= len(self._status):
+            self._status = append(self._status, UNKNOWN)
+        if self._status[slot] == UNKNOWN:
+            self._status[slot] = BANNED if self._bans(action) else ALLOWED
+        return self._status[slot] == ALLOWED
 
     def _bans(self, action: i64) -> bool:
         name, option = self._game.action_name(action), self._game.options[self._game.option_of(action)]

@@ -31,7 +31,7 @@ class Match:
         self.moves_hash: i64 = 0
         self.thinking: i64 = NOBODY  # the seat whose policy is running, and so is to blame for an error
 
-    def seat_players(self, seed: i64) -> None:
+    def reset_policies(self, seed: i64) -> None:
         """Gives each seat its own stream of the game's seed, apart from the deal's."""
         for seat in range(self.state.game.seats):
             self.thinking = seat

@@ -13,7 +13,7 @@ from simcli.engine.rng import Rng
 from simcli.engine.state import checked_action
 from simcli.engine.view import View
 
-MOST_BOXED: Final = 1 << 17
+MAX_BOXED: Final = 1 << 17
 _BOXED: Final[list[object]] = []  # each number as a Python int, since making hundreds anew for each decision is slow
 
 
@@ -65,7 +65,7 @@ def _as_objects(legal: IntBuffer) -> list[object]:
     for index in range(legal.count):
         action = items[index]
         known: int = len(boxed)
-        if known <= action < MOST_BOXED:
+        if known <= action < MAX_BOXED:
             boxed[known : action + 1] = range(known, int(action) + 1)  # harmless if another thread has just done it
-        objects[index] = boxed[action] if action < MOST_BOXED else action
+        objects[index] = boxed[action] if action < MAX_BOXED else action
     return objects

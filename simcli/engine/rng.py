@@ -49,9 +49,9 @@ class Rng:
         self.state = scramble(u64(seed))
 
     def copy(self) -> Rng:
-        twin = Rng()
-        twin.state = self.state
-        return twin
+        copied = Rng()
+        copied.state = self.state
+        return copied
 
     def bits(self) -> u64:
         self.state = (self.state + GAMMA) & MASK

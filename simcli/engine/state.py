@@ -140,26 +140,26 @@ class EngineState:
         """1 for a win, 1/k for a win that k seats share, or else 0."""
         if self.ending != WIN:
             return 0.0
-        level: i64 = 0
+        tied: i64 = 0
         own = self.standing(seat)
         for other in range(self.game.seats):
             standing = self.standing(other)
             if standing > own:
                 return 0.0
             if standing == own:
-                level += 1
-        return 1.0 / float(level)
+                tied += 1
+        return 1.0 / float(tied)
 
     def clone_with(self, rng: Rng) -> EngineState:
         """An independent copy that draws its chance from `rng`."""
-        twin = self.copy(rng)
-        twin.seat = self.seat
-        twin.round = self.round
-        twin.ending = self.ending
-        twin.handicaps = self.handicaps
-        return twin
+        copied = self.copy(rng)
+        copied.seat = self.seat
+        copied.round = self.round
+        copied.ending = self.ending
+        copied.handicaps = self.handicaps
+        return copied
 
-    def impose(self, seat: i64, handicap: Handicap) -> None:
+    def apply_handicap(self, seat: i64, handicap: Handicap) -> None:
         """Makes a seat's gifts and starts its bans, on top of any that it has."""
         for card, count in handicap.give:
             self.receive(seat, self.game.cards.index(self.game.card_to_give(card)), count)
@@ -241,10 +241,10 @@ class EngineState:
         return self.view_of(self.checked_seat(seat))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restored, (self.game, self.snapshot())
+        return restore_state, (self.game, self.snapshot())
 
 
-def restored(game: EngineGame, snapshot: dict[str, Any]) -> EngineState:
+def restore_state(game: EngineGame, snapshot: dict[str, Any]) -> EngineState:
     return game.from_snapshot(snapshot)
 
 

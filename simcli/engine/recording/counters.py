@@ -12,7 +12,7 @@ from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.game import EngineGame
 from simcli.engine.state import EngineState
 
-MOST_KNOWN: Final = 1 << 14
+MAX_CACHED: Final = 1 << 14
 
 
 @final
@@ -26,7 +26,7 @@ class OptionCounter:
         self._last_offered = vec[i64]()  # by option: so that two actions of one kind count once
         self._decision: i64 = 0
         self._bits: Final = game.detail_bits
-        self._known = vec[i64]()  # by action without those bits: 1 more than its option, or 0 if not yet asked
+        self._option_cache = vec[i64]()  # by action without those bits: 1 more than its option, or 0 if not yet asked
 
     def count(self, player: i64, legal: IntBuffer, action: i64) -> None:
         self._decision += 1
@@ -42,31 +42,37 @@ class OptionCounter:
 
     def _count_many(self, player: i64, legal: IntBuffer) -> None:
         """Marks first and counts afterwards, since a test for each of hundreds of actions is hard to predict."""
-        items, known, marks, bits, decision = legal.items, self._known, self._last_offered, self._bits, self._decision
+        items, cache, marks, bits, decision = (
+            legal.items,
+            self._option_cache,
+            self._last_offered,
+            self._bits,
+            self._decision,
+        )
         for index in range(legal.count):
             kind = items[index] >> bits
-            if kind < len(known) and known[kind]:
-                marks[known[kind] - 1] = decision
+            if kind < len(cache) and cache[kind]:
+                marks[cache[kind] - 1] = decision
             else:
-                option = self._learn(items[index], kind)
-                known, marks = self._known, self._last_offered
+                option = self._look_up(items[index], kind)
+                cache, marks = self._option_cache, self._last_offered
                 marks[option] = decision
         for option in range(len(marks)):
             self._counts[(option * self._players + player) * 2] += i64(marks[option] == decision)
 
     def _option_of(self, action: i64) -> i64:
         kind = action >> self._bits
-        if kind < len(self._known) and self._known[kind]:
-            return self._known[kind] - 1
-        return self._learn(action, kind)
+        if kind < len(self._option_cache) and self._option_cache[kind]:
+            return self._option_cache[kind] - 1
+        return self._look_up(action, kind)
 
-    def _learn(self, action: i64, kind: i64) -> i64:
+    def _look_up(self, action: i64, kind: i64) -> i64:
         option = self._game.option_of(action)
         self._make_room(option)
-        if kind < MOST_KNOWN:
-            while kind >= len(self._known):
-                self._known = append(self._known, 0)
-            self._known[kind] = option + 1
+        if kind < MAX_CACHED:
+            while kind >= len(self._option_cache):
+                self._option_cache = append(self._option_cache, 0)
+            self._option_cache[kind] = option + 1
         return option
 
     def _make_room(self, option: i64) -> None:

@@ -69,7 +69,7 @@ class MatchFactory:
         actions: i64 = 0
         for number in range(first, first + count):
             match = self.set_up(number)
-            match.seat_players(self.seed_of(number))
+            match.reset_policies(self.seed_of(number))
             match.play()
             actions += match.actions
         return actions

@@ -29,8 +29,8 @@ def seat_columns(roles: list[str], teams: list[str], measures: list[str]) -> lis
 
 @final
 class Recorder:
-    def __init__(self, match_factory: MatchFactory, players: i64, measured: bool, watched: bool = False) -> None:
-        self._watcher: Final = ProgressRecorder(match_factory.game.seats) if watched else None
+    def __init__(self, match_factory: MatchFactory, players: i64, measured: bool, track_progress: bool = False) -> None:
+        self._progress: Final = ProgressRecorder(match_factory.game.seats) if track_progress else None
         self._match_factory: Final = match_factory
         self._measured: Final = measured  # whether the game's own measures are recorded too
         self._has_roles: Final = len(match_factory.game.roles) > 0
@@ -55,17 +55,17 @@ class Recorder:
             if self.on_deal is not None:
                 self.on_deal(match)
             seed, players = self._match_factory.seed_of(number), self._match_factory.seating_of(number).players
-            match.seat_players(seed)
-            self._watch(match, players)
+            match.reset_policies(seed)
+            self._play_game(match, players)
             self._record(number, match)
             self.finished += 1
 
-    def _watch(self, match: Match, players: vec[i64]) -> None:
+    def _play_game(self, match: Match, players: vec[i64]) -> None:
         state = match.state
         counted_round: i64 = 0
-        watcher, on_action = self._watcher, self.on_action
-        if watcher is not None:
-            watcher.start()
+        progress, on_action = self._progress, self.on_action
+        if progress is not None:
+            progress.start()
         while state.ending == PLAYING:
             if state.round != counted_round and self._measured:
                 counted_round = state.round
@@ -73,8 +73,8 @@ class Recorder:
             action = match.decide()
             if match.legal.count > 1:
                 self.options.count(players[state.seat], match.legal, action)
-            if watcher is not None:
-                watcher.note(state, match.legal.count > 1)
+            if progress is not None:
+                progress.note(state, match.legal.count > 1)
             if on_action is None:
                 match.advance(action)
             else:
@@ -105,8 +105,8 @@ class Recorder:
             self.seats.add(state.score(seat))
             if self._measured:
                 state.measure_seat(seat, self.seats)
-            if self._watcher is not None:
-                self._watcher.measure(seat, self.seats)
+            if self._progress is not None:
+                self._progress.measure(seat, self.seats)
 
     def _add_index(self, index: i64) -> None:
         self.seats.add(float(index) if index >= 0 else MISSING)

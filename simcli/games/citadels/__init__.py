@@ -1,7 +1,7 @@
 """Citadels, by Bruno Faidutti."""
 
-from simcli.games.citadels.cards import CHARACTERS
-from simcli.games.citadels.city import Player
+from simcli.games.citadels.city import CitadelsPlayer
+from simcli.games.citadels.constants import CHARACTERS
 from simcli.games.citadels.districts import COLOURS, DISTRICTS
 from simcli.games.citadels.game import Citadels
 from simcli.games.citadels.view import CitadelsView

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from simcli.engine.about import About, Chart, Fact, Preset
 from simcli.engine.rule import Rule
-from simcli.games.citadels.cards import CHARACTERS, MAX_SEATS
-from simcli.games.citadels.districts import TABLE
+from simcli.games.citadels.constants import CHARACTERS, MAX_SEATS
+from simcli.games.citadels.districts import DISTRICT_CARDS
 
 STARTER = '''\
     game = "citadels"
@@ -64,7 +64,7 @@ def _end() -> Iterator[Rule]:
 
 
 def _districts() -> Iterator[Rule]:
-    for district in TABLE:
+    for district in DISTRICT_CARDS:
         key, name, as_cost = district.key, district.name, district.points is None
         yield Rule(f"{key}.cost", district.cost, f"gold to build this {district.colour} district", assumed=True)
         yield Rule(
@@ -133,7 +133,7 @@ ABOUT = About(
             "districts",
             "The {most} is built most, and the {least} least",
             "built per player per game",
-            {f"built_{district.name.replace(' ', '_')}": district.name for district in TABLE},
+            {f"built_{district.name.replace(' ', '_')}": district.name for district in DISTRICT_CARDS},
         ),
         Chart(
             "scores",

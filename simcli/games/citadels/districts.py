@@ -47,9 +47,9 @@ _COST_AND_COPIES = {
 _POINTS = {"university": 8, "dragon gate": 8}
 
 COLOURS = tuple(_COST_AND_COPIES)
-TABLE = tuple(
+DISTRICT_CARDS = tuple(
     District(name, colour, cost, copies, _POINTS.get(name))
     for colour, districts in _COST_AND_COPIES.items()
     for name, (cost, copies) in districts.items()
 )
-DISTRICTS = tuple(district.name for district in TABLE)
+DISTRICTS = tuple(district.name for district in DISTRICT_CARDS)

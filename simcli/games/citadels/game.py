@@ -13,9 +13,11 @@ from simcli.engine.about import About
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
-from simcli.games.citadels import actions, story
+from simcli.games.citadels import action_names, narration
 from simcli.games.citadels.about import ABOUT
-from simcli.games.citadels.cards import (
+from simcli.games.citadels.bitsets import bit, bits_below, named, popcount
+from simcli.games.citadels.city import CitadelsPlayer, City
+from simcli.games.citadels.constants import (
     ARCHITECT,
     CHARACTERS,
     COLOUR_COUNT,
@@ -34,16 +36,14 @@ from simcli.games.citadels.cards import (
     THE_KEEP,
     TRADE,
 )
-from simcli.games.citadels.city import City, Player
-from simcli.games.citadels.districts import TABLE
-from simcli.games.citadels.ledger import empty_ledger
+from simcli.games.citadels.districts import DISTRICT_CARDS
+from simcli.games.citadels.ledger import new_counters
 from simcli.games.citadels.measures import GAME_MEASURES, ROUND_MEASURES, SEAT_MEASURES
-from simcli.games.citadels.piles import Row, empty_pile, zeros
-from simcli.games.citadels.position import read_position
+from simcli.games.citadels.piles import CardQueue, no_cards, zeros
+from simcli.games.citadels.positions.reader import read_position
 from simcli.games.citadels.roles import Draft, Roles
-from simcli.games.citadels.sets import below, named, only, size_of
 from simcli.games.citadels.state import CitadelsState
-from simcli.games.citadels.table import Table
+from simcli.games.citadels.zones import CardZones
 from simcli.inputs.fields import Fields
 
 
@@ -61,15 +61,15 @@ class Citadels(EngineGame):
         self.round_measures = list(ROUND_MEASURES)
 
         # By district.
-        self.cost: Final = vec[i64]([rules[f"{district.key}.cost"] for district in TABLE])
-        self.points: Final = vec[i64]([_points(rules, district.key) for district in TABLE])
-        self.copies: Final = vec[i64]([rules[f"{district.key}.copies"] for district in TABLE])
+        self.cost: Final = vec[i64]([rules[f"{district.key}.cost"] for district in DISTRICT_CARDS])
+        self.points: Final = vec[i64]([_points(rules, district.key) for district in DISTRICT_CARDS])
+        self.copies: Final = vec[i64]([rules[f"{district.key}.copies"] for district in DISTRICT_CARDS])
         self._deck: Final = vec[i64]([kind for kind in range(KINDS) for _ in range(self.copies[kind])])
-        self._none_left_out: Final = empty_pile()
+        self._none_left_out: Final = no_cards()
         self._affordable: Final = zeros(max(50, *self.cost) + 1)  # by gold, up to more than is usually held
         for district in range(i64(KINDS)):
             for gold in range(self.cost[district], len(self._affordable)):
-                self._affordable[gold] |= only(district)
+                self._affordable[gold] |= bit(district)
         self.income_colour: Final = vec[i64]([NONE, NONE, NONE, NOBLE, RELIGIOUS, TRADE, NONE, MILITARY])
 
         self.draft: Final = Draft(seats, rules["draft.two_characters"])
@@ -93,8 +93,8 @@ class Citadels(EngineGame):
 
         self._names: Final[dict[int, str]] = {}
         self._options: Final = zeros(DESTROY + MAX_SEATS * KINDS)
-        in_deck = [district.name for district in TABLE if rules[f"{district.key}.copies"]]
-        for action, name, option in actions.described(seats, named(self.draft.characters, CHARACTERS), in_deck):
+        in_deck = [district.name for district in DISTRICT_CARDS if rules[f"{district.key}.copies"]]
+        for action, name, option in action_names.described(seats, named(self.draft.characters, CHARACTERS), in_deck):
             if option not in self.options:
                 self.options.append(option)
             self._names[action] = name
@@ -106,7 +106,7 @@ class Citadels(EngineGame):
         """The set of districts that cost no more."""
         return self._affordable[min(gold, len(self._affordable) - 1)] if gold >= 0 else i64(0)
 
-    def income(self, player: Player, character: i64) -> i64:
+    def income(self, player: CitadelsPlayer, character: i64) -> i64:
         """What `income` pays a player as this character."""
         colour = self.income_colour[character]
         if colour == NONE:
@@ -120,7 +120,7 @@ class Citadels(EngineGame):
         """How many districts a character may build in a turn."""
         return self._architect_builds if character == ARCHITECT else i64(1)
 
-    def destroy_price(self, owner: Player, district: i64) -> i64:
+    def destroy_price(self, owner: CitadelsPlayer, district: i64) -> i64:
         """What the Warlord pays to destroy one of a player's districts, or NONE if it cannot be destroyed."""
         if self.is_complete(owner) or (district == THE_KEEP and self.powers):
             return NONE
@@ -129,18 +129,18 @@ class Citadels(EngineGame):
 
     # Scoring.
 
-    def is_complete(self, player: Player) -> bool:
+    def is_complete(self, player: CitadelsPlayer) -> bool:
         return player.city.size >= self.city_size
 
-    def has_all_colours(self, player: Player) -> bool:
+    def has_all_colours(self, player: CitadelsPlayer) -> bool:
         city = player.city
         if not city.has_power(HAUNTED_CITY):
-            return city.colours == below(COLOUR_COUNT)
+            return city.colours == bits_below(COLOUR_COUNT)
         any_colour = city.counts[HAUNTED_CITY] - player.new_haunted_cities
-        colours = city.colours if city.count_of(SPECIAL) > any_colour else city.colours & ~only(SPECIAL)
-        return size_of(colours) + any_colour >= COLOUR_COUNT
+        colours = city.colours if city.count_of(SPECIAL) > any_colour else city.colours & ~bit(SPECIAL)
+        return popcount(colours) + any_colour >= COLOUR_COUNT
 
-    def score(self, player: Player) -> i64:
+    def score(self, player: CitadelsPlayer) -> i64:
         score = player.city.points + player.extra_points
         if self.has_all_colours(player):
             score += self.bonus_all_colours
@@ -155,12 +155,16 @@ class Citadels(EngineGame):
     def deal(self, rng: Rng) -> EngineState:
         cards = self._deck[:]
         rng.shuffle_vec(cards)
-        deck = Row(cards, len(cards))
-        players = vec[Player]([Player(self._start_gold, empty_pile(), self.new_city()) for _seat in range(self.seats)])
+        deck = CardQueue(cards, len(cards))
+        players = vec[CitadelsPlayer](
+            [CitadelsPlayer(self._start_gold, no_cards(), self.new_city()) for _seat in range(self.seats)]
+        )
         for dealt in range(min(self._start_cards * self.seats, deck.size)):
             players[dealt % self.seats].hand.add(deck.take_first())
-        table = Table(players, deck, Row(zeros(self.turn_draw + 1)), self._none_left_out, vec[i64](capacity=256))
-        return CitadelsState(self, rng, table, Roles(self.draft), empty_ledger(self.seats))
+        zones = CardZones(
+            players, deck, CardQueue(zeros(self.turn_draw + 1)), self._none_left_out, vec[i64](capacity=256)
+        )
+        return CitadelsState(self, rng, zones, Roles(self.draft), new_counters(self.seats))
 
     def new_city(self) -> City:
         return City(zeros(KINDS), self.points, self.powers)
@@ -181,7 +185,7 @@ class Citadels(EngineGame):
         return list(self._names.values())
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
-        return story.narrate(before, action, after)
+        return narration.narrate(before, action, after)
 
 
 def _points(rules: Mapping[str, Any], key: str) -> int:

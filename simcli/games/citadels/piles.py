@@ -8,16 +8,16 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.games.citadels.cards import KINDS
+from simcli.games.citadels.bitsets import bit
+from simcli.games.citadels.constants import KINDS
 from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.sets import only
 
 
 def zeros(count: i64) -> vec[i64]:
     return vec[i64]([0] * count)
 
 
-class Pile:
+class CardCounts:
     """Cards whose order means nothing: a hand or a city."""
 
     def __init__(self, counts: vec[i64]) -> None:
@@ -27,30 +27,30 @@ class Pile:
 
     def add(self, district: i64) -> None:
         self.counts[district] += 1
-        self.kinds |= only(district)
+        self.kinds |= bit(district)
         self.size += 1
 
     def remove(self, district: i64) -> None:
         self.counts[district] -= 1
         self.size -= 1
         if self.counts[district] == 0:
-            self.kinds &= ~only(district)
+            self.kinds &= ~bit(district)
 
-    def copy(self) -> Pile:
-        twin = Pile(self.counts[:])
-        twin.kinds, twin.size = self.kinds, self.size
-        return twin
+    def copy(self) -> CardCounts:
+        copied = CardCounts(self.counts[:])
+        copied.kinds, copied.size = self.kinds, self.size
+        return copied
 
     def names(self) -> list[str]:
         return [name for district, name in enumerate(DISTRICTS) for _ in range(self.counts[district])]
 
 
-def empty_pile() -> Pile:
-    return Pile(zeros(KINDS))
+def no_cards() -> CardCounts:
+    return CardCounts(zeros(KINDS))
 
 
 @final
-class Row:
+class CardQueue:
     """Cards in order, such as the deck from the top. They lie in a ring, which must have room for all."""
 
     def __init__(self, ring: vec[i64], size: i64 = 0) -> None:
@@ -94,16 +94,16 @@ class Row:
     def kinds(self) -> i64:
         kinds: i64 = 0
         for index in range(self.size):
-            kinds |= only(self.at(index))
+            kinds |= bit(self.at(index))
         return kinds
 
     def clear(self) -> None:
         self._first = self.size = 0
 
-    def copy(self) -> Row:
-        twin = Row(self._ring[:], self.size)
-        twin._first = self._first
-        return twin
+    def copy(self) -> CardQueue:
+        copied = CardQueue(self._ring[:], self.size)
+        copied._first = self._first
+        return copied
 
     def names(self) -> list[str]:
         return [DISTRICTS[self.at(index)] for index in range(self.size)]

@@ -9,8 +9,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.games.citadels.cards import ALL_ROLES, ASSASSIN, KING, MAX_SEATS, NONE, ROLES
-from simcli.games.citadels.sets import any_of, below, only
+from simcli.games.citadels.bitsets import bit, bits_below, random_member
+from simcli.games.citadels.constants import ALL_ROLES, ASSASSIN, KING, MAX_SEATS, NONE, ROLES
 
 
 @final
@@ -20,14 +20,14 @@ class Draft:
     def __init__(self, seats: i64, two_characters: bool) -> None:
         twice = two_characters and seats <= 3
         self.seats: Final = seats
-        self.characters: Final[i64] = ALL_ROLES & ~only(ASSASSIN) if seats == 3 and not twice else ALL_ROLES
+        self.characters: Final[i64] = ALL_ROLES & ~bit(ASSASSIN) if seats == 3 and not twice else ALL_ROLES
         self.face_up: Final[i64] = 0 if twice or seats > 5 else 1 if seats == 5 else 2
         order: list[int] = list(range(int(seats))) * (2 if twice else 1)
         self._order: Final = vec[i64]([0, 1, 1, 0, 0, 1, 1] if seats == 2 else order)  # counted from the crown
         self.steps: Final[i64] = len(self._order)
         self._steps_of: Final = vec[i64]([0] * seats)
         for step in range(self.steps):
-            self._steps_of[self._order[step]] |= only(step)
+            self._steps_of[self._order[step]] |= bit(step)
 
     def seat_at(self, step: i64, first: i64) -> i64:
         seat = first + self._order[step]
@@ -62,20 +62,25 @@ class Roles:
         self.robbed: i64 = NONE
 
     def copy(self) -> Roles:
-        twin = self.public_copy()
-        twin.held, twin._hands, twin._holders, twin._choices = self.held, self._hands, self._holders, self._choices
-        twin.step, twin.dealt, twin.taken = self.step, self.dealt, self.taken
-        return twin
+        copied = self.public_copy()
+        copied.held, copied._hands, copied._holders, copied._choices = (
+            self.held,
+            self._hands,
+            self._holders,
+            self._choices,
+        )
+        copied.step, copied.dealt, copied.taken = self.step, self.dealt, self.taken
+        return copied
 
     def public_copy(self) -> Roles:
         """A copy in which no character has been dealt or chosen."""
-        twin = Roles(self.draft)
-        twin.first = self.first
-        twin.face_up = self.face_up
-        twin.called = self.called
-        twin.killed = self.killed
-        twin.robbed = self.robbed
-        return twin
+        copied = Roles(self.draft)
+        copied.first = self.first
+        copied.face_up = self.face_up
+        copied.called = self.called
+        copied.killed = self.killed
+        copied.robbed = self.robbed
+        return copied
 
     def progress(self) -> i64:
         """A number below 2**24 that changes whenever anything here does, within a round."""
@@ -90,8 +95,8 @@ class Roles:
         self.step = self.taken = self.face_up = 0
         self.called = self.killed = self.robbed = NONE
         for _card in range(self.draft.face_up):
-            self.face_up |= only(any_of(self.hidden() & ~only(KING), rng))
-        self.dealt = self.hidden() & ~only(any_of(self.hidden(), rng))
+            self.face_up |= bit(random_member(self.hidden() & ~bit(KING), rng))
+        self.dealt = self.hidden() & ~bit(random_member(self.hidden(), rng))
 
     def drafting(self) -> bool:
         return self.dealt != 0 and self.step < self.draft.steps
@@ -106,23 +111,23 @@ class Roles:
         """What was on offer at this step or an earlier one."""
         offered: i64 = self.hidden() if self.draft.offers_face_down_at(step) else self.dealt
         for earlier in range(step):
-            offered &= ~only(self.choice(earlier))
+            offered &= ~bit(self.choice(earlier))
         return offered
 
     def choose(self, character: i64) -> None:
         if not self.draft.discards_at(self.step):
             self.give(character, self.chooser())
         self._choices |= character << 4 * self.step
-        self.taken |= only(character)
+        self.taken |= bit(character)
         self.step += 1
 
     def choice(self, step: i64) -> i64:
         return self._choices >> 4 * step & 15
 
     def give(self, character: i64, seat: i64) -> None:
-        self.taken |= only(character)
-        self.held |= only(character)
-        self._hands |= only(character) << ROLES * seat
+        self.taken |= bit(character)
+        self.held |= bit(character)
+        self._hands |= bit(character) << ROLES * seat
         self._holders |= seat + 1 << 4 * character
 
     # Where the characters are.
@@ -145,7 +150,7 @@ class Roles:
 
     def revealed(self) -> i64:
         """The characters of which everyone knows who holds them, or that nobody does."""
-        revealed = below(self.called + 1) & ALL_ROLES
+        revealed = bits_below(self.called + 1) & ALL_ROLES
         if self.killed != NONE and not (self.killed == KING and self.called == ROLES):
-            revealed &= ~only(self.killed)
+            revealed &= ~bit(self.killed)
         return revealed

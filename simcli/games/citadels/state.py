@@ -12,8 +12,9 @@ from simcli.engine.rng import Rng
 from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
-from simcli.games.citadels import measures, story
-from simcli.games.citadels.cards import (
+from simcli.games.citadels import measures, narration
+from simcli.games.citadels.bitsets import bits_below, lowest
+from simcli.games.citadels.constants import (
     ACTING,
     ARCHITECT,
     BUILD,
@@ -61,14 +62,13 @@ from simcli.games.citadels.cards import (
     USED_SMITHY,
     WARLORD,
 )
-from simcli.games.citadels.choices import list_choices
 from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.ledger import BUILT, DESTROYED, GOLD_STOLEN, KILLED, LOST, PICKED, ROBBED
+from simcli.games.citadels.legal_actions import list_legal_actions
+from simcli.games.citadels.positions.writer import write_snapshot
 from simcli.games.citadels.roles import Roles
-from simcli.games.citadels.sets import below, lowest
-from simcli.games.citadels.snapshot import write_snapshot
-from simcli.games.citadels.table import Table
 from simcli.games.citadels.view import CitadelsView
+from simcli.games.citadels.zones import CardZones
 
 if TYPE_CHECKING:
     from simcli.games.citadels.game import Citadels
@@ -76,12 +76,12 @@ if TYPE_CHECKING:
 
 @final
 class CitadelsState(EngineState):
-    def __init__(self, game: Citadels, rng: Rng, table: Table, roles: Roles, ledger: SeatCounters) -> None:
+    def __init__(self, game: Citadels, rng: Rng, zones: CardZones, roles: Roles, counters: SeatCounters) -> None:
         super().__init__(game, rng)
         self.citadels: Final = game
-        self.table: Final = table
+        self.zones: Final = zones
         self.roles: Final = roles
-        self.ledger: Final = ledger
+        self.counters: Final = counters
         self.crown: i64 = 0
         self.phase: i64 = SETTING_UP
         # The turn in progress.
@@ -91,18 +91,23 @@ class CitadelsState(EngineState):
         self.discarded: i64 = 0
 
     def copy(self, rng: Rng) -> EngineState:
-        return self.with_parts(rng, self.table.copy(), self.roles.copy(), self.ledger.copy())
+        return self.with_parts(rng, self.zones.copy(), self.roles.copy(), self.counters.copy())
 
-    def with_parts(self, rng: Rng, table: Table, roles: Roles, ledger: SeatCounters) -> CitadelsState:
+    def with_parts(self, rng: Rng, zones: CardZones, roles: Roles, counters: SeatCounters) -> CitadelsState:
         """The same moment of the game, with other cards and characters."""
-        twin = CitadelsState(self.citadels, rng, table, roles, ledger)
-        twin.seat, twin.round, twin.ending, twin.handicaps = self.seat, self.round, self.ending, self.handicaps
-        twin.crown, twin.phase = self.crown, self.phase
-        twin.used, twin.built, twin.to_keep, twin.discarded = self.used, self.built, self.to_keep, self.discarded
-        return twin
+        copied = CitadelsState(self.citadels, rng, zones, roles, counters)
+        copied.seat, copied.round, copied.ending, copied.handicaps = self.seat, self.round, self.ending, self.handicaps
+        copied.crown, copied.phase = self.crown, self.phase
+        copied.used, copied.built, copied.to_keep, copied.discarded = (
+            self.used,
+            self.built,
+            self.to_keep,
+            self.discarded,
+        )
+        return copied
 
     def list_actions(self, legal: IntBuffer) -> None:
-        list_choices(self, legal)
+        list_legal_actions(self, legal)
 
     # What each action does.
 
@@ -110,9 +115,9 @@ class CitadelsState(EngineState):
         if action == END_TURN:
             self._call_next()
         elif action < PICK:
-            self._plain_step(action)
+            self._simple_step(action)
         elif action < SET_ASIDE:
-            self.ledger.add(self.seat, PICKED + action - PICK, 1)
+            self.counters.add(self.seat, PICKED + action - PICK, 1)
             self._draft(action - PICK)
         elif action < KILL:
             self._draft(action - SET_ASIDE)
@@ -123,17 +128,17 @@ class CitadelsState(EngineState):
         elif action < DISCARD:
             self._keep(action - KEEP)
         elif action < USE_LABORATORY:
-            self.table.discard(self.seat, action - DISCARD)
+            self.zones.discard(self.seat, action - DISCARD)
             self.discarded += 1
         elif action < DESTROY:
-            self.table.discard(self.seat, action - USE_LABORATORY)
-            self.table.players[self.seat].gold += LABORATORY_GOLD
+            self.zones.discard(self.seat, action - USE_LABORATORY)
+            self.zones.players[self.seat].gold += LABORATORY_GOLD
             self.used |= USED_LABORATORY
         else:
             self._destroy((action - DESTROY) // KINDS, (action - DESTROY) % KINDS)
 
-    def _plain_step(self, action: i64) -> None:
-        player = self.table.players[self.seat]
+    def _simple_step(self, action: i64) -> None:
+        player = self.zones.players[self.seat]
         if action == TAKE_GOLD:
             player.gold += self.citadels.turn_gold
             self._end_gathering()
@@ -146,16 +151,16 @@ class CitadelsState(EngineState):
             self.used |= USED_ABILITY
             self.phase = DISCARDING
         elif action == DONE:
-            self.table.draw(self.seat, self.discarded)
+            self.zones.draw(self.seat, self.discarded)
             self.discarded = 0
             self.phase = ACTING
         elif action == USE_SMITHY:
             player.gold -= SMITHY_PRICE
-            self.table.draw(self.seat, SMITHY_CARDS)
+            self.zones.draw(self.seat, SMITHY_CARDS)
             self.used |= USED_SMITHY
         elif action == RECOVER:
             player.gold -= GRAVEYARD_PRICE
-            self.table.recover_ruin(self.seat)
+            self.zones.recover_ruin(self.seat)
             self._call_next()
         else:
             self._offer_ruin()
@@ -167,25 +172,25 @@ class CitadelsState(EngineState):
         elif action < SWAP:
             self.roles.robbed = action - ROB
         else:
-            self.table.swap(self.seat, action - SWAP)
+            self.zones.swap(self.seat, action - SWAP)
 
     def _draw_cards(self) -> None:
-        game, city = self.citadels, self.table.players[self.seat].city
-        count = min(game.turn_draw + (1 if city.has_power(OBSERVATORY) else 0), self.table.deck.size)
+        game, city = self.citadels, self.zones.players[self.seat].city
+        count = min(game.turn_draw + (1 if city.has_power(OBSERVATORY) else 0), self.zones.deck.size)
         to_keep: i64 = 2 if city.has_power(LIBRARY) else 1
         if count <= to_keep:
-            self.table.draw(self.seat, count)
+            self.zones.draw(self.seat, count)
             self._end_gathering()
         else:
-            self.table.look(self.seat, count)
+            self.zones.look(self.seat, count)
             self.to_keep = to_keep
             self.phase = KEEPING
 
     def _keep(self, district: i64) -> None:
-        self.table.keep(self.seat, district)
+        self.zones.keep(self.seat, district)
         self.to_keep -= 1
         if self.to_keep == 0:
-            self.table.return_drawn(self.seat)
+            self.zones.return_drawn(self.seat)
             self._end_gathering()
 
     def _end_gathering(self) -> None:
@@ -196,28 +201,28 @@ class CitadelsState(EngineState):
 
     def _take_bonus(self) -> None:
         if self.roles.called == MERCHANT:
-            self.table.players[self.seat].gold += self.citadels.merchant_gold
+            self.zones.players[self.seat].gold += self.citadels.merchant_gold
         elif self.roles.called == ARCHITECT:
-            self.table.draw(self.seat, self.citadels.architect_cards)
+            self.zones.draw(self.seat, self.citadels.architect_cards)
 
     def _build(self, district: i64) -> None:
-        player = self.table.players[self.seat]
+        player = self.zones.players[self.seat]
         player.gold -= self.citadels.cost[district]
-        self.table.build(self.seat, district)
+        self.zones.build(self.seat, district)
         self.built += 1
-        self.ledger.add(self.seat, BUILT + district, 1)
+        self.counters.add(self.seat, BUILT + district, 1)
         if district == HAUNTED_CITY:
             player.new_haunted_cities += 1
         if self.citadels.is_complete(player) and self.first_to_finish() == NOBODY:
             player.finished_first = True
 
     def _destroy(self, seat: i64, district: i64) -> None:
-        owner = self.table.players[seat]
-        self.table.players[self.seat].gold -= self.citadels.destroy_price(owner, district)
-        self.table.destroy(seat, district)
+        owner = self.zones.players[seat]
+        self.zones.players[self.seat].gold -= self.citadels.destroy_price(owner, district)
+        self.zones.destroy(seat, district)
         owner.new_haunted_cities = min(owner.new_haunted_cities, owner.city.counts[HAUNTED_CITY])
-        self.ledger.add(self.seat, DESTROYED, 1)
-        self.ledger.add(seat, LOST, 1)
+        self.counters.add(self.seat, DESTROYED, 1)
+        self.counters.add(seat, LOST, 1)
         self._offer_ruin()
 
     def _offer_ruin(self) -> None:
@@ -229,11 +234,11 @@ class CitadelsState(EngineState):
                 self.phase = RECOVERING
                 return
             seat = (seat + 1) % self.game.seats
-        self.table.bury_ruin()
+        self.zones.bury_ruin()
         self._call_next()
 
     def may_recover(self, seat: i64) -> bool:
-        player = self.table.players[seat]
+        player = self.zones.players[seat]
         return player.city.has_power(GRAVEYARD) and player.gold >= GRAVEYARD_PRICE
 
     # Whose turn comes next.
@@ -258,14 +263,14 @@ class CitadelsState(EngineState):
     def _call_next(self) -> None:
         roles = self.roles
         self.used = self.built = 0
-        waiting = roles.held & ~below(roles.called + 1)
+        waiting = roles.held & ~bits_below(roles.called + 1)
         while waiting:
             character = lowest(waiting)
             waiting &= waiting - 1
             if character != roles.killed:
                 self._start_turn(roles.holder(character), character)
                 return
-            self.ledger.add(roles.holder(character), KILLED + character, 1)
+            self.counters.add(roles.holder(character), KILLED + character, 1)
         roles.called = ROLES
         self._end_round()
 
@@ -276,12 +281,12 @@ class CitadelsState(EngineState):
         if character == KING:
             self.crown = seat
         if character == self.roles.robbed:
-            thief, loot = self.roles.holder(THIEF), self.table.players[seat].gold
-            self.table.players[seat].gold = 0
-            self.table.players[thief].gold += loot
+            thief, loot = self.roles.holder(THIEF), self.zones.players[seat].gold
+            self.zones.players[seat].gold = 0
+            self.zones.players[thief].gold += loot
             if thief != seat:
-                self.ledger.add(seat, ROBBED + character, 1)
-                self.ledger.add(thief, GOLD_STOLEN, loot)
+                self.counters.add(seat, ROBBED + character, 1)
+                self.counters.add(thief, GOLD_STOLEN, loot)
         if self.citadels.bonus_at_start:
             self._take_bonus()
 
@@ -295,7 +300,7 @@ class CitadelsState(EngineState):
             self.finish(UNFINISHED)
         else:
             self.round += 1
-            for player in self.table.players:
+            for player in self.zones.players:
                 player.new_haunted_cities = 0
             self.roles.deal(self.crown, self.rng)
             self._go_on_drafting()
@@ -304,19 +309,19 @@ class CitadelsState(EngineState):
 
     def first_to_finish(self) -> i64:
         for seat in range(self.game.seats):
-            if self.table.players[seat].finished_first:
+            if self.zones.players[seat].finished_first:
                 return seat
         return NOBODY
 
     def score(self, seat: i64) -> float:
-        return float(self.citadels.score(self.table.players[seat]))
+        return float(self.citadels.score(self.zones.players[seat]))
 
     def standing(self, seat: i64) -> float:
         """0, less 1 for each seat that is ahead: by score, then by district points, then by gold."""
-        game, own = self.citadels, self.table.players[seat]
+        game, own = self.citadels, self.zones.players[seat]
         score = game.score(own)
         ahead: i64 = 0
-        for other in self.table.players:
+        for other in self.zones.players:
             lead = i64(0) if other is own else game.score(other) - score
             if lead == 0 and other is not own:
                 lead = other.city.points - own.city.points
@@ -335,7 +340,7 @@ class CitadelsState(EngineState):
 
     def inventory(self) -> dict[str, int]:
         """The cards of each district, with any that the starting position left out."""
-        counts, left_out = self.table.census(), self.table.left_out.counts
+        counts, left_out = self.zones.count_cards(), self.zones.left_out.counts
         return {name: counts[district] + int(left_out[district]) for district, name in enumerate(DISTRICTS)}
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
@@ -343,11 +348,11 @@ class CitadelsState(EngineState):
         if self.ending != PLAYING:
             return
         if card == GIFT_OF_GOLD:
-            self.table.players[seat].gold += count
+            self.zones.players[seat].gold += count
         elif card == GIFT_OF_DISTRICT:
-            self.table.draw_from_below(seat, count)
+            self.zones.draw_from_below(seat, count)
         else:
-            self.table.players[seat].extra_points += count
+            self.zones.players[seat].extra_points += count
 
     def data(self) -> dict[str, Any]:
         return write_snapshot(self)
@@ -356,4 +361,4 @@ class CitadelsState(EngineState):
         return CitadelsView(self, seat)
 
     def picture(self) -> str:
-        return story.picture(self)
+        return narration.picture(self)

@@ -10,21 +10,15 @@ from mypy_extensions import i64
 from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY, EngineState
 from simcli.engine.view import View
-from simcli.games.citadels.cards import (
-    CHARACTERS,
-    KEEPING,
-    PHASES,
-    ROLES,
-    SETTING_UP,
-)
-from simcli.games.citadels.city import COLOUR_OF, Player
+from simcli.games.citadels.bitsets import bit, lowest, named
+from simcli.games.citadels.city import COLOUR_OF, CitadelsPlayer
+from simcli.games.citadels.constants import CHARACTERS, KEEPING, PHASES, ROLES, SETTING_UP
 from simcli.games.citadels.districts import COLOURS, DISTRICTS
-from simcli.games.citadels.ledger import empty_ledger
-from simcli.games.citadels.sets import lowest, named, only
-from simcli.games.citadels.shuffle import Shuffler
-from simcli.games.citadels.snapshot import write_view
-from simcli.games.citadels.suspects import Suspects, may_hold
-from simcli.games.citadels.trails import Trails
+from simcli.games.citadels.ledger import new_counters
+from simcli.games.citadels.positions.writer import write_view
+from simcli.games.citadels.sampling.hidden_paths import HiddenPaths
+from simcli.games.citadels.sampling.redeal import Redealer
+from simcli.games.citadels.sampling.role_beliefs import RoleBeliefs, may_hold
 from simcli.inputs.fields import index_of
 
 if TYPE_CHECKING:
@@ -41,35 +35,35 @@ class CitadelsView(View):
     def __init__(self, state: CitadelsState, seat: i64) -> None:
         super().__init__(state, seat)
         self._now: Final = state
-        self._players: Final = state.table.players
-        self._own: Final = state.table.players[seat]
-        self._shuffler: Shuffler | None = None
-        self._suspects: Suspects | None = None
-        self._suspected_at: i64 = 0
+        self._players: Final = state.zones.players
+        self._own: Final = state.zones.players[seat]
+        self._redealer: Redealer | None = None
+        self._beliefs: RoleBeliefs | None = None
+        self._beliefs_key: i64 = 0
 
     def data(self) -> dict[str, Any]:
         return write_view(self._now, self.seat)
 
     def determinize(self, rng: Rng) -> EngineState:
         """The sample's measures start from 0, since they would tell who held a murdered character."""
-        now, shuffler = self._now, self._shuffler
-        if shuffler is None or shuffler.trails.moves_made != len(now.table.moves):
+        now, redealer = self._now, self._redealer
+        if redealer is None or redealer.paths.moves_made != len(now.zones.moves):
             chooses = now.phase == KEEPING and now.seat == self.seat
-            shuffler = Shuffler(Trails(now.table, self.seat, chooses, now.citadels.copies))
-            self._shuffler = shuffler
-        suspects, moment = self._suspects, now.round << 24 | now.roles.progress()
-        if suspects is None or moment != self._suspected_at:
-            suspects = Suspects(now.roles, self.seat)
-            self._suspects, self._suspected_at = suspects, moment
-        table, roles = shuffler.determinize(now.table, rng), suspects.determinize(rng)
-        return now.with_parts(rng, table, roles, empty_ledger(self.seats))
+            redealer = Redealer(HiddenPaths(now.zones, self.seat, chooses, now.citadels.copies))
+            self._redealer = redealer
+        suspects, moment = self._beliefs, now.round << 24 | now.roles.progress()
+        if suspects is None or moment != self._beliefs_key:
+            suspects = RoleBeliefs(now.roles, self.seat)
+            self._beliefs, self._beliefs_key = suspects, moment
+        zones, roles = redealer.determinize(now.zones, rng), suspects.determinize(rng)
+        return now.with_parts(rng, zones, roles, new_counters(self.seats))
 
     def _checked(self, seat: i64) -> i64:
         if not OWN <= seat < self._now.game.seats:
             raise ValueError(f"There is no seat {seat}: in Python they count from 0 to {self.seats - 1}.")
         return self.seat if seat == OWN else seat
 
-    def _player(self, seat: i64) -> Player:
+    def _player(self, seat: i64) -> CitadelsPlayer:
         return self._players[self._checked(seat)]
 
     # The table.
@@ -89,7 +83,7 @@ class CitadelsView(View):
 
     @property
     def deck_size(self) -> i64:
-        return self._now.table.deck.size
+        return self._now.zones.deck.size
 
     @property
     def last_round(self) -> bool:
@@ -124,7 +118,7 @@ class CitadelsView(View):
 
     def drawn(self) -> list[str]:
         """The cards among which this seat is choosing."""
-        return self._now.table.drawn.names() if self._now.seat == self.seat else []
+        return self._now.zones.drawn.names() if self._now.seat == self.seat else []
 
     def cost(self, district: str) -> int:
         return self.citadels.cost[index_of(district, DISTRICTS, "district")]
@@ -180,7 +174,7 @@ class CitadelsView(View):
         return self._players[seat].city.size
 
     def largest_city(self) -> i64:
-        return self._now.table.largest_city
+        return self._now.zones.largest_city
 
     def allowed_set(self, action: i64, members: i64) -> i64:
         """Those members for which `action` + the member is not forbidden to this seat."""
@@ -192,7 +186,7 @@ class CitadelsView(View):
             member = lowest(rest)
             rest &= rest - 1
             if not self.allows(action + member):
-                members &= ~only(member)
+                members &= ~bit(member)
         return members
 
     def hand_set(self) -> i64:
@@ -216,7 +210,7 @@ class CitadelsView(View):
 
     def ruin_number(self) -> i64:
         """The destroyed district that a graveyard may recover, or -1."""
-        return self._now.table.ruin
+        return self._now.zones.ruin
 
     def hidden_set(self) -> i64:
         """The characters that are in the game and not face up."""

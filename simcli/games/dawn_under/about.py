@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from simcli.engine.about import About, Caveat, Chart, Fact, Preset
 from simcli.engine.rule import Rule
-from simcli.games.dawn_under.pieces import MAX_SEATS, MAX_SIDE
+from simcli.games.dawn_under.constants import MAX_SEATS, MAX_SIDE
 
 STARTER = '''\
     game = "dawn_under"

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from simcli.errors import InputError
 from simcli.games.dawn_under import history
-from simcli.games.dawn_under.history import BURIED, HANDED, KINDS, LAID, OPENED, REPLACED
-from simcli.games.dawn_under.pieces import (
+from simcli.games.dawn_under.constants import (
     COLOURS,
     EMPTY,
     GARLIC,
@@ -21,6 +20,7 @@ from simcli.games.dawn_under.pieces import (
     lid_in,
     note_of,
 )
+from simcli.games.dawn_under.history import BURIED, HANDED, KINDS, LAID, OPENED, REPLACED
 from simcli.inputs import values
 
 if TYPE_CHECKING:
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 
 _LINE = re.compile(r"turn ([0-9]{1,6}), (seat .*)")
 _COLOUR, _GRAVE = f"(?P<lid>{'|'.join(COLOURS)})", "(?P<grave>[a-z][0-9]+)"
-_DEEDS = [
-    re.compile(f"seat (?P<seat>[1-9]): {deed}")
-    for deed in (
+_EVENT_PATTERNS = [
+    re.compile(f"seat (?P<seat>[1-9]): {body}")
+    for body in (
         f"(?P<kind>open) {_GRAVE} {_COLOUR} (?:empty|(?P<vampire>vampire)|garlic of (?P<other>[1-9]))",
         f"(?P<kind>open) {_GRAVE} (?P<lid>rat) empty",
         f"(?P<kind>bury|garlic|take garlic) {_GRAVE} {_COLOUR}",
@@ -65,20 +65,20 @@ def unpack(event: int, graves: tuple[str, ...]) -> Event:
 
 def as_text(packed: int, game: DawnUnder) -> str:
     turn = history.event_turn(packed)
-    return f"turn {turn}, {_deed_text(packed - history.pack(turn, 0, 0, 0, 0), game)}"
+    return f"turn {turn}, {_body_text(packed - history.pack(turn, 0, 0, 0, 0), game)}"
 
 
 def from_text(text: object, game: DawnUnder) -> int:
     line = _LINE.fullmatch(text) if isinstance(text, str) else None
-    deed = None if line is None else _read_deed(line[2], game)
-    if line is None or deed is None:
+    body = None if line is None else _read_body(line[2], game)
+    if line is None or body is None:
         example = "turn 1, seat 1: open a1 red empty"
         raise InputError(f"The event {values.shown(text)} is not possible here. Events read like '{example}'.")
-    return deed + history.pack(int(line[1]), 0, 0, 0, 0)
+    return body + history.pack(int(line[1]), 0, 0, 0, 0)
 
 
 @functools.lru_cache(maxsize=1 << 13)
-def _deed_text(packed: int, game: DawnUnder) -> str:
+def _body_text(packed: int, game: DawnUnder) -> str:
     event = unpack(packed, game.layout.names)
     words = [event.kind, event.grave, event.colour]
     if event.kind == KINDS[HANDED]:
@@ -89,8 +89,8 @@ def _deed_text(packed: int, game: DawnUnder) -> str:
 
 
 @functools.lru_cache(maxsize=1 << 13)
-def _read_deed(text: str, game: DawnUnder) -> int | None:
-    found = next((match.groupdict() for pattern in _DEEDS if (match := pattern.fullmatch(text))), None)
+def _read_body(text: str, game: DawnUnder) -> int | None:
+    found = next((match.groupdict() for pattern in _EVENT_PATTERNS if (match := pattern.fullmatch(text))), None)
     if found is None:
         return None
     kind, seat, other = KINDS.index(found["kind"]), int(found["seat"]) - 1, int(found.get("other") or 0) - 1

@@ -14,15 +14,15 @@ from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
 from simcli.errors import InputError
-from simcli.games.dawn_under import story
+from simcli.games.dawn_under import narration
 from simcli.games.dawn_under.about import ABOUT
+from simcli.games.dawn_under.components import Components, DawnUnderPlayer, new_player
+from simcli.games.dawn_under.constants import CARDS, COLOUR_COUNT, ENDS, OPEN, RAT, RECORD
 from simcli.games.dawn_under.graveyard import Graveyard, Layout, empty_graveyard
 from simcli.games.dawn_under.history import History
-from simcli.games.dawn_under.pieces import CARDS, COLOUR_COUNT, ENDS, OPEN, RAT, RECORD
 from simcli.games.dawn_under.position import read_position
 from simcli.games.dawn_under.row import face_down_row
 from simcli.games.dawn_under.state import DawnUnderState
-from simcli.games.dawn_under.table import Player, Table, new_player
 from simcli.inputs.fields import Fields
 
 
@@ -65,7 +65,7 @@ class DawnUnder(EngineGame):
         vampires = self._vampires[:]
         Rng(rng.seed()).shuffle_vec(vampires)
         each = len(vampires) // self.seats
-        players: list[Player] = []
+        players: list[DawnUnderPlayer] = []
         for seat in range(self.seats):
             row = face_down_row(vampires[seat * each : (seat + 1) * each])
             row.turn_up(self.face_up)
@@ -73,8 +73,8 @@ class DawnUnder(EngineGame):
         left_out = vec[i64]([0] * COLOUR_COUNT)
         for index in range(self.seats * each, len(vampires)):
             left_out[vampires[index]] += 1
-        table = Table(yard, players, vec[i64]([self.vampires_per_colour] * COLOUR_COUNT), left_out)
-        return DawnUnderState(self, rng, table, History(None, 0))
+        components = Components(yard, players, vec[i64]([self.vampires_per_colour] * COLOUR_COUNT), left_out)
+        return DawnUnderState(self, rng, components, History(None, 0))
 
     def _lay_lids(self, rng: Rng) -> Graveyard:
         lids = self._lids[:]
@@ -103,7 +103,7 @@ class DawnUnder(EngineGame):
         return list(self._names)
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
-        return story.narrate(before, action, after)
+        return narration.narrate(before, action, after)
 
 
 def _check_board(columns: int, rows: int, rats: int) -> None:

@@ -9,7 +9,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.errors import InputError
-from simcli.games.dawn_under.pieces import EMPTY, NEW_LID, UNKNOWN_CONTENT, UNSEEN, note_of
+from simcli.games.dawn_under.constants import EMPTY, NEW_LID, UNKNOWN_CONTENT, UNSEEN, note_of
 from simcli.inputs import names
 
 MAX_NEIGHBOURS: Final = 8
@@ -55,23 +55,29 @@ class Layout:
 
 @final
 class Graveyard:
-    def __init__(self, lids: vec[i64], contents: vec[i64], notes: vec[i64], reserve: vec[i64], held: vec[i64]) -> None:
+    def __init__(
+        self, lids: vec[i64], contents: vec[i64], notes: vec[i64], reserve: vec[i64], content_counts: vec[i64]
+    ) -> None:
         self.lids: Final = lids
         self.contents: Final = contents
         self.notes: Final = notes  # what everyone has been shown of each grave
         self.reserve: Final = reserve  # the first `rats` of these, with the top one last
         self.rats: i64 = len(reserve)
-        self.held: Final = held  # by content: how many graves hold it. Anyone can count that from the players' pieces.
+        self.content_counts: Final = (
+            content_counts  # by content: how many graves hold it. Anyone can count that from the players' pieces.
+        )
 
     def copy(self) -> Graveyard:
-        return Graveyard(self.lids[:], self.contents[:], self.notes[:], self.reserve[: self.rats], self.held[:])
+        return Graveyard(
+            self.lids[:], self.contents[:], self.notes[:], self.reserve[: self.rats], self.content_counts[:]
+        )
 
     def show(self, grave: i64) -> None:
         self.notes[grave] = note_of(self.lids[grave], self.contents[grave])
 
     def fill(self, grave: i64, content: i64) -> None:
-        self.held[self.contents[grave]] -= 1
-        self.held[content] += 1
+        self.content_counts[self.contents[grave]] -= 1
+        self.content_counts[content] += 1
         self.contents[grave] = content
 
     def replace_rat(self, grave: i64) -> None:
@@ -81,6 +87,6 @@ class Graveyard:
 
 
 def empty_graveyard(lids: vec[i64], reserve: vec[i64]) -> Graveyard:
-    held = vec[i64]([0] * UNKNOWN_CONTENT)
-    held[EMPTY] = len(lids)
-    return Graveyard(lids, vec[i64]([EMPTY] * len(lids)), vec[i64]([UNSEEN] * len(lids)), reserve, held)
+    content_counts = vec[i64]([0] * UNKNOWN_CONTENT)
+    content_counts[EMPTY] = len(lids)
+    return Graveyard(lids, vec[i64]([EMPTY] * len(lids)), vec[i64]([UNSEEN] * len(lids)), reserve, content_counts)

@@ -11,9 +11,8 @@ from simcli.engine.rng import Rng
 from simcli.engine.state import OUTCOMES, UNFINISHED, WIN
 from simcli.errors import InputError
 from simcli.games.dawn_under import events
-from simcli.games.dawn_under.graveyard import Graveyard, empty_graveyard
-from simcli.games.dawn_under.history import BURIED, HANDED, History, event_kind, event_note, event_place, event_turn
-from simcli.games.dawn_under.pieces import (
+from simcli.games.dawn_under.components import Components, DawnUnderPlayer, new_player
+from simcli.games.dawn_under.constants import (
     BURYING,
     CLOSING,
     COLOUR_COUNT,
@@ -36,9 +35,10 @@ from simcli.games.dawn_under.pieces import (
     VAMPIRE,
     note_of,
 )
-from simcli.games.dawn_under.row import Row, face_down_row
+from simcli.games.dawn_under.graveyard import Graveyard, empty_graveyard
+from simcli.games.dawn_under.history import BURIED, HANDED, History, event_kind, event_note, event_place, event_turn
+from simcli.games.dawn_under.row import VampireRow, face_down_row
 from simcli.games.dawn_under.state import DawnUnderState
-from simcli.games.dawn_under.table import Player, Table, new_player
 from simcli.inputs import names, values
 from simcli.inputs.fields import Fields, as_list, index_of
 
@@ -49,8 +49,10 @@ MAX_COUNT = 10**9
 
 
 def read_position(game: DawnUnder, fields: Fields, rng: Rng) -> DawnUnderState:
-    table = Table(_graveyard(game, fields), _players(game, fields), _supply(game, fields), vec[i64]([0] * COLOUR_COUNT))
-    state = DawnUnderState(game, rng, table, History(None, 0))
+    components = Components(
+        _graveyard(game, fields), _players(game, fields), _supply(game, fields), vec[i64]([0] * COLOUR_COUNT)
+    )
+    state = DawnUnderState(game, rng, components, History(None, 0))
     state.seat = state.opener = state.turn_seat = fields.whole("turn", 1, game.seats) - 1
     state.first_seat = fields.whole("first_seat", 1, game.seats, state.turn_seat + 1) - 1
     state.turn = fields.whole("turn_number", 1, MAX_COUNT, 1)
@@ -62,7 +64,7 @@ def read_position(game: DawnUnder, fields: Fields, rng: Rng) -> DawnUnderState:
         _read_plague(state, Fields(fields.get("plague"), "the position's plague"))
     if fields.has("open"):
         _read_open_grave(state, Fields(fields.get("open"), "the position's open grave"))
-    _count_vampires(table)
+    _count_vampires(components)
     if fields.has("outcome"):
         _read_outcome(state, fields)
     return state
@@ -103,7 +105,7 @@ def _content(content: object, grave: str, seats: int) -> int:
         raise InputError(f"The grave {grave} must hold {allowed}, not {values.shown(content)}.") from None
 
 
-def _players(game: DawnUnder, fields: Fields) -> list[Player]:
+def _players(game: DawnUnder, fields: Fields) -> list[DawnUnderPlayer]:
     seats = game.seats
     rows, face_up = fields.items("rows", seats), fields.items("face_up", seats, [[0, 0]] * seats)
     garlic = fields.wholes("garlic", seats, 0, MAX_COUNT)
@@ -121,7 +123,7 @@ def _players(game: DawnUnder, fields: Fields) -> list[Player]:
     return players
 
 
-def _row(colours: object, face_up: object, whose: str) -> Row:
+def _row(colours: object, face_up: object, whose: str) -> VampireRow:
     listed = as_list(colours, f"The row of {whose}")
     row = face_down_row(vec[i64]([index_of(colour, COLOURS, f"vampire of {whose}:") for colour in listed]))
     what = f"'face_up' of {whose}"
@@ -139,14 +141,14 @@ def _supply(game: DawnUnder, fields: Fields) -> vec[i64]:
     return vec[i64](supply)
 
 
-def _count_vampires(table: Table) -> None:
-    for colour, count in enumerate(table.vampires_in_play()):
-        if count > table.supply[colour]:
+def _count_vampires(components: Components) -> None:
+    for colour, count in enumerate(components.vampires_in_play()):
+        if count > components.supply[colour]:
             raise InputError(
-                f"The position has {count} {COLOURS[colour]} vampires, but only {table.supply[colour]} exist. "
+                f"The position has {count} {COLOURS[colour]} vampires, but only {components.supply[colour]} exist. "
                 "A buried one has the colour of its lid."
             )
-        table.left_out[colour] = table.supply[colour] - count
+        components.left_out[colour] = components.supply[colour] - count
 
 
 # What was shown, and what is going on.
@@ -226,7 +228,7 @@ def _read_gift(state: DawnUnderState, fields: Fields) -> None:
         if player.row.size == 0 and seat not in given:
             raise InputError(f"Seat {seat + 1} has no vampires, so the game ended before these gifts.")
     if state.phase == PUTTING:
-        state.table.gift = fields.choice("gift", COLOURS)
+        state.components.gift = fields.choice("gift", COLOURS)
     else:
         state.seat = state.giver
 
@@ -235,6 +237,6 @@ def _read_outcome(state: DawnUnderState, fields: Fields) -> None:
     ending = fields.choice("outcome", OUTCOMES)
     if fields.has("open") or fields.has("plague"):
         raise InputError("The position has an outcome, so it can have no open grave and no plague.")
-    if ending != (WIN if state.table.has_empty_row() else UNFINISHED):
+    if ending != (WIN if state.components.has_empty_row() else UNFINISHED):
         raise InputError(f"The outcome '{OUTCOMES[ending]}' does not fit the position's rows.")
     state.finish(ending)

@@ -8,11 +8,11 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.games.dawn_under.pieces import LEFT, NONE
+from simcli.games.dawn_under.constants import LEFT, NONE
 
 
 @final
-class Row:
+class VampireRow:
     """Vampires come and go only at the ends, so those that lie face down are one block: `hidden` from `hidden_from`."""
 
     def __init__(self, ring: vec[i64], size: i64) -> None:
@@ -25,13 +25,13 @@ class Row:
         self.right: i64 = NONE
         self.ends: i64 = 0  # four bits for each colour: 1 if it is one of those
 
-    def copy(self) -> Row:
-        twin = Row(self._ring[:], self.size)
-        twin._first = self._first
-        twin.hidden_from = self.hidden_from
-        twin.hidden = self.hidden
-        twin.left, twin.right, twin.ends = self.left, self.right, self.ends
-        return twin
+    def copy(self) -> VampireRow:
+        copied = VampireRow(self._ring[:], self.size)
+        copied._first = self._first
+        copied.hidden_from = self.hidden_from
+        copied.hidden = self.hidden
+        copied.left, copied.right, copied.ends = self.left, self.right, self.ends
+        return copied
 
     def colour(self, place: i64) -> i64:
         """The vampire at a place, from 0 on the left."""
@@ -94,11 +94,11 @@ class Row:
         self._first = 0
 
 
-def face_down_row(colours: vec[i64]) -> Row:
+def face_down_row(colours: vec[i64]) -> VampireRow:
     room: i64 = 8
     while room < len(colours):
         room *= 2
     ring = vec[i64]([0] * room)
     for place in range(len(colours)):
         ring[place] = colours[place]
-    return Row(ring, len(colours))
+    return VampireRow(ring, len(colours))

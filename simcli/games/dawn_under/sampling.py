@@ -7,8 +7,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.games.dawn_under.graveyard import Graveyard
-from simcli.games.dawn_under.pieces import (
+from simcli.games.dawn_under.components import Components
+from simcli.games.dawn_under.constants import (
     COLOUR_COUNT,
     EMPTY,
     GARLIC,
@@ -22,15 +22,15 @@ from simcli.games.dawn_under.pieces import (
     content_in,
     lid_in,
 )
-from simcli.games.dawn_under.table import Table
+from simcli.games.dawn_under.graveyard import Graveyard
 
 
-def deal_unseen(table: Table, lids_per_colour: i64, rng: Rng) -> None:
-    yard = table.yard
+def deal_unseen(components: Components, lids_per_colour: i64, rng: Rng) -> None:
+    yard = components.yard
     # First count what is unaccounted for: lids and vampires by colour, and the graves' contents.
     lids = vec[i64]([lids_per_colour] * COLOUR_COUNT)
-    vampires = _not_face_up(table)
-    contents = yard.held[:]
+    vampires = _not_face_up(components)
+    contents = yard.content_counts[:]
     rats = yard.rats
     unseen = vec[i64](capacity=len(yard.notes))
     for grave in range(len(yard.notes)):
@@ -53,19 +53,19 @@ def deal_unseen(table: Table, lids_per_colour: i64, rng: Rng) -> None:
     for index in range(buried):
         yard.lids[unseen[index]] = _draw_buried(vampires, lids, rng)
         yard.contents[unseen[index]] = VAMPIRE
-    _cover(yard, unseen[buried:], contents, rats, _shuffled(lids, rng))
-    _fill_rows(table, _shuffled(vampires, rng))
+    _deal_lids(yard, unseen[buried:], contents, rats, _shuffled(lids, rng))
+    _fill_rows(components, _shuffled(vampires, rng))
 
 
-def _not_face_up(table: Table) -> vec[i64]:
-    vampires = table.supply[:]
-    for player in table.players:
+def _not_face_up(components: Components) -> vec[i64]:
+    vampires = components.supply[:]
+    for player in components.players:
         row = player.row
         for place in range(row.size):
             if row.is_up(place):
                 vampires[row.colour(place)] -= 1
-    if table.gift != NONE:
-        vampires[table.gift] -= 1
+    if components.gift != NONE:
+        vampires[components.gift] -= 1
     return vampires
 
 
@@ -84,7 +84,7 @@ def _draw_buried(vampires: vec[i64], lids: vec[i64], rng: Rng) -> i64:
     return colour
 
 
-def _cover(yard: Graveyard, graves: vec[i64], contents: vec[i64], rats: i64, lids: vec[i64]) -> None:
+def _deal_lids(yard: Graveyard, graves: vec[i64], contents: vec[i64], rats: i64, lids: vec[i64]) -> None:
     """Puts rats and garlic in some of `graves`, and deals `lids` to wherever a coloured one lies unseen."""
     dealt: i64 = 0
     for index in range(len(graves)):
@@ -107,17 +107,17 @@ def _cover(yard: Graveyard, graves: vec[i64], contents: vec[i64], rats: i64, lid
         yard.reserve[index] = lids[dealt + index]
 
 
-def _fill_rows(table: Table, vampires: vec[i64]) -> None:
+def _fill_rows(components: Components, vampires: vec[i64]) -> None:
     dealt: i64 = 0
-    for player in table.players:
+    for player in components.players:
         row = player.row
         for index in range(row.hidden):
             row.set_colour(row.hidden_from + index, vampires[dealt])
             dealt += 1
     for colour in range(i64(COLOUR_COUNT)):
-        table.left_out[colour] = 0
+        components.left_out[colour] = 0
     for index in range(dealt, len(vampires)):
-        table.left_out[vampires[index]] += 1
+        components.left_out[vampires[index]] += 1
 
 
 def _shuffled(counts: vec[i64], rng: Rng) -> vec[i64]:

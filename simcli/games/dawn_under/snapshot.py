@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from simcli.games.dawn_under.events import as_text
-from simcli.games.dawn_under.pieces import (
+from simcli.games.dawn_under.constants import (
     COLOURS,
     EMPTY,
     GARLIC,
@@ -21,7 +20,8 @@ from simcli.games.dawn_under.pieces import (
     content_in,
     lid_in,
 )
-from simcli.games.dawn_under.row import Row
+from simcli.games.dawn_under.events import as_text
+from simcli.games.dawn_under.row import VampireRow
 
 if TYPE_CHECKING:
     from simcli.games.dawn_under.state import DawnUnderState
@@ -37,7 +37,7 @@ def write_snapshot(state: DawnUnderState) -> dict[str, Any]:
         "graves": [_content(content) for content in yard.contents],
         "reserve": [COLOURS[yard.reserve[index]] for index in reversed(range(yard.rats))],
         "rows": [[COLOURS[each.row.colour(place)] for place in range(each.row.size)] for each in state.players],
-        **_in_the_open(state),
+        **_public_part(state),
     }
 
 
@@ -48,9 +48,9 @@ def write_view(state: DawnUnderState) -> dict[str, Any]:
         "graves": [_content(content_in(note)) for note in yard.notes],
         "reserve": [UNKNOWN] * yard.rats,
         "rows": [[COLOURS[row.colour(at)] if row.is_up(at) else UNKNOWN for at in range(row.size)] for row in rows],
-        "buried": yard.held[VAMPIRE],
-        "garlic_in_graves": [yard.held[GARLIC + seat] for seat in range(len(rows))],
-        **_in_the_open(state),
+        "buried": yard.content_counts[VAMPIRE],
+        "garlic_in_graves": [yard.content_counts[GARLIC + seat] for seat in range(len(rows))],
+        **_public_part(state),
     }
 
 
@@ -58,12 +58,12 @@ def _content(content: int) -> str | int | None:
     return _CONTENTS.get(content, content - GARLIC + 1)
 
 
-def _face_up(row: Row) -> list[int]:
+def _face_up(row: VampireRow) -> list[int]:
     """How many show at each end."""
     return [row.hidden_from, row.size - row.hidden_from - row.hidden] if row.hidden else [row.size, row.size]
 
 
-def _in_the_open(state: DawnUnderState) -> dict[str, Any]:
+def _public_part(state: DawnUnderState) -> dict[str, Any]:
     game = state.dawn_under
     data: dict[str, Any] = {
         "face_up": [_face_up(player.row) for player in state.players],
@@ -74,7 +74,7 @@ def _in_the_open(state: DawnUnderState) -> dict[str, Any]:
         "round": state.round,
         "first_seat": state.first_seat + 1,
     }
-    if any(extra := [count - game.vampires_per_colour for count in state.table.supply]):
+    if any(extra := [count - game.vampires_per_colour for count in state.components.supply]):
         data["extra_vampires"] = dict(zip(COLOURS, extra, strict=True))
     if state.is_over:
         data["outcome"] = state.outcome
@@ -99,5 +99,5 @@ def _open_grave(state: DawnUnderState) -> dict[str, Any]:
     if state.phase in (GIVING, PUTTING):
         data["giver"] = state.giver + 1
     if state.phase == PUTTING:
-        data["gift"] = COLOURS[state.table.gift]
+        data["gift"] = COLOURS[state.components.gift]
     return data

@@ -11,9 +11,9 @@ from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
-from simcli.games.dawn_under import story
-from simcli.games.dawn_under.history import BURIED, HANDED, LAID, OPENED, REPLACED, TAKEN, History, pack
-from simcli.games.dawn_under.pieces import (
+from simcli.games.dawn_under import narration
+from simcli.games.dawn_under.components import Components
+from simcli.games.dawn_under.constants import (
     BURIALS,
     BURY,
     BURYING,
@@ -49,8 +49,8 @@ from simcli.games.dawn_under.pieces import (
     TURNS,
     VAMPIRE,
 )
+from simcli.games.dawn_under.history import BURIED, HANDED, LAID, OPENED, REPLACED, TAKEN, History, pack
 from simcli.games.dawn_under.snapshot import write_snapshot
-from simcli.games.dawn_under.table import Table
 from simcli.games.dawn_under.view import DawnUnderView
 
 if TYPE_CHECKING:
@@ -59,12 +59,12 @@ if TYPE_CHECKING:
 
 @final
 class DawnUnderState(EngineState):
-    def __init__(self, game: DawnUnder, rng: Rng, table: Table, history: History) -> None:
+    def __init__(self, game: DawnUnder, rng: Rng, components: Components, history: History) -> None:
         super().__init__(game, rng)
         self.dawn_under: Final = game
-        self.table: Final = table
-        self.yard: Final = table.yard
-        self.players: Final = table.players
+        self.components: Final = components
+        self.yard: Final = components.yard
+        self.players: Final = components.players
         self.history: Final = history
         self.turn: i64 = 1
         self.turn_seat: i64 = 0
@@ -79,12 +79,12 @@ class DawnUnderState(EngineState):
         self.unopened: i64 = 0  # a bit for each of the rat's neighbours
 
     def copy(self, rng: Rng) -> EngineState:
-        twin = DawnUnderState(self.dawn_under, rng, self.table.copy(), self.history.branch())
-        twin.turn, twin.turn_seat, twin.first_seat = self.turn, self.turn_seat, self.first_seat
-        twin.last_move = self.last_move
-        twin.phase, twin.opener, twin.grave, twin.giver = self.phase, self.opener, self.grave, self.giver
-        twin.rat, twin.finder, twin.unopened = self.rat, self.finder, self.unopened
-        return twin
+        copied = DawnUnderState(self.dawn_under, rng, self.components.copy(), self.history.branch())
+        copied.turn, copied.turn_seat, copied.first_seat = self.turn, self.turn_seat, self.first_seat
+        copied.last_move = self.last_move
+        copied.phase, copied.opener, copied.grave, copied.giver = self.phase, self.opener, self.grave, self.giver
+        copied.rat, copied.finder, copied.unopened = self.rat, self.finder, self.unopened
+        return copied
 
     # What may be done.
 
@@ -129,7 +129,7 @@ class DawnUnderState(EngineState):
         if action >= OPEN:
             self._open(action - OPEN)
         elif action == CLOSE:
-            self._carry_on(penalised=False)
+            self._continue(penalised=False)
         elif action < GIVE:
             self._bury(action - BURY)
         elif action < PUT:
@@ -140,13 +140,13 @@ class DawnUnderState(EngineState):
             self.players[self.seat].garlic -= 1
             self.players[self.seat].record[GARLIC_LAID] += 1
             self._fill(GARLIC + self.seat, LAID)
-            self._carry_on(penalised=False)
+            self._continue(penalised=False)
         elif action == TAKE_GARLIC:
             self.players[self.seat].garlic += 1
             self._fill(EMPTY, TAKEN)
-            self._carry_on(penalised=True)
+            self._continue(penalised=True)
         elif action == LEAVE_GARLIC:
-            self._carry_on(penalised=True)
+            self._continue(penalised=True)
         else:
             self._end_go()
 
@@ -154,7 +154,7 @@ class DawnUnderState(EngineState):
         player, lid, content = self.players[self.seat], self.yard.lids[grave], self.yard.contents[grave]
         self.grave = grave
         self.yard.show(grave)
-        self._announce(OPENED, self.seat, grave)
+        self._add_event(OPENED, self.seat, grave)
         player.record[OPENINGS] += 1
         if self.rat == NONE:
             player.record[TURNS] += 1
@@ -169,13 +169,13 @@ class DawnUnderState(EngineState):
             player.record[STAKES] += 1
             player.stakes += 1
             if player.stakes < self.dawn_under.stakes_limit:
-                self._carry_on(penalised=True)
+                self._continue(penalised=True)
             else:
                 player.stakes = 0
-                self._ask_for_gift(self._after(self.seat))
+                self._ask_for_gift(self._next_seat(self.seat))
         else:
             player.record[GARLIC_FOUND] += 1
-            self._ask_for_gift(self._after(self.seat) if self.everyone_gives() else content - GARLIC)
+            self._ask_for_gift(self._next_seat(self.seat) if self.everyone_gives() else content - GARLIC)
 
     def _bury(self, end: i64) -> None:
         player = self.players[self.seat]
@@ -188,14 +188,14 @@ class DawnUnderState(EngineState):
         elif self.rat == NONE and self.dawn_under.again_after_burial:
             self._end_turn(again=True)
         else:
-            self._carry_on(penalised=False)
+            self._continue(penalised=False)
 
     def _fill(self, content: i64, kind: i64) -> None:
         self.yard.fill(self.grave, content)
         self.yard.show(self.grave)
-        self._announce(kind, self.seat, self.grave)
+        self._add_event(kind, self.seat, self.grave)
 
-    def _announce(self, kind: i64, seat: i64, grave: i64) -> None:
+    def _add_event(self, kind: i64, seat: i64, grave: i64) -> None:
         self.history.add(pack(self.turn, seat, kind, grave, self.yard.notes[grave]))
 
     # Gifts.
@@ -211,24 +211,24 @@ class DawnUnderState(EngineState):
 
     def _give(self, end: i64) -> None:
         giver = self.players[self.giver]
-        self.table.gift = giver.row.take(end, self.dawn_under.face_up)
+        self.components.gift = giver.row.take(end, self.dawn_under.face_up)
         giver.record[GAVE] += 1
-        self.history.add(pack(self.turn, self.giver, HANDED, self.opener, self.table.gift))
+        self.history.add(pack(self.turn, self.giver, HANDED, self.opener, self.components.gift))
         self.last_move = self.turn
         self.phase = PUTTING
         self.seat = self.opener
 
     def _put(self, end: i64) -> None:
         receiver, content = self.players[self.opener], self.yard.contents[self.grave]
-        receiver.row.put(end, self.table.gift)
+        receiver.row.put(end, self.components.gift)
         receiver.record[RECEIVED] += 1
-        self.table.gift = NONE
-        if self.everyone_gives() and self._after(self.giver) != self.opener:
-            self._ask_for_gift(self._after(self.giver))
-        elif self.table.has_empty_row():
+        self.components.gift = NONE
+        if self.everyone_gives() and self._next_seat(self.giver) != self.opener:
+            self._ask_for_gift(self._next_seat(self.giver))
+        elif self.components.has_empty_row():
             self.finish(WIN)
         elif content == VAMPIRE:
-            self._carry_on(penalised=True)
+            self._continue(penalised=True)
         else:
             self.phase = RECLAIMING
             self.seat = content - GARLIC
@@ -254,8 +254,8 @@ class DawnUnderState(EngineState):
                 self.unopened &= ~(i64(1) << index)
 
     def _end_go(self) -> None:
-        if self.unopened != 0 and self._after(self.opener) != self.finder:
-            self._ask_to_open(self._after(self.opener))
+        if self.unopened != 0 and self._next_seat(self.opener) != self.finder:
+            self._ask_to_open(self._next_seat(self.opener))
             return
         if self.dawn_under.always_replaces_lid:
             self._replace_rat()
@@ -264,15 +264,20 @@ class DawnUnderState(EngineState):
 
     def _replace_rat(self) -> None:
         self.yard.replace_rat(self.rat)
-        self._announce(REPLACED, self.finder, self.rat)
+        self._add_event(REPLACED, self.finder, self.rat)
 
     # Who comes next.
 
     def begin(self) -> None:
-        if self.ending == PLAYING and self.phase != GIVING and self.phase != PUTTING and self.table.has_empty_row():
+        if (
+            self.ending == PLAYING
+            and self.phase != GIVING
+            and self.phase != PUTTING
+            and self.components.has_empty_row()
+        ):
             self.finish(WIN)
 
-    def _carry_on(self, penalised: bool) -> None:
+    def _continue(self, penalised: bool) -> None:
         """Goes on once the open grave has been dealt with."""
         if self.rat == NONE:
             self._end_turn(again=False)
@@ -287,7 +292,7 @@ class DawnUnderState(EngineState):
             return
         self.turn += 1
         if not again:
-            self.turn_seat = self._after(self.turn_seat)
+            self.turn_seat = self._next_seat(self.turn_seat)
             if self.turn_seat == self.first_seat:
                 self.round += 1
         self._ask_to_open(self.turn_seat)
@@ -297,7 +302,7 @@ class DawnUnderState(EngineState):
         self.seat = self.opener = seat
         self.grave = NONE
 
-    def _after(self, seat: i64) -> i64:
+    def _next_seat(self, seat: i64) -> i64:
         return seat + 1 if seat + 1 < self.game.seats else i64(0)
 
     def finish(self, ending: i64) -> None:
@@ -311,11 +316,11 @@ class DawnUnderState(EngineState):
         return float(-self.players[seat].row.size)
 
     def measure_game(self, row: FloatBuffer) -> None:
-        row.add_whole(self.table.total(TURNS))
-        row.add_whole(self.table.total(BURIALS))
-        row.add_whole(self.table.total(STAKES))
-        row.add_whole(self.table.total(PLAGUES))
-        row.add_whole(self.table.total(GAVE))
+        row.add_whole(self.components.total(TURNS))
+        row.add_whole(self.components.total(BURIALS))
+        row.add_whole(self.components.total(STAKES))
+        row.add_whole(self.components.total(PLAGUES))
+        row.add_whole(self.components.total(GAVE))
         row.add_whole(1 if self.ending == WIN and self.history.ends_with(HANDED) else 0)
 
     def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
@@ -338,11 +343,11 @@ class DawnUnderState(EngineState):
         elif self.ending == PLAYING:
             for index in range(count):
                 colour = self.rng.below(COLOUR_COUNT)
-                self.table.supply[colour] += 1
+                self.components.supply[colour] += 1
                 player.row.put(index & 1, colour)
 
     def inventory(self) -> dict[str, int]:
-        return self.table.inventory(self.dawn_under.rats)
+        return self.components.inventory(self.dawn_under.rats)
 
     def data(self) -> dict[str, Any]:
         return write_snapshot(self)
@@ -351,7 +356,7 @@ class DawnUnderState(EngineState):
         return DawnUnderView(self, seat)
 
     def picture(self) -> str:
-        return story.picture(self)
+        return narration.picture(self)
 
 
 def _add_range(legal: IntBuffer, first: i64, count: i64) -> None:

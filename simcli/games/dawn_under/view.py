@@ -11,12 +11,12 @@ from simcli.engine.buffers import IntBuffer
 from simcli.engine.rng import Rng
 from simcli.engine.state import PLAYING, EngineState
 from simcli.engine.view import View
+from simcli.games.dawn_under.components import DawnUnderPlayer
+from simcli.games.dawn_under.constants import COLOURS, EMPTY, GARLIC, LEFT, NONE, OPEN, OPENING, PHASES, RIGHT, VAMPIRE
 from simcli.games.dawn_under.events import Event, unpack
 from simcli.games.dawn_under.history import OPENED, event_kind
-from simcli.games.dawn_under.pieces import COLOURS, EMPTY, GARLIC, LEFT, NONE, OPEN, OPENING, PHASES, RIGHT, VAMPIRE
 from simcli.games.dawn_under.sampling import deal_unseen
 from simcli.games.dawn_under.snapshot import write_view
-from simcli.games.dawn_under.table import Player
 
 if TYPE_CHECKING:
     from simcli.games.dawn_under.game import DawnUnder
@@ -35,9 +35,9 @@ class DawnUnderView(View):
         return write_view(self._play)
 
     def determinize(self, rng: Rng) -> EngineState:
-        twin = cast("DawnUnderState", self._play.clone_with(rng))
-        deal_unseen(twin.table, twin.dawn_under.lids_per_colour, rng)
-        return twin
+        copied = cast("DawnUnderState", self._play.clone_with(rng))
+        deal_unseen(copied.components, copied.dawn_under.lids_per_colour, rng)
+        return copied
 
     # What was shown.
 
@@ -119,7 +119,7 @@ class DawnUnderView(View):
     @property
     def buried(self) -> i64:
         """How many graves hold a vampire."""
-        return self._play.yard.held[VAMPIRE]
+        return self._play.yard.content_counts[VAMPIRE]
 
     # The players.
 
@@ -140,7 +140,7 @@ class DawnUnderView(View):
         """Bundles in hand."""
         return self._player(seat).garlic
 
-    def _player(self, seat: int | None) -> Player:
+    def _player(self, seat: int | None) -> DawnUnderPlayer:
         return self._play.players[self.seat if seat is None else self._play.checked_seat(seat)]
 
     # The same knowledge in the numbers of `pieces` and `history`, for compiled policies. None of these allocates.
@@ -164,7 +164,7 @@ class DawnUnderView(View):
 
     @property
     def gift_number(self) -> i64:
-        return self._play.table.gift
+        return self._play.components.gift
 
     def packed_event(self, index: i64) -> i64:
         return self._play.history.at(index)
@@ -194,7 +194,9 @@ class DawnUnderView(View):
 
     @property
     def garlic_in_graves(self) -> i64:
-        return len(self._play.yard.lids) - self._play.yard.held[EMPTY] - self._play.yard.held[VAMPIRE]
+        return (
+            len(self._play.yard.lids) - self._play.yard.content_counts[EMPTY] - self._play.yard.content_counts[VAMPIRE]
+        )
 
     def garlic_in_graves_of(self, seat: i64) -> i64:
-        return self._play.yard.held[GARLIC + seat]
+        return self._play.yard.content_counts[GARLIC + seat]

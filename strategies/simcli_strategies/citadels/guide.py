@@ -10,12 +10,12 @@ from mypy_extensions import i64
 
 from simcli.engine.game import EngineGame
 from simcli.engine.state import PLAYING, EngineState
-from simcli.games.citadels.cards import COLOUR_COUNT, SPECIAL
-from simcli.games.citadels.city import OF_COLOUR, Player
+from simcli.games.citadels.bitsets import lowest, popcount
+from simcli.games.citadels.city import OF_COLOUR, CitadelsPlayer
+from simcli.games.citadels.constants import COLOUR_COUNT, SPECIAL
 from simcli.games.citadels.game import Citadels
-from simcli.games.citadels.sets import lowest, size_of
 from simcli.games.citadels.state import CitadelsState
-from simcli_strategies.citadels.appraiser import MOST_ROUNDS, ROUNDS_PER_DISTRICT
+from simcli_strategies.citadels.district_values import MAX_ROUNDS, ROUNDS_PER_DISTRICT
 from simcli_strategies.citadels.players import Planner
 from simcli_strategies.search.guide import Guide
 
@@ -24,7 +24,7 @@ DISTRICT: Final = 1.0
 GOLD: Final = 0.8
 FIRST_CARD: Final = 1.6  # each further one is worth less
 CROWN: Final = 0.7
-RENT: Final = 0.2  # for each round, of a district that pays income or has a power
+INCOME: Final = 0.2  # for each round, of a district that pays income or has a power
 # Of the bonus for all colours, by how many a city has.
 COLOUR_SHARES: Final = vec[float]([(colours / COLOUR_COUNT) ** 3 for colours in range(COLOUR_COUNT + 1)])
 
@@ -45,30 +45,30 @@ class CitadelsGuide(Guide):
 
     def worth(self, state: EngineState, seat: i64) -> float:
         game, now = self._game, cast(CitadelsState, state)
-        player = now.table.players[seat]
+        player = now.zones.players[seat]
         points = float(game.score(player))
         if state.ending != PLAYING:
             return points / 3.0
-        to_build = max(i64(0), game.city_size - now.table.largest_city)
-        rounds = min(float(MOST_ROUNDS), ROUNDS_PER_DISTRICT * float(to_build))
+        to_build = max(i64(0), game.city_size - now.zones.largest_city)
+        rounds = min(float(MAX_ROUNDS), ROUNDS_PER_DISTRICT * float(to_build))
         if rounds:
             points += self._city_prospects(player, rounds) + (CROWN if now.crown == seat else 0.0)
-        points += min(1.0, 0.3 + rounds / 4.0) * self._means(player)
+        points += min(1.0, 0.3 + rounds / 4.0) * self._resources(player)
         return points / (2.5 + 0.35 * rounds)
 
-    def _city_prospects(self, player: Player, rounds: float) -> float:
+    def _city_prospects(self, player: CitadelsPlayer, rounds: float) -> float:
         game, kinds = self._game, player.city.kinds
         worth = DISTRICT * float(player.city.size)
         for colour in range(i64(COLOUR_COUNT)):
-            alike = float(size_of(kinds & OF_COLOUR[colour]))
+            alike = float(popcount(kinds & OF_COLOUR[colour]))
             if colour != SPECIAL:
-                worth += RENT * rounds * float(game.turn_income) * alike * (0.8 + 0.2 * alike)
+                worth += INCOME * rounds * float(game.turn_income) * alike * (0.8 + 0.2 * alike)
             elif game.powers:
-                worth += RENT * rounds * alike
-        share = COLOUR_SHARES[size_of(player.city.colours)]
+                worth += INCOME * rounds * alike
+        share = COLOUR_SHARES[popcount(player.city.colours)]
         return worth + (0.0 if game.has_all_colours(player) else float(game.bonus_all_colours) * share)
 
-    def _means(self, player: Player) -> float:
+    def _resources(self, player: CitadelsPlayer) -> float:
         """Gold, and the cards that it could be spent on."""
         game, gold = self._game, float(player.gold)
         worth, each = GOLD * (min(gold, 6.0) + 0.5 * max(0.0, gold - 6.0)), FIRST_CARD

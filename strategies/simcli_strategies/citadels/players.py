@@ -22,8 +22,8 @@ class _Player(CompiledStrategy):
         "aggression": "how much it values the harm that it does",
         "whim": "the most points that chance adds to a character in the draft, which makes it harder to guess",
     }
-    _watchful: ClassVar[bool] = False
-    _menace: ClassVar[float] = 0.0
+    _models_rivals: ClassVar[bool] = False
+    _attack_bonus: ClassVar[float] = 0.0
 
     haste: float = 1.1
     aggression: float = 1.0
@@ -32,7 +32,7 @@ class _Player(CompiledStrategy):
     def policy(self, game: EngineGame) -> Policy:
         assert isinstance(game, Citadels)
         style = Style()
-        style.watchful, style.menace = self._watchful, self._menace
+        style.models_rivals, style.attack_bonus = self._models_rivals, self._attack_bonus
         style.haste, style.aggression, style.whim = float(self.haste), float(self.aggression), float(self.whim)
         return CitadelsPolicy(game, style)
 
@@ -41,7 +41,7 @@ class _Player(CompiledStrategy):
 class Planner(_Player):
     """Drafts for its position, guesses who holds which character, and works to stop the leader."""
 
-    _watchful = True
+    _models_rivals = True
     whim: float = 0.5
 
 
@@ -49,7 +49,7 @@ class Planner(_Player):
 class Builder(_Player):
     """Drafts for gold and cards, builds all it can, and seldom pays to harm others."""
 
-    _menace = -1.0
+    _attack_bonus = -1.0
     aggression: float = 0.2
 
 
@@ -57,5 +57,5 @@ class Builder(_Player):
 class Aggressor(_Player):
     """Prefers the Assassin, the Thief and the Warlord, and pays to destroy districts."""
 
-    _menace = 1.0
+    _attack_bonus = 1.0
     aggression: float = 2.0

@@ -24,12 +24,12 @@ class Rivals:
         self._threats: Final = vec[float]([1.0 / float(seats - 1)] * seats)
         self.leader: i64 = 0  # the rival that stands best
 
-    def watch(self, view: CitadelsView) -> None:
+    def update(self, view: CitadelsView) -> None:
         """Comes before `threat` in a decision."""
-        if self._style.watchful:
-            self.size_up(view)
+        if self._style.models_rivals:
+            self.find_leader(view)
 
-    def size_up(self, view: CitadelsView) -> None:
+    def find_leader(self, view: CitadelsView) -> None:
         """Finds the leader too, for any player."""
         seat, own, best = view.seat, _prospects(view, view.seat), -1e18
         for _turn in range(i64(1), self._seats):
@@ -37,8 +37,10 @@ class Rivals:
             prospects = _prospects(view, seat)
             if prospects > best:
                 self.leader, best = seat, prospects
-            if self._style.watchful:
-                self._threats[seat] = self._share * min(3.0, max(0.2, 1.0 + self._style.focus * (prospects - own)))
+            if self._style.models_rivals:
+                self._threats[seat] = self._share * min(
+                    3.0, max(0.2, 1.0 + self._style.threat_slope * (prospects - own))
+                )
 
     def threat(self, seat: i64) -> float:
         """What it is worth to cost a rival one point."""

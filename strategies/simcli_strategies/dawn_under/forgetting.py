@@ -9,18 +9,18 @@ from librt.vecs import append, vec
 from mypy_extensions import i16, i64
 
 from simcli.engine.rng import Rng
-from simcli.games.dawn_under.pieces import NONE
+from simcli.games.dawn_under.constants import NONE
 
 LONGEST_SPAN_BITS: Final = 20  # 2**20 turns outlast any game
 BAND_BITS: Final = 11
 LONGEST_KEPT: Final = 30_000
-LUCK_BITS: Final = 53  # as `Rng.random` draws
+UNIFORM_BITS: Final = 53  # as `Rng.random` draws
 UNTRIED: Final = -1
 MIXED: Final = -2
 
 
 @final
-class Recency:
+class LruList:
     """The latest graves, in the order in which they were seen: a ring of links. Any other is its own `older`."""
 
     def __init__(self, graves: i64, capacity: i64) -> None:
@@ -60,40 +60,40 @@ class Recency:
 
 
 @final
-class Spans:
+class RetentionSampler:
     """How many ends of turns a note outlasts: a geometric draw, by bisection, as `log` differs by machine."""
 
     def __init__(self, decay: float) -> None:
-        self._lasting: Final = _lasting(decay)
+        self._survival: Final = _survival(decay)
         self._by_band: Final = vec[i16]([UNTRIED] * (1 << BAND_BITS))  # most narrow bands of luck have one span
 
     def draw(self, rng: Rng) -> i64:
-        luck = i64(rng.bits() >> 64 - LUCK_BITS)
-        span = i64(self._by_band[luck >> LUCK_BITS - BAND_BITS])
-        return span if span >= 0 else self._work_out(luck)
+        uniform = i64(rng.bits() >> 64 - UNIFORM_BITS)
+        span = i64(self._by_band[uniform >> UNIFORM_BITS - BAND_BITS])
+        return span if span >= 0 else self._compute(uniform)
 
-    def _work_out(self, luck: i64) -> i64:
-        band, width = luck >> LUCK_BITS - BAND_BITS, i64(1) << LUCK_BITS - BAND_BITS
-        span = self._span(luck)
+    def _compute(self, uniform: i64) -> i64:
+        band, width = uniform >> UNIFORM_BITS - BAND_BITS, i64(1) << UNIFORM_BITS - BAND_BITS
+        span = self._span(uniform)
         if self._by_band[band] == UNTRIED:
-            is_even = span <= LONGEST_KEPT and self._span(band * width) == self._span((band + 1) * width)
-            self._by_band[band] = i16(span) if is_even else i16(MIXED)
+            is_constant = span <= LONGEST_KEPT and self._span(band * width) == self._span((band + 1) * width)
+            self._by_band[band] = i16(span) if is_constant else i16(MIXED)
         return span
 
-    def _span(self, luck: i64) -> i64:
-        least = float(luck) / float(1 << LUCK_BITS)
+    def _span(self, uniform: i64) -> i64:
+        least = float(uniform) / float(1 << UNIFORM_BITS)
         chance = 1.0
         span: i64 = 0
-        bit = len(self._lasting) - 1
+        bit = len(self._survival) - 1
         while bit >= 0:
-            if chance * self._lasting[bit] > least:
-                chance *= self._lasting[bit]
+            if chance * self._survival[bit] > least:
+                chance *= self._survival[bit]
                 span += i64(1) << bit
             bit -= 1
         return span
 
 
-def _lasting(decay: float) -> vec[float]:
+def _survival(decay: float) -> vec[float]:
     """The chances of outlasting 1, 2, 4, ... turns, until they are too small to be drawn."""
     chances = vec[float]()
     chance = 1.0 - decay

@@ -9,8 +9,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.games.dawn_under.history import HANDED, event_kind, event_note, event_place, event_turn
-from simcli.games.dawn_under.pieces import (
+from simcli.games.dawn_under.constants import (
     COLOUR_COUNT,
     EMPTY,
     GARLIC,
@@ -21,17 +20,18 @@ from simcli.games.dawn_under.pieces import (
     lid_in,
     note_of,
 )
+from simcli.games.dawn_under.history import HANDED, event_kind, event_note, event_place, event_turn
 from simcli.games.dawn_under.view import DawnUnderView
-from simcli_strategies.dawn_under.forgetting import Recency, Spans
+from simcli_strategies.dawn_under.forgetting import LruList, RetentionSampler
 
 NEVER: Final = 1 << 40
 
-# `Memory._sums` has seven bits for the lids of each colour, then ten for the vampires, and then the garlic.
+# `GraveMemory._sums` has seven bits for the lids of each colour, then ten for the vampires, and then the garlic.
 _VAMPIRES: Final = 42
 _GARLIC: Final = 52
 
 
-def _share(note: int) -> int:
+def _increment(note: int) -> int:
     """What a grave adds to the sums."""
     lid: int = lid_in(note)
     content = content_in(note)
@@ -40,16 +40,16 @@ def _share(note: int) -> int:
     return (1 << 7 * lid) + (0 if content == EMPTY else 1 << _VAMPIRES if content == VAMPIRE else 1 << _GARLIC)
 
 
-_SHARES: Final = vec[i64]([_share(note) for note in range(UNSEEN + 1)])
+_INCREMENTS: Final = vec[i64]([_increment(note) for note in range(UNSEEN + 1)])
 
 
 @final
-class Memory:
+class GraveMemory:
     """A note on each grave, with running counts. A grave that is forgotten is UNSEEN again."""
 
     def __init__(self, graves: i64, capacity: i64, decay: float, keeps_own_garlic: bool) -> None:
-        self._recent: Final = Recency(graves, capacity) if capacity < graves else None
-        self._spans: Final = Spans(decay) if decay > 0 else None
+        self._recent: Final = LruList(graves, capacity) if capacity < graves else None
+        self._retention: Final = RetentionSampler(decay) if decay > 0 else None
         self._is_perfect: Final = capacity >= graves and decay == 0
         self._keeps_own_garlic: Final = keeps_own_garlic
         self.notes: Final = vec[i64]([UNSEEN] * graves)
@@ -86,7 +86,7 @@ class Memory:
             grave += 1
         return grave
 
-    def leave(self) -> None:
+    def reset(self) -> None:
         """Makes the next `catch_up` start afresh."""
         self._view = None
 
@@ -98,7 +98,7 @@ class Memory:
                 self._start(view)
             self._view = view
         kept = GARLIC + view.seat if self._keeps_own_garlic else i64(NONE)
-        notes, counts, spans, recent = self.notes, self.counts, self._spans, self._recent
+        notes, counts, retention, recent = self.notes, self.counts, self._retention, self._recent
         for index in range(self._read, events):
             event = view.packed_event(index)
             if event_kind(event) == HANDED:
@@ -107,12 +107,12 @@ class Memory:
             old, notes[grave] = notes[grave], note
             counts[old] -= 1
             counts[note] += 1
-            self._sums += _SHARES[note] - _SHARES[old]
+            self._sums += _INCREMENTS[note] - _INCREMENTS[old]
             if content_in(note) == kept:
                 self._release(grave)
                 continue
-            if spans is not None:
-                last_turn = self._last_turn[grave] = event_turn(event) + spans.draw(rng)
+            if retention is not None:
+                last_turn = self._last_turn[grave] = event_turn(event) + retention.draw(rng)
                 self._safe_until = min(self._safe_until, last_turn)
             if recent is not None:
                 if self._safe_until < event_turn(event):
@@ -141,14 +141,14 @@ class Memory:
                 if note != UNSEEN:
                     counts[UNSEEN] -= 1
                     counts[note] += 1
-                    self._sums += _SHARES[note]
+                    self._sums += _INCREMENTS[note]
 
     def _erase(self, grave: i64) -> None:
         notes, counts = self.notes, self.counts
         old, notes[grave] = notes[grave], UNSEEN
         counts[old] -= 1
         counts[UNSEEN] += 1
-        self._sums -= _SHARES[old]
+        self._sums -= _INCREMENTS[old]
 
     def _fade(self, turn: i64) -> None:
         last_turn = self._last_turn

@@ -8,9 +8,9 @@ from typing import ClassVar
 from simcli.authoring.strategy import CompiledStrategy
 from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
+from simcli.games.dawn_under.constants import MAX_SIDE
 from simcli.games.dawn_under.game import DawnUnder
-from simcli.games.dawn_under.pieces import MAX_SIDE
-from simcli_strategies.dawn_under.memory import Memory
+from simcli_strategies.dawn_under.memory import GraveMemory
 from simcli_strategies.dawn_under.policy import DawnUnderPolicy
 
 ALL_GRAVES = MAX_SIDE * MAX_SIDE
@@ -19,7 +19,7 @@ USUAL_CAPACITY = 7
 
 def _policy(game: EngineGame, capacity: int, decay: float, traps: bool) -> Policy:
     assert isinstance(game, DawnUnder)
-    return DawnUnderPolicy(game, Memory(game.layout.graves, capacity, decay, traps), traps)
+    return DawnUnderPolicy(game, GraveMemory(game.layout.graves, capacity, decay, traps), traps)
 
 
 @dataclass

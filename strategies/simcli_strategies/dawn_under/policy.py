@@ -10,9 +10,7 @@ from mypy_extensions import i64
 from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.view import View
-from simcli.games.dawn_under.game import DawnUnder
-from simcli.games.dawn_under.graveyard import MAX_NEIGHBOURS
-from simcli.games.dawn_under.pieces import (
+from simcli.games.dawn_under.constants import (
     BURY,
     BURYING,
     CLOSE,
@@ -40,39 +38,41 @@ from simcli.games.dawn_under.pieces import (
     content_in,
     lid_in,
 )
+from simcli.games.dawn_under.game import DawnUnder
+from simcli.games.dawn_under.graveyard import MAX_NEIGHBOURS
 from simcli.games.dawn_under.view import DawnUnderView
-from simcli_strategies.dawn_under.memory import Memory
-from simcli_strategies.dawn_under.outlook import Outlook
+from simcli_strategies.dawn_under.assessment import Assessment
+from simcli_strategies.dawn_under.memory import GraveMemory
 
 HIGHEST_RANK: Final = 1 << 40
 
 
 @final
 class DawnUnderPolicy(Policy):
-    def __init__(self, game: DawnUnder, memory: Memory, traps: bool) -> None:
+    def __init__(self, game: DawnUnder, memory: GraveMemory, traps: bool) -> None:
         super().__init__()
         self._layout: Final = game.layout
         self._memory: Final = memory
-        self._outlook: Final = Outlook(game, memory)
+        self._assessment: Final = Assessment(game, memory)
         self._traps: Final = traps
 
     def reset(self, seed: i64) -> None:
         super().reset(seed)
-        self._memory.leave()
+        self._memory.reset()
 
     def choose(self, view: View, legal: IntBuffer) -> i64:
-        table = cast(DawnUnderView, view)
-        self._memory.catch_up(table, self.rng)
-        self._outlook.look(table)
-        if table.phase_number == OPENING:
-            return self._opening(table, legal)
-        wish = self._wish(table)
-        return wish if legal.has(wish) else legal.items[0]
+        own_view = cast(DawnUnderView, view)
+        self._memory.catch_up(own_view, self.rng)
+        self._assessment.update(own_view)
+        if own_view.phase_number == OPENING:
+            return self._opening(own_view, legal)
+        preferred = self._preferred_action(own_view)
+        return preferred if legal.has(preferred) else legal.items[0]
 
     # Which grave to open. Each way returns NONE if it has nothing among the legal actions.
 
     def _opening(self, view: DawnUnderView, legal: IntBuffer) -> i64:
-        stalled = self._outlook.is_stalled(view)
+        stalled = self._assessment.is_stalled(view)
         action = i64(NONE) if self._memory.counts[RAT] == 0 or view.in_plague else self._known_rat(view, legal)
         if action == NONE:
             action = self._burial(view, legal)
@@ -93,8 +93,8 @@ class DawnUnderPolicy(Policy):
 
     def _known_rat(self, view: DawnUnderView, legal: IntBuffer) -> i64:
         """The rat with the most promising graves beside it, since one plague can bring several burials."""
-        notes, outlook = self._memory.notes, self._outlook
-        explores = not outlook.knows_a_grave() and outlook.unseen_worth(view, outlook.fit_chance()) > 0
+        notes, assessment = self._memory.notes, self._assessment
+        explores = not assessment.knows_a_grave() and assessment.unseen_worth(view, assessment.fit_chance()) > 0
         best: i64 = NONE
         most: i64 = 0
         for index in range(legal.count):
@@ -103,26 +103,26 @@ class DawnUnderPolicy(Policy):
                 worth: i64 = 0
                 for side in range(self._layout.neighbour_count(grave)):
                     note = notes[self._layout.neighbour(grave, side)]
-                    if outlook.fits(note) or (explores and lid_in(note) == UNKNOWN_LID):
+                    if assessment.fits(note) or (explores and lid_in(note) == UNKNOWN_LID):
                         worth += 1
                 if worth > most:
                     best, most = OPEN + grave, worth
         return best
 
     def _burial(self, view: DawnUnderView, legal: IntBuffer) -> i64:
-        first, second = self._outlook.left, self._outlook.right
+        first, second = self._assessment.left, self._assessment.right
         firsts, seconds = self._memory.counts[first], self._memory.counts[second]
         if firsts + seconds == 0:
             return NONE
-        if first != second and firsts > 0 and seconds > 0 and self._outlook.end_to_bury(view) == RIGHT:
+        if first != second and firsts > 0 and seconds > 0 and self._assessment.end_to_bury(view) == RIGHT:
             first, second = second, first
         action = self._find(view, legal, first, 0)
         return action if action != NONE else self._find(view, legal, second, 0)
 
     def _guess(self, view: DawnUnderView, legal: IntBuffer, at_any_risk: bool) -> i64:
         """A grave whose lid it does not know, if that is worth the risk."""
-        memory, chance = self._memory, self._outlook.fit_chance()
-        worth = self._outlook.unseen_worth(view, chance)
+        memory, chance = self._memory, self._assessment.fit_chance()
+        worth = self._assessment.unseen_worth(view, chance)
         action: i64 = NONE
         fit = chance if memory.counts[NEW_LID] > 0 else 0.0
         if fit > 0 and fit >= worth / float(max(i64(1), memory.counts[UNSEEN])):
@@ -140,7 +140,7 @@ class DawnUnderPolicy(Policy):
         """An empty grave, best one that the others want: garlic spoils it, and a plague opens it only once."""
         best: i64 = NONE
         most: i64 = 0 if view.in_plague and legal.has(STOP) else -1
-        counts, wanted = self._memory.counts, self._outlook.wanted(view)
+        counts, wanted = self._memory.counts, self._assessment.wanted(view)
         for colour in range(i64(COLOUR_COUNT)):
             rivals = wanted >> 4 * colour & 15
             if min(counts[colour], rivals - most) > 0:
@@ -196,30 +196,30 @@ class DawnUnderPolicy(Policy):
 
     # The other decisions.
 
-    def _wish(self, view: DawnUnderView) -> i64:
-        phase, outlook = view.phase_number, self._outlook
+    def _preferred_action(self, view: DawnUnderView) -> i64:
+        phase, assessment = view.phase_number, self._assessment
         if phase == CLOSING:
             return LAY_GARLIC if self._lays_garlic(view, lid_in(view.open_note)) else CLOSE
         if phase == BURYING:
-            return BURY + outlook.end_to_bury(view)
+            return BURY + assessment.end_to_bury(view)
         if phase == GIVING:
-            return GIVE + outlook.worse_end()
+            return GIVE + assessment.worse_end()
         if phase == PUTTING:
-            if outlook.fits(view.gift_number):  # on its own colour, so that the two ends stay different
-                return PUT + (LEFT if view.gift_number == outlook.left else RIGHT)
-            return PUT + outlook.worse_end()
+            if assessment.fits(view.gift_number):  # on its own colour, so that the two ends stay different
+                return PUT + (LEFT if view.gift_number == assessment.left else RIGHT)
+            return PUT + assessment.worse_end()
         return TAKE_GARLIC if self._takes_garlic(view, lid_in(view.open_note)) else LEAVE_GARLIC
 
     def _lays_garlic(self, view: DawnUnderView, colour: i64) -> bool:
         """All but a trapper save it for a colour that half of their rivals want."""
         if self._knows_every_grave():
             return False
-        return self._traps or 2 * self._outlook.rivals_wanting(view, colour) >= view.seats - 1
+        return self._traps or 2 * self._assessment.rivals_wanting(view, colour) >= view.seats - 1
 
     def _takes_garlic(self, view: DawnUnderView, colour: i64) -> bool:
         if view.opener == view.seat or self._knows_every_grave():
             return True
-        return self._outlook.fits(colour) and self._memory.counts[colour] == 0
+        return self._assessment.fits(colour) and self._memory.counts[colour] == 0
 
     def _knows_every_grave(self) -> bool:
         """Then it keeps its garlic out of the graves, or good memories would block each other for ever."""

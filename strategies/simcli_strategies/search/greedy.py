@@ -34,7 +34,7 @@ class GreedyPolicy(Policy):
         for index in range(legal.count):
             total = TIE_BREAK * Rng(derive(ties, legal.items[index])).random()
             for sample in samples:
-                self._guide.reward(self._tactics.after(sample, legal.items[index]), self._rewards)
+                self._guide.reward(self._tactics.afterstate(sample, legal.items[index]), self._rewards)
                 total += self._rewards[view.seat]
             if total > most:
                 best, most = legal.items[index], total

@@ -22,9 +22,9 @@ from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.tactics import NO_ACTION, Tactics
 from simcli_strategies.search.tree import ROOT, Tree
 
-LONGEST_ROLLOUT: Final = 20_000  # actions
-SETTLED: Final = 2.5  # a guided search stops at a gap of this much over the root of the visits: 3.5 standard errors
-ALIKE_AFTER: Final = 32  # visits, after which two actions with the very same rewards count as one
+MAX_ROLLOUT_ACTIONS: Final = 20_000  # actions
+STOP_GAP: Final = 2.5  # a guided search stops at a gap of this much over the root of the visits: 3.5 standard errors
+TIE_VISITS: Final = 32  # visits, after which two actions with the very same rewards count as one
 
 
 @final
@@ -37,76 +37,78 @@ class IsmctsPolicy(Policy):
         self._tactics: Final = Tactics()
         self._tree: Final = Tree()
         self._safe: Final = IntBuffer()
-        self._runners: Final = IntBuffer()  # the root's children that are still in the race
+        self._candidates: Final = IntBuffer()  # the root's children that are still in the race
         self._legal: Final = IntBuffer()
         self._path: Final = IntBuffer()
         self._rewards: Final = vec[float]([0.0] * guide.seats)
         self._chance: Final = Rng()  # of the current iteration
-        self._favourite: i64 = ROOT  # the adviser's first choice
+        self._prior_choice: i64 = ROOT  # the adviser's first choice
         self.actions: i64 = 0  # applied in all its searches
 
     def choose(self, view: View, legal: IntBuffer) -> i64:
         seed = self.rng.seed()
-        winning = self._tactics.sift(view, legal, seed, self._safe)
+        winning = self._tactics.filter_losing(view, legal, seed, self._safe)
         if winning != NO_ACTION:
             return winning
-        self._enter_runners(view)
-        runners, left = self._runners, self._iterations
+        self._choose_candidates(view)
+        candidates, left = self._candidates, self._iterations
         visits: i64 = 0
-        while runners.count > 1 and left >= runners.count:
-            for _ in range(max(i64(1), left // (_halvings(runners.count) * runners.count))):
+        while candidates.count > 1 and left >= candidates.count:
+            for _ in range(max(i64(1), left // (_halvings(candidates.count) * candidates.count))):
                 visits += 1
-                left -= runners.count
-                dice = derive(seed, visits)
-                sample = view.determinize(Rng(dice))
-                for index in range(runners.count):
-                    self._iterate(sample.clone() if index + 1 < runners.count else sample, runners.items[index], dice)
-                if runners.count == 2 and self._is_settled(visits):
+                left -= candidates.count
+                chance_seed = derive(seed, visits)
+                sample = view.determinize(Rng(chance_seed))
+                for index in range(candidates.count):
+                    self._iterate(
+                        sample.clone() if index + 1 < candidates.count else sample, candidates.items[index], chance_seed
+                    )
+                if candidates.count == 2 and self._can_stop_early(visits):
                     break
             self._rank()
-            runners.count = (runners.count + 1) // 2
-        return self._tree.action.items[runners.items[0]]
+            candidates.count = (candidates.count + 1) // 2
+        return self._tree.action.items[candidates.items[0]]
 
-    def _enter_runners(self, view: View) -> None:
+    def _choose_candidates(self, view: View) -> None:
         """The adviser's best actions, best first; without an adviser, as many as can be compared, in random order."""
         adviser, safe = self._guide.adviser, self._safe
         self._tree.clear()
-        self._runners.count = 0
+        self._candidates.count = 0
         if adviser is not None:
             adviser.reset(self.rng.seed())
         for _ in range(min(min(safe.count, self._guide.shortlist), max(i64(2), self._iterations // 2))):
             index = self.rng.below(safe.count)
             if adviser is not None and safe.count > 1:
                 index = _index_of(safe, adviser.choose(view, safe))
-            self._runners.add(self._tree.grow(ROOT, view.seat, safe.items[index]))
+            self._candidates.add(self._tree.expand(ROOT, view.seat, safe.items[index]))
             safe.count -= 1
             for later in range(index, safe.count):
                 safe.items[later] = safe.items[later + 1]
-        self._favourite = self._runners.items[0]
+        self._prior_choice = self._candidates.items[0]
 
-    def _merit(self, node: i64) -> float:
+    def _root_value(self, node: i64) -> float:
         visits = self._tree.visits.items[node]
-        trust = self._guide.trust if node == self._favourite else 0.0
+        trust = self._guide.trust if node == self._prior_choice else 0.0
         return self._tree.reward.items[node] / visits + trust / math.sqrt(visits)
 
     def _rank(self) -> None:
         """Sorts the runners, best first. Equals keep their order."""
-        runners = self._runners.items
-        for place in range(i64(1), self._runners.count):
-            node, merit = runners[place], self._merit(runners[place])
+        candidates = self._candidates.items
+        for place in range(i64(1), self._candidates.count):
+            node, value = candidates[place], self._root_value(candidates[place])
             at = place
-            while at > 0 and self._merit(runners[at - 1]) < merit:
-                runners[at] = runners[at - 1]
+            while at > 0 and self._root_value(candidates[at - 1]) < value:
+                candidates[at] = candidates[at - 1]
                 at -= 1
-            runners[at] = node
+            candidates[at] = node
 
-    def _is_settled(self, visits: i64) -> bool:
+    def _can_stop_early(self, visits: i64) -> bool:
         """Without a guide, rewards shift as the tree learns, so the whole budget is spent."""
         if self._guide.adviser is None:
             return False
-        rewards, runners = self._tree.reward.items, self._runners.items
-        gap = abs(rewards[runners[0]] - rewards[runners[1]]) / float(visits)
-        return gap * math.sqrt(float(visits)) > SETTLED or (gap == 0 and visits >= ALIKE_AFTER)
+        rewards, candidates = self._tree.reward.items, self._candidates.items
+        gap = abs(rewards[candidates[0]] - rewards[candidates[1]]) / float(visits)
+        return gap * math.sqrt(float(visits)) > STOP_GAP or (gap == 0 and visits >= TIE_VISITS)
 
     def _iterate(self, state: EngineState, node: i64, seed: i64) -> None:
         """Plays one imagined game that starts with a root action, and credits the nodes that it passed."""
@@ -121,17 +123,17 @@ class IsmctsPolicy(Policy):
         self._path.add(node)
         state.step(tree.action.items[node])
         steps: i64 = 1
-        known: i64 = ROOT  # the last node before any sealed choices: later seats choose from there too
-        while state.ending == PLAYING and state.round < last_round and steps < LONGEST_ROLLOUT:
+        public_node: i64 = ROOT  # the last node before any sealed choices: later seats choose from there too
+        while state.ending == PLAYING and state.round < last_round and steps < MAX_ROLLOUT_ACTIONS:
             state.fill_legal(legal)
             action = legal.items[0]
             sealed = state.sealed() > 0
             if not sealed:
-                known = node
-            if legal.count > 1 and sealed and tree.visits.items[known] > 0:
-                choice = self._descend(known, state, policies[state.seat], views[state.seat])
+                public_node = node
+            if legal.count > 1 and sealed and tree.visits.items[public_node] > 0:
+                choice = self._descend(public_node, state, policies[state.seat], views[state.seat])
                 action = tree.action.items[choice]
-                node = choice if node == known else self._follow(node, state.seat, action)
+                node = choice if node == public_node else self._follow(node, state.seat, action)
             elif legal.count > 1 and not sealed and tree.visits.items[node] > 0:
                 node = self._descend(node, state, policies[state.seat], views[state.seat])
                 action = tree.action.items[node]
@@ -141,7 +143,7 @@ class IsmctsPolicy(Policy):
             steps += 1
         self.actions += steps
         guide.reward(state, self._rewards)
-        tree.credit(self._path, self._rewards)
+        tree.backpropagate(self._path, self._rewards)
 
     def _descend(self, node: i64, state: EngineState, policy: Policy, view: View) -> i64:
         tree, visits, patience = self._tree, self._tree.visits.items[node], self._guide.patience

@@ -19,7 +19,7 @@ from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.ismcts import IsmctsPolicy
 
 ROLLOUTS = ("guided", "random")
-TRIAL_GAMES = 4
+CALIBRATION_GAMES = 4
 
 
 def guide_for(game: EngineGame) -> Guide:
@@ -42,7 +42,7 @@ def guide_for(game: EngineGame) -> Guide:
 def _point_value(game: EngineGame) -> float:
     """So that the usual gap between the best and the worst score of a random game is a lead of 3."""
     gaps, rng = [], Rng(0)
-    for seed in range(TRIAL_GAMES):
+    for seed in range(CALIBRATION_GAMES):
         with contextlib.suppress(Exception):  # the real games report it, with their seed
             state = game.new_state(seed)
             while not state.is_over:

@@ -14,8 +14,8 @@ from simcli.engine.view import View
 
 NO_ACTION: Final = -1
 CONFIRMATIONS: Final = 12  # further samples in which a win or a loss must hold, since luck could have made it
-MOST_TRIALS: Final = 500  # actions times replies; in a wider position, the replies are left to the tree
-MOST_FORCED: Final = 4
+MAX_PAIRS: Final = 500  # actions times replies; in a wider position, the replies are left to the tree
+MAX_FORCED: Final = 4
 
 
 @final
@@ -24,14 +24,14 @@ class Tactics:
         self._forced: Final = IntBuffer()
         self._replies: Final = IntBuffer()
 
-    def after(self, state: EngineState, action: i64) -> EngineState:
+    def afterstate(self, state: EngineState, action: i64) -> EngineState:
         """A copy after an action, after random answers if it is sealed, and after any forced on the same seat."""
         later = state.clone()
         later.step(action)
         while later.sealed() > 0:
             later.fill_legal(self._forced)
             later.step(self._forced.items[later.rng.below(self._forced.count)])
-        for _step in range(i64(MOST_FORCED)):
+        for _step in range(i64(MAX_FORCED)):
             if later.seat != state.seat:
                 break
             later.fill_legal(self._forced)
@@ -40,28 +40,28 @@ class Tactics:
             later.step(self._forced.items[0])
         return later
 
-    def sift(self, view: View, legal: IntBuffer, seed: i64, safe: IntBuffer) -> i64:
+    def filter_losing(self, view: View, legal: IntBuffer, seed: i64, safe: IntBuffer) -> i64:
         """Returns an action that wins at once, or else lists those that do not lose at once; all, if all do."""
         sample, seat = view.determinize(Rng(seed)), view.seat
         safe.count = 0
         for index in range(legal.count):
             action = legal.items[index]
-            verdict = self._verdict(self.after(sample, action), seat, legal.count)
+            result = self._forced_result(self.afterstate(sample, action), seat, legal.count)
             for again in range(i64(CONFIRMATIONS)):
-                if verdict == 0:
+                if result == 0:
                     break
-                later = self.after(view.determinize(Rng(derive(seed, again))), action)
-                verdict = verdict if self._verdict(later, seat, legal.count) == verdict else i64(0)
-            if verdict > 0:
+                later = self.afterstate(view.determinize(Rng(derive(seed, again))), action)
+                result = result if self._forced_result(later, seat, legal.count) == result else i64(0)
+            if result > 0:
                 return action
-            if verdict == 0:
+            if result == 0:
                 safe.add(action)
         if safe.count == 0:
             for index in range(legal.count):
                 safe.add(legal.items[index])
         return NO_ACTION
 
-    def _verdict(self, state: EngineState, seat: i64, alternatives: i64) -> i64:
+    def _forced_result(self, state: EngineState, seat: i64, alternatives: i64) -> i64:
         """1 if a seat has won alone; -1 if it has lost, or the next to move can win without it; else 0."""
         if _has_lost(state, seat):
             return -1
@@ -69,9 +69,9 @@ class Tactics:
             return i64(1) if state.win_share(seat) == 1.0 else i64(0)
         if state.seat != seat:
             state.fill_legal(self._replies)
-            if alternatives * self._replies.count <= MOST_TRIALS:
+            if alternatives * self._replies.count <= MAX_PAIRS:
                 for index in range(self._replies.count):
-                    later = self.after(state, self._replies.items[index])
+                    later = self.afterstate(state, self._replies.items[index])
                     if later.win_share(state.seat) > 0 and later.win_share(seat) == 0:
                         return -1
         return 0

@@ -9,12 +9,12 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.engine.buffers import FloatBuffer, IntBuffer, Slots
+from simcli.engine.buffers import ActionSlots, FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 
 NO_NODE: Final = -1
 ROOT: Final = 0
-EVERY_ACTION: Final = 24  # up to this many are all tried; of more, the tree widens as its visits grow
+WIDENING_THRESHOLD: Final = 24  # up to this many are all tried; of more, the tree widens as its visits grow
 
 
 @final
@@ -26,16 +26,16 @@ class Tree:
         self._seat: Final = IntBuffer()
         self._child: Final = IntBuffer()
         self._sibling: Final = IntBuffer()
-        self._offered: Final = FloatBuffer()  # how often the action was legal when its parent was searched
+        self._availability: Final = FloatBuffer()  # how often the action was legal when its parent was searched
         self._marks: Final = (
             IntBuffer()
         )  # by slot: whether an action is legal, or has a child, in the current selection
         self._mark: i64 = 0
-        self._slots: Final = Slots()
+        self._slots: Final = ActionSlots()
 
     def clear(self) -> None:
         self.action.count = self._seat.count = self._child.count = self._sibling.count = 0
-        self.visits.count = self.reward.count = self._offered.count = 0
+        self.visits.count = self.reward.count = self._availability.count = 0
         self._add(NO_NODE, NO_NODE, NO_NODE)
 
     def _add(self, seat: i64, action: i64, sibling: i64) -> i64:
@@ -45,10 +45,10 @@ class Tree:
         self._sibling.add(sibling)
         self.visits.add(0.0)
         self.reward.add(0.0)
-        self._offered.add(1.0)
+        self._availability.add(1.0)
         return self.action.count - 1
 
-    def grow(self, parent: i64, seat: i64, action: i64) -> i64:
+    def expand(self, parent: i64, seat: i64, action: i64) -> i64:
         node = self._add(seat, action, self._child.items[parent])
         self._child.items[parent] = node
         return node
@@ -60,7 +60,7 @@ class Tree:
             if self.action.items[node] == action and self._seat.items[node] == seat:
                 return node
             node = self._sibling.items[node]
-        return self.grow(parent, seat, action)
+        return self.expand(parent, seat, action)
 
     def select(self, parent: i64, seat: i64, legal: IntBuffer, exploration: float, rng: Rng) -> i64:
         """A child for an untried action, or else the legal child with the highest upper confidence bound."""
@@ -81,20 +81,20 @@ class Tree:
             if self._seat.items[node] == seat and slot < self._marks.count and marks[slot] == untried_mark:
                 marks[slot] = tried_mark
                 tried += 1
-                self._offered.items[node] += 1.0
-                doubt = math.sqrt(math.log(max(self._offered.items[node], visits[node])) / visits[node])
-                bound = self.reward.items[node] / visits[node] + exploration * doubt
+                self._availability.items[node] += 1.0
+                uncertainty = math.sqrt(math.log(max(self._availability.items[node], visits[node])) / visits[node])
+                bound = self.reward.items[node] / visits[node] + exploration * uncertainty
                 if bound > highest:
                     best, highest = node, bound
             node = self._sibling.items[node]
-        if tried == legal.count or (legal.count > EVERY_ACTION and float(tried * tried) > 4.0 * visits[parent]):
+        if tried == legal.count or (legal.count > WIDENING_THRESHOLD and float(tried * tried) > 4.0 * visits[parent]):
             return best
         index = rng.below(legal.count)
         while marks[self._slots.of(legal.items[index])] != untried_mark:
             index = rng.below(legal.count)
-        return self.grow(parent, seat, legal.items[index])
+        return self.expand(parent, seat, legal.items[index])
 
-    def credit(self, path: IntBuffer, rewards: vec[float]) -> None:
+    def backpropagate(self, path: IntBuffer, rewards: vec[float]) -> None:
         self.visits.items[ROOT] += 1.0
         for index in range(path.count):
             node = path.items[index]

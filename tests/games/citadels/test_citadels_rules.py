@@ -9,7 +9,7 @@ import simcli
 from helpers import near_rate, offered, play
 from simcli.engine.buffers import FloatBuffer
 from simcli.errors import InputError
-from simcli.games.citadels import CHARACTERS, DISTRICTS, cards
+from simcli.games.citadels import CHARACTERS, DISTRICTS, constants
 
 SEVEN = ["temple", "church", "monastery", "tavern", "market", "watchtower", "prison"]  # 12 points, three colours
 PASS = ("take gold", "end turn")
@@ -38,7 +38,7 @@ def test_the_numbers_of_the_special_districts_match_the_table():
     for name in ("haunted city", "laboratory", "smithy", "observatory", "graveyard", "library", "great wall"):
         assert DISTRICTS[getattr(cards, name.upper().replace(" ", "_"))] == name
     assert (DISTRICTS[cards.THE_KEEP], DISTRICTS[cards.SCHOOL_OF_MAGIC]) == ("keep", "school of magic")
-    assert len(DISTRICTS) == cards.KINDS
+    assert len(DISTRICTS) == constants.KINDS
 
 
 @pytest.mark.parametrize(("seats", "face_up", "choices"), [(3, 2, 4), (4, 2, 5), (5, 1, 6), (6, 0, 7), (7, 0, 7)])

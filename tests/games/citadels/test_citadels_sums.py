@@ -6,7 +6,7 @@ import pytest
 from citadels_helpers import game, random_play
 
 from simcli.engine.rng import Rng
-from simcli.games.citadels.sets import lowest, size_of
+from simcli.games.citadels.bitsets import lowest, popcount
 from simcli_strategies.citadels import Aggressor, Planner
 
 PAYS = {"king": "noble", "bishop": "religious", "merchant": "trade", "warlord": "military"}
@@ -16,7 +16,7 @@ TWINS = {"city__duplicates": True, "district__school_of_magic__copies": 6, "dist
 def test_sets_agree_with_pythons_integers():
     chance = random.Random(1)
     for members in [2**32 - 1, *(chance.getrandbits(32 - low) << low | 1 << low for low in range(32))]:
-        assert size_of(members) == members.bit_count()
+        assert popcount(members) == members.bit_count()
         assert lowest(members) == (members & -members).bit_length() - 1
 
 

@@ -6,25 +6,25 @@ from dawn_under_helpers import load, random_play
 
 from simcli.engine.rng import Rng
 from simcli.games.dawn_under import COLOURS
-from simcli.games.dawn_under.pieces import UNSEEN
-from simcli_strategies.dawn_under.forgetting import Spans
-from simcli_strategies.dawn_under.memory import Memory
+from simcli.games.dawn_under.constants import UNSEEN
+from simcli_strategies.dawn_under.forgetting import RetentionSampler
+from simcli_strategies.dawn_under.memory import GraveMemory
 
 
 @pytest.mark.parametrize("decay", [0.00001, 0.05, 0.7])
 def test_spans_are_geometric(decay):
-    spans, rng, twin = Spans(decay), Rng(1), Rng(1)
+    retention, rng, twin = RetentionSampler(decay), Rng(1), Rng(1)
     expected = [min(math.floor(math.log(twin.random(), 1 - decay)), 2**20 - 1) for _ in range(2_000)]
-    assert [spans.draw(rng) for _ in expected] == expected
+    assert [retention.draw(rng) for _ in expected] == expected
 
 
 @pytest.mark.parametrize(("capacity", "traps"), [(0, True), (1, False), (7, False), (7, True), (60, False)])
 def test_a_memory_holds_and_counts_the_latest_graves(capacity, traps):
-    memory = Memory(60, capacity, 0.0, traps)
+    memory = GraveMemory(60, capacity, 0.0, traps)
     for seed in range(2):
         state, held, own = load(3, {"game.max_turns": 40}).new_state(seed), {}, {}
         view, read = state.view(1), 0
-        memory.leave()
+        memory.reset()
         for _ in random_play(state, seed):
             for event in view.events(read):
                 if event.grave is not None:

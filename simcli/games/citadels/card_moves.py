@@ -10,7 +10,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from simcli.games.citadels.cards import MAX_SEATS
+from simcli.games.citadels.constants import MAX_SEATS
 
 # The places from 0 are the seats' hands.
 PLACES: Final = (*[f"hand {seat + 1}" for seat in range(MAX_SEATS)], "table", "top", "bottom", "city")

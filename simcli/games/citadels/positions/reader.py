@@ -11,7 +11,10 @@ from simcli.engine.rng import Rng
 from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import NOBODY, UNFINISHED, WIN
 from simcli.errors import InputError
-from simcli.games.citadels.cards import (
+from simcli.games.citadels.bitsets import bit
+from simcli.games.citadels.card_moves import TABLE, TOP, move_of
+from simcli.games.citadels.city import CitadelsPlayer, City
+from simcli.games.citadels.constants import (
     CHARACTERS,
     DISCARDING,
     DRAFTING,
@@ -27,16 +30,13 @@ from simcli.games.citadels.cards import (
     USED_ABILITY,
     WARLORD,
 )
-from simcli.games.citadels.city import City, Player
 from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.ledger import ENTRIES, empty_ledger
-from simcli.games.citadels.move_text import check_moves, read_move
-from simcli.games.citadels.moves import TABLE, TOP, move_of
-from simcli.games.citadels.piles import Pile, Row, empty_pile, zeros
-from simcli.games.citadels.role_position import read_named, read_roles
-from simcli.games.citadels.sets import only
+from simcli.games.citadels.ledger import COUNTER_NAMES, new_counters
+from simcli.games.citadels.piles import CardCounts, CardQueue, no_cards, zeros
+from simcli.games.citadels.positions.move_text import check_moves, read_move
+from simcli.games.citadels.positions.role_reader import read_named, read_roles
 from simcli.games.citadels.state import CitadelsState
-from simcli.games.citadels.table import Table
+from simcli.games.citadels.zones import CardZones
 from simcli.inputs.fields import Fields, as_list, index_of
 
 if TYPE_CHECKING:
@@ -49,8 +49,8 @@ def read_position(game: Citadels, fields: Fields, rng: Rng) -> CitadelsState:
     turn = Fields(fields.get("turn"), "the position's turn") if fields.has("turn") else None
     phase = SETTING_UP if turn is None else turn.choice("phase", PHASES, "act")
     crown = fields.whole("crown", 1, game.seats, 1) - 1
-    table = _read_table(game, fields, turn, phase)
-    state = CitadelsState(game, rng, table, read_roles(game.draft, fields, crown, rng), _read_record(game, fields))
+    zones = _read_table(game, fields, turn, phase)
+    state = CitadelsState(game, rng, zones, read_roles(game.draft, fields, crown, rng), _read_record(game, fields))
     state.round = fields.whole("round", 1, game.max_rounds, 1)
     state.crown = crown
     _read_scoring(state, fields)
@@ -61,11 +61,11 @@ def read_position(game: Citadels, fields: Fields, rng: Rng) -> CitadelsState:
         turn.finish()
     read_named(state.roles, fields)
     if fields.has("moves"):
-        table.moves = vec[i64]([read_move(str(text), game.seats) for text in fields.items("moves")])
-        check_moves(table, state.seat)
+        zones.moves = vec[i64]([read_move(str(text), game.seats) for text in fields.items("moves")])
+        check_moves(zones, state.seat)
     else:
-        drawn = [table.drawn.at(index) for index in range(table.drawn.size)]
-        table.moves = vec[i64]([move_of(district, TOP, TABLE, only(state.seat)) for district in drawn])
+        drawn = [zones.drawn.at(index) for index in range(zones.drawn.size)]
+        zones.moves = vec[i64]([move_of(district, TOP, TABLE, bit(state.seat)) for district in drawn])
     return state
 
 
@@ -73,8 +73,8 @@ def _districts(cards: object, what: str) -> list[int]:
     return [index_of(name, DISTRICTS, f"district in {what}:") for name in as_list(cards, what.capitalize())]
 
 
-def _pile(cards: object, what: str) -> Pile:
-    pile = empty_pile()
+def _pile(cards: object, what: str) -> CardCounts:
+    pile = no_cards()
     for district in _districts(cards, what):
         pile.add(district)
     return pile
@@ -87,40 +87,40 @@ def _city(game: Citadels, cards: object, what: str) -> City:
     return city
 
 
-def _row(districts: list[int], room: int) -> Row:
-    row = Row(zeros(max(room, len(districts))))
+def _row(districts: list[int], room: int) -> CardQueue:
+    row = CardQueue(zeros(max(room, len(districts))))
     for district in districts:
         row.add(district)
     return row
 
 
-def _read_table(game: Citadels, fields: Fields, turn: Fields | None, phase: int) -> Table:
+def _read_table(game: Citadels, fields: Fields, turn: Fields | None, phase: int) -> CardZones:
     hands, cities = fields.items("hands", game.seats), fields.items("cities", game.seats)
     players = [
-        Player(gold, _pile(hand, f"the hand of seat {seat}"), _city(game, city, f"the city of seat {seat}"))
+        CitadelsPlayer(gold, _pile(hand, f"the hand of seat {seat}"), _city(game, city, f"the city of seat {seat}"))
         for seat, (gold, hand, city) in enumerate(
             zip(fields.wholes("gold", game.seats, 0, MAX_NUMBER), hands, cities, strict=True), 1
         )
     ]
     deck, room = _districts(fields.get("deck"), "the deck"), sum(game.copies)
     drawn = _districts(turn.get("drawn"), "the drawn cards") if turn is not None and phase == KEEPING else []
-    table = Table(vec[Player](players), _row(deck, room), _row(drawn, room), empty_pile(), vec[i64]())
+    zones = CardZones(vec[CitadelsPlayer](players), _row(deck, room), _row(drawn, room), no_cards(), vec[i64]())
     if turn is not None and phase == RECOVERING:
-        table.ruin = turn.choice("ruin", DISTRICTS)
-    for district, count in enumerate(table.census()):
+        zones.ruin = turn.choice("ruin", DISTRICTS)
+    for district, count in enumerate(zones.count_cards()):
         name, copies = DISTRICTS[district], game.copies[district]
         if count > copies:
             raise InputError(f"The position has {count} of the district {name}, but these rules have {copies}.")
         for _ in range(copies - count):
-            table.left_out.add(district)
+            zones.left_out.add(district)
         for seat, player in enumerate(players, 1):
             if player.city.counts[district] > 1 and not game.duplicates:
                 raise InputError(f"The city of seat {seat} has more than one {name}, but city.duplicates is false.")
-    return table
+    return zones
 
 
 def _read_scoring(state: CitadelsState, fields: Fields) -> None:
-    game, players, nothing = state.citadels, state.table.players, [0] * state.game.seats
+    game, players, nothing = state.citadels, state.zones.players, [0] * state.game.seats
     haunted = fields.wholes("new_haunted_cities", game.seats, 0, MAX_NUMBER, nothing)
     extra = fields.wholes("extra_points", game.seats, 0, MAX_NUMBER, nothing)
     for seat, player in enumerate(players):
@@ -160,7 +160,7 @@ def _read_turn(state: CitadelsState, turn: Fields, phase: int) -> None:
         return
     roles.called = turn.choice("called", CHARACTERS)
     for name in turn.items("used", default=[]):
-        state.used |= only(index_of(name, ONCE_A_TURN, f"entry of {turn.what('used')}:"))
+        state.used |= bit(index_of(name, ONCE_A_TURN, f"entry of {turn.what('used')}:"))
     state.built = turn.whole("built", 0, 1_000, 0)
     holder = roles.holder(roles.called)
     if phase == RECOVERING:
@@ -170,20 +170,20 @@ def _read_turn(state: CitadelsState, turn: Fields, phase: int) -> None:
         raise InputError(f"{who}, but it does not hold the {CHARACTERS[roles.called]}.")
     elif phase == KEEPING:
         state.to_keep = turn.whole("to_keep", 1, 2, 1)
-        if state.table.drawn.size <= state.to_keep or state.used & GATHERED:
+        if state.zones.drawn.size <= state.to_keep or state.used & GATHERED:
             raise InputError(f"{who}, but it has no choice of drawn cards left to make.")
     elif phase == DISCARDING:
         state.discarded = turn.whole("discarded", 0, 1_000, 0)
         state.used |= USED_ABILITY
-        if roles.called != MAGICIAN or not state.discarded + state.table.players[seat].hand.size:
+        if roles.called != MAGICIAN or not state.discarded + state.zones.players[seat].hand.size:
             raise InputError(f"{who}, which takes the Magician and a card.")
 
 
 def _read_record(game: Citadels, fields: Fields) -> SeatCounters:
-    ledger = empty_ledger(game.seats)
+    counters = new_counters(game.seats)
     for seat, counts in enumerate(fields.items("record", game.seats, [{}] * game.seats)):
         entries = Fields(counts, f"the record of seat {seat + 1}")
         for name in counts:
-            entry = index_of(name, ENTRIES, f"key in {entries.where}:")
-            ledger.add(seat, entry, entries.whole(ENTRIES[entry], 0, 10**17))
-    return ledger
+            entry = index_of(name, COUNTER_NAMES, f"key in {entries.where}:")
+            counters.add(seat, entry, entries.whole(COUNTER_NAMES[entry], 0, 10**17))
+    return counters

@@ -9,7 +9,8 @@ from mypy_extensions import i64
 
 from simcli.engine.buffers import IntBuffer
 from simcli.engine.rng import Rng
-from simcli.games.citadels.cards import (
+from simcli.games.citadels.bitsets import bit, bits_below, has, popcount
+from simcli.games.citadels.constants import (
     ARCHITECT,
     ASSASSIN,
     BISHOP,
@@ -30,9 +31,8 @@ from simcli.games.citadels.cards import (
     WARLORD,
 )
 from simcli.games.citadels.game import Citadels
-from simcli.games.citadels.sets import below, has, only, size_of
 from simcli.games.citadels.view import CitadelsView
-from simcli_strategies.citadels.appraiser import Appraiser
+from simcli_strategies.citadels.district_values import DistrictValues
 from simcli_strategies.citadels.rivals import Rivals
 from simcli_strategies.citadels.style import Style
 
@@ -40,16 +40,16 @@ USEFUL_SHARE: Final = 0.8  # of the cards in a hand that it cannot see
 USEFUL_GOLD: Final = 15  # more than this is not worth stealing, or guarding
 TYPICAL_COST: Final = 3.0
 LOWEST: Final = -1e18
-MENACING: Final[i64] = 1 << ASSASSIN | 1 << THIEF | 1 << WARLORD
+ATTACKERS: Final[i64] = 1 << ASSASSIN | 1 << THIEF | 1 << WARLORD
 TARGETS: Final = 1 << KING | 1 << WARLORD  # a seat that may name neither is taken to be forbidden the ability
 
 
 @final
 class Drafter:
-    def __init__(self, game: Citadels, style: Style, appraiser: Appraiser, rivals: Rivals) -> None:
+    def __init__(self, game: Citadels, style: Style, values: DistrictValues, rivals: Rivals) -> None:
         self._game: Final = game
         self._style: Final = style
-        self._appraiser: Final = appraiser
+        self._values: Final = values
         self._rivals: Final = rivals
         self._seats: Final = game.seats
         self.earners: Final[i64] = sum([1 << each for each, colour in enumerate(game.income_colour) if colour != NONE])
@@ -58,14 +58,14 @@ class Drafter:
         self._cheap: Final = game.affordable(game.warlord_discount + 1)
 
     def pick(self, view: CitadelsView, legal: IntBuffer, rng: Rng) -> i64:
-        style, appraiser, rivals = self._style, self._appraiser, self._rivals
-        rivals.watch(view)
+        style, values, rivals = self._style, self._values, self._rivals
+        rivals.update(view)
         denial = 0.0
-        if style.watchful and self._order(view, rivals.leader) > self._order(view, view.seat):
+        if style.models_rivals and self._order(view, rivals.leader) > self._order(view, view.seat):
             denial = style.denial * rivals.threat(rivals.leader)
-        gold, cards = view.gold_of(view.seat) + self._game.turn_gold, float(size_of(appraiser.wanted))
-        plain_turn = appraiser.plan(appraiser.wanted, gold, 1)  # the profit of taking gold and building once
-        too_dear = appraiser.wanted & ~self._game.affordable(gold)
+        gold, cards = view.gold_of(view.seat) + self._game.turn_gold, float(popcount(values.wanted))
+        plain_turn = values.plan(values.wanted, gold, 1)  # the profit of taking gold and building once
+        too_costly = values.wanted & ~self._game.affordable(gold)
         best: i64 = NONE
         best_worth = LOWEST
         for index in range(legal.count):
@@ -74,10 +74,10 @@ class Drafter:
             worth = float(earned) + self._ability(view, view.seat, character, cards)
             if earned > 0 or character == ARCHITECT:
                 builds = self._game.builds(character)
-                if too_dear or builds != 1:
-                    worth += style.extra_build * (appraiser.plan(appraiser.wanted, gold + earned, builds) - plain_turn)
-            worth += style.menace * float(MENACING >> character & 1)
-            if style.watchful:
+                if too_costly or builds != 1:
+                    worth += style.extra_build * (values.plan(values.wanted, gold + earned, builds) - plain_turn)
+            worth += style.attack_bonus * float(ATTACKERS >> character & 1)
+            if style.models_rivals:
                 worth -= self._risk(view, character, max(0.0, worth) + 0.5 * (float(self._game.turn_gold) + plain_turn))
             if denial > 0:
                 worth += denial * self.appeal(view, rivals.leader, character)
@@ -88,7 +88,7 @@ class Drafter:
 
     def set_aside(self, view: CitadelsView, legal: IntBuffer, rng: Rng) -> i64:
         """The character that the other player would like best."""
-        self._rivals.size_up(view)
+        self._rivals.find_leader(view)
         best: i64 = NONE
         best_worth = LOWEST
         for index in range(legal.count):
@@ -124,16 +124,16 @@ class Drafter:
         if character == THIEF:
             return style.theft * self._gold_of_others(view, seat) if rival or view.allowed_set(ROB, TARGETS) else 0.0
         if character == MAGICIAN:
-            return self._magic(view, seat, cards)
+            return self._magician_value(view, seat, cards)
         if character == KING:
             return style.crown
         if character == BISHOP:
-            return style.shelter * float(view.districts_of(seat)) if has(view.hidden_set(), WARLORD) else 0.0
+            return style.protection * float(view.districts_of(seat)) if has(view.hidden_set(), WARLORD) else 0.0
         if character == ARCHITECT:
             drawn = USEFUL_SHARE * float(min(self._game.architect_cards, view.deck_size))
-            return self._appraiser.hand_worth(cards + drawn) - self._appraiser.hand_worth(cards)
+            return self._values.hand_worth(cards + drawn) - self._values.hand_worth(cards)
         if character == WARLORD:
-            return style.siege * style.aggression * (1.0 if rival else self._siege(view))
+            return style.destruction * style.aggression * (1.0 if rival else self._destruction_prospects(view))
         return 0.0
 
     def _gold_of_others(self, view: CitadelsView, seat: i64) -> float:
@@ -142,16 +142,16 @@ class Drafter:
             gold += _worth_stealing(view, each)
         return float(gold) / self._rivals.count
 
-    def _magic(self, view: CitadelsView, seat: i64, cards: float) -> float:
-        hands = below(self._seats)
+    def _magician_value(self, view: CitadelsView, seat: i64, cards: float) -> float:
+        hands = bits_below(self._seats)
         if seat == view.seat:
-            hands = view.allowed_set(SWAP, hands & ~only(seat)) | (only(seat) if view.allows(REDRAW) else i64(0))
+            hands = view.allowed_set(SWAP, hands & ~bit(seat)) | (bit(seat) if view.allows(REDRAW) else i64(0))
         most: i64 = 0
         for other in range(self._seats):
             most = max(most, view.cards_of(other) * (hands >> other & 1))
-        return max(0.0, self._appraiser.hand_worth(USEFUL_SHARE * float(most)) - self._appraiser.hand_worth(cards))
+        return max(0.0, self._values.hand_worth(USEFUL_SHARE * float(most)) - self._values.hand_worth(cards))
 
-    def _siege(self, view: CitadelsView) -> float:
+    def _destruction_prospects(self, view: CitadelsView) -> float:
         """How good the Warlord's prospects are: 1 if a rival has a district that it destroys for nothing."""
         best = 0.0
         for seat in range(self._seats):
@@ -162,7 +162,7 @@ class Drafter:
 
     def _risk(self, view: CitadelsView, character: i64, at_stake: float) -> float:
         """The expected loss to the Assassin and the Thief. An obvious pick draws them."""
-        earlier = view.hidden_set() & ~view.character_set(view.seat) & below(character)
+        earlier = view.hidden_set() & ~view.character_set(view.seat) & bits_below(character)
         risk = self._style.fear_of_murder * at_stake if has(earlier, ASSASSIN) else 0.0
         if has(earlier, THIEF):
             risk += self._style.fear_of_theft * float(_worth_stealing(view, view.seat))

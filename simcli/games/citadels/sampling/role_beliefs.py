@@ -10,17 +10,17 @@ from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY
-from simcli.games.citadels.cards import ROLES
+from simcli.games.citadels.bitsets import bit, bits_below, has, lowest, popcount, random_member
+from simcli.games.citadels.constants import ROLES
 from simcli.games.citadels.piles import zeros
 from simcli.games.citadels.roles import Roles
-from simcli.games.citadels.sets import any_of, below, has, lowest, only, size_of
 
 
 def may_hold(roles: Roles, seat: i64, owner: i64) -> i64:
     """The characters that the draft and the calling leave open for another seat."""
     characters: i64 = 0
     if roles.dealt:
-        slots = roles.draft.steps_of(owner, roles.first) & below(roles.step)
+        slots = roles.draft.steps_of(owner, roles.first) & bits_below(roles.step)
         while slots:
             slot = lowest(slots)
             slots &= slots - 1
@@ -33,23 +33,23 @@ def may_hold(roles: Roles, seat: i64, owner: i64) -> i64:
 
 def _turns_to_choose(roles: Roles, seat: i64) -> i64:
     """The set of steps at which a seat has been passed the characters."""
-    return roles.draft.steps_of(seat, roles.first) & below(roles.step + 1)
+    return roles.draft.steps_of(seat, roles.first) & bits_below(roles.step + 1)
 
 
 def _may_be(roles: Roles, seat: i64, slot: i64) -> i64:
     """What may have been taken at a step of the draft, going by what the seat was passed."""
     allowed, steps = roles.hidden(), _turns_to_choose(roles, seat)
     if has(steps, slot):
-        return only(roles.choice(slot))
+        return bit(roles.choice(slot))
     while steps:
         step = lowest(steps)
         steps &= steps - 1
         if slot < step:
             allowed &= ~roles.offered_at(step)
         elif roles.draft.offers_face_down_at(slot):
-            allowed &= ~only(roles.choice(step))
+            allowed &= ~bit(roles.choice(step))
         else:
-            allowed &= roles.offered_at(step) & ~only(roles.choice(step))
+            allowed &= roles.offered_at(step) & ~bit(roles.choice(step))
     return allowed
 
 
@@ -59,7 +59,7 @@ def _not_ruled_out(roles: Roles, owner: i64) -> i64:
 
 
 @final
-class Suspects:
+class RoleBeliefs:
     """A slot is a character that somebody has taken. Each has an owner, and the characters that it may be."""
 
     def __init__(self, roles: Roles, seat: i64) -> None:
@@ -67,22 +67,22 @@ class Suspects:
         self._owners: Final = zeros(ROLES)  # NOBODY for a discard
         self._allowed: Final = zeros(ROLES)
         self._slots: i64 = 0
-        self._dealt_count: Final = size_of(roles.dealt)
+        self._dealt_count: Final = popcount(roles.dealt)
         self._dealt: i64 = 0  # those that the seat saw passed to it
         self._not_dealt: i64 = 0  # those that it saw lie face down
         self._shown: Final = roles.revealed() & roles.held
         self._ways: Final = vec[i64]([-1] * (1 << ROLES))
         if roles.dealt:
-            self._watch_draft(roles, seat)
+            self._slots_from_draft(roles, seat)
         else:
-            self._count_hands(roles, seat)
+            self._slots_from_hands(roles, seat)
 
     def _add_slot(self, roles: Roles, owner: i64, allowed: i64) -> None:
         self._owners[self._slots] = owner
         self._allowed[self._slots] = allowed & _not_ruled_out(roles, owner)
         self._slots += 1
 
-    def _watch_draft(self, roles: Roles, seat: i64) -> None:
+    def _slots_from_draft(self, roles: Roles, seat: i64) -> None:
         draft = roles.draft
         for step in range(roles.step):
             owner: i64 = i64(NOBODY) if draft.discards_at(step) else draft.seat_at(step, roles.first)
@@ -92,11 +92,11 @@ class Suspects:
                 self._dealt |= roles.offered_at(step) & roles.dealt
                 self._not_dealt |= roles.offered_at(step) & ~roles.dealt
 
-    def _count_hands(self, roles: Roles, seat: i64) -> None:
+    def _slots_from_hands(self, roles: Roles, seat: i64) -> None:
         """For a position that starts after the draft, in which a seat has seen only its own characters."""
         own = roles.held_by(seat)
         for owner in range(roles.draft.seats):
-            for _card in range(size_of(roles.held_by(owner))):
+            for _card in range(popcount(roles.held_by(owner))):
                 self._add_slot(roles, owner, own if owner == seat else roles.hidden() & ~own)
 
     def determinize(self, rng: Rng) -> Roles:
@@ -110,9 +110,9 @@ class Suspects:
             else:
                 roles.choose(character)
                 if not draft.offers_face_down_at(slot):
-                    dealt |= only(character)
-        while size_of(dealt) < self._dealt_count:
-            dealt |= only(any_of(roles.hidden() & ~dealt & ~self._not_dealt, rng))
+                    dealt |= bit(character)
+        while popcount(dealt) < self._dealt_count:
+            dealt |= bit(random_member(roles.hidden() & ~dealt & ~self._not_dealt, rng))
         roles.dealt = dealt
         return roles
 
@@ -122,7 +122,7 @@ class Suspects:
         while True:
             character = lowest(choices)
             choices &= choices - 1
-            ticket -= self._ways_from(slot + 1, taken | only(character))
+            ticket -= self._ways_from(slot + 1, taken | bit(character))
             if ticket < 0:
                 return character
 

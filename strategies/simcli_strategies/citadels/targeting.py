@@ -9,20 +9,20 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.games.citadels.cards import ARCHITECT, MAX_SEATS, NONE, ROLES
+from simcli.games.citadels.bitsets import has, lowest
+from simcli.games.citadels.constants import ARCHITECT, MAX_SEATS, NONE, ROLES
 from simcli.games.citadels.game import Citadels
 from simcli.games.citadels.piles import zeros
-from simcli.games.citadels.sets import has, lowest
 from simcli.games.citadels.view import CitadelsView
-from simcli_strategies.citadels.drafter import LOWEST, Drafter
+from simcli_strategies.citadels.drafting import LOWEST, Drafter
 from simcli_strategies.citadels.rivals import Rivals
 from simcli_strategies.citadels.style import Style
 
-MOST_GUESSES: Final = MAX_SEATS * ROLES
+MAX_GUESSES: Final = MAX_SEATS * ROLES
 
 
 @final
-class Hunter:
+class Targeting:
     def __init__(self, game: Citadels, style: Style, rivals: Rivals, drafter: Drafter) -> None:
         self._game: Final = game
         self._style: Final = style
@@ -30,31 +30,31 @@ class Hunter:
         self._drafter: Final = drafter
         # A guess is that some rival holds some character.
         self._guesses: i64 = 0
-        self._seats: Final = zeros(MOST_GUESSES)
-        self._characters: Final = zeros(MOST_GUESSES)
-        self._chances: Final = vec[float]([0.0] * MOST_GUESSES)
-        self._appeals: Final = vec[float]([0.0] * MOST_GUESSES)
+        self._seats: Final = zeros(MAX_GUESSES)
+        self._characters: Final = zeros(MAX_GUESSES)
+        self._chances: Final = vec[float]([0.0] * MAX_GUESSES)
+        self._appeals: Final = vec[float]([0.0] * MAX_GUESSES)
         self._sums: Final = vec[float]([0.0] * ROLES)  # by seat or by character
 
     def victim(self, view: CitadelsView, named: i64, robbing: bool, rng: Rng) -> i64:
         """The best of a set of characters to kill or rob, or NONE if no rival can hold one."""
         named &= view.hidden_set() & ~view.character_set(view.seat)
-        watchful = self._style.watchful
-        if watchful:
-            self._guess(view)
+        models_rivals = self._style.models_rivals
+        if models_rivals:
+            self._estimate_holders(view)
             self._sum_harm(view, robbing)
         best: i64 = NONE
         best_worth = LOWEST
         while named:
             character = lowest(named)
             named &= named - 1
-            worth = self._sums[character] if watchful else self._lure(view, character)
-            worth *= 1.0 + (0.3 if watchful else 1.0) * rng.random()
+            worth = self._sums[character] if models_rivals else self._general_appeal(view, character)
+            worth *= 1.0 + (0.3 if models_rivals else 1.0) * rng.random()
             if worth > best_worth:
                 best, best_worth = character, worth
         return best
 
-    def _lure(self, view: CitadelsView, character: i64) -> float:
+    def _general_appeal(self, view: CitadelsView, character: i64) -> float:
         """How much a character tempts the table, with no thought of who could have taken it."""
         earnings: i64 = 0
         if has(self._drafter.earners, character):
@@ -63,7 +63,7 @@ class Hunter:
                     earnings += self._drafter.earnings(view, seat, character)
         return 2.0 + float(earnings) / self._rivals.count + (1.0 if character == ARCHITECT else 0.0)
 
-    def _guess(self, view: CitadelsView) -> None:
+    def _estimate_holders(self, view: CitadelsView) -> None:
         """The chance that each rival holds each character: by its appeal, among those that the draft leaves open."""
         guess: i64 = 0
         for seat in range(self._game.seats):
@@ -77,12 +77,12 @@ class Hunter:
                 self._appeals[guess], self._chances[guess] = appeal, odds * odds * odds
                 guess += 1
         self._guesses = guess
-        self._scale(self._seats, 0.0)
+        self._normalize(self._seats, 0.0)
         for _pass in range(i64(2)):
-            self._scale(self._characters, 1.0)
-            self._scale(self._seats, 0.0)
+            self._normalize(self._characters, 1.0)
+            self._normalize(self._seats, 0.0)
 
-    def _scale(self, groups: vec[i64], above: float) -> None:
+    def _normalize(self, groups: vec[i64], above: float) -> None:
         """Makes each seat's or each character's chances add up to 1, if they add up to more than `above`."""
         sums, chances, guesses = self._cleared_sums(), self._chances, self._guesses
         for guess in range(guesses):
@@ -94,7 +94,7 @@ class Hunter:
 
     def _sum_harm(self, view: CitadelsView, robbing: bool) -> None:
         """What it expects to gain by naming each character."""
-        self._rivals.watch(view)
+        self._rivals.update(view)
         harms, turn = self._cleared_sums(), float(self._game.turn_gold) + self._style.haste
         for guess in range(self._guesses):
             seat, chance = self._seats[guess], max(0.0, self._chances[guess])

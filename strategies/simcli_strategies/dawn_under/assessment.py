@@ -7,18 +7,20 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from simcli.games.dawn_under.constants import LEFT, NEW_LID, NONE, RAT, RIGHT, UNSEEN
 from simcli.games.dawn_under.game import DawnUnder
-from simcli.games.dawn_under.pieces import LEFT, NEW_LID, NONE, RAT, RIGHT, UNSEEN
 from simcli.games.dawn_under.view import DawnUnderView
-from simcli_strategies.dawn_under.memory import Memory
+from simcli_strategies.dawn_under.memory import GraveMemory
 
 RAT_WORTH: Final = 1.0  # the burials that a player expects from finding a rat
-PATIENCE: Final = 2  # the rounds without a vampire moving after which the last player takes a risk; others wait longer
+STALL_ROUNDS: Final = (
+    2  # the rounds without a vampire moving after which the last player takes a risk; others wait longer
+)
 
 
 @final
-class Outlook:
-    def __init__(self, game: DawnUnder, memory: Memory) -> None:
+class Assessment:
+    def __init__(self, game: DawnUnder, memory: GraveMemory) -> None:
         self._memory: Final = memory
         self._seats: Final[i64] = game.seats
         self._lids_per_colour: Final[i64] = game.lids_per_colour
@@ -27,7 +29,7 @@ class Outlook:
         self.right: i64 = NONE
         self._wanted: i64 = NONE  # counted when first asked
 
-    def look(self, view: DawnUnderView) -> None:
+    def update(self, view: DawnUnderView) -> None:
         """Starts a decision."""
         self.left, self.right = view.outermost(view.seat)
         self._wanted = NONE
@@ -91,10 +93,10 @@ class Outlook:
 
     def is_stalled(self, view: DawnUnderView) -> bool:
         """Whether it has waited long enough. An unfinished game is a win for nobody, so a risk is then better."""
-        if view.quiet_turns <= PATIENCE * self._seats:
+        if view.quiet_turns <= STALL_ROUNDS * self._seats:
             return False
         behind: i64 = 0
         for seat in range(self._seats):
             if view.vampires(seat) > view.vampires(view.seat):
                 behind += 1
-        return view.quiet_turns > (PATIENCE + behind) * self._seats
+        return view.quiet_turns > (STALL_ROUNDS + behind) * self._seats

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from simcli.engine.state import NOBODY
-from simcli.games.citadels.cards import (
+from simcli.games.citadels.bitsets import has, named, popcount
+from simcli.games.citadels.card_moves import witnesses_of
+from simcli.games.citadels.constants import (
     CHARACTERS,
     DISCARDING,
     DRAFTING,
@@ -16,58 +18,56 @@ from simcli.games.citadels.cards import (
     RECOVERING,
 )
 from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.ledger import ENTRIES
-from simcli.games.citadels.move_text import write_move
-from simcli.games.citadels.moves import witnesses_of
+from simcli.games.citadels.ledger import COUNTER_NAMES
+from simcli.games.citadels.positions.move_text import write_move
 from simcli.games.citadels.roles import Roles
-from simcli.games.citadels.sets import has, named, size_of
 
 if TYPE_CHECKING:
     from simcli.games.citadels.state import CitadelsState
 
 
 def write_snapshot(state: CitadelsState) -> dict[str, Any]:
-    table, roles, seats = state.table, state.roles, range(state.game.seats)
-    data: dict[str, Any] = _open_to_all(state) | {
-        "hands": [player.hand.names() for player in table.players],
-        "deck": table.deck.names(),
+    zones, roles, seats = state.zones, state.roles, range(state.game.seats)
+    data: dict[str, Any] = _public_part(state) | {
+        "hands": [player.hand.names() for player in zones.players],
+        "deck": zones.deck.names(),
         "characters": [named(roles.held_by(seat), CHARACTERS) for seat in seats],
         "face_down": named(roles.face_down(), CHARACTERS),
     }
     if state.phase == KEEPING:
-        data["turn"]["drawn"] = table.drawn.names()
+        data["turn"]["drawn"] = zones.drawn.names()
     if roles.dealt:
         choices = [CHARACTERS[roles.choice(step)] for step in range(roles.step)]
         data["draft"] = {"first": roles.first + 1, "dealt": named(roles.dealt, CHARACTERS), "choices": choices}
-    data["moves"] = [write_move(move) for move in table.moves]
+    data["moves"] = [write_move(move) for move in zones.moves]
     data["record"] = [
-        {name: count for entry, name in enumerate(ENTRIES) if (count := state.ledger.get(seat, entry))}
+        {name: count for entry, name in enumerate(COUNTER_NAMES) if (count := state.counters.get(seat, entry))}
         for seat in seats
     ]
     return data
 
 
 def write_view(state: CitadelsState, viewer: int) -> dict[str, Any]:
-    table, roles, seats = state.table, state.roles, range(state.game.seats)
+    zones, roles, seats = state.zones, state.roles, range(state.game.seats)
     shown = roles.revealed() | roles.held_by(viewer)
-    data: dict[str, Any] = _open_to_all(state) | {
+    data: dict[str, Any] = _public_part(state) | {
         "seat": viewer + 1,
-        "hands": [table.players[seat].hand.names() if seat == viewer else None for seat in seats],
-        "hand_sizes": [player.hand.size for player in table.players],
-        "deck_size": table.deck.size,
+        "hands": [zones.players[seat].hand.names() if seat == viewer else None for seat in seats],
+        "hand_sizes": [player.hand.size for player in zones.players],
+        "deck_size": zones.deck.size,
         "characters": [named(roles.held_by(seat) & shown, CHARACTERS) for seat in seats],
-        "character_counts": [size_of(roles.held_by(seat)) for seat in seats],
+        "character_counts": [popcount(roles.held_by(seat)) for seat in seats],
     }
     if state.phase == KEEPING:
-        data["turn"]["drawn"] = table.drawn.names() if state.seat == viewer else [None] * table.drawn.size
+        data["turn"]["drawn"] = zones.drawn.names() if state.seat == viewer else [None] * zones.drawn.size
     if roles.dealt:
-        data["draft"] = {"first": roles.first + 1, "dealt": size_of(roles.dealt), "seen": _seen(roles, viewer)}
-    data["moves"] = [write_move(move, has(witnesses_of(move), viewer)) for move in table.moves]
+        data["draft"] = {"first": roles.first + 1, "dealt": popcount(roles.dealt), "seen": _seen(roles, viewer)}
+    data["moves"] = [write_move(move, has(witnesses_of(move), viewer)) for move in zones.moves]
     return data
 
 
-def _open_to_all(state: CitadelsState) -> dict[str, Any]:
-    players, roles = state.table.players, state.roles
+def _public_part(state: CitadelsState) -> dict[str, Any]:
+    players, roles = state.zones.players, state.roles
     data: dict[str, Any] = {
         "round": state.round,
         "crown": state.crown + 1,
@@ -96,7 +96,7 @@ def _turn(state: CitadelsState) -> dict[str, Any]:
     elif state.phase == DISCARDING:
         turn["discarded"] = state.discarded
     elif state.phase == RECOVERING:
-        turn["ruin"] = DISTRICTS[state.table.ruin]
+        turn["ruin"] = DISTRICTS[state.zones.ruin]
     return turn
 
 

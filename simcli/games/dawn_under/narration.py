@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from simcli.engine.state import EngineState
-from simcli.games.dawn_under.history import REPLACED, event_kind, event_place
-from simcli.games.dawn_under.pieces import (
+from simcli.games.dawn_under.constants import (
     BURY,
     CLOSE,
     COLOURS,
@@ -27,49 +26,50 @@ from simcli.games.dawn_under.pieces import (
     UNSEEN,
     VAMPIRE,
 )
-from simcli.games.dawn_under.row import Row
+from simcli.games.dawn_under.history import REPLACED, event_kind, event_place
+from simcli.games.dawn_under.row import VampireRow
 from simcli.inputs import names
 
 if TYPE_CHECKING:
     from simcli.games.dawn_under.state import DawnUnderState
 
-_KEY = (
+_LEGEND = (
     "Lids and vampires: Red Orange Yellow Green Blue Purple, in small letters while nobody has seen them.",
     "* is a rat and ! one that was found. After a lid, + is a vampire and a number is that seat's garlic.",
 )
 
 
-def narrate(before: EngineState | None, action: int, after: EngineState) -> list[str]:
-    now = cast("DawnUnderState", after)
-    if before is None:
-        return [] if now.is_over else [f"Round {now.round}"]
-    then = cast("DawnUnderState", before)
-    graves = now.dawn_under.layout.names
-    lines = [f"  Seat {then.seat + 1} {_deed(then, action, now)}"]
-    if then.rat != NONE and now.rat != then.rat and now.outcome != "win":
-        events = now.history.since(then.history.count)
-        replaced = any(event_kind(event) == REPLACED and event_place(event) == then.rat for event in events)
+def narrate(earlier: EngineState | None, action: int, later: EngineState) -> list[str]:
+    after = cast("DawnUnderState", later)
+    if earlier is None:
+        return [] if after.is_over else [f"Round {after.round}"]
+    before = cast("DawnUnderState", earlier)
+    graves = after.dawn_under.layout.names
+    lines = [f"  Seat {before.seat + 1} {_action_text(before, action, after)}"]
+    if before.rat != NONE and after.rat != before.rat and after.outcome != "win":
+        events = after.history.since(before.history.count)
+        replaced = any(event_kind(event) == REPLACED and event_place(event) == before.rat for event in events)
         fate = "Its lid is replaced from the reserve." if replaced else "The rat stays."
-        lines.append(f"  The plague around {graves[then.rat]} ends. {fate}")
-    if now.rat not in (NONE, then.rat):
-        lines.append(f"  A plague starts around {graves[now.rat]}.")
-    elif now.rat != NONE and now.opener != then.opener:
-        lines.append(f"  The plague passes to seat {now.opener + 1}.")
-    if now.turn != then.turn and now.turn_seat == then.turn_seat:
-        lines.append(f"  That earns seat {now.seat + 1} another turn.")
-    if now.round != then.round:
-        lines.append(f"Round {now.round} (vampires left: {', '.join(str(each.row.size) for each in now.players)})")
+        lines.append(f"  The plague around {graves[before.rat]} ends. {fate}")
+    if after.rat not in (NONE, before.rat):
+        lines.append(f"  A plague starts around {graves[after.rat]}.")
+    elif after.rat != NONE and after.opener != before.opener:
+        lines.append(f"  The plague passes to seat {after.opener + 1}.")
+    if after.turn != before.turn and after.turn_seat == before.turn_seat:
+        lines.append(f"  That earns seat {after.seat + 1} another turn.")
+    if after.round != before.round:
+        lines.append(f"Round {after.round} (vampires left: {', '.join(str(each.row.size) for each in after.players)})")
     return lines
 
 
-def _deed(then: DawnUnderState, action: int, now: DawnUnderState) -> str:
-    graves, row = then.dawn_under.layout.names, now.players[then.seat].row
+def _action_text(before: DawnUnderState, action: int, after: DawnUnderState) -> str:
+    graves, row = before.dawn_under.layout.names, after.players[before.seat].row
     if action >= OPEN:
-        return f"opens {graves[action - OPEN]}: {_finding(then, action - OPEN, now)}"
+        return f"opens {graves[action - OPEN]}: {_finding(before, action - OPEN, after)}"
     if action < GIVE:
-        return f"buries its {_vampire(then, action - BURY)}, and {_holding(row)}."
+        return f"buries its {_vampire(before, action - BURY)}, and {_holding(row)}."
     if action < PUT:
-        return f"gives seat {then.opener + 1} its {_vampire(then, action - GIVE)}, and {_holding(row)}."
+        return f"gives seat {before.opener + 1} its {_vampire(before, action - GIVE)}, and {_holding(row)}."
     if action < LAY_GARLIC:
         return f"puts it on the {ENDS[action - PUT]}, and {_holding(row)}."
     return {
@@ -81,27 +81,27 @@ def _deed(then: DawnUnderState, action: int, now: DawnUnderState) -> str:
     }[action]
 
 
-def _finding(then: DawnUnderState, grave: int, now: DawnUnderState) -> str:
-    lid, content = then.yard.lids[grave], then.yard.contents[grave]
+def _finding(before: DawnUnderState, grave: int, after: DawnUnderState) -> str:
+    lid, content = before.yard.lids[grave], before.yard.contents[grave]
     if lid == RAT:
-        return "a rat!" if then.rat == NONE else "a second rat!"
+        return "a rat!" if before.rat == NONE else "a second rat!"
     if content == EMPTY:
         return f"{COLOURS[lid]}, empty."
     if content == VAMPIRE:
-        stake = f"stake {then.players[then.seat].stakes + 1} of {then.dawn_under.stakes_limit}"
-        penalty = ", so it returns them, and everyone gives it a vampire" if now.phase == GIVING else ""
+        stake = f"stake {before.players[before.seat].stakes + 1} of {before.dawn_under.stakes_limit}"
+        penalty = ", so it returns them, and everyone gives it a vampire" if after.phase == GIVING else ""
         return f"{COLOURS[lid]}, with a vampire. That is {stake}{penalty}."
-    if content == GARLIC + then.seat:
+    if content == GARLIC + before.seat:
         return f"{COLOURS[lid]}, with its own garlic. Everyone gives it a vampire."
     return f"{COLOURS[lid]}, with the garlic of seat {content - GARLIC + 1}."
 
 
-def _vampire(then: DawnUnderState, end: int) -> str:
-    row = then.players[then.seat].row
+def _vampire(before: DawnUnderState, end: int) -> str:
+    row = before.players[before.seat].row
     return f"{COLOURS[row.outermost(end)]} vampire" + (f" from the {ENDS[end]}" if row.size > 1 else "")
 
 
-def _holding(row: Row) -> str:
+def _holding(row: VampireRow) -> str:
     if row.size == 0:
         return "has none left"
     ends = [COLOURS[row.outermost(end)] for end in range(min(2, row.size))]
@@ -125,9 +125,9 @@ def picture(state: DawnUnderState) -> str:
         lines.append(f"There is a plague around {layout.names[state.rat]}.")
     if state.grave != NONE:
         lines.append(f"Seat {state.opener + 1} has opened {layout.names[state.grave]}.")
-    if state.table.gift != NONE:
-        lines.append(f"Seat {state.giver + 1} has given it a vampire: {COLOURS[state.table.gift]}.")
-    return "\n".join([*lines, *_KEY])
+    if state.components.gift != NONE:
+        lines.append(f"Seat {state.giver + 1} has given it a vampire: {COLOURS[state.components.gift]}.")
+    return "\n".join([*lines, *_LEGEND])
 
 
 def _cell(state: DawnUnderState, grave: int) -> str:

@@ -5,13 +5,9 @@ from __future__ import annotations
 from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY
 from simcli.errors import InputError
-from simcli.games.citadels.cards import (
-    ASSASSIN,
-    CHARACTERS,
-    THIEF,
-)
+from simcli.games.citadels.bitsets import bit, has, lowest, popcount, random_member
+from simcli.games.citadels.constants import ASSASSIN, CHARACTERS, THIEF
 from simcli.games.citadels.roles import Draft, Roles
-from simcli.games.citadels.sets import any_of, has, lowest, only, size_of
 from simcli.inputs.fields import Fields, as_list, index_of
 
 
@@ -41,7 +37,7 @@ def read_roles(draft: Draft, fields: Fields, crown: int, rng: Rng) -> Roles:
     elif everywhere:
         roles.dealt = roles.hidden() & ~_as_set(face_down)
         if roles.dealt and not face_down:
-            roles.dealt &= ~only(any_of(roles.dealt, rng))
+            roles.dealt &= ~bit(random_member(roles.dealt, rng))
         _check_enough(roles)
     return roles
 
@@ -71,12 +67,12 @@ def _characters(names: object, what: str) -> list[int]:
 
 
 def _as_set(characters: list[int]) -> int:
-    return sum(only(character) for character in set(characters))
+    return sum(bit(character) for character in set(characters))
 
 
 def _check_enough(roles: Roles) -> None:
-    if size_of(roles.dealt) < roles.draft.steps:
-        raise InputError(f"The position leaves {size_of(roles.dealt)} characters for a draft of {roles.draft.steps}.")
+    if popcount(roles.dealt) < roles.draft.steps:
+        raise InputError(f"The position leaves {popcount(roles.dealt)} characters for a draft of {roles.draft.steps}.")
 
 
 def _replay_draft(roles: Roles, fields: Fields) -> None:

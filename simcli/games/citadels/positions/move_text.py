@@ -6,9 +6,8 @@ import functools
 import re
 
 from simcli.errors import InputError
-from simcli.games.citadels.cards import MAX_SEATS
-from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.moves import (
+from simcli.games.citadels.bitsets import bit, has
+from simcli.games.citadels.card_moves import (
     BOTTOM,
     CITY,
     PLACES,
@@ -20,8 +19,9 @@ from simcli.games.citadels.moves import (
     target_of,
     witnesses_of,
 )
-from simcli.games.citadels.sets import has, only
-from simcli.games.citadels.table import Table
+from simcli.games.citadels.constants import MAX_SEATS
+from simcli.games.citadels.districts import DISTRICTS
+from simcli.games.citadels.zones import CardZones
 from simcli.inputs import values
 from simcli.inputs.fields import index_of
 
@@ -42,20 +42,20 @@ def read_move(text: str, seats: int) -> int:
     if not found:
         raise InputError(f"A move reads like 'tavern from top to hand 2, seen by 2', not {values.shown(text)}.")
     origin, target = (index_of(place, PLACES, "place of a card") for place in (found[2], found[3]))
-    witnesses, everyone = sum(only(int(seat) - 1) for seat in set(found[4].split())), only(seats) - 1
-    needed = sum(only(place) for place in {origin, target} if place < TABLE) | (CITY in (origin, target) and everyone)
+    witnesses, everyone = sum(bit(int(seat) - 1) for seat in set(found[4].split())), bit(seats) - 1
+    needed = sum(bit(place) for place in {origin, target} if place < TABLE) | (CITY in (origin, target) and everyone)
     if origin == target or target == TOP or needed & ~witnesses or witnesses & ~everyone:
         raise InputError(f"The move '{text}' is impossible with {seats} seats. {_ADVICE}")
     return move_of(index_of(found[1], DISTRICTS, "district"), origin, target, witnesses)
 
 
-def check_moves(table: Table, chooser: int) -> None:
+def check_moves(zones: CardZones, chooser: int) -> None:
     """Takes the moves back one by one, to see that each place had a card to give and that the table began empty."""
-    sizes = {seat: player.hand.size for seat, player in enumerate(table.players)}
-    sizes |= {TABLE: table.drawn.size, TOP: table.deck.size}
-    sizes[CITY] = sum(table.census()) - sum(sizes.values())
-    at_table = only(chooser) if table.drawn.size else 0  # who sees the cards there
-    for move in reversed(list(table.moves)):
+    sizes = {seat: player.hand.size for seat, player in enumerate(zones.players)}
+    sizes |= {TABLE: zones.drawn.size, TOP: zones.deck.size}
+    sizes[CITY] = sum(zones.count_cards()) - sum(sizes.values())
+    at_table = bit(chooser) if zones.drawn.size else 0  # who sees the cards there
+    for move in reversed(list(zones.moves)):
         origin, target = (TOP if place == BOTTOM else place for place in (origin_of(move), target_of(move)))
         if TABLE in (origin, target) and not sizes[TABLE]:
             at_table = witnesses_of(move)

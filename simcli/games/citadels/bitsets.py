@@ -12,26 +12,26 @@ from simcli.engine.buffers import IntBuffer
 from simcli.engine.rng import Rng
 
 # Shifted by 0 to 31 places, this number shows 32 different values in its bits 27 to 31: a de Bruijn sequence.
-_WHEEL: Final = 0x077CB531
+_DE_BRUIJN: Final = 0x077CB531
 
 
 def _exponents() -> vec[i64]:
     exponents = vec[i64]([0] * 32)
     for exponent in range(32):
-        exponents[_WHEEL << exponent >> 27 & 31] = exponent
+        exponents[_DE_BRUIJN << exponent >> 27 & 31] = exponent
     return exponents
 
 
 _EXPONENTS: Final = _exponents()
 
 
-def only(member: i64) -> i64:
+def bit(member: i64) -> i64:
     return i64(1) << member
 
 
-def below(member: i64) -> i64:
+def bits_below(member: i64) -> i64:
     """The set of all that come before a member."""
-    return only(member) - 1
+    return bit(member) - 1
 
 
 def has(members: i64, member: i64) -> bool:
@@ -40,19 +40,19 @@ def has(members: i64, member: i64) -> bool:
 
 def lowest(members: i64) -> i64:
     """The first member of a set that is not empty. `members &= members - 1` then removes it."""
-    return _EXPONENTS[(members & -members) * _WHEEL >> 27 & 31]
+    return _EXPONENTS[(members & -members) * _DE_BRUIJN >> 27 & 31]
 
 
-def size_of(members: i64) -> i64:
+def popcount(members: i64) -> i64:
     """Adds up the bits in pairs, then in fours, then in bytes."""
     pairs = members - (members >> 1 & 0x5555_5555)
     fours = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333)
     return (fours + (fours >> 4) & 0x0F0F_0F0F) * 0x0101_0101 >> 24 & 255
 
 
-def any_of(members: i64, rng: Rng) -> i64:
+def random_member(members: i64, rng: Rng) -> i64:
     """A random member of a set that is not empty."""
-    for _skipped in range(rng.below(size_of(members))):
+    for _skipped in range(rng.below(popcount(members))):
         members &= members - 1
     return lowest(members)
 

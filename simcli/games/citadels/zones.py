@@ -8,16 +8,18 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simcli.games.citadels.cards import KINDS, NONE
-from simcli.games.citadels.city import Player
-from simcli.games.citadels.moves import BOTTOM, CITY, TABLE, TOP, move_of
-from simcli.games.citadels.piles import Pile, Row
-from simcli.games.citadels.sets import below, lowest, only
+from simcli.games.citadels.bitsets import bit, bits_below, lowest
+from simcli.games.citadels.card_moves import BOTTOM, CITY, TABLE, TOP, move_of
+from simcli.games.citadels.city import CitadelsPlayer
+from simcli.games.citadels.constants import KINDS, NONE
+from simcli.games.citadels.piles import CardCounts, CardQueue
 
 
 @final
-class Table:
-    def __init__(self, players: vec[Player], deck: Row, drawn: Row, left_out: Pile, moves: vec[i64]) -> None:
+class CardZones:
+    def __init__(
+        self, players: vec[CitadelsPlayer], deck: CardQueue, drawn: CardQueue, left_out: CardCounts, moves: vec[i64]
+    ) -> None:
         self.players: Final = players
         self.deck: Final = deck
         self.drawn: Final = drawn  # by `draw cards`, and not yet kept
@@ -25,13 +27,13 @@ class Table:
         self.left_out: Final = left_out  # of the position that the game started from; it never changes
         self.moves = moves
         self.largest_city: i64 = _largest_city(players)
-        self._everyone: Final = below(len(players))
+        self._everyone: Final = bits_below(len(players))
 
-    def copy(self) -> Table:
-        players = vec[Player]([player.with_hand(player.hand.copy()) for player in self.players])
-        twin = Table(players, self.deck.copy(), self.drawn.copy(), self.left_out, self.moves[:])
-        twin.ruin = self.ruin
-        return twin
+    def copy(self) -> CardZones:
+        players = vec[CitadelsPlayer]([player.with_hand(player.hand.copy()) for player in self.players])
+        copied = CardZones(players, self.deck.copy(), self.drawn.copy(), self.left_out, self.moves[:])
+        copied.ruin = self.ruin
+        return copied
 
     def _record(self, district: i64, origin: i64, target: i64, witnesses: i64) -> None:
         self.moves = append(self.moves, move_of(district, origin, target, witnesses))
@@ -40,45 +42,45 @@ class Table:
         for _card in range(min(count, self.deck.size)):
             district = self.deck.take_first()
             self.players[seat].hand.add(district)
-            self._record(district, TOP, seat, only(seat))
+            self._record(district, TOP, seat, bit(seat))
 
     def draw_from_below(self, seat: i64, count: i64) -> None:
         for _card in range(min(count, self.deck.size)):
             district = self.deck.take(self.deck.size - 1)
             self.players[seat].hand.add(district)
-            self._record(district, BOTTOM, seat, only(seat))
+            self._record(district, BOTTOM, seat, bit(seat))
 
     def look(self, seat: i64, count: i64) -> None:
         """Draws cards to choose from."""
         for _card in range(min(count, self.deck.size)):
             district = self.deck.take_first()
             self.drawn.add(district)
-            self._record(district, TOP, TABLE, only(seat))
+            self._record(district, TOP, TABLE, bit(seat))
 
     def keep(self, seat: i64, district: i64) -> None:
         self.drawn.remove(district)
         self.players[seat].hand.add(district)
-        self._record(district, TABLE, seat, only(seat))
+        self._record(district, TABLE, seat, bit(seat))
 
     def return_drawn(self, seat: i64) -> None:
         while self.drawn.size:
             district = self.drawn.take_first()
             self.deck.add(district)
-            self._record(district, TABLE, BOTTOM, only(seat))
+            self._record(district, TABLE, BOTTOM, bit(seat))
 
     def discard(self, seat: i64, district: i64) -> None:
         self.players[seat].hand.remove(district)
         self.deck.add(district)
-        self._record(district, seat, BOTTOM, only(seat))
+        self._record(district, seat, BOTTOM, bit(seat))
 
     def swap(self, seat: i64, other: i64) -> None:
-        one, two, witnesses = self.players[seat], self.players[other], only(seat) | only(other)
+        one, two, witnesses = self.players[seat], self.players[other], bit(seat) | bit(other)
         self._record_all(one.hand, seat, TABLE, witnesses)
         self._record_all(two.hand, other, seat, witnesses)
         self._record_all(one.hand, TABLE, other, witnesses)
         one.hand, two.hand = two.hand, one.hand
 
-    def _record_all(self, hand: Pile, origin: i64, target: i64, witnesses: i64) -> None:
+    def _record_all(self, hand: CardCounts, origin: i64, target: i64, witnesses: i64) -> None:
         kinds = hand.kinds
         while kinds:
             district = lowest(kinds)
@@ -108,7 +110,7 @@ class Table:
         self._record(self.ruin, CITY, BOTTOM, self._everyone)
         self.ruin = NONE
 
-    def census(self) -> list[int]:
+    def count_cards(self) -> list[int]:
         """How many cards of each district are in play."""
         counts: list[int] = [0] * KINDS
         for player in self.players:
@@ -122,7 +124,7 @@ class Table:
         return counts
 
 
-def _largest_city(players: vec[Player]) -> i64:
+def _largest_city(players: vec[CitadelsPlayer]) -> i64:
     largest: i64 = 0
     for player in players:
         largest = max(largest, player.city.size)

@@ -13,29 +13,29 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simcli.games.citadels.cards import NONE
-from simcli.games.citadels.moves import BOTTOM, CITY, TABLE, TOP, district_of, origin_of, target_of, witnesses_of
-from simcli.games.citadels.piles import Row, zeros
-from simcli.games.citadels.sets import has
-from simcli.games.citadels.table import Table
+from simcli.games.citadels.bitsets import has
+from simcli.games.citadels.card_moves import BOTTOM, CITY, TABLE, TOP, district_of, origin_of, target_of, witnesses_of
+from simcli.games.citadels.constants import NONE
+from simcli.games.citadels.piles import CardQueue, zeros
+from simcli.games.citadels.zones import CardZones
 
 
 @final
-class Trails:
+class HiddenPaths:
     """Built only from what the seat has seen."""
 
-    def __init__(self, table: Table, seat: i64, chooses: bool, copies: vec[i64]) -> None:
+    def __init__(self, zones: CardZones, seat: i64, chooses: bool, copies: vec[i64]) -> None:
         self.seat: Final = seat
         self.chooses: Final = chooses  # whether the drawn cards are the seat's own
-        self.moves_made: Final[i64] = len(table.moves)
-        self.unseen: Final = _unseen(table, seat, chooses, copies)  # by district: the cards now out of its sight
+        self.moves_made: Final[i64] = len(zones.moves)
+        self.unseen: Final = _unseen(zones, seat, chooses, copies)  # by district: the cards now out of its sight
         self.unknown: Final = self.unseen[:]  # by district: those that were out of its sight at the start
         self.cards: i64 = 0  # in the whole game
         for count in copies:
             self.cards += count
 
         room = self.cards + self.moves_made
-        self.stops: i64 = 0
+        self.node_count: i64 = 0
         self.place: Final = zeros(room)
         self.move: Final = zeros(room)  # the index of the move, or NONE for a card of the deal
         self.came_from: Final = zeros(room)  # a stop, or NONE for a start
@@ -45,17 +45,17 @@ class Trails:
 
         self.sighted_at = vec[i64]()  # a stop for each sighting
         self.sighted = vec[i64]()  # its district
-        self.deck: Final = Row(zeros(self.cards))  # the stop of each card in the deck
+        self.deck: Final = CardQueue(zeros(self.cards))  # the stop of each card in the deck
         self._sizes: Final = zeros(TABLE + 1)
         self._latest: Final = zeros(TABLE + 1)
 
-        sizes = first_sizes(table)
+        sizes = first_sizes(zones)
         for place in range(i64(TOP + 1)):
             if place != seat:
                 for _card in range(sizes[place]):
                     self._arrive(place, NONE, NONE, NONE)
         for index in range(self.moves_made):
-            self._follow(index, table.moves[index])
+            self._follow(index, zones.moves[index])
 
     def _follow(self, index: i64, move: i64) -> None:
         origin, target = origin_of(move), target_of(move)
@@ -63,15 +63,15 @@ class Trails:
             self._arrive(target, index, self._leave(origin), NONE)
             return
         district = district_of(move)
-        if self._hides(origin):
+        if self._is_hidden(origin):
             self.sighted_at = append(self.sighted_at, self._leave(origin))
             self.sighted = append(self.sighted, district)
             self.unknown[district] += 1
-        if self._hides(target):
+        if self._is_hidden(target):
             self._arrive(target, index, NONE, district)
             self.unknown[district] -= 1
 
-    def _hides(self, place: i64) -> bool:
+    def _is_hidden(self, place: i64) -> bool:
         """For a move that the seat saw. Whoever sees one card on the table sees them all."""
         return place != self.seat and place != TABLE and place != CITY
 
@@ -82,46 +82,46 @@ class Trails:
         return self._latest[place]
 
     def _arrive(self, place: i64, move: i64, came_from: i64, district: i64) -> None:
-        stop = self.stops
-        self.stops += 1
-        self.place[stop] = min(place, i64(TOP))
-        self.move[stop] = move
-        self.came_from[stop] = came_from
-        self.district[stop] = district
-        self.previous[stop] = NONE
+        node = self.node_count
+        self.node_count += 1
+        self.place[node] = min(place, i64(TOP))
+        self.move[node] = move
+        self.came_from[node] = came_from
+        self.district[node] = district
+        self.previous[node] = NONE
         if place > TABLE:
-            self.deck.add(stop)
+            self.deck.add(node)
             return
         if self._sizes[place] > 0:
-            self.previous[stop] = self._latest[place]
-            self.held[stop] = self._sizes[place]
+            self.previous[node] = self._latest[place]
+            self.held[node] = self._sizes[place]
         self._sizes[place] += 1
-        self._latest[place] = stop
+        self._latest[place] = node
 
 
-def first_sizes(table: Table) -> vec[i64]:
+def first_sizes(zones: CardZones) -> vec[i64]:
     """How many cards lay in each hand, on the table and in the deck (at `TOP`) before the first move."""
     sizes = zeros(CITY + 1)
-    for seat in range(i64(len(table.players))):
-        sizes[seat] = table.players[seat].hand.size
-    sizes[TABLE] = table.drawn.size
-    sizes[TOP] = table.deck.size
-    for move in table.moves:
+    for seat in range(i64(len(zones.players))):
+        sizes[seat] = zones.players[seat].hand.size
+    sizes[TABLE] = zones.drawn.size
+    sizes[TOP] = zones.deck.size
+    for move in zones.moves:
         sizes[origin_of(move)] += 1
         sizes[target_of(move)] -= 1
     sizes[TOP] += sizes[BOTTOM]
     return sizes
 
 
-def _unseen(table: Table, seat: i64, chooses: bool, copies: vec[i64]) -> vec[i64]:
+def _unseen(zones: CardZones, seat: i64, chooses: bool, copies: vec[i64]) -> vec[i64]:
     unseen = copies[:]
     for district in range(len(unseen)):
-        unseen[district] -= table.players[seat].hand.counts[district]
-        for player in table.players:
+        unseen[district] -= zones.players[seat].hand.counts[district]
+        for player in zones.players:
             unseen[district] -= player.city.counts[district]
     if chooses:
-        for index in range(table.drawn.size):
-            unseen[table.drawn.at(index)] -= 1
-    if table.ruin != NONE:
-        unseen[table.ruin] -= 1
+        for index in range(zones.drawn.size):
+            unseen[zones.drawn.at(index)] -= 1
+    if zones.ruin != NONE:
+        unseen[zones.ruin] -= 1
     return unseen

@@ -8,42 +8,44 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from simcli.games.dawn_under.constants import COLOUR_COUNT, COLOURS, GARLIC, NONE, RAT, RECORD_WIDTH, VAMPIRE
 from simcli.games.dawn_under.graveyard import Graveyard
-from simcli.games.dawn_under.pieces import COLOUR_COUNT, COLOURS, GARLIC, NONE, RAT, RECORD_WIDTH, VAMPIRE
-from simcli.games.dawn_under.row import Row
+from simcli.games.dawn_under.row import VampireRow
 
 
 @final
-class Player:
-    def __init__(self, row: Row, garlic: i64, record: vec[i64]) -> None:
+class DawnUnderPlayer:
+    def __init__(self, row: VampireRow, garlic: i64, record: vec[i64]) -> None:
         self.row: Final = row
         self.garlic = garlic  # in hand
         self.stakes: i64 = 0
         self.record: Final = record  # the seat's measures
 
-    def copy(self) -> Player:
-        twin = Player(self.row.copy(), self.garlic, self.record[:])
-        twin.stakes = self.stakes
-        return twin
+    def copy(self) -> DawnUnderPlayer:
+        copied = DawnUnderPlayer(self.row.copy(), self.garlic, self.record[:])
+        copied.stakes = self.stakes
+        return copied
 
 
-def new_player(row: Row, garlic: i64) -> Player:
-    return Player(row, garlic, vec[i64]([0] * RECORD_WIDTH))
+def new_player(row: VampireRow, garlic: i64) -> DawnUnderPlayer:
+    return DawnUnderPlayer(row, garlic, vec[i64]([0] * RECORD_WIDTH))
 
 
 @final
-class Table:
-    def __init__(self, yard: Graveyard, players: list[Player], supply: vec[i64], left_out: vec[i64]) -> None:
+class Components:
+    def __init__(self, yard: Graveyard, players: list[DawnUnderPlayer], supply: vec[i64], left_out: vec[i64]) -> None:
         self.yard: Final = yard
         self.players: Final = players
         self.supply: Final = supply  # by colour: how many vampires exist, which everyone knows
         self.left_out: Final = left_out  # by colour: those that were not dealt, which nobody has seen
         self.gift: i64 = NONE  # the vampire that was given and is yet to be put
 
-    def copy(self) -> Table:
-        twin = Table(self.yard.copy(), [player.copy() for player in self.players], self.supply[:], self.left_out[:])
-        twin.gift = self.gift
-        return twin
+    def copy(self) -> Components:
+        copied = Components(
+            self.yard.copy(), [player.copy() for player in self.players], self.supply[:], self.left_out[:]
+        )
+        copied.gift = self.gift
+        return copied
 
     def has_empty_row(self) -> bool:
         for player in self.players:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from mypy_extensions import i64
 
 from simcli.engine.buffers import IntBuffer
-from simcli.games.citadels.cards import (
+from simcli.games.citadels.bitsets import bit, bits_below, lowest, offer_each
+from simcli.games.citadels.city import CitadelsPlayer
+from simcli.games.citadels.constants import (
     ACTING,
     ALL_ROLES,
     ASSASSIN,
@@ -49,32 +51,30 @@ from simcli.games.citadels.cards import (
     USED_SMITHY,
     WARLORD,
 )
-from simcli.games.citadels.city import Player
-from simcli.games.citadels.sets import below, lowest, offer_each, only
 
 if TYPE_CHECKING:
     from simcli.games.citadels.state import CitadelsState
 
 
-def list_choices(state: CitadelsState, legal: IntBuffer) -> None:
+def list_legal_actions(state: CitadelsState, legal: IntBuffer) -> None:
     if state.phase == ACTING:
-        _turn(state, state.table.players[state.seat], legal)
+        _turn(state, state.zones.players[state.seat], legal)
     elif state.phase == DRAFTING:
         roles = state.roles
         offer_each(legal, SET_ASIDE if roles.draft.discards_at(roles.step) else PICK, roles.on_offer())
     elif state.phase == KEEPING:
-        offer_each(legal, KEEP, state.table.drawn.kinds())
+        offer_each(legal, KEEP, state.zones.drawn.kinds())
     elif state.phase == DISCARDING:
         if state.discarded:
             legal.add(DONE)
-        offer_each(legal, DISCARD, state.table.players[state.seat].hand.kinds)
+        offer_each(legal, DISCARD, state.zones.players[state.seat].hand.kinds)
     else:
         legal.add(DECLINE)
         legal.add(RECOVER)
 
 
-def _turn(state: CitadelsState, player: Player, legal: IntBuffer) -> None:
-    game, character, used, cards_left = state.citadels, state.roles.called, state.used, state.table.deck.size
+def _turn(state: CitadelsState, player: CitadelsPlayer, legal: IntBuffer) -> None:
+    game, character, used, cards_left = state.citadels, state.roles.called, state.used, state.zones.deck.size
     if not used & GATHERED:
         legal.add(TAKE_GOLD)
         if cards_left:
@@ -101,7 +101,7 @@ def _destructions(state: CitadelsState, gold: i64, legal: IntBuffer) -> None:
     for seat in range(game.seats):
         if seat == roles.holder(BISHOP) and roles.killed != BISHOP:
             continue
-        owner = state.table.players[seat]
+        owner = state.zones.players[seat]
         kinds = owner.city.kinds
         while kinds:
             district = lowest(kinds)
@@ -111,14 +111,14 @@ def _destructions(state: CitadelsState, gold: i64, legal: IntBuffer) -> None:
                 legal.add(DESTROY + seat * KINDS + district)
 
 
-def _ability(state: CitadelsState, player: Player, legal: IntBuffer) -> None:
+def _ability(state: CitadelsState, player: CitadelsPlayer, legal: IntBuffer) -> None:
     roles = state.roles
     if roles.called == ASSASSIN:
-        offer_each(legal, KILL, ALL_ROLES & ~only(ASSASSIN))
+        offer_each(legal, KILL, ALL_ROLES & ~bit(ASSASSIN))
     elif roles.called == THIEF:
-        murdered = i64(0) if roles.killed == NONE else only(roles.killed)
-        offer_each(legal, ROB, ALL_ROLES & ~(only(ASSASSIN) | only(THIEF) | murdered))
+        murdered = i64(0) if roles.killed == NONE else bit(roles.killed)
+        offer_each(legal, ROB, ALL_ROLES & ~(bit(ASSASSIN) | bit(THIEF) | murdered))
     else:
-        offer_each(legal, SWAP, below(state.game.seats) & ~only(state.seat))
+        offer_each(legal, SWAP, bits_below(state.game.seats) & ~bit(state.seat))
         if player.hand.size:
             legal.add(REDRAW)

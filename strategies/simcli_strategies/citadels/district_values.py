@@ -8,7 +8,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.games.citadels.cards import (
+from simcli.games.citadels.bitsets import bit, bits_below, has, lowest, popcount
+from simcli.games.citadels.city import COLOUR_OF, OF_COLOUR
+from simcli.games.citadels.constants import (
     BUILD,
     COLOUR_COUNT,
     GRAVEYARD,
@@ -24,30 +26,28 @@ from simcli.games.citadels.cards import (
     SPECIAL,
     THE_KEEP,
 )
-from simcli.games.citadels.city import COLOUR_OF, OF_COLOUR
 from simcli.games.citadels.game import Citadels
-from simcli.games.citadels.sets import below, has, lowest, only, size_of
 from simcli.games.citadels.view import CitadelsView
 from simcli_strategies.citadels.style import Style
 
 ROUNDS_PER_DISTRICT: Final = 1.3
-MOST_ROUNDS: Final = 12  # that it looks ahead
+MAX_ROUNDS: Final = 12  # that it looks ahead
 TURNS_OF_SAVING: Final = 5  # it gives up on a district that takes more
 COMFORTABLE_GOLD: Final = 6  # with more than this, a gold is worth less
 
 
 @final
-class Appraiser:
-    """`survey` starts a decision. Prices are kept only while all that they rest on stays the same."""
+class DistrictValues:
+    """`update` starts a decision. Prices are kept only while all that they rest on stays the same."""
 
     def __init__(self, game: Citadels, style: Style) -> None:
         self._game: Final = game
         self._style: Final = style
         self._duplicates: Final = game.duplicates
         self._savings: Final = TURNS_OF_SAVING * (game.turn_gold + game.merchant_gold + game.turn_income)
-        self._any_colour: Final = only(HAUNTED_CITY) if game.powers else i64(0)
+        self._any_colour: Final = bit(HAUNTED_CITY) if game.powers else i64(0)
         self._colour_bonus: Final = float(game.bonus_all_colours)
-        self._dearest: Final[i64] = max(game.cost)
+        self._highest_cost: Final[i64] = max(game.cost)
         self._exposed: Final = game.affordable(game.warlord_discount)
         # By district.
         self._points: Final = vec[float]([float(points) for points in game.points])
@@ -65,28 +65,28 @@ class Appraiser:
         self.rounds_left = 0.0  # after this one
         self.gold_worth = 0.0
         self._last_round = False
-        self._new_colours: i64 = below(KINDS)  # the districts that would bring one
+        self._new_colours: i64 = bits_below(KINDS)  # the districts that would bring one
         self._missing_colours: i64 = COLOUR_COUNT
-        self._company: Final = vec[float]([1.0] * COLOUR_COUNT)  # multiplies the rent of one more district
+        self._income_factor: Final = vec[float]([1.0] * COLOUR_COUNT)  # multiplies the rent of one more district
         self._priced: i64 = 0
         self._profitable: i64 = 0
         self._profits: Final = vec[float]([0.0] * KINDS)
 
-    def survey(self, view: CitadelsView) -> None:
+    def update(self, view: CitadelsView) -> None:
         city, size, gold = view.city_set(view.seat), view.districts_of(view.seat), view.gold_of(view.seat)
-        largest, to_play = view.largest_city(), min(self._game.max_rounds - view.round, i64(MOST_ROUNDS))
-        plenty = max(gold, i64(COMFORTABLE_GOLD))
+        largest, to_play = view.largest_city(), min(self._game.max_rounds - view.round, i64(MAX_ROUNDS))
+        ample_gold = max(gold, i64(COMFORTABLE_GOLD))
         same = city == self.city and size == self._size and largest == self._largest
-        if not (same and to_play == self._to_play and plenty == self._gold):
-            self._start_afresh(city, size, largest, to_play, plenty)
+        if not (same and to_play == self._to_play and ample_gold == self._gold):
+            self._invalidate(city, size, largest, to_play, ample_gold)
         kinds = self._buildable(view, view.hand_set())
-        if gold + self._savings < self._dearest:
+        if gold + self._savings < self._highest_cost:
             kinds &= self._game.affordable(gold + self._savings)
         if kinds & ~self._priced:
             self._price(kinds & ~self._priced)
         self.wanted = kinds & self._profitable
 
-    def _start_afresh(self, city: i64, size: i64, largest: i64, to_play: i64, gold: i64) -> None:
+    def _invalidate(self, city: i64, size: i64, largest: i64, to_play: i64, gold: i64) -> None:
         to_build = self._game.city_size - largest
         last = self._last_round = to_build <= 0 or to_play <= 0
         self.rounds_left = 0.0 if last else min(float(to_build) * ROUNDS_PER_DISTRICT, float(to_play))
@@ -107,7 +107,7 @@ class Appraiser:
         self._new_colours = self._new_colours & ~districts if built else self._new_colours | districts
         self._missing_colours += i64(built == 0) - i64(was_missing)
         if colour != SPECIAL:
-            self._company[colour] = 1.0 + 0.5 * float(size_of(built))
+            self._income_factor[colour] = 1.0 + 0.5 * float(popcount(built))
 
     def _buildable(self, view: CitadelsView, kinds: i64) -> i64:
         return view.allowed_set(BUILD, kinds if self._duplicates else kinds & ~self.city)
@@ -129,12 +129,12 @@ class Appraiser:
             district = lowest(kinds)
             kinds &= kinds - 1
             worth = self._points[district] + for_colour * float(new_colours >> district & 1) + for_finish + haste
-            worth += self._yields[district] * self.rounds_left * self._company[COLOUR_OF[district]]
+            worth += self._yields[district] * self.rounds_left * self._income_factor[COLOUR_OF[district]]
             worth -= style.exposure * float(exposed >> district & 1)
             profit = worth - self.gold_worth * self._costs[district]
             self._profits[district] = profit
             if profit > 0:
-                self._profitable |= only(district)
+                self._profitable |= bit(district)
 
     def _for_colour(self) -> float:
         missing = self._missing_colours - i64(self.city & self._any_colour != 0)
@@ -144,14 +144,14 @@ class Appraiser:
 
     def card_worth(self, view: CitadelsView, district: i64, spare: bool) -> float:
         """What it is worth to hold a card. It is `spare` if another like it is in the hand."""
-        if not self._buildable(view, only(district)) or (spare and not self._duplicates):
+        if not self._buildable(view, bit(district)) or (spare and not self._duplicates):
             return 0.0
         if not has(self._priced, district):
-            self._price(only(district))
+            self._price(bit(district))
         gold = view.gold_of(view.seat) + (i64(0) if self._last_round else self._game.turn_gold)
         lacking = float(max(i64(0), self._game.cost[district] - gold))
-        waiting = 100.0 if self._last_round else self._style.waiting
-        return max(0.1, self._profits[district]) / (1.0 + lacking * waiting)
+        wait_discount = 100.0 if self._last_round else self._style.wait_discount
+        return max(0.1, self._profits[district]) / (1.0 + lacking * wait_discount)
 
     # Building, from a set of wanted districts.
 
@@ -165,7 +165,7 @@ class Appraiser:
             rest &= rest - 1
             profit = self._profits[district]
             if builds > 1:
-                profit += self._best_profit(kinds & ~only(district), gold - self._game.cost[district])
+                profit += self._best_profit(kinds & ~bit(district), gold - self._game.cost[district])
             if profit > best_profit:
                 best, best_profit = district, profit
         return best
@@ -177,7 +177,7 @@ class Appraiser:
         first = self.best_build(kinds, gold, builds)
         if first == NONE:
             return 0.0
-        return self._profits[first] + self.plan(kinds & ~only(first), gold - self._game.cost[first], builds - 1)
+        return self._profits[first] + self.plan(kinds & ~bit(first), gold - self._game.cost[first], builds - 1)
 
     def _best_profit(self, kinds: i64, gold: i64) -> float:
         best = 0.0
@@ -203,7 +203,7 @@ class Appraiser:
 def _yield(game: Citadels, style: Style, district: i64) -> float:
     """What a district is worth for each round that it stands."""
     if COLOUR_OF[district] != SPECIAL:
-        return style.rent * float(game.turn_income)
+        return style.income_share * float(game.turn_income)
     return style.power * _power_a_round(district) if game.powers else 0.0
 
 

@@ -1,0 +1,132 @@
+# compiled by mypyc
+"""Deals the cards that a seat cannot see, by playing the game's moves again with other secrets."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from simcli.engine.rng import Rng
+from simcli.games.citadels.card_moves import TABLE, TOP, with_district
+from simcli.games.citadels.city import CitadelsPlayer
+from simcli.games.citadels.constants import KINDS, NONE
+from simcli.games.citadels.piles import CardCounts, CardQueue, no_cards, zeros
+from simcli.games.citadels.sampling.hidden_paths import HiddenPaths
+from simcli.games.citadels.sampling.routes import find_routes
+from simcli.games.citadels.zones import CardZones
+
+ROUTINGS: Final = 16
+
+
+@final
+class Redealer:
+    """Serves one seat until a card moves. A search takes many samples, so each explanation is found only once."""
+
+    def __init__(self, paths: HiddenPaths) -> None:
+        self.paths: Final = paths
+        self._templates: Final[list[_Template | None]] = [None] * ROUTINGS
+        # By place: the cards that no explanation needs.
+        self._free: Final = vec[CardQueue]([CardQueue(zeros(paths.cards)) for _place in range(i64(TABLE + 1))])
+
+    def determinize(self, zones: CardZones, rng: Rng) -> CardZones:
+        """Takes from `zones` only what lies open to the seat."""
+        paths, template = self.paths, self._template(rng.below(ROUTINGS), zones)
+        cards, moves, left_out = template.cards[:], template.moves[:], no_cards()
+        template.deal(cards, left_out, rng)
+        self._move_free_cards(template, cards, moves, rng)
+        deck = zeros(paths.cards)
+        for index in range(paths.deck.size):
+            deck[index] = cards[paths.deck.at(index)]
+        drawn = zones.drawn.copy()
+        if not paths.chooses:
+            drawn.clear()
+            while self._free[TABLE].size:
+                drawn.add(self._free[TABLE].take_first())
+        players = vec[CitadelsPlayer](capacity=len(zones.players))
+        for seat in range(len(zones.players)):
+            player = zones.players[seat]
+            hand = player.hand.copy() if seat == paths.seat else _as_pile(self._free[seat])
+            players = append(players, player.with_hand(hand))
+        copied = CardZones(players, CardQueue(deck, paths.deck.size), drawn, left_out, moves)
+        copied.ruin = zones.ruin
+        return copied
+
+    def _template(self, number: i64, zones: CardZones) -> _Template:
+        template = self._templates[number]
+        if template is None:
+            template = self._templates[number] = _Template(
+                self.paths, find_routes(self.paths, Rng(number)), zones.moves[:]
+            )
+        return template
+
+    def _move_free_cards(self, template: _Template, cards: vec[i64], moves: vec[i64], rng: Rng) -> None:
+        paths, free = self.paths, self._free
+        for row in free:
+            row.clear()
+        for node in template.free_nodes:
+            place, came_from = paths.place[node], paths.came_from[node]
+            if came_from != NONE:
+                origin = paths.place[came_from]
+                if origin == TOP:
+                    card = cards[came_from]
+                elif origin == TABLE and place == TOP:
+                    card = free[TABLE].take_first()
+                else:
+                    card = free[origin].take(rng.below(free[origin].size))
+                cards[node] = card
+                move = paths.move[node]
+                moves[move] = with_district(moves[move], card)
+            if place != TOP:
+                free[place].add(cards[node])
+
+
+@final
+class _Template:
+    """What all the samples of one explanation have in common."""
+
+    def __init__(self, paths: HiddenPaths, carried: vec[i64], moves: vec[i64]) -> None:
+        cards, unseen = carried[:], paths.unseen[:]
+        free_nodes, blanks = vec[i64](capacity=paths.node_count), vec[i64](capacity=paths.cards)
+        for node in range(paths.node_count):
+            district, is_source = paths.district[node], paths.came_from[node] == NONE
+            if carried[node] != NONE:
+                if not is_source:
+                    moves[paths.move[node]] = with_district(moves[paths.move[node]], carried[node])
+                continue
+            if not is_source or paths.place[node] != TOP:
+                free_nodes = append(free_nodes, node)
+            if district != NONE and unseen[district] > 0:
+                cards[node] = district
+                unseen[district] -= 1
+            elif is_source:
+                blanks = append(blanks, node)
+        rest = vec[i64](capacity=paths.cards)
+        for district in range(i64(KINDS)):
+            for _card in range(unseen[district]):
+                rest = append(rest, district)
+        self.cards: Final = cards  # by stop, where it is known
+        self.moves: Final = moves
+        self.free_nodes: Final = free_nodes  # at which a card moves, or comes to hand, that is not seen again
+        self._blanks: Final = blanks  # the starts whose card is unknown
+        self._rest: Final = rest  # the cards that they may be
+
+    def deal(self, cards: vec[i64], left_out: CardCounts, rng: Rng) -> None:
+        """Fills the unknown starts. The unseen cards that remain go to `left_out`."""
+        rest = self._rest[:]
+        count = len(rest)
+        for node in self._blanks:
+            index = rng.below(count)
+            count -= 1
+            cards[node] = rest[index]
+            rest[index] = rest[count]
+        for index in range(count):
+            left_out.add(rest[index])
+
+
+def _as_pile(row: CardQueue) -> CardCounts:
+    pile = no_cards()
+    for index in range(row.size):
+        pile.add(row.at(index))
+    return pile
