@@ -1,9 +1,8 @@
 """Citadels, by Bruno Faidutti."""
 
-from simcli.games.citadels.city import CitadelsPlayer
 from simcli.games.citadels.constants import CHARACTERS
 from simcli.games.citadels.districts import COLOURS, DISTRICTS
 from simcli.games.citadels.game import Citadels
 from simcli.games.citadels.view import CitadelsView
 
-__all__ = ["CHARACTERS", "COLOURS", "DISTRICTS", "Citadels", "CitadelsView", "Player"]
+__all__ = ["CHARACTERS", "COLOURS", "DISTRICTS", "Citadels", "CitadelsView"]

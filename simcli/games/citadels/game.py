@@ -16,7 +16,6 @@ from simcli.engine.state import EngineState
 from simcli.games.citadels import action_names, narration
 from simcli.games.citadels.about import ABOUT
 from simcli.games.citadels.bitsets import bit, bits_below, named, popcount
-from simcli.games.citadels.city import CitadelsPlayer, City
 from simcli.games.citadels.constants import (
     ARCHITECT,
     CHARACTERS,
@@ -37,13 +36,12 @@ from simcli.games.citadels.constants import (
     TRADE,
 )
 from simcli.games.citadels.districts import DISTRICT_CARDS
-from simcli.games.citadels.ledger import new_counters
-from simcli.games.citadels.measures import GAME_MEASURES, ROUND_MEASURES, SEAT_MEASURES
-from simcli.games.citadels.piles import CardQueue, no_cards, zeros
+from simcli.games.citadels.measures import GAME_MEASURES, ROUND_MEASURES, SEAT_MEASURES, new_counters
+from simcli.games.citadels.piles import CardQueue, City, no_cards, zeros
 from simcli.games.citadels.positions.reader import read_position
 from simcli.games.citadels.roles import Draft, Roles
 from simcli.games.citadels.state import CitadelsState
-from simcli.games.citadels.zones import CardZones
+from simcli.games.citadels.zones import CardZones, CitadelsPlayer
 from simcli.inputs.fields import Fields
 
 

@@ -9,7 +9,6 @@ from mypy_extensions import i64
 
 from simcli.engine.buffers import IntBuffer
 from simcli.games.citadels.bitsets import bit, bits_below, lowest, offer_each
-from simcli.games.citadels.city import CitadelsPlayer
 from simcli.games.citadels.constants import (
     ACTING,
     ALL_ROLES,
@@ -51,6 +50,7 @@ from simcli.games.citadels.constants import (
     USED_SMITHY,
     WARLORD,
 )
+from simcli.games.citadels.zones import CitadelsPlayer
 
 if TYPE_CHECKING:
     from simcli.games.citadels.state import CitadelsState

@@ -8,9 +8,19 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.games.citadels.bitsets import bit
+from simcli.games.citadels.bitsets import bit, has
 from simcli.games.citadels.constants import KINDS
-from simcli.games.citadels.districts import DISTRICTS
+from simcli.games.citadels.districts import COLOURS, DISTRICT_CARDS, DISTRICTS
+
+COLOUR_OF: Final = vec[i64]([COLOURS.index(district.colour) for district in DISTRICT_CARDS])
+# By colour, the set of its districts.
+OF_COLOUR: Final = vec[i64](
+    [
+        sum([1 << kind for kind, district in enumerate(DISTRICT_CARDS) if district.colour == colour])
+        for colour in COLOURS
+    ]
+)
+BITS: Final = 12  # for the count of one colour
 
 
 def zeros(count: i64) -> vec[i64]:
@@ -47,6 +57,46 @@ class CardCounts:
 
 def no_cards() -> CardCounts:
     return CardCounts(zeros(KINDS))
+
+
+@final
+class City(CardCounts):
+    """It changes through `build` and `lose`, which keep its sums up to date."""
+
+    def __init__(self, counts: vec[i64], points: vec[i64], powers: bool) -> None:
+        super().__init__(counts)
+        self._points_of: Final = points
+        self._powers: Final = powers
+        self._by_colour: i64 = 0
+        self.colours: i64 = 0  # the set of them
+        self.points: i64 = 0
+
+    def build(self, district: i64) -> None:
+        colour = COLOUR_OF[district]
+        self.add(district)
+        self.points += self._points_of[district]
+        self._by_colour += bit(BITS * colour)
+        self.colours |= bit(colour)
+
+    def lose(self, district: i64) -> None:
+        colour = COLOUR_OF[district]
+        self.remove(district)
+        self.points -= self._points_of[district]
+        self._by_colour -= bit(BITS * colour)
+        if self.count_of(colour) == 0:
+            self.colours &= ~bit(colour)
+
+    def count_of(self, colour: i64) -> i64:
+        return self._by_colour >> BITS * colour & bit(BITS) - 1
+
+    def has_power(self, district: i64) -> bool:
+        return has(self.kinds, district) and self._powers
+
+    def copy(self) -> City:
+        copied = City(self.counts[:], self._points_of, self._powers)
+        copied.kinds, copied.size = self.kinds, self.size
+        copied._by_colour, copied.colours, copied.points = self._by_colour, self.colours, self.points
+        return copied
 
 
 @final

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import FloatBuffer, IntBuffer
+from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
-from simcli.games.citadels import measures, narration
+from simcli.games.citadels import narration
 from simcli.games.citadels.bitsets import bits_below, lowest
 from simcli.games.citadels.constants import (
     ACTING,
@@ -63,8 +63,8 @@ from simcli.games.citadels.constants import (
     WARLORD,
 )
 from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.ledger import BUILT, DESTROYED, GOLD_STOLEN, KILLED, LOST, PICKED, ROBBED
 from simcli.games.citadels.legal_actions import list_legal_actions
+from simcli.games.citadels.measures import BUILT, COUNTER_COUNT, DESTROYED, GOLD_STOLEN, KILLED, LOST, PICKED, ROBBED
 from simcli.games.citadels.positions.writer import write_snapshot
 from simcli.games.citadels.roles import Roles
 from simcli.games.citadels.view import CitadelsView
@@ -330,13 +330,34 @@ class CitadelsState(EngineState):
         return float(-ahead)
 
     def measure_game(self, row: FloatBuffer) -> None:
-        measures.of_game(self, row)
+        top = second = 0.0
+        for seat in range(self.game.seats):
+            score = self.score(seat)
+            second = max(second, min(top, score))
+            top = max(top, score)
+        row.add(top)
+        row.add(top - second)
+        first = self.first_to_finish()
+        row.add(MISSING if first == NOBODY else 1.0 if self.standing(first) < 0 else 0.0)
+        row.add_whole(self.counters.total(KILLED, ROLES))
+        row.add_whole(self.counters.total(ROBBED, ROLES))
+        row.add_whole(self.counters.total(DESTROYED, 1))
 
     def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
-        measures.of_seat(self, seat, row)
+        game, player = self.citadels, self.zones.players[seat]
+        row.add_whole(player.city.size)
+        row.add_whole(player.city.points)
+        row.add_whole(game.score(player) - player.city.points)
+        row.add(1.0 if game.has_all_colours(player) else 0.0)
+        row.add(1.0 if player.finished_first else 0.0)
+        for entry in range(i64(COUNTER_COUNT)):
+            row.add_whole(self.counters.get(seat, entry))
 
     def measure_round(self, seat: i64, row: FloatBuffer) -> None:
-        measures.of_round(self, seat, row)
+        player = self.zones.players[seat]
+        row.add(self.score(seat))
+        row.add_whole(player.city.size)
+        row.add_whole(player.gold)
 
     def inventory(self) -> dict[str, int]:
         """The cards of each district, with any that the starting position left out."""

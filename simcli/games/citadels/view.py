@@ -11,14 +11,15 @@ from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY, EngineState
 from simcli.engine.view import View
 from simcli.games.citadels.bitsets import bit, lowest, named
-from simcli.games.citadels.city import COLOUR_OF, CitadelsPlayer
 from simcli.games.citadels.constants import CHARACTERS, KEEPING, PHASES, ROLES, SETTING_UP
 from simcli.games.citadels.districts import COLOURS, DISTRICTS
-from simcli.games.citadels.ledger import new_counters
+from simcli.games.citadels.measures import new_counters
+from simcli.games.citadels.piles import COLOUR_OF
 from simcli.games.citadels.positions.writer import write_view
 from simcli.games.citadels.sampling.hidden_paths import HiddenPaths
 from simcli.games.citadels.sampling.redeal import Redealer
 from simcli.games.citadels.sampling.role_beliefs import RoleBeliefs, may_hold
+from simcli.games.citadels.zones import CitadelsPlayer
 from simcli.inputs.fields import index_of
 
 if TYPE_CHECKING:

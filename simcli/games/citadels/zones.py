@@ -10,9 +10,27 @@ from mypy_extensions import i64
 
 from simcli.games.citadels.bitsets import bit, bits_below, lowest
 from simcli.games.citadels.card_moves import BOTTOM, CITY, TABLE, TOP, move_of
-from simcli.games.citadels.city import CitadelsPlayer
 from simcli.games.citadels.constants import KINDS, NONE
-from simcli.games.citadels.piles import CardCounts, CardQueue
+from simcli.games.citadels.piles import CardCounts, CardQueue, City
+
+
+@final
+class CitadelsPlayer:
+    def __init__(self, gold: i64, hand: CardCounts, city: City) -> None:
+        self.gold = gold
+        self.hand = hand
+        self.city: Final = city
+        self.finished_first = False
+        self.new_haunted_cities: i64 = 0  # built in this round
+        self.extra_points: i64 = 0  # a gift
+
+    def with_hand(self, hand: CardCounts) -> CitadelsPlayer:
+        """A copy that holds other cards."""
+        copied = CitadelsPlayer(self.gold, hand, self.city.copy())
+        copied.finished_first = self.finished_first
+        copied.new_haunted_cities = self.new_haunted_cities
+        copied.extra_points = self.extra_points
+        return copied
 
 
 @final

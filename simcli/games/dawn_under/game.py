@@ -16,12 +16,11 @@ from simcli.engine.state import EngineState
 from simcli.errors import InputError
 from simcli.games.dawn_under import narration
 from simcli.games.dawn_under.about import ABOUT
-from simcli.games.dawn_under.components import Components, DawnUnderPlayer, new_player
+from simcli.games.dawn_under.components import Components, DawnUnderPlayer, face_down_row, new_player
 from simcli.games.dawn_under.constants import CARDS, COLOUR_COUNT, ENDS, OPEN, RAT, RECORD
 from simcli.games.dawn_under.graveyard import Graveyard, Layout, empty_graveyard
 from simcli.games.dawn_under.history import History
 from simcli.games.dawn_under.position import read_position
-from simcli.games.dawn_under.row import face_down_row
 from simcli.games.dawn_under.state import DawnUnderState
 from simcli.inputs.fields import Fields
 

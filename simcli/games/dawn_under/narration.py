@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from simcli.engine.state import EngineState
+from simcli.games.dawn_under.components import VampireRow
 from simcli.games.dawn_under.constants import (
     BURY,
     CLOSE,
@@ -27,7 +28,6 @@ from simcli.games.dawn_under.constants import (
     VAMPIRE,
 )
 from simcli.games.dawn_under.history import REPLACED, event_kind, event_place
-from simcli.games.dawn_under.row import VampireRow
 from simcli.inputs import names
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from simcli.engine.rng import Rng
 from simcli.engine.state import OUTCOMES, UNFINISHED, WIN
 from simcli.errors import InputError
 from simcli.games.dawn_under import events
-from simcli.games.dawn_under.components import Components, DawnUnderPlayer, new_player
+from simcli.games.dawn_under.components import Components, DawnUnderPlayer, VampireRow, face_down_row, new_player
 from simcli.games.dawn_under.constants import (
     BURYING,
     CLOSING,
@@ -37,7 +37,6 @@ from simcli.games.dawn_under.constants import (
 )
 from simcli.games.dawn_under.graveyard import Graveyard, empty_graveyard
 from simcli.games.dawn_under.history import BURIED, HANDED, History, event_kind, event_note, event_place, event_turn
-from simcli.games.dawn_under.row import VampireRow, face_down_row
 from simcli.games.dawn_under.state import DawnUnderState
 from simcli.inputs import names, values
 from simcli.inputs.fields import Fields, as_list, index_of

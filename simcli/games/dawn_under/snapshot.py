@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from simcli.games.dawn_under.components import VampireRow
 from simcli.games.dawn_under.constants import (
     COLOURS,
     EMPTY,
@@ -21,7 +22,6 @@ from simcli.games.dawn_under.constants import (
     lid_in,
 )
 from simcli.games.dawn_under.events import as_text
-from simcli.games.dawn_under.row import VampireRow
 
 if TYPE_CHECKING:
     from simcli.games.dawn_under.state import DawnUnderState

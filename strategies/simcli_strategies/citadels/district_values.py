@@ -9,7 +9,6 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.games.citadels.bitsets import bit, bits_below, has, lowest, popcount
-from simcli.games.citadels.city import COLOUR_OF, OF_COLOUR
 from simcli.games.citadels.constants import (
     BUILD,
     COLOUR_COUNT,
@@ -27,6 +26,7 @@ from simcli.games.citadels.constants import (
     THE_KEEP,
 )
 from simcli.games.citadels.game import Citadels
+from simcli.games.citadels.piles import COLOUR_OF, OF_COLOUR
 from simcli.games.citadels.view import CitadelsView
 from simcli_strategies.citadels.style import Style
 

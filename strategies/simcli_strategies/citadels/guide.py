@@ -11,10 +11,11 @@ from mypy_extensions import i64
 from simcli.engine.game import EngineGame
 from simcli.engine.state import PLAYING, EngineState
 from simcli.games.citadels.bitsets import lowest, popcount
-from simcli.games.citadels.city import OF_COLOUR, CitadelsPlayer
 from simcli.games.citadels.constants import COLOUR_COUNT, SPECIAL
 from simcli.games.citadels.game import Citadels
+from simcli.games.citadels.piles import OF_COLOUR
 from simcli.games.citadels.state import CitadelsState
+from simcli.games.citadels.zones import CitadelsPlayer
 from simcli_strategies.citadels.district_values import MAX_ROUNDS, ROUNDS_PER_DISTRICT
 from simcli_strategies.citadels.players import Planner
 from simcli_strategies.search.guide import Guide

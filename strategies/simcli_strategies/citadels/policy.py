@@ -11,7 +11,6 @@ from simcli.engine.buffers import IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.view import View
 from simcli.games.citadels.bitsets import bit, bits_below, has, lowest, popcount
-from simcli.games.citadels.city import COLOUR_OF
 from simcli.games.citadels.constants import (
     ARCHITECT,
     BUILD,
@@ -47,6 +46,7 @@ from simcli.games.citadels.constants import (
     WARLORD,
 )
 from simcli.games.citadels.game import Citadels
+from simcli.games.citadels.piles import COLOUR_OF
 from simcli.games.citadels.view import CitadelsView
 from simcli_strategies.citadels.district_values import DistrictValues
 from simcli_strategies.citadels.drafting import TYPICAL_COST, USEFUL_SHARE, Drafter

@@ -11,10 +11,10 @@ from simcli.engine.rng import Rng
 from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import NOBODY, UNFINISHED, WIN
 from simcli.errors import InputError
-from simcli.games.citadels.bitsets import bit
+from simcli.games.citadels.bitsets import bit, has, lowest, popcount, random_member
 from simcli.games.citadels.card_moves import TABLE, TOP, move_of
-from simcli.games.citadels.city import CitadelsPlayer, City
 from simcli.games.citadels.constants import (
+    ASSASSIN,
     CHARACTERS,
     DISCARDING,
     DRAFTING,
@@ -27,16 +27,17 @@ from simcli.games.citadels.constants import (
     RECOVERING,
     ROLES,
     SETTING_UP,
+    THIEF,
     USED_ABILITY,
     WARLORD,
 )
 from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.ledger import COUNTER_NAMES, new_counters
-from simcli.games.citadels.piles import CardCounts, CardQueue, no_cards, zeros
+from simcli.games.citadels.measures import COUNTER_NAMES, new_counters
+from simcli.games.citadels.piles import CardCounts, CardQueue, City, no_cards, zeros
 from simcli.games.citadels.positions.move_text import check_moves, read_move
-from simcli.games.citadels.positions.role_reader import read_named, read_roles
+from simcli.games.citadels.roles import Draft, Roles
 from simcli.games.citadels.state import CitadelsState
-from simcli.games.citadels.zones import CardZones
+from simcli.games.citadels.zones import CardZones, CitadelsPlayer
 from simcli.inputs.fields import Fields, as_list, index_of
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def read_position(game: Citadels, fields: Fields, rng: Rng) -> CitadelsState:
     phase = SETTING_UP if turn is None else turn.choice("phase", PHASES, "act")
     crown = fields.whole("crown", 1, game.seats, 1) - 1
     zones = _read_table(game, fields, turn, phase)
-    state = CitadelsState(game, rng, zones, read_roles(game.draft, fields, crown, rng), _read_record(game, fields))
+    state = CitadelsState(game, rng, zones, _read_roles(game.draft, fields, crown, rng), _read_record(game, fields))
     state.round = fields.whole("round", 1, game.max_rounds, 1)
     state.crown = crown
     _read_scoring(state, fields)
@@ -59,7 +60,7 @@ def read_position(game: Citadels, fields: Fields, rng: Rng) -> CitadelsState:
     elif turn is not None:
         _read_turn(state, turn, phase)
         turn.finish()
-    read_named(state.roles, fields)
+    _read_victims(state.roles, fields)
     if fields.has("moves"):
         zones.moves = vec[i64]([read_move(str(text), game.seats) for text in fields.items("moves")])
         check_moves(zones, state.seat)
@@ -73,7 +74,7 @@ def _districts(cards: object, what: str) -> list[int]:
     return [index_of(name, DISTRICTS, f"district in {what}:") for name in as_list(cards, what.capitalize())]
 
 
-def _pile(cards: object, what: str) -> CardCounts:
+def _hand(cards: object, what: str) -> CardCounts:
     pile = no_cards()
     for district in _districts(cards, what):
         pile.add(district)
@@ -87,7 +88,7 @@ def _city(game: Citadels, cards: object, what: str) -> City:
     return city
 
 
-def _row(districts: list[int], room: int) -> CardQueue:
+def _queue(districts: list[int], room: int) -> CardQueue:
     row = CardQueue(zeros(max(room, len(districts))))
     for district in districts:
         row.add(district)
@@ -97,14 +98,14 @@ def _row(districts: list[int], room: int) -> CardQueue:
 def _read_table(game: Citadels, fields: Fields, turn: Fields | None, phase: int) -> CardZones:
     hands, cities = fields.items("hands", game.seats), fields.items("cities", game.seats)
     players = [
-        CitadelsPlayer(gold, _pile(hand, f"the hand of seat {seat}"), _city(game, city, f"the city of seat {seat}"))
+        CitadelsPlayer(gold, _hand(hand, f"the hand of seat {seat}"), _city(game, city, f"the city of seat {seat}"))
         for seat, (gold, hand, city) in enumerate(
             zip(fields.wholes("gold", game.seats, 0, MAX_NUMBER), hands, cities, strict=True), 1
         )
     ]
     deck, room = _districts(fields.get("deck"), "the deck"), sum(game.copies)
     drawn = _districts(turn.get("drawn"), "the drawn cards") if turn is not None and phase == KEEPING else []
-    zones = CardZones(vec[CitadelsPlayer](players), _row(deck, room), _row(drawn, room), no_cards(), vec[i64]())
+    zones = CardZones(vec[CitadelsPlayer](players), _queue(deck, room), _queue(drawn, room), no_cards(), vec[i64]())
     if turn is not None and phase == RECOVERING:
         zones.ruin = turn.choice("ruin", DISTRICTS)
     for district, count in enumerate(zones.count_cards()):
@@ -187,3 +188,83 @@ def _read_record(game: Citadels, fields: Fields) -> SeatCounters:
             entry = index_of(name, COUNTER_NAMES, f"key in {entries.where}:")
             counters.add(seat, entry, entries.whole(COUNTER_NAMES[entry], 0, 10**17))
     return counters
+
+
+# The characters.
+
+
+def _read_roles(draft: Draft, fields: Fields, crown: int, rng: Rng) -> Roles:
+    """With no character anywhere, the round's characters are still to be dealt."""
+    roles = Roles(draft)
+    roles.first = crown
+    hands = fields.items("characters", draft.seats, [[]] * draft.seats)
+    held = [_characters(hand, f"the characters of seat {seat}") for seat, hand in enumerate(hands, 1)]
+    face_up, face_down = (_characters(fields.get(key, []), fields.what(key)) for key in ("face_up", "face_down"))
+    everywhere = [character for place in (*held, face_up, face_down) for character in place]
+    for character in everywhere:
+        if everywhere.count(character) > 1:
+            raise InputError(f"The {CHARACTERS[character]} is in the position more than once.")
+    if ASSASSIN in everywhere and not has(draft.characters, ASSASSIN):
+        raise InputError("The position has the assassin, who is out of the game with three players.")
+    roles.face_up = _as_set(face_up)
+    if fields.has("draft"):
+        _replay_draft(roles, Fields(fields.get("draft"), "the position's draft"))
+        same_hands = all(roles.held_by(seat) == _as_set(hand) for seat, hand in enumerate(held))
+        if not same_hands or _as_set(face_down) & ~roles.face_down():
+            raise InputError("The position's draft does not lead to its characters. 'draft' may be left out.")
+    elif any(held):
+        for seat, hand in enumerate(held):
+            for character in hand:
+                roles.give(character, seat)
+    elif everywhere:
+        roles.dealt = roles.hidden() & ~_as_set(face_down)
+        if roles.dealt and not face_down:
+            roles.dealt &= ~bit(random_member(roles.dealt, rng))
+        _check_enough(roles)
+    return roles
+
+
+def _read_victims(roles: Roles, fields: Fields) -> None:
+    """Who was killed and robbed, once it is known how far the calling has come."""
+    if fields.has("killed"):
+        roles.killed = fields.choice("killed", CHARACTERS)
+        if roles.killed == ASSASSIN or not _has_acted(roles, ASSASSIN):
+            raise InputError("In the position a character is killed, which takes another's turn as the Assassin.")
+        if roles.killed == roles.called:
+            raise InputError(f"In the position the {CHARACTERS[roles.killed]} is killed, and yet has the turn.")
+    if fields.has("robbed"):
+        roles.robbed = fields.choice("robbed", CHARACTERS)
+        if not _has_acted(roles, THIEF):
+            raise InputError("In the position a character is robbed, but the Thief has not had a turn.")
+        if roles.robbed in (ASSASSIN, THIEF, roles.killed):
+            raise InputError(f"In the position the {CHARACTERS[roles.robbed]} is robbed, whom the Thief may not name.")
+
+
+def _has_acted(roles: Roles, character: int) -> bool:
+    return roles.holder(character) != NOBODY and roles.called >= character and roles.killed != character
+
+
+def _characters(names: object, what: str) -> list[int]:
+    return [index_of(name, CHARACTERS, f"character in {what}:") for name in as_list(names, what[0].upper() + what[1:])]
+
+
+def _as_set(characters: list[int]) -> int:
+    return sum(bit(character) for character in set(characters))
+
+
+def _check_enough(roles: Roles) -> None:
+    if popcount(roles.dealt) < roles.draft.steps:
+        raise InputError(f"The position leaves {popcount(roles.dealt)} characters for a draft of {roles.draft.steps}.")
+
+
+def _replay_draft(roles: Roles, fields: Fields) -> None:
+    roles.first = fields.whole("first", 1, roles.draft.seats) - 1
+    roles.dealt = _as_set(_characters(fields.get("dealt"), fields.what("dealt")))
+    if stray := roles.dealt & ~roles.hidden():
+        raise InputError(f"The position's draft deals the {CHARACTERS[lowest(stray)]}, who is face up or out.")
+    _check_enough(roles)
+    for character in _characters(fields.get("choices", []), fields.what("choices")):
+        if not roles.drafting() or not has(roles.on_offer(), character):
+            raise InputError(f"In the position's draft the {CHARACTERS[character]} is chosen, but is not on offer.")
+        roles.choose(character)
+    fields.finish()

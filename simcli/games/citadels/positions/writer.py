@@ -18,7 +18,7 @@ from simcli.games.citadels.constants import (
     RECOVERING,
 )
 from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.ledger import COUNTER_NAMES
+from simcli.games.citadels.measures import COUNTER_NAMES
 from simcli.games.citadels.positions.move_text import write_move
 from simcli.games.citadels.roles import Roles
 

@@ -10,12 +10,11 @@ from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
 from simcli.games.citadels.card_moves import TABLE, TOP, with_district
-from simcli.games.citadels.city import CitadelsPlayer
 from simcli.games.citadels.constants import KINDS, NONE
 from simcli.games.citadels.piles import CardCounts, CardQueue, no_cards, zeros
 from simcli.games.citadels.sampling.hidden_paths import HiddenPaths
 from simcli.games.citadels.sampling.routes import find_routes
-from simcli.games.citadels.zones import CardZones
+from simcli.games.citadels.zones import CardZones, CitadelsPlayer
 
 ROUTINGS: Final = 16
 
