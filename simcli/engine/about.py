@@ -67,7 +67,7 @@ class FileFormat:
 
 @dataclass(frozen=True)
 class Group:
-    """Starting hands whose win rate is a measure: the seats whose seat measure lies from `low` to `high`."""
+    """A kind of starting hand whose win rate is reported: the seats whose `measure` is from `low` to `high`."""
 
     name: str
     measure: str
@@ -83,9 +83,9 @@ class About:
     seats: Callable[[Mapping[str, Any]], range]  # the table sizes that these rules allow
     rules: tuple[Rule, ...] = ()
     presets: Mapping[str, Preset] = field(default_factory=lambda: {"original": Preset("The default rules.")})
-    sections: Mapping[str, str] = field(default_factory=dict)  # a note on the keys that share a first word
+    sections: Mapping[str, str] = field(default_factory=dict)  # a note for each section, such as `board`
     mix: tuple[str, ...] = ()  # the strategies that play unless others are named
-    per_seat_key: str = ""  # a key of every position that has an entry for each seat
+    per_seat_key: str = ""  # a key of a position whose value has one entry per seat, and so gives the number of seats
     units: Mapping[str, str] = field(default_factory=dict)  # the axis label of each round measure
     facts: tuple[Fact, ...] = ()
     caveats: tuple[Caveat, ...] = ()
@@ -94,13 +94,13 @@ class About:
     formats: tuple[FileFormat, ...] = ()
     currency: str = ""  # the card in which the game's offers are quoted
     bank: str = "the bank"  # who makes those offers
-    # The options that are alternatives to each other, by their first words. None: they are guessed from their names.
+    # Groups of options that can stand in for each other, by their first words. With None, they are guessed by name.
     alternatives: tuple[tuple[str, ...], ...] | None = None
     experts: tuple[str, ...] = ()  # fast strategies that may be stronger than those of the mix
     levers: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the values that `tune` may give each key
     pace: float = 1.0  # `balance` and `tune` play this share of their usual games
-    plain: bool = False  # it is not played by the compiled engine, so fewer games are played by default
-    sheet: Callable[[Mapping[str, Any]], str] | None = None  # how its sheet of cards reads under some rules, in words
+    plain: bool = False  # it is written in plain Python and not compiled, so fewer games are played by default
+    sheet: Callable[[Mapping[str, Any]], str] | None = None  # describes its sheet of cards under the given rules
     starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes
 
     @functools.cached_property

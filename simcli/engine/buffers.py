@@ -9,12 +9,12 @@ from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 MISSING: Final = float("nan")
-SPARSE: Final = 1 << 47  # actions from here on are numbered far apart, as by a hash
+SPARSE: Final = 1 << 47  # actions from this number up are hashes of names, too large to index a table
 
 
 @final
 class IntBuffer:
-    """The actions on offer: the first `count` of `items`."""
+    """A list of integers, most often the legal actions. Its contents are the first `count` of `items`."""
 
     def __init__(self) -> None:
         self.items = vec[i64]([0] * 64)
@@ -74,13 +74,13 @@ class FloatBuffer:
 
 @final
 class ActionSlots:
-    """A small number for each action, under which tables keep something about it."""
+    """Gives each action a small index, its slot, so that tables by action can be vectors."""
 
     def __init__(self) -> None:
         self._sparse: Final[dict[int, int]] = {}
 
     def of(self, action: i64) -> i64:
-        """One game's actions are either all small, or all sparse."""
+        """A small action is its own slot. No game has both small and sparse actions, so slots cannot collide."""
         if action < SPARSE:
             return action
         slot = self._sparse.get(action)

@@ -33,10 +33,10 @@ class EngineGame:
         self.seats: i64 = seats
         self.rules: Mapping[str, Any] = MappingProxyType(dict(rules))
         self.options: list[str] = []  # the kinds of action that are tallied and can be forbidden
-        self.detail_bits: i64 = 0  # so many of the lowest bits of an action have no bearing on its option
+        self.detail_bits: i64 = 0  # this many low bits of an action do not affect which option it is
         self.cards: list[str] = []  # what a seat can be given more of
-        self.cards_needing_give: list[str] = []  # further cards, of which the game does not say how they are given
-        self.burdens: list[str] = []  # those of them that are not meant to help
+        self.cards_needing_give: list[str] = []  # cards that could be given if the game had a `give` method
+        self.burdens: list[str] = []  # the `cards` that are meant to hinder the seat that gets them
         self.offers: list[Offer] = []  # the listed exchanges between cards
         # The columns that a state's `measure_game`, `measure_seat` and `measure_round` fill, in order.
         self.game_measures: list[str] = []
@@ -73,7 +73,7 @@ class EngineGame:
         return []
 
     def rare_options(self) -> list[str]:
-        """Further options and actions, which take longer to find. They are sought before a ban is refused."""
+        """Options and actions that take longer to find. They are searched only before a ban is refused as unknown."""
         return []
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
@@ -89,14 +89,14 @@ class EngineGame:
     def from_snapshot(
         self, snapshot: object, seed: SupportsIndex | None = None, handicaps: Mapping[int, Handicap] | None = None
     ) -> EngineState:
-        """The game that a snapshot describes. It meets the same chance as the original unless given a `seed`."""
+        """The state that a snapshot describes. Without a `seed`, its random events are those of the original."""
         fields = Fields(snapshot)
         name = str(fields.get("game", self.about.name))
         if names.fold(name) != names.fold(self.about.name):
             raise InputError(f"The position is from the game {name}, not {self.about.name}.")
         if fields.whole("seats", 1, 1_000, self.seats) != self.seats:
             raise InputError(f"The position has {fields.get('seats')} seats, not {self.seats}.")
-        fields.has("rules")  # an exported position names its rules, for whoever builds the game
+        fields.has("rules")  # marks the key as read: it is for the caller that builds the game
         state = self.restore(fields, _restore_rng(fields, seed))
         self._restore_handicaps(fields, state)
         fields.finish()
@@ -160,7 +160,7 @@ class EngineGame:
         return built, (self.origin(), self.seats, dict(self.rules))
 
     def origin(self) -> Any:
-        """Something that comes out of a pickle as this game's class."""
+        """An object that unpickles as this game's class."""
         return portable(type(self))
 
 
@@ -169,7 +169,7 @@ def built(kind: Any, seats: int, rules: Mapping[str, Any]) -> Any:
 
 
 def portable(kind: Any) -> Any:
-    """A class; or, if it is from a user's file, something that carries that file through a pickle."""
+    """The class itself or, if a user's file defines it, a stand-in that pickles that file's source with it."""
     module = sys.modules.get(kind.__module__)
     at_top = hasattr(module, PORTABLE) and getattr(module, kind.__name__, None) is kind
     return getattr(module, PORTABLE)(kind.__name__) if at_top else kind

@@ -33,7 +33,7 @@ class Handicap:
         self.forbid: Final = tuple(forbid)
         self.give: Final = tuple(give.items())
         self._slots: Final = ActionSlots()
-        self._status = vec[i64]()  # by slot, worked out when first asked
+        self._status = vec[i64]()  # by slot: ALLOWED or BANNED, or UNKNOWN until first asked
 
     def allows(self, action: i64) -> bool:
         slot = self._slots.of(action)

@@ -27,12 +27,12 @@ class Match:
         self.legal: Final = legal
         self.views: Final = vec[View]([state.view_of(seat) for seat in range(state.game.seats)])
         self.decisions: i64 = 0  # choices among two or more actions
-        self.actions: i64 = 0  # forced ones too
+        self.actions: i64 = 0  # all actions applied, including the forced ones
         self.moves_hash: i64 = 0
         self.thinking: i64 = NOBODY  # the seat whose policy is running, and so is to blame for an error
 
     def reset_policies(self, seed: i64) -> None:
-        """Gives each seat its own stream of the game's seed, apart from the deal's."""
+        """Starts each policy on its own random stream, derived from the game's seed and independent of the deal's."""
         for seat in range(self.state.game.seats):
             self.thinking = seat
             self.policies[seat].reset(derive(seed, seat))

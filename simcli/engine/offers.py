@@ -1,4 +1,4 @@
-"""A game's listed exchanges, and the loops in them."""
+"""The exchanges that a game lists, and the loops among them that make a profit (arbitrage)."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Offer:
 
 
 def loop_gain(loop: Sequence[Offer]) -> Fraction:
-    """What one card becomes by going once round a loop."""
+    """How many cards one card becomes by going once round a loop: the product of the rates."""
     return math.prod((offer.rate for offer in loop), start=Fraction(1))
 
 
@@ -43,7 +43,7 @@ def profitable_loops(offers: Sequence[Offer]) -> list[tuple[Offer, ...]]:
         start, visited = path[0].give, {offer.give for offer in path}
         if path[-1].get == start:
             yield path
-        elif path[-1].get not in visited and path[-1].get > start:  # each loop once, from its first card
+        elif path[-1].get not in visited and path[-1].get > start:  # start each loop at its lowest name
             for offer in offers:
                 if offer.give == path[-1].get:
                     yield from extend((*path, offer))

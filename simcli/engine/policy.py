@@ -14,7 +14,7 @@ from simcli.engine.state import checked_action
 from simcli.engine.view import View
 
 MAX_BOXED: Final = 1 << 17
-_BOXED: Final[list[object]] = []  # each number as a Python int, since making hundreds anew for each decision is slow
+_BOXED: Final[list[object]] = []  # _BOXED[n] is n; reusing these objects is faster than boxing each action anew
 
 
 class Policy:

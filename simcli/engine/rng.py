@@ -27,13 +27,13 @@ def scramble(bits: u64) -> u64:
 
 
 def derive(seed: i64, number: i64) -> i64:
-    """The seed of a seed's stream `number`, both at least 0. Neighbouring seeds and numbers are unrelated."""
+    """The seed of stream `number` of `seed`, both at least 0. Neighbouring inputs give unrelated streams."""
     base = scramble((u64(seed) + GAMMA) & MASK)
     return i64(scramble((base + (u64(number) + 1) * GAMMA) & MASK) & SEED_MASK)
 
 
 def as_seed(seed: SupportsIndex) -> i64:
-    """Any kind of integer, as the engine takes a seed."""
+    """Reduces any kind of integer to the engine's range of seeds, 0 to 2**63 - 1."""
     whole: int = operator.index(seed) % (1 << 63)
     return whole
 

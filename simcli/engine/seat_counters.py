@@ -22,7 +22,7 @@ class SeatCounters:
         return self._counts[seat * self._width + entry]
 
     def total(self, entry: i64, entries: i64) -> i64:
-        """The sum, over all seats, of so many entries from `entry` on."""
+        """The sum, over all seats, of the `entries` consecutive entries that start at `entry`."""
         total: i64 = 0
         for seat in range(len(self._counts) // self._width):
             for offset in range(entries):

@@ -34,7 +34,7 @@ class EngineState:
         self.seat: i64 = 0  # who decides next
         self.round: i64 = 1
         self.ending: i64 = PLAYING
-        self.handicaps: dict[int, Handicap] | None = None  # by seat; replaced, never changed, so clones share it
+        self.handicaps: dict[int, Handicap] | None = None  # by seat; never changed in place, so clones can share it
 
     # What each game supplies.
 
@@ -61,7 +61,7 @@ class EngineState:
         raise NotImplementedError
 
     def standing(self, seat: i64) -> float:
-        """Orders the seats at the end, the higher the better. In a game that is won, the highest are the winners."""
+        """A number that ranks the seats at the end, higher being better. In a won game, the highest seats win."""
         return self.score(seat)
 
     def in_play(self, seat: i64) -> bool:
@@ -76,7 +76,7 @@ class EngineState:
         return -1
 
     def sealed(self) -> i64:
-        """How many choices have been made, of some that are made at once, and are not yet revealed."""
+        """In a step where several seats choose at once: how many choices have been made and are still hidden."""
         return 0
 
     def data(self) -> dict[str, Any]:
@@ -100,13 +100,13 @@ class EngineState:
         """Adds the values of `game.round_measures`, as a round starts."""
 
     def measure_board(self, sums: FloatBuffer) -> None:
-        """At the end, adds 1 to `sums.items[(seat * rows + row) * columns + column]` for each cell of a seat's."""
+        """At the end, adds 1 to `sums.items[(seat * rows + row) * columns + column]` for each cell a seat holds."""
 
     def inventory(self) -> dict[str, int]:
-        """How many there are, wherever they lie, of each thing that play neither makes nor destroys."""
+        """The total count of each thing that play should neither create nor destroy, such as the cards of a deck."""
         return {}
 
-    # The inner path, for the play loop and for search.
+    # Fast methods without checks, for the play loop and for search.
 
     def fill_legal(self, legal: IntBuffer) -> None:
         legal.count = 0

@@ -56,7 +56,7 @@ class View:
         return self._state.allows(self.seat, action)
 
     def is_banned(self, name: str) -> bool:
-        """Whether the rules offer the seat to move an action of this name, and a ban takes it away."""
+        """Whether the action of this name would be legal for the seat to move, were it not for a ban."""
         state = self._state
         if state.handicaps is None or state.seat not in state.handicaps:
             return False

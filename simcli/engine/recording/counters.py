@@ -22,11 +22,11 @@ class OptionCounter:
     def __init__(self, game: EngineGame, players: i64) -> None:
         self._game: Final = game
         self._players: Final = players
-        self._counts = vec[i64]()  # offered and taken, by option and player
-        self._last_offered = vec[i64]()  # by option: so that two actions of one kind count once
+        self._counts = vec[i64]()  # at 2 * (option * players + player): times offered, and next to it times taken
+        self._last_offered = vec[i64]()  # by option: the last decision that offered it, so it counts once in each
         self._decision: i64 = 0
         self._bits: Final = game.detail_bits
-        self._option_cache = vec[i64]()  # by action without those bits: 1 more than its option, or 0 if not yet asked
+        self._option_cache = vec[i64]()  # by `action >> bits`: its option + 1, or 0 if not yet looked up
 
     def count(self, player: i64, legal: IntBuffer, action: i64) -> None:
         self._decision += 1
@@ -41,7 +41,7 @@ class OptionCounter:
         self._counts[(self._option_of(action) * self._players + player) * 2 + 1] += 1
 
     def _count_many(self, player: i64, legal: IntBuffer) -> None:
-        """Marks first and counts afterwards, since a test for each of hundreds of actions is hard to predict."""
+        """Marks the options first and counts them afterwards, which avoids a mispredicted branch for each action."""
         items, cache, marks, bits, decision = (
             legal.items,
             self._option_cache,
@@ -82,7 +82,7 @@ class OptionCounter:
                 self._counts = append(self._counts, 0)
 
     def totals(self) -> dict[str, list[int]]:
-        """By option that was ever on offer: offered and taken, for each player in turn."""
+        """For each option that was ever offered: [offered, taken] for player 0, then for player 1, and so on."""
         width = self._players * 2
         return {
             self._game.options[option]: list(self._counts[option * width : (option + 1) * width])
@@ -93,11 +93,11 @@ class OptionCounter:
 
 @final
 class RoundCounter:
-    """Sums from which each measure's mean by round and player follows, with the game as the unit of its interval.
+    """The sums that give each measure's mean by round and player, and an interval that treats games as the unit.
 
-    In one game a player has x seats in play, whose values of a measure total y. For each round and player the sums
-    are of 1, x and x*x, and then for each measure of y, y*y and x*y. What rounding takes from a sum is kept
-    in `residues`, so that the totals do not depend on how the games were split into chunks.
+    In one game a player has x seats in play, whose values of a measure total y. For each round and player the sums are
+    of 1, x and x*x, and then for each measure of y, y*y and x*y. The rounding error of each addition is kept in
+    `residues` (compensated summation), so that the totals do not depend on how the games were split into chunks.
     """
 
     def __init__(self, game: EngineGame, players: i64) -> None:

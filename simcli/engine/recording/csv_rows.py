@@ -18,9 +18,9 @@ NEWLINE: Final = 10
 
 
 def csv_rows(numbers: FloatBuffer, labels: list[list[bytes]]) -> bytes:
-    """`labels` has an entry per column: empty for a number, or else the ready-quoted text for each code.
+    """`labels[column]` is empty for a column of numbers. Otherwise a value v is written as `labels[column][v]`.
 
-    NaN is an empty cell in any column.
+    Labels must be quoted already. NaN is an empty cell in any column.
     """
     out = BytesWriter()
     width: i64 = len(labels)

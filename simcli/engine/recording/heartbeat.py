@@ -13,7 +13,7 @@ from simcli.engine.state import NOBODY
 from simcli.engine.view import View
 
 GAME: Final = 0  # the cell with the number of the game being played, or 0
-STEP: Final = 1  # the cell with the step within that game times SEATS, plus the seat that is thinking, counted from 1
+STEP: Final = 1  # the cell with `step * SEATS + seat + 1`, where the seat is the one deciding, or NOBODY
 CELLS: Final = 2
 SEATS: Final = 1 << 16
 
@@ -24,7 +24,7 @@ class HaltError(Exception):
 
 @final
 class Heartbeat:
-    """A step starts whenever control passes between the rules and a strategy."""
+    """Writes progress to shared `cells`. A step starts whenever control passes between the rules and a strategy."""
 
     def __init__(self, cells: Any, halt_at: i64 = 0) -> None:
         self._cells: Final = cells

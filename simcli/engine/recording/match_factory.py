@@ -39,12 +39,12 @@ class MatchFactory:
         before_game: Callable[[int, int], None] | None = None,
         repeats: i64 = 1,
     ) -> None:
-        self._repeats: Final = repeats
+        self._repeats: Final = repeats  # this many consecutive games share one deal
         self.game: Final = game
         self._seatings: Final = seatings
         self._seed: Final = seed
         self._position: Final = position
-        self._before_game: Final = before_game  # is told the game's number and seed
+        self._before_game: Final = before_game  # called with each game's number and seed
         self._legal: Final = IntBuffer()
 
     def seed_of(self, number: i64) -> i64:
@@ -54,7 +54,7 @@ class MatchFactory:
         return self._seatings[(number - 1) % len(self._seatings)]
 
     def set_up(self, number: i64) -> Match:
-        """Game `number`, from 1, before its players are seated."""
+        """Game `number`, counted from 1. The caller still has to call `reset_policies` on it."""
         seed, seating = self.seed_of(number), self.seating_of(number)
         if self._before_game is not None:
             self._before_game(number, seed)

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What the balance checks need to know about the course of one game, in any game."""
+"""Records how often each seat acted and who led early, which the balance checks need for any game."""
 
 from __future__ import annotations
 
@@ -12,22 +12,22 @@ from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.state import NOBODY, EngineState
 
 PROGRESS_COLUMNS: Final = ("seat_actions", "seat_decisions", "early_leader")
-EARLY: Final = 3  # the early leader is ahead when one part in so many of the rounds has been played
+EARLY: Final = 3  # the early leader is the seat that leads after 1 / EARLY of the game's rounds
 
 
 @final
 class ProgressRecorder:
     def __init__(self, seats: i64) -> None:
         self._seats: Final = seats
-        self._counts: Final = FloatBuffer()  # by seat: its actions, and those that it chose
-        self._leaders: Final = IntBuffer()  # by round: the one seat with the highest score as it began
+        self._counts: Final = FloatBuffer()  # two for each seat: all its actions, and those that were not forced
+        self._leaders: Final = IntBuffer()  # by round: the seat alone in the lead at its start, or NOBODY
 
     def start(self) -> None:
         self._counts.count = self._leaders.count = 0
         self._counts.grow(2 * self._seats)
 
     def note(self, state: EngineState, chosen: bool) -> None:
-        """Before each action."""
+        """Call this before each action. `chosen` is False if the action was forced."""
         self._counts.items[2 * state.seat] += 1.0
         self._counts.items[2 * state.seat + 1] += 1.0 if chosen else 0.0
         if self._leaders.count < state.round:

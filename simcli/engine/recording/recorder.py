@@ -45,7 +45,7 @@ class Recorder:
         self.finished: i64 = 0
         self.match: Match | None = None  # the game being played
         self.on_deal: Callable[[Match], None] | None = None
-        self.on_action: Callable[[Match, int], None] | None = None  # applies it, in the recorder's place
+        self.on_action: Callable[[Match, int], None] | None = None  # if set, it must apply the action itself
 
     def play(self, first: i64, count: i64) -> None:
         for number in range(first, first + count):

@@ -21,7 +21,7 @@ _SINGLE = {
 
 
 def described(seats: int, characters: list[str], districts: list[str]) -> Iterator[tuple[int, str, str]]:
-    """The number, name and option of every action that can arise with these characters and districts."""
+    """Yields (number, name, option) for every action that can arise with these characters and districts."""
     for action, verb, lowest in ((constants.PICK, "pick", 0), (constants.KILL, "kill", 1), (constants.ROB, "rob", 2)):
         for character, name in enumerate(constants.CHARACTERS):
             if character >= lowest and name in characters and (verb != "kill" or "assassin" in characters):

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Sets of characters, districts or seats, held as the bits of a number below 2**32."""
+"""Sets of characters, districts or seats as bitsets: bit n of a number below 2**32 is set if n is a member."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def bit(member: i64) -> i64:
 
 
 def bits_below(member: i64) -> i64:
-    """The set of all that come before a member."""
+    """The set {0, ..., member - 1}."""
     return bit(member) - 1
 
 
@@ -44,7 +44,7 @@ def lowest(members: i64) -> i64:
 
 
 def popcount(members: i64) -> i64:
-    """Adds up the bits in pairs, then in fours, then in bytes."""
+    """The number of members. It adds up the bits in pairs, then in fours, then in bytes."""
     pairs = members - (members >> 1 & 0x5555_5555)
     fours = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333)
     return (fours + (fours >> 4) & 0x0F0F_0F0F) * 0x0101_0101 >> 24 & 255
@@ -58,7 +58,7 @@ def random_member(members: i64, rng: Rng) -> i64:
 
 
 def offer_each(legal: IntBuffer, action: i64, members: i64) -> None:
-    """Adds `action` + each member."""
+    """Adds the action `action + member` for each member of the set."""
     while members:
         legal.add(action + lowest(members))
         members &= members - 1

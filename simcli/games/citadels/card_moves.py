@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""One move of one card, packed into a number: from where, to where, which district, and which seats saw its face.
+"""One move of one card, packed into a number: its district, origin, target, and witnesses who saw its face.
 
 Everyone sees that a card moves. The list of moves is therefore all that a seat can remember of the cards.
 """
@@ -12,7 +12,7 @@ from mypy_extensions import i64
 
 from simcli.games.citadels.constants import MAX_SEATS
 
-# The places from 0 are the seats' hands.
+# The places where a card can be. Those from 0 to 6 are the seats' hands.
 PLACES: Final = (*[f"hand {seat + 1}" for seat in range(MAX_SEATS)], "table", "top", "bottom", "city")
 TABLE: Final = 7  # cards drawn and not yet kept, or a hand in the middle of a swap
 TOP: Final = 8  # of the deck

@@ -17,10 +17,10 @@ BISHOP: Final = 4
 MERCHANT: Final = 5
 ARCHITECT: Final = 6
 WARLORD: Final = 7
-ROLES: Final = 8
-ALL_ROLES: Final = 255
+ROLES: Final = 8  # the number of characters
+ALL_ROLES: Final = 255  # the bitset of all of them
 
-# Colours and districts are numbered as in `districts.TABLE`.
+# Colours and districts are numbered as in `districts.DISTRICT_CARDS`.
 NOBLE: Final = 0
 RELIGIOUS: Final = 1
 TRADE: Final = 2
@@ -37,7 +37,7 @@ GRAVEYARD: Final = 22
 LIBRARY: Final = 23
 SCHOOL_OF_MAGIC: Final = 24
 GREAT_WALL: Final = 25
-KINDS: Final = 28
+KINDS: Final = 28  # the number of different districts
 
 LABORATORY_GOLD: Final = 1
 SMITHY_PRICE: Final = 2
@@ -64,7 +64,7 @@ USED_ABILITY: Final = 4
 USED_LABORATORY: Final = 8
 USED_SMITHY: Final = 16
 
-# Actions.
+# Actions. Those with a parameter take a range of numbers: `PICK + KING` is "pick king".
 TAKE_GOLD: Final = 0
 DRAW_CARDS: Final = 1
 END_TURN: Final = 2

@@ -47,7 +47,7 @@ from simcli.inputs.fields import Fields
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Citadels(EngineGame):
-    """`income`, `destroy_price`, `builds` and `score` keep no state and read no hand: players consult them too."""
+    """The built-in players call `income`, `destroy_price`, `builds` and `score` too, so these must read no secret."""
 
     about: ClassVar[About] = ABOUT
 
@@ -64,7 +64,7 @@ class Citadels(EngineGame):
         self.copies: Final = vec[i64]([rules[f"{district.key}.copies"] for district in DISTRICT_CARDS])
         self._deck: Final = vec[i64]([kind for kind in range(KINDS) for _ in range(self.copies[kind])])
         self._none_left_out: Final = no_cards()
-        self._affordable: Final = zeros(max(50, *self.cost) + 1)  # by gold, up to more than is usually held
+        self._affordable: Final = zeros(max(50, *self.cost) + 1)  # by amount of gold: the set that it can buy
         for district in range(i64(KINDS)):
             for gold in range(self.cost[district], len(self._affordable)):
                 self._affordable[gold] |= bit(district)
@@ -101,7 +101,7 @@ class Citadels(EngineGame):
     # A turn.
 
     def affordable(self, gold: i64) -> i64:
-        """The set of districts that cost no more."""
+        """The set of districts that cost at most `gold`."""
         return self._affordable[min(gold, len(self._affordable) - 1)] if gold >= 0 else i64(0)
 
     def income(self, player: CitadelsPlayer, character: i64) -> i64:

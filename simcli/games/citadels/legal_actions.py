@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What the seat to move may do."""
+"""Lists the legal actions of the seat to move."""
 
 from __future__ import annotations
 

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What is counted for each seat as a game goes on."""
+"""The columns that Citadels adds to a run's tables, and the counters for each seat that lie behind them."""
 
 from __future__ import annotations
 

@@ -20,7 +20,7 @@ OF_COLOUR: Final = vec[i64](
         for colour in COLOURS
     ]
 )
-BITS: Final = 12  # for the count of one colour
+BITS: Final = 12  # the width of each colour's count in `City._by_colour`
 
 
 def zeros(count: i64) -> vec[i64]:
@@ -61,14 +61,14 @@ def no_cards() -> CardCounts:
 
 @final
 class City(CardCounts):
-    """It changes through `build` and `lose`, which keep its sums up to date."""
+    """A player's districts. Change it only through `build` and `lose`, which keep its totals up to date."""
 
     def __init__(self, counts: vec[i64], points: vec[i64], powers: bool) -> None:
         super().__init__(counts)
         self._points_of: Final = points
         self._powers: Final = powers
         self._by_colour: i64 = 0
-        self.colours: i64 = 0  # the set of them
+        self.colours: i64 = 0  # the bitset of the colours that it has
         self.points: i64 = 0
 
     def build(self, district: i64) -> None:
@@ -101,7 +101,7 @@ class City(CardCounts):
 
 @final
 class CardQueue:
-    """Cards in order, such as the deck from the top. They lie in a ring, which must have room for all."""
+    """Cards in order, such as the deck from the top. They lie in a ring buffer, which must have room for all."""
 
     def __init__(self, ring: vec[i64], size: i64 = 0) -> None:
         self._ring: Final = ring

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""The characters of one round: the draft, who holds which, and how far the calling has come."""
+"""The characters of one round: the draft, who holds which, and which of them have been called."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Draft:
         self.characters: Final[i64] = ALL_ROLES & ~bit(ASSASSIN) if seats == 3 and not twice else ALL_ROLES
         self.face_up: Final[i64] = 0 if twice or seats > 5 else 1 if seats == 5 else 2
         order: list[int] = list(range(int(seats))) * (2 if twice else 1)
-        self._order: Final = vec[i64]([0, 1, 1, 0, 0, 1, 1] if seats == 2 else order)  # counted from the crown
+        self._order: Final = vec[i64]([0, 1, 1, 0, 0, 1, 1] if seats == 2 else order)  # by step: seats after the crown
         self.steps: Final[i64] = len(self._order)
         self._steps_of: Final = vec[i64]([0] * seats)
         for step in range(self.steps):
@@ -34,7 +34,7 @@ class Draft:
         return seat if seat < self.seats else seat - self.seats
 
     def steps_of(self, seat: i64, first: i64) -> i64:
-        """The set of a seat's steps."""
+        """The set of steps at which a seat chooses, in a draft that `first` begins."""
         return self._steps_of[seat - first if seat >= first else seat - first + self.seats]
 
     def discards_at(self, step: i64) -> bool:
@@ -48,16 +48,16 @@ class Draft:
 class Roles:
     def __init__(self, draft: Draft) -> None:
         self.draft: Final = draft
-        self.held: i64 = 0  # by anyone
+        self.held: i64 = 0  # the set of characters that any seat holds
         self._hands: i64 = 0  # 8 bits for each seat: the set that it holds
         self._holders: i64 = 0  # 4 bits for each character: its seat + 1
         self._choices: i64 = 0  # 4 bits for each step of the draft: the character
         self.step: i64 = 0
         self.first: i64 = 0  # who had the crown in the draft
         self.face_up: i64 = 0
-        self.dealt: i64 = 0  # what the first seat chose from; empty if the game started from a position after the draft
+        self.dealt: i64 = 0  # the set that the first seat chose from; empty if a position began after the draft
         self.taken: i64 = 0  # picked or discarded
-        self.called: i64 = NONE  # ROLES once the round is over
+        self.called: i64 = NONE  # the character whose turn it is, or ROLES once the round is over
         self.killed: i64 = NONE
         self.robbed: i64 = NONE
 
@@ -89,7 +89,7 @@ class Roles:
     # The draft.
 
     def deal(self, crown: i64, rng: Rng) -> None:
-        """Lays out a new round's characters. Dealing again until the King is not face up comes to the same."""
+        """Lays out a new round. The King is never drawn face up, which is equivalent to the rule of dealing again."""
         self.held = self._hands = self._holders = self._choices = 0
         self.first = crown
         self.step = self.taken = self.face_up = 0
@@ -108,7 +108,7 @@ class Roles:
         return (self.hidden() if self.draft.offers_face_down_at(self.step) else self.dealt) & ~self.taken
 
     def offered_at(self, step: i64) -> i64:
-        """What was on offer at this step or an earlier one."""
+        """The set of characters that was on offer at `step`, which is the current step or an earlier one."""
         offered: i64 = self.hidden() if self.draft.offers_face_down_at(step) else self.dealt
         for earlier in range(step):
             offered &= ~bit(self.choice(earlier))
@@ -149,7 +149,7 @@ class Roles:
         return self.hidden() & ~self.held & ~passed_on
 
     def revealed(self) -> i64:
-        """The characters of which everyone knows who holds them, or that nobody does."""
+        """The characters that have been called, so that everyone knows who holds them, or that nobody does."""
         revealed = bits_below(self.called + 1) & ALL_ROLES
         if self.killed != NONE and not (self.killed == KING and self.called == ROLES):
             revealed &= ~bit(self.killed)

@@ -85,7 +85,7 @@ class CitadelsState(EngineState):
         self.crown: i64 = 0
         self.phase: i64 = SETTING_UP
         # The turn in progress.
-        self.used: i64 = 0  # the bits of what may be done once
+        self.used: i64 = 0  # which once-a-turn actions it has used: GATHERED, TOOK_INCOME and so on
         self.built: i64 = 0
         self.to_keep: i64 = 0
         self.discarded: i64 = 0
@@ -317,7 +317,7 @@ class CitadelsState(EngineState):
         return float(self.citadels.score(self.zones.players[seat]))
 
     def standing(self, seat: i64) -> float:
-        """0, less 1 for each seat that is ahead: by score, then by district points, then by gold."""
+        """Minus the number of seats that are ahead, comparing score, then district points, then gold."""
         game, own = self.citadels, self.zones.players[seat]
         score = game.score(own)
         ahead: i64 = 0
@@ -360,7 +360,7 @@ class CitadelsState(EngineState):
         row.add_whole(player.gold)
 
     def inventory(self) -> dict[str, int]:
-        """The cards of each district, with any that the starting position left out."""
+        """The number of cards of each district, including any that the starting position left out."""
         counts, left_out = self.zones.count_cards(), self.zones.left_out.counts
         return {name: counts[district] + int(left_out[district]) for district, name in enumerate(DISTRICTS)}
 

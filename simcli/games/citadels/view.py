@@ -46,7 +46,7 @@ class CitadelsView(View):
         return write_view(self._now, self.seat)
 
     def determinize(self, rng: Rng) -> EngineState:
-        """The sample's measures start from 0, since they would tell who held a murdered character."""
+        """The sample's counters start from 0, since the true ones would reveal who held a murdered character."""
         now, redealer = self._now, self._redealer
         if redealer is None or redealer.paths.moves_made != len(now.zones.moves):
             chooses = now.phase == KEEPING and now.seat == self.seat
@@ -160,7 +160,7 @@ class CitadelsView(View):
         """What `income` would pay a seat as this character."""
         return self.income_as(index_of(character, CHARACTERS, "character"), self._checked(seat))
 
-    # The same by number, for compiled players, whose seats need no check. A set has a bit for each member.
+    # The same by number, for compiled policies. Seats are not checked, and sets are bitsets.
 
     def gold_of(self, seat: i64) -> i64:
         return self._players[seat].gold
@@ -178,7 +178,7 @@ class CitadelsView(View):
         return self._now.zones.largest_city
 
     def allowed_set(self, action: i64, members: i64) -> i64:
-        """Those members for which `action` + the member is not forbidden to this seat."""
+        """The subset of `members` for which this seat is not forbidden the action `action + member`."""
         return members if self._now.handicaps is None else self._unbanned(action, members)
 
     def _unbanned(self, action: i64, members: i64) -> i64:
@@ -203,7 +203,7 @@ class CitadelsView(View):
         return self._now.citadels.income(self._players[seat], character)
 
     def destroy_price(self, district: i64, seat: i64) -> i64:
-        """-1 for a keep or in a complete city. It takes no account of the Bishop."""
+        """The Warlord's price, or -1 for a keep or a complete city. The Bishop's protection is not considered."""
         return self._now.citadels.destroy_price(self._players[seat], district)
 
     def called_number(self) -> i64:

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Where every district card lies. Cards move only through these methods, which record who saw them."""
+"""Where every district card lies, and what each player owns. Each move of a card is recorded with its witnesses."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class CitadelsPlayer:
         self.city: Final = city
         self.finished_first = False
         self.new_haunted_cities: i64 = 0  # built in this round
-        self.extra_points: i64 = 0  # a gift
+        self.extra_points: i64 = 0  # given before play, as a handicap
 
     def with_hand(self, hand: CardCounts) -> CitadelsPlayer:
         """A copy that holds other cards."""
@@ -41,8 +41,8 @@ class CardZones:
         self.players: Final = players
         self.deck: Final = deck
         self.drawn: Final = drawn  # by `draw cards`, and not yet kept
-        self.ruin: i64 = NONE  # destroyed, while a graveyard's owner decides
-        self.left_out: Final = left_out  # of the position that the game started from; it never changes
+        self.ruin: i64 = NONE  # the district just destroyed, while a graveyard's owner decides about it
+        self.left_out: Final = left_out  # the cards missing from the starting position; it never changes
         self.moves = moves
         self.largest_city: i64 = _largest_city(players)
         self._everyone: Final = bits_below(len(players))

@@ -14,17 +14,17 @@ from simcli.games.dawn_under.graveyard import Graveyard
 
 @final
 class VampireRow:
-    """Vampires come and go only at the ends, so those that lie face down are one block: `hidden` from `hidden_from`."""
+    """A row changes only at its ends, so the face-down vampires are `hidden` in a block from place `hidden_from`."""
 
     def __init__(self, ring: vec[i64], size: i64) -> None:
-        self._ring = ring  # its length is a power of two
+        self._ring = ring  # a ring buffer, whose length is a power of two
         self._first: i64 = 0
         self.size = size
         self.hidden_from: i64 = 0
         self.hidden = size
         self.left: i64 = NONE  # the outermost vampires, which play keeps face up
         self.right: i64 = NONE
-        self.ends: i64 = 0  # four bits for each colour: 1 if it is one of those
+        self.ends: i64 = 0  # bit `4 * colour` is set for each of those two, so that adding rows counts by colour
 
     def copy(self) -> VampireRow:
         copied = VampireRow(self._ring[:], self.size)
@@ -72,7 +72,7 @@ class VampireRow:
         self._note_ends()
 
     def turn_up(self, face_up: i64) -> None:
-        """Turns vampires up until so many show at each end."""
+        """Turns vampires up until `face_up` of them show at each end."""
         while self.hidden > 0 and self.hidden_from < face_up:
             self.hidden_from += 1
             self.hidden -= 1
@@ -130,7 +130,7 @@ class Components:
         self.players: Final = players
         self.supply: Final = supply  # by colour: how many vampires exist, which everyone knows
         self.left_out: Final = left_out  # by colour: those that were not dealt, which nobody has seen
-        self.gift: i64 = NONE  # the vampire that was given and is yet to be put
+        self.gift: i64 = NONE  # the vampire that was just given, until its receiver puts it in a row
 
     def copy(self) -> Components:
         copied = Components(
@@ -166,7 +166,7 @@ class Components:
         return counts
 
     def inventory(self, rat_lids: int) -> dict[str, int]:
-        """A rat lid leaves the board for each lid that leaves the reserve, out of `rat_lids` at the start."""
+        """`rat_lids` is their number at the start. One has left the board for each lid that has left the reserve."""
         yard, vampires = self.yard, self.vampires_in_play()
         lids, contents = list(yard.lids) + list(yard.reserve[: yard.rats]), list(yard.contents)
         counts = {"rat lids": lids.count(RAT) + rat_lids - int(yard.rats)}

@@ -83,6 +83,7 @@ CARDS: Final = ("garlic", "stake", "vampire")
 
 
 def note_of(lid: i64, content: i64) -> i64:
+    """ """
     return lid | content << LID_BITS
 
 

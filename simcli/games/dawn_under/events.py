@@ -64,6 +64,7 @@ def unpack(event: int, graves: tuple[str, ...]) -> Event:
 
 
 def as_text(packed: int, game: DawnUnder) -> str:
+    """ """
     turn = history.event_turn(packed)
     return f"turn {turn}, {_body_text(packed - history.pack(turn, 0, 0, 0, 0), game)}"
 

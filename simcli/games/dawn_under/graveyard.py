@@ -61,11 +61,9 @@ class Graveyard:
         self.lids: Final = lids
         self.contents: Final = contents
         self.notes: Final = notes  # what everyone has been shown of each grave
-        self.reserve: Final = reserve  # the first `rats` of these, with the top one last
+        self.reserve: Final = reserve  # only the first `rats` entries count, and the top lid is the last of them
         self.rats: i64 = len(reserve)
-        self.content_counts: Final = (
-            content_counts  # by content: how many graves hold it. Anyone can count that from the players' pieces.
-        )
+        self.content_counts: Final = content_counts  # by content: how many graves hold it, which is public
 
     def copy(self) -> Graveyard:
         return Graveyard(

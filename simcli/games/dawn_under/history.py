@@ -18,7 +18,7 @@ KINDS: Final = ("open", "bury", "garlic", "take garlic", "replace", "give")
 
 
 def pack(turn: i64, seat: i64, kind: i64, place: i64, note: i64) -> i64:
-    """`note` is the grave `place` as the event leaves it. A gift has the receiver and the colour there instead."""
+    """`place` is a grave and `note` is its note after the event. For a gift they are the receiver and the colour."""
     return turn << 23 | seat << 20 | kind << 17 | place << 7 | note
 
 
@@ -44,7 +44,7 @@ def event_note(event: i64) -> i64:
 
 @final
 class History:
-    """The first `start` events of an earlier history, and then its own. Events are only added, so branches share."""
+    """A list that only grows. It shares its first `start` events with an earlier history, so a copy is cheap."""
 
     def __init__(self, earlier: History | None, start: i64) -> None:
         self._earlier: Final = earlier

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Deals again whatever nobody has seen. Only public knowledge is read, so the result shows nothing of the secrets."""
+"""Determinization: deals again whatever nobody has seen. It reads only public knowledge, so no secret leaks."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ def _draw_buried(vampires: vec[i64], lids: vec[i64], rng: Rng) -> i64:
 
 
 def _deal_lids(yard: Graveyard, graves: vec[i64], contents: vec[i64], rats: i64, lids: vec[i64]) -> None:
-    """Puts rats and garlic in some of `graves`, and deals `lids` to wherever a coloured one lies unseen."""
+    """Puts the rats and the garlic in the first of `graves`, and deals `lids` to every place with an unknown colour."""
     dealt: i64 = 0
     for index in range(len(graves)):
         yard.contents[graves[index]] = EMPTY

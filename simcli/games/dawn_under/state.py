@@ -71,12 +71,12 @@ class DawnUnderState(EngineState):
         self.first_seat: i64 = 0  # a round starts whenever the turn passes to this seat
         self.last_move: i64 = 0  # the last turn in which a vampire was buried or given
         self.phase: i64 = OPENING
-        self.opener: i64 = 0  # whose turn it is, or whose go in a plague
-        self.grave: i64 = NONE  # the one that was just opened
+        self.opener: i64 = 0  # the seat that opens graves: on its turn, or on its go in a plague
+        self.grave: i64 = NONE  # the grave that was just opened
         self.giver: i64 = NOBODY
         self.rat: i64 = NONE  # the grave around which there is a plague
-        self.finder: i64 = NOBODY
-        self.unopened: i64 = 0  # a bit for each of the rat's neighbours
+        self.finder: i64 = NOBODY  # the seat that found the rat
+        self.unopened: i64 = 0  # bit i is set while the rat's neighbour i has not been opened
 
     def copy(self, rng: Rng) -> EngineState:
         copied = DawnUnderState(self.dawn_under, rng, self.components.copy(), self.history.branch())
@@ -334,7 +334,7 @@ class DawnUnderState(EngineState):
         row.add_whole(player.record[STAKES])
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
-        """Stakes stop one short of the limit. Vampires are new ones of random colours, put face up at either end."""
+        """A gift of stakes is capped at the limit - 1. Given vampires are new, of random colours, and lie face up."""
         player = self.players[seat]
         if card == GARLIC_CARD:
             player.garlic += count
@@ -360,7 +360,7 @@ class DawnUnderState(EngineState):
 
 
 def _add_range(legal: IntBuffer, first: i64, count: i64) -> None:
-    """Adds consecutive actions. Where they fit, it skips the checks of `add`: most of random play is spent here."""
+    """Adds consecutive actions. If they fit, it skips the checks of `add`, since random play spends most time here."""
     items, start = legal.items, legal.count
     if start + count > len(items):
         for index in range(count):

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 @final
 class DawnUnderView(View):
-    """Where the seat may be left out, it is the view's own."""
+    """Where a method's seat is optional, it defaults to the view's own."""
 
     def __init__(self, state: DawnUnderState, seat: i64) -> None:
         super().__init__(state, seat)
@@ -143,7 +143,7 @@ class DawnUnderView(View):
     def _player(self, seat: int | None) -> DawnUnderPlayer:
         return self._play.players[self.seat if seat is None else self._play.checked_seat(seat)]
 
-    # The same knowledge in the numbers of `pieces` and `history`, for compiled policies. None of these allocates.
+    # The same in the numbers of `constants` and `history`, for compiled policies. None of these allocates.
 
     @property
     def dawn_under(self) -> DawnUnder:
@@ -177,7 +177,7 @@ class DawnUnderView(View):
         return self._play.players[seat].row.size
 
     def vampire_at(self, seat: i64, end: i64, depth: i64) -> i64:
-        """The colour that shows so many places in from an end of a row, or NONE."""
+        """The colour that shows `depth` places in from an end of a row, or NONE."""
         return self._play.players[seat].row.shown(end, depth)
 
     def outermost(self, seat: i64) -> tuple[i64, i64]:
@@ -186,7 +186,7 @@ class DawnUnderView(View):
         return row.left, row.right
 
     def rivals_ends(self) -> i64:
-        """Four bits for each colour: how many other seats have it at an end of their row."""
+        """Packed counts: `result >> 4 * colour & 15` is how many other seats have that colour at an end of a row."""
         counts = -self._play.players[self.seat].row.ends
         for player in self._play.players:
             counts += player.row.ends

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What districts are worth to one seat."""
+"""What each district is worth to one seat, in points."""
 
 from __future__ import annotations
 
@@ -31,14 +31,14 @@ from simcli.games.citadels.view import CitadelsView
 from simcli_strategies.citadels.style import Style
 
 ROUNDS_PER_DISTRICT: Final = 1.3
-MAX_ROUNDS: Final = 12  # that it looks ahead
-TURNS_OF_SAVING: Final = 5  # it gives up on a district that takes more
-COMFORTABLE_GOLD: Final = 6  # with more than this, a gold is worth less
+MAX_ROUNDS: Final = 12  # it expects at most this many more rounds
+TURNS_OF_SAVING: Final = 5  # it gives up on a district that would take more turns of saving than this
+COMFORTABLE_GOLD: Final = 6  # above this, each gold is worth `COMFORTABLE_GOLD / gold` of its usual value
 
 
 @final
 class DistrictValues:
-    """`update` starts a decision. Prices are kept only while all that they rest on stays the same."""
+    """Call `update` at the start of each decision. Values are cached until one of their inputs changes."""
 
     def __init__(self, game: Citadels, style: Style) -> None:
         self._game: Final = game
@@ -55,19 +55,19 @@ class DistrictValues:
         self._yields: Final = vec[float]([_yield(game, style, district) for district in range(i64(KINDS))])
 
         self.wanted: i64 = 0  # the districts in its hand that it could and would build
-        # What prices rest on.
+        # The inputs of the cached values.
         self.city: i64 = 0
         self._size: i64 = 0
-        self._largest: i64 = NONE  # of all the cities
-        self._to_play: i64 = 0  # rounds before the limit
+        self._largest: i64 = NONE  # the size of the largest city
+        self._to_play: i64 = 0  # the rounds left before `game.max_rounds`
         self._gold: i64 = 0
-        # What follows from that.
+        # What is computed from those inputs.
         self.rounds_left = 0.0  # after this one
         self.gold_worth = 0.0
         self._last_round = False
-        self._new_colours: i64 = bits_below(KINDS)  # the districts that would bring one
+        self._new_colours: i64 = bits_below(KINDS)  # the districts that would add a colour to its city
         self._missing_colours: i64 = COLOUR_COUNT
-        self._income_factor: Final = vec[float]([1.0] * COLOUR_COUNT)  # multiplies the rent of one more district
+        self._income_factor: Final = vec[float]([1.0] * COLOUR_COUNT)  # by colour: scales a new district's income
         self._priced: i64 = 0
         self._profitable: i64 = 0
         self._profits: Final = vec[float]([0.0] * KINDS)
@@ -115,7 +115,7 @@ class DistrictValues:
     # Districts.
 
     def _price(self, kinds: i64) -> None:
-        """Finds the profit of each: what building it gains, beyond the worth of the gold that it costs."""
+        """Computes each district's profit: what building it gains, minus the value of the gold that it costs."""
         game, style, last = self._game, self._style, self._last_round
         for_colour, new_colours, exposed = self._for_colour(), self._new_colours, i64(0)
         for_finish, haste = 0.0, 0.0 if last else style.haste
@@ -156,7 +156,7 @@ class DistrictValues:
     # Building, from a set of wanted districts.
 
     def best_build(self, kinds: i64, gold: i64, builds: i64) -> i64:
-        """The district to build first, or NONE. With several builds left, it looks one further."""
+        """The district to build first, or NONE. With several builds left, it takes the first of the best pair."""
         best: i64 = NONE
         best_profit = 0.0
         rest = kinds & self._game.affordable(gold) if builds > 0 else i64(0)
@@ -171,7 +171,7 @@ class DistrictValues:
         return best
 
     def plan(self, kinds: i64, gold: i64, builds: i64) -> float:
-        """The profit of a turn's building."""
+        """The total profit of building from `kinds` in one turn, with this much gold and this many builds."""
         if builds == 1:
             return self._best_profit(kinds, gold)
         first = self.best_build(kinds, gold, builds)
@@ -196,7 +196,7 @@ class DistrictValues:
         return cost
 
     def hand_worth(self, cards: float) -> float:
-        """The worth of so many cards that can be built: each adds less than the one before."""
+        """The value of a hand with this many buildable cards. Each card adds less than the one before."""
         return self._style.card * 3.0 * cards / (cards + 2.0)
 
 

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Which character to take."""
+"""Chooses which character to take in the draft."""
 
 from __future__ import annotations
 
@@ -36,12 +36,13 @@ from simcli_strategies.citadels.district_values import DistrictValues
 from simcli_strategies.citadels.rivals import Rivals
 from simcli_strategies.citadels.style import Style
 
-USEFUL_SHARE: Final = 0.8  # of the cards in a hand that it cannot see
-USEFUL_GOLD: Final = 15  # more than this is not worth stealing, or guarding
+USEFUL_SHARE: Final = 0.8  # the share of unseen cards that it assumes to be worth building
+USEFUL_GOLD: Final = 15  # gold above this amount is not worth stealing or guarding
 TYPICAL_COST: Final = 3.0
 LOWEST: Final = -1e18
 ATTACKERS: Final[i64] = 1 << ASSASSIN | 1 << THIEF | 1 << WARLORD
-TARGETS: Final = 1 << KING | 1 << WARLORD  # a seat that may name neither is taken to be forbidden the ability
+# A seat that may name neither of these is assumed to be banned from the ability.
+TARGETS: Final = 1 << KING | 1 << WARLORD
 
 
 @final
@@ -87,7 +88,7 @@ class Drafter:
         return best
 
     def set_aside(self, view: CitadelsView, legal: IntBuffer, rng: Rng) -> i64:
-        """The character that the other player would like best."""
+        """With two players: discards the character that the other would like best."""
         self._rivals.find_leader(view)
         best: i64 = NONE
         best_worth = LOWEST
@@ -117,7 +118,7 @@ class Drafter:
         return earnings + view.income_as(character, seat) if seat != view.seat or view.allows(INCOME) else earnings
 
     def _ability(self, view: CitadelsView, seat: i64, character: i64, cards: float) -> float:
-        """What a character is worth besides its gold, to a seat with so many useful cards."""
+        """What a character is worth besides its gold, to a seat that holds `cards` useful cards."""
         style, rival = self._style, seat != view.seat
         if character == ASSASSIN:
             return style.murder * style.aggression if rival or view.allowed_set(KILL, TARGETS) else 0.0
@@ -161,7 +162,7 @@ class Drafter:
         return best * self._rivals.count
 
     def _risk(self, view: CitadelsView, character: i64, at_stake: float) -> float:
-        """The expected loss to the Assassin and the Thief. An obvious pick draws them."""
+        """The expected loss to the Assassin and the Thief. `at_stake` is the value of the turn that a murder costs."""
         earlier = view.hidden_set() & ~view.character_set(view.seat) & bits_below(character)
         risk = self._style.fear_of_murder * at_stake if has(earlier, ASSASSIN) else 0.0
         if has(earlier, THIEF):

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Guides a search in Citadels: planners play some rounds on, and then each city's prospects are counted."""
+"""The search's evaluator for Citadels: planners play the rollouts, and each city's prospects are then scored."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ from simcli_strategies.citadels.district_values import MAX_ROUNDS, ROUNDS_PER_DI
 from simcli_strategies.citadels.players import Planner
 from simcli_strategies.search.guide import Guide
 
-# Each in points.
+# What each of these is worth, in points.
 DISTRICT: Final = 1.0
 GOLD: Final = 0.8
-FIRST_CARD: Final = 1.6  # each further one is worth less
+FIRST_CARD: Final = 1.6  # the first buildable card in the hand; each further one is worth 0.7 of the last
 CROWN: Final = 0.7
-INCOME: Final = 0.2  # for each round, of a district that pays income or has a power
-# Of the bonus for all colours, by how many a city has.
+INCOME: Final = 0.2  # a district that pays income or has a power, for each round that is left
+# By the number of colours in a city: the share of the bonus for all colours that it is credited with.
 COLOUR_SHARES: Final = vec[float]([(colours / COLOUR_COUNT) ** 3 for colours in range(COLOUR_COUNT + 1)])
 
 
@@ -70,7 +70,7 @@ class CitadelsGuide(Guide):
         return worth + (0.0 if game.has_all_colours(player) else float(game.bonus_all_colours) * share)
 
     def _resources(self, player: CitadelsPlayer) -> float:
-        """Gold, and the cards that it could be spent on."""
+        """The value of a player's gold, and of the cards that it could be spent on."""
         game, gold = self._game, float(player.gold)
         worth, each = GOLD * (min(gold, 6.0) + 0.5 * max(0.0, gold - 6.0)), FIRST_CARD
         kinds = player.hand.kinds if game.duplicates else player.hand.kinds & ~player.city.kinds

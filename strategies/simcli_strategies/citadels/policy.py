@@ -59,7 +59,7 @@ WORKSHOPS: Final = 1 << LABORATORY | 1 << SMITHY
 
 
 def _among(legal: IntBuffer, first: i64, count: i64) -> i64:
-    """The set of characters, districts or seats for which an action is on offer."""
+    """The set of the n below `count` (characters, districts or seats) for which action `first + n` is legal."""
     members: i64 = 0
     for index in range(legal.count):
         member = legal.items[index] - first
@@ -69,7 +69,7 @@ def _among(legal: IntBuffer, first: i64, count: i64) -> i64:
 
 
 def _as_set(legal: IntBuffer) -> i64:
-    """The actions on offer that come before BUILD, which stands for all the rest."""
+    """The legal actions as a bitset. The bit BUILD stands for all actions from BUILD up, which would not fit."""
     actions: i64 = 0
     for index in range(legal.count):
         actions |= bit(min(legal.items[index], i64(BUILD)))
@@ -105,7 +105,7 @@ class CitadelsPolicy(Policy):
         return first if action == NONE else action
 
     def _act(self, view: CitadelsView, legal: IntBuffer) -> i64:
-        """The next step of a turn: name a victim, mend the hand, gather, build, and last destroy."""
+        """The next step of a turn, in this order: name a victim, improve the hand, gather, build, destroy."""
         game, character, offered = self._game, view.called_number(), _as_set(legal)
         action: i64 = NONE
         if character <= THIEF:

@@ -14,7 +14,7 @@ from simcli_strategies.citadels.style import Style
 
 @final
 class Rivals:
-    """Only a watchful player tells them apart."""
+    """A player whose style has `models_rivals` weighs a rival by its lead. For any other, all rivals count alike."""
 
     def __init__(self, seats: i64, style: Style) -> None:
         self._seats: Final = seats
@@ -25,12 +25,12 @@ class Rivals:
         self.leader: i64 = 0  # the rival that stands best
 
     def update(self, view: CitadelsView) -> None:
-        """Comes before `threat` in a decision."""
+        """Call this before `threat` in each decision."""
         if self._style.models_rivals:
             self.find_leader(view)
 
     def find_leader(self, view: CitadelsView) -> None:
-        """Finds the leader too, for any player."""
+        """Sets `leader` for any style, and updates the threats if the style models rivals."""
         seat, own, best = view.seat, _prospects(view, view.seat), -1e18
         for _turn in range(i64(1), self._seats):
             seat = seat + 1 if seat + 1 < self._seats else i64(0)
@@ -43,7 +43,7 @@ class Rivals:
                 )
 
     def threat(self, seat: i64) -> float:
-        """What it is worth to cost a rival one point."""
+        """How many points of its own it would give to cost this rival one point."""
         return self._threats[seat]
 
 

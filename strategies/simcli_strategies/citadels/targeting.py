@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Whom to name as the Assassin or the Thief."""
+"""Chooses whom to name as the Assassin or the Thief."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class Targeting:
         return best
 
     def _general_appeal(self, view: CitadelsView, character: i64) -> float:
-        """How much a character tempts the table, with no thought of who could have taken it."""
+        """How attractive a character is to the average rival, ignoring who could have drafted it."""
         earnings: i64 = 0
         if has(self._drafter.earners, character):
             for seat in range(self._game.seats):
@@ -64,7 +64,11 @@ class Targeting:
         return 2.0 + float(earnings) / self._rivals.count + (1.0 if character == ARCHITECT else 0.0)
 
     def _estimate_holders(self, view: CitadelsView) -> None:
-        """The chance that each rival holds each character: by its appeal, among those that the draft leaves open."""
+        """Estimates the chance that each rival holds each character that the draft leaves open.
+
+        A chance starts in proportion to `(1 + appeal) ** 3`. Iterative proportional fitting then makes each rival's
+        chances sum to 1, and brings each character's towards at most 1.
+        """
         guess: i64 = 0
         for seat in range(self._game.seats):
             suspects = i64(0) if seat == view.seat else view.suspect_set(seat)
@@ -93,7 +97,7 @@ class Targeting:
                 chances[guess] /= total
 
     def _sum_harm(self, view: CitadelsView, robbing: bool) -> None:
-        """What it expects to gain by naming each character."""
+        """Fills `_sums` with what it expects to gain by naming each character."""
         self._rivals.update(view)
         harms, turn = self._cleared_sums(), float(self._game.turn_gold) + self._style.haste
         for guess in range(self._guesses):

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What a player makes of the rows and of its memory. Worth is counted in vampires that it gets rid of."""
+"""Judges the rows and the remembered graves for one player. Values are in vampires that it expects to get rid of."""
 
 from __future__ import annotations
 
@@ -14,7 +14,9 @@ from simcli_strategies.dawn_under.memory import GraveMemory
 
 RAT_WORTH: Final = 1.0  # the burials that a player expects from finding a rat
 STALL_ROUNDS: Final = (
-    2  # the rounds without a vampire moving after which the last player takes a risk; others wait longer
+    # The player with the most vampires takes a risk after this many rounds in which none was buried or given. Any other
+    # waits one more round for each seat that is behind it.
+    2
 )
 
 
@@ -30,7 +32,7 @@ class Assessment:
         self._wanted: i64 = NONE  # counted when first asked
 
     def update(self, view: DawnUnderView) -> None:
-        """Starts a decision."""
+        """Call this at the start of each decision."""
         self.left, self.right = view.outermost(view.seat)
         self._wanted = NONE
 
@@ -44,7 +46,7 @@ class Assessment:
         return self._memory.counts[self.left] > 0 or self._memory.counts[self.right] > 0
 
     def wanted(self, view: DawnUnderView) -> i64:
-        """Four bits for each colour: how many rivals could bury it now."""
+        """Packed counts: `result >> 4 * colour & 15` is how many rivals could bury that colour now."""
         if self._wanted == NONE:
             self._wanted = view.rivals_ends()
         return self._wanted
@@ -56,7 +58,7 @@ class Assessment:
         return LEFT if self._urgency(view, LEFT) >= self._urgency(view, RIGHT) else RIGHT
 
     def _urgency(self, view: DawnUnderView, end: i64) -> float:
-        """An end is the more urgent the sooner rivals would use up its graves, or if the next vampire has one too."""
+        """An end is urgent if many rivals want its few known graves, or if the vampire behind it has a grave too."""
         colour, behind = self.colour(end), view.vampire_at(view.seat, end, 1)
         urgency = (0.1 + float(self.rivals_wanting(view, colour))) / float(1 + self._memory.counts[colour])
         return urgency + 1.0 if behind != NONE and self._memory.counts[behind] > 0 else urgency
@@ -78,7 +80,7 @@ class Assessment:
         return float(fitting) / float(unknown) if unknown > 0 else 0.0
 
     def unseen_worth(self, view: DawnUnderView, fit_chance: float) -> float:
-        """What it expects from all the graves that it knows nothing of, given the pieces that it cannot place."""
+        """The summed expected value of opening each unknown grave, given the pieces whose places it does not know."""
         memory, unseen = self._memory, self._memory.counts[UNSEEN]
         if unseen == 0:
             return 0.0

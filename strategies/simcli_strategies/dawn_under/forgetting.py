@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""The two ways in which a memory loses a grave: later ones push it out, or it fades."""
+"""The two ways in which a memory forgets a grave: newer graves push it out (capacity), or it fades (decay)."""
 
 from __future__ import annotations
 
@@ -12,19 +12,19 @@ from simcli.engine.rng import Rng
 from simcli.games.dawn_under.constants import NONE
 
 LONGEST_SPAN_BITS: Final = 20  # 2**20 turns outlast any game
-BAND_BITS: Final = 11
-LONGEST_KEPT: Final = 30_000
+BAND_BITS: Final = 11  # the range of random draws is split into 2**BAND_BITS bands, whose spans are cached
+LONGEST_KEPT: Final = 30_000  # a longer span is not cached, since it may not fit in 16 bits
 UNIFORM_BITS: Final = 53  # as `Rng.random` draws
-UNTRIED: Final = -1
-MIXED: Final = -2
+UNTRIED: Final = -1  # the band has not been drawn yet
+MIXED: Final = -2  # the band's draws give different spans, so each is computed
 
 
 @final
 class LruList:
-    """The latest graves, in the order in which they were seen: a ring of links. Any other is its own `older`."""
+    """Graves from the most to the least recently seen, in a doubly linked ring. An absent one is its own `older`."""
 
     def __init__(self, graves: i64, capacity: i64) -> None:
-        self._ends: Final = graves  # the link between the latest and the oldest
+        self._ends: Final = graves  # the sentinel node, between the latest grave and the oldest
         self._older: Final = vec[i64](list(range(graves + 1)))
         self._newer: Final = self._older[:]
         self._room = capacity
@@ -61,11 +61,15 @@ class LruList:
 
 @final
 class RetentionSampler:
-    """How many ends of turns a note outlasts: a geometric draw, by bisection, as `log` differs by machine."""
+    """Draws a span: the number of turns for which a grave is remembered, which is geometrically distributed.
+
+    For a uniform draw u it is the largest n with `(1 - decay) ** n > u`. That is found by binary search and not with
+    `log`, whose last digits differ between machines.
+    """
 
     def __init__(self, decay: float) -> None:
         self._survival: Final = _survival(decay)
-        self._by_band: Final = vec[i16]([UNTRIED] * (1 << BAND_BITS))  # most narrow bands of luck have one span
+        self._by_band: Final = vec[i16]([UNTRIED] * (1 << BAND_BITS))  # in most bands, all draws give one span
 
     def draw(self, rng: Rng) -> i64:
         uniform = i64(rng.bits() >> 64 - UNIFORM_BITS)

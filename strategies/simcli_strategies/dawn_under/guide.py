@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Guides a search in Dawn Under: perfect memories play a few rounds on, and then the vampires are counted."""
+"""The search's evaluator for Dawn Under: `perfect` players play the rollouts, and then the vampires are counted."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from simcli_strategies.search.guide import Guide
 class DawnUnderGuide(Guide):
     def __init__(self, game: DawnUnder) -> None:
         super().__init__(game)
-        self._per_stake: Final = float(game.seats - 1) / float(game.stakes_limit)  # the vampires that one brings nearer
+        self._per_stake: Final = float(game.seats - 1) / float(game.stakes_limit)  # the vampires that a stake costs
         self.adviser = Perfect().policy(game)
         for seat in range(game.seats):
             self.use(seat, Perfect().policy(game))

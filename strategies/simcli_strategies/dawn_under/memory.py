@@ -32,7 +32,7 @@ _GARLIC: Final = 52
 
 
 def _increment(note: int) -> int:
-    """What a grave adds to the sums."""
+    """What a grave with this note adds to the packed counts."""
     lid: int = lid_in(note)
     content = content_in(note)
     if lid >= COLOUR_COUNT:
@@ -53,10 +53,10 @@ class GraveMemory:
         self._is_perfect: Final = capacity >= graves and decay == 0
         self._keeps_own_garlic: Final = keeps_own_garlic
         self.notes: Final = vec[i64]([UNSEEN] * graves)
-        self.counts: Final = vec[i64]([0] * UNSEEN + [graves])  # by note
+        self.counts: Final = vec[i64]([0] * UNSEEN + [graves])  # by note: how many graves have it
         self._sums: i64 = 0
         self._last_turn: Final = vec[i64]([NEVER] * graves)  # by grave: the last turn before it fades
-        self._safe_until: i64 = NEVER  # no last turn is sooner
+        self._safe_until: i64 = NEVER  # no grave fades until after this turn
         self._read: i64 = 0  # how many events it has seen
         self._view: DawnUnderView | None = None
 
@@ -76,7 +76,7 @@ class GraveMemory:
         return count
 
     def next_with(self, note: i64, first: i64) -> i64:
-        """The next grave with a note, from `first` on and round to the start. There must be one."""
+        """The first grave with this note from `first` on, wrapping round to the start. There must be one."""
         notes = self.notes
         for grave in range(first, len(notes)):
             if notes[grave] == note:
@@ -125,7 +125,7 @@ class GraveMemory:
             self._fade(view.turn)
 
     def _start(self, view: DawnUnderView) -> None:
-        """A perfect memory needs no events to sit down in the middle of a game: the view has their sum."""
+        """Forgets everything. A perfect memory then copies the view's notes, which is faster than reading every event."""
         notes, counts, last_turn = self.notes, self.counts, self._last_turn
         for grave in range(len(notes)):
             notes[grave], last_turn[grave] = UNSEEN, NEVER
@@ -159,7 +159,7 @@ class GraveMemory:
         self._safe_until = turn
 
     def _release(self, grave: i64) -> None:
-        """Takes a grave off those that are due to be forgotten."""
+        """Stops a grave from fading or being pushed out."""
         self._last_turn[grave] = NEVER
         if self._recent is not None:
             self._recent.drop(grave)

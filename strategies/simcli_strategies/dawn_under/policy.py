@@ -69,7 +69,7 @@ class DawnUnderPolicy(Policy):
         preferred = self._preferred_action(own_view)
         return preferred if legal.has(preferred) else legal.items[0]
 
-    # Which grave to open. Each way returns NONE if it has nothing among the legal actions.
+    # Which grave to open. Each of these heuristics returns NONE if no legal action suits it.
 
     def _opening(self, view: DawnUnderView, legal: IntBuffer) -> i64:
         stalled = self._assessment.is_stalled(view)
@@ -137,7 +137,7 @@ class DawnUnderPolicy(Policy):
         return action
 
     def _wait(self, view: DawnUnderView, legal: IntBuffer) -> i64:
-        """An empty grave, best one that the others want: garlic spoils it, and a plague opens it only once."""
+        """Opens a known empty grave, preferring a colour that rivals want: garlic or a plague then denies it to them."""
         best: i64 = NONE
         most: i64 = 0 if view.in_plague and legal.has(STOP) else -1
         counts, wanted = self._memory.counts, self._assessment.wanted(view)
@@ -150,7 +150,10 @@ class DawnUnderPolicy(Policy):
         return best
 
     def _penalty(self, view: DawnUnderView, legal: IntBuffer, preferred: i64) -> i64:
-        """A grave with a VAMPIRE or GARLIC: a rival's garlic before its own, and likelier from a long row's owner."""
+        """Opens a grave known to hold a penalty, a VAMPIRE or GARLIC as `preferred`.
+
+        It takes a rival's garlic before its own, and more likely that of a rival with many vampires.
+        """
         best: i64 = NONE
         most: i64 = -1
         for index in range(legal.count):
@@ -168,7 +171,7 @@ class DawnUnderPolicy(Policy):
         return best
 
     def _find(self, view: DawnUnderView, legal: IntBuffer, note: i64, neighbours: i64) -> i64:
-        """Opens a grave with this note, if possible with so many neighbours: the first from a random place on."""
+        """Opens a grave with this note, searching from a random place for one with at least `neighbours` neighbours."""
         return i64(NONE) if self._memory.counts[note] == 0 else self._pick(view, legal, note, neighbours)
 
     def _pick(self, view: DawnUnderView, legal: IntBuffer, note: i64, neighbours: i64) -> i64:
@@ -183,7 +186,7 @@ class DawnUnderPolicy(Policy):
         return OPEN + grave
 
     def _pick_among(self, legal: IntBuffer, first: i64, note: i64, neighbours: i64) -> i64:
-        """Where only some graves may be opened."""
+        """As `_pick`, for when a plague or a ban leaves only some graves to open."""
         notes, items, count = self._memory.notes, legal.items, legal.count
         found: i64 = NONE
         for index in range(first, first + count):
@@ -211,7 +214,7 @@ class DawnUnderPolicy(Policy):
         return TAKE_GARLIC if self._takes_garlic(view, lid_in(view.open_note)) else LEAVE_GARLIC
 
     def _lays_garlic(self, view: DawnUnderView, colour: i64) -> bool:
-        """All but a trapper save it for a colour that half of their rivals want."""
+        """A trapper lays garlic anywhere. The others save it for a colour that at least half of their rivals want."""
         if self._knows_every_grave():
             return False
         return self._traps or 2 * self._assessment.rivals_wanting(view, colour) >= view.seats - 1
@@ -222,5 +225,5 @@ class DawnUnderPolicy(Policy):
         return self._assessment.fits(colour) and self._memory.counts[colour] == 0
 
     def _knows_every_grave(self) -> bool:
-        """Then it keeps its garlic out of the graves, or good memories would block each other for ever."""
+        """A player who does keeps its garlic out of the graves, or good memories would block each other for ever."""
         return self._memory.counts[UNSEEN] == 0

@@ -1,4 +1,4 @@
-"""Players that look ahead in any game, through samples of their own view."""
+"""Players that look ahead in any game, on determinizations: whole states drawn to fit what their seat knows."""
 
 from simcli_strategies.search.players import Greedy, Ismcts
 

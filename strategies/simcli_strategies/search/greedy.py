@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""One step of looking ahead."""
+"""One-ply search: takes the action whose afterstate has the highest total reward over a few determinizations."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class GreedyPolicy(Policy):
 
     def choose(self, view: View, legal: IntBuffer) -> i64:
         samples = [view.determinize(Rng(self.rng.seed())) for _ in range(self._samples)]
-        ties = self.rng.seed()  # drawn by action, so that a ban on one that it does not take changes nothing
+        ties = self.rng.seed()  # ties are broken by action, not by index, so banning an unused action changes nothing
         best, most = legal.items[0], -1.0
         for index in range(legal.count):
             total = TIE_BREAK * Rng(derive(ties, legal.items[index])).random()

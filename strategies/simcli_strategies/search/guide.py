@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What a search knows about a game besides its rules. This base class knows nothing, and plays at random."""
+"""What a search knows about a game besides its rules: a prior policy, rollout policies and an evaluation function."""
 
 from __future__ import annotations
 
@@ -17,26 +17,30 @@ from simcli.engine.state import PLAYING, WIN, EngineState
 from simcli.engine.view import View
 
 NO_HORIZON: Final = 1 << 40
-UNDECIDED: Final = 0.8  # a game that nobody wins is worth this much of a fair share
+UNDECIDED: Final = 0.8  # a game that nobody wins is worth `UNDECIDED / seats` to each seat still in play
 
 
 class Guide:
+    """This base class knows no game: it has no prior, and its rollouts are random to the end of the game."""
+
     def __init__(self, game: EngineGame) -> None:
         self.seats: Final = game.seats
-        self.adviser: Policy | None = None  # ranks the actions at the root
-        self.shortlist: i64 = NO_HORIZON  # how many of them are searched
-        self.trust = 0.0  # the adviser's first choice counts this much more, over the root of its visits
-        self.patience = 0.0  # the visits after which the tree overrules the rollout policy half of the time
-        self.horizon: i64 = NO_HORIZON  # rounds after which a rollout is evaluated
-        self.margin = 0.0  # how much of a finished game's reward follows the evaluation, and not the win
-        self.scale = 1.0  # what a point of score is worth
+        self.adviser: Policy | None = None  # ranks the actions at the root of the tree
+        self.shortlist: i64 = NO_HORIZON  # only this many of its best actions are searched
+        self.trust = 0.0  # The prior policy's first choice gets a bonus of `prior_bonus / sqrt(visits)`.
+        # At a node, the rollout policy chooses with probability `rollout_weight / (visits + rollout_weight)`, and UCT
+        # otherwise.
+        self.patience = 0.0
+        self.horizon: i64 = NO_HORIZON  # a rollout stops and is evaluated this many rounds after the root's round
+        self.margin = 0.0  # the share of a finished game's reward that comes from the evaluation and not from the win
+        self.scale = 1.0  # the logit that one point of score is worth
         self._policies: Final[list[Policy]] = [RandomPolicy() for _ in range(game.seats)]
 
     def use(self, seat: i64, policy: Policy) -> None:
         self._policies[seat] = policy
 
     def rollout_policy(self, seat: i64, rng: Rng) -> Policy:
-        """Who plays a seat in the rollout that is starting."""
+        """The policy that plays a seat in the rollout that is starting."""
         return self._policies[seat]
 
     def rollout_action(self, policy: Policy, view: View, legal: IntBuffer) -> i64:
@@ -47,11 +51,18 @@ class Guide:
         return state.round + self.horizon
 
     def worth(self, state: EngineState, seat: i64) -> float:
-        """How well a seat stands. A lead of 1 makes it e times as likely to win as another."""
+        """A seat's logit of winning: a lead of 1 over another seat makes it e times as likely to win."""
         return self.scale * state.score(seat)
 
     def reward(self, state: EngineState, rewards: vec[float]) -> None:
-        """Each seat's share of the win: known, or estimated."""
+        """Writes each seat's reward into `rewards`.
+
+        While the game goes on, the reward is the softmax p of the logits of the seats in play. After a win it is
+
+            (1 - evaluation_weight) * win_share + evaluation_weight * p
+
+        and after a game that nobody wins, `UNDECIDED / seats` takes the place of the win share.
+        """
         over = state.ending != PLAYING
         estimated = self.margin if over else 1.0
         best, total = -math.inf, 0.0

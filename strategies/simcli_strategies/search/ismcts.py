@@ -1,8 +1,16 @@
 # compiled by mypyc
-"""Information-set Monte Carlo tree search, for any number of seats, each of which plays for itself.
+"""Information-set Monte Carlo tree search (ISMCTS), for any number of seats, each of which plays for itself.
 
-The root's actions are compared by sequential halving (Karnin and others, 2013), all on the same samples and dice, so
-that luck cancels. Below the root, the tree takes over from the guide's rollout policy as its visits grow.
+One iteration takes a determinization, descends the tree, plays a rollout, and backpropagates each seat's reward.
+
+At the root, the candidate actions are compared by sequential halving (Karnin and others, 2013): the budget is split
+equally over ceil(log2(candidates)) stages, and each stage drops the worse half. All candidates are played on the same
+determinizations and random seeds (common random numbers), so that luck cancels. They are ranked by
+
+    mean reward + prior_bonus / sqrt(visits)
+
+where only the prior policy's first choice gets the bonus. Below the root, the rollout policy chooses with probability
+`rollout_weight / (visits + rollout_weight)`, and otherwise UCT does (see `Tree.select`).
 """
 
 from __future__ import annotations
@@ -22,9 +30,11 @@ from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.tactics import NO_ACTION, Tactics
 from simcli_strategies.search.tree import ROOT, Tree
 
-MAX_ROLLOUT_ACTIONS: Final = 20_000  # actions
-STOP_GAP: Final = 2.5  # a guided search stops at a gap of this much over the root of the visits: 3.5 standard errors
-TIE_VISITS: Final = 32  # visits, after which two actions with the very same rewards count as one
+MAX_ROLLOUT_ACTIONS: Final = 20_000  # guards against a rollout that never ends
+# A search with a prior stops once the last two candidates' mean rewards differ by more than `STOP_GAP / sqrt(visits)`,
+# which is 3.5 standard errors.
+STOP_GAP: Final = 2.5
+TIE_VISITS: Final = 32  # it also stops if their rewards are exactly equal after this many visits
 
 
 @final
@@ -37,13 +47,13 @@ class IsmctsPolicy(Policy):
         self._tactics: Final = Tactics()
         self._tree: Final = Tree()
         self._safe: Final = IntBuffer()
-        self._candidates: Final = IntBuffer()  # the root's children that are still in the race
+        self._candidates: Final = IntBuffer()  # the root's children that have not been dropped
         self._legal: Final = IntBuffer()
         self._path: Final = IntBuffer()
         self._rewards: Final = vec[float]([0.0] * guide.seats)
-        self._chance: Final = Rng()  # of the current iteration
-        self._prior_choice: i64 = ROOT  # the adviser's first choice
-        self.actions: i64 = 0  # applied in all its searches
+        self._chance: Final = Rng()  # reseeded for each iteration
+        self._prior_choice: i64 = ROOT  # the node of the prior policy's first choice
+        self.actions: i64 = 0  # the actions applied in all its searches, for benchmarks
 
     def choose(self, view: View, legal: IntBuffer) -> i64:
         seed = self.rng.seed()
@@ -70,7 +80,7 @@ class IsmctsPolicy(Policy):
         return self._tree.action.items[candidates.items[0]]
 
     def _choose_candidates(self, view: View) -> None:
-        """The adviser's best actions, best first; without an adviser, as many as can be compared, in random order."""
+        """Takes the prior policy's best actions, best first, or random ones without a prior. Each needs two iterations."""
         adviser, safe = self._guide.adviser, self._safe
         self._tree.clear()
         self._candidates.count = 0
@@ -92,7 +102,7 @@ class IsmctsPolicy(Policy):
         return self._tree.reward.items[node] / visits + trust / math.sqrt(visits)
 
     def _rank(self) -> None:
-        """Sorts the runners, best first. Equals keep their order."""
+        """Sorts the candidates, best first. The sort is stable, so ties keep the prior's order."""
         candidates = self._candidates.items
         for place in range(i64(1), self._candidates.count):
             node, value = candidates[place], self._root_value(candidates[place])
@@ -103,7 +113,7 @@ class IsmctsPolicy(Policy):
             candidates[at] = node
 
     def _can_stop_early(self, visits: i64) -> bool:
-        """Without a guide, rewards shift as the tree learns, so the whole budget is spent."""
+        """Without a prior policy, mean rewards drift as the tree learns, so the whole budget is spent."""
         if self._guide.adviser is None:
             return False
         rewards, candidates = self._tree.reward.items, self._candidates.items
@@ -111,7 +121,7 @@ class IsmctsPolicy(Policy):
         return gap * math.sqrt(float(visits)) > STOP_GAP or (gap == 0 and visits >= TIE_VISITS)
 
     def _iterate(self, state: EngineState, node: i64, seed: i64) -> None:
-        """Plays one imagined game that starts with a root action, and credits the nodes that it passed."""
+        """Runs one iteration on a determinization, starting with the action of the root's child `node`."""
         guide, tree, legal, chance = self._guide, self._tree, self._legal, self._chance
         chance.reseed(seed + 1)
         policies = vec[Policy]([guide.rollout_policy(seat, chance) for seat in range(guide.seats)])
@@ -123,7 +133,9 @@ class IsmctsPolicy(Policy):
         self._path.add(node)
         state.step(tree.action.items[node])
         steps: i64 = 1
-        public_node: i64 = ROOT  # the last node before any sealed choices: later seats choose from there too
+        # The last node before any sealed choices. Every seat that chooses at the same time selects from this node, so
+        # that none can react to another's hidden choice.
+        public_node: i64 = ROOT
         while state.ending == PLAYING and state.round < last_round and steps < MAX_ROLLOUT_ACTIONS:
             state.fill_legal(legal)
             action = legal.items[0]
@@ -146,6 +158,7 @@ class IsmctsPolicy(Policy):
         tree.backpropagate(self._path, self._rewards)
 
     def _descend(self, node: i64, state: EngineState, policy: Policy, view: View) -> i64:
+        """Chooses a child of `node`, by the rollout policy or by UCT, and adds it to the path."""
         tree, visits, patience = self._tree, self._tree.visits.items[node], self._guide.patience
         if patience and self._chance.random() * (visits + patience) < patience:
             child = tree.follow(node, state.seat, self._guide.rollout_action(policy, view, self._legal))
@@ -155,6 +168,7 @@ class IsmctsPolicy(Policy):
         return child
 
     def _follow(self, node: i64, seat: i64, action: i64) -> i64:
+        """Extends the path by an action that was chosen elsewhere, unless the path has reached a new leaf."""
         if self._tree.visits.items[node] == 0:
             return node
         self._path.add(self._tree.follow(node, seat, action))

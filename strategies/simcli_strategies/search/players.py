@@ -1,4 +1,4 @@
-"""`ismcts` and `greedy`, and how they find a game's guide."""
+"""`ismcts` and `greedy`, and how they find a game's evaluator."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ CALIBRATION_GAMES = 4
 
 
 def guide_for(game: EngineGame) -> Guide:
-    """From `guide(game)` in the module `guide` of the game's package of strategies, if there is one."""
+    """Calls `evaluator(game)` in the module `evaluator` of the game's package of strategies, if there is one."""
     if game.about.plain:
         plain = Guide(game)
         plain.scale = _point_value(game)
@@ -40,10 +40,10 @@ def guide_for(game: EngineGame) -> Guide:
 
 @functools.lru_cache(maxsize=64)
 def _point_value(game: EngineGame) -> float:
-    """So that the usual gap between the best and the worst score of a random game is a lead of 3."""
+    """The logit of one point: 3 divided by the mean gap between the best and the worst score in random games."""
     gaps, rng = [], Rng(0)
     for seed in range(CALIBRATION_GAMES):
-        with contextlib.suppress(Exception):  # the real games report it, with their seed
+        with contextlib.suppress(Exception):  # a game that fails is reported by the run itself, with its seed
             state = game.new_state(seed)
             while not state.is_over:
                 state.apply(rng.choice(state.legal_actions()))

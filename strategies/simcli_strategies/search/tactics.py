@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Wins and losses in one, which a search must never leave to chance."""
+"""Finds the actions that win or lose at once, so that a search never overlooks them by chance."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ from simcli.engine.state import PLAYING, WIN, EngineState
 from simcli.engine.view import View
 
 NO_ACTION: Final = -1
-CONFIRMATIONS: Final = 12  # further samples in which a win or a loss must hold, since luck could have made it
-MAX_PAIRS: Final = 500  # actions times replies; in a wider position, the replies are left to the tree
-MAX_FORCED: Final = 4
+CONFIRMATIONS: Final = 12  # a win or a loss must hold in this many more determinizations, to rule out luck
+MAX_PAIRS: Final = 500  # with more than this many actions times replies, the replies are left to the tree
+MAX_FORCED: Final = 4  # the most forced actions that `afterstate` plays on
 
 
 @final
@@ -25,7 +25,11 @@ class Tactics:
         self._replies: Final = IntBuffer()
 
     def afterstate(self, state: EngineState, action: i64) -> EngineState:
-        """A copy after an action, after random answers if it is sealed, and after any forced on the same seat."""
+        """A copy of the state after an action.
+
+        If the action is a sealed choice, the other seats' choices are made at random. If the same seat then has only
+        one legal action, that is played too.
+        """
         later = state.clone()
         later.step(action)
         while later.sealed() > 0:
@@ -41,7 +45,10 @@ class Tactics:
         return later
 
     def filter_losing(self, view: View, legal: IntBuffer, seed: i64, safe: IntBuffer) -> i64:
-        """Returns an action that wins at once, or else lists those that do not lose at once; all, if all do."""
+        """Returns an action that wins at once, or else NO_ACTION.
+
+        In that case it fills `safe` with the actions that do not lose at once, or with all of them if they all do.
+        """
         sample, seat = view.determinize(Rng(seed)), view.seat
         safe.count = 0
         for index in range(legal.count):
@@ -62,7 +69,7 @@ class Tactics:
         return NO_ACTION
 
     def _forced_result(self, state: EngineState, seat: i64, alternatives: i64) -> i64:
-        """1 if a seat has won alone; -1 if it has lost, or the next to move can win without it; else 0."""
+        """1 if `seat` has won alone; -1 if it has lost, or the next seat has a reply that beats it; otherwise 0."""
         if _has_lost(state, seat):
             return -1
         if state.ending != PLAYING:

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""The search tree. A node is a sequence of actions, whatever secrets lay behind it (Cowling and others, 2012)."""
+"""The ISMCTS tree (Cowling and others, 2012). A node is a sequence of actions, shared by all determinizations."""
 
 from __future__ import annotations
 
@@ -14,19 +14,19 @@ from simcli.engine.rng import Rng
 
 NO_NODE: Final = -1
 ROOT: Final = 0
-WIDENING_THRESHOLD: Final = 24  # up to this many are all tried; of more, the tree widens as its visits grow
+WIDENING_THRESHOLD: Final = 24  # a node with more legal actions than this uses progressive widening
 
 
 @final
 class Tree:
     def __init__(self) -> None:
-        self.action: Final = IntBuffer()  # each by node
+        self.action: Final = IntBuffer()  # this and the next buffers are indexed by node
         self.visits: Final = FloatBuffer()
         self.reward: Final = FloatBuffer()  # the total, for the seat that took the action
         self._seat: Final = IntBuffer()
         self._child: Final = IntBuffer()
         self._sibling: Final = IntBuffer()
-        self._availability: Final = FloatBuffer()  # how often the action was legal when its parent was searched
+        self._availability: Final = FloatBuffer()  # how often the action was legal when UCT chose at its parent
         self._marks: Final = (
             IntBuffer()
         )  # by slot: whether an action is legal, or has a child, in the current selection
@@ -63,7 +63,13 @@ class Tree:
         return self.expand(parent, seat, action)
 
     def select(self, parent: i64, seat: i64, legal: IntBuffer, exploration: float, rng: Rng) -> i64:
-        """A child for an untried action, or else the legal child with the highest upper confidence bound."""
+        """Expands a random untried action, or else returns the legal child with the highest UCT bound:
+
+            reward / visits + exploration * sqrt(ln(max(availability, visits)) / visits)
+
+        Availability replaces the parent's visits, since an action is legal in only some determinizations. With more
+        than WIDENING_THRESHOLD legal actions, a new one is tried only while `tried <= 2 * sqrt(parent's visits)`.
+        """
         self._mark += 2
         untried_mark, tried_mark = self._mark, self._mark + 1
         for index in range(legal.count):

@@ -36,8 +36,8 @@ def test_the_set_up():
 
 def test_the_numbers_of_the_special_districts_match_the_table():
     for name in ("haunted city", "laboratory", "smithy", "observatory", "graveyard", "library", "great wall"):
-        assert DISTRICTS[getattr(cards, name.upper().replace(" ", "_"))] == name
-    assert (DISTRICTS[cards.THE_KEEP], DISTRICTS[cards.SCHOOL_OF_MAGIC]) == ("keep", "school of magic")
+        assert DISTRICTS[getattr(constants, name.upper().replace(" ", "_"))] == name
+    assert (DISTRICTS[constants.THE_KEEP], DISTRICTS[constants.SCHOOL_OF_MAGIC]) == ("keep", "school of magic")
     assert len(DISTRICTS) == constants.KINDS
 
 

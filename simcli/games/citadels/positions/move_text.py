@@ -1,4 +1,4 @@
-"""The moves of cards as a snapshot words them: `tavern from top to hand 2, seen by 2`."""
+"""Reads and writes the moves of cards as text, such as `tavern from top to hand 2, seen by 2`."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def read_move(text: str, seats: int) -> int:
 
 
 def check_moves(zones: CardZones, chooser: int) -> None:
-    """Takes the moves back one by one, to see that each place had a card to give and that the table began empty."""
+    """Undoes the moves, last first, to check that each card could be where it went and that the table began empty."""
     sizes = {seat: player.hand.size for seat, player in enumerate(zones.players)}
     sizes |= {TABLE: zones.drawn.size, TOP: zones.deck.size}
     sizes[CITY] = sum(zones.count_cards()) - sum(sizes.values())

@@ -194,7 +194,7 @@ def _read_record(game: Citadels, fields: Fields) -> SeatCounters:
 
 
 def _read_roles(draft: Draft, fields: Fields, crown: int, rng: Rng) -> Roles:
-    """With no character anywhere, the round's characters are still to be dealt."""
+    """If the position names no character at all, the round's characters are dealt when play begins."""
     roles = Roles(draft)
     roles.first = crown
     hands = fields.items("characters", draft.seats, [[]] * draft.seats)
@@ -225,7 +225,7 @@ def _read_roles(draft: Draft, fields: Fields, crown: int, rng: Rng) -> Roles:
 
 
 def _read_victims(roles: Roles, fields: Fields) -> None:
-    """Who was killed and robbed, once it is known how far the calling has come."""
+    """Reads who was killed and robbed. It needs `roles.called`, so the turn must have been read already."""
     if fields.has("killed"):
         roles.killed = fields.choice("killed", CHARACTERS)
         if roles.killed == ASSASSIN or not _has_acted(roles, ASSASSIN):

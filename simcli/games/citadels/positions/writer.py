@@ -1,4 +1,4 @@
-"""Writes a Citadels state, or one seat's view of it, as plain data. `position` reads a state back."""
+"""Writes a Citadels state, or one seat's view of it, as plain data. `reader` reads a state back."""
 
 from __future__ import annotations
 
@@ -101,7 +101,7 @@ def _turn(state: CitadelsState) -> dict[str, Any]:
 
 
 def _seen(roles: Roles, viewer: int) -> list[dict[str, Any]]:
-    """The viewer's own steps of the draft."""
+    """What the viewer was offered, and what it chose, at each of its own steps of the draft."""
     seen = []
     for step in range(min(roles.step + 1, roles.draft.steps)):
         if roles.draft.seat_at(step, roles.first) == viewer:

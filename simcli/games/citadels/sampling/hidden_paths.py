@@ -1,9 +1,10 @@
 # compiled by mypyc
-"""The ways that cards may have taken while one seat could not see them.
+"""The graph of the paths that cards may have taken while one seat could not see them.
 
-Every arrival of a card in a hidden place is a *stop*. The card came from an earlier stop unseen, or the stop is a
-*start*: a district that the seat saw go in, or an unknown card of the deal. A *sighting* is a card that the seat saw
-come out. `explanation` ties each sighting to a start, and `shuffle` moves the remaining cards at random.
+A node is one arrival of a card in a hidden place, such as a rival's hand or the deck. Either the card came unseen from
+an earlier node, or the node is a source: a district that the seat saw go in, or an unknown card of the deal. A sighting
+is a card that the seat saw come out, as when a rival builds it. `routes` finds a path from a source to each sighting,
+and `redeal` moves all the other cards at random.
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ from simcli.games.citadels.zones import CardZones
 
 @final
 class HiddenPaths:
-    """Built only from what the seat has seen."""
+    """The graph, as one vector for each attribute of a node. It is built only from what the seat has seen."""
 
     def __init__(self, zones: CardZones, seat: i64, chooses: bool, copies: vec[i64]) -> None:
         self.seat: Final = seat
@@ -38,14 +39,14 @@ class HiddenPaths:
         self.node_count: i64 = 0
         self.place: Final = zeros(room)
         self.move: Final = zeros(room)  # the index of the move, or NONE for a card of the deal
-        self.came_from: Final = zeros(room)  # a stop, or NONE for a start
-        self.district: Final = zeros(room)  # of a start, or NONE
-        self.previous: Final = zeros(room)  # the last stop in the same hand, or NONE if that was empty
+        self.came_from: Final = zeros(room)  # the node that the card came from, or NONE for a source
+        self.district: Final = zeros(room)  # the district of a source that was seen, or NONE
+        self.previous: Final = zeros(room)  # the previous node in the same hand, or NONE if the hand was empty
         self.held: Final = zeros(room)  # how many cards the hand had before
 
-        self.sighted_at = vec[i64]()  # a stop for each sighting
-        self.sighted = vec[i64]()  # its district
-        self.deck: Final = CardQueue(zeros(self.cards))  # the stop of each card in the deck
+        self.sighted_at = vec[i64]()  # by sighting: the node that the card came out of
+        self.sighted = vec[i64]()  # by sighting: the district that was seen
+        self.deck: Final = CardQueue(zeros(self.cards))  # the node of each card in the deck
         self._sizes: Final = zeros(TABLE + 1)
         self._latest: Final = zeros(TABLE + 1)
 
@@ -72,7 +73,7 @@ class HiddenPaths:
             self.unknown[district] -= 1
 
     def _is_hidden(self, place: i64) -> bool:
-        """For a move that the seat saw. Whoever sees one card on the table sees them all."""
+        """Whether this end of a move that the seat saw is hidden from it. Who sees one drawn card sees them all."""
         return place != self.seat and place != TABLE and place != CITY
 
     def _leave(self, place: i64) -> i64:

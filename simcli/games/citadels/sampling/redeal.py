@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Deals the cards that a seat cannot see, by playing the game's moves again with other secrets."""
+"""Deals the cards that a seat cannot see, by replaying the game's moves with other hidden cards."""
 
 from __future__ import annotations
 
@@ -16,21 +16,21 @@ from simcli.games.citadels.sampling.hidden_paths import HiddenPaths
 from simcli.games.citadels.sampling.routes import find_routes
 from simcli.games.citadels.zones import CardZones, CitadelsPlayer
 
-ROUTINGS: Final = 16
+ROUTINGS: Final = 16  # each sample uses one of this many solutions from `find_routes`
 
 
 @final
 class Redealer:
-    """Serves one seat until a card moves. A search takes many samples, so each explanation is found only once."""
+    """Samples for one seat until the next card moves. A search takes many samples, so the routings are cached."""
 
     def __init__(self, paths: HiddenPaths) -> None:
         self.paths: Final = paths
         self._templates: Final[list[_Template | None]] = [None] * ROUTINGS
-        # By place: the cards that no explanation needs.
+        # By place: the free cards, which are on no route to a sighting and so can move at random.
         self._free: Final = vec[CardQueue]([CardQueue(zeros(paths.cards)) for _place in range(i64(TABLE + 1))])
 
     def determinize(self, zones: CardZones, rng: Rng) -> CardZones:
-        """Takes from `zones` only what lies open to the seat."""
+        """Returns new zones. From `zones` it keeps only what the seat has seen."""
         paths, template = self.paths, self._template(rng.below(ROUTINGS), zones)
         cards, moves, left_out = template.cards[:], template.moves[:], no_cards()
         template.deal(cards, left_out, rng)
@@ -83,7 +83,7 @@ class Redealer:
 
 @final
 class _Template:
-    """What all the samples of one explanation have in common."""
+    """What all the samples of one routing have in common."""
 
     def __init__(self, paths: HiddenPaths, carried: vec[i64], moves: vec[i64]) -> None:
         cards, unseen = carried[:], paths.unseen[:]
@@ -105,14 +105,14 @@ class _Template:
         for district in range(i64(KINDS)):
             for _card in range(unseen[district]):
                 rest = append(rest, district)
-        self.cards: Final = cards  # by stop, where it is known
+        self.cards: Final = cards  # by node: its district, where the routing fixes it
         self.moves: Final = moves
-        self.free_nodes: Final = free_nodes  # at which a card moves, or comes to hand, that is not seen again
-        self._blanks: Final = blanks  # the starts whose card is unknown
-        self._rest: Final = rest  # the cards that they may be
+        self.free_nodes: Final = free_nodes  # the nodes at which a free card moves or enters a hand
+        self._blanks: Final = blanks  # the sources whose card is unknown
+        self._rest: Final = rest  # the cards that can be dealt to those sources
 
     def deal(self, cards: vec[i64], left_out: CardCounts, rng: Rng) -> None:
-        """Fills the unknown starts. The unseen cards that remain go to `left_out`."""
+        """Deals random cards to the unknown sources. The unseen cards that remain go to `left_out`."""
         rest = self._rest[:]
         count = len(rest)
         for node in self._blanks:

@@ -17,7 +17,7 @@ from simcli.games.citadels.roles import Roles
 
 
 def may_hold(roles: Roles, seat: i64, owner: i64) -> i64:
-    """The characters that the draft and the calling leave open for another seat."""
+    """The set of characters that `owner` may hold, given what `seat` saw in the draft and what has been called."""
     characters: i64 = 0
     if roles.dealt:
         slots = roles.draft.steps_of(owner, roles.first) & bits_below(roles.step)
@@ -37,7 +37,7 @@ def _turns_to_choose(roles: Roles, seat: i64) -> i64:
 
 
 def _may_be(roles: Roles, seat: i64, slot: i64) -> i64:
-    """What may have been taken at a step of the draft, going by what the seat was passed."""
+    """The set of characters that may have been taken at step `slot`, given the ones that `seat` was offered."""
     allowed, steps = roles.hidden(), _turns_to_choose(roles, seat)
     if has(steps, slot):
         return bit(roles.choice(slot))
@@ -54,13 +54,13 @@ def _may_be(roles: Roles, seat: i64, slot: i64) -> i64:
 
 
 def _not_ruled_out(roles: Roles, owner: i64) -> i64:
-    """By the calling."""
+    """The characters that are not yet called, and those that were called and proved to be the owner's."""
     return ~roles.revealed() | (~roles.held if owner == NOBODY else roles.held_by(owner))
 
 
 @final
 class RoleBeliefs:
-    """A slot is a character that somebody has taken. Each has an owner, and the characters that it may be."""
+    """Each character taken in the draft is a slot, with a known owner and a set of characters that it may be."""
 
     def __init__(self, roles: Roles, seat: i64) -> None:
         self._public: Final = roles.public_copy()
@@ -71,7 +71,7 @@ class RoleBeliefs:
         self._dealt: i64 = 0  # those that the seat saw passed to it
         self._not_dealt: i64 = 0  # those that it saw lie face down
         self._shown: Final = roles.revealed() & roles.held
-        self._ways: Final = vec[i64]([-1] * (1 << ROLES))
+        self._ways: Final = vec[i64]([-1] * (1 << ROLES))  # caches `_ways_from`, by the set that is taken
         if roles.dealt:
             self._slots_from_draft(roles, seat)
         else:
@@ -100,7 +100,7 @@ class RoleBeliefs:
                 self._add_slot(roles, owner, own if owner == seat else roles.hidden() & ~own)
 
     def determinize(self, rng: Rng) -> Roles:
-        """One of the drafts that fit, each as likely as any other."""
+        """Draws uniformly from the drafts that fit: each slot's character is weighted by the ways to fill the rest."""
         roles, draft = self._public.public_copy(), self._public.draft
         dealt = self._dealt
         for slot in range(self._slots):

@@ -1,9 +1,9 @@
 # compiled by mypyc
 """Finds a route for every card that a seat saw come out of hiding, back to where it may have gone in.
 
-Routes compete: a move carries one card, a hand keeps only so many, and a district has only so many copies. They are
-settled by negotiation, as wires are on a chip. Each sighting takes its cheapest route, and whatever is overbooked gets
-dearer until nothing is.
+Routes compete for resources: a move carries one card, a hand holds a known number of cards, and a district has a
+limited number of copies. This is solved by negotiated-congestion routing, as used for wires on a chip: each sighting
+takes its cheapest route, and each resource that is over its capacity gets dearer, until none is.
 """
 
 from __future__ import annotations
@@ -19,30 +19,33 @@ from simcli.games.citadels.piles import zeros
 from simcli.games.citadels.sampling.hidden_paths import HiddenPaths
 
 MAX_PASSES: Final = 2_000
-# Prices. A card that the seat saw go in is a likelier source than an unknown one that happens to be alike.
-UNSEEN_MOVE: Final = 2
-COINCIDENCE: Final = 12
-NOISE: Final = 16
-CONGESTION: Final = 60
+# Prices. A card that the seat saw go in is a likelier source than an unknown card of the same district.
+UNSEEN_MOVE: Final = 2  # for each move of the card that the seat did not see
+COINCIDENCE: Final = 12  # for starting from an unknown card
+NOISE: Final = 16  # a random price below this is added to each source, so that routings differ
+CONGESTION: Final = 60  # for a resource that is already full
 MAX_PENALTY_STEP: Final = 8
 IMPOSSIBLE: Final = 1 << 50
 
 
 def find_routes(paths: HiddenPaths, rng: Rng) -> vec[i64]:
-    """By stop: the district that arrived there on its way to a sighting, or NONE."""
+    """Returns, for each node, the district that passed through it on the way to a sighting, or NONE."""
     return _Router(paths, rng).solve()
 
 
 @final
 class _Router:
-    """What a route books is numbered: 2 * stop for staying in the hand while that stop's card arrives, 2 * stop + 1
-    for being that card, and then one number for each district's unknown copies."""
+    """A route is the list of the resources that it uses.
+
+    Resource `2 * node` is staying in the hand while that node's card arrives, and `2 * node + 1` is being that card.
+    Resource `2 * node_count + district` is being one of that district's unknown copies.
+    """
 
     def __init__(self, paths: HiddenPaths, rng: Rng) -> None:
         self._trails: Final = paths
         self._rng: Final = rng
         self._copies: Final = 2 * paths.node_count
-        self._capacity: Final = zeros(self._copies + KINDS)  # below 0 when overbooked
+        self._capacity: Final = zeros(self._copies + KINDS)  # what is left of each resource; below 0 if it is congested
         self._penalty: Final = zeros(self._copies + KINDS)
         self._routes: Final[list[vec[i64]]] = []
         self._cost: Final = vec[i64]([IMPOSSIBLE] * paths.node_count)
@@ -69,7 +72,7 @@ class _Router:
         return carried
 
     def _negotiate(self) -> bool:
-        """Routes again each sighting that is in conflict. False if there was none."""
+        """Reroutes each sighting whose route is congested. Returns False if there was none."""
         conflict = False
         for sighting in range(len(self._trails.sighted)):
             if self._is_congested(sighting):
@@ -108,7 +111,7 @@ class _Router:
         return i64(IMPOSSIBLE) if wanted == NONE else self._penalty[resource] + CONGESTION
 
     def _reserve(self, end: i64, wanted: i64) -> vec[i64]:
-        """Books the cheapest route to a stop for a district, or for NONE any route that is free. Empty if none is."""
+        """Reserves the cheapest route of district `wanted` to node `end`, or with NONE any free route. May be empty."""
         paths, route = self._trails, vec[i64]()
         node = self._cheapest_source(end, wanted)
         if node == NONE:
@@ -124,7 +127,7 @@ class _Router:
         return route
 
     def _cheapest_source(self, end: i64, wanted: i64) -> i64:
-        """Walks back in time. Every link leads to an earlier stop, so one sweep finds the cheapest way to each."""
+        """Every edge leads to an earlier node, so one sweep back from `end` finds the shortest path to each."""
         paths = self._trails
         best: i64 = NONE
         best_cost: i64 = IMPOSSIBLE
