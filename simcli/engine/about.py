@@ -48,7 +48,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class BoardMap:
-    """A heat map for each seat, of the share of games in which `State.measure_board` marked each cell."""
+    """A heat map for each seat, of the share of games in which `EngineState.measure_board` marked each cell."""
 
     title: str
     unit: str

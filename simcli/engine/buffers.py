@@ -20,18 +20,18 @@ class IntBuffer:
         self.items = vec[i64]([0] * 64)
         self.count: i64 = 0
 
-    def add(self, action: i64) -> None:
+    def add(self, value: i64) -> None:
         if self.count == len(self.items):
             self._make_room()
-        self.items[self.count] = action
+        self.items[self.count] = value
         self.count += 1
 
     def _make_room(self) -> None:
         self.items = extend(self.items, self.items[:])
 
-    def has(self, action: i64) -> bool:
+    def has(self, value: i64) -> bool:
         for index in range(self.count):
-            if self.items[index] == action:
+            if self.items[index] == value:
                 return True
         return False
 

@@ -42,13 +42,8 @@ class OptionCounter:
 
     def _count_many(self, player: i64, legal: IntBuffer) -> None:
         """Marks the options first and counts them afterwards, which avoids a mispredicted branch for each action."""
-        items, cache, marks, bits, decision = (
-            legal.items,
-            self._option_cache,
-            self._last_offered,
-            self._bits,
-            self._decision,
-        )
+        items, cache, marks = legal.items, self._option_cache, self._last_offered
+        bits, decision = self._bits, self._decision
         for index in range(legal.count):
             kind = items[index] >> bits
             if kind < len(cache) and cache[kind]:

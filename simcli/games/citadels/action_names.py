@@ -20,7 +20,7 @@ _SINGLE = {
 }
 
 
-def described(seats: int, characters: list[str], districts: list[str]) -> Iterator[tuple[int, str, str]]:
+def all_actions(seats: int, characters: list[str], districts: list[str]) -> Iterator[tuple[int, str, str]]:
     """Yields (number, name, option) for every action that can arise with these characters and districts."""
     for action, verb, lowest in ((constants.PICK, "pick", 0), (constants.KILL, "kill", 1), (constants.ROB, "rob", 2)):
         for character, name in enumerate(constants.CHARACTERS):

@@ -14,7 +14,7 @@ class District(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What its rules' keys start with."""
+        """The prefix of its rules' keys, such as `district.town_hall`."""
         return "district." + self.name.replace(" ", "_")
 
 

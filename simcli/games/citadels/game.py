@@ -92,7 +92,7 @@ class Citadels(EngineGame):
         self._names: Final[dict[int, str]] = {}
         self._options: Final = zeros(DESTROY + MAX_SEATS * KINDS)
         in_deck = [district.name for district in DISTRICT_CARDS if rules[f"{district.key}.copies"]]
-        for action, name, option in action_names.described(seats, named(self.draft.characters, CHARACTERS), in_deck):
+        for action, name, option in action_names.all_actions(seats, named(self.draft.characters, CHARACTERS), in_deck):
             if option not in self.options:
                 self.options.append(option)
             self._names[action] = name

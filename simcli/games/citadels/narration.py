@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, cast
 
 from simcli.engine.state import NOBODY, EngineState
 from simcli.games.citadels.bitsets import named
-from simcli.games.citadels.card_moves import TOP, district_of, origin_of
 from simcli.games.citadels.constants import (
     ACTING,
     ARCHITECT,
@@ -41,6 +40,7 @@ from simcli.games.citadels.constants import (
 )
 from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.roles import Roles
+from simcli.games.citadels.zones import TOP, district_of, origin_of
 from simcli.inputs import names
 
 if TYPE_CHECKING:

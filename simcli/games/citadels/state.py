@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""The course of a game of Citadels: what each action does, and whose turn comes next."""
+"""The course of a game of Citadels: which actions are legal, what each does, and whose turn comes next."""
 
 from __future__ import annotations
 
@@ -13,11 +13,15 @@ from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
 from simcli.games.citadels import narration
-from simcli.games.citadels.bitsets import bits_below, lowest
+from simcli.games.citadels.bitsets import bit, bits_below, lowest, offer_each
 from simcli.games.citadels.constants import (
     ACTING,
+    ALL_ROLES,
     ARCHITECT,
+    ASSASSIN,
+    BISHOP,
     BUILD,
+    DECLINE,
     DESTROY,
     DISCARD,
     DISCARDING,
@@ -37,9 +41,12 @@ from simcli.games.citadels.constants import (
     KILL,
     KINDS,
     KING,
+    LABORATORY,
     LABORATORY_GOLD,
     LIBRARY,
+    MAGICIAN,
     MERCHANT,
+    NONE,
     OBSERVATORY,
     PICK,
     RECOVER,
@@ -49,6 +56,7 @@ from simcli.games.citadels.constants import (
     ROLES,
     SET_ASIDE,
     SETTING_UP,
+    SMITHY,
     SMITHY_CARDS,
     SMITHY_PRICE,
     SWAP,
@@ -63,12 +71,11 @@ from simcli.games.citadels.constants import (
     WARLORD,
 )
 from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.legal_actions import list_legal_actions
 from simcli.games.citadels.measures import BUILT, COUNTER_COUNT, DESTROYED, GOLD_STOLEN, KILLED, LOST, PICKED, ROBBED
 from simcli.games.citadels.positions.writer import write_snapshot
 from simcli.games.citadels.roles import Roles
 from simcli.games.citadels.view import CitadelsView
-from simcli.games.citadels.zones import CardZones
+from simcli.games.citadels.zones import CardZones, CitadelsPlayer
 
 if TYPE_CHECKING:
     from simcli.games.citadels.game import Citadels
@@ -98,16 +105,75 @@ class CitadelsState(EngineState):
         copied = CitadelsState(self.citadels, rng, zones, roles, counters)
         copied.seat, copied.round, copied.ending, copied.handicaps = self.seat, self.round, self.ending, self.handicaps
         copied.crown, copied.phase = self.crown, self.phase
-        copied.used, copied.built, copied.to_keep, copied.discarded = (
-            self.used,
-            self.built,
-            self.to_keep,
-            self.discarded,
-        )
+        copied.used, copied.built = self.used, self.built
+        copied.to_keep, copied.discarded = self.to_keep, self.discarded
         return copied
 
+    # The legal actions.
+
     def list_actions(self, legal: IntBuffer) -> None:
-        list_legal_actions(self, legal)
+        if self.phase == ACTING:
+            self._list_turn_actions(self.zones.players[self.seat], legal)
+        elif self.phase == DRAFTING:
+            roles = self.roles
+            offer_each(legal, SET_ASIDE if roles.draft.discards_at(roles.step) else PICK, roles.on_offer())
+        elif self.phase == KEEPING:
+            offer_each(legal, KEEP, self.zones.drawn.kinds())
+        elif self.phase == DISCARDING:
+            if self.discarded:
+                legal.add(DONE)
+            offer_each(legal, DISCARD, self.zones.players[self.seat].hand.kinds)
+        else:
+            legal.add(DECLINE)
+            legal.add(RECOVER)
+
+    def _list_turn_actions(self, player: CitadelsPlayer, legal: IntBuffer) -> None:
+        game, character, used, cards_left = self.citadels, self.roles.called, self.used, self.zones.deck.size
+        if not used & GATHERED:
+            legal.add(TAKE_GOLD)
+            if cards_left:
+                legal.add(DRAW_CARDS)
+        else:
+            if self.built < game.builds(character):
+                kinds: i64 = player.hand.kinds if game.duplicates else player.hand.kinds & ~player.city.kinds
+                offer_each(legal, BUILD, kinds & game.affordable(player.gold))
+            if character == WARLORD:
+                self._list_destructions(player.gold, legal)
+            legal.add(END_TURN)
+        if not used & TOOK_INCOME and game.income(player, character) > 0:
+            legal.add(INCOME)
+        if not used & USED_ABILITY and character <= MAGICIAN:
+            self._list_ability_actions(player, legal)
+        if player.city.has_power(LABORATORY) and not used & USED_LABORATORY:
+            offer_each(legal, USE_LABORATORY, player.hand.kinds)
+        if player.city.has_power(SMITHY) and not used & USED_SMITHY and player.gold >= SMITHY_PRICE and cards_left:
+            legal.add(USE_SMITHY)
+
+    def _list_destructions(self, gold: i64, legal: IntBuffer) -> None:
+        game, roles = self.citadels, self.roles
+        for seat in range(game.seats):
+            if seat == roles.holder(BISHOP) and roles.killed != BISHOP:
+                continue
+            owner = self.zones.players[seat]
+            kinds = owner.city.kinds
+            while kinds:
+                district = lowest(kinds)
+                kinds &= kinds - 1
+                price = game.destroy_price(owner, district)
+                if price != NONE and price <= gold:
+                    legal.add(DESTROY + seat * KINDS + district)
+
+    def _list_ability_actions(self, player: CitadelsPlayer, legal: IntBuffer) -> None:
+        roles = self.roles
+        if roles.called == ASSASSIN:
+            offer_each(legal, KILL, ALL_ROLES & ~bit(ASSASSIN))
+        elif roles.called == THIEF:
+            murdered = i64(0) if roles.killed == NONE else bit(roles.killed)
+            offer_each(legal, ROB, ALL_ROLES & ~(bit(ASSASSIN) | bit(THIEF) | murdered))
+        else:
+            offer_each(legal, SWAP, bits_below(self.game.seats) & ~bit(self.seat))
+            if player.hand.size:
+                legal.add(REDRAW)
 
     # What each action does.
 

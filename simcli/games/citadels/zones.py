@@ -1,5 +1,9 @@
 # compiled by mypyc
-"""Where every district card lies, and what each player owns. Each move of a card is recorded with its witnesses."""
+"""Where every district card lies, and what each player owns.
+
+Each move of a card is recorded as one packed number: its district, origin, target, and the witnesses who saw its face.
+Everyone sees that a card moves, so the list of moves is all that a seat can remember of the cards.
+"""
 
 from __future__ import annotations
 
@@ -9,9 +13,39 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simcli.games.citadels.bitsets import bit, bits_below, lowest
-from simcli.games.citadels.card_moves import BOTTOM, CITY, TABLE, TOP, move_of
-from simcli.games.citadels.constants import KINDS, NONE
+from simcli.games.citadels.constants import KINDS, MAX_SEATS, NONE
 from simcli.games.citadels.piles import CardCounts, CardQueue, City
+
+# The places where a card can be. Those from 0 to 6 are the seats' hands.
+PLACES: Final = (*[f"hand {seat + 1}" for seat in range(MAX_SEATS)], "table", "top", "bottom", "city")
+TABLE: Final = 7  # cards drawn and not yet kept, or a hand in the middle of a swap
+TOP: Final = 8  # of the deck
+BOTTOM: Final = 9
+CITY: Final = 10
+
+
+def move_of(district: i64, origin: i64, target: i64, witnesses: i64) -> i64:
+    return district | origin << 8 | target << 12 | witnesses << 16
+
+
+def district_of(move: i64) -> i64:
+    return move & 255
+
+
+def origin_of(move: i64) -> i64:
+    return move >> 8 & 15
+
+
+def target_of(move: i64) -> i64:
+    return move >> 12 & 15
+
+
+def witnesses_of(move: i64) -> i64:
+    return move >> 16
+
+
+def with_district(move: i64, district: i64) -> i64:
+    return move & ~255 | district
 
 
 @final
@@ -134,9 +168,9 @@ class CardZones:
         for player in self.players:
             for district in range(KINDS):
                 counts[district] += int(player.hand.counts[district] + player.city.counts[district])
-        for row in (self.deck, self.drawn):
-            for index in range(row.size):
-                counts[row.at(index)] += 1
+        for queue in (self.deck, self.drawn):
+            for index in range(queue.size):
+                counts[queue.at(index)] += 1
         if self.ruin != NONE:
             counts[self.ruin] += 1
         return counts

@@ -83,7 +83,7 @@ CARDS: Final = ("garlic", "stake", "vampire")
 
 
 def note_of(lid: i64, content: i64) -> i64:
-    """ """
+    """Packs what is known of a grave into one number, which `lid_in` and `content_in` take apart."""
     return lid | content << LID_BITS
 
 

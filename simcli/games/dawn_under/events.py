@@ -64,7 +64,7 @@ def unpack(event: int, graves: tuple[str, ...]) -> Event:
 
 
 def as_text(packed: int, game: DawnUnder) -> str:
-    """ """
+    """An event as a line such as `turn 1, seat 1: open a1 red empty`. What follows the turn is cached."""
     turn = history.event_turn(packed)
     return f"turn {turn}, {_body_text(packed - history.pack(turn, 0, 0, 0, 0), game)}"
 

@@ -59,7 +59,7 @@ class DawnUnder(EngineGame):
         self._options: Final = vec[i64]([self.options.index(option) for _, option in actions])
 
     def deal(self, rng: Rng) -> EngineState:
-        """Lids and vampires are shuffled by separate generators, so a rule about one does not change the other's deal."""
+        """Lids and vampires have separate generators, so a rule about one does not change the other's deal."""
         yard = self._lay_lids(Rng(rng.seed()))
         vampires = self._vampires[:]
         Rng(rng.seed()).shuffle_vec(vampires)

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""The search's evaluator for Citadels: planners play the rollouts, and each city's prospects are then scored."""
+"""The search's guide for Citadels: planners play the rollouts, and each city's prospects are then scored."""
 
 from __future__ import annotations
 

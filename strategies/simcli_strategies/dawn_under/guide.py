@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""The search's evaluator for Dawn Under: `perfect` players play the rollouts, and then the vampires are counted."""
+"""The search's guide for Dawn Under: `perfect` players play the rollouts, and then the vampires are counted."""
 
 from __future__ import annotations
 

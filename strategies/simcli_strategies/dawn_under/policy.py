@@ -137,7 +137,7 @@ class DawnUnderPolicy(Policy):
         return action
 
     def _wait(self, view: DawnUnderView, legal: IntBuffer) -> i64:
-        """Opens a known empty grave, preferring a colour that rivals want: garlic or a plague then denies it to them."""
+        """Opens a known empty grave, at best of a colour that rivals want, which garlic or a plague can deny them."""
         best: i64 = NONE
         most: i64 = 0 if view.in_plague and legal.has(STOP) else -1
         counts, wanted = self._memory.counts, self._assessment.wanted(view)

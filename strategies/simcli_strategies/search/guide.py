@@ -25,11 +25,10 @@ class Guide:
 
     def __init__(self, game: EngineGame) -> None:
         self.seats: Final = game.seats
-        self.adviser: Policy | None = None  # ranks the actions at the root of the tree
+        self.adviser: Policy | None = None  # the prior policy, which ranks the actions at the root of the tree
         self.shortlist: i64 = NO_HORIZON  # only this many of its best actions are searched
-        self.trust = 0.0  # The prior policy's first choice gets a bonus of `prior_bonus / sqrt(visits)`.
-        # At a node, the rollout policy chooses with probability `rollout_weight / (visits + rollout_weight)`, and UCT
-        # otherwise.
+        self.trust = 0.0  # The prior policy's first choice gets a bonus of `trust / sqrt(visits)`.
+        # The rollout policy, and not UCT, chooses at a node with probability `patience / (visits + patience)`.
         self.patience = 0.0
         self.horizon: i64 = NO_HORIZON  # a rollout stops and is evaluated this many rounds after the root's round
         self.margin = 0.0  # the share of a finished game's reward that comes from the evaluation and not from the win
@@ -59,7 +58,7 @@ class Guide:
 
         While the game goes on, the reward is the softmax p of the logits of the seats in play. After a win it is
 
-            (1 - evaluation_weight) * win_share + evaluation_weight * p
+            (1 - margin) * win_share + margin * p
 
         and after a game that nobody wins, `UNDECIDED / seats` takes the place of the win share.
         """

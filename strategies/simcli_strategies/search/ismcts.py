@@ -7,10 +7,10 @@ At the root, the candidate actions are compared by sequential halving (Karnin an
 equally over ceil(log2(candidates)) stages, and each stage drops the worse half. All candidates are played on the same
 determinizations and random seeds (common random numbers), so that luck cancels. They are ranked by
 
-    mean reward + prior_bonus / sqrt(visits)
+    mean reward + trust / sqrt(visits)
 
 where only the prior policy's first choice gets the bonus. Below the root, the rollout policy chooses with probability
-`rollout_weight / (visits + rollout_weight)`, and otherwise UCT does (see `Tree.select`).
+`patience / (visits + patience)`, and otherwise UCT does (see `Tree.select`). The `Guide` sets both weights.
 """
 
 from __future__ import annotations
@@ -70,9 +70,8 @@ class IsmctsPolicy(Policy):
                 chance_seed = derive(seed, visits)
                 sample = view.determinize(Rng(chance_seed))
                 for index in range(candidates.count):
-                    self._iterate(
-                        sample.clone() if index + 1 < candidates.count else sample, candidates.items[index], chance_seed
-                    )
+                    state = sample.clone() if index + 1 < candidates.count else sample
+                    self._iterate(state, candidates.items[index], chance_seed)
                 if candidates.count == 2 and self._can_stop_early(visits):
                     break
             self._rank()
@@ -80,7 +79,7 @@ class IsmctsPolicy(Policy):
         return self._tree.action.items[candidates.items[0]]
 
     def _choose_candidates(self, view: View) -> None:
-        """Takes the prior policy's best actions, best first, or random ones without a prior. Each needs two iterations."""
+        """Takes the prior's best actions in order, or random ones without a prior: at most one for two iterations."""
         adviser, safe = self._guide.adviser, self._safe
         self._tree.clear()
         self._candidates.count = 0

@@ -1,4 +1,4 @@
-"""`ismcts` and `greedy`, and how they find a game's evaluator."""
+"""`ismcts` and `greedy`, and how they find a game's guide."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ CALIBRATION_GAMES = 4
 
 
 def guide_for(game: EngineGame) -> Guide:
-    """Calls `evaluator(game)` in the module `evaluator` of the game's package of strategies, if there is one."""
+    """Calls `guide(game)` in the module `guide` of the game's package of strategies, if there is one."""
     if game.about.plain:
         plain = Guide(game)
         plain.scale = _point_value(game)

@@ -27,9 +27,7 @@ class Tree:
         self._child: Final = IntBuffer()
         self._sibling: Final = IntBuffer()
         self._availability: Final = FloatBuffer()  # how often the action was legal when UCT chose at its parent
-        self._marks: Final = (
-            IntBuffer()
-        )  # by slot: whether an action is legal, or has a child, in the current selection
+        self._marks: Final = IntBuffer()  # by slot: whether an action is legal, or has a child, in this selection
         self._mark: i64 = 0
         self._slots: Final = ActionSlots()
 

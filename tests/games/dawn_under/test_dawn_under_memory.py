@@ -7,8 +7,7 @@ from dawn_under_helpers import load, random_play
 from simcli.engine.rng import Rng
 from simcli.games.dawn_under import COLOURS
 from simcli.games.dawn_under.constants import UNSEEN
-from simcli_strategies.dawn_under.forgetting import RetentionSampler
-from simcli_strategies.dawn_under.memory import GraveMemory
+from simcli_strategies.dawn_under.memory import GraveMemory, RetentionSampler
 
 
 @pytest.mark.parametrize("decay", [0.00001, 0.05, 0.7])

@@ -7,21 +7,21 @@ import re
 
 from simcli.errors import InputError
 from simcli.games.citadels.bitsets import bit, has
-from simcli.games.citadels.card_moves import (
+from simcli.games.citadels.constants import MAX_SEATS
+from simcli.games.citadels.districts import DISTRICTS
+from simcli.games.citadels.zones import (
     BOTTOM,
     CITY,
     PLACES,
     TABLE,
     TOP,
+    CardZones,
     district_of,
     move_of,
     origin_of,
     target_of,
     witnesses_of,
 )
-from simcli.games.citadels.constants import MAX_SEATS
-from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.zones import CardZones
 from simcli.inputs import values
 from simcli.inputs.fields import index_of
 

@@ -12,7 +12,6 @@ from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import NOBODY, UNFINISHED, WIN
 from simcli.errors import InputError
 from simcli.games.citadels.bitsets import bit, has, lowest, popcount, random_member
-from simcli.games.citadels.card_moves import TABLE, TOP, move_of
 from simcli.games.citadels.constants import (
     ASSASSIN,
     CHARACTERS,
@@ -37,7 +36,7 @@ from simcli.games.citadels.piles import CardCounts, CardQueue, City, no_cards, z
 from simcli.games.citadels.positions.move_text import check_moves, read_move
 from simcli.games.citadels.roles import Draft, Roles
 from simcli.games.citadels.state import CitadelsState
-from simcli.games.citadels.zones import CardZones, CitadelsPlayer
+from simcli.games.citadels.zones import TABLE, TOP, CardZones, CitadelsPlayer, move_of
 from simcli.inputs.fields import Fields, as_list, index_of
 
 if TYPE_CHECKING:
@@ -50,8 +49,8 @@ def read_position(game: Citadels, fields: Fields, rng: Rng) -> CitadelsState:
     turn = Fields(fields.get("turn"), "the position's turn") if fields.has("turn") else None
     phase = SETTING_UP if turn is None else turn.choice("phase", PHASES, "act")
     crown = fields.whole("crown", 1, game.seats, 1) - 1
-    zones = _read_table(game, fields, turn, phase)
-    state = CitadelsState(game, rng, zones, _read_roles(game.draft, fields, crown, rng), _read_record(game, fields))
+    zones = _read_zones(game, fields, turn, phase)
+    state = CitadelsState(game, rng, zones, _read_roles(game.draft, fields, crown, rng), _read_counters(game, fields))
     state.round = fields.whole("round", 1, game.max_rounds, 1)
     state.crown = crown
     _read_scoring(state, fields)
@@ -89,13 +88,13 @@ def _city(game: Citadels, cards: object, what: str) -> City:
 
 
 def _queue(districts: list[int], room: int) -> CardQueue:
-    row = CardQueue(zeros(max(room, len(districts))))
+    queue = CardQueue(zeros(max(room, len(districts))))
     for district in districts:
-        row.add(district)
-    return row
+        queue.add(district)
+    return queue
 
 
-def _read_table(game: Citadels, fields: Fields, turn: Fields | None, phase: int) -> CardZones:
+def _read_zones(game: Citadels, fields: Fields, turn: Fields | None, phase: int) -> CardZones:
     hands, cities = fields.items("hands", game.seats), fields.items("cities", game.seats)
     players = [
         CitadelsPlayer(gold, _hand(hand, f"the hand of seat {seat}"), _city(game, city, f"the city of seat {seat}"))
@@ -180,7 +179,7 @@ def _read_turn(state: CitadelsState, turn: Fields, phase: int) -> None:
             raise InputError(f"{who}, which takes the Magician and a card.")
 
 
-def _read_record(game: Citadels, fields: Fields) -> SeatCounters:
+def _read_counters(game: Citadels, fields: Fields) -> SeatCounters:
     counters = new_counters(game.seats)
     for seat, counts in enumerate(fields.items("record", game.seats, [{}] * game.seats)):
         entries = Fields(counts, f"the record of seat {seat + 1}")

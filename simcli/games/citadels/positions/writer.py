@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from simcli.engine.state import NOBODY
 from simcli.games.citadels.bitsets import has, named, popcount
-from simcli.games.citadels.card_moves import witnesses_of
 from simcli.games.citadels.constants import (
     CHARACTERS,
     DISCARDING,
@@ -21,6 +20,7 @@ from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.measures import COUNTER_NAMES
 from simcli.games.citadels.positions.move_text import write_move
 from simcli.games.citadels.roles import Roles
+from simcli.games.citadels.zones import witnesses_of
 
 if TYPE_CHECKING:
     from simcli.games.citadels.state import CitadelsState

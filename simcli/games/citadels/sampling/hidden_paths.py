@@ -15,10 +15,19 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simcli.games.citadels.bitsets import has
-from simcli.games.citadels.card_moves import BOTTOM, CITY, TABLE, TOP, district_of, origin_of, target_of, witnesses_of
 from simcli.games.citadels.constants import NONE
 from simcli.games.citadels.piles import CardQueue, zeros
-from simcli.games.citadels.zones import CardZones
+from simcli.games.citadels.zones import (
+    BOTTOM,
+    CITY,
+    TABLE,
+    TOP,
+    CardZones,
+    district_of,
+    origin_of,
+    target_of,
+    witnesses_of,
+)
 
 
 @final

@@ -9,12 +9,11 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.games.citadels.card_moves import TABLE, TOP, with_district
 from simcli.games.citadels.constants import KINDS, NONE
 from simcli.games.citadels.piles import CardCounts, CardQueue, no_cards, zeros
 from simcli.games.citadels.sampling.hidden_paths import HiddenPaths
 from simcli.games.citadels.sampling.routes import find_routes
-from simcli.games.citadels.zones import CardZones, CitadelsPlayer
+from simcli.games.citadels.zones import TABLE, TOP, CardZones, CitadelsPlayer, with_district
 
 ROUTINGS: Final = 16  # each sample uses one of this many solutions from `find_routes`
 
