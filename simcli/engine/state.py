@@ -34,7 +34,7 @@ class EngineState:
         self.seat: i64 = 0  # who decides next
         self.round: i64 = 1
         self.ending: i64 = PLAYING
-        self.handicaps: dict[int, Handicap] | None = None  # by seat; replaced, never changed, so clones share it
+        self.handicaps: dict[int, Handicap] | None = None  # by seat; never changed in place, so clones can share it
 
     # What each game supplies.
 
@@ -61,7 +61,7 @@ class EngineState:
         raise NotImplementedError
 
     def standing(self, seat: i64) -> float:
-        """Orders the seats at the end, the higher the better. In a game that is won, the highest are the winners."""
+        """A number that ranks the seats at the end, higher being better. In a won game, the highest seats win."""
         return self.score(seat)
 
     def in_play(self, seat: i64) -> bool:
@@ -76,7 +76,7 @@ class EngineState:
         return -1
 
     def sealed(self) -> i64:
-        """How many choices have been made, of some that are made at once, and are not yet revealed."""
+        """In a step where several seats choose at once: how many choices have been made and are still hidden."""
         return 0
 
     def data(self) -> dict[str, Any]:
@@ -100,13 +100,13 @@ class EngineState:
         """Adds the values of `game.round_measures`, as a round starts."""
 
     def measure_board(self, sums: FloatBuffer) -> None:
-        """At the end, adds 1 to `sums.items[(seat * rows + row) * columns + column]` for each cell of a seat's."""
+        """At the end, adds 1 to `sums.items[(seat * rows + row) * columns + column]` for each cell a seat holds."""
 
     def inventory(self) -> dict[str, int]:
-        """How many there are, wherever they lie, of each thing that play neither makes nor destroys."""
+        """The total count of each thing that play should neither create nor destroy, such as the cards of a deck."""
         return {}
 
-    # The inner path, for the play loop and for search.
+    # Fast methods without checks, for the play loop and for search.
 
     def fill_legal(self, legal: IntBuffer) -> None:
         legal.count = 0
@@ -140,26 +140,26 @@ class EngineState:
         """1 for a win, 1/k for a win that k seats share, or else 0."""
         if self.ending != WIN:
             return 0.0
-        level: i64 = 0
+        tied: i64 = 0
         own = self.standing(seat)
         for other in range(self.game.seats):
             standing = self.standing(other)
             if standing > own:
                 return 0.0
             if standing == own:
-                level += 1
-        return 1.0 / float(level)
+                tied += 1
+        return 1.0 / float(tied)
 
     def clone_with(self, rng: Rng) -> EngineState:
         """An independent copy that draws its chance from `rng`."""
-        twin = self.copy(rng)
-        twin.seat = self.seat
-        twin.round = self.round
-        twin.ending = self.ending
-        twin.handicaps = self.handicaps
-        return twin
+        copied = self.copy(rng)
+        copied.seat = self.seat
+        copied.round = self.round
+        copied.ending = self.ending
+        copied.handicaps = self.handicaps
+        return copied
 
-    def impose(self, seat: i64, handicap: Handicap) -> None:
+    def apply_handicap(self, seat: i64, handicap: Handicap) -> None:
         """Makes a seat's gifts and starts its bans, on top of any that it has."""
         for card, count in handicap.give:
             self.receive(seat, self.game.cards.index(self.game.card_to_give(card)), count)
@@ -241,10 +241,10 @@ class EngineState:
         return self.view_of(self.checked_seat(seat))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restored, (self.game, self.snapshot())
+        return restore_state, (self.game, self.snapshot())
 
 
-def restored(game: EngineGame, snapshot: dict[str, Any]) -> EngineState:
+def restore_state(game: EngineGame, snapshot: dict[str, Any]) -> EngineState:
     return game.from_snapshot(snapshot)
 
 

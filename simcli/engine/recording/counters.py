@@ -12,7 +12,7 @@ from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.game import EngineGame
 from simcli.engine.state import EngineState
 
-MOST_KNOWN: Final = 1 << 14
+MAX_CACHED: Final = 1 << 14
 
 
 @final
@@ -22,11 +22,11 @@ class OptionCounter:
     def __init__(self, game: EngineGame, players: i64) -> None:
         self._game: Final = game
         self._players: Final = players
-        self._counts = vec[i64]()  # offered and taken, by option and player
-        self._last_offered = vec[i64]()  # by option: so that two actions of one kind count once
+        self._counts = vec[i64]()  # at 2 * (option * players + player): times offered, and next to it times taken
+        self._last_offered = vec[i64]()  # by option: the last decision that offered it, so it counts once in each
         self._decision: i64 = 0
         self._bits: Final = game.detail_bits
-        self._known = vec[i64]()  # by action without those bits: 1 more than its option, or 0 if not yet asked
+        self._option_cache = vec[i64]()  # by `action >> bits`: its option + 1, or 0 if not yet looked up
 
     def count(self, player: i64, legal: IntBuffer, action: i64) -> None:
         self._decision += 1
@@ -41,32 +41,33 @@ class OptionCounter:
         self._counts[(self._option_of(action) * self._players + player) * 2 + 1] += 1
 
     def _count_many(self, player: i64, legal: IntBuffer) -> None:
-        """Marks first and counts afterwards, since a test for each of hundreds of actions is hard to predict."""
-        items, known, marks, bits, decision = legal.items, self._known, self._last_offered, self._bits, self._decision
+        """Marks the options first and counts them afterwards, which avoids a mispredicted branch for each action."""
+        items, cache, marks = legal.items, self._option_cache, self._last_offered
+        bits, decision = self._bits, self._decision
         for index in range(legal.count):
             kind = items[index] >> bits
-            if kind < len(known) and known[kind]:
-                marks[known[kind] - 1] = decision
+            if kind < len(cache) and cache[kind]:
+                marks[cache[kind] - 1] = decision
             else:
-                option = self._learn(items[index], kind)
-                known, marks = self._known, self._last_offered
+                option = self._look_up(items[index], kind)
+                cache, marks = self._option_cache, self._last_offered
                 marks[option] = decision
         for option in range(len(marks)):
             self._counts[(option * self._players + player) * 2] += i64(marks[option] == decision)
 
     def _option_of(self, action: i64) -> i64:
         kind = action >> self._bits
-        if kind < len(self._known) and self._known[kind]:
-            return self._known[kind] - 1
-        return self._learn(action, kind)
+        if kind < len(self._option_cache) and self._option_cache[kind]:
+            return self._option_cache[kind] - 1
+        return self._look_up(action, kind)
 
-    def _learn(self, action: i64, kind: i64) -> i64:
+    def _look_up(self, action: i64, kind: i64) -> i64:
         option = self._game.option_of(action)
         self._make_room(option)
-        if kind < MOST_KNOWN:
-            while kind >= len(self._known):
-                self._known = append(self._known, 0)
-            self._known[kind] = option + 1
+        if kind < MAX_CACHED:
+            while kind >= len(self._option_cache):
+                self._option_cache = append(self._option_cache, 0)
+            self._option_cache[kind] = option + 1
         return option
 
     def _make_room(self, option: i64) -> None:
@@ -76,7 +77,7 @@ class OptionCounter:
                 self._counts = append(self._counts, 0)
 
     def totals(self) -> dict[str, list[int]]:
-        """By option that was ever on offer: offered and taken, for each player in turn."""
+        """For each option that was ever offered: [offered, taken] for player 0, then for player 1, and so on."""
         width = self._players * 2
         return {
             self._game.options[option]: list(self._counts[option * width : (option + 1) * width])
@@ -87,11 +88,11 @@ class OptionCounter:
 
 @final
 class RoundCounter:
-    """Sums from which each measure's mean by round and player follows, with the game as the unit of its interval.
+    """The sums that give each measure's mean by round and player, and an interval that treats games as the unit.
 
-    In one game a player has x seats in play, whose values of a measure total y. For each round and player the sums
-    are of 1, x and x*x, and then for each measure of y, y*y and x*y. What rounding takes from a sum is kept
-    in `residues`, so that the totals do not depend on how the games were split into chunks.
+    In one game a player has x seats in play, whose values of a measure total y. For each round and player the sums are
+    of 1, x and x*x, and then for each measure of y, y*y and x*y. The rounding error of each addition is kept in
+    `residues` (compensated summation), so that the totals do not depend on how the games were split into chunks.
     """
 
     def __init__(self, game: EngineGame, players: i64) -> None:

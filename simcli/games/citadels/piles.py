@@ -8,16 +8,26 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simcli.games.citadels.cards import KINDS
-from simcli.games.citadels.districts import DISTRICTS
-from simcli.games.citadels.sets import only
+from simcli.games.citadels.bitsets import bit, has
+from simcli.games.citadels.constants import KINDS
+from simcli.games.citadels.districts import COLOURS, DISTRICT_CARDS, DISTRICTS
+
+COLOUR_OF: Final = vec[i64]([COLOURS.index(district.colour) for district in DISTRICT_CARDS])
+# By colour, the set of its districts.
+OF_COLOUR: Final = vec[i64](
+    [
+        sum([1 << kind for kind, district in enumerate(DISTRICT_CARDS) if district.colour == colour])
+        for colour in COLOURS
+    ]
+)
+BITS: Final = 12  # the width of each colour's count in `City._by_colour`
 
 
 def zeros(count: i64) -> vec[i64]:
     return vec[i64]([0] * count)
 
 
-class Pile:
+class CardCounts:
     """Cards whose order means nothing: a hand or a city."""
 
     def __init__(self, counts: vec[i64]) -> None:
@@ -27,31 +37,71 @@ class Pile:
 
     def add(self, district: i64) -> None:
         self.counts[district] += 1
-        self.kinds |= only(district)
+        self.kinds |= bit(district)
         self.size += 1
 
     def remove(self, district: i64) -> None:
         self.counts[district] -= 1
         self.size -= 1
         if self.counts[district] == 0:
-            self.kinds &= ~only(district)
+            self.kinds &= ~bit(district)
 
-    def copy(self) -> Pile:
-        twin = Pile(self.counts[:])
-        twin.kinds, twin.size = self.kinds, self.size
-        return twin
+    def copy(self) -> CardCounts:
+        copied = CardCounts(self.counts[:])
+        copied.kinds, copied.size = self.kinds, self.size
+        return copied
 
     def names(self) -> list[str]:
         return [name for district, name in enumerate(DISTRICTS) for _ in range(self.counts[district])]
 
 
-def empty_pile() -> Pile:
-    return Pile(zeros(KINDS))
+def no_cards() -> CardCounts:
+    return CardCounts(zeros(KINDS))
 
 
 @final
-class Row:
-    """Cards in order, such as the deck from the top. They lie in a ring, which must have room for all."""
+class City(CardCounts):
+    """A player's districts. Change it only through `build` and `lose`, which keep its totals up to date."""
+
+    def __init__(self, counts: vec[i64], points: vec[i64], powers: bool) -> None:
+        super().__init__(counts)
+        self._points_of: Final = points
+        self._powers: Final = powers
+        self._by_colour: i64 = 0
+        self.colours: i64 = 0  # the bitset of the colours that it has
+        self.points: i64 = 0
+
+    def build(self, district: i64) -> None:
+        colour = COLOUR_OF[district]
+        self.add(district)
+        self.points += self._points_of[district]
+        self._by_colour += bit(BITS * colour)
+        self.colours |= bit(colour)
+
+    def lose(self, district: i64) -> None:
+        colour = COLOUR_OF[district]
+        self.remove(district)
+        self.points -= self._points_of[district]
+        self._by_colour -= bit(BITS * colour)
+        if self.count_of(colour) == 0:
+            self.colours &= ~bit(colour)
+
+    def count_of(self, colour: i64) -> i64:
+        return self._by_colour >> BITS * colour & bit(BITS) - 1
+
+    def has_power(self, district: i64) -> bool:
+        return has(self.kinds, district) and self._powers
+
+    def copy(self) -> City:
+        copied = City(self.counts[:], self._points_of, self._powers)
+        copied.kinds, copied.size = self.kinds, self.size
+        copied._by_colour, copied.colours, copied.points = self._by_colour, self.colours, self.points
+        return copied
+
+
+@final
+class CardQueue:
+    """Cards in order, such as the deck from the top. They lie in a ring buffer, which must have room for all."""
 
     def __init__(self, ring: vec[i64], size: i64 = 0) -> None:
         self._ring: Final = ring
@@ -94,16 +144,16 @@ class Row:
     def kinds(self) -> i64:
         kinds: i64 = 0
         for index in range(self.size):
-            kinds |= only(self.at(index))
+            kinds |= bit(self.at(index))
         return kinds
 
     def clear(self) -> None:
         self._first = self.size = 0
 
-    def copy(self) -> Row:
-        twin = Row(self._ring[:], self.size)
-        twin._first = self._first
-        return twin
+    def copy(self) -> CardQueue:
+        copied = CardQueue(self._ring[:], self.size)
+        copied._first = self._first
+        return copied
 
     def names(self) -> list[str]:
         return [DISTRICTS[self.at(index)] for index in range(self.size)]

@@ -14,7 +14,7 @@ from simcli_strategies.citadels.style import Style
 
 @final
 class Rivals:
-    """Only a watchful player tells them apart."""
+    """A player whose style has `models_rivals` weighs a rival by its lead. For any other, all rivals count alike."""
 
     def __init__(self, seats: i64, style: Style) -> None:
         self._seats: Final = seats
@@ -24,24 +24,26 @@ class Rivals:
         self._threats: Final = vec[float]([1.0 / float(seats - 1)] * seats)
         self.leader: i64 = 0  # the rival that stands best
 
-    def watch(self, view: CitadelsView) -> None:
-        """Comes before `threat` in a decision."""
-        if self._style.watchful:
-            self.size_up(view)
+    def update(self, view: CitadelsView) -> None:
+        """Call this before `threat` in each decision."""
+        if self._style.models_rivals:
+            self.find_leader(view)
 
-    def size_up(self, view: CitadelsView) -> None:
-        """Finds the leader too, for any player."""
+    def find_leader(self, view: CitadelsView) -> None:
+        """Sets `leader` for any style, and updates the threats if the style models rivals."""
         seat, own, best = view.seat, _prospects(view, view.seat), -1e18
         for _turn in range(i64(1), self._seats):
             seat = seat + 1 if seat + 1 < self._seats else i64(0)
             prospects = _prospects(view, seat)
             if prospects > best:
                 self.leader, best = seat, prospects
-            if self._style.watchful:
-                self._threats[seat] = self._share * min(3.0, max(0.2, 1.0 + self._style.focus * (prospects - own)))
+            if self._style.models_rivals:
+                self._threats[seat] = self._share * min(
+                    3.0, max(0.2, 1.0 + self._style.threat_slope * (prospects - own))
+                )
 
     def threat(self, seat: i64) -> float:
-        """What it is worth to cost a rival one point."""
+        """How many points of its own it would give to cost this rival one point."""
         return self._threats[seat]
 
 

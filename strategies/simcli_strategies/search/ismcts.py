@@ -1,8 +1,16 @@
 # compiled by mypyc
-"""Information-set Monte Carlo tree search, for any number of seats, each of which plays for itself.
+"""Information-set Monte Carlo tree search (ISMCTS), for any number of seats, each of which plays for itself.
 
-The root's actions are compared by sequential halving (Karnin and others, 2013), all on the same samples and dice, so
-that luck cancels. Below the root, the tree takes over from the guide's rollout policy as its visits grow.
+One iteration takes a determinization, descends the tree, plays a rollout, and backpropagates each seat's reward.
+
+At the root, the candidate actions are compared by sequential halving (Karnin and others, 2013): the budget is split
+equally over ceil(log2(candidates)) stages, and each stage drops the worse half. All candidates are played on the same
+determinizations and random seeds (common random numbers), so that luck cancels. They are ranked by
+
+    mean reward + trust / sqrt(visits)
+
+where only the prior policy's first choice gets the bonus. Below the root, the rollout policy chooses with probability
+`patience / (visits + patience)`, and otherwise UCT does (see `Tree.select`). The `Guide` sets both weights.
 """
 
 from __future__ import annotations
@@ -22,9 +30,11 @@ from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.tactics import NO_ACTION, Tactics
 from simcli_strategies.search.tree import ROOT, Tree
 
-LONGEST_ROLLOUT: Final = 20_000  # actions
-SETTLED: Final = 2.5  # a guided search stops at a gap of this much over the root of the visits: 3.5 standard errors
-ALIKE_AFTER: Final = 32  # visits, after which two actions with the very same rewards count as one
+MAX_ROLLOUT_ACTIONS: Final = 20_000  # guards against a rollout that never ends
+# A search with a prior stops once the last two candidates' mean rewards differ by more than `STOP_GAP / sqrt(visits)`,
+# which is 3.5 standard errors.
+STOP_GAP: Final = 2.5
+TIE_VISITS: Final = 32  # it also stops if their rewards are exactly equal after this many visits
 
 
 @final
@@ -37,79 +47,80 @@ class IsmctsPolicy(Policy):
         self._tactics: Final = Tactics()
         self._tree: Final = Tree()
         self._safe: Final = IntBuffer()
-        self._runners: Final = IntBuffer()  # the root's children that are still in the race
+        self._candidates: Final = IntBuffer()  # the root's children that have not been dropped
         self._legal: Final = IntBuffer()
         self._path: Final = IntBuffer()
         self._rewards: Final = vec[float]([0.0] * guide.seats)
-        self._chance: Final = Rng()  # of the current iteration
-        self._favourite: i64 = ROOT  # the adviser's first choice
-        self.actions: i64 = 0  # applied in all its searches
+        self._chance: Final = Rng()  # reseeded for each iteration
+        self._prior_choice: i64 = ROOT  # the node of the prior policy's first choice
+        self.actions: i64 = 0  # the actions applied in all its searches, for benchmarks
 
     def choose(self, view: View, legal: IntBuffer) -> i64:
         seed = self.rng.seed()
-        winning = self._tactics.sift(view, legal, seed, self._safe)
+        winning = self._tactics.filter_losing(view, legal, seed, self._safe)
         if winning != NO_ACTION:
             return winning
-        self._enter_runners(view)
-        runners, left = self._runners, self._iterations
+        self._choose_candidates(view)
+        candidates, left = self._candidates, self._iterations
         visits: i64 = 0
-        while runners.count > 1 and left >= runners.count:
-            for _ in range(max(i64(1), left // (_halvings(runners.count) * runners.count))):
+        while candidates.count > 1 and left >= candidates.count:
+            for _ in range(max(i64(1), left // (_halvings(candidates.count) * candidates.count))):
                 visits += 1
-                left -= runners.count
-                dice = derive(seed, visits)
-                sample = view.determinize(Rng(dice))
-                for index in range(runners.count):
-                    self._iterate(sample.clone() if index + 1 < runners.count else sample, runners.items[index], dice)
-                if runners.count == 2 and self._is_settled(visits):
+                left -= candidates.count
+                chance_seed = derive(seed, visits)
+                sample = view.determinize(Rng(chance_seed))
+                for index in range(candidates.count):
+                    state = sample.clone() if index + 1 < candidates.count else sample
+                    self._iterate(state, candidates.items[index], chance_seed)
+                if candidates.count == 2 and self._can_stop_early(visits):
                     break
             self._rank()
-            runners.count = (runners.count + 1) // 2
-        return self._tree.action.items[runners.items[0]]
+            candidates.count = (candidates.count + 1) // 2
+        return self._tree.action.items[candidates.items[0]]
 
-    def _enter_runners(self, view: View) -> None:
-        """The adviser's best actions, best first; without an adviser, as many as can be compared, in random order."""
+    def _choose_candidates(self, view: View) -> None:
+        """Takes the prior's best actions in order, or random ones without a prior: at most one for two iterations."""
         adviser, safe = self._guide.adviser, self._safe
         self._tree.clear()
-        self._runners.count = 0
+        self._candidates.count = 0
         if adviser is not None:
             adviser.reset(self.rng.seed())
         for _ in range(min(min(safe.count, self._guide.shortlist), max(i64(2), self._iterations // 2))):
             index = self.rng.below(safe.count)
             if adviser is not None and safe.count > 1:
                 index = _index_of(safe, adviser.choose(view, safe))
-            self._runners.add(self._tree.grow(ROOT, view.seat, safe.items[index]))
+            self._candidates.add(self._tree.expand(ROOT, view.seat, safe.items[index]))
             safe.count -= 1
             for later in range(index, safe.count):
                 safe.items[later] = safe.items[later + 1]
-        self._favourite = self._runners.items[0]
+        self._prior_choice = self._candidates.items[0]
 
-    def _merit(self, node: i64) -> float:
+    def _root_value(self, node: i64) -> float:
         visits = self._tree.visits.items[node]
-        trust = self._guide.trust if node == self._favourite else 0.0
+        trust = self._guide.trust if node == self._prior_choice else 0.0
         return self._tree.reward.items[node] / visits + trust / math.sqrt(visits)
 
     def _rank(self) -> None:
-        """Sorts the runners, best first. Equals keep their order."""
-        runners = self._runners.items
-        for place in range(i64(1), self._runners.count):
-            node, merit = runners[place], self._merit(runners[place])
+        """Sorts the candidates, best first. The sort is stable, so ties keep the prior's order."""
+        candidates = self._candidates.items
+        for place in range(i64(1), self._candidates.count):
+            node, value = candidates[place], self._root_value(candidates[place])
             at = place
-            while at > 0 and self._merit(runners[at - 1]) < merit:
-                runners[at] = runners[at - 1]
+            while at > 0 and self._root_value(candidates[at - 1]) < value:
+                candidates[at] = candidates[at - 1]
                 at -= 1
-            runners[at] = node
+            candidates[at] = node
 
-    def _is_settled(self, visits: i64) -> bool:
-        """Without a guide, rewards shift as the tree learns, so the whole budget is spent."""
+    def _can_stop_early(self, visits: i64) -> bool:
+        """Without a prior policy, mean rewards drift as the tree learns, so the whole budget is spent."""
         if self._guide.adviser is None:
             return False
-        rewards, runners = self._tree.reward.items, self._runners.items
-        gap = abs(rewards[runners[0]] - rewards[runners[1]]) / float(visits)
-        return gap * math.sqrt(float(visits)) > SETTLED or (gap == 0 and visits >= ALIKE_AFTER)
+        rewards, candidates = self._tree.reward.items, self._candidates.items
+        gap = abs(rewards[candidates[0]] - rewards[candidates[1]]) / float(visits)
+        return gap * math.sqrt(float(visits)) > STOP_GAP or (gap == 0 and visits >= TIE_VISITS)
 
     def _iterate(self, state: EngineState, node: i64, seed: i64) -> None:
-        """Plays one imagined game that starts with a root action, and credits the nodes that it passed."""
+        """Runs one iteration on a determinization, starting with the action of the root's child `node`."""
         guide, tree, legal, chance = self._guide, self._tree, self._legal, self._chance
         chance.reseed(seed + 1)
         policies = vec[Policy]([guide.rollout_policy(seat, chance) for seat in range(guide.seats)])
@@ -121,17 +132,19 @@ class IsmctsPolicy(Policy):
         self._path.add(node)
         state.step(tree.action.items[node])
         steps: i64 = 1
-        known: i64 = ROOT  # the last node before any sealed choices: later seats choose from there too
-        while state.ending == PLAYING and state.round < last_round and steps < LONGEST_ROLLOUT:
+        # The last node before any sealed choices. Every seat that chooses at the same time selects from this node, so
+        # that none can react to another's hidden choice.
+        public_node: i64 = ROOT
+        while state.ending == PLAYING and state.round < last_round and steps < MAX_ROLLOUT_ACTIONS:
             state.fill_legal(legal)
             action = legal.items[0]
             sealed = state.sealed() > 0
             if not sealed:
-                known = node
-            if legal.count > 1 and sealed and tree.visits.items[known] > 0:
-                choice = self._descend(known, state, policies[state.seat], views[state.seat])
+                public_node = node
+            if legal.count > 1 and sealed and tree.visits.items[public_node] > 0:
+                choice = self._descend(public_node, state, policies[state.seat], views[state.seat])
                 action = tree.action.items[choice]
-                node = choice if node == known else self._follow(node, state.seat, action)
+                node = choice if node == public_node else self._follow(node, state.seat, action)
             elif legal.count > 1 and not sealed and tree.visits.items[node] > 0:
                 node = self._descend(node, state, policies[state.seat], views[state.seat])
                 action = tree.action.items[node]
@@ -141,9 +154,10 @@ class IsmctsPolicy(Policy):
             steps += 1
         self.actions += steps
         guide.reward(state, self._rewards)
-        tree.credit(self._path, self._rewards)
+        tree.backpropagate(self._path, self._rewards)
 
     def _descend(self, node: i64, state: EngineState, policy: Policy, view: View) -> i64:
+        """Chooses a child of `node`, by the rollout policy or by UCT, and adds it to the path."""
         tree, visits, patience = self._tree, self._tree.visits.items[node], self._guide.patience
         if patience and self._chance.random() * (visits + patience) < patience:
             child = tree.follow(node, state.seat, self._guide.rollout_action(policy, view, self._legal))
@@ -153,6 +167,7 @@ class IsmctsPolicy(Policy):
         return child
 
     def _follow(self, node: i64, seat: i64, action: i64) -> i64:
+        """Extends the path by an action that was chosen elsewhere, unless the path has reached a new leaf."""
         if self._tree.visits.items[node] == 0:
             return node
         self._path.add(self._tree.follow(node, seat, action))

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What a player makes of the rows and of its memory. Worth is counted in vampires that it gets rid of."""
+"""Judges the rows and the remembered graves for one player. Values are in vampires that it expects to get rid of."""
 
 from __future__ import annotations
 
@@ -7,18 +7,22 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from simcli.games.dawn_under.constants import LEFT, NEW_LID, NONE, RAT, RIGHT, UNSEEN
 from simcli.games.dawn_under.game import DawnUnder
-from simcli.games.dawn_under.pieces import LEFT, NEW_LID, NONE, RAT, RIGHT, UNSEEN
 from simcli.games.dawn_under.view import DawnUnderView
-from simcli_strategies.dawn_under.memory import Memory
+from simcli_strategies.dawn_under.memory import GraveMemory
 
 RAT_WORTH: Final = 1.0  # the burials that a player expects from finding a rat
-PATIENCE: Final = 2  # the rounds without a vampire moving after which the last player takes a risk; others wait longer
+STALL_ROUNDS: Final = (
+    # The player with the most vampires takes a risk after this many rounds in which none was buried or given. Any other
+    # waits one more round for each seat that is behind it.
+    2
+)
 
 
 @final
-class Outlook:
-    def __init__(self, game: DawnUnder, memory: Memory) -> None:
+class Assessment:
+    def __init__(self, game: DawnUnder, memory: GraveMemory) -> None:
         self._memory: Final = memory
         self._seats: Final[i64] = game.seats
         self._lids_per_colour: Final[i64] = game.lids_per_colour
@@ -27,8 +31,8 @@ class Outlook:
         self.right: i64 = NONE
         self._wanted: i64 = NONE  # counted when first asked
 
-    def look(self, view: DawnUnderView) -> None:
-        """Starts a decision."""
+    def update(self, view: DawnUnderView) -> None:
+        """Call this at the start of each decision."""
         self.left, self.right = view.outermost(view.seat)
         self._wanted = NONE
 
@@ -42,7 +46,7 @@ class Outlook:
         return self._memory.counts[self.left] > 0 or self._memory.counts[self.right] > 0
 
     def wanted(self, view: DawnUnderView) -> i64:
-        """Four bits for each colour: how many rivals could bury it now."""
+        """Packed counts: `result >> 4 * colour & 15` is how many rivals could bury that colour now."""
         if self._wanted == NONE:
             self._wanted = view.rivals_ends()
         return self._wanted
@@ -54,7 +58,7 @@ class Outlook:
         return LEFT if self._urgency(view, LEFT) >= self._urgency(view, RIGHT) else RIGHT
 
     def _urgency(self, view: DawnUnderView, end: i64) -> float:
-        """An end is the more urgent the sooner rivals would use up its graves, or if the next vampire has one too."""
+        """An end is urgent if many rivals want its few known graves, or if the vampire behind it has a grave too."""
         colour, behind = self.colour(end), view.vampire_at(view.seat, end, 1)
         urgency = (0.1 + float(self.rivals_wanting(view, colour))) / float(1 + self._memory.counts[colour])
         return urgency + 1.0 if behind != NONE and self._memory.counts[behind] > 0 else urgency
@@ -76,7 +80,7 @@ class Outlook:
         return float(fitting) / float(unknown) if unknown > 0 else 0.0
 
     def unseen_worth(self, view: DawnUnderView, fit_chance: float) -> float:
-        """What it expects from all the graves that it knows nothing of, given the pieces that it cannot place."""
+        """The summed expected value of opening each unknown grave, given the pieces whose places it does not know."""
         memory, unseen = self._memory, self._memory.counts[UNSEEN]
         if unseen == 0:
             return 0.0
@@ -91,10 +95,10 @@ class Outlook:
 
     def is_stalled(self, view: DawnUnderView) -> bool:
         """Whether it has waited long enough. An unfinished game is a win for nobody, so a risk is then better."""
-        if view.quiet_turns <= PATIENCE * self._seats:
+        if view.quiet_turns <= STALL_ROUNDS * self._seats:
             return False
         behind: i64 = 0
         for seat in range(self._seats):
             if view.vampires(seat) > view.vampires(view.seat):
                 behind += 1
-        return view.quiet_turns > (PATIENCE + behind) * self._seats
+        return view.quiet_turns > (STALL_ROUNDS + behind) * self._seats

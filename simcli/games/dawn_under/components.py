@@ -1,0 +1,178 @@
+# compiled by mypyc
+"""All the pieces of a game of Dawn Under, wherever they lie."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simcli.games.dawn_under.constants import COLOUR_COUNT, COLOURS, GARLIC, LEFT, NONE, RAT, RECORD_WIDTH, VAMPIRE
+from simcli.games.dawn_under.graveyard import Graveyard
+
+
+@final
+class VampireRow:
+    """A row changes only at its ends, so the face-down vampires are `hidden` in a block from place `hidden_from`."""
+
+    def __init__(self, ring: vec[i64], size: i64) -> None:
+        self._ring = ring  # a ring buffer, whose length is a power of two
+        self._first: i64 = 0
+        self.size = size
+        self.hidden_from: i64 = 0
+        self.hidden = size
+        self.left: i64 = NONE  # the outermost vampires, which play keeps face up
+        self.right: i64 = NONE
+        self.ends: i64 = 0  # bit `4 * colour` is set for each of those two, so that adding rows counts by colour
+
+    def copy(self) -> VampireRow:
+        copied = VampireRow(self._ring[:], self.size)
+        copied._first = self._first
+        copied.hidden_from = self.hidden_from
+        copied.hidden = self.hidden
+        copied.left, copied.right, copied.ends = self.left, self.right, self.ends
+        return copied
+
+    def colour(self, place: i64) -> i64:
+        """The vampire at a place, from 0 on the left."""
+        return self._ring[(self._first + place) & (len(self._ring) - 1)]
+
+    def set_colour(self, place: i64, colour: i64) -> None:
+        self._ring[(self._first + place) & (len(self._ring) - 1)] = colour
+
+    def is_up(self, place: i64) -> bool:
+        return place < self.hidden_from or place >= self.hidden_from + self.hidden
+
+    def outermost(self, end: i64) -> i64:
+        return self.left if end == LEFT else self.right
+
+    def shown(self, end: i64, depth: i64) -> i64:
+        """The vampire that lies `depth` places in from an end, or NONE if it is face down or there is none."""
+        place = depth if end == LEFT else self.size - 1 - depth
+        return self.colour(place) if 0 <= place < self.size and self.is_up(place) else i64(NONE)
+
+    def take(self, end: i64, face_up: i64) -> i64:
+        colour = self.outermost(end)
+        self.size -= 1
+        if end == LEFT:
+            self._first += 1
+            self.hidden_from -= 1
+        self.turn_up(face_up)
+        return colour
+
+    def put(self, end: i64, colour: i64) -> None:
+        if self.size == len(self._ring):
+            self._grow()
+        self.size += 1
+        if end == LEFT:
+            self._first -= 1
+            self.hidden_from += 1
+        self.set_colour(i64(0) if end == LEFT else self.size - 1, colour)
+        self._note_ends()
+
+    def turn_up(self, face_up: i64) -> None:
+        """Turns vampires up until `face_up` of them show at each end."""
+        while self.hidden > 0 and self.hidden_from < face_up:
+            self.hidden_from += 1
+            self.hidden -= 1
+        while self.hidden > 0 and self.size - self.hidden_from - self.hidden < face_up:
+            self.hidden -= 1
+        self._note_ends()
+
+    def _note_ends(self) -> None:
+        if self.size == 0:
+            self.left, self.right, self.ends = NONE, NONE, 0
+        else:
+            self.left, self.right = self.colour(0), self.colour(self.size - 1)
+            self.ends = i64(1) << 4 * self.left | i64(1) << 4 * self.right
+
+    def _grow(self) -> None:
+        ring = vec[i64]([0] * (2 * len(self._ring)))
+        for place in range(self.size):
+            ring[place] = self.colour(place)
+        self._ring = ring
+        self._first = 0
+
+
+def face_down_row(colours: vec[i64]) -> VampireRow:
+    room: i64 = 8
+    while room < len(colours):
+        room *= 2
+    ring = vec[i64]([0] * room)
+    for place in range(len(colours)):
+        ring[place] = colours[place]
+    return VampireRow(ring, len(colours))
+
+
+@final
+class DawnUnderPlayer:
+    def __init__(self, row: VampireRow, garlic: i64, record: vec[i64]) -> None:
+        self.row: Final = row
+        self.garlic = garlic  # in hand
+        self.stakes: i64 = 0
+        self.record: Final = record  # the seat's measures
+
+    def copy(self) -> DawnUnderPlayer:
+        copied = DawnUnderPlayer(self.row.copy(), self.garlic, self.record[:])
+        copied.stakes = self.stakes
+        return copied
+
+
+def new_player(row: VampireRow, garlic: i64) -> DawnUnderPlayer:
+    return DawnUnderPlayer(row, garlic, vec[i64]([0] * RECORD_WIDTH))
+
+
+@final
+class Components:
+    def __init__(self, yard: Graveyard, players: list[DawnUnderPlayer], supply: vec[i64], left_out: vec[i64]) -> None:
+        self.yard: Final = yard
+        self.players: Final = players
+        self.supply: Final = supply  # by colour: how many vampires exist, which everyone knows
+        self.left_out: Final = left_out  # by colour: those that were not dealt, which nobody has seen
+        self.gift: i64 = NONE  # the vampire that was just given, until its receiver puts it in a row
+
+    def copy(self) -> Components:
+        copied = Components(
+            self.yard.copy(), [player.copy() for player in self.players], self.supply[:], self.left_out[:]
+        )
+        copied.gift = self.gift
+        return copied
+
+    def has_empty_row(self) -> bool:
+        for player in self.players:
+            if player.row.size == 0:
+                return True
+        return False
+
+    def total(self, entry: i64) -> i64:
+        """One measure, summed over the seats."""
+        total: i64 = 0
+        for player in self.players:
+            total += player.record[entry]
+        return total
+
+    def vampires_in_play(self) -> list[int]:
+        """By colour: those in rows, in graves and changing hands."""
+        counts = [0] * COLOUR_COUNT
+        for player in self.players:
+            for place in range(player.row.size):
+                counts[player.row.colour(place)] += 1
+        for grave in range(len(self.yard.lids)):
+            if self.yard.contents[grave] == VAMPIRE:
+                counts[self.yard.lids[grave]] += 1
+        if self.gift != NONE:
+            counts[self.gift] += 1
+        return counts
+
+    def inventory(self, rat_lids: int) -> dict[str, int]:
+        """`rat_lids` is their number at the start. One has left the board for each lid that has left the reserve."""
+        yard, vampires = self.yard, self.vampires_in_play()
+        lids, contents = list(yard.lids) + list(yard.reserve[: yard.rats]), list(yard.contents)
+        counts = {"rat lids": lids.count(RAT) + rat_lids - int(yard.rats)}
+        for colour, name in enumerate(COLOURS):
+            counts[f"{name} lids"] = lids.count(colour)
+            counts[f"{name} vampires"] = vampires[colour] + self.left_out[colour]
+        for seat, player in enumerate(self.players):
+            counts[f"garlic of seat {seat + 1}"] = player.garlic + contents.count(GARLIC + seat)
+        return counts
