@@ -94,7 +94,7 @@ def _variant_for(state: BlokusState) -> Variant:
     variant = next((each for each in seated if len(each.colours) == game.colours), seated[0])
     standard = RuleSet.resolve(game.about, variant.preset).values
     changes = [f"{key}={_typed(game.rules[key])}" for key in standard if game.rules[key] != standard[key]]
-    changes += ["a gift of points"] if any(list(state.given)) else []
+    changes += ["a gift of points"] if any(list(state.extra_points)) else []
     changes += [f"the rules of {type(game).__name__}"] if type(game) is not Blokus else []
     if changes:
         raise InputError(

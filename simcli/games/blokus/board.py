@@ -9,19 +9,19 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.engine.buffers import IntBuffer
-from simcli.games.blokus.fits import MARGIN, Fits, count_cells, shared_fits
 from simcli.games.blokus.moves import height_of, line_of, piece_of, row_of, size_of
+from simcli.games.blokus.placements import MARGIN, PlacementFinder, count_bits, shared_finder
 
 EMPTY: Final = -1
 REACH: Final = 3  # steps from a free corner
 
-# A colour's entries in `Board._facts`.
+# A colour's entries in `Board._counters`.
 _HAND: Final = 0
 _SQUARES: Final = 1
 _PLACED: Final = 2
 _LATEST: Final = 3
 _OUT: Final = 4
-_FACTS: Final = 5
+_COUNTERS: Final = 5
 
 
 @final
@@ -29,18 +29,27 @@ class Board:
     """Colours, rows and columns count from 0. Each colour has three layers, in which a row is a number's bits."""
 
     def __init__(
-        self, fits: Fits, size: i64, colours: i64, own: vec[i64], closed: vec[i64], corners: vec[i64], facts: vec[i64]
+        self,
+        finder: PlacementFinder,
+        size: i64,
+        colours: i64,
+        own: vec[i64],
+        closed: vec[i64],
+        corners: vec[i64],
+        counters: vec[i64],
     ) -> None:
-        self._fits: Final = fits
+        self._finder: Final = finder
         self.size: Final = size
         self.colours: Final = colours
         self._own: Final = own  # the cells that it covers
         self.closed: Final = closed  # those that it may not cover: taken, along its own sides, or off the board
         self.corners: Final = corners  # those that touch it at a corner, or where it starts; free unless closed
-        self._facts: Final = facts
+        self._counters: Final = counters
 
     def copy(self) -> Board:
-        return Board(self._fits, self.size, self.colours, self._own[:], self.closed[:], self.corners[:], self._facts[:])
+        return Board(
+            self._finder, self.size, self.colours, self._own[:], self.closed[:], self.corners[:], self._counters[:]
+        )
 
     def bottom(self, colour: i64) -> i64:
         """Where a colour's rows start in each layer."""
@@ -49,10 +58,10 @@ class Board:
     # Playing.
 
     def list_moves(self, colour: i64, into: IntBuffer) -> None:
-        self._fits.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), into)
+        self._finder.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), into)
 
     def can_move(self, colour: i64) -> bool:
-        return self._fits.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), None)
+        return self._finder.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), None)
 
     def fits(self, colour: i64, action: i64) -> bool:
         """Whether a colour may make a placement that lies on the board."""
@@ -67,7 +76,7 @@ class Board:
 
     def place(self, colour: i64, action: i64) -> None:
         """Makes a placement that is known to fit."""
-        own, closed, corners, facts = self._own, self.closed, self.corners, self._facts
+        own, closed, corners, counters = self._own, self.closed, self.corners, self._counters
         if self.placed(colour) == 0:
             self._clear_corners(colour)
         for line in range(height_of(action)):
@@ -81,16 +90,16 @@ class Board:
             closed[at + 1] |= cells
             corners[at - 1] |= beside
             corners[at + 1] |= beside
-        facts[colour * _FACTS + _HAND] &= ~(i64(1) << piece_of(action))
-        facts[colour * _FACTS + _SQUARES] += size_of(action)
-        facts[colour * _FACTS + _PLACED] += 1
-        facts[colour * _FACTS + _LATEST] = piece_of(action)
+        counters[colour * _COUNTERS + _HAND] &= ~(i64(1) << piece_of(action))
+        counters[colour * _COUNTERS + _SQUARES] += size_of(action)
+        counters[colour * _COUNTERS + _PLACED] += 1
+        counters[colour * _COUNTERS + _LATEST] = piece_of(action)
         if self.hand(colour) == 0:
-            self.retire(colour)
+            self.mark_out(colour)
 
-    def retire(self, colour: i64) -> None:
+    def mark_out(self, colour: i64) -> None:
         """Notes that a colour cannot move. Cells never open again, so that is for good."""
-        self._facts[colour * _FACTS + _OUT] = 1
+        self._counters[colour * _COUNTERS + _OUT] = 1
         self._clear_corners(colour)
 
     def start_at(self, colour: i64, row: i64, column: i64) -> None:
@@ -105,22 +114,22 @@ class Board:
 
     def hand(self, colour: i64) -> i64:
         """A bit for each of `PIECES` that is still to be placed."""
-        return self._facts[colour * _FACTS + _HAND]
+        return self._counters[colour * _COUNTERS + _HAND]
 
     def holds(self, colour: i64, piece: i64) -> bool:
         return self.hand(colour) >> piece & 1 != 0
 
     def placed(self, colour: i64) -> i64:
         """How many pieces a colour has on the board."""
-        return self._facts[colour * _FACTS + _PLACED]
+        return self._counters[colour * _COUNTERS + _PLACED]
 
     def latest(self, colour: i64) -> i64:
         """The piece that a colour placed last, or `EMPTY`."""
-        return self._facts[colour * _FACTS + _LATEST]
+        return self._counters[colour * _COUNTERS + _LATEST]
 
     def is_out(self, colour: i64) -> bool:
         """Whether a colour has placed everything, or has been skipped as blocked."""
-        return self._facts[colour * _FACTS + _OUT] != 0
+        return self._counters[colour * _COUNTERS + _OUT] != 0
 
     # The cells.
 
@@ -146,14 +155,14 @@ class Board:
     # How a colour stands.
 
     def squares(self, colour: i64) -> i64:
-        return self._facts[colour * _FACTS + _SQUARES]
+        return self._counters[colour * _COUNTERS + _SQUARES]
 
     def free_corners(self, colour: i64) -> i64:
         """How many cells a colour's next piece could start from. One that is out has none."""
         closed, corners, bottom = self.closed, self.corners, self.bottom(colour)
         count: i64 = 0
         for at in range(bottom, bottom + self.size, 2):
-            count += count_cells(corners[at] & ~closed[at] | (corners[at + 1] & ~closed[at + 1]) << 32)
+            count += count_bits(corners[at] & ~closed[at] | (corners[at + 1] & ~closed[at + 1]) << 32)
         return count
 
     def reach(self, colour: i64, steps: i64 = REACH) -> i64:
@@ -177,7 +186,7 @@ class Board:
                 below, here = here, above
         count: i64 = 0
         for row in range(half):
-            count += count_cells(reached[row])
+            count += count_bits(reached[row])
         return count
 
     # What a placement would do.
@@ -189,7 +198,7 @@ class Board:
         for line in range(height_of(action)):
             covered = line_of(action, line) << MARGIN & self._free(at + line)
             if covered != 0:
-                count += count_cells(covered)
+                count += count_bits(covered)
         return count
 
     def corners_won(self, colour: i64, action: i64) -> i64:
@@ -203,7 +212,7 @@ class Board:
             above = line_of(action, line + 1) << MARGIN if line + 1 < height else i64(0)
             near, open_cells = below | above, ~closed[at + line]
             after = (corners[at + line] | near << 1 | near >> 1) & ~(near | here << 1 | here | here >> 1)
-            change += count_cells(after & open_cells) - count_cells(corners[at + line] & open_cells)
+            change += count_bits(after & open_cells) - count_bits(corners[at + line] & open_cells)
             below, here = here, above
         return change
 
@@ -218,8 +227,8 @@ def empty_board(size: int, hand: int, starts: list[list[tuple[int, int]]]) -> Bo
     colours = len(starts)
     closed = [-1] * MARGIN + ([~(((1 << size) - 1) << MARGIN)] * size + [-1] * MARGIN) * colours
     nothing = vec[i64]([0] * len(closed))
-    facts = [hand, 0, 0, EMPTY, 0] * colours
-    board = Board(shared_fits(), size, colours, nothing, vec[i64](closed), nothing[:], vec[i64](facts))
+    counters = [hand, 0, 0, EMPTY, 0] * colours
+    board = Board(shared_finder(), size, colours, nothing, vec[i64](closed), nothing[:], vec[i64](counters))
     for colour, cells in enumerate(starts):
         for row, column in cells:
             board.start_at(colour, row, column)

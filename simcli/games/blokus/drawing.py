@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from typing import TYPE_CHECKING
 
-from simcli.games.blokus import story
+from simcli.games.blokus import narration
 from simcli.games.blokus.moves import LETTERS, cells_of
 from simcli.inputs import names
 
@@ -39,7 +39,9 @@ def png(state: BlokusState) -> bytes:
         axes.grid(which="minor", color="#D5D5D5")
         for colour, action in state.history():
             _draw_piece(axes, colour, cells_of(action), 170 / size)
-        key = [Patch(facecolor=FILLS[each], edgecolor=OUTLINE, label=story.standing(state, each)) for each in colours]
+        key = [
+            Patch(facecolor=FILLS[each], edgecolor=OUTLINE, label=narration.describe(state, each)) for each in colours
+        ]
         figure.legend(handles=key, loc="outside lower center", ncols=2, frameon=False, fontsize=8.5)
         axes.set_title(_title(state), loc="left", fontweight="bold", fontsize=11, wrap=True)
         out = io.BytesIO()

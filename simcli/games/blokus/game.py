@@ -14,7 +14,7 @@ from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY, EngineState
 from simcli.errors import InputError
-from simcli.games.blokus import story
+from simcli.games.blokus import narration
 from simcli.games.blokus.about import ABOUT
 from simcli.games.blokus.board import Board, empty_board
 from simcli.games.blokus.moves import LETTERS, SINGLE, form_of, name_of, on_board
@@ -92,7 +92,7 @@ class Blokus(EngineGame):
         return self._options[form_of(action)]
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
-        return story.narrate(before, action, after)
+        return narration.narrate(before, action, after)
 
 
 def _starts(rule: str, size: int, colours: int) -> list[list[tuple[int, int]]]:

@@ -32,7 +32,7 @@ def read_position(empty: EngineState, fields: Fields) -> EngineState:
         play_move(state, number, colour - 1, move[1])
     if fields.has("extra_points"):
         for seat, points in enumerate(fields.wholes("extra_points", state.game.seats, 0, MAX_POINTS)):
-            state.given[seat] = points
+            state.extra_points[seat] = points
     return state
 
 
@@ -41,7 +41,7 @@ def play_move(state: BlokusState, number: int, colour: int, cells: str) -> None:
     try:
         action = _action(cells, state.board.size)
         if colour != state.colour or not state.board.fits(colour, action):
-            raise InputError(_fault(state, colour, action))
+            raise InputError(_why_illegal(state, colour, action))
     except InputError as error:
         raise InputError(f"Move {number} (colour {colour + 1}, {values.shown(cells)}) is illegal: {error}.") from None
     state.step(action)
@@ -66,7 +66,7 @@ def _cell(name: str, size: int) -> tuple[int, int]:
     return int(found[2]) - 1, LETTERS.index(found[1])
 
 
-def _fault(state: BlokusState, colour: int, action: int) -> str:
+def _why_illegal(state: BlokusState, colour: int, action: int) -> str:
     board, piece, cells = state.board, piece_of(action), cells_of(action)
     if state.is_over:
         return "the game is already over"

@@ -12,7 +12,7 @@ from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY, PLAYING, WIN, EngineState
 from simcli.engine.view import View
-from simcli.games.blokus import story
+from simcli.games.blokus import narration
 from simcli.games.blokus.board import Board
 from simcli.games.blokus.moves import column_of, name_of, piece_of, row_of, size_of, square_of
 from simcli.games.blokus.shapes import FORMS, PIECES
@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 
 
 @final
-class Move:
+class HistoryLink:
     """The latest link of a game's history. It never changes, so clones share it.
 
     It must not be marked `acyclic`: mypyc then corrupts memory when it frees a chain of more than 50.
     """
 
-    def __init__(self, earlier: Move | None, colour: i64, action: i64) -> None:
+    def __init__(self, earlier: HistoryLink | None, colour: i64, action: i64) -> None:
         self.earlier: Final = earlier
         self.colour: Final = colour
         self.action: Final = action
@@ -37,29 +37,29 @@ class Move:
 
 @final
 class BlokusState(EngineState):
-    def __init__(self, game: Blokus, rng: Rng, board: Board, given: vec[i64]) -> None:
+    def __init__(self, game: Blokus, rng: Rng, board: Board, extra_points: vec[i64]) -> None:
         super().__init__(game, rng)
         self.blokus: Final = game
         self.board: Final = board
-        self.given: Final = given  # points, by seat
+        self.extra_points: Final = extra_points  # points, by seat
         self.colour: i64 = 0  # to move
-        self.latest: Move | None = None
+        self.latest: HistoryLink | None = None
 
     # Play.
 
     def begin(self) -> None:
         if self.ending == PLAYING:
-            self._offer_turn(self.colour)
+            self._advance_turn(self.colour)
 
     def list_actions(self, legal: IntBuffer) -> None:
         self.board.list_moves(self.colour, legal)
 
     def step(self, action: i64) -> None:
         self.board.place(self.colour, action)
-        self.latest = Move(self.latest, self.colour, action)
-        self._offer_turn(self.colour + 1)
+        self.latest = HistoryLink(self.latest, self.colour, action)
+        self._advance_turn(self.colour + 1)
 
-    def _offer_turn(self, first: i64) -> None:
+    def _advance_turn(self, first: i64) -> None:
         """The first colour from this one on that can place a piece must. When none can, the game ends."""
         board = self.board
         for turn in range(first, first + board.colours):
@@ -72,15 +72,15 @@ class BlokusState(EngineState):
                 self.seat = board.placed(colour) % self.game.seats if owner == NOBODY else owner
                 self.round = board.placed(colour) + 1
                 return
-            board.retire(colour)
+            board.mark_out(colour)
         self.colour = NOBODY
         self.finish(WIN)
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
-        self.given[seat] += count
+        self.extra_points[seat] += count
 
     def score(self, seat: i64) -> float:
-        points = self.given[seat]
+        points = self.extra_points[seat]
         for colour in range(self.board.colours):
             if self.blokus.owner(colour) == seat:
                 points += self.board.squares(colour) + self.blokus.bonus(self.board, colour)
@@ -89,7 +89,7 @@ class BlokusState(EngineState):
     # Copies and views.
 
     def copy(self, rng: Rng) -> EngineState:
-        twin = BlokusState(self.blokus, rng, self.board.copy(), self.given[:])
+        twin = BlokusState(self.blokus, rng, self.board.copy(), self.extra_points[:])
         twin.colour = self.colour
         twin.latest = self.latest
         return twin
@@ -105,15 +105,15 @@ class BlokusState(EngineState):
 
     def data(self) -> dict[str, Any]:
         data: dict[str, Any] = {"moves": [[colour + 1, name_of(action)] for colour, action in self.history()]}
-        if any(list(self.given)):
-            data["extra_points"] = list(self.given)
+        if any(list(self.extra_points)):
+            data["extra_points"] = list(self.extra_points)
         return data
 
     def view_of(self, seat: i64) -> View:
         return BlokusView(self, seat)
 
     def picture(self) -> str:
-        return story.picture(self)
+        return narration.picture(self)
 
     def inventory(self) -> dict[str, int]:
         board, sizes = self.board, {piece: len(shape) for piece, shape in FORMS}

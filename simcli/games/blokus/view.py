@@ -25,26 +25,26 @@ class BlokusView(View):
 
     def __init__(self, state: BlokusState, seat: i64) -> None:
         super().__init__(state, seat)
-        self._table: Final = state
+        self._position: Final = state
 
     def data(self) -> dict[str, Any]:
-        return self._table.data()
+        return self._position.data()
 
     def determinize(self, rng: Rng) -> EngineState:
-        return self._table.clone_with(rng)
+        return self._position.clone_with(rng)
 
     @property
     def blokus(self) -> Blokus:
-        return self._table.blokus
+        return self._position.blokus
 
     @property
     def colour(self) -> i64:
         """The colour to move, or -1 once the game is over."""
-        return self._table.colour
+        return self._position.colour
 
     def board(self) -> Board:
         """A copy of the board, to try placements on."""
-        return self._table.board.copy()
+        return self._position.board.copy()
 
     def own_colours(self) -> list[int]:
         """The colours that score for this seat."""
@@ -55,32 +55,32 @@ class BlokusView(View):
         return [colour for colour in range(int(self.blokus.colours)) if 0 <= self.blokus.owner(colour) != self.seat]
 
     def scores(self) -> list[float]:
-        return self._table.scores()
+        return self._position.scores()
 
     # A colour.
 
     def pieces(self, colour: int | None = None) -> list[str]:
         """The names of the pieces that it has left."""
-        return piece_names(self._table.board.hand(self._checked_colour(colour)))
+        return piece_names(self._position.board.hand(self._checked_colour(colour)))
 
     def squares(self, colour: int | None = None) -> int:
-        return self._table.board.squares(self._checked_colour(colour))
+        return self._position.board.squares(self._checked_colour(colour))
 
     def corners(self, colour: int | None = None) -> list[tuple[int, int]]:
         """The cells that its next piece could start from."""
-        board, whose, lines = self._table.board, self._checked_colour(colour), list(range(int(self.blokus.size)))
+        board, whose, lines = self._position.board, self._checked_colour(colour), list(range(int(self.blokus.size)))
         return [(row, column) for row in lines for column in lines if board.is_free_corner(whose, row, column)]
 
     def reach(self, colour: int | None = None) -> int:
         """How many cells that it may cover lie within three steps of its free corners."""
-        return self._table.board.reach(self._checked_colour(colour))
+        return self._position.board.reach(self._checked_colour(colour))
 
     def colour_at(self, row: i64, column: i64) -> int | None:
         """The colour on a cell, or None if it is empty."""
         size = self.blokus.size
         if not (0 <= row < size and 0 <= column < size):
             raise ValueError(f"There is no cell ({row}, {column}): rows and columns count from 0 to {size - 1}.")
-        colour = self._table.board.colour_at(row, column)
+        colour = self._position.board.colour_at(row, column)
         return None if colour == EMPTY else colour
 
     # An action.
@@ -96,11 +96,11 @@ class BlokusView(View):
 
     def corners_won(self, action: i64) -> int:
         """The free corners that it makes for the colour to move, less those that it uses up."""
-        return self._table.board.corners_won(self._checked_colour(None), self._checked_action(action))
+        return self._position.board.corners_won(self._checked_colour(None), self._checked_action(action))
 
     def corners_denied(self, action: i64) -> int:
         """How many free corners of other seats' colours it covers."""
-        board, count = self._table.board, 0
+        board, count = self._position.board, 0
         for colour in range(board.colours):
             if 0 <= self.blokus.owner(colour) != self.seat and colour != self.colour:
                 count += board.corners_covered(colour, self._checked_action(action))
@@ -108,15 +108,15 @@ class BlokusView(View):
 
     def _checked_colour(self, colour: int | None) -> i64:
         if colour is None:
-            if self._table.is_over:
+            if self._position.is_over:
                 raise ValueError("The game is over, so no colour is to move.")
-            return self._table.colour
+            return self._position.colour
         colours: int = self.blokus.colours
         if not 0 <= colour < colours:
             raise ValueError(f"There is no colour {colour}: in Python they count from 0 to {colours - 1}.")
         return colour
 
     def _checked_action(self, action: i64) -> i64:
-        if not on_board(action, self._table.board.size):
+        if not on_board(action, self._position.board.size):
             raise ValueError(f"Blokus has no action {action}.")
         return action

@@ -125,7 +125,7 @@ def _prices() -> Iterator[Rule]:
     yield Rule("blacksmith.discount", 1, "resource cards off a weapon for each further blacksmith", assumed=True)
 
 
-def _war() -> Iterator[Rule]:
+def _battle() -> Iterator[Rule]:
     for unit, strength in (("soldier", 1), ("archer", 2), ("catapult", 5)):
         yield Rule(f"army.{unit}", strength, f"the strength of one {unit}")
     yield Rule("battle.first_round", 1, "no attacks before this round", low=1, high=MAX_ROUNDS)
@@ -139,7 +139,7 @@ def _war() -> Iterator[Rule]:
     yield Rule("battle.losses_percent", 0, "the winner loses units worth up to this percent of the loser's strength")
 
 
-def _course() -> Iterator[Rule]:
+def _turns() -> Iterator[Rule]:
     yield Rule("game.turn_order", "fixed", "who goes first in each round", choices=TURN_ORDERS)
     yield Rule("game.max_rounds", 100, "rounds after which the game stops", low=1, high=MAX_ROUNDS, assumed=True)
     yield Rule("game.at_limit", "unfinished", "who wins then", choices=("unfinished", "strongest"), assumed=True)
@@ -151,7 +151,7 @@ ABOUT = About(
     title="wildCard Civilization",
     summary="Grow a civilization, trade with Nature and conquer your neighbours.",
     seats=lambda rules: range(2, MAX_SEATS + 1),
-    rules=(*_set_up(), *_production(), *_trade(), *_prices(), *_war(), *_course()),
+    rules=(*_set_up(), *_production(), *_trade(), *_prices(), *_battle(), *_turns()),
     presets={
         "original": Preset("The rules as posted in 2007, with the gaps filled."),
         "fair": Preset(

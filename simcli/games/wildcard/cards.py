@@ -40,8 +40,8 @@ MAX_STRENGTH: Final = 1_000_000_000_000_000
 PASS: Final = 0
 HOLD: Final = 1
 BUY: Final = 2  # + the card
-STRIKE: Final = BUY + KINDS  # + the target's seat
-EXCHANGE: Final = STRIKE + MAX_SEATS  # + the index in `WildCard.exchanges`
+ATTACK_SEAT: Final = BUY + KINDS  # + the target's seat
+EXCHANGE: Final = ATTACK_SEAT + MAX_SEATS  # + the index in `WildCard.exchanges`
 SEND: Final = EXCHANGE + 12 * MAX_LOTS  # + the miners sent to quarries
 
 SETTING_UP: Final = 0

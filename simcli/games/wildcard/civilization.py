@@ -29,7 +29,7 @@ from simcli.inputs import values
 from simcli.inputs.fields import index_of
 
 NOT_CHOSEN: Final = -1
-NUMBERS: Final = {name: number for number, name in enumerate(CARDS)}
+CARD_NUMBERS: Final = {name: number for number, name in enumerate(CARDS)}
 
 
 def card_number(card: Any) -> int:
@@ -37,10 +37,10 @@ def card_number(card: Any) -> int:
     if isinstance(card, int) and 0 <= card < KINDS:
         return card
     name = str(card)
-    return NUMBERS[name] if name in NUMBERS else index_of(name, CARDS, "card")
+    return CARD_NUMBERS[name] if name in CARD_NUMBERS else index_of(name, CARDS, "card")
 
 
-def most_of(card: i64) -> i64:
+def max_count(card: i64) -> i64:
     return i64(MAX_RESOURCES) if card < RESOURCE_KINDS else i64(MAX_CARDS)
 
 
@@ -118,7 +118,7 @@ class Civilization:
 
     def __setitem__(self, card: Any, count: Any) -> None:
         number = card_number(card)
-        self.cards[number] = checked_count(count, most_of(number), f"The number of {CARDS[number]} cards")
+        self.cards[number] = checked_count(count, max_count(number), f"The number of {CARDS[number]} cards")
 
     def __iter__(self) -> Iterator[str]:
         """The names of the cards that it holds."""
@@ -132,7 +132,7 @@ class Civilization:
 
     def check_counts(self) -> None:
         for card in range(i64(KINDS)):
-            if not 0 <= self.cards[card] <= most_of(card):
+            if not 0 <= self.cards[card] <= max_count(card):
                 self[card] = self.cards[card]
 
     def holds_the_same(self, other: Civilization) -> bool:
@@ -141,7 +141,7 @@ class Civilization:
                 return False
         return self.alive == other.alive
 
-    def copy_holdings(self, other: Civilization) -> bool:
+    def copy_non_resources(self, other: Civilization) -> bool:
         """Takes on another's counts of all but resources, and tells whether that changed any."""
         mine, theirs = self.cards, other.cards
         assert len(mine) == len(theirs) == KINDS
@@ -155,13 +155,13 @@ class Civilization:
         return {CARDS[card]: self.cards[card] for card in range(KINDS)}
 
     def copy(self) -> Civilization:
-        twin = Civilization(self.cards[:])
-        twin.alive = self.alive
-        twin.round = self.round
-        twin.at_quarries = self.at_quarries
-        return twin
+        clone = Civilization(self.cards[:])
+        clone.alive = self.alive
+        clone.round = self.round
+        clone.at_quarries = self.at_quarries
+        return clone
 
-    def become(self, other: Civilization) -> None:
+    def copy_from(self, other: Civilization) -> None:
         """Turns into a copy of another, so that a player can try something out without allocating."""
         mine, theirs = self.cards, other.cards
         assert len(mine) == len(theirs) == KINDS

@@ -14,11 +14,12 @@ from simcli.engine.game import EngineGame
 from simcli.engine.offers import Offer
 from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
-from simcli.games.wildcard import hooks, house, market, story
+from simcli.games.wildcard import hooks, house, market, narration
 from simcli.games.wildcard.about import ABOUT
 from simcli.games.wildcard.cards import (
     ARCHER,
     ATTACK,
+    ATTACK_SEAT,
     BUY,
     CARDS,
     CATAPULT,
@@ -41,7 +42,6 @@ from simcli.games.wildcard.cards import (
     QUARRY,
     SEND,
     SOLDIER,
-    STRIKE,
     TARGETS,
     TIMINGS,
     TURN_ORDERS,
@@ -56,18 +56,18 @@ from simcli.games.wildcard.civilization import (
     card_number,
     empty_civilization,
 )
-from simcli.games.wildcard.guesses import Guesswork
-from simcli.games.wildcard.ledger import DEALT, ENTRIES, empty_ledger
-from simcli.games.wildcard.nature import Nature
+from simcli.games.wildcard.counters import COUNTER_NAMES, DEALT, empty_counters
+from simcli.games.wildcard.hidden.estimates import EstimateCache
 from simcli.games.wildcard.neighbours import Neighbours
 from simcli.games.wildcard.position import read_position
 from simcli.games.wildcard.state import WildCardState
+from simcli.games.wildcard.trade_table import TradeTable
 from simcli.inputs.fields import Fields
 
 # The methods that set a yield, a price or a strength.
-PRICING: Final = ("price", "price_of")
-PRODUCING: Final = ("produce", "miners_at_quarries", "quarry_room", "goldmine_room")
-FIGHTING: Final = ("strength", "defence", "with_defenders_bonus")
+PRICE_METHODS: Final = ("price", "price_of")
+PRODUCTION_METHODS: Final = ("produce", "miners_at_quarries", "quarry_room", "goldmine_room")
+STRENGTH_METHODS: Final = ("strength", "defence", "with_defenders_bonus")
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -87,7 +87,7 @@ class WildCard(EngineGame):
         self.cards = list(CARDS)
         self.offers = market.offers(rules)
         self.game_measures = ["first_seat", "first_battle_round", "battles", "out_before_first_turn"]
-        self.seat_measures = list(ENTRIES)
+        self.seat_measures = list(COUNTER_NAMES)
         self.round_measures = ["strength", "production", "workers"]
 
         self._start: Final = vec[i64]([rules[f"start.{card}"] for card in CARDS])
@@ -105,9 +105,9 @@ class WildCard(EngineGame):
         self.free_exchanges: Final[i64] = rules["trade.free_exchanges"]
         self.max_lots: Final[i64] = rules["trade.max_lots"]
         self.exchanges: Final = _exchanges(self.offers, self.max_lots)  # by offer, then by the number of lots
-        self._house_prices: Final[bool] = house.overrides(type(self), WildCard, *PRICING)
-        self.nature: Final = Nature(rules, self.exchanges, self.price_of if self._house_prices else None)
-        self.for_sale: Final = self.nature.for_sale
+        self._custom_prices: Final[bool] = house.overrides(type(self), WildCard, *PRICE_METHODS)
+        self.trade_table: Final = TradeTable(rules, self.exchanges, self.price_of if self._custom_prices else None)
+        self.for_sale: Final = self.trade_table.for_sale
         self.sells_attack: Final = self.sells("attack")
 
         self.unit_strength: Final = vec[i64]([rules.get(f"army.{card}", 0) for card in CARDS])
@@ -132,16 +132,18 @@ class WildCard(EngineGame):
         self.strongest_wins_at_limit: Final[bool] = rules["game.at_limit"] == "strongest"
         self.hidden: Final[bool] = rules["game.information"] == "hidden"
 
-        self.house_numbers: Final[bool] = house.overrides(type(self), WildCard, *PRODUCING, *PRICING, *FIGHTING)
-        self.house_production: Final[bool] = house.overrides(type(self), WildCard, "produce")
-        self.house_battles: Final[bool] = house.overrides(type(self), WildCard, "battle", "conquer")
+        self.custom_formulas: Final[bool] = house.overrides(
+            type(self), WildCard, *PRODUCTION_METHODS, *PRICE_METHODS, *STRENGTH_METHODS
+        )
+        self.custom_production: Final[bool] = house.overrides(type(self), WildCard, "produce")
+        self.custom_battles: Final[bool] = house.overrides(type(self), WildCard, "battle", "conquer")
 
-        self.players_notes: Final[dict[str, Any]] = {}  # for players to keep what follows from the rules alone
-        self._next_turn: Final = empty_civilization()
+        self.player_caches: Final[dict[str, Any]] = {}  # for players to keep what follows from the rules alone
+        self._scratch: Final = empty_civilization()
         self._names: Final[dict[int, str]] = {}
         self._options: Final = vec[i64]([0] * (SEND + 1))
-        self._number_actions()
-        self.guesswork: Final[Guesswork] = Guesswork(self)  # last: `house` knows by it that this method has run
+        self._name_actions()
+        self.guesswork: Final[EstimateCache] = EstimateCache(self)  # last: `house` knows by it that this method has run
 
     def starting_hand(self, seat: i64) -> Civilization:
         """What a seat holds before the deal."""
@@ -162,9 +164,9 @@ class WildCard(EngineGame):
         cards[GOLD] += min(cards[MINER] - at_quarries, goldmine_room)
 
     def resources_a_turn(self, civ: Civilization) -> i64:
-        self._next_turn.become(civ)
-        self.produce(self._next_turn)
-        return self._next_turn.total(FOOD, GOLD) - civ.total(FOOD, GOLD)
+        self._scratch.copy_from(civ)
+        self.produce(self._scratch)
+        return self._scratch.total(FOOD, GOLD) - civ.total(FOOD, GOLD)
 
     def miners_at_quarries(self, civ: Civilization) -> i64:
         free = civ.cards[MINER]
@@ -189,18 +191,18 @@ class WildCard(EngineGame):
 
     def price(self, civ: Civilization, item: Any) -> dict[str, int]:
         """The cards that this player pays for an item, such as "archer", in a new dict."""
-        return hooks.Cost(self.nature.listed(civ)[card_number(item)].as_dict())
+        return hooks.Cost(self.trade_table.listed(civ)[card_number(item)].as_dict())
 
     def sells(self, item: Any) -> bool:
         return card_number(item) in self.for_sale
 
     def price_of(self, civ: Civilization, item: i64) -> Price:
         """`price`, as the engine and the players ask for it."""
-        return self._house_price(civ, item) if self._house_prices else self.nature.listed(civ)[item]
+        return self._custom_price(civ, item) if self._custom_prices else self.trade_table.listed(civ)[item]
 
-    def _house_price(self, civ: Civilization, item: i64) -> Price:
+    def _custom_price(self, civ: Civilization, item: i64) -> Price:
         if not self.sells(item):
-            return self.nature.listed(civ)[item]
+            return self.trade_table.listed(civ)[item]
         return hooks.as_price(tuple(self.price(civ, item).items()))
 
     # Battle.
@@ -259,14 +261,14 @@ class WildCard(EngineGame):
         rng.shuffle_vec(deck)
         seats = self.seats
         each = len(deck) // seats
-        ledger = empty_ledger(seats)
+        counters = empty_counters(seats)
         civs = vec[Civilization]([self.starting_hand(seat) for seat in self._seat_numbers])
         for seat in range(seats):
             cards = civs[seat].cards
             for index in range(seat * each, (seat + 1) * each):
                 cards[deck[index]] += 1
-                ledger.add(seat, DEALT + deck[index], 1)
-        return WildCardState(self, rng, civs, ledger)
+                counters.add(seat, DEALT + deck[index], 1)
+        return WildCardState(self, rng, civs, counters)
 
     def restore(self, fields: Fields, rng: Rng) -> EngineState:
         return read_position(self, fields, rng)
@@ -286,21 +288,21 @@ class WildCard(EngineGame):
         return list(self._names.values())
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
-        return story.narrate(before, action, after)
+        return narration.narrate(before, action, after)
 
-    def _number_actions(self) -> None:
+    def _name_actions(self) -> None:
         for item in self.for_sale:
-            self._name(BUY + item, f"buy {CARDS[item]}", f"buy {CARDS[item]}")
+            self._add_action(BUY + item, f"buy {CARDS[item]}", f"buy {CARDS[item]}")
         for index, exchange in enumerate(self.exchanges):
-            self._name(exchange.action, f"exchange {exchange}", self.offers[index // int(self.max_lots)].option)
-        self._name(PASS, "pass", "pass")
+            self._add_action(exchange.action, f"exchange {exchange}", self.offers[index // int(self.max_lots)].option)
+        self._add_action(PASS, "pass", "pass")
         for seat in range(self.seats):
-            self._name(STRIKE + seat, f"attack {seat + 1}", "attack")
-        self._name(HOLD, "hold", "hold")
+            self._add_action(ATTACK_SEAT + seat, f"attack {seat + 1}", "attack")
+        self._add_action(HOLD, "hold", "hold")
         if self.mining == CHOOSE_MINE:
-            self._name(SEND, "send 0 to quarries", "send miners")
+            self._add_action(SEND, "send 0 to quarries", "send miners")
 
-    def _name(self, action: i64, name: str, option: str) -> None:
+    def _add_action(self, action: i64, name: str, option: str) -> None:
         if option not in self.options:
             self.options.append(option)
         self._names[action] = name

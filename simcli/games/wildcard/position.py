@@ -11,8 +11,8 @@ from simcli.engine.state import OUTCOMES
 from simcli.errors import InputError
 from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import ATTACKING, CARDS, MAX_CARDS, MAX_RESOURCES, MAX_STRENGTH, PHASES, SENDING
-from simcli.games.wildcard.civilization import Civilization, empty_civilization, most_of
-from simcli.games.wildcard.ledger import ENTRIES, OUT_ORDER, empty_ledger
+from simcli.games.wildcard.civilization import Civilization, empty_civilization, max_count
+from simcli.games.wildcard.counters import COUNTER_NAMES, OUT_ORDER, empty_counters
 from simcli.games.wildcard.state import WildCardState
 from simcli.inputs import values
 from simcli.inputs.fields import Fields
@@ -30,7 +30,7 @@ def read_position(game: WildCard, fields: Fields, rng: Rng) -> WildCardState:
             civ.eliminate()
     if not any(civ.alive for civ in civs) and not fields.has("outcome"):
         raise InputError("Nobody is alive in the position.")
-    state = WildCardState(game, rng, vec[Civilization](civs), empty_ledger(game.seats))
+    state = WildCardState(game, rng, vec[Civilization](civs), empty_counters(game.seats))
     state.round = round_now
     _read_record(state, Fields(fields.get("record", {}), "the position's record"))
     battles = _battles(state, fields.items("battles", None, []))
@@ -49,7 +49,7 @@ def _hand(hand: object, seat: int) -> Civilization:
     fields = Fields(hand, f"the hand of seat {seat + 1}")
     civ = empty_civilization()
     for card, name in enumerate(CARDS):
-        civ.cards[card] = fields.whole(name, 0, most_of(card), 0)
+        civ.cards[card] = fields.whole(name, 0, max_count(card), 0)
     fields.finish()
     return civ
 
@@ -99,10 +99,10 @@ def _read_record(state: WildCardState, fields: Fields) -> None:
     state.first_seat = fields.whole("first_seat", 0, seats, 0) - 1
     state.first_battle_round = fields.whole("first_battle_round", 0, MAX_CARDS, 0)
     for seat, order in enumerate(fields.wholes("out_order", seats, 0, seats, [0] * seats)):
-        state.ledger.add(seat, OUT_ORDER, order)
+        state.counters.add(seat, OUT_ORDER, order)
     for seat, counts in enumerate(fields.items("seats", seats, [{}] * seats)):
         entries = Fields(counts, f"the record of seat {seat + 1}")
-        for entry, name in enumerate(ENTRIES):
-            state.ledger.add(seat, entry, entries.whole(name, 0, MAX_RESOURCES, 0))
+        for entry, name in enumerate(COUNTER_NAMES):
+            state.counters.add(seat, entry, entries.whole(name, 0, MAX_RESOURCES, 0))
         entries.finish()
     fields.finish()

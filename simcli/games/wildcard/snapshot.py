@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from simcli.games.wildcard.cards import PHASES
-from simcli.games.wildcard.ledger import ENTRIES, OUT_ORDER, TURNS
+from simcli.games.wildcard.counters import COUNTER_NAMES, OUT_ORDER, TURNS
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.state import WildCardState
@@ -32,9 +32,9 @@ def write_snapshot(state: WildCardState) -> dict[str, Any]:
     data["record"] = {
         "first_seat": state.first_seat + 1,
         "first_battle_round": state.first_battle_round,
-        "out_order": [state.ledger.get(seat, OUT_ORDER) for seat in seats],
+        "out_order": [state.counters.get(seat, OUT_ORDER) for seat in seats],
         "seats": [
-            {name: count for entry, name in enumerate(ENTRIES) if (count := state.ledger.get(seat, entry))}
+            {name: count for entry, name in enumerate(COUNTER_NAMES) if (count := state.counters.get(seat, entry))}
             for seat in seats
         ],
     }
@@ -50,7 +50,7 @@ def write_known(state: WildCardState, viewer: int) -> dict[str, Any]:
     for seat, civ in enumerate(state.civs):
         if seat != viewer:
             data["hands"][seat] = None if civ.alive else data["hands"][seat]
-            record[seat] = {name: count for name, count in record[seat].items() if name in ENTRIES[TURNS:]}
+            record[seat] = {name: count for name, count in record[seat].items() if name in COUNTER_NAMES[TURNS:]}
     if state.seat != viewer:
         data["turn"] = {"seat": state.seat + 1, "phase": PHASES[state.public_phase()], "round_led_by": state.leader + 1}
     return data

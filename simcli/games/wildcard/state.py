@@ -13,10 +13,11 @@ from simcli.engine.rng import Rng
 from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import DRAW, NOBODY, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
-from simcli.games.wildcard import story
+from simcli.games.wildcard import narration
 from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import (
     ATTACK,
+    ATTACK_SEAT,
     ATTACKING,
     BUY,
     END_OF_ROUND,
@@ -31,12 +32,10 @@ from simcli.games.wildcard.cards import (
     SEND,
     SENDING,
     SETTING_UP,
-    STRIKE,
     TRADING,
 )
 from simcli.games.wildcard.civilization import NOT_CHOSEN, Civilization, Exchange
-from simcli.games.wildcard.guesses import RANKS, Guesses
-from simcli.games.wildcard.ledger import (
+from simcli.games.wildcard.counters import (
     ATTACKS,
     BATTLES,
     BOUGHT,
@@ -48,6 +47,7 @@ from simcli.games.wildcard.ledger import (
     ROUND_OUT,
     TURNS,
 )
+from simcli.games.wildcard.hidden.estimates import RANKS, HandEstimates
 from simcli.games.wildcard.snapshot import write_snapshot
 from simcli.games.wildcard.view import WildCardView
 
@@ -60,11 +60,11 @@ NO_BATTLES: Final[list[Battle]] = []
 
 @final
 class WildCardState(EngineState):
-    def __init__(self, game: WildCard, rng: Rng, civs: vec[Civilization], ledger: SeatCounters) -> None:
+    def __init__(self, game: WildCard, rng: Rng, civs: vec[Civilization], counters: SeatCounters) -> None:
         super().__init__(game, rng)
         self.wildcard: Final = game
         self.civs: Final = civs
-        self.ledger: Final = ledger
+        self.counters: Final = counters
         self.survivors: i64 = 0  # a bit for each seat
         for seat in range(len(civs)):
             self.survivors |= i64(civs[seat].alive) << seat
@@ -76,21 +76,21 @@ class WildCardState(EngineState):
         self.first_seat: i64 = NOBODY  # who moved first in the game
         self.first_battle_round: i64 = 0
         self.battles = NO_BATTLES  # kept when hands are hidden; replaced, never changed, so clones share it
-        self._guesses: list[Guesses] | None = None  # by rank; it follows from the rest, so clones start without
+        self._estimates: list[HandEstimates] | None = None  # by rank; it follows from the rest, so clones start without
 
     def copy(self, rng: Rng) -> EngineState:
-        twin = WildCardState(
-            self.wildcard, rng, vec[Civilization]([civ.copy() for civ in self.civs]), self.ledger.copy()
+        clone = WildCardState(
+            self.wildcard, rng, vec[Civilization]([civ.copy() for civ in self.civs]), self.counters.copy()
         )
-        twin.phase = self.phase
-        twin.leader = self.leader
-        twin.trades_left = self.trades_left
-        twin.free_exchanges_left = self.free_exchanges_left
-        twin.traded = self.traded
-        twin.first_seat = self.first_seat
-        twin.first_battle_round = self.first_battle_round
-        twin.battles = self.battles
-        return twin
+        clone.phase = self.phase
+        clone.leader = self.leader
+        clone.trades_left = self.trades_left
+        clone.free_exchanges_left = self.free_exchanges_left
+        clone.traded = self.traded
+        clone.first_seat = self.first_seat
+        clone.first_battle_round = self.first_battle_round
+        clone.battles = self.battles
+        return clone
 
     # What everybody knows, even when hands are hidden.
 
@@ -106,24 +106,24 @@ class WildCardState(EngineState):
         """Being asked to send miners would betray land, and being asked to attack instead of trading a pass."""
         return i64(ATTACKING) if self.phase == ATTACKING and self.wildcard.timing != INSTEAD_OF_TRADE else i64(TRADING)
 
-    def guess(self, seat: i64, rank: i64) -> Civilization:
+    def estimated_hand(self, seat: i64, rank: i64) -> Civilization:
         """It stands until the next guess."""
-        if self._guesses is None:
-            self._guesses = [Guesses(self.wildcard, each) for each in range(RANKS)]
-        return self._guesses[rank].hand(self, seat)
+        if self._estimates is None:
+            self._estimates = [HandEstimates(self.wildcard, each) for each in range(RANKS)]
+        return self._estimates[rank].hand(self, seat)
 
     # What may be done.
 
     def list_actions(self, legal: IntBuffer) -> None:
         game, civ = self.wildcard, self.civs[self.seat]
         if self.phase == TRADING:
-            game.nature.list_trades(civ, legal)
+            game.trade_table.list_trades(civ, legal)
         elif self.phase == ATTACKING:
             legal.add(HOLD)
             targets = game.neighbours.targets(self.seat, self.survivors)
             for target in range(len(self.civs)):
                 if targets >> target & 1:
-                    legal.add(STRIKE + target)
+                    legal.add(ATTACK_SEAT + target)
         else:
             for miners in range(min(civ.cards[MINER], game.quarry_room(civ)) + 1):
                 legal.add(SEND + miners)
@@ -138,10 +138,10 @@ class WildCardState(EngineState):
             self._end_trading()
         elif action == HOLD:
             self._end_attack()
-        elif action < STRIKE:
+        elif action < ATTACK_SEAT:
             self._buy(action - BUY)
         elif action < EXCHANGE:
-            self._attack(action - STRIKE)
+            self._attack(action - ATTACK_SEAT)
         elif action < SEND:
             self._exchange(self.wildcard.exchanges[action - EXCHANGE])
         else:
@@ -153,22 +153,22 @@ class WildCardState(EngineState):
         self.wildcard.produce(civ)
         civ.at_quarries = NOT_CHOSEN
         self.phase = TRADING
-        if self.wildcard.house_production:  # it may have taken the last attack card
-            self.settle()
+        if self.wildcard.custom_production:  # it may have taken the last attack card
+            self.end_if_decided()
 
     def _buy(self, item: i64) -> None:
         civ = self.civs[self.seat]
         price = self.wildcard.price_of(civ, item)
         civ.buy(item, price)
-        self.ledger.add(self.seat, BOUGHT + item, 1)
-        if price.cost[ATTACK] == 0 or not self.settle():
+        self.counters.add(self.seat, BOUGHT + item, 1)
+        if price.cost[ATTACK] == 0 or not self.end_if_decided():
             self._count_trade()
 
     def _exchange(self, exchange: Exchange) -> None:
         self.civs[self.seat].exchange(exchange)
-        self.ledger.add(self.seat, EXCHANGES, 1)
-        self.ledger.add(self.seat, GAVE + exchange.give, exchange.give_count)
-        self.ledger.add(self.seat, GOT + exchange.get, exchange.get_count)
+        self.counters.add(self.seat, EXCHANGES, 1)
+        self.counters.add(self.seat, GAVE + exchange.give, exchange.give_count)
+        self.counters.add(self.seat, GOT + exchange.get, exchange.get_count)
         if self.free_exchanges_left > 0:
             self.free_exchanges_left -= 1
             self.traded = True
@@ -184,18 +184,18 @@ class WildCardState(EngineState):
     def _attack(self, target: i64) -> None:
         seat = self.seat
         if self.wildcard.hidden:
-            self._battle_in_public(seat, target)
+            self._fight_and_record(seat, target)
         else:
             self.wildcard.battle(self.civs[seat], self.civs[target])
-        self.ledger.add(seat, ATTACKS, 1)
+        self.counters.add(seat, ATTACKS, 1)
         self._after_battle(seat, target)
         self._after_battle(target, seat)
         if self.first_battle_round == 0:
             self.first_battle_round = self.round
-        if not self.settle():
+        if not self.end_if_decided():
             self._end_attack()
 
-    def _battle_in_public(self, seat: i64, target: i64) -> None:
+    def _fight_and_record(self, seat: i64, target: i64) -> None:
         game, attacker, defender = self.wildcard, self.civs[seat], self.civs[target]
         attack, defence = game.strength(attacker), game.defence(defender)
         game.battle(attacker, defender)
@@ -204,21 +204,21 @@ class WildCardState(EngineState):
         self.battles = [*self.battles, Battle(self.round, seat, target, attack, defence, moved, out)]
 
     def _after_battle(self, seat: i64, enemy: i64) -> None:
-        self.ledger.add(seat, BATTLES, 1)
+        self.counters.add(seat, BATTLES, 1)
         if not self.civs[seat].alive:
             self.survivors &= ~(1 << seat)
-            self.ledger.add(seat, ROUND_OUT, self.round)
+            self.counters.add(seat, ROUND_OUT, self.round)
             if self.civs[enemy].alive:
-                self.ledger.add(enemy, CONQUESTS, 1)
-            gone: i64 = 0
+                self.counters.add(enemy, CONQUESTS, 1)
+            seats_out: i64 = 0
             for civ in self.civs:
-                gone += i64(not civ.alive)
-            self.ledger.add(seat, OUT_ORDER, gone - self.ledger.get(seat, OUT_ORDER))
+                seats_out += i64(not civ.alive)
+            self.counters.add(seat, OUT_ORDER, seats_out - self.counters.get(seat, OUT_ORDER))
 
     # Whose turn comes next.
 
     def begin(self) -> None:
-        if not self.is_over and not self.settle() and self.phase == SETTING_UP:
+        if not self.is_over and not self.end_if_decided() and self.phase == SETTING_UP:
             self._start_round()
             self.first_seat = self.seat
 
@@ -247,7 +247,7 @@ class WildCardState(EngineState):
         self.trades_left = self.wildcard.trades_per_turn
         self.free_exchanges_left = self.wildcard.free_exchanges
         self.traded = False
-        self.ledger.add(seat, TURNS, 1)
+        self.counters.add(seat, TURNS, 1)
         if self.wildcard.chooses_mines(self.civs[seat]):
             self.phase = SENDING
         else:
@@ -265,17 +265,17 @@ class WildCardState(EngineState):
         if seat != NOBODY:
             self._start_turn(seat)
         elif self.wildcard.timing == END_OF_ROUND:
-            self._call_attacker(self.leader)
+            self._find_attacker(self.leader)
         else:
             self._end_round()
 
     def _end_attack(self) -> None:
         if self.wildcard.timing == END_OF_ROUND:
-            self._call_attacker(self._next_in_round(self.seat))
+            self._find_attacker(self._next_in_round(self.seat))
         else:
             self._end_turn()
 
-    def _call_attacker(self, seat: i64) -> None:
+    def _find_attacker(self, seat: i64) -> None:
         """When battles come at the end of the round: goes on to the first seat from this one that may attack."""
         while seat != NOBODY and not self.may_attack(seat):
             seat = self._next_in_round(seat)
@@ -292,7 +292,7 @@ class WildCardState(EngineState):
         else:
             self.finish(WIN if self.wildcard.strongest_wins_at_limit else UNFINISHED)
 
-    def settle(self) -> bool:
+    def end_if_decided(self) -> bool:
         """Ends the game if one player is left, or if nobody can ever attack again."""
         if self.survivors and self.survivors & (self.survivors - 1) == 0:
             self.finish(WIN)
@@ -306,7 +306,7 @@ class WildCardState(EngineState):
         for civ in self.civs:
             if civ.alive and (civ.cards[ATTACK] > 0 or self.wildcard.sells_attack):
                 return True
-        return self.wildcard.house_production and self._attack_card_is_coming()
+        return self.wildcard.custom_production and self._attack_card_is_coming()
 
     def _attack_card_is_coming(self) -> bool:
         """Whether a house rule would produce one for a survivor, as the hands stand."""
@@ -330,7 +330,7 @@ class WildCardState(EngineState):
 
     def standing(self, seat: i64) -> float:
         if not self.civs[seat].alive:
-            return float(self.ledger.get(seat, OUT_ORDER))
+            return float(self.counters.get(seat, OUT_ORDER))
         if self.ending == WIN and self.survivors != 1 << seat:
             for other in range(self.game.seats):
                 if self.civs[other].alive and self.score(other) > self.score(seat):
@@ -341,8 +341,8 @@ class WildCardState(EngineState):
         battles: i64 = 0
         out_before_first_turn: i64 = 0
         for seat in range(self.game.seats):
-            battles += self.ledger.get(seat, ATTACKS)
-            if self.ledger.get(seat, ROUND_OUT) == 1 and self.ledger.get(seat, TURNS) == 0:
+            battles += self.counters.get(seat, ATTACKS)
+            if self.counters.get(seat, ROUND_OUT) == 1 and self.counters.get(seat, TURNS) == 0:
                 out_before_first_turn += 1
         row.add(MISSING if self.first_seat == NOBODY else float(self.first_seat + 1))
         row.add(float(self.first_battle_round) if self.first_battle_round else MISSING)
@@ -351,7 +351,7 @@ class WildCardState(EngineState):
 
     def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
         for entry in range(i64(OUT_ORDER)):
-            value = self.ledger.get(seat, entry)
+            value = self.counters.get(seat, entry)
             row.add(MISSING if entry == ROUND_OUT and value == 0 else float(value))
 
     def measure_round(self, seat: i64, row: FloatBuffer) -> None:
@@ -371,4 +371,4 @@ class WildCardState(EngineState):
         return WildCardView(self, seat)
 
     def picture(self) -> str:
-        return story.picture(self)
+        return narration.picture(self)

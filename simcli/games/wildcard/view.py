@@ -12,8 +12,8 @@ from simcli.engine.state import PLAYING, EngineState
 from simcli.engine.view import View
 from simcli.games.wildcard.cards import ATTACK, BUY, PHASES
 from simcli.games.wildcard.civilization import Civilization, card_number
-from simcli.games.wildcard.guesses import MEDIAN, RANKS
-from simcli.games.wildcard.sampling import sample
+from simcli.games.wildcard.hidden.estimates import MEDIAN, RANKS
+from simcli.games.wildcard.hidden.sampling import sample
 from simcli.games.wildcard.snapshot import write_known
 
 if TYPE_CHECKING:
@@ -27,20 +27,20 @@ class WildCardView(View):
 
     def __init__(self, state: WildCardState, seat: i64) -> None:
         super().__init__(state, seat)
-        self._table: Final = state
+        self._position: Final = state
         self._hidden: Final = state.wildcard.hidden
 
     def data(self) -> dict[str, Any]:
-        return write_known(self._table, self.seat) if self._has_secrets() else self._table.data()
+        return write_known(self._position, self.seat) if self._has_secrets() else self._position.data()
 
     def determinize(self, rng: Rng) -> EngineState:
-        return sample(self._table, self.seat, rng) if self._has_secrets() else self._table.clone_with(rng)
+        return sample(self._position, self.seat, rng) if self._has_secrets() else self._position.clone_with(rng)
 
     def _has_secrets(self) -> bool:
-        return self._hidden and self._table.ending == PLAYING
+        return self._hidden and self._position.ending == PLAYING
 
     def _sees_turn(self) -> bool:
-        return self._table.seat == self.seat or not self._has_secrets()
+        return self._position.seat == self.seat or not self._has_secrets()
 
     def sees(self, seat: i64) -> bool:
         """Whether this seat knows another's hand."""
@@ -48,28 +48,28 @@ class WildCardView(View):
 
     @property
     def wildcard(self) -> WildCard:
-        return self._table.wildcard
+        return self._position.wildcard
 
     @property
     def phase(self) -> str:
         """`send`, `trade` or `attack`."""
-        return PHASES[self._table.phase if self._sees_turn() else self._table.public_phase()]
+        return PHASES[self._position.phase if self._sees_turn() else self._position.public_phase()]
 
     @property
     def trades_left(self) -> i64:
-        return self._table.trades_left if self._sees_turn() else self._table.wildcard.trades_per_turn
+        return self._position.trades_left if self._sees_turn() else self._position.wildcard.trades_per_turn
 
     @property
     def free_exchanges_left(self) -> i64:
-        return self._table.free_exchanges_left if self._sees_turn() else self._table.wildcard.free_exchanges
+        return self._position.free_exchanges_left if self._sees_turn() else self._position.wildcard.free_exchanges
 
     @property
     def traded(self) -> bool:
         """Whether the seat to move is known to have bought or exchanged anything this turn."""
-        return self._table.traded and self._sees_turn()
+        return self._position.traded and self._sees_turn()
 
     def alive(self, seat: i64) -> bool:
-        return self._table.civs[seat].alive
+        return self._position.civs[seat].alive
 
     def targets(self) -> list[int]:
         """The seats within this seat's reach."""
@@ -77,28 +77,28 @@ class WildCardView(View):
 
     def battles(self) -> list[dict[str, Any]]:
         """What each battle showed. They are kept only when hands are hidden."""
-        return [battle.as_dict(0) for battle in self._table.battles]
+        return [battle.as_dict(0) for battle in self._position.battles]
 
     def quiet_rounds(self) -> i64:
         """For how long nobody has attacked, though the rules allowed it. Known only when hands are hidden."""
-        battles = self._table.battles
-        since = battles[len(battles) - 1].round if battles else self._table.wildcard.first_battle_round
-        return max(i64(0), self._table.round - since)
+        battles = self._position.battles
+        since = battles[len(battles) - 1].round if battles else self._position.wildcard.first_battle_round
+        return max(i64(0), self._position.round - since)
 
     def _hand(self, seat: i64, rank: i64) -> Civilization:
         """A seat's own civilization, or the guess of this rank. It must not leave the view."""
-        return self._guessed(seat, rank) if self._hidden else self._table.civs[seat]
+        return self._seen_or_estimated(seat, rank) if self._hidden else self._position.civs[seat]
 
-    def _guessed(self, seat: i64, rank: i64) -> Civilization:
+    def _seen_or_estimated(self, seat: i64, rank: i64) -> Civilization:
         if self.sees(seat):
-            return self._table.civs[seat]
+            return self._position.civs[seat]
         if 0 <= rank < RANKS and seat >= 0:
-            return self._table.guess(seat, rank)
+            return self._position.estimated_hand(seat, rank)
         raise ValueError(f"There is no guess of rank {rank} for seat {seat}: ranks go from 0 to {RANKS - 1}.")
 
     def civilization(self, seat: int | None = None, rank: int = MEDIAN) -> Civilization:
         """A copy of a seat's civilization, to try the game's `produce`, `price` and `battle` on."""
-        return self._hand(self.seat if seat is None else self._table.checked_seat(seat), rank).copy()
+        return self._hand(self.seat if seat is None else self._position.checked_seat(seat), rank).copy()
 
     def hand(self, seat: int | None = None, rank: int = MEDIAN) -> dict[str, int]:
         return self.civilization(seat, rank).as_dict()
@@ -119,29 +119,29 @@ class WildCardView(View):
 
     def read(self, seat: i64, into: Civilization, rank: i64 = MEDIAN) -> None:
         """Copies a seat's civilization, or the guess of this rank, into one of the caller's."""
-        into.become(self._hand(seat, rank))
+        into.copy_from(self._hand(seat, rank))
 
     def threat_of(self, seat: i64) -> i64:
         """A seat's strength; or -1 if it holds no attack card, and cannot buy one."""
-        game, civ = self._table.wildcard, self._hand(seat, MEDIAN)
+        game, civ = self._position.wildcard, self._hand(seat, MEDIAN)
         return game.strength(civ) if civ.cards[ATTACK] > 0 or game.sells_attack else i64(-1)
 
     def defence_of(self, seat: i64, rank: i64) -> i64:
-        return self._table.wildcard.defence(self._hand(seat, rank))
+        return self._position.wildcard.defence(self._hand(seat, rank))
 
     def target_bits(self) -> i64:
-        return self._table.wildcard.neighbours.targets(self.seat, self._table.survivors)
+        return self._position.wildcard.neighbours.targets(self.seat, self._position.survivors)
 
     def attacker_bits(self, gone: i64) -> i64:
         """The seats that could reach this one, if those in the set `gone` were out."""
-        return self._table.wildcard.neighbours.attackers(self.seat, self._table.survivors & ~gone)
+        return self._position.wildcard.neighbours.attackers(self.seat, self._position.survivors & ~gone)
 
     def has_handicap(self) -> bool:
-        return self._table.handicaps is not None and self.seat in self._table.handicaps
+        return self._position.handicaps is not None and self.seat in self._position.handicaps
 
     def banned_items(self) -> i64:
         banned: i64 = 0
         if self.has_handicap():
-            for item in self._table.wildcard.for_sale:
+            for item in self._position.wildcard.for_sale:
                 banned |= i64(not self.allows(BUY + item)) << item
         return banned

@@ -9,7 +9,7 @@ from simcli.authoring.strategy import CompiledStrategy
 from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.games.blokus.game import Blokus
-from simcli_strategies.blokus.policies import BiggestPolicy, WeighingPolicy
+from simcli_strategies.blokus.policies import BiggestPolicy, ScoringPolicy
 from simcli_strategies.blokus.weights import Weights
 
 _MEANINGS = {
@@ -44,8 +44,8 @@ class Territory(CompiledStrategy):
 
     def policy(self, game: EngineGame) -> Policy:
         assert isinstance(game, Blokus)
-        glance = float(self.corners), float(self.denial), float(self.centre), float(self.noise)
-        return WeighingPolicy(game, Weights(*glance, float(self.reach), float(self.rivalry), self.shortlist))
+        quick_weights = float(self.corners), float(self.denial), float(self.centre), float(self.noise)
+        return ScoringPolicy(game, Weights(*quick_weights, float(self.reach), float(self.rivalry), self.shortlist))
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Blocker(CompiledStrategy):
     def policy(self, game: EngineGame) -> Policy:
         assert isinstance(game, Blokus)
         weights = Weights(float(self.corners), float(self.denial), float(self.centre), float(self.noise))
-        return WeighingPolicy(game, weights)
+        return ScoringPolicy(game, weights)
 
 
 @dataclass

@@ -16,7 +16,7 @@ from simcli.games.blokus.board import Board
 from simcli.games.blokus.game import Blokus
 from simcli.games.blokus.moves import LARGEST, size_of
 from simcli.games.blokus.view import BlokusView
-from simcli_strategies.blokus.glance import WORST, Glance
+from simcli_strategies.blokus.move_scores import WORST, MoveScorer
 from simcli_strategies.blokus.reach import Reach
 from simcli_strategies.blokus.shortlist import Shortlist
 from simcli_strategies.blokus.weights import Weights
@@ -48,47 +48,47 @@ class BiggestPolicy(Policy):
 
 
 @final
-class WeighingPolicy(Policy):
+class ScoringPolicy(Policy):
     """Rates every placement at a glance, then works out the reach that the best few would leave."""
 
     def __init__(self, game: Blokus, weights: Weights) -> None:
         super().__init__()
         self._game: Final = game
         self._weights: Final = weights
-        self._has_usual_bonus: Final = type(game) is Blokus  # which only a last piece changes
+        self._standard_bonus: Final = type(game) is Blokus  # which only a last piece changes
         self._sides: Final = vec[i64]([0] * game.colours)  # by colour: 1 for its own, -1 for a rival's, 0 if shared
-        self._glance: Final = Glance(game.size, weights)
+        self._scorer: Final = MoveScorer(game.size, weights)
         self._shortlist: Final = Shortlist(weights.shortlist)
         self._reaches: Final = [Reach(game.size) for _ in range(game.colours)]
 
     def choose(self, view: View, legal: IntBuffer) -> i64:
-        table = cast(BlokusView, view)
-        board, colour = table.board(), table.colour
+        blokus_view = cast(BlokusView, view)
+        board, colour = blokus_view.board(), blokus_view.colour
         for each in range(board.colours):
             owner = self._game.owner(each)
             self._sides[each] = 0 if owner == NOBODY else 1 if owner == view.seat else -1
-        best = self._glance.rate(board, colour, self._sides, legal, self.rng)
-        return legal.items[best if self._weights.shortlist == 1 else self._look_closer(board, colour, legal)]
+        best = self._scorer.score_all(board, colour, self._sides, legal, self.rng)
+        return legal.items[best if self._weights.shortlist == 1 else self._best_on_shortlist(board, colour, legal)]
 
-    def _look_closer(self, board: Board, colour: i64, legal: IntBuffer) -> i64:
+    def _best_on_shortlist(self, board: Board, colour: i64, legal: IntBuffer) -> i64:
         """The place of the best on the shortlist. Among equals, it is the one that looked best at a glance."""
-        self._shortlist.draw_up(self._glance.ratings)
+        self._shortlist.select(self._scorer.scores)
         for each in range(board.colours):
             if self._sides[each] != 0:
                 self._reaches[each].read(board, each, moving=each == colour)
-        places, ratings = self._shortlist.places, self._glance.ratings.items
-        best, highest = places.items[0], WORST
-        for place in range(places.count):
-            index = places.items[place]
-            worth = ratings[index] + self._prospects(board, colour, legal.items[index])
-            if worth > highest or (worth == highest and ratings[index] > ratings[best]):
+        indices, scores = self._shortlist.indices, self._scorer.scores.items
+        best, highest = indices.items[0], WORST
+        for place in range(indices.count):
+            index = indices.items[place]
+            worth = scores[index] + self._position_value(board, colour, legal.items[index])
+            if worth > highest or (worth == highest and scores[index] > scores[best]):
                 best, highest = index, worth
         return best
 
-    def _prospects(self, board: Board, colour: i64, action: i64) -> float:
+    def _position_value(self, board: Board, colour: i64, action: i64) -> float:
         """After a placement, its own colours' bonuses and reach, less a part of its rivals'."""
         weights, is_last = self._weights, board.hand(colour) & (board.hand(colour) - 1) == 0
-        if is_last or not self._has_usual_bonus:
+        if is_last or not self._standard_bonus:
             board = board.copy()
             board.place(colour, action)
         total = 0.0

@@ -9,9 +9,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.games.blokus.board import Board, step_from
-from simcli.games.blokus.fits import MARGIN, count_cells
 from simcli.games.blokus.moves import column_of, height_of, row_of
-from simcli_strategies.blokus.outlines import covered_by, diagonal_to, touched_by
+from simcli.games.blokus.placements import MARGIN, count_bits
+from simcli_strategies.blokus.windows import covered_by, diagonal_to, touched_by
 
 PAD: Final = 8  # empty rows below and above the board
 
@@ -49,7 +49,7 @@ class Reach:
         for row in range(board.size + PAD):
             at = (PAD + row) * _ROW
             rows[at + _BELOW] = total
-            total += count_cells(rows[at + _WITHIN + 3])
+            total += count_bits(rows[at + _WITHIN + 3])
         self._total = total
 
     def after_own(self, action: i64) -> i64:
@@ -62,7 +62,7 @@ class Reach:
         at, covered = (PAD + first) * _ROW + _WITHIN, covered_by(action) >> 8
         met = _window(rows, at + 3, left) & covered
         if met == 0 or _window(rows, at + 2, left) & covered == 0:  # no walk goes on from a cell of the last step
-            return self._total - count_cells(met)
+            return self._total - count_bits(met)
         return self._sweep(first, height_of(action), left, covered, 0)
 
     def _sweep(self, first: i64, height: i64, left: i64, shut: i64, cornered: i64) -> i64:
@@ -82,7 +82,7 @@ class Reach:
             above_0 = (rows[at + _WITHIN] | (cornered & 255) << left) & open_0
             above_1 = step_from(below_0, here_0, above_0) & open_1
             above_2 = step_from(below_1, here_1, above_1) & open_2
-            count += count_cells(step_from(below_2, here_2, above_2) & open_3)
+            count += count_bits(step_from(below_2, here_2, above_2) & open_3)
             open_3, open_2, open_1 = open_2, open_1, open_0
             below_0, below_1, below_2 = here_0, here_1, here_2
             here_0, here_1, here_2 = above_0, above_1, above_2

@@ -23,7 +23,7 @@ class _Player(CompiledStrategy):
         "hoarding": "how much it values production that it has no trades left to spend",
         "caution": "how many turns of its neighbours' arming it fears",
     }
-    _strikes: ClassVar[int] = WHEN_NO_WORSE
+    _restraint: ClassVar[int] = WHEN_NO_WORSE
     _eagerness: ClassVar[float] = 1.0
     _plans_chains: ClassVar[bool] = False
 
@@ -34,7 +34,7 @@ class _Player(CompiledStrategy):
     def policy(self, game: EngineGame) -> Policy:
         assert isinstance(game, WildCard)
         growth, hoarding = float(self.growth), float(self.hoarding)
-        style = Style(growth, hoarding, self._eagerness, self.caution, self._strikes, self._plans_chains)
+        style = Style(growth, hoarding, self._eagerness, self.caution, self._restraint, self._plans_chains)
         return WildCardPolicy(game, style)
 
 
@@ -42,7 +42,7 @@ class _Player(CompiledStrategy):
 class Rush(_Player):
     """Puts its army first, and attacks whenever it would win."""
 
-    _strikes = ALWAYS
+    _restraint = ALWAYS
     growth: float = 0.0
 
 
@@ -59,7 +59,7 @@ class Economy(_Player):
 class Turtle(_Player):
     """Keeps an army that deters its neighbours for some turns ahead, and strikes only when that leaves it safe."""
 
-    _strikes = WHEN_SAFE
+    _restraint = WHEN_SAFE
     growth: float = 0.5
     caution: int = 3
 
@@ -148,6 +148,6 @@ class Weighted(CompiledStrategy):
             haste=float(self.haste),
             panic=float(self.panic),
             foresight=float(self.foresight),
-            likings={cards.CARDS.index(card): float(getattr(self, card)) for card in (*cards.WORKERS, *cards.ARMY)},
+            preferences={cards.CARDS.index(card): float(getattr(self, card)) for card in (*cards.WORKERS, *cards.ARMY)},
         )
         return WildCardPolicy(game, style)

@@ -15,6 +15,7 @@ from simcli.engine.state import NOBODY
 from simcli.engine.view import View
 from simcli.games.wildcard.cards import (
     ATTACK,
+    ATTACK_SEAT,
     BUY,
     EXCHANGE,
     HOLD,
@@ -23,19 +24,18 @@ from simcli.games.wildcard.cards import (
     PASS,
     RESOURCE_KINDS,
     SEND,
-    STRIKE,
 )
 from simcli.games.wildcard.civilization import Price, empty_civilization
 from simcli.games.wildcard.game import WildCard
-from simcli.games.wildcard.guesses import IDLE, MEDIAN
+from simcli.games.wildcard.hidden.estimates import IDLE, MEDIAN
 from simcli.games.wildcard.view import WildCardView
-from simcli_strategies.wildcard.appraiser import Appraiser
-from simcli_strategies.wildcard.budget import Budget, imagine_purchase
-from simcli_strategies.wildcard.scout import Scout
+from simcli_strategies.wildcard.battle_forecast import BattleForecast
+from simcli_strategies.wildcard.exchange_planner import ExchangePlanner, simulate_purchase
+from simcli_strategies.wildcard.purchase_value import PurchaseValues
 from simcli_strategies.wildcard.style import ALWAYS, DECISIVE, NEVER, WHEN_NO_WORSE, Style
-from simcli_strategies.wildcard.valuer import Valuer
+from simcli_strategies.wildcard.value_cache import ValueCache
 
-ATTACK_CARD: Final = 10.0  # the merit of an attack card to a player who has none, and could win with it
+ATTACK_CARD_VALUE: Final = 10.0  # the merit of an attack card to a player who has none, and could win with it
 TIE: Final = 1e-6  # turns
 LONGEST_WAIT: Final = 60
 BOLDER_EVERY: Final = 6  # rounds without a battle, after which it takes hidden hands for a rank weaker
@@ -45,14 +45,14 @@ BOLDER_EVERY: Final = 6  # rounds without a battle, after which it takes hidden 
 class WildCardPolicy(Policy):
     def __init__(self, game: WildCard, style: Style) -> None:
         super().__init__()
-        budget = Budget(game, style.plans_chains)
-        appraiser = Appraiser(game, budget, style.hoarding, style.promise)
+        planner = ExchangePlanner(game, style.plans_chains)
+        purchases = PurchaseValues(game, planner, style.hoarding, style.promise)
         self._game: Final = game
         self._style: Final = style
-        self._budget: Final = budget
-        self._scout: Final = Scout(game)
-        self._appraiser: Final = appraiser
-        self._valuer: Final = Valuer(game, style, budget, appraiser)
+        self._planner: Final = planner
+        self._forecast: Final = BattleForecast(game)
+        self._purchases: Final = purchases
+        self._value_cache: Final = ValueCache(game, style, planner, purchases)
         self._weapons_first: Final = vec[i64](list(game.for_sale)[::-1])
         self._me: Final = empty_civilization()
         self._after: Final = empty_civilization()
@@ -62,17 +62,17 @@ class WildCardPolicy(Policy):
     def reset(self, seed: i64) -> None:
         self.rng.reseed(seed)
         self._boldness = -1
-        self._valuer.new_game = True
+        self._value_cache.new_game = True
 
     def choose(self, view: View, legal: IntBuffer) -> i64:
         assert isinstance(view, WildCardView)
         view.read(view.seat, self._me)
         if self._game.hidden:
-            self._scout.rank = self._rank(view)
+            self._forecast.rank = self._rank(view)
         some_action = legal.items[0]
         if some_action >= SEND:
             return self._send_miners(legal)
-        attacking = some_action == HOLD or STRIKE <= some_action < EXCHANGE
+        attacking = some_action == HOLD or ATTACK_SEAT <= some_action < EXCHANGE
         action = self._attack(view) if attacking else self._trade(view)
         return action if legal.has(action) else legal.items[self.rng.below(legal.count)]
 
@@ -83,55 +83,55 @@ class WildCardPolicy(Policy):
         """
         if self._boldness < 0:
             self._boldness = self.rng.below(BOLDER_EVERY)
-        return max(i64(IDLE), MEDIAN + self._style.strikes - (view.quiet_rounds() + self._boldness) // BOLDER_EVERY)
+        return max(i64(IDLE), MEDIAN + self._style.restraint - (view.quiet_rounds() + self._boldness) // BOLDER_EVERY)
 
     def _send_miners(self, legal: IntBuffer) -> i64:
         """Sends them where they add most, counting each resource for less the more there is of it."""
         best, most = legal.items[0], -1.0
         for index in range(legal.count):
-            self._after.become(self._me)
+            self._after.copy_from(self._me)
             self._after.at_quarries = legal.items[index] - SEND
             self._game.produce(self._after)
-            merit = 0.0
+            score = 0.0
             for card in range(i64(RESOURCE_KINDS)):
-                merit += math.sqrt(float(max(i64(0), self._after.cards[card])) * self._budget.worth[card])
-            if merit > most:
-                best, most = legal.items[index], merit
+                score += math.sqrt(float(max(i64(0), self._after.cards[card])) * self._planner.worth[card])
+            if score > most:
+                best, most = legal.items[index], score
         return best
 
     def _attack(self, view: WildCardView) -> i64:
         """The conquest that gains most strength and removes the most dangerous rival; a safe one before any other."""
         best: i64 = HOLD
         most = 0.0
-        beaten = self._scout.beaten(view, self._me)
+        beaten = self._forecast.beaten(view, self._me)
         target, left = view.seat, beaten
         while left:  # of two that are alike, the one who moves sooner
             target = target + 1 if left >> (target + 1) else i64(0)
             bit = left & (1 << target)
             left -= bit
-            if not bit or not view.allows(STRIKE + target):
+            if not bit or not view.allows(ATTACK_SEAT + target):
                 continue
             if bit == beaten:  # there is no other to weigh it against
-                goes = not view.attacker_bits(bit) or self._dares(view) or self._ends_safe(view, target)
-                return STRIKE + target if goes else i64(HOLD)
+                goes = not view.attacker_bits(bit) or self._accepts_risk(view) or self._ends_safe(view, target)
+                return ATTACK_SEAT + target if goes else i64(HOLD)
             safe = self._ends_safe(view, target)
-            if safe or self._dares(view):
-                merit = float(1 + self._game.strength(self._after) + self._scout.strength_after(view, target, 1))
-                merit += DECISIVE if safe else 0.0
-                if merit > most:
-                    best, most = STRIKE + target, merit
+            if safe or self._accepts_risk(view):
+                score = float(1 + self._game.strength(self._after) + self._forecast.strength_after(view, target, 1))
+                score += DECISIVE if safe else 0.0
+                if score > most:
+                    best, most = ATTACK_SEAT + target, score
         return best
 
-    def _dares(self, view: WildCardView) -> bool:
-        if self._style.strikes != WHEN_NO_WORSE:
-            return self._style.strikes == ALWAYS
-        return self._scout.threatened(view, self._me, min(self._style.caution, i64(1)))
+    def _accepts_risk(self, view: WildCardView) -> bool:
+        if self._style.restraint != WHEN_NO_WORSE:
+            return self._style.restraint == ALWAYS
+        return self._forecast.threatened(view, self._me, min(self._style.caution, i64(1)))
 
     def _ends_safe(self, view: WildCardView, target: i64) -> bool:
         """Leaves the hand after the attack in `_after`."""
-        self._after.become(self._me)
-        self._scout.fight(view, self._after, target)
-        return not self._scout.threatened(view, self._after, min(self._style.caution, i64(1)), 1 << target)
+        self._after.copy_from(self._me)
+        self._forecast.fight(view, self._after, target)
+        return not self._forecast.threatened(view, self._after, min(self._style.caution, i64(1)), 1 << target)
 
     def _trade(self, view: WildCardView) -> i64:
         """Works towards the purchase with the most merit; of two that are alike, the first on sale."""
@@ -141,13 +141,13 @@ class WildCardPolicy(Policy):
             if may_attack and not view.traded and self._attack(view) != HOLD:
                 return PASS
             may_attack = False
-        valuation, prices = self._valuer.valuation(view, me), game.nature.prices(me)
-        unit = self._scout.surest_unit
-        if unit == valuation.favourite != NOBODY and not game.sells_attack and me.can_pay(prices[unit]):
+        valuation, prices = self._value_cache.valuation(view, me), game.trade_table.prices(me)
+        unit = self._forecast.strongest_unit
+        if unit == valuation.clear_best != NOBODY and not game.sells_attack and me.can_pay(prices[unit]):
             return BUY + unit  # it is best whatever the rivals hold
-        threatened = self._scout.threatened(view, me, self._style.caution)
+        threatened = self._forecast.threatened(view, me, self._style.caution)
         column = i64(KINDS) if threatened else i64(0)
-        decisive = valuation.arms if threatened or may_attack else i64(0)
+        decisive = valuation.battle_items if threatened or may_attack else i64(0)
 
         trades_now = view.trades_left + view.free_exchanges_left
         longest = min(i64(LONGEST_WAIT), game.max_rounds - me.round)
@@ -159,7 +159,7 @@ class WildCardPolicy(Policy):
         for item in self._weapons_first:  # they tend to be worth most, which rules others out at once
             value = valuation.values[column + item]
             if item == ATTACK and self._needs_attack_card(view):
-                value += ATTACK_CARD
+                value += ATTACK_CARD_VALUE
             self._values[item] = value
             if value == 0.0 or (value < most and decisive >> item & 1 == 0):
                 continue
@@ -169,64 +169,64 @@ class WildCardPolicy(Policy):
             if not affordable:
                 if (value < most and trades_now == 1) or not me.has_parts(price):
                     continue
-                wait = self._budget.wait(me, price, trades_now, _worth_waiting(value, most, haste, longest))
+                wait = self._planner.wait(me, price, trades_now, _longest_useful_wait(value, most, haste, longest))
                 if wait == NEVER:
                     continue
-            merit = value / (float(wait) * haste + 1) if wait else value
+            score = value / (float(wait) * haste + 1) if wait else value
             if wait == 0 and decisive >> item & 1:
-                merit += self._battle_merit(view, item, price, threatened, may_attack)
-            if merit >= most and merit > 0:
-                want, want_wait, most = item, wait, merit
-                step = BUY + item if affordable else self._budget.first_step
+                score += self._battle_bonus(view, item, price, threatened, may_attack)
+            if score >= most and score > 0:
+                want, want_wait, most = item, wait, score
+                step = BUY + item if affordable else self._planner.first_step
         if step == PASS:
-            step = self._meanwhile(prices, want, want_wait, trades_now)
+            step = self._while_waiting(prices, want, want_wait, trades_now)
         if self._style.foresight > 0 and want != NOBODY and (step == PASS or step >= EXCHANGE):
             return self._stock_up(view, step, want, want_wait, trades_now)
         return step
 
     def _needs_attack_card(self, view: WildCardView) -> bool:
         me = self._me
-        return me.cards[ATTACK] == 0 and view.allows(BUY + ATTACK) and self._scout.beaten(view, me) != 0
+        return me.cards[ATTACK] == 0 and view.allows(BUY + ATTACK) and self._forecast.beaten(view, me) != 0
 
     def _stock_up(self, view: WildCardView, step: i64, want: i64, wait: i64, trades_now: i64) -> i64:
         """Of the exchanges that delay nothing, the one that leaves fewest to make for the units after `want`."""
         me, after, units = self._me, self._after, self._style.foresight
-        self._appraiser.aim(me, units)
+        self._purchases.set_goal(me, units)
         best = step
-        fewest = self._appraiser.turns_to_aim(me) if step == PASS else math.inf
+        fewest = self._purchases.turns_to_goal(me) if step == PASS else math.inf
         for exchange in self._game.exchanges:
             if me.cards[exchange.give] < exchange.give_count or not view.allows(exchange.action):
                 continue
-            after.become(me)
+            after.copy_from(me)
             after.exchange(exchange)
-            turns = self._appraiser.turns_to_aim(after) - (TIE if exchange.action == step else 0.0)
+            turns = self._purchases.turns_to_goal(after) - (TIE if exchange.action == step else 0.0)
             if turns < fewest and (exchange.action == step or self._delays_nothing(want, wait, trades_now)):
                 best, fewest = exchange.action, turns
         return best
 
-    def _battle_merit(self, view: WildCardView, item: i64, price: Price, threatened: bool, may_attack: bool) -> float:
+    def _battle_bonus(self, view: WildCardView, item: i64, price: Price, threatened: bool, may_attack: bool) -> float:
         """What a purchase gains by averting a battle, or by winning one, at once."""
-        style, scout, me = self._style, self._scout, self._me
-        merit = style.defence if threatened and scout.purchase_averts(view, me, item, price) else 0.0
-        if merit < style.offence and may_attack and scout.purchase_wins(view, me, item, price):
+        style, forecast, me = self._style, self._forecast, self._me
+        score = style.defence if threatened and forecast.purchase_averts(view, me, item, price) else 0.0
+        if score < style.offence and may_attack and forecast.purchase_wins(view, me, item, price):
             return style.offence
-        return merit
+        return score
 
-    def _meanwhile(self, prices: vec[Price], want: i64, wait: i64, trades_now: i64) -> i64:
+    def _while_waiting(self, prices: vec[Price], want: i64, wait: i64, trades_now: i64) -> i64:
         """With nothing to do but wait for production: a lesser purchase or a loop, if it delays nothing."""
         best: i64 = PASS
         most = 0.0
         for item in self._game.for_sale:
             if self._values[item] > most and self._me.can_pay(prices[item]):
-                imagine_purchase(self._me, self._after, item, prices[item])
+                simulate_purchase(self._me, self._after, item, prices[item])
                 if self._delays_nothing(want, wait, trades_now):
                     best, most = BUY + item, self._values[item]
         if best != PASS:
             return best
-        exchange = self._budget.loop_step(self._me)
+        exchange = self._planner.loop_step(self._me)
         if exchange is None:
             return PASS
-        self._after.become(self._me)
+        self._after.copy_from(self._me)
         self._after.exchange(exchange)
         return exchange.action if self._delays_nothing(want, wait, trades_now) else PASS
 
@@ -234,10 +234,10 @@ class WildCardPolicy(Policy):
         if want == NOBODY:
             return True
         price = self._game.price_of(self._after, want)
-        return self._after.has_parts(price) and self._budget.wait(self._after, price, trades_now - 1, wait) <= wait
+        return self._after.has_parts(price) and self._planner.wait(self._after, price, trades_now - 1, wait) <= wait
 
 
-def _worth_waiting(value: float, most: float, haste: float, longest: i64) -> i64:
+def _longest_useful_wait(value: float, most: float, haste: float, longest: i64) -> i64:
     """The turns beyond which an item of this value cannot reach the merit `most`."""
     if value < most:
         return 0

@@ -17,7 +17,7 @@ WHEN_SAFE: Final = 2
 
 NEVER: Final = 1_000_000  # turns or rounds
 DECISIVE: Final = 1_000.0  # added to the merit of a purchase that wins a battle, or averts one, at once
-UNDER_THREAT: Final = 0.01  # what is left of the wish to grow
+NERVE: Final = 0.01  # what is left of the wish to grow
 PROMISE: Final = 0.4  # the share of a weapon's gain that is credited to the cards it is made from
 
 
@@ -29,24 +29,24 @@ class Style:
         hoarding: float,
         eagerness: float,
         caution: i64,
-        strikes: i64,
+        restraint: i64,
         plans_chains: bool,
         *,
         horizon: i64 = NEVER,
         promise: float = PROMISE,
-        nerve: float = UNDER_THREAT,
+        nerve: float = NERVE,
         defence: float = DECISIVE,
         offence: float = DECISIVE,
         haste: float = 1.0,
         panic: float = 1.0,
         foresight: float = 0.0,
-        likings: dict[int, float] | None = None,
+        preferences: dict[int, float] | None = None,
     ) -> None:
         self.growth: Final = growth
         self.hoarding: Final = hoarding
         self.eagerness: Final = eagerness  # how much an investment weighs against arms of the same worth
         self.caution: Final = caution
-        self.strikes: Final = strikes
+        self.restraint: Final = restraint
         self.plans_chains: Final = plans_chains
         self.horizon: Final = horizon  # the round beyond which it counts nothing that an investment brings
         self.promise: Final = promise
@@ -56,8 +56,10 @@ class Style:
         self.haste: Final = haste  # how much each turn of waiting takes from a purchase's merit; above 0
         self.panic: Final = panic  # takes the place of haste under threat
         self.foresight: Final = foresight  # how many of its best units it keeps in mind when it exchanges
-        self.likings: Final = vec[float]([(likings or {}).get(item, 1.0) for item in range(KINDS)])  # factors, by item
+        self.preferences: Final = vec[float](
+            [(preferences or {}).get(item, 1.0) for item in range(KINDS)]
+        )  # factors, by item
 
-    def taste(self) -> tuple[float, ...]:
+    def valuation_weights(self) -> tuple[float, ...]:
         """The weights that a `Valuation` follows from."""
-        return (self.growth, self.hoarding, self.eagerness, self.nerve, self.promise, *self.likings)
+        return (self.growth, self.hoarding, self.eagerness, self.nerve, self.promise, *self.preferences)

@@ -20,29 +20,31 @@ NOTHING: Final = -1
 
 
 @final
-class Understudy:
+class HistorySimulator:
     """It saves and exchanges for the card that gives the most strength for its cost, and buys nothing else."""
 
     def __init__(self, game: WildCard) -> None:
         rates = market.per_gold(game.rules)
         self._game: Final = game
-        self._worth: Final = vec[float]([float(1 / rates[name]) for name in RESOURCES])
+        self._gold_values: Final = vec[float]([float(1 / rates[name]) for name in RESOURCES])
         self._for_sale: Final = [card in game.for_sale for card in range(KINDS)]
         self._income: Final = vec[i64]([0] * RESOURCE_KINDS)
-        self._trial: Final = empty_civilization()
-        self._other: Final = empty_civilization()
+        self._scratch: Final = empty_civilization()
+        self._scratch_2: Final = empty_civilization()
         start = game.starting_hand(0)
         start.cards[ATTACK] = max(i64(1), start.cards[ATTACK])
         gains = {card: self._gain(start, card) for card in game.for_sale}
-        arms = [card for card in gains if gains[card] > 0]
-        self._goal: Final[i64] = min(arms, key=lambda card: self._cost(start, card) / gains[card]) if arms else NOTHING
+        units = [card for card in gains if gains[card] > 0]
+        self._goal: Final[i64] = (
+            min(units, key=lambda card: self._cost(start, card) / gains[card]) if units else NOTHING
+        )
         # The order in which an army of a known strength is made up: the goal, then the weakest first.
-        self._arms: Final = vec[i64](sorted(arms, key=lambda card: 0 if card == self._goal else gains[card]))
+        self._units: Final = vec[i64](sorted(units, key=lambda card: 0 if card == self._goal else gains[card]))
 
     def _gain(self, civ: Civilization, card: i64) -> int:
-        self._trial.become(civ)
-        self._trial.cards[card] += 1
-        return self._game.strength(self._trial) - self._game.strength(civ)
+        self._scratch.copy_from(civ)
+        self._scratch.cards[card] += 1
+        return self._game.strength(self._scratch) - self._game.strength(civ)
 
     def _cost(self, civ: Civilization, item: i64) -> float:
         """In gold, with the parts that go into it."""
@@ -56,7 +58,7 @@ class Understudy:
     def _in_gold(self, price: Price) -> float:
         gold = 0.0
         for card in range(i64(RESOURCE_KINDS)):
-            gold += float(price.cost[card]) * self._worth[card]
+            gold += float(price.cost[card]) * self._gold_values[card]
         return gold
 
     # Turns.
@@ -78,7 +80,7 @@ class Understudy:
         self.produce(civ, round)
         trades, free = game.trades_per_turn, game.free_exchanges
         while trades > 0:
-            item = self._wish(civ)
+            item = self._next_purchase(civ)
             if item == NOTHING:
                 return
             price = game.price_of(civ, item)
@@ -86,7 +88,7 @@ class Understudy:
                 civ.buy(item, price)
                 trades -= 1
                 continue
-            exchange = self._towards(civ, price)
+            exchange = self._best_exchange(civ, price)
             if exchange is None:
                 return
             civ.exchange(exchange)
@@ -95,7 +97,7 @@ class Understudy:
             else:
                 trades -= 1
 
-    def _wish(self, civ: Civilization) -> i64:
+    def _next_purchase(self, civ: Civilization) -> i64:
         """The goal, or a part of it that is missing."""
         game = self._game
         if game.sells_attack and civ.cards[ATTACK] == 0 and civ.can_pay(game.price_of(civ, ATTACK)):
@@ -108,16 +110,16 @@ class Understudy:
                 return part if self._for_sale[part] else i64(NOTHING)
         return self._goal
 
-    def _towards(self, civ: Civilization, price: Price) -> Exchange | None:
+    def _best_exchange(self, civ: Civilization, price: Price) -> Exchange | None:
         """The exchange of spare cards that brings most of what is missing, and that production will not bring."""
         best: Exchange | None = None
         most = 0.0
         for exchange in self._game.exchanges:
             missing = price.cost[exchange.get] - civ.cards[exchange.get] - self._income[exchange.get]
             if missing > 0 and civ.cards[exchange.give] - price.cost[exchange.give] >= exchange.give_count:
-                merit = float(min(missing, exchange.get_count)) * self._worth[exchange.get]
-                if merit > most:
-                    best, most = exchange, merit
+                value = float(min(missing, exchange.get_count)) * self._gold_values[exchange.get]
+                if value > most:
+                    best, most = exchange, value
         return best
 
     # Battles.
@@ -126,38 +128,42 @@ class Understudy:
         """Gives both the armies that the battle showed, and leaves them as it did."""
         attacker.round = defender.round = battle.round
         attacker.cards[ATTACK] = max(i64(1), attacker.cards[ATTACK])
-        self._fit(attacker, battle.attack, False)
-        self._fit(defender, battle.defence, True)
-        self._trial.become(attacker)
-        self._other.become(defender)
-        self._game.battle(self._trial, self._other)
-        if self._trial.alive != (battle.attacker in battle.out) and self._other.alive != (
+        self._match_strength(attacker, battle.attack, False)
+        self._match_strength(defender, battle.defence, True)
+        self._scratch.copy_from(attacker)
+        self._scratch_2.copy_from(defender)
+        self._game.battle(self._scratch, self._scratch_2)
+        if self._scratch.alive != (battle.attacker in battle.out) and self._scratch_2.alive != (
             battle.defender in battle.out
         ):
-            attacker.become(self._trial)
-            defender.become(self._other)
+            attacker.copy_from(self._scratch)
+            defender.copy_from(self._scratch_2)
         elif battle.winner() == battle.attacker:
             self._game.conquer(attacker, defender)
         elif battle.winner() == battle.defender:
             self._game.conquer(defender, attacker)
         attacker.alive, defender.alive = battle.attacker not in battle.out, battle.defender not in battle.out
 
-    def _fit(self, civ: Civilization, shown: i64, defending: bool) -> None:
+    def _match_strength(self, civ: Civilization, shown: i64, defending: bool) -> None:
         """Comes as near to a strength as it can without going over."""
-        if self._might(civ, defending) == shown:
+        if self._strength(civ, defending) == shown:
             return
-        for card in self._arms:
+        for card in self._units:
             civ.cards[card] = 0
-        for card in self._arms:
+        for card in self._units:
             step: i64 = 1
             growing = True
             while step > 0:
-                before = self._might(civ, defending)
+                before = self._strength(civ, defending)
                 civ.cards[card] += step
-                if before >= shown or civ.cards[card] > MAX_CARDS or not before < self._might(civ, defending) <= shown:
+                if (
+                    before >= shown
+                    or civ.cards[card] > MAX_CARDS
+                    or not before < self._strength(civ, defending) <= shown
+                ):
                     civ.cards[card] -= step
                     growing = False
                 step = step * 2 if growing else step // 2
 
-    def _might(self, civ: Civilization, defending: bool) -> i64:
+    def _strength(self, civ: Civilization, defending: bool) -> i64:
         return self._game.defence(civ) if defending else self._game.strength(civ)

@@ -25,7 +25,7 @@ ROUND_OUT: Final = CONQUESTS + 1
 OUT_ORDER: Final = ROUND_OUT + 1  # 1 for the first to go out, and so on; those before it are the measures
 WIDTH: Final = OUT_ORDER + 1
 
-ENTRIES: Final = [
+COUNTER_NAMES: Final = [
     *[f"dealt_{card}" for card in CARDS[:DECK_KINDS]],
     *[f"bought_{card}" for card in CARDS[FARM:]],
     *[f"gave_{card}" for card in RESOURCES],
@@ -34,5 +34,5 @@ ENTRIES: Final = [
 ]
 
 
-def empty_ledger(seats: i64) -> SeatCounters:
+def empty_counters(seats: i64) -> SeatCounters:
     return SeatCounters(vec[i64]([0] * (seats * WIDTH)), WIDTH)

@@ -12,50 +12,50 @@ from simcli.engine.state import NOBODY
 from simcli.games.wildcard.cards import ARCHER, ATTACK, CATAPULT, FOOD, SOLDIER
 from simcli.games.wildcard.civilization import Civilization, Price, empty_civilization
 from simcli.games.wildcard.game import WildCard
-from simcli.games.wildcard.guesses import MEDIAN
+from simcli.games.wildcard.hidden.estimates import MEDIAN
 from simcli.games.wildcard.view import WildCardView
-from simcli_strategies.wildcard.budget import imagine_purchase
-from simcli_strategies.wildcard.notebook import estate_key, notebook_of, stock_key, stock_mask
+from simcli_strategies.wildcard.cache import economy_key, shared_cache, stock_key, stock_mask
+from simcli_strategies.wildcard.exchange_planner import simulate_purchase
 
-MOST_TURNS_KEPT: Final = 7
+MAX_CACHED_TURNS: Final = 7
 UNKNOWN: Final = (1 << 62) - 1  # above any defence
 WARNING_ROUNDS: Final = 3  # how long before a truce ends it starts to fear attack
 
 
 @final
-class Scout:
+class BattleForecast:
     """A set of seats has a bit for each."""
 
     def __init__(self, game: WildCard) -> None:
         self._game: Final = game
         self._seats: Final = game.seats
-        self._usual_battles: Final = not game.house_battles
-        self._usual_numbers: Final = not game.house_numbers
-        self._by_keys: Final = self._usual_battles and self._usual_numbers
+        self._standard_battles: Final = not game.custom_battles
+        self._standard_formulas: Final = not game.custom_formulas
+        self._standard_rules: Final = self._standard_battles and self._standard_formulas
         self._trades: Final = game.trades_per_turn
-        self._armies: Final = notebook_of(game).armies
+        self._armies: Final = shared_cache(game).armies
         # By the keys alone: the strength that each purchase adds, the units that add any, best first, and their limit.
-        prices = game.nature.listed(empty_civilization())
+        prices = game.trade_table.listed(empty_civilization())
         gains: list[int] = [_gain(game, item, prices[item]) for item in range(len(prices))]
         units = [unit for unit in (SOLDIER, ARCHER, CATAPULT) if gains[unit] > 0]
         self._gains: Final = vec[i64](gains)
         self._units: Final = vec[i64](sorted(units, key=lambda unit: -gains[unit]))
         self._most_a_turn: Final[i64] = max(0, *gains) * self._trades
         # No purchase wins or averts a battle that this one would not.
-        self.surest_unit: Final[i64] = self._units[0] if self._by_keys and units else NOBODY
+        self.strongest_unit: Final[i64] = self._units[0] if self._standard_rules and units else NOBODY
         self._spendable: Final = stock_mask([part for unit in units for part in prices[unit].parts])
         self.rank: i64 = MEDIAN  # how strong it takes the hidden hand of a target to be
-        self._victor: Final = empty_civilization()
-        self._victim: Final = empty_civilization()
-        self._trial: Final = empty_civilization()
+        self._attacker: Final = empty_civilization()
+        self._defender: Final = empty_civilization()
+        self._scratch: Final = empty_civilization()
         self._bought: Final = empty_civilization()
         self._rival: Final = empty_civilization()
         # What `threatened` last found.
-        self._own: i64 = 0  # strength
+        self._strength: i64 = 0  # strength
         self._rivals: i64 = 0  # those whose arming is not yet weighed
         self._turns: i64 = 0
-        self._present: Final = vec[i64]([0] * game.seats)  # their strengths before it, by seat
-        self._feared: i64 = 0  # the greatest strength found so far
+        self._rival_strengths: Final = vec[i64]([0] * game.seats)  # their strengths before it, by seat
+        self._worst_threat: i64 = 0  # the greatest strength found so far
         self._armed: Final = vec[Civilization]([empty_civilization() for _ in range(game.seats)])  # for house battles
         self._weakest: i64 = UNKNOWN  # the lowest defence within its own reach
 
@@ -64,12 +64,12 @@ class Scout:
     def beaten(self, view: WildCardView, me: Civilization) -> i64:
         """The seats within reach against which it would prevail."""
         targets = view.target_bits()
-        strength = self._game.strength(me) if self._usual_battles else i64(0)
+        strength = self._game.strength(me) if self._standard_battles else i64(0)
         beaten: i64 = 0
         for target in range(self._seats):
             if targets >> target & 1 == 0:
                 continue
-            if self._usual_battles:  # no need to move the cards to find out
+            if self._standard_battles:  # no need to move the cards to find out
                 beaten |= i64(strength > view.defence_of(target, self.rank)) << target
             else:
                 view.read(target, self._rival, self.rank)
@@ -78,27 +78,27 @@ class Scout:
 
     def purchase_wins(self, view: WildCardView, me: Civilization, item: i64, price: Price) -> bool:
         """Whether it could conquer somebody with this purchase, and nobody without. It follows `threatened`."""
-        if not self._by_keys:
-            imagine_purchase(me, self._bought, item, price)
+        if not self._standard_rules:
+            simulate_purchase(me, self._bought, item, price)
             return self.beaten(view, self._bought) != 0 and self.beaten(view, me) == 0
         if self._weakest == UNKNOWN:
             targets = view.target_bits()
             for target in range(self._seats):
                 if targets >> target & 1:
                     self._weakest = min(self._weakest, view.defence_of(target, self.rank))
-        return 0 <= self._weakest - self._own < self._gains[item]
+        return 0 <= self._weakest - self._strength < self._gains[item]
 
     def _prevails(self, attacker: Civilization, defender: Civilization) -> bool:
         """Whether the attacker would put the defender out, or at least come away with more cards."""
-        self._victor.become(attacker)
-        self._victor.cards[ATTACK] = max(i64(1), attacker.cards[ATTACK])  # it would have bought one
-        held = self._victor.total(FOOD, ATTACK)
-        self._victim.become(defender)
-        self._victim.round = attacker.round
-        self._game.battle(self._victor, self._victim)
-        if not self._victor.alive:
+        self._attacker.copy_from(attacker)
+        self._attacker.cards[ATTACK] = max(i64(1), attacker.cards[ATTACK])  # it would have bought one
+        held = self._attacker.total(FOOD, ATTACK)
+        self._defender.copy_from(defender)
+        self._defender.round = attacker.round
+        self._game.battle(self._attacker, self._defender)
+        if not self._attacker.alive:
             return False
-        return not self._victim.alive or self._victor.total(FOOD, ATTACK) > held
+        return not self._defender.alive or self._attacker.total(FOOD, ATTACK) > held
 
     def fight(self, view: WildCardView, me: Civilization, target: i64) -> None:
         """Leaves `me` as an attack on a seat would."""
@@ -109,30 +109,30 @@ class Scout:
 
     def threatened(self, view: WildCardView, me: Civilization, turns: i64, gone: i64 = 0) -> bool:
         """Whether a rival would prevail after so many turns of arming, if the set `gone` were out."""
-        self._survey(view, turns, gone)
-        if not self._by_keys:
+        self._find_rivals(view, turns, gone)
+        if not self._standard_rules:
             return self._any_prevails(view, me)
-        self._own = self._game.strength(me)
-        return self._could_exceed(view, self._game.with_defenders_bonus(self._own, me.round + turns))
+        self._strength = self._game.strength(me)
+        return self._could_exceed(view, self._game.with_defenders_bonus(self._strength, me.round + turns))
 
-    def _survey(self, view: WildCardView, turns: i64, gone: i64) -> None:
-        truce = view.round + turns + WARNING_ROUNDS < self._game.first_battle_round
-        attackers = i64(0) if truce else view.attacker_bits(gone)
-        self._rivals, self._turns, self._feared, self._weakest = 0, turns, 0, UNKNOWN
+    def _find_rivals(self, view: WildCardView, turns: i64, gone: i64) -> None:
+        too_early = view.round + turns + WARNING_ROUNDS < self._game.first_battle_round
+        attackers = i64(0) if too_early else view.attacker_bits(gone)
+        self._rivals, self._turns, self._worst_threat, self._weakest = 0, turns, 0, UNKNOWN
         for seat in range(self._seats):
             strength = view.threat_of(seat) if attackers >> seat & 1 else i64(-1)
             if strength < 0:
                 continue
             self._rivals |= 1 << seat
-            self._present[seat] = strength
-            if self._usual_numbers:  # arming never weakens
-                self._feared = max(self._feared, strength)
-            if not self._usual_battles:
+            self._rival_strengths[seat] = strength
+            if self._standard_formulas:  # arming never weakens
+                self._worst_threat = max(self._worst_threat, strength)
+            if not self._standard_battles:
                 view.read(seat, self._armed[seat])
                 self._arm(self._armed[seat], turns)
 
     def _any_prevails(self, view: WildCardView, me: Civilization) -> bool:
-        if self._usual_battles:
+        if self._standard_battles:
             me.round += self._turns
             defence = self._game.defence(me)
             me.round -= self._turns
@@ -144,37 +144,37 @@ class Scout:
 
     def purchase_averts(self, view: WildCardView, me: Civilization, item: i64, price: Price) -> bool:
         """Whether the threat would be gone after this purchase. It follows `threatened`."""
-        if not self._by_keys:
-            imagine_purchase(me, self._bought, item, price)
+        if not self._standard_rules:
+            simulate_purchase(me, self._bought, item, price)
             return not self._any_prevails(view, self._bought)
-        strength = self._own + self._gains[item]
+        strength = self._strength + self._gains[item]
         return not self._could_exceed(view, self._game.with_defenders_bonus(strength, me.round + self._turns))
 
     def _could_exceed(self, view: WildCardView, defence: i64) -> bool:
         """It works out a rival's arming only if that could settle the question, and then only once."""
-        harmless = defence - self._turns * self._most_a_turn if self._usual_numbers else i64(-1)
+        harmless = defence - self._turns * self._most_a_turn if self._standard_formulas else i64(-1)
         seat: i64 = 0
-        while self._feared <= defence and self._rivals >> seat:
-            if self._rivals >> seat & 1 and self._present[seat] > harmless:
+        while self._worst_threat <= defence and self._rivals >> seat:
+            if self._rivals >> seat & 1 and self._rival_strengths[seat] > harmless:
                 self._rivals -= 1 << seat
-                self._feared = max(self._feared, self.strength_after(view, seat, self._turns))
+                self._worst_threat = max(self._worst_threat, self.strength_after(view, seat, self._turns))
             seat += 1
-        return self._feared > defence
+        return self._worst_threat > defence
 
     def strength_after(self, view: WildCardView, seat: i64, turns: i64) -> i64:
         """How strong a seat could be after some turns. By the keys alone, the gain follows from its cards."""
         game, rival = self._game, self._rival
         view.read(seat, rival)
-        if not self._usual_numbers or turns > MOST_TURNS_KEPT:
+        if not self._standard_formulas or turns > MAX_CACHED_TURNS:
             self._arm(rival, turns)
             return game.strength(rival)
         present = game.strength(rival)
         if turns * self._trades == 1:  # sooner worked out than looked up
             game.produce(rival)
-            unit = self._best_by_keys(rival, game.nature.listed(rival))
+            unit = self._best_unit(rival, game.trade_table.listed(rival))
             return present if unit == NOBODY else present + self._gains[unit]
         cells, stock = self._armies.cells, stock_key(rival) & self._spendable
-        at = self._armies.place(stock * (MOST_TURNS_KEPT + 1) + turns, estate_key(rival))
+        at = self._armies.index_of(stock * (MAX_CACHED_TURNS + 1) + turns, economy_key(rival))
         if not cells[at]:
             self._arm(rival, turns)
             cells[at], cells[at + 1] = 1, game.strength(rival) - present
@@ -187,26 +187,26 @@ class Scout:
             civ.round += 1
             game.produce(civ)
             for _ in range(self._trades):
-                prices = game.nature.prices(civ)
-                item = self._best_by_keys(civ, prices) if self._usual_numbers else self._best_by_trial(civ, prices)
+                prices = game.trade_table.prices(civ)
+                item = self._best_unit(civ, prices) if self._standard_formulas else self._best_by_trying(civ, prices)
                 if item == NOBODY:
                     break
                 civ.buy(item, prices[item])
 
-    def _best_by_keys(self, civ: Civilization, prices: vec[Price]) -> i64:
+    def _best_unit(self, civ: Civilization, prices: vec[Price]) -> i64:
         for unit in self._units:
             if civ.can_pay(prices[unit]):
                 return unit
         return NOBODY
 
-    def _best_by_trial(self, civ: Civilization, prices: vec[Price]) -> i64:
+    def _best_by_trying(self, civ: Civilization, prices: vec[Price]) -> i64:
         best: i64 = NOBODY
         most = self._game.strength(civ)
         for item in self._game.for_sale:
             if civ.can_pay(prices[item]):
-                self._trial.become(civ)
-                self._trial.buy(item, prices[item])
-                strength = self._game.strength(self._trial)
+                self._scratch.copy_from(civ)
+                self._scratch.buy(item, prices[item])
+                strength = self._game.strength(self._scratch)
                 if strength > most:
                     best, most = item, strength
         return best

@@ -15,7 +15,7 @@ from mypy_extensions import i64
 from simcli.engine.rng import Rng
 from simcli.games.wildcard.cards import FOOD, GOLD
 from simcli.games.wildcard.civilization import Civilization, empty_civilization
-from simcli.games.wildcard.understudy import Understudy
+from simcli.games.wildcard.hidden.history_simulator import HistorySimulator
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.game import WildCard
@@ -28,12 +28,12 @@ DEALS: Final = 100
 
 
 @final
-class Careers:
+class TypicalHands:
     """The hand of each rank after each number of turns without a battle. It is worked out as far as it is asked."""
 
-    def __init__(self, game: WildCard, understudy: Understudy, seat: i64) -> None:
+    def __init__(self, game: WildCard, simulator: HistorySimulator, seat: i64) -> None:
         self._game: Final = game
-        self._understudy: Final = understudy
+        self._simulator: Final = simulator
         self._start: Final = game.starting_hand(seat)
         self._hands: Final = [self._start.copy() for _ in range(DEALS)]
         deck, rng = game.deck[:], Rng(0)
@@ -46,7 +46,7 @@ class Careers:
     def after(self, turns: i64, rank: i64) -> Civilization:
         while turns >= len(self._ranked):
             for hand in self._hands:
-                self._understudy.take_turn(hand, len(self._ranked))
+                self._simulator.take_turn(hand, len(self._ranked))
             self._ranked.append(self._rank())
         return self._ranked[turns][rank]
 
@@ -56,61 +56,61 @@ class Careers:
 
 
 @final
-class Guesswork:
+class EstimateCache:
     """The part that all games under the same rules share. It calls no hook until it is used."""
 
     def __init__(self, game: WildCard) -> None:
         self._game: Final = game
-        self._understudy: Understudy | None = None
-        self._careers: Final[list[Careers]] = []
+        self._simulator: HistorySimulator | None = None
+        self._typical_hands: Final[list[TypicalHands]] = []
 
-    def understudy(self) -> Understudy:
-        if self._understudy is None:
-            self._understudy = Understudy(self._game)
-        return self._understudy
+    def simulator(self) -> HistorySimulator:
+        if self._simulator is None:
+            self._simulator = HistorySimulator(self._game)
+        return self._simulator
 
-    def careers(self, seat: i64) -> Careers:
+    def typical_hands(self, seat: i64) -> TypicalHands:
         index = seat if self._game.gold_per_seat else i64(0)
-        while index >= len(self._careers):
-            self._careers.append(Careers(self._game, self.understudy(), len(self._careers)))
-        return self._careers[index]
+        while index >= len(self._typical_hands):
+            self._typical_hands.append(TypicalHands(self._game, self.simulator(), len(self._typical_hands)))
+        return self._typical_hands[index]
 
 
 @final
-class Guesses:
+class HandEstimates:
     """Every seat's hand at one rank, as one game goes on. Of the state it reads only the battles and the turns."""
 
     def __init__(self, game: WildCard, rank: i64) -> None:
-        self._guesswork: Final = game.guesswork
+        self._cache: Final = game.guesswork
         self._rank: Final = rank
-        self._fought: Final[list[Civilization | None]] = [None for _ in range(game.seats)]
+        self._after_battle: Final[list[Civilization | None]] = [None for _ in range(game.seats)]
         self._turns: Final = vec[i64]([0] * game.seats)  # that those hands have had
-        self._battles: i64 = 0  # that they allow for
-        self._shown: Final = empty_civilization()
+        self._battles_applied: i64 = 0  # that they allow for
+        self._result: Final = empty_civilization()
 
     def hand(self, state: WildCardState, seat: i64) -> Civilization:
         """It stands until the next call."""
-        while self._battles < len(state.battles):
-            battle = state.battles[self._battles]
-            attacker = self._own(battle.attacker, battle.round)
-            defender = self._own(battle.defender, battle.round if battle.defender_moved else battle.round - 1)
-            self._guesswork.understudy().fight(battle, attacker, defender)
-            self._battles += 1
-        self._shown.become(self._after(seat, state.turns_begun(seat)))
-        self._shown.round, self._shown.alive = state.round, True
-        return self._shown
+        while self._battles_applied < len(state.battles):
+            battle = state.battles[self._battles_applied]
+            attacker = self._private_copy(battle.attacker, battle.round)
+            defender = self._private_copy(battle.defender, battle.round if battle.defender_moved else battle.round - 1)
+            self._cache.simulator().fight(battle, attacker, defender)
+            self._battles_applied += 1
+        self._result.copy_from(self._hand_after(seat, state.turns_begun(seat)))
+        self._result.round, self._result.alive = state.round, True
+        return self._result
 
-    def _after(self, seat: i64, turns: i64) -> Civilization:
-        civ = self._fought[seat]
+    def _hand_after(self, seat: i64, turns: i64) -> Civilization:
+        civ = self._after_battle[seat]
         if civ is None:
-            return self._guesswork.careers(seat).after(turns, self._rank)
+            return self._cache.typical_hands(seat).after(turns, self._rank)
         while self._turns[seat] < turns and self._rank != IDLE:
             self._turns[seat] += 1
-            self._guesswork.understudy().take_turn(civ, self._turns[seat])
+            self._cache.simulator().take_turn(civ, self._turns[seat])
         return civ
 
-    def _own(self, seat: i64, turns: i64) -> Civilization:
-        if self._fought[seat] is None:
-            self._fought[seat] = self._after(seat, turns).copy()
+    def _private_copy(self, seat: i64, turns: i64) -> Civilization:
+        if self._after_battle[seat] is None:
+            self._after_battle[seat] = self._hand_after(seat, turns).copy()
             self._turns[seat] = turns
-        return self._after(seat, turns)
+        return self._hand_after(seat, turns)

@@ -14,23 +14,23 @@ from simcli.games.wildcard.cards import FOOD, GOLD, KINDS, METAL, PASS, RESOURCE
 from simcli.games.wildcard.civilization import Civilization, Exchange, Price
 from simcli.games.wildcard.game import WildCard
 from simcli.games.wildcard.view import WildCardView
-from simcli_strategies.wildcard.notebook import PACKED_BITS, notebook_of, packed
+from simcli_strategies.wildcard.cache import PACKED_BITS, packed, shared_cache
 from simcli_strategies.wildcard.style import NEVER
 
 LONGEST_PLAN: Final = 40  # exchanges
-MEANS_BITS: Final = 16 + 2 + 8  # of a key: for closed routes, detours and trades
+OPTION_BITS: Final = 16 + 2 + 8  # of a key: for closed routes, detours and trades
 
 
-def imagine_purchase(me: Civilization, after: Civilization, item: i64, price: Price) -> None:
+def simulate_purchase(me: Civilization, after: Civilization, item: i64, price: Price) -> None:
     """Sets `after` to the hand after a purchase, as if any missing resources had been found."""
-    after.become(me)
+    after.copy_from(me)
     after.buy(item, price)
     for card in range(i64(RESOURCE_KINDS)):
         after.cards[card] = max(i64(0), after.cards[card])
 
 
 @final
-class Budget:
+class ExchangePlanner:
     def __init__(self, game: WildCard, plans_chains: bool) -> None:
         self._exchanges: Final = game.exchanges
         self._max_lots: Final = game.max_lots
@@ -46,16 +46,16 @@ class Budget:
         most = [
             sum(offer.get_count for offer in game.offers if offer.get == name) * game.max_lots for name in RESOURCES
         ]
-        self._lot: Final = vec[float]([count / (RESOURCE_KINDS - 1) for count in most])
-        self._open: Final = self._single[:]  # the same, with -1 for what this seat is forbidden
-        self._closed: i64 = 0  # a bit for each of those
-        self._bargains: Final = vec[float]([self._bargain(exchange) for exchange in game.exchanges])
+        self._mean_lot: Final = vec[float]([count / (RESOURCE_KINDS - 1) for count in most])
+        self._allowed: Final = self._single[:]  # the same, with -1 for what this seat is forbidden
+        self._banned: i64 = 0  # a bit for each of those
+        self._rate_scores: Final = vec[float]([self._rate_score(exchange) for exchange in game.exchanges])
         loops = profitable_loops(game.offers) if plans_chains else []
         self._loops: Final = [
             vec[i64]([RESOURCES.index(offer.give) * RESOURCE_KINDS + RESOURCES.index(offer.get) for offer in loop])
             for loop in loops
         ]
-        self._waits: Final = notebook_of(game).waits
+        self._waits: Final = shared_cache(game).waits
         self.income: Final = vec[i64]([0] * RESOURCE_KINDS)
         self._packed_income: i64 = 0
         self._stock = vec[i64]([0] * RESOURCE_KINDS)
@@ -63,17 +63,17 @@ class Budget:
         self._exchanges_left: i64 = 0  # before that time
         self.first_step: i64 = PASS  # the exchange to make now, in the plan that `wait` last found
 
-    def learn_bans(self, view: WildCardView) -> None:
-        if not self._closed and not view.has_handicap():
+    def read_bans(self, view: WildCardView) -> None:
+        if not self._banned and not view.has_handicap():
             return
-        self._closed = 0
+        self._banned = 0
         for route in range(len(self._single)):
             index = self._single[route]
-            closed = index >= 0 and not view.allows(self._exchanges[index].action)
-            self._open[route] = i64(-1) if closed else index
-            self._closed |= i64(closed) << route
+            banned = index >= 0 and not view.allows(self._exchanges[index].action)
+            self._allowed[route] = i64(-1) if banned else index
+            self._banned |= i64(banned) << route
 
-    def expect(self, income: tuple[i64, i64, i64, i64]) -> None:
+    def set_income(self, income: tuple[i64, i64, i64, i64]) -> None:
         """Notes what comes in each turn."""
         food, wood, metal, gold = income
         self.income[FOOD], self.income[WOOD], self.income[METAL], self.income[GOLD] = food, wood, metal, gold
@@ -81,7 +81,7 @@ class Budget:
 
     def exchanges_for(self, wanted: vec[float], income: vec[i64], turns: float) -> float:
         """About how many exchanges bring those resources that so many turns of income do not."""
-        exchanges, lot = 0.0, self._lot
+        exchanges, lot = 0.0, self._mean_lot
         assert len(wanted) == len(lot) == RESOURCE_KINDS <= len(income)
         for card in range(i64(RESOURCE_KINDS)):
             exchanges += max(0.0, wanted[card] - turns * float(income[card])) / lot[card]
@@ -101,14 +101,16 @@ class Budget:
         """
         cards = civ.cards
         hand = packed(cards[FOOD], cards[WOOD], cards[METAL], cards[GOLD]) << PACKED_BITS | self._packed_income
-        means = (self._closed << 2 | self._detours) << 8 | trades_now
-        at = self._waits.place(hand, packed(price.food, price.wood, price.metal, price.gold) << MEANS_BITS | means)
+        options = (self._banned << 2 | self._detours) << 8 | trades_now
+        at = self._waits.index_of(
+            hand, packed(price.food, price.wood, price.metal, price.gold) << OPTION_BITS | options
+        )
         # The search goes on from where it last stopped. Once it has found a plan, it keeps 1 + the first step.
         cells = self._waits.cells
         turns = cells[at]
         while turns <= longest and cells[at + 1] == 0:
             self._exchanges_left = min(trades_now - 1 + turns * self._each_turn, i64(LONGEST_PLAN))
-            if self._covers(cards, price, turns):
+            if self._can_pay_after(cards, price, turns):
                 cells[at + 1] = 1 + self.first_step
             else:
                 turns += 1 + turns // 3
@@ -116,7 +118,7 @@ class Budget:
         self.first_step = cells[at + 1] - 1 if turns <= longest else i64(PASS)
         return turns if turns <= longest else i64(NEVER)
 
-    def _covers(self, stock: vec[i64], price: Price, turns: i64) -> bool:
+    def _can_pay_after(self, stock: vec[i64], price: Price, turns: i64) -> bool:
         self.first_step, self._stock = PASS, stock
         spare, income, cost = self._spare, self.income, price.cost
         assert len(spare) == len(income) == RESOURCE_KINDS and len(stock) == len(cost) == KINDS
@@ -144,16 +146,16 @@ class Budget:
     def _fetch_directly(self, card: i64, chain: i64) -> bool:
         """Plans the one exchange that brings the most of what is missing, and of those the best bargain."""
         best: i64 = -1
-        best_merit = 0.0
+        best_score = 0.0
         missing = -self._spare[card]
         for source in range(i64(RESOURCE_KINDS)):
-            index = self._open[source * RESOURCE_KINDS + card]
+            index = self._allowed[source * RESOURCE_KINDS + card]
             if index < 0 or chain & (1 << source) or self._spare[source] < self._exchanges[index].give_count:
                 continue
             index = self._most_lots(index, self._spare[source], missing)
-            merit = float(min(missing, self._exchanges[index].get_count)) + self._bargains[index]
-            if merit > best_merit:
-                best, best_merit = index, merit
+            score = float(min(missing, self._exchanges[index].get_count)) + self._rate_scores[index]
+            if score > best_score:
+                best, best_score = index, score
         if best < 0:
             return False
         exchange = self._exchanges[best]
@@ -171,7 +173,7 @@ class Budget:
         food, wood, metal, gold = spare[FOOD], spare[WOOD], spare[METAL], spare[GOLD]
         exchanges_left, first_step = self._exchanges_left, self.first_step
         for via in range(i64(RESOURCE_KINDS)):
-            index = self._open[via * RESOURCE_KINDS + card]
+            index = self._allowed[via * RESOURCE_KINDS + card]
             if index < 0 or chain & (1 << via):
                 continue
             exchange = self._exchanges[index]
@@ -192,7 +194,7 @@ class Budget:
             index += 1
         return index
 
-    def _bargain(self, exchange: Exchange) -> float:
+    def _rate_score(self, exchange: Exchange) -> float:
         """From 0 to 1; one half for an exchange at the listed rates."""
         got = float(exchange.get_count) * self.worth[exchange.get]
         return got / (got + float(exchange.give_count) * self.worth[exchange.give])
@@ -200,7 +202,7 @@ class Budget:
     def loop_step(self, civ: Civilization) -> Exchange | None:
         """The best affordable exchange of a profitable loop; failing that, one that buys into a loop."""
         for loop in self._loops:
-            if all(self._open[route] >= 0 for route in loop):
+            if all(self._allowed[route] >= 0 for route in loop):
                 step = self._best_of(loop, civ)
                 return step if step is not None else self._best_of(self._ways_into(loop), civ)
         return None
@@ -213,9 +215,9 @@ class Budget:
     def _best_of(self, routes: vec[i64], civ: Civilization) -> Exchange | None:
         best: Exchange | None = None
         for route in routes:
-            index, at_hand = self._open[route], civ.cards[route // RESOURCE_KINDS]
+            index, at_hand = self._allowed[route], civ.cards[route // RESOURCE_KINDS]
             if index >= 0 and at_hand >= self._exchanges[index].give_count:
                 exchange = self._exchanges[self._most_lots(index, at_hand, NEVER)]
-                if best is None or self._bargain(exchange) > self._bargain(best):
+                if best is None or self._rate_score(exchange) > self._rate_score(best):
                     best = exchange
         return best

@@ -9,6 +9,7 @@ from simcli.engine.state import EngineState
 from simcli.games.wildcard.cards import (
     ARMY,
     ATTACK,
+    ATTACK_SEAT,
     BUY,
     CARDS,
     EXCHANGE,
@@ -17,12 +18,11 @@ from simcli.games.wildcard.cards import (
     PASS,
     RESOURCES,
     SEND,
-    STRIKE,
     TRADING,
     WORKERS,
 )
 from simcli.games.wildcard.civilization import Civilization
-from simcli.games.wildcard.ledger import TURNS
+from simcli.games.wildcard.counters import TURNS
 from simcli.games.wildcard.view import WildCardView
 from simcli.inputs import names
 
@@ -30,14 +30,16 @@ if TYPE_CHECKING:
     from simcli.games.wildcard.state import WildCardState
 
 _PLURALS = {"quarry": "quarries", "attack": "attack cards", **{name: name for name in RESOURCES}}
-_SECRECY = "Hands, production and trades are told here, but each seat sees only its own. All see the battles."
+_HIDDEN_NOTE = "Hands, production and trades are told here, but each seat sees only its own. All see the battles."
 
 
 def narrate(before: EngineState | None, action: int, after: EngineState) -> list[str]:
     now = cast("WildCardState", after)
     if before is None:
         return (
-            [] if now.is_over else [*([_SECRECY] if now.wildcard.hidden else []), f"Round {now.round}", *_opening(now)]
+            []
+            if now.is_over
+            else [*([_HIDDEN_NOTE] if now.wildcard.hidden else []), f"Round {now.round}", *_opening(now)]
         )
     then = cast("WildCardState", before)
     civs = [civ.copy() for civ in then.civs]  # as the action leaves them, before anyone produces
@@ -46,7 +48,7 @@ def narrate(before: EngineState | None, action: int, after: EngineState) -> list
         return lines
     if now.round != then.round:
         lines.append(f"Round {now.round}")
-    new_turn = now.ledger.get(now.seat, TURNS) != then.ledger.get(now.seat, TURNS)
+    new_turn = now.counters.get(now.seat, TURNS) != then.counters.get(now.seat, TURNS)
     if now.phase == TRADING and (new_turn or action >= SEND):
         made = {name: now.civs[now.seat][name] - civs[now.seat][name] for name in CARDS}
         lost = [(name, -count) for name, count in made.items() if count < 0]
@@ -79,12 +81,12 @@ def _act(state: WildCardState, action: int, civs: list[Civilization]) -> list[st
         return [f"{who} makes no {'further ' if state.traded else ''}trade."]
     if action == HOLD:
         return [f"{who} does not attack."]
-    if action < STRIKE:
+    if action < ATTACK_SEAT:
         item, price = action - BUY, game.price_of(civ, action - BUY)
         civ.buy(item, price)
         return [f"{who} buys {_cards([(CARDS[item], 1)])} for {_cards(price.as_dict().items())}."]
     if action < EXCHANGE:
-        return _battle(state, action - STRIKE, civs)
+        return _battle(state, action - ATTACK_SEAT, civs)
     if action < SEND:
         civ.exchange(game.exchanges[action - EXCHANGE])
         return [f"{who} exchanges {game.exchanges[action - EXCHANGE]}."]
@@ -105,7 +107,7 @@ def _battle(state: WildCardState, target: int, civs: list[Civilization]) -> list
         winner, loser = (state.seat, target) if attacker.alive else (target, state.seat)
         strength = game.strength(civs[winner])
         return [line, f"  Seat {winner + 1} conquers, and now has strength {strength}. Seat {loser + 1} is out."]
-    if attack == defence and attacker.cards[ATTACK] < attack_cards and not game.house_battles:
+    if attack == defence and attacker.cards[ATTACK] < attack_cards and not game.custom_battles:
         return [line, f"  A tie: both lose their armies, and seat {state.seat + 1} loses an attack card."]
     changes = [_change(seat, before, civs[seat]) for seat, before in zip((state.seat, target), held, strict=True)]
     strengths = f"  That leaves them with strengths {game.strength(attacker)} and {game.strength(defender)}."

@@ -47,7 +47,7 @@ def _slot(bit: i64) -> i64:
     return i64(((u64(bit) * _DE_BRUIJN) & _MASK) >> 58)
 
 
-def count_cells(cells: i64) -> i64:
+def count_bits(cells: i64) -> i64:
     """How many bits are set in a number that is not negative."""
     cells -= cells >> 1 & 0x5555_5555_5555_5555
     cells = (cells & 0x3333_3333_3333_3333) + (cells >> 2 & 0x3333_3333_3333_3333)
@@ -66,7 +66,7 @@ class _Placement:
 
 
 @final
-class Fits:
+class PlacementFinder:
     """The tables. One object serves every board and every set of rules."""
 
     def __init__(self) -> None:
@@ -165,11 +165,11 @@ def _unpack(table: vec[i64], actions: i64, fitting: i64, shift: i64, into: IntBu
     into.count = count
 
 
-_BUILT: Final[list[Fits]] = []
+_BUILT: Final[list[PlacementFinder]] = []
 
 
-def shared_fits() -> Fits:
+def shared_finder() -> PlacementFinder:
     """Built when Blokus is first played, since every command imports every game."""
     if not _BUILT:
-        _BUILT.append(Fits())
+        _BUILT.append(PlacementFinder())
     return _BUILT[0]

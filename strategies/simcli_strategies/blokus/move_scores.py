@@ -15,11 +15,11 @@ from mypy_extensions import i64
 from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 from simcli.games.blokus.board import Board
-from simcli.games.blokus.fits import MARGIN, count_cells
 from simcli.games.blokus.moves import LARGEST, action_at, column_of, form_of, row_of, size_of, square_of
+from simcli.games.blokus.placements import MARGIN, count_bits
 from simcli.games.blokus.shapes import FORMS
-from simcli_strategies.blokus.outlines import WINDOW, diagonal_to, touched_by
 from simcli_strategies.blokus.weights import Weights
+from simcli_strategies.blokus.windows import WINDOW, diagonal_to, touched_by
 
 WORST: Final = -1e18
 CELLS: Final = 1024  # a cell has the number of the single square's action there
@@ -42,37 +42,37 @@ _FORMS: Final = vec[i64]([entry for form in range(len(FORMS)) for entry in _entr
 
 
 @final
-class Glance:
+class MoveScorer:
     def __init__(self, size: i64, weights: Weights) -> None:
         self._weights: Final = weights
-        self.ratings: Final = FloatBuffer()
+        self.scores: Final = FloatBuffer()
         firsts: list[int] = [action_at(form, 0, 0) for form in range(len(FORMS))]
         self._sizes: Final = vec[float]([float(size_of(action)) for action in firsts])
         # By form: the most that its corners can be worth, as a placement uses up at least one.
-        self._hopes: Final = vec[float](
-            [weights.corners * float(count_cells(diagonal_to(each)) - 1) for each in firsts]
+        self._corner_bounds: Final = vec[float](
+            [weights.corners * float(count_bits(diagonal_to(each)) - 1) for each in firsts]
         )
-        self._detours: Final = _detours(size, weights.centre)
+        self._centre_costs: Final = _centre_costs(size, weights.centre)
         self._denials: Final = vec[float]([0.0] * (2 * CELLS))  # by cell: what covering it is worth
         self._marked: Final = IntBuffer()  # the cells where that is not 0
         # The mover's windows at every row and every eighth column: free corners, and cells that could become one.
         self._strips: Final = (size - 1) // 8 + 2
         self._windows: Final = vec[i64]([0] * (2 * self._strips * ROWS))
 
-    def rate(self, board: Board, colour: i64, sides: vec[i64], legal: IntBuffer, rng: Rng) -> i64:
+    def score_all(self, board: Board, colour: i64, sides: vec[i64], legal: IntBuffer, rng: Rng) -> i64:
         """Returns the place of the best. With a shortlist of one, the ratings of the others may be too high.
 
         The shared colour scores nothing, so it is only a means to cover rivals' corners and spare one's own.
         """
-        self._lay_out(board, colour, sides)
-        self.ratings.count = len(self.ratings.items)
-        self.ratings.grow(legal.count)
-        self.ratings.count = legal.count
-        actions, ratings, forms = legal.items, self.ratings.items, _FORMS
-        denials, detours, sizes, hopes = self._denials, self._detours, self._sizes, self._hopes
-        scores, opening = sides[colour] != 0, board.placed(colour) * LARGEST < board.size
+        self._prepare(board, colour, sides)
+        self.scores.count = len(self.scores.items)
+        self.scores.grow(legal.count)
+        self.scores.count = legal.count
+        actions, scores, forms = legal.items, self.scores.items, _FORMS
+        denials, costs, sizes, bounds = self._denials, self._centre_costs, self._sizes, self._corner_bounds
+        has_owner, opening = sides[colour] != 0, board.placed(colour) * LARGEST < board.size
         noise, corners = self._weights.noise, self._weights.corners
-        rates_all = self._weights.shortlist > 1 or corners < 0
+        scores_all = self._weights.shortlist > 1 or corners < 0
         best: i64 = 0
         highest = WORST
         for index in range(legal.count):
@@ -83,15 +83,15 @@ class Glance:
             a, b, c = cell + forms[at], cell + forms[at + 1], cell + forms[at + 2]
             d, e = cell + forms[at + 3], cell + forms[at + 4]
             worth += (denials[a] + denials[b]) + (denials[c] + denials[d]) + denials[e]
-            if scores:
+            if has_owner:
                 worth += sizes[form]
                 if opening:
-                    worth -= min(min(min(detours[a], detours[b]), min(detours[c], detours[d])), detours[e])
-                if rates_all or worth + hopes[form] > highest:
+                    worth -= min(min(min(costs[a], costs[b]), min(costs[c], costs[d])), costs[e])
+                if scores_all or worth + bounds[form] > highest:
                     worth += corners * float(self._corners_won(action, forms[at + _DIAGONAL], forms[at + _TOUCHED]))
                 else:
-                    worth += hopes[form]
-            ratings[index] = worth
+                    worth += bounds[form]
+            scores[index] = worth
             if worth > highest:
                 best, highest = index, worth
         return best
@@ -102,9 +102,9 @@ class Glance:
         near = EACH_ROW * (255 >> shift)  # the part of the window that lies in the first of two strips
         free = self._windows[at] >> shift & near | self._windows[at + 2 * ROWS] << 8 - shift & ~near
         fresh = self._windows[at + 1] >> shift & near | self._windows[at + 2 * ROWS + 1] << 8 - shift & ~near
-        return count_cells(fresh & diagonal) - count_cells(free & touched)
+        return count_bits(fresh & diagonal) - count_bits(free & touched)
 
-    def _lay_out(self, board: Board, colour: i64, sides: vec[i64]) -> None:
+    def _prepare(self, board: Board, colour: i64, sides: vec[i64]) -> None:
         denials, marked = self._denials, self._marked.items
         for index in range(self._marked.count):
             denials[marked[index]] = 0.0
@@ -120,7 +120,7 @@ class Glance:
         for row in range(board.size):
             free = corners[bottom + row] & ~closed[bottom + row]
             while free != 0:
-                cell = action_at(0, row, count_cells((free & -free) - 1) - MARGIN)
+                cell = action_at(0, row, count_bits((free & -free) - 1) - MARGIN)
                 denials[cell] += worth
                 self._marked.add(cell)
                 free &= free - 1
@@ -139,11 +139,11 @@ class Glance:
             row -= 1
 
 
-def _detours(size: i64, weight: float) -> vec[float]:
+def _centre_costs(size: i64, weight: float) -> vec[float]:
     """By cell: what its distance from the centre costs."""
-    detours = vec[float]([math.inf] * (2 * CELLS))
+    costs = vec[float]([math.inf] * (2 * CELLS))
     for row in range(size):
         for column in range(size):
             up, across = 2 * row + 1 - size, 2 * column + 1 - size
-            detours[action_at(0, row, column)] = weight * math.sqrt(float(up * up + across * across)) / 2.0
-    return detours
+            costs[action_at(0, row, column)] = weight * math.sqrt(float(up * up + across * across)) / 2.0
+    return costs

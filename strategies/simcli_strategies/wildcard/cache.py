@@ -50,7 +50,7 @@ def packed(a: i64, b: i64, c: i64, d: i64) -> i64:
     return ((a << COUNT_BITS | b) << COUNT_BITS | c) << COUNT_BITS | d
 
 
-def estate_key(civ: Civilization) -> i64:
+def economy_key(civ: Civilization) -> i64:
     """A hand's land and workers."""
     cards = civ.cards
     assert len(cards) == KINDS
@@ -79,17 +79,17 @@ def slot_of(key: i64, other_key: i64) -> i64:
 
 
 @final
-class Memo:
+class PairCache:
     """Two numbers under each pair of keys."""
 
     def __init__(self) -> None:
         self.cells: Final = vec[i64]([0] * (4 * SLOTS + 4))  # the last slot serves keys below 0, and keeps nothing
 
-    def place(self, key: i64, other_key: i64) -> i64:
+    def index_of(self, key: i64, other_key: i64) -> i64:
         """Where the two numbers are in `cells`, until the next call. They are 0 until the caller sets them."""
-        cells, kept = self.cells, key | other_key >= 0
-        at = 4 * slot_of(key, other_key) if kept else i64(4 * SLOTS)
-        if cells[at + 2] != key or cells[at + 3] != other_key or not kept:
+        cells, cacheable = self.cells, key | other_key >= 0
+        at = 4 * slot_of(key, other_key) if cacheable else i64(4 * SLOTS)
+        if cells[at + 2] != key or cells[at + 3] != other_key or not cacheable:
             cells[at], cells[at + 1], cells[at + 2], cells[at + 3] = 0, 0, key, other_key
         return at
 
@@ -98,32 +98,32 @@ class Memo:
 class Valuation:
     """What each purchase is worth to a hand. It never changes once it is filled in."""
 
-    def __init__(self, estate: i64, terms: i64, rounds: i64) -> None:
-        self.estate: Final = estate  # these three are its key
-        self.terms: Final = terms
+    def __init__(self, economy: i64, context: i64, rounds: i64) -> None:
+        self.economy: Final = economy  # these three are its key
+        self.context: Final = context
         self.rounds: Final = rounds
         self.values: Final = vec[float]([0.0] * (2 * KINDS))  # by item; and from KINDS on, the same under threat
-        self.arms: i64 = 0  # a bit for each item that could decide a battle
-        self.favourite: i64 = NOBODY  # a unit that is clearly worth the most, under threat or not
+        self.battle_items: i64 = 0  # a bit for each item that could decide a battle
+        self.clear_best: i64 = NOBODY  # a unit that is clearly worth the most, under threat or not
         self.income: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)
 
 
 @final
-class Notebook:
+class SharedCache:
     """All players of one game object share it."""
 
     def __init__(self) -> None:
-        self.waits: Final = Memo()
-        self.armies: Final = Memo()
+        self.waits: Final = PairCache()
+        self.armies: Final = PairCache()
         self.valuations: Final = vec[Valuation]([Valuation(NO_KEY, NO_KEY, 0)] * SLOTS)
-        self._tastes: Final[dict[tuple[float, ...], int]] = {}
+        self._style_ids: Final[dict[tuple[float, ...], int]] = {}
 
-    def number_of(self, taste: tuple[float, ...]) -> i64:
-        return self._tastes.setdefault(taste, len(self._tastes))
+    def style_id(self, valuation_weights: tuple[float, ...]) -> i64:
+        return self._style_ids.setdefault(valuation_weights, len(self._style_ids))
 
 
-def notebook_of(game: WildCard) -> Notebook:
-    notebook: Notebook | None = game.players_notes.get(__name__)
-    if notebook is None:
-        notebook = game.players_notes[__name__] = Notebook()
-    return notebook
+def shared_cache(game: WildCard) -> SharedCache:
+    cache: SharedCache | None = game.player_caches.get(__name__)
+    if cache is None:
+        cache = game.player_caches[__name__] = SharedCache()
+    return cache

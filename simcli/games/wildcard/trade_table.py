@@ -31,12 +31,12 @@ WEAPONS: Final = (ARCHER, CATAPULT)
 
 
 @final
-class Nature:
+class TradeTable:
     def __init__(
         self,
         rules: Mapping[str, Any],
         exchanges: vec[Exchange],
-        house_price: Callable[[Civilization, int], Price] | None,
+        custom_price: Callable[[Civilization, int], Price] | None,
     ) -> None:
         self._costs: Final = market.list_prices(rules)
         self.for_sale: Final = vec[i64]([CARDS.index(item) for item in self._costs])
@@ -46,7 +46,7 @@ class Nature:
             vec[i64]([each.give_count for each in exchanges if each.give == card]) for card in range(RESOURCE_KINDS)
         ]
         self._lots: Final = vec[vec[i64]](lots)
-        self._house_price: Final = house_price
+        self._custom_price: Final = custom_price
         self._included: Final[i64] = rules["blacksmith.included"]
         self._discount: Final[i64] = rules["blacksmith.discount"]
         full = vec[Price]([Price(self._costs.get(card, {})) for card in CARDS])
@@ -56,10 +56,10 @@ class Nature:
     def prices(self, civ: Civilization) -> vec[Price]:
         """What a hand pays for each item. The list must not be changed."""
         prices = self.listed(civ)
-        if self._house_price is not None:
+        if self._custom_price is not None:
             prices = prices[:]
             for item in self.for_sale:
-                prices[item] = self._house_price(civ, item)
+                prices[item] = self._custom_price(civ, item)
         return prices
 
     def listed(self, civ: Civilization) -> vec[Price]:

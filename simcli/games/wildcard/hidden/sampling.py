@@ -12,22 +12,22 @@ from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY
 from simcli.games.wildcard.cards import ATTACK, ATTACKING, CARDS, DECK_KINDS, FARM, KINDS, RESOURCE_KINDS, TRADING
 from simcli.games.wildcard.civilization import Civilization
-from simcli.games.wildcard.ledger import BOUGHT, DEALT, TURNS
+from simcli.games.wildcard.counters import BOUGHT, DEALT, TURNS
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.state import WildCardState
 
-PATIENCE: Final = 30.0  # rounds without an attack, after which a seat may have bought nothing at all
+IDLE_ROUNDS: Final = 30.0  # rounds without an attack, after which a seat may have bought nothing at all
 
 
 def sample(real: WildCardState, viewer: i64, rng: Rng) -> WildCardState:
     state = cast("WildCardState", real.clone_with(rng))
-    _forget(state, viewer)
-    Past(state, viewer).determinize()
+    _erase_secrets(state, viewer)
+    Determinizer(state, viewer).determinize()
     return state
 
 
-def _forget(state: WildCardState, viewer: i64) -> None:
+def _erase_secrets(state: WildCardState, viewer: i64) -> None:
     """Removes every secret, so that what follows cannot use one."""
     game = state.wildcard
     for seat in range(game.seats):
@@ -35,7 +35,7 @@ def _forget(state: WildCardState, viewer: i64) -> None:
             for card in range(i64(KINDS)):
                 state.civs[seat].cards[card] = 0
             for entry in range(i64(TURNS)):
-                state.ledger.add(seat, entry, -state.ledger.get(seat, entry))
+                state.counters.add(seat, entry, -state.counters.get(seat, entry))
     if state.seat != viewer:
         state.phase = state.public_phase()
         state.traded = False
@@ -43,13 +43,13 @@ def _forget(state: WildCardState, viewer: i64) -> None:
 
 
 @final
-class Past:
+class Determinizer:
     def __init__(self, state: WildCardState, viewer: i64) -> None:
         game = state.wildcard
         self._state: Final = state
         self._viewer: Final = viewer
-        self._understudy: Final = game.guesswork.understudy()
-        self._hands: Final = [self._undealt(seat) for seat in range(game.seats)]
+        self._simulator: Final = game.guesswork.simulator()
+        self._hands: Final = [self._before_deal(seat) for seat in range(game.seats)]
         self._turns: Final = vec[i64]([0] * game.seats)
         self._idleness: Final = vec[float]([self._share_of_idle_turns(seat) for seat in range(game.seats)])
 
@@ -60,9 +60,9 @@ class Past:
         for battle in state.battles:
             if battle.attacker == seat:
                 since = battle.round
-        return state.rng.random() * float(state.round - since) / PATIENCE
+        return state.rng.random() * float(state.round - since) / IDLE_ROUNDS
 
-    def _undealt(self, seat: i64) -> Civilization:
+    def _before_deal(self, seat: i64) -> Civilization:
         civ = self._state.wildcard.starting_hand(seat)
         handicaps = self._state.handicaps
         if handicaps is not None and seat in handicaps:
@@ -74,33 +74,33 @@ class Past:
         state = self._state
         self._deal()
         for battle in state.battles:
-            attacker = self._after(battle.attacker, battle.round)
-            defender = self._after(battle.defender, battle.round if battle.defender_moved else battle.round - 1)
-            self._understudy.fight(battle, attacker, defender)
+            attacker = self._hand_after(battle.attacker, battle.round)
+            defender = self._hand_after(battle.defender, battle.round if battle.defender_moved else battle.round - 1)
+            self._simulator.fight(battle, attacker, defender)
         for seat in range(state.game.seats):
             if self._hands[seat].alive and not state.civs[seat].alive:
-                self._bequeath(seat)
+                self._invent_conquest(seat)
         for seat in range(state.game.seats):
             if seat != self._viewer and state.civs[seat].alive:
-                state.civs[seat].become(self._now(seat))
-        self._keep_going()
+                state.civs[seat].copy_from(self._hand_now(seat))
+        self._ensure_attack_card()
 
     def _deal(self) -> None:
         """Deals what the viewer has not seen to the seats whose cards it does not hold."""
         state, game = self._state, self._state.wildcard
-        each, mine = len(game.deck) // game.seats, self._absorbed()
-        deck = self._unseen(mine, each * len(mine))
+        each, mine = len(game.deck) // game.seats, self._absorbed_seats()
+        deck = self._unseen_cards(mine, each * len(mine))
         state.rng.shuffle_vec(deck)
         left = len(deck)
         for seat in range(game.seats):
             for _ in range(i64(0) if seat in mine else min(each, left)):
                 left -= 1
                 self._hands[seat].cards[deck[left]] += 1
-                state.ledger.add(seat, DEALT + deck[left], 1)
+                state.counters.add(seat, DEALT + deck[left], 1)
         for card in range(i64(DECK_KINDS)):
-            self._hands[self._viewer].cards[card] += state.ledger.get(self._viewer, DEALT + card)
+            self._hands[self._viewer].cards[card] += state.counters.get(self._viewer, DEALT + card)
 
-    def _absorbed(self) -> list[int]:
+    def _absorbed_seats(self) -> list[int]:
         """The viewer, the seats that it conquered, and those that they had."""
         mine: list[int] = [self._viewer]
         for battle in reversed(self._state.battles):
@@ -108,12 +108,12 @@ class Past:
                 mine.append(battle.out[0])
         return mine
 
-    def _unseen(self, mine: list[int], dealt: i64) -> vec[i64]:
+    def _unseen_cards(self, mine: list[int], dealt: i64) -> vec[i64]:
         """The deck without the cards dealt to those seats: the viewer's own, the land it took, and some resources."""
         state, viewer = self._state, self._viewer
-        seen = vec[i64]([state.ledger.get(viewer, DEALT + card) for card in range(DECK_KINDS)])
+        seen = vec[i64]([state.counters.get(viewer, DEALT + card) for card in range(DECK_KINDS)])
         for land in range(FARM, i64(DECK_KINDS)):
-            from_deck = state.civs[viewer].cards[land] - state.ledger.get(viewer, BOUGHT + land)
+            from_deck = state.civs[viewer].cards[land] - state.counters.get(viewer, BOUGHT + land)
             for seat in mine:
                 from_deck -= self._hands[seat].cards[land]
             seen[land] = max(seen[land], from_deck)
@@ -130,40 +130,40 @@ class Past:
                 unseen = append(unseen, card)
         return unseen
 
-    def _after(self, seat: i64, turns: i64) -> Civilization:
+    def _hand_after(self, seat: i64, turns: i64) -> Civilization:
         while self._turns[seat] < turns:
             self._turns[seat] += 1
             if self._state.rng.random() < self._idleness[seat]:
-                self._understudy.produce(self._hands[seat], self._turns[seat])
+                self._simulator.produce(self._hands[seat], self._turns[seat])
             else:
-                self._understudy.take_turn(self._hands[seat], self._turns[seat])
+                self._simulator.take_turn(self._hands[seat], self._turns[seat])
         return self._hands[seat]
 
-    def _now(self, seat: i64) -> Civilization:
+    def _hand_now(self, seat: i64) -> Civilization:
         state = self._state
         if seat == state.seat and state.phase == TRADING:
-            self._understudy.produce(self._after(seat, state.round - 1), state.round)
+            self._simulator.produce(self._hand_after(seat, state.round - 1), state.round)
         else:
-            self._after(seat, state.turns_begun(seat))
+            self._hand_after(seat, state.turns_begun(seat))
         civ = self._hands[seat]
         civ.round, civ.alive = state.round, True
         return civ
 
-    def _bequeath(self, seat: i64) -> None:
+    def _invent_conquest(self, seat: i64) -> None:
         """A position may say that a seat is out, and not how: some survivor conquered it, halfway through."""
         state = self._state
-        heir, turns = self._survivor(NOBODY), (state.round - 1) // 2
-        state.wildcard.conquer(self._after(heir, turns), self._after(seat, turns))
+        winner, turns = self._random_survivor(NOBODY), (state.round - 1) // 2
+        state.wildcard.conquer(self._hand_after(winner, turns), self._hand_after(seat, turns))
 
-    def _survivor(self, but: i64) -> i64:
+    def _random_survivor(self, excluded: i64) -> i64:
         state = self._state
-        seats = [seat for seat in range(state.game.seats) if state.civs[seat].alive and seat != but]
+        seats = [seat for seat in range(state.game.seats) if state.civs[seat].alive and seat != excluded]
         return seats[state.rng.below(len(seats))]
 
-    def _keep_going(self) -> None:
+    def _ensure_attack_card(self) -> None:
         """That the game goes on shows that somebody holds an attack card."""
         state = self._state
         if state.phase == ATTACKING and state.civs[state.seat].cards[ATTACK] == 0:
             state.civs[state.seat].cards[ATTACK] = 1
         if not state.anyone_could_attack():
-            state.civs[self._survivor(self._viewer)].cards[ATTACK] = 1
+            state.civs[self._random_survivor(self._viewer)].cards[ATTACK] = 1

@@ -33,7 +33,7 @@ def narrate(before: EngineState | None, action: int, after: EngineState) -> list
         f"  Seat {then.seat + 1} places {PIECES[piece_of(action)]} of {shared}colour {mover + 1} on {name_of(action)}"
     )
     lines = [f"{line}, taking {names.listing(taken)}." if taken else f"{line}."]
-    lines += [_retirement(now, colour) for colour in colours if now.board.is_out(colour) and not board.is_out(colour)]
+    lines += [_out_message(now, colour) for colour in colours if now.board.is_out(colour) and not board.is_out(colour)]
     if now.round != then.round:
         if then.round % ROUNDS_PER_PICTURE == 0:
             lines += [f"  {row}" for row in _grid(now.board)]
@@ -45,11 +45,11 @@ def picture(state: BlokusState) -> str:
     lines = _grid(state.board)
     for colour in range(state.board.colours):
         left = " ".join(piece_names(state.board.hand(colour))) or "nothing"
-        lines.append(f"{standing(state, colour)}; left: {left}")
+        lines.append(f"{describe(state, colour)}; left: {left}")
     return "\n".join(lines)
 
 
-def standing(state: BlokusState, colour: int) -> str:
+def describe(state: BlokusState, colour: int) -> str:
     """Whose a colour is, and what it has scored."""
     owner, bonus = state.blokus.owner(colour), state.blokus.bonus(state.board, colour)
     whose = "shared" if owner == NOBODY else f"seat {owner + 1}"
@@ -58,7 +58,7 @@ def standing(state: BlokusState, colour: int) -> str:
     return f"Colour {colour + 1} ({whose}): {squares}{more}"
 
 
-def _retirement(state: BlokusState, colour: int) -> str:
+def _out_message(state: BlokusState, colour: int) -> str:
     if left := piece_names(state.board.hand(colour)):
         return f"  Colour {colour + 1} is blocked, with {names.listing(left)} left."
     bonus = 0 if state.blokus.owner(colour) == NOBODY else state.blokus.bonus(state.board, colour)

@@ -22,7 +22,7 @@ def plain_choice(player, state, legal, rng):
     game, board, view = state.game, state.board, state.view(state.current_seat)
     sides = dict.fromkeys(view.own_colours(), 1) | dict.fromkeys(view.rival_colours(), -1)
 
-    def glance(action):
+    def quick_score(action):
         worth = (player.noise + 1e-6) * rng.random()
         if view.colour in sides:
             worth += view.size(action) + player.corners * view.corners_won(action)
@@ -39,7 +39,7 @@ def plain_choice(player, state, legal, rng):
             for colour, side in sides.items()
         )
 
-    ratings = {action: glance(action) for action in legal}
+    ratings = {action: quick_score(action) for action in legal}
     shortlist = sorted(legal, key=ratings.get, reverse=True)[: player.shortlist]
     return max(shortlist, key=lambda action: ratings[action] + prospects(action))
 
@@ -79,5 +79,5 @@ def test_a_shortlist_holds_the_highest_and_the_first_among_equals(length):
     values = [chance.choice([-3.0, 2.0, 2.0 + 1e-9, chance.uniform(-9, 9)]) for _ in range(60)]
     for value in values:
         ratings.add(value)
-    shortlist.draw_up(ratings)
-    assert shortlist.places.as_list() == sorted(sorted(range(60), key=lambda place: -values[place])[:length])
+    shortlist.select(ratings)
+    assert shortlist.indices.as_list() == sorted(sorted(range(60), key=lambda place: -values[place])[:length])

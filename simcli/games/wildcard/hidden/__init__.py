@@ -1,0 +1,1 @@
+"""Play with hidden hands: estimating the hands that a seat cannot see, and sampling whole states."""
