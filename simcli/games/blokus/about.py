@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from simcli.engine.about import About, Chart, Fact, FileFormat, Preset
+from simcli.engine.about import About, Chart, Fact, Preset
 from simcli.engine.rule import Rule
-from simcli.games.blokus import drawing
 from simcli.games.blokus.shapes import PIECES
 from simcli.inputs import names
 
@@ -38,21 +37,6 @@ STARTER = '''\
 def _seats(rules: Mapping[str, Any]) -> range:
     colours = rules["game.colours"]
     return range(2, 5) if colours == 4 else range(colours, colours + 1)
-
-
-# Reading a file plays a game, and the game's module imports this one.
-
-
-def _read_blksgf(text: str) -> dict[str, Any]:
-    from simcli.games.blokus import blksgf
-
-    return blksgf.read(text)
-
-
-def _write_blksgf(state: Any) -> bytes:
-    from simcli.games.blokus import blksgf
-
-    return blksgf.write(state)
 
 
 ABOUT = About(
@@ -110,6 +94,5 @@ ABOUT = About(
             percent=True,
         ),
     ),
-    formats=(FileFormat(".blksgf", _write_blksgf, _read_blksgf), FileFormat(".png", drawing.png)),
     starter=("Plays big pieces that open corners for itself and cover those of its rivals.", STARTER),
 )

@@ -3,18 +3,28 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from simcli.engine.rule_set import RuleSet
 from simcli.errors import InputError
-from simcli.games.blokus import sgf
-from simcli.games.blokus.game import Blokus
 from simcli.games.blokus.moves import name_of
 from simcli.games.blokus.position import play_move
-from simcli.games.blokus.state import BlokusState
 from simcli.inputs import names, values
 from simcli.inputs.config.located import LineError
+
+if TYPE_CHECKING:
+    from simcli.games.blokus.game import Blokus
+    from simcli.games.blokus.state import BlokusState
+
+Node = list[tuple[str, list[str], int]]  # each property's name in capitals, its values, and its line
+
+_TOKEN = re.compile(r"[();]|[A-Za-z0-9]+|\[(?:[^\\\]]++|\\.)*+\]|\S", re.DOTALL)
+# What may come after each kind of token.
+_FOLLOWERS = {"": ("(",), "(": (";",), ";": ("(", ")", ";", "name"), "name": ("value",), ")": ("(", ")")}
+_FOLLOWERS["value"] = (*_FOLLOWERS[";"], "value")
+_WORDS = {"name": "a property", "value": "a value in [ ]"}
 
 
 @dataclass(frozen=True)
@@ -35,12 +45,12 @@ _SET_UP = re.compile(r"A[BWE0-9]|PL")
 _MOVE = re.compile(r"[0-9]+|B|W|BLUE|YELLOW|RED|GREEN")  # whatever looks like one, so that none is skipped in silence
 
 
-def read(text: str) -> dict[str, Any]:
+def read(text: str, game_class: type[Blokus]) -> dict[str, Any]:
     """The position after the first variation, with its seats and rules."""
-    nodes = sgf.main_line(text.removeprefix("\ufeff"))
+    nodes = _main_line(text.removeprefix("\ufeff"))
     variant = _variant(nodes[0])
-    game = Blokus(variant.seats, RuleSet.resolve(Blokus.about, variant.preset).values)
-    state = cast(BlokusState, game.new_state())
+    game = game_class(variant.seats, RuleSet.resolve(game_class.about, variant.preset).values)
+    state = cast("BlokusState", game.new_state())
     number = 0
     for node in nodes:
         before = number
@@ -70,7 +80,7 @@ def _play(state: BlokusState, variant: Variant, number: int, name: str, cells: s
         raise InputError(f"Move {number} is a pass, but colour {colour + 1} can place a piece, and so must.")
 
 
-def _variant(root: sgf.Node) -> Variant:
+def _variant(root: Node) -> Variant:
     named = [value for name, parts, _ in root if name == "GM" for value in parts]
     if len(named) != 1:
         raise InputError("The first node must name the game once, as in GM[Blokus].")
@@ -95,7 +105,7 @@ def _variant_for(state: BlokusState) -> Variant:
     standard = RuleSet.resolve(game.about, variant.preset).values
     changes = [f"{key}={_typed(game.rules[key])}" for key in standard if game.rules[key] != standard[key]]
     changes += ["a gift of points"] if any(list(state.extra_points)) else []
-    changes += [f"the rules of {type(game).__name__}"] if type(game) is not Blokus else []
+    changes += [f"the rules of {type(game).__name__}"] if game.is_subclassed else []
     if changes:
         raise InputError(
             f"A .blksgf file holds only standard games, such as {variant.name}, and cannot express "
@@ -106,3 +116,45 @@ def _variant_for(state: BlokusState) -> Variant:
 
 def _typed(value: object) -> str:
     return ",".join(value) if isinstance(value, tuple) else str(value)
+
+
+def _main_line(text: str) -> list[Node]:
+    """The first variation is all that comes before the first `)`. The rest need only be well formed."""
+    nodes: list[Node] = []
+    depth, previous, reading = 0, "", True
+    line, counted_to = 1, 0
+    for kind, token in _tokens(text):
+        if previous and not depth:
+            what = "a second game starts. Save each in its own file" if kind == "(" else "text follows the game's end"
+            raise _error(token, what)
+        if kind not in _FOLLOWERS[previous]:
+            expected = " or ".join(_WORDS.get(each, f"'{each}'") for each in _FOLLOWERS[previous])
+            raise _error(token, f"expected {expected}, not {values.shown(token[0])}")
+        previous = kind
+        depth += {"(": 1, ")": -1}.get(kind, 0)
+        reading = reading and kind != ")"
+        if reading and kind == ";":
+            nodes.append([])
+        elif reading and kind == "name":
+            line, counted_to = line + text.count("\n", counted_to, token.start()), token.start()
+            nodes[-1].append((token[0].upper(), [], line))
+        elif reading and kind == "value":
+            nodes[-1][-1][1].append(re.sub(r"\\(?:\r\n|\n|\r|(.))", r"\1", token[0][1:-1]))
+    if not previous:
+        raise InputError("The file is empty.")
+    if depth:
+        raise InputError("Not valid SGF: the file ends before the game's closing ')'.")
+    return nodes
+
+
+def _tokens(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    for token in _TOKEN.finditer(text):
+        first = token[0][0]
+        if token[0] == "[":
+            raise _error(token, "a value has no closing ']'")
+        yield "value" if first == "[" else "name" if first.isascii() and first.isalnum() else first, token
+
+
+def _error(token: re.Match[str], what: str) -> InputError:
+    line = token.string.count("\n", 0, token.start()) + 1
+    return InputError(f"Not valid SGF on line {line}: {what}.")

@@ -47,9 +47,8 @@ class Board:
         self._counters: Final = counters
 
     def copy(self) -> Board:
-        return Board(
-            self._finder, self.size, self.colours, self._own[:], self.closed[:], self.corners[:], self._counters[:]
-        )
+        own, closed, corners = self._own[:], self.closed[:], self.corners[:]
+        return Board(self._finder, self.size, self.colours, own, closed, corners, self._counters[:])
 
     def bottom(self, colour: i64) -> i64:
         """Where a colour's rows start in each layer."""
@@ -101,9 +100,6 @@ class Board:
         """Notes that a colour cannot move. Cells never open again, so that is for good."""
         self._counters[colour * _COUNTERS + _OUT] = 1
         self._clear_corners(colour)
-
-    def start_at(self, colour: i64, row: i64, column: i64) -> None:
-        self.corners[self.bottom(colour) + row] |= i64(1) << (column + MARGIN)
 
     def _clear_corners(self, colour: i64) -> None:
         corners, bottom = self.corners, self.bottom(colour)
@@ -231,5 +227,5 @@ def empty_board(size: int, hand: int, starts: list[list[tuple[int, int]]]) -> Bo
     board = Board(shared_finder(), size, colours, nothing, vec[i64](closed), nothing[:], vec[i64](counters))
     for colour, cells in enumerate(starts):
         for row, column in cells:
-            board.start_at(colour, row, column)
+            board.corners[board.bottom(colour) + row] |= 1 << (column + MARGIN)
     return board

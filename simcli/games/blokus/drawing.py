@@ -39,10 +39,9 @@ def png(state: BlokusState) -> bytes:
         axes.grid(which="minor", color="#D5D5D5")
         for colour, action in state.history():
             _draw_piece(axes, colour, cells_of(action), 170 / size)
-        key = [
-            Patch(facecolor=FILLS[each], edgecolor=OUTLINE, label=narration.describe(state, each)) for each in colours
-        ]
-        figure.legend(handles=key, loc="outside lower center", ncols=2, frameon=False, fontsize=8.5)
+        labels = [narration.describe(state, each) for each in colours]
+        key = [Patch(facecolor=FILLS[each], edgecolor=OUTLINE) for each in colours]
+        figure.legend(key, labels, loc="outside lower center", ncols=2, frameon=False, fontsize=8.5)
         axes.set_title(_title(state), loc="left", fontweight="bold", fontsize=11, wrap=True)
         out = io.BytesIO()
         figure.savefig(out, format="png", dpi=130, metadata={"Software": None})

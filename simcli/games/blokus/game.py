@@ -4,20 +4,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Final
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from simcli.engine.about import About, BoardMap
+from simcli.engine.about import About, BoardMap, FileFormat
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY, EngineState
 from simcli.errors import InputError
-from simcli.games.blokus import narration
+from simcli.games.blokus import blksgf, drawing, narration
 from simcli.games.blokus.about import ABOUT
 from simcli.games.blokus.board import Board, empty_board
-from simcli.games.blokus.moves import LETTERS, SINGLE, form_of, name_of, on_board
+from simcli.games.blokus.moves import LETTERS, SINGLE, checked_placement, form_of, name_of
 from simcli.games.blokus.position import read_position
 from simcli.games.blokus.shapes import FORMS, PIECES
 from simcli.games.blokus.state import BlokusState
@@ -26,11 +27,18 @@ from simcli.inputs.fields import Fields
 INSET: Final = 4  # an inner start is the fifth cell in
 
 
+def read_blksgf(text: str) -> dict[str, Any]:
+    return blksgf.read(text, Blokus)
+
+
+FORMATS: Final = (FileFormat(".blksgf", blksgf.write, read_blksgf), FileFormat(".png", drawing.png))
+
+
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Blokus(EngineGame):
     """Colours count from 0, as seats do. `bonus` keeps no state, and a subclass may override it."""
 
-    about: ClassVar[About] = ABOUT
+    about: ClassVar[About] = replace(ABOUT, formats=FORMATS)
 
     def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
         super().__init__(seats, rules)
@@ -39,6 +47,7 @@ class Blokus(EngineGame):
         pieces = [piece for piece, name in enumerate(PIECES) if name not in rules["pieces.without"]]
         if not pieces:
             raise InputError("pieces.without leaves no piece to play with.")
+        self.is_subclassed: Final = type(self) is not Blokus
         self.size: Final[i64] = size
         self.colours: Final[i64] = colours
         self.pieces: Final = tuple(pieces)  # those in the game, as indices in PIECES
@@ -84,9 +93,7 @@ class Blokus(EngineGame):
         return read_position(self.deal(rng), fields)
 
     def action_name(self, action: i64) -> str:
-        if not on_board(action, self.size):
-            raise ValueError(f"Blokus has no action {action}.")
-        return name_of(action)
+        return name_of(checked_placement(action, self.size))
 
     def option_of(self, action: i64) -> i64:
         return self._options[form_of(action)]

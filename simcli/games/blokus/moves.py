@@ -67,10 +67,12 @@ def square_of(action: i64, index: i64) -> i64:
     return (action & 1023) + _SQUARES[form_of(action) * LARGEST + index]
 
 
-def on_board(action: i64, size: i64) -> bool:
-    if action < 0 or form_of(action) >= len(_PIECE):
-        return False
-    return row_of(action) + height_of(action) <= size and column_of(action) + _WIDTH[form_of(action)] <= size
+def checked_placement(action: i64, size: i64) -> i64:
+    """Returns the action, or raises ValueError if it is not a piece that lies wholly on a board of this size."""
+    form = form_of(action)
+    if 0 <= form < len(_PIECE) and row_of(action) + _HEIGHT[form] <= size and column_of(action) + _WIDTH[form] <= size:
+        return action
+    raise ValueError(f"Blokus has no action {action}.")
 
 
 def cells_of(action: i64) -> list[tuple[int, int]]:

@@ -9,6 +9,7 @@ So the placements that fit are the AND of twelve look-ups.
 
 from __future__ import annotations
 
+import functools
 from typing import Final, final
 
 from librt.vecs import append, extend, vec
@@ -165,11 +166,7 @@ def _unpack(table: vec[i64], actions: i64, fitting: i64, shift: i64, into: IntBu
     into.count = count
 
 
-_BUILT: Final[list[PlacementFinder]] = []
-
-
+@functools.cache
 def shared_finder() -> PlacementFinder:
-    """Built when Blokus is first played, since every command imports every game."""
-    if not _BUILT:
-        _BUILT.append(PlacementFinder())
-    return _BUILT[0]
+    """Builds the tables when Blokus is first played. Building them on import would slow every command down."""
+    return PlacementFinder()

@@ -11,7 +11,7 @@ from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
 from simcli.engine.view import View
 from simcli.games.blokus.board import EMPTY, Board
-from simcli.games.blokus.moves import cells_of, on_board, piece_names, piece_of, size_of
+from simcli.games.blokus.moves import cells_of, checked_placement, piece_names, piece_of, size_of
 from simcli.games.blokus.shapes import PIECES
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class BlokusView(View):
     def __init__(self, state: BlokusState, seat: i64) -> None:
         super().__init__(state, seat)
         self._position: Final = state
+        self._size: Final = state.board.size
 
     def data(self) -> dict[str, Any]:
         return self._position.data()
@@ -68,7 +69,7 @@ class BlokusView(View):
 
     def corners(self, colour: int | None = None) -> list[tuple[int, int]]:
         """The cells that its next piece could start from."""
-        board, whose, lines = self._position.board, self._checked_colour(colour), list(range(int(self.blokus.size)))
+        board, whose, lines = self._position.board, self._checked_colour(colour), list(range(int(self._size)))
         return [(row, column) for row in lines for column in lines if board.is_free_corner(whose, row, column)]
 
     def reach(self, colour: int | None = None) -> int:
@@ -77,33 +78,32 @@ class BlokusView(View):
 
     def colour_at(self, row: i64, column: i64) -> int | None:
         """The colour on a cell, or None if it is empty."""
-        size = self.blokus.size
-        if not (0 <= row < size and 0 <= column < size):
-            raise ValueError(f"There is no cell ({row}, {column}): rows and columns count from 0 to {size - 1}.")
+        if not (0 <= row < self._size and 0 <= column < self._size):
+            raise ValueError(f"There is no cell ({row}, {column}): rows and columns count from 0 to {self._size - 1}.")
         colour = self._position.board.colour_at(row, column)
         return None if colour == EMPTY else colour
 
     # An action.
 
     def piece(self, action: i64) -> str:
-        return PIECES[piece_of(self._checked_action(action))]
+        return PIECES[piece_of(checked_placement(action, self._size))]
 
     def size(self, action: i64) -> int:
-        return size_of(self._checked_action(action))
+        return size_of(checked_placement(action, self._size))
 
     def cells(self, action: i64) -> list[tuple[int, int]]:
-        return cells_of(self._checked_action(action))
+        return cells_of(checked_placement(action, self._size))
 
     def corners_won(self, action: i64) -> int:
         """The free corners that it makes for the colour to move, less those that it uses up."""
-        return self._position.board.corners_won(self._checked_colour(None), self._checked_action(action))
+        return self._position.board.corners_won(self._checked_colour(None), checked_placement(action, self._size))
 
     def corners_denied(self, action: i64) -> int:
         """How many free corners of other seats' colours it covers."""
         board, count = self._position.board, 0
         for colour in range(board.colours):
             if 0 <= self.blokus.owner(colour) != self.seat and colour != self.colour:
-                count += board.corners_covered(colour, self._checked_action(action))
+                count += board.corners_covered(colour, checked_placement(action, self._size))
         return count
 
     def _checked_colour(self, colour: int | None) -> i64:
@@ -115,8 +115,3 @@ class BlokusView(View):
         if not 0 <= colour < colours:
             raise ValueError(f"There is no colour {colour}: in Python they count from 0 to {colours - 1}.")
         return colour
-
-    def _checked_action(self, action: i64) -> i64:
-        if not on_board(action, self._position.board.size):
-            raise ValueError(f"Blokus has no action {action}.")
-        return action

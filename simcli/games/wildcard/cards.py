@@ -51,22 +51,18 @@ ATTACKING: Final = 3
 PHASES: Final[tuple[str, ...]] = ("set-up", "send", "trade", "attack")
 
 # Each of these follows the order of a rule's choices.
-AFTER_TRADE: Final = 0
 INSTEAD_OF_TRADE: Final = 1
 END_OF_ROUND: Final = 2
 TIMINGS: Final = ("after_trade", "instead_of_trade", "end_of_round")
 
 EITHER_SIDE: Final = 0
-NEXT_SEAT: Final = 1
 ANYONE: Final = 2
 TARGETS: Final = ("either", "next", "any")
 
-QUARRY_FIRST: Final = 0
 GOLDMINE_FIRST: Final = 1
 CHOOSE_MINE: Final = 2
 MINING: Final = ("quarry_first", "goldmine_first", "choose")
 
-FIXED_ORDER: Final = 0
 ROTATING_ORDER: Final = 1
 RANDOM_ORDER: Final = 2
 TURN_ORDERS: Final = ("fixed", "rotate", "random")

@@ -16,6 +16,7 @@ from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
 from simcli.games.wildcard import hooks, house, market, narration
 from simcli.games.wildcard.about import ABOUT
+from simcli.games.wildcard.battles import Neighbours
 from simcli.games.wildcard.cards import (
     ARCHER,
     ATTACK,
@@ -58,16 +59,14 @@ from simcli.games.wildcard.civilization import (
 )
 from simcli.games.wildcard.counters import COUNTER_NAMES, DEALT, empty_counters
 from simcli.games.wildcard.hidden.estimates import EstimateCache
-from simcli.games.wildcard.neighbours import Neighbours
-from simcli.games.wildcard.position import read_position
+from simcli.games.wildcard.position import read_hands, read_progress
 from simcli.games.wildcard.state import WildCardState
 from simcli.games.wildcard.trade_table import TradeTable
 from simcli.inputs.fields import Fields
 
-# The methods that set a yield, a price or a strength.
 PRICE_METHODS: Final = ("price", "price_of")
 PRODUCTION_METHODS: Final = ("produce", "miners_at_quarries", "quarry_room", "goldmine_room")
-STRENGTH_METHODS: Final = ("strength", "defence", "with_defenders_bonus")
+FORMULA_METHODS: Final = (*PRICE_METHODS, *PRODUCTION_METHODS, "strength", "defence", "with_defenders_bonus")
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -132,9 +131,7 @@ class WildCard(EngineGame):
         self.strongest_wins_at_limit: Final[bool] = rules["game.at_limit"] == "strongest"
         self.hidden: Final[bool] = rules["game.information"] == "hidden"
 
-        self.custom_formulas: Final[bool] = house.overrides(
-            type(self), WildCard, *PRODUCTION_METHODS, *PRICE_METHODS, *STRENGTH_METHODS
-        )
+        self.custom_formulas: Final[bool] = house.overrides(type(self), WildCard, *FORMULA_METHODS)
         self.custom_production: Final[bool] = house.overrides(type(self), WildCard, "produce")
         self.custom_battles: Final[bool] = house.overrides(type(self), WildCard, "battle", "conquer")
 
@@ -271,7 +268,8 @@ class WildCard(EngineGame):
         return WildCardState(self, rng, civs, counters)
 
     def restore(self, fields: Fields, rng: Rng) -> EngineState:
-        return read_position(self, fields, rng)
+        civs = vec[Civilization](read_hands(self, fields))
+        return read_progress(WildCardState(self, rng, civs, empty_counters(self.seats)), fields)
 
     def action_name(self, action: i64) -> str:
         if action >= SEND:

@@ -17,9 +17,14 @@ ITEMS = (*WORKERS, *ARMY, *LANDS, "attack")
 MAX_LOT = 1_000
 
 
-def per_gold(rules: Mapping[str, Any]) -> dict[str, Fraction]:
+def _per_gold(rules: Mapping[str, Any]) -> dict[str, Fraction]:
     """How many of each resource a gold is listed at."""
     return {name: Fraction(rules.get(f"trade.{name}_per_gold", 1)).limit_denominator(MAX_LOT) for name in RESOURCES}
+
+
+def gold_values(rules: Mapping[str, Any]) -> list[float]:
+    """What one card of each resource is worth in gold, at the listed rates."""
+    return [float(1 / rate) for rate in _per_gold(rules).values()]
 
 
 def parse_offer(text: str) -> Offer:
@@ -40,7 +45,7 @@ def offers(rules: Mapping[str, Any]) -> list[Offer]:
         if earlier := listed.get((offer.give, offer.get)):
             raise InputError(f"trade.offers has two offers of {offer.give} for {offer.get}: '{earlier}' and '{offer}'.")
         listed[offer.give, offer.get] = offer
-    rates = per_gold(rules)
+    rates = _per_gold(rules)
     result = []
     for give, get in itertools.permutations(RESOURCES, 2):
         rate = rates[get] / rates[give]

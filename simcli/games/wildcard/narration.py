@@ -36,11 +36,7 @@ _HIDDEN_NOTE = "Hands, production and trades are told here, but each seat sees o
 def narrate(before: EngineState | None, action: int, after: EngineState) -> list[str]:
     now = cast("WildCardState", after)
     if before is None:
-        return (
-            []
-            if now.is_over
-            else [*([_HIDDEN_NOTE] if now.wildcard.hidden else []), f"Round {now.round}", *_opening(now)]
-        )
+        return [] if now.is_over else _opening(now)
     then = cast("WildCardState", before)
     civs = [civ.copy() for civ in then.civs]  # as the action leaves them, before anyone produces
     lines = _act(then, action, civs)
@@ -70,9 +66,9 @@ def picture(state: WildCardState) -> str:
 
 
 def _opening(state: WildCardState) -> list[str]:
-    if state.phase != TRADING or state.traded:
-        return []
-    return [f"  Seat {state.seat + 1} has produced, as its hand above shows."]
+    notes = [_HIDDEN_NOTE] if state.wildcard.hidden else []
+    produced = [f"  Seat {state.seat + 1} has produced, as its hand above shows."]
+    return [*notes, f"Round {state.round}", *(produced if state.phase == TRADING and not state.traded else [])]
 
 
 def _act(state: WildCardState, action: int, civs: list[Civilization]) -> list[str]:

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from librt.vecs import vec
-
-from simcli.engine.rng import Rng
 from simcli.engine.state import OUTCOMES
 from simcli.errors import InputError
 from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import ATTACKING, CARDS, MAX_CARDS, MAX_RESOURCES, MAX_STRENGTH, PHASES, SENDING
 from simcli.games.wildcard.civilization import Civilization, empty_civilization, max_count
-from simcli.games.wildcard.counters import COUNTER_NAMES, OUT_ORDER, empty_counters
-from simcli.games.wildcard.state import WildCardState
+from simcli.games.wildcard.counters import COUNTER_NAMES, OUT_ORDER, TURNS
 from simcli.inputs import values
 from simcli.inputs.fields import Fields
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.game import WildCard
+    from simcli.games.wildcard.state import WildCardState
 
 
-def read_position(game: WildCard, fields: Fields, rng: Rng) -> WildCardState:
+def read_hands(game: WildCard, fields: Fields) -> list[Civilization]:
     civs = [_hand(hand, seat) for seat, hand in enumerate(fields.items("hands", game.seats))]
     round_now = fields.whole("round", 1, game.max_rounds, 1)
     for civ, alive in zip(civs, fields.items("alive", game.seats, [True] * game.seats), strict=True):
@@ -30,11 +27,15 @@ def read_position(game: WildCard, fields: Fields, rng: Rng) -> WildCardState:
             civ.eliminate()
     if not any(civ.alive for civ in civs) and not fields.has("outcome"):
         raise InputError("Nobody is alive in the position.")
-    state = WildCardState(game, rng, vec[Civilization](civs), empty_counters(game.seats))
-    state.round = round_now
+    return civs
+
+
+def read_progress(state: WildCardState, fields: Fields) -> WildCardState:
+    """Completes a state that was built from `read_hands` with the record, the battles, the turn and the outcome."""
+    state.round = state.civs[0].round
     _read_record(state, Fields(fields.get("record", {}), "the position's record"))
     battles = _battles(state, fields.items("battles", None, []))
-    if game.hidden:
+    if state.wildcard.hidden:
         state.battles = battles
     if fields.has("turn"):
         _read_turn(state, Fields(fields.get("turn"), "the position's turn"))
@@ -106,3 +107,48 @@ def _read_record(state: WildCardState, fields: Fields) -> None:
             state.counters.add(seat, entry, entries.whole(name, 0, MAX_RESOURCES, 0))
         entries.finish()
     fields.finish()
+
+
+def write_snapshot(state: WildCardState) -> dict[str, Any]:
+    seats = range(state.game.seats)
+    data: dict[str, Any] = {
+        "round": state.round,
+        "alive": [civ.alive for civ in state.civs],
+        "hands": [civ.as_dict() for civ in state.civs],
+    }
+    if state.is_over:
+        data["outcome"] = state.outcome
+    else:
+        data["turn"] = {
+            "seat": state.seat + 1,
+            "phase": PHASES[state.phase],
+            "round_led_by": state.leader + 1,
+            "trades_left": state.trades_left,
+            "free_exchanges_left": state.free_exchanges_left,
+            "traded": state.traded,
+        }
+    data["record"] = {
+        "first_seat": state.first_seat + 1,
+        "first_battle_round": state.first_battle_round,
+        "out_order": [state.counters.get(seat, OUT_ORDER) for seat in seats],
+        "seats": [
+            {name: count for entry, name in enumerate(COUNTER_NAMES) if (count := state.counters.get(seat, entry))}
+            for seat in seats
+        ],
+    }
+    if state.wildcard.hidden:
+        data["battles"] = [battle.as_dict(1) for battle in state.battles]
+    return data
+
+
+def write_known(state: WildCardState, viewer: int) -> dict[str, Any]:
+    """The snapshot without what is hidden from one seat."""
+    data = write_snapshot(state)
+    record = data["record"]["seats"]
+    for seat, civ in enumerate(state.civs):
+        if seat != viewer:
+            data["hands"][seat] = None if civ.alive else data["hands"][seat]
+            record[seat] = {name: count for name, count in record[seat].items() if name in COUNTER_NAMES[TURNS:]}
+    if state.seat != viewer:
+        data["turn"] = {"seat": state.seat + 1, "phase": PHASES[state.public_phase()], "round_led_by": state.leader + 1}
+    return data

@@ -48,7 +48,7 @@ from simcli.games.wildcard.counters import (
     TURNS,
 )
 from simcli.games.wildcard.hidden.estimates import RANKS, HandEstimates
-from simcli.games.wildcard.snapshot import write_snapshot
+from simcli.games.wildcard.position import write_snapshot
 from simcli.games.wildcard.view import WildCardView
 
 if TYPE_CHECKING:
@@ -79,9 +79,8 @@ class WildCardState(EngineState):
         self._estimates: list[HandEstimates] | None = None  # by rank; it follows from the rest, so clones start without
 
     def copy(self, rng: Rng) -> EngineState:
-        clone = WildCardState(
-            self.wildcard, rng, vec[Civilization]([civ.copy() for civ in self.civs]), self.counters.copy()
-        )
+        civs = vec[Civilization]([civ.copy() for civ in self.civs])
+        clone = WildCardState(self.wildcard, rng, civs, self.counters.copy())
         clone.phase = self.phase
         clone.leader = self.leader
         clone.trades_left = self.trades_left

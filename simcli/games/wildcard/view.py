@@ -14,7 +14,7 @@ from simcli.games.wildcard.cards import ATTACK, BUY, PHASES
 from simcli.games.wildcard.civilization import Civilization, card_number
 from simcli.games.wildcard.hidden.estimates import MEDIAN, RANKS
 from simcli.games.wildcard.hidden.sampling import sample
-from simcli.games.wildcard.snapshot import write_known
+from simcli.games.wildcard.position import write_known
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.game import WildCard

@@ -18,10 +18,10 @@ from simcli.games.blokus.board import Board
 from simcli.games.blokus.moves import LARGEST, action_at, column_of, form_of, row_of, size_of, square_of
 from simcli.games.blokus.placements import MARGIN, count_bits
 from simcli.games.blokus.shapes import FORMS
-from simcli_strategies.blokus.weights import Weights
 from simcli_strategies.blokus.windows import WINDOW, diagonal_to, touched_by
 
 WORST: Final = -1e18
+TIE_BREAK: Final = 1e-6  # added to the noise, so that ties are broken at random even with noise=0
 CELLS: Final = 1024  # a cell has the number of the single square's action there
 ROWS: Final = 32
 EACH_ROW: Final = 0x01_0101_0101_0101  # of a window
@@ -39,6 +39,29 @@ def _entries(action: i64) -> list[int]:
 
 
 _FORMS: Final = vec[i64]([entry for form in range(len(FORMS)) for entry in _entries(action_at(form, 0, 0))])
+
+
+@final
+class Weights:
+    """What each thing is worth, in squares placed. `players` says what they mean."""
+
+    def __init__(
+        self,
+        corners: float,
+        denial: float,
+        centre: float,
+        noise: float,
+        reach: float = 0.0,
+        rivalry: float = 0.0,
+        shortlist: i64 = 1,
+    ) -> None:
+        self.corners: Final = corners
+        self.denial: Final = denial
+        self.centre: Final = centre
+        self.noise: Final = noise + TIE_BREAK
+        self.reach: Final = reach
+        self.rivalry: Final = rivalry
+        self.shortlist: Final = shortlist
 
 
 @final

@@ -9,8 +9,8 @@ from simcli.authoring.strategy import CompiledStrategy
 from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.games.blokus.game import Blokus
+from simcli_strategies.blokus.move_scores import Weights
 from simcli_strategies.blokus.policies import BiggestPolicy, ScoringPolicy
-from simcli_strategies.blokus.weights import Weights
 
 _MEANINGS = {
     "corners": "what a free corner of its own is worth, in squares",

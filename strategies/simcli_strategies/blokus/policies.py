@@ -16,10 +16,9 @@ from simcli.games.blokus.board import Board
 from simcli.games.blokus.game import Blokus
 from simcli.games.blokus.moves import LARGEST, size_of
 from simcli.games.blokus.view import BlokusView
-from simcli_strategies.blokus.move_scores import WORST, MoveScorer
+from simcli_strategies.blokus.move_scores import WORST, MoveScorer, Weights
 from simcli_strategies.blokus.reach import Reach
 from simcli_strategies.blokus.shortlist import Shortlist
-from simcli_strategies.blokus.weights import Weights
 
 QUICK_DRAWS: Final = 6
 
@@ -55,7 +54,7 @@ class ScoringPolicy(Policy):
         super().__init__()
         self._game: Final = game
         self._weights: Final = weights
-        self._standard_bonus: Final = type(game) is Blokus  # which only a last piece changes
+        self._standard_bonus: Final = not game.is_subclassed  # which only a last piece changes
         self._sides: Final = vec[i64]([0] * game.colours)  # by colour: 1 for its own, -1 for a rival's, 0 if shared
         self._scorer: Final = MoveScorer(game.size, weights)
         self._shortlist: Final = Shortlist(weights.shortlist)

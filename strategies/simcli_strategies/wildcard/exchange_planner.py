@@ -36,8 +36,7 @@ class ExchangePlanner:
         self._max_lots: Final = game.max_lots
         self._each_turn: Final = game.trades_per_turn + game.free_exchanges
         self._detours: Final[i64] = 2 if plans_chains else 0  # resources that a chain may pass through
-        rates = market.per_gold(game.rules)
-        self.worth: Final = vec[float]([float(1 / rates[name]) for name in RESOURCES])  # in gold, as listed
+        self.worth: Final = vec[float](market.gold_values(game.rules))  # in gold, as listed
         # The index in `game.exchanges` of a single lot, by the resource given and the one received.
         self._single: Final = vec[i64]([-1] * (RESOURCE_KINDS * RESOURCE_KINDS))
         for index in range(0, len(game.exchanges), int(game.max_lots)):

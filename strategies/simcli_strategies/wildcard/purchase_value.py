@@ -171,15 +171,15 @@ class PurchaseValues:
             hashed = _mix(hashed, i64(self._strength_of(me, item)))
         return hashed
 
-    def investment_value(self, arming_rate: float, after: Civilization, item: i64, price: Price, turns: float) -> float:
-        """What an investment adds to a player now at `arming_rate`, or 0 if it does not pay for itself in `turns`."""
-        gain = self.arming_rate(after) - arming_rate
+    def investment_value(self, rate: float, after: Civilization, item: i64, price: Price, turns: float) -> float:
+        """What an investment adds to a player now at `rate`, or 0 if it does not pay for itself in `turns`."""
+        gain = self.arming_rate(after) - rate
         if item <= GOLDMINE and gain <= 0:  # land is of use once a worker is bought for it
             self._with_worker.copy_from(after)
             self._with_worker.cards[WORKER_OF[item]] += 1
             with_land = self.arming_rate(self._with_worker)
             self._with_worker.cards[item] -= 1
-            gain = (with_land - max(arming_rate, self.arming_rate(self._with_worker))) / 2
+            gain = (with_land - max(rate, self.arming_rate(self._with_worker))) / 2
         gain *= turns
         if gain <= 0:
             return 0.0

@@ -131,8 +131,8 @@ class ValueCache:
             return arms
         if item >= SOLDIER and game.strength(after) > game.strength(me):
             return POOR_BUY
-        custom_battle_value = purchases.custom_battle_value(me, after) if self._custom_formulas else 0.0
-        return custom_battle_value if custom_battle_value > 0 else min(0.0, arms) if item < SOLDIER else 0.0
+        custom = purchases.custom_battle_value(me, after) if self._custom_formulas else 0.0
+        return custom if custom > 0 else min(0.0, arms) if item < SOLDIER else 0.0
 
     def _weighted(self, item: i64, worth: float) -> float:
         value = worth * self._style.preferences[item]

@@ -10,6 +10,7 @@ from matplotlib.image import imread
 from helpers import cli, cli_json, flat, write
 from simcli.errors import InputError
 from simcli.games.blokus import blksgf, drawing
+from simcli.games.blokus.game import read_blksgf
 
 MOVES = [[1, "e10,f10"], [2, "j5"]]
 SAMPLE = "(;GM[Blokus Duo]C[a \\] b];B[e10,f10](;W[j5];B[g11])(;W[j5,j6]))"
@@ -18,7 +19,7 @@ SAMPLE = "(;GM[Blokus Duo]C[a \\] b];B[e10,f10](;W[j5];B[g11])(;W[j5,j6]))"
 @pytest.mark.parametrize(("seats", "preset"), TABLES)
 def test_a_whole_game_is_written_and_read_back(seats, preset):
     state = after(blokus(seats, preset), 100)
-    data = blksgf.read(blksgf.write(state).decode())
+    data = read_blksgf(blksgf.write(state).decode())
     assert (data["seats"], data["rules"], data["moves"]) == (seats, {"preset": preset}, state.snapshot()["moves"])
     assert blokus(data["seats"], data["rules"]).from_snapshot(data).scores() == state.scores()
 
@@ -41,7 +42,7 @@ def test_files_use_pentobis_names():
     ids=["cells", "spacing", "comments", "variations", "nesting"],
 )
 def test_the_game_is_the_first_variation_however_it_is_spelt(text):
-    assert blksgf.read(text)["moves"] == MOVES
+    assert read_blksgf(text)["moves"] == MOVES
 
 
 @pytest.mark.parametrize(
@@ -70,13 +71,13 @@ def test_the_game_is_the_first_variation_however_it_is_spelt(text):
 )
 def test_anything_else_is_refused_with_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
-        blksgf.read(text)
+        read_blksgf(text)
 
 
 def test_a_blocked_colour_may_pass():
     state = after(blokus(rules="duo"), 100)
     text = blksgf.write(state).decode().replace(")", ";B[];W[])")
-    assert blksgf.read(text)["moves"] == state.snapshot()["moves"]
+    assert read_blksgf(text)["moves"] == state.snapshot()["moves"]
 
 
 PARTS = st.sampled_from([*"()[];\\,BW1 \n", "GM", "AB", "e10", "j5", "z99", "a0", ";B[", ";W[j5]"]) | st.text(
@@ -91,7 +92,7 @@ NEAR = st.builds(lambda at, new: SAMPLE[:at] + new + SAMPLE[at + 1 :], PLACES, P
 def test_any_text_gives_a_position_or_an_input_error(text):
     data = None
     with contextlib.suppress(InputError):
-        data = blksgf.read(text)
+        data = read_blksgf(text)
     if data is not None:
         assert blokus(data["seats"], data["rules"]).from_snapshot(data).snapshot()["moves"] == data["moves"]
 
@@ -123,7 +124,7 @@ def test_a_run_starts_from_a_file_and_its_replay_writes_one():
     data = cli_json("run", "blokus", "--from", write("in.blksgf", SAMPLE), "-n", 2, "-p", "biggest", "--jobs", 1)
     assert len(data["seats"]) == 2
     cli("replay", data["folder"], 1, "--export", "out.blksgf")
-    moves = blksgf.read(Path("out.blksgf").read_text())["moves"]
+    moves = read_blksgf(Path("out.blksgf").read_text())["moves"]
     assert moves[:3] == [*MOVES, [1, "g11"]]
     assert "already over" in flat(cli("run", "blokus", "--from", "out.blksgf", status=2).stderr)
 

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from simcli.games.wildcard import market
 from simcli.games.wildcard.battles import Battle
-from simcli.games.wildcard.cards import ATTACK, KINDS, MAX_CARDS, MINER, RESOURCE_KINDS, RESOURCES
+from simcli.games.wildcard.cards import ATTACK, KINDS, MAX_CARDS, MINER, RESOURCE_KINDS
 from simcli.games.wildcard.civilization import NOT_CHOSEN, Civilization, Exchange, Price, empty_civilization
 
 if TYPE_CHECKING:
@@ -24,9 +24,8 @@ class HistorySimulator:
     """It saves and exchanges for the card that gives the most strength for its cost, and buys nothing else."""
 
     def __init__(self, game: WildCard) -> None:
-        rates = market.per_gold(game.rules)
         self._game: Final = game
-        self._gold_values: Final = vec[float]([float(1 / rates[name]) for name in RESOURCES])
+        self._gold_values: Final = vec[float](market.gold_values(game.rules))
         self._for_sale: Final = [card in game.for_sale for card in range(KINDS)]
         self._income: Final = vec[i64]([0] * RESOURCE_KINDS)
         self._scratch: Final = empty_civilization()
@@ -35,9 +34,7 @@ class HistorySimulator:
         start.cards[ATTACK] = max(i64(1), start.cards[ATTACK])
         gains = {card: self._gain(start, card) for card in game.for_sale}
         units = [card for card in gains if gains[card] > 0]
-        self._goal: Final[i64] = (
-            min(units, key=lambda card: self._cost(start, card) / gains[card]) if units else NOTHING
-        )
+        self._goal: Final[i64] = min(units, key=lambda card: self._cost(start, card) / gains[card], default=NOTHING)
         # The order in which an army of a known strength is made up: the goal, then the weakest first.
         self._units: Final = vec[i64](sorted(units, key=lambda card: 0 if card == self._goal else gains[card]))
 
@@ -130,19 +127,18 @@ class HistorySimulator:
         attacker.cards[ATTACK] = max(i64(1), attacker.cards[ATTACK])
         self._match_strength(attacker, battle.attack, False)
         self._match_strength(defender, battle.defence, True)
+        attacker_survives, defender_survives = battle.attacker not in battle.out, battle.defender not in battle.out
         self._scratch.copy_from(attacker)
         self._scratch_2.copy_from(defender)
         self._game.battle(self._scratch, self._scratch_2)
-        if self._scratch.alive != (battle.attacker in battle.out) and self._scratch_2.alive != (
-            battle.defender in battle.out
-        ):
+        if self._scratch.alive == attacker_survives and self._scratch_2.alive == defender_survives:
             attacker.copy_from(self._scratch)
             defender.copy_from(self._scratch_2)
         elif battle.winner() == battle.attacker:
             self._game.conquer(attacker, defender)
         elif battle.winner() == battle.defender:
             self._game.conquer(defender, attacker)
-        attacker.alive, defender.alive = battle.attacker not in battle.out, battle.defender not in battle.out
+        attacker.alive, defender.alive = attacker_survives, defender_survives
 
     def _match_strength(self, civ: Civilization, shown: i64, defending: bool) -> None:
         """Comes as near to a strength as it can without going over."""
@@ -156,11 +152,8 @@ class HistorySimulator:
             while step > 0:
                 before = self._strength(civ, defending)
                 civ.cards[card] += step
-                if (
-                    before >= shown
-                    or civ.cards[card] > MAX_CARDS
-                    or not before < self._strength(civ, defending) <= shown
-                ):
+                too_many = before >= shown or civ.cards[card] > MAX_CARDS
+                if too_many or not before < self._strength(civ, defending) <= shown:
                     civ.cards[card] -= step
                     growing = False
                 step = step * 2 if growing else step // 2
