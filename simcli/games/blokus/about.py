@@ -1,4 +1,4 @@
-"""Blokus's declared rules, presets, reports and file formats."""
+"""Blokus's declared rules, presets and reports."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ ABOUT = About(
         ),
     },
     sections={"pieces": f"The pieces are {' '.join(PIECES)}."},
-    alternatives=(),  # every piece is needed
+    alternatives=(),  # Every piece is needed, so none is an alternative to another.
     levers={"score.per_seat": (0, 0.5, 1, 1.5, 2, 3)},
     pace=0.05,
     mix=("territory", "blocker", "biggest"),

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from simcli.games.blokus.game import Blokus
     from simcli.games.blokus.state import BlokusState
 
-Node = list[tuple[str, list[str], int]]  # each property's name in capitals, its values, and its line
+Node = list[tuple[str, list[str], int]]  # A property is its name in capitals, its values and its line number.
 
 _TOKEN = re.compile(r"[();]|[A-Za-z0-9]+|\[(?:[^\\\]]++|\\.)*+\]|\S", re.DOTALL)
 # What may come after each kind of token.
@@ -42,7 +42,7 @@ VARIANTS = (
     Variant("Blokus Duo", "duo", 2, "BW"),
 )
 _SET_UP = re.compile(r"A[BWE0-9]|PL")
-_MOVE = re.compile(r"[0-9]+|B|W|BLUE|YELLOW|RED|GREEN")  # whatever looks like one, so that none is skipped in silence
+_MOVE = re.compile(r"[0-9]+|B|W|BLUE|YELLOW|RED|GREEN")  # This matches too much, so that no move is ignored.
 
 
 def read(text: str, game_class: type[Blokus]) -> dict[str, Any]:
@@ -119,7 +119,7 @@ def _typed(value: object) -> str:
 
 
 def _main_line(text: str) -> list[Node]:
-    """The first variation is all that comes before the first `)`. The rest need only be well formed."""
+    """The nodes of the first variation, which ends at the first `)`. The rest is only checked for its syntax."""
     nodes: list[Node] = []
     depth, previous, reading = 0, "", True
     line, counted_to = 1, 0

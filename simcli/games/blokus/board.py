@@ -26,7 +26,7 @@ _COUNTERS: Final = 5
 
 @final
 class Board:
-    """Colours, rows and columns count from 0. Each colour has three layers, in which a row is a number's bits."""
+    """Colours, rows and columns count from 0. Each colour has three bitboards, with one integer for each row."""
 
     def __init__(
         self,
@@ -41,9 +41,9 @@ class Board:
         self._finder: Final = finder
         self.size: Final = size
         self.colours: Final = colours
-        self._own: Final = own  # the cells that it covers
-        self.closed: Final = closed  # those that it may not cover: taken, along its own sides, or off the board
-        self.corners: Final = corners  # those that touch it at a corner, or where it starts; free unless closed
+        self._own: Final = own  # The colour covers these cells.
+        self.closed: Final = closed  # It may not cover these: they are taken, beside its pieces, or off the board.
+        self.corners: Final = corners  # These are its start cells or diagonal to its pieces. Some may be closed.
         self._counters: Final = counters
 
     def copy(self) -> Board:
@@ -51,7 +51,7 @@ class Board:
         return Board(self._finder, self.size, self.colours, own, closed, corners, self._counters[:])
 
     def bottom(self, colour: i64) -> i64:
-        """Where a colour's rows start in each layer."""
+        """The index of a colour's bottom row in each bitboard."""
         return MARGIN + colour * (self.size + MARGIN)
 
     # Playing.
@@ -97,7 +97,7 @@ class Board:
             self.mark_out(colour)
 
     def mark_out(self, colour: i64) -> None:
-        """Notes that a colour cannot move. Cells never open again, so that is for good."""
+        """Records that a colour cannot move. That is permanent, because a closed cell never opens again."""
         self._counters[colour * _COUNTERS + _OUT] = 1
         self._clear_corners(colour)
 
@@ -109,7 +109,7 @@ class Board:
     # The hands.
 
     def hand(self, colour: i64) -> i64:
-        """A bit for each of `PIECES` that is still to be placed."""
+        """A bit mask of the `PIECES` that a colour has yet to place."""
         return self._counters[colour * _COUNTERS + _HAND]
 
     def holds(self, colour: i64, piece: i64) -> bool:
@@ -165,7 +165,7 @@ class Board:
         """How many cells lie within `steps` of a colour's free corners, walking only on cells that it may cover."""
         if self.is_out(colour):
             return 0
-        # Each number holds two rows: one of the board's lower half, and above its 32 bits one of the upper half.
+        # To halve the work, each integer holds a row of the board's lower half, and from bit 32 a row of the upper.
         closed, corners, bottom, half = self.closed, self.corners, self.bottom(colour), (self.size + 1) >> 1
         open_cells, reached = closed[:half], closed[: half + 1]
         for row in range(half):
@@ -214,12 +214,12 @@ class Board:
 
 
 def step_from(below: i64, here: i64, above: i64) -> i64:
-    """The cells of a row that are within one step of some cells in it, and in the rows next to it."""
+    """The cells of a row within one step of the cells set in that row (`here`) or in the rows `below` and `above`."""
     return below | here << 1 | here | here >> 1 | above
 
 
 def empty_board(size: int, hand: int, starts: list[list[tuple[int, int]]]) -> Board:
-    """`starts` has, for each colour, the cells of which its first piece must cover one."""
+    """A board without pieces. A colour's first piece must cover one of the cells in `starts[colour]`."""
     colours = len(starts)
     closed = [-1] * MARGIN + ([~(((1 << size) - 1) << MARGIN)] * size + [-1] * MARGIN) * colours
     nothing = vec[i64]([0] * len(closed))

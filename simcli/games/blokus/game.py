@@ -24,7 +24,7 @@ from simcli.games.blokus.shapes import FORMS, PIECES
 from simcli.games.blokus.state import BlokusState
 from simcli.inputs.fields import Fields
 
-INSET: Final = 4  # an inner start is the fifth cell in
+INSET: Final = 4  # An inner start cell is this many cells away from the two nearest edges.
 
 
 def read_blksgf(text: str) -> dict[str, Any]:
@@ -50,7 +50,7 @@ class Blokus(EngineGame):
         self.is_subclassed: Final = type(self) is not Blokus
         self.size: Final[i64] = size
         self.colours: Final[i64] = colours
-        self.pieces: Final = tuple(pieces)  # those in the game, as indices in PIECES
+        self.pieces: Final = tuple(pieces)  # These are the indices in PIECES of the pieces in use.
         self.per_seat: Final = float(rules["score.per_seat"])
         self._all_pieces: Final[i64] = rules["bonus.all_pieces"]
         self._single_last: Final[i64] = rules["bonus.single_last"]
@@ -62,7 +62,7 @@ class Blokus(EngineGame):
 
         self.options = [f"place {PIECES[piece]}" for piece in pieces]
         self._options: Final = vec[i64]([pieces.index(piece) if piece in pieces else -1 for piece, _ in FORMS])
-        self.detail_bits = 10  # the row and the column
+        self.detail_bits = 10  # An action's lowest 10 bits are its row and column.
         self.cards = ["point"]
         self.game_measures = ["moves", "empty_cells", "margin", "shared_win", "colours_finished"]
         self.seat_measures = ["squares", "bonus", "pieces_left", *[f"left_{PIECES[piece]}" for piece in pieces]]

@@ -1,7 +1,7 @@
 # compiled by mypyc
-"""What an action's number says: a form of a piece, and the row and column of the bottom left of its outline.
+"""Encodes a placement as the action `form * 1024 + row * 32 + column`, which is the same on every size of board.
 
-The numbers are the same on every board, so no table depends on the rules.
+A form is one orientation of a piece. The row and column are those of the bottom left of its bounding box.
 """
 
 from __future__ import annotations
@@ -13,8 +13,8 @@ from mypy_extensions import i64
 
 from simcli.games.blokus.shapes import FORMS, PIECES
 
-LARGEST: Final = 5  # squares in a piece
-SINGLE: Final = 0  # the piece of one square
+LARGEST: Final = 5  # The largest pieces have this many squares.
+SINGLE: Final = 0  # This is the index of the piece with one square.
 LETTERS: Final = "abcdefghijklmnopqrstuvwxyz"
 
 _PIECE: Final = vec[i64]([piece for piece, _ in FORMS])
@@ -25,7 +25,7 @@ _LINES: Final = vec[i64](
     [sum([1 << column for row, column in shape if row == line]) for _, shape in FORMS for line in range(LARGEST)]
 )
 _SQUARES: Final = vec[i64]([32 * row + column for _, shape in FORMS for row, column in (shape * LARGEST)[:LARGEST]])
-_NAMES: Final[dict[int, str]] = {}  # filled as they are asked for
+_NAMES: Final[dict[int, str]] = {}  # This caches the names of actions.
 
 
 def action_at(form: i64, row: i64, column: i64) -> i64:
@@ -45,7 +45,7 @@ def column_of(action: i64) -> i64:
 
 
 def piece_of(action: i64) -> i64:
-    """An index in `PIECES`."""
+    """The index in `PIECES` of the piece that an action places."""
     return _PIECE[form_of(action)]
 
 
@@ -58,12 +58,12 @@ def height_of(action: i64) -> i64:
 
 
 def line_of(action: i64, line: i64) -> i64:
-    """The columns covered in one of the piece's rows, as bits."""
+    """A bit mask of the columns that a placement covers in its row number `line`, counted from its bottom."""
     return _LINES[form_of(action) * LARGEST + line] << column_of(action)
 
 
 def square_of(action: i64, index: i64) -> i64:
-    """One of the cells covered, as the action that places the single square there."""
+    """The cell under the piece's square number `index`, encoded as `row * 32 + column`."""
     return (action & 1023) + _SQUARES[form_of(action) * LARGEST + index]
 
 
@@ -94,5 +94,5 @@ def name_of(action: int) -> str:
 
 
 def piece_names(hand: int) -> list[str]:
-    """The pieces of a hand, which has a bit for each."""
+    """The names of the pieces in a hand, which is a bit mask."""
     return [name for piece, name in enumerate(PIECES) if hand >> piece & 1]

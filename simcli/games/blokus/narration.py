@@ -1,4 +1,4 @@
-"""A game of Blokus in words."""
+"""Describes a game of Blokus in words."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def _out_message(state: BlokusState, colour: int) -> str:
 
 
 def _grid(board: Board) -> list[str]:
-    """A digit is a colour, and + a cell where one has yet to start."""
+    """The board as lines of text. A digit is a colour, and + is a start cell of a colour that has yet to move."""
     waiting = [colour for colour in range(board.colours) if not board.placed(colour)]
 
     def mark(row: int, column: int) -> str:

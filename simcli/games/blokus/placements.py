@@ -19,7 +19,7 @@ from simcli.engine.buffers import IntBuffer
 from simcli.games.blokus.moves import action_at
 from simcli.games.blokus.shapes import FORMS
 
-MARGIN: Final = 4  # closed rows and columns around the board, so that no look-up needs to know of its edge
+MARGIN: Final = 4  # This many closed rows and columns surround the board, so that look-ups need no bounds checks.
 BATCH: Final = 62
 
 # Where each look-up starts in a batch's part of the table. The rows are 1, 3, 5, 7, 9, 7, 5, 3 and 1 cells wide.
@@ -35,7 +35,7 @@ _UP_4: Final = _UP_3 + 8
 _HAND_1: Final = _UP_4 + 2
 _HAND_2: Final = _HAND_1 + 128
 _HAND_3: Final = _HAND_2 + 128
-_ACTIONS: Final = _HAND_3 + 128  # each placement's action at cell a1, by the `_slot` of its bit
+_ACTIONS: Final = _HAND_3 + 128  # Here are the placements' actions at cell a1, indexed by the `_slot` of their bits.
 _SPAN: Final = _ACTIONS + 64
 
 _NEIGHBOURS: Final = ((-1, 0), (0, -1), (0, 1), (1, 0))
@@ -44,7 +44,7 @@ _MASK: Final[u64] = 0xFFFF_FFFF_FFFF_FFFF
 
 
 def _slot(bit: i64) -> i64:
-    """A different number below 64 for each single bit."""
+    """Maps each power of two to a different number below 64, by de Bruijn multiplication."""
     return i64(((u64(bit) * _DE_BRUIJN) & _MASK) >> 58)
 
 
@@ -68,12 +68,12 @@ class _Placement:
 
 @final
 class PlacementFinder:
-    """The tables. One object serves every board and every set of rules."""
+    """The look-up tables. One object serves every board and every set of rules."""
 
     def __init__(self) -> None:
         self._table = vec[i64]()
-        self._starts = vec[i64]([0])  # of the batches in the table, by which neighbours are closed
-        self._columns: Final = vec[i64]([0] * 64)  # by the `_slot` of a cell's bit
+        self._starts = vec[i64]([0])  # The batches for each set of closed neighbours start at these indices.
+        self._columns: Final = vec[i64]([0] * 64)  # This maps the `_slot` of a cell's bit to its column.
         for column in range(i64(32)):
             self._columns[_slot(i64(1) << (column + MARGIN))] = column
         every = [_Placement(form, row, column) for form in range(len(FORMS)) for row, column in FORMS[form][1]]
@@ -99,7 +99,7 @@ class PlacementFinder:
         self._table = extend(self._table, vec[i64](actions))
 
     def _add_look_up(self, ruled_out: list[int], everything: int = -1) -> None:
-        """For each subset of some obstacles, the placements that none of them rules out."""
+        """Adds a mask of the surviving placements for each subset of obstacles. Obstacle i rules out `ruled_out[i]`."""
         survivors = [everything]
         for lost in ruled_out:
             survivors += [kept & ~lost for kept in survivors]
@@ -121,7 +121,7 @@ class PlacementFinder:
             waiting = corners[at] & ~closed[at]
             if waiting == 0:
                 continue
-            # A corner counts as closed once it has had its turn, so a piece that covers two is found only at the first.
+            # A corner counts as closed once it has been searched, so a piece that covers two is found only once.
             down_4, down_3 = closed[at - 4] | corners[at - 4], closed[at - 3] | corners[at - 3]
             down_2, down_1 = closed[at - 2] | corners[at - 2], closed[at - 1] | corners[at - 1]
             level, up_1, up_2, up_3, up_4 = closed[at], closed[at + 1], closed[at + 2], closed[at + 3], closed[at + 4]
@@ -154,7 +154,7 @@ class PlacementFinder:
 
 
 def _unpack(table: vec[i64], actions: i64, fitting: i64, shift: i64, into: IntBuffer) -> None:
-    """As `into.add` for each bit of `fitting`, but making room only once."""
+    """Adds an action to `into` for each bit of `fitting`. It grows the buffer at most once, unlike `into.add`."""
     count = into.count
     if count + BATCH > len(into.items):
         into.items = extend(into.items, vec[i64]([0] * (count + BATCH)))

@@ -47,7 +47,7 @@ def play_move(state: BlokusState, number: int, colour: int, cells: str) -> None:
     state.step(action)
 
 
-@functools.lru_cache(maxsize=1_024)  # every game of a run reads the same position
+@functools.lru_cache(maxsize=1_024)  # Every game of a run reads the same position.
 def _action(text: str, size: int) -> int:
     """The placement on some cells, named in any order and letter case."""
     cells = [_cell(name, size) for name in text.replace(",", " ").split()]

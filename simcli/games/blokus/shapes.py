@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-Shape = tuple[tuple[int, int], ...]  # the row and column of each square, in order, pushed to the bottom left
+Shape = tuple[tuple[int, int], ...]  # These are the sorted (row, column) squares, moved to the bottom left.
 
 _DRAWINGS = {
     "I1": "#",
@@ -47,6 +47,6 @@ def _forms(drawing: str) -> list[Shape]:
     return sorted(forms)
 
 
-PIECES = tuple(_DRAWINGS)  # smallest first
+PIECES = tuple(_DRAWINGS)  # The smallest pieces come first.
 FORMS = tuple((piece, shape) for piece, name in enumerate(PIECES) for shape in _forms(_DRAWINGS[name]))
 FORM_NUMBERS = {shape: form for form, (_, shape) in enumerate(FORMS)}

@@ -41,8 +41,8 @@ class BlokusState(EngineState):
         super().__init__(game, rng)
         self.blokus: Final = game
         self.board: Final = board
-        self.extra_points: Final = extra_points  # points, by seat
-        self.colour: i64 = 0  # to move
+        self.extra_points: Final = extra_points  # These are the points given to each seat as a gift.
+        self.colour: i64 = 0  # This colour is to move.
         self.latest: HistoryLink | None = None
 
     # Play.
@@ -60,7 +60,7 @@ class BlokusState(EngineState):
         self._advance_turn(self.colour + 1)
 
     def _advance_turn(self, first: i64) -> None:
-        """The first colour from this one on that can place a piece must. When none can, the game ends."""
+        """Gives the turn to the first colour from `first` on that can place a piece, or ends the game if none can."""
         board = self.board
         for turn in range(first, first + board.colours):
             colour = turn if turn < board.colours else turn - board.colours
@@ -89,10 +89,10 @@ class BlokusState(EngineState):
     # Copies and views.
 
     def copy(self, rng: Rng) -> EngineState:
-        twin = BlokusState(self.blokus, rng, self.board.copy(), self.extra_points[:])
-        twin.colour = self.colour
-        twin.latest = self.latest
-        return twin
+        clone = BlokusState(self.blokus, rng, self.board.copy(), self.extra_points[:])
+        clone.colour = self.colour
+        clone.latest = self.latest
+        return clone
 
     def history(self) -> list[tuple[int, int]]:
         """The colour and action of each move, from the first."""
@@ -149,7 +149,7 @@ class BlokusState(EngineState):
 
     def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
         game, board, first = self.blokus, self.board, row.count
-        share = 1.0 / float(board.colours // game.seats)  # of the seat's colours, that each is
+        share = 1.0 / float(board.colours // game.seats)  # Each of the seat's colours has this weight.
         row.grow(first + len(game.seat_measures))
         values = row.items
         for colour in range(board.colours):

@@ -61,19 +61,19 @@ class BlokusView(View):
     # A colour.
 
     def pieces(self, colour: int | None = None) -> list[str]:
-        """The names of the pieces that it has left."""
+        """The names of the pieces that a colour has left."""
         return piece_names(self._position.board.hand(self._checked_colour(colour)))
 
     def squares(self, colour: int | None = None) -> int:
         return self._position.board.squares(self._checked_colour(colour))
 
     def corners(self, colour: int | None = None) -> list[tuple[int, int]]:
-        """The cells that its next piece could start from."""
+        """The cells that a colour's next piece could start from."""
         board, whose, lines = self._position.board, self._checked_colour(colour), list(range(int(self._size)))
         return [(row, column) for row in lines for column in lines if board.is_free_corner(whose, row, column)]
 
     def reach(self, colour: int | None = None) -> int:
-        """How many cells that it may cover lie within three steps of its free corners."""
+        """How many cells a colour may cover within three steps of its free corners."""
         return self._position.board.reach(self._checked_colour(colour))
 
     def colour_at(self, row: i64, column: i64) -> int | None:
@@ -95,11 +95,11 @@ class BlokusView(View):
         return cells_of(checked_placement(action, self._size))
 
     def corners_won(self, action: i64) -> int:
-        """The free corners that it makes for the colour to move, less those that it uses up."""
+        """The free corners that an action makes for the colour to move, minus those that it uses up."""
         return self._position.board.corners_won(self._checked_colour(None), checked_placement(action, self._size))
 
     def corners_denied(self, action: i64) -> int:
-        """How many free corners of other seats' colours it covers."""
+        """How many free corners of other seats' colours an action covers."""
         board, count = self._position.board, 0
         for colour in range(board.colours):
             if 0 <= self.blokus.owner(colour) != self.seat and colour != self.colour:

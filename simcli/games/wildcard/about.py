@@ -203,7 +203,7 @@ ABOUT = About(
         "battle.bonus_fades_from": (0, 10, 15, 20, 25),
         "battle.first_round": (1, 2, 3, 4, 5, 6, 8, 10),
         "battle.timing": TIMINGS,
-        "game.turn_order": ("fixed", "rotate"),  # a random order only hides the first move's edge
+        "game.turn_order": ("fixed", "rotate"),  # A random order only hides the first move's advantage.
         "start.gold_per_seat": (0, 1, 2, 3),
         "army.archer": (2, 3, 4),
         "army.catapult": (3, 4, 5, 6),

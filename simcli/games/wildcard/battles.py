@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What a battle shows to the whole table, when hands are hidden."""
+"""The public record of a battle, and which seats can attack each other."""
 
 from __future__ import annotations
 
@@ -20,18 +20,18 @@ class Battle:
         self.attacker: Final = attacker
         self.defender: Final = defender
         self.attack: Final = attack
-        self.defence: Final = defence  # with any bonus
-        self.defender_moved: Final = defender_moved  # whether it had had its turn of that round
-        self.out: Final = out  # the seats that it put out
+        self.defence: Final = defence  # This includes the defender's bonus.
+        self.defender_moved: Final = defender_moved  # True if the defender had already had its turn in that round.
+        self.out: Final = out  # These seats were eliminated.
 
     def winner(self) -> i64:
-        """The seat that put the other out and is left, or -1."""
+        """The side that survived and eliminated the other, or -1 if there is none."""
         if len(self.out) != 1:
             return -1
         return self.attacker if self.out[0] == self.defender else self.defender
 
     def as_dict(self, first_seat: i64) -> dict[str, Any]:
-        """Its seats count from `first_seat`."""
+        """The battle as plain data, with seats numbered from `first_seat`: 0 for Python, 1 for files."""
         return {
             "round": self.round,
             "attacker": self.attacker + first_seat,
@@ -45,7 +45,7 @@ class Battle:
 
 @final
 class Neighbours:
-    """Worked out once for each set of survivors. A seat that is out has no neighbours."""
+    """Tables of who can attack whom, for every set of survivors. Sets of seats are bit masks."""
 
     def __init__(self, seats: int, rule: i64) -> None:
         self._targets: Final = vec[i64]([0] * (MAX_SEATS << seats))

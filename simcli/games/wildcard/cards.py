@@ -32,17 +32,17 @@ CARDS: Final[tuple[str, ...]] = (*RESOURCES, *LANDS, *WORKERS, *ARMY, "attack")
 
 MAX_SEATS: Final = 6
 MAX_LOTS: Final = 20
-# Profitable loops can pile up resources. Other cards are bought one at a time, and multiply the rules' numbers.
+# Profitable loops can pile up resources. Other cards have a lower limit, as their counts get multiplied in 64 bits.
 MAX_RESOURCES: Final = 100_000_000_000_000_000
 MAX_CARDS: Final = 10_000_000
 MAX_STRENGTH: Final = 1_000_000_000_000_000
 
 PASS: Final = 0
 HOLD: Final = 1
-BUY: Final = 2  # + the card
-ATTACK_SEAT: Final = BUY + KINDS  # + the target's seat
-EXCHANGE: Final = ATTACK_SEAT + MAX_SEATS  # + the index in `WildCard.exchanges`
-SEND: Final = EXCHANGE + 12 * MAX_LOTS  # + the miners sent to quarries
+BUY: Final = 2  # Buying a card is the action BUY + card.
+ATTACK_SEAT: Final = BUY + KINDS  # Attacking a seat is ATTACK_SEAT + seat.
+EXCHANGE: Final = ATTACK_SEAT + MAX_SEATS  # `WildCard.exchanges[i]` is the action EXCHANGE + i.
+SEND: Final = EXCHANGE + 12 * MAX_LOTS  # Sending n miners to quarries is SEND + n.
 
 SETTING_UP: Final = 0
 SENDING: Final = 1
@@ -50,7 +50,7 @@ TRADING: Final = 2
 ATTACKING: Final = 3
 PHASES: Final[tuple[str, ...]] = ("set-up", "send", "trade", "attack")
 
-# Each of these follows the order of a rule's choices.
+# Each number below is an index into the tuple after it, which lists the choices of a rule.
 INSTEAD_OF_TRADE: Final = 1
 END_OF_ROUND: Final = 2
 TIMINGS: Final = ("after_trade", "instead_of_trade", "end_of_round")

@@ -45,7 +45,7 @@ def max_count(card: i64) -> i64:
 
 
 def checked_count(count: Any, most: int, what: str) -> int:
-    """A whole number from 0 to `most`, from a house rule."""
+    """Returns a count that a house rule supplied, or raises InputError unless it is a whole number from 0 to `most`."""
     if isinstance(count, int) and 0 <= count <= most:
         return int(count)
     if isinstance(count, str):
@@ -68,9 +68,11 @@ class Price:
         counts = [0] * KINDS
         for name, count in cost.items():
             counts[card_number(name)] = count
-        self.cost: Final = vec[i64](counts)  # by card
-        self.kinds: Final = vec[i64]([card for card in range(KINDS) if counts[card]])  # the cards that it asks for
-        self.parts: Final = vec[i64]([card for card in self.kinds if card >= RESOURCE_KINDS])  # all but resources
+        self.cost: Final = vec[i64](counts)  # The index is the card.
+        # These cards have a cost above 0.
+        self.kinds: Final = vec[i64]([card for card in range(KINDS) if counts[card]])
+        # Parts are not resources.
+        self.parts: Final = vec[i64]([card for card in self.kinds if card >= RESOURCE_KINDS])
         self.food: Final[i64] = counts[FOOD]
         self.wood: Final[i64] = counts[WOOD]
         self.metal: Final[i64] = counts[METAL]
@@ -108,10 +110,10 @@ class Civilization:
     __slots__ = ("alive", "at_quarries", "cards", "round")
 
     def __init__(self, cards: vec[i64]) -> None:
-        self.cards: Final = cards  # how many of each kind
+        self.cards: Final = cards  # This holds the number of cards of each kind.
         self.alive = True
         self.round: i64 = 1  # the round being played
-        self.at_quarries: i64 = NOT_CHOSEN  # the miners sent there for the coming production
+        self.at_quarries: i64 = NOT_CHOSEN  # This many miners work in quarries in the next production.
 
     def __getitem__(self, card: Any) -> int:
         return self.cards[card_number(card)]
@@ -142,7 +144,7 @@ class Civilization:
         return self.alive == other.alive
 
     def copy_non_resources(self, other: Civilization) -> bool:
-        """Takes on another's counts of all but resources, and tells whether that changed any."""
+        """Copies another hand's counts of every card except resources, and returns whether any changed."""
         mine, theirs = self.cards, other.cards
         assert len(mine) == len(theirs) == KINDS
         differences: i64 = 0
@@ -162,7 +164,7 @@ class Civilization:
         return clone
 
     def copy_from(self, other: Civilization) -> None:
-        """Turns into a copy of another, so that a player can try something out without allocating."""
+        """Overwrites this hand with another, so that a player can try out a move without allocating."""
         mine, theirs = self.cards, other.cards
         assert len(mine) == len(theirs) == KINDS
         mine[0], mine[1], mine[2], mine[3] = theirs[0], theirs[1], theirs[2], theirs[3]
@@ -183,14 +185,14 @@ class Civilization:
     def can_pay(self, price: Price) -> bool:
         cards = self.cards
         assert len(cards) == KINDS
-        spare = (cards[FOOD] - price.food) | (cards[WOOD] - price.wood)  # below 0 if any of the terms is
+        spare = (cards[FOOD] - price.food) | (cards[WOOD] - price.wood)  # An OR is negative if any term is.
         spare |= (cards[METAL] - price.metal) | (cards[GOLD] - price.gold)
         for part in price.parts:
             spare |= cards[part] - price.cost[part]
         return spare >= 0
 
     def has_parts(self, price: Price) -> bool:
-        """Whether it holds the cards of a price that no exchange brings."""
+        """Whether the hand holds a price's parts, such as the soldier that becomes an archer."""
         for part in price.parts:
             if self.cards[part] < price.cost[part]:
                 return False

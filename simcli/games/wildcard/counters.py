@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What is measured of each seat as a game goes on."""
+"""The indices of the counters that are kept for each seat during a game."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from mypy_extensions import i64
 from simcli.engine.seat_counters import SeatCounters
 from simcli.games.wildcard.cards import CARDS, DECK_KINDS, FARM, RESOURCES
 
-# The sizes are written out: a constant that follows from an imported one is looked up at each use.
-DEALT: Final = 0  # + the card, of the deck's 8 kinds
-BOUGHT: Final = DEALT + 4  # + the card, from FARM on
+# Sizes are literals, because mypyc looks up a constant derived from an imported one at each use.
+DEALT: Final = 0  # DEALT + card counts the cards dealt, for each of the deck's 8 kinds.
+BOUGHT: Final = DEALT + 4  # BOUGHT + card counts purchases. Only cards from FARM (4) on can be bought.
 GAVE: Final = BOUGHT + 16  # + the resource
 GOT: Final = GAVE + 4  # + the resource
 EXCHANGES: Final = GOT + 4
@@ -22,7 +22,7 @@ ATTACKS: Final = TURNS + 1
 BATTLES: Final = ATTACKS + 1
 CONQUESTS: Final = BATTLES + 1
 ROUND_OUT: Final = CONQUESTS + 1
-OUT_ORDER: Final = ROUND_OUT + 1  # 1 for the first to go out, and so on; those before it are the measures
+OUT_ORDER: Final = ROUND_OUT + 1  # The first seat to go out gets 1. Only the earlier counters are reported.
 WIDTH: Final = OUT_ORDER + 1
 
 COUNTER_NAMES: Final = [

@@ -103,7 +103,7 @@ class WildCard(EngineGame):
         self.trades_per_turn: Final[i64] = rules["trade.per_turn"]
         self.free_exchanges: Final[i64] = rules["trade.free_exchanges"]
         self.max_lots: Final[i64] = rules["trade.max_lots"]
-        self.exchanges: Final = _exchanges(self.offers, self.max_lots)  # by offer, then by the number of lots
+        self.exchanges: Final = _exchanges(self.offers, self.max_lots)  # They are ordered by offer, then by lots.
         self._custom_prices: Final[bool] = house.overrides(type(self), WildCard, *PRICE_METHODS)
         self.trade_table: Final = TradeTable(rules, self.exchanges, self.price_of if self._custom_prices else None)
         self.for_sale: Final = self.trade_table.for_sale
@@ -135,12 +135,12 @@ class WildCard(EngineGame):
         self.custom_production: Final[bool] = house.overrides(type(self), WildCard, "produce")
         self.custom_battles: Final[bool] = house.overrides(type(self), WildCard, "battle", "conquer")
 
-        self.player_caches: Final[dict[str, Any]] = {}  # for players to keep what follows from the rules alone
+        self.player_caches: Final[dict[str, Any]] = {}  # Players cache results here that depend only on the rules.
         self._scratch: Final = empty_civilization()
         self._names: Final[dict[int, str]] = {}
         self._options: Final = vec[i64]([0] * (SEND + 1))
         self._name_actions()
-        self.guesswork: Final[EstimateCache] = EstimateCache(self)  # last: `house` knows by it that this method has run
+        self.guesswork: Final[EstimateCache] = EstimateCache(self)  # Keep this last: `house` tests for it.
 
     def starting_hand(self, seat: i64) -> Civilization:
         """What a seat holds before the deal."""
@@ -194,7 +194,7 @@ class WildCard(EngineGame):
         return card_number(item) in self.for_sale
 
     def price_of(self, civ: Civilization, item: i64) -> Price:
-        """`price`, as the engine and the players ask for it."""
+        """The result of `price` as a `Price`, which is faster for the engine and the compiled players."""
         return self._custom_price(civ, item) if self._custom_prices else self.trade_table.listed(civ)[item]
 
     def _custom_price(self, civ: Civilization, item: i64) -> Price:

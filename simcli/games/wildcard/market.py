@@ -1,4 +1,4 @@
-"""Nature's offers and prices, worked out from the rules."""
+"""The bank's exchange offers and prices, worked out from the rules. wildCard's rules call the bank Nature."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ MAX_LOT = 1_000
 
 
 def _per_gold(rules: Mapping[str, Any]) -> dict[str, Fraction]:
-    """How many of each resource a gold is listed at."""
+    """How many cards of each resource one gold buys, at the listed rates."""
     return {name: Fraction(rules.get(f"trade.{name}_per_gold", 1)).limit_denominator(MAX_LOT) for name in RESOURCES}
 
 
@@ -60,7 +60,7 @@ def list_prices(rules: Mapping[str, Any]) -> dict[str, dict[str, int]]:
 
 
 def discounted(cost: Mapping[str, int], cards_off: int) -> dict[str, int]:
-    """A weapon's price with resource cards taken off, cheapest kind first, until one is left."""
+    """Takes `cards_off` resource cards off a price: food first, then wood, metal and gold. One always remains."""
     cards_off = max(0, min(cards_off, sum(cost[name] for name in RESOURCES) - 1))
     result = dict(cost)
     for name in RESOURCES:

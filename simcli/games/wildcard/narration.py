@@ -1,4 +1,4 @@
-"""A game of wildCard in words."""
+"""Describes a game of wildCard in words."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def narrate(before: EngineState | None, action: int, after: EngineState) -> list
     if before is None:
         return [] if now.is_over else _opening(now)
     then = cast("WildCardState", before)
-    civs = [civ.copy() for civ in then.civs]  # as the action leaves them, before anyone produces
+    civs = [civ.copy() for civ in then.civs]  # `_act` applies the action to these, without the next production.
     lines = _act(then, action, civs)
     if now.is_over:
         return lines

@@ -1,4 +1,4 @@
-"""Reads a wildCard position, from a full snapshot or from `round`, `alive` and `hands` alone."""
+"""Reads and writes wildCard positions. A position needs only `hands`; the other keys have defaults."""
 
 from __future__ import annotations
 

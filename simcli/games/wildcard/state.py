@@ -54,7 +54,7 @@ from simcli.games.wildcard.view import WildCardView
 if TYPE_CHECKING:
     from simcli.games.wildcard.game import WildCard
 
-SURVIVOR: Final = 100  # above the standing of any seat that is out
+SURVIVOR: Final = 100  # A survivor's standing is above that of any eliminated seat.
 NO_BATTLES: Final[list[Battle]] = []
 
 
@@ -65,18 +65,19 @@ class WildCardState(EngineState):
         self.wildcard: Final = game
         self.civs: Final = civs
         self.counters: Final = counters
-        self.survivors: i64 = 0  # a bit for each seat
+        self.survivors: i64 = 0  # This is a bit mask of seats.
         for seat in range(len(civs)):
             self.survivors |= i64(civs[seat].alive) << seat
         self.phase: i64 = SETTING_UP
-        self.leader: i64 = 0  # who goes first in this round
+        self.leader: i64 = 0  # This seat goes first in the current round.
         self.trades_left: i64 = 0
         self.free_exchanges_left: i64 = 0
         self.traded = False
-        self.first_seat: i64 = NOBODY  # who moved first in the game
+        self.first_seat: i64 = NOBODY  # This seat moved first in the game.
         self.first_battle_round: i64 = 0
-        self.battles = NO_BATTLES  # kept when hands are hidden; replaced, never changed, so clones share it
-        self._estimates: list[HandEstimates] | None = None  # by rank; it follows from the rest, so clones start without
+        # Battles are recorded only with hidden hands. Clones share the list: never mutate it.
+        self.battles = NO_BATTLES
+        self._estimates: list[HandEstimates] | None = None  # This cache has an entry for each rank.
 
     def copy(self, rng: Rng) -> EngineState:
         civs = vec[Civilization]([civ.copy() for civ in self.civs])
@@ -94,7 +95,7 @@ class WildCardState(EngineState):
     # What everybody knows, even when hands are hidden.
 
     def turns_begun(self, seat: i64) -> i64:
-        """How many times a survivor has produced, or is about to."""
+        """How many turns a surviving seat has begun, counting the current one."""
         if self.phase == ATTACKING and self.wildcard.timing == END_OF_ROUND:
             return self.round
         seats = self.game.seats
@@ -102,11 +103,11 @@ class WildCardState(EngineState):
         return self.round if moved else self.round - 1
 
     def public_phase(self) -> i64:
-        """Being asked to send miners would betray land, and being asked to attack instead of trading a pass."""
+        """The phase that rivals see. The real one could reveal that the seat has land, or that it has not traded."""
         return i64(ATTACKING) if self.phase == ATTACKING and self.wildcard.timing != INSTEAD_OF_TRADE else i64(TRADING)
 
     def estimated_hand(self, seat: i64, rank: i64) -> Civilization:
-        """It stands until the next guess."""
+        """An estimate of a hidden hand. The next call may overwrite the object that is returned."""
         if self._estimates is None:
             self._estimates = [HandEstimates(self.wildcard, each) for each in range(RANKS)]
         return self._estimates[rank].hand(self, seat)
@@ -152,7 +153,7 @@ class WildCardState(EngineState):
         self.wildcard.produce(civ)
         civ.at_quarries = NOT_CHOSEN
         self.phase = TRADING
-        if self.wildcard.custom_production:  # it may have taken the last attack card
+        if self.wildcard.custom_production:  # A house rule may have removed the last attack card.
             self.end_if_decided()
 
     def _buy(self, item: i64) -> None:
@@ -275,7 +276,7 @@ class WildCardState(EngineState):
             self._end_turn()
 
     def _find_attacker(self, seat: i64) -> None:
-        """When battles come at the end of the round: goes on to the first seat from this one that may attack."""
+        """Gives the move to the first seat from `seat` on that may attack, or ends the round if there is none."""
         while seat != NOBODY and not self.may_attack(seat):
             seat = self._next_in_round(seat)
         if seat == NOBODY:

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""What Nature offers a hand: purchases at the prices that its blacksmiths or a house rule set, and exchanges."""
+"""The trades open to a hand: exchanges, and purchases at prices that blacksmiths or a house rule may change."""
 
 from __future__ import annotations
 
@@ -40,8 +40,8 @@ class TradeTable:
     ) -> None:
         self._costs: Final = market.list_prices(rules)
         self.for_sale: Final = vec[i64]([CARDS.index(item) for item in self._costs])
-        self._trades: Final = 1 + len(self.for_sale) + len(exchanges)
-        # What each exchange takes, by the resource given. That is also the order of their actions.
+        self._max_trades: Final = 1 + len(self.for_sale) + len(exchanges)
+        # `lots[resource]` lists how many cards each exchange of that resource takes, in the order of their actions.
         lots = [
             vec[i64]([each.give_count for each in exchanges if each.give == card]) for card in range(RESOURCE_KINDS)
         ]
@@ -50,8 +50,8 @@ class TradeTable:
         self._included: Final[i64] = rules["blacksmith.included"]
         self._discount: Final[i64] = rules["blacksmith.discount"]
         full = vec[Price]([Price(self._costs.get(card, {})) for card in CARDS])
-        self._lists = vec[vec[Price]]([full])  # by further blacksmiths, as far as they were asked for
-        self._at_floor = False  # whether the last of them is as low as prices get
+        self._price_lists = vec[vec[Price]]([full])  # The index is the number of extra blacksmiths.
+        self._at_lowest = False  # True once more blacksmiths would not lower any price.
 
     def prices(self, civ: Civilization) -> vec[Price]:
         """What a hand pays for each item. The list must not be changed."""
@@ -63,24 +63,26 @@ class TradeTable:
         return prices
 
     def listed(self, civ: Civilization) -> vec[Price]:
-        """The same, by the keys alone."""
-        further = civ.cards[BLACKSMITH] - self._included
-        if further >= len(self._lists) and not self._at_floor:
-            self._add_lists(further)
-        return self._lists[max(i64(0), min(further, len(self._lists) - 1))]
+        """What a hand pays for each item under the rules' settings, ignoring any override of `price`."""
+        extra_smiths = civ.cards[BLACKSMITH] - self._included
+        if extra_smiths >= len(self._price_lists) and not self._at_lowest:
+            self._add_price_lists(extra_smiths)
+        return self._price_lists[max(i64(0), min(extra_smiths, len(self._price_lists) - 1))]
 
-    def _add_lists(self, further: i64) -> None:
-        while further >= len(self._lists) and not self._at_floor:
-            last = self._lists[-1]
+    def _add_price_lists(self, extra_smiths: i64) -> None:
+        while extra_smiths >= len(self._price_lists) and not self._at_lowest:
+            last = self._price_lists[-1]
             prices = last[:]
             for item in WEAPONS:
-                prices[item] = Price(market.discounted(self._costs[CARDS[item]], len(self._lists) * self._discount))
-            self._at_floor = all(prices[item].as_dict() == last[item].as_dict() for item in WEAPONS)
-            self._lists = append(self._lists, prices)
+                prices[item] = Price(
+                    market.discounted(self._costs[CARDS[item]], len(self._price_lists) * self._discount)
+                )
+            self._at_lowest = all(prices[item].as_dict() == last[item].as_dict() for item in WEAPONS)
+            self._price_lists = append(self._price_lists, prices)
 
     def list_trades(self, civ: Civilization, legal: IntBuffer) -> None:
-        """Each trade is written down, and counted only if it can be paid for, as in `can_pay`. That spares a branch."""
-        most = legal.count + self._trades
+        """Lists the legal trades. To avoid branches, it writes every trade but advances only past affordable ones."""
+        most = legal.count + self._max_trades
         if len(legal.items) < most:
             legal.items = extend(legal.items, vec[i64]([0] * most))
         prices, cards, actions = self.prices(civ), civ.cards, legal.items

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @final
 class WildCardView(View):
-    """Where a method takes a seat, it defaults to the view's own. Of a hand that it cannot see, it gives a guess."""
+    """A method's seat defaults to the view's own. For a hidden hand, methods return an estimate."""
 
     def __init__(self, state: WildCardState, seat: i64) -> None:
         super().__init__(state, seat)
@@ -80,13 +80,13 @@ class WildCardView(View):
         return [battle.as_dict(0) for battle in self._position.battles]
 
     def quiet_rounds(self) -> i64:
-        """For how long nobody has attacked, though the rules allowed it. Known only when hands are hidden."""
+        """How many rounds have passed without an attack, once attacks are allowed. It needs hidden hands."""
         battles = self._position.battles
         since = battles[len(battles) - 1].round if battles else self._position.wildcard.first_battle_round
         return max(i64(0), self._position.round - since)
 
     def _hand(self, seat: i64, rank: i64) -> Civilization:
-        """A seat's own civilization, or the guess of this rank. It must not leave the view."""
+        """A seat's real hand if it is visible, or else an estimate. It is not a copy, so never give it to a player."""
         return self._seen_or_estimated(seat, rank) if self._hidden else self._position.civs[seat]
 
     def _seen_or_estimated(self, seat: i64, rank: i64) -> Civilization:
@@ -115,14 +115,14 @@ class WildCardView(View):
         game = self.wildcard
         return game.price_of(self.civilization(), card_number(item)).as_dict() if game.sells(item) else None
 
-    # For compiled players, these allocate nothing. A set of seats or items has a bit for each.
+    # The methods below are for compiled players, and allocate nothing. Sets of seats or items are bit masks.
 
     def read(self, seat: i64, into: Civilization, rank: i64 = MEDIAN) -> None:
-        """Copies a seat's civilization, or the guess of this rank, into one of the caller's."""
+        """Copies a seat's hand into `into`. If the hand is hidden, it copies the estimate of this rank."""
         into.copy_from(self._hand(seat, rank))
 
     def threat_of(self, seat: i64) -> i64:
-        """A seat's strength; or -1 if it holds no attack card, and cannot buy one."""
+        """A seat's strength, or -1 if it neither holds an attack card nor can buy one."""
         game, civ = self._position.wildcard, self._hand(seat, MEDIAN)
         return game.strength(civ) if civ.cards[ATTACK] > 0 or game.sells_attack else i64(-1)
 
@@ -133,7 +133,7 @@ class WildCardView(View):
         return self._position.wildcard.neighbours.targets(self.seat, self._position.survivors)
 
     def attacker_bits(self, gone: i64) -> i64:
-        """The seats that could reach this one, if those in the set `gone` were out."""
+        """The seats that could attack this one if the seats in `gone` were eliminated."""
         return self._position.wildcard.neighbours.attackers(self.seat, self._position.survivors & ~gone)
 
     def has_handicap(self) -> bool:

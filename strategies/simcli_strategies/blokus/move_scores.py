@@ -1,7 +1,7 @@
 # compiled by mypyc
-"""Rates every placement by its size, its corners and its way to the centre.
+"""Scores every placement by its size, the corners that it wins and denies, and its distance from the centre.
 
-The board is laid out once for each decision, so that each of hundreds of placements takes only a few look-ups.
+Tables are filled once for each decision, so that each of hundreds of placements takes only a few look-ups.
 """
 
 from __future__ import annotations
@@ -21,13 +21,13 @@ from simcli.games.blokus.shapes import FORMS
 from simcli_strategies.blokus.windows import WINDOW, diagonal_to, touched_by
 
 WORST: Final = -1e18
-TIE_BREAK: Final = 1e-6  # added to the noise, so that ties are broken at random even with noise=0
-CELLS: Final = 1024  # a cell has the number of the single square's action there
+TIE_BREAK: Final = 1e-6  # This is added to the noise, so that ties are broken at random even with noise=0.
+CELLS: Final = 1024  # A cell's number is `row * 32 + column`.
 ROWS: Final = 32
-EACH_ROW: Final = 0x01_0101_0101_0101  # of a window
+EACH_ROW: Final = 0x01_0101_0101_0101  # This has the lowest bit of each row of a window.
 
 # A form's entries in `_FORMS`.
-_SQUARES: Final = 0  # five of them; a small piece is made up with cells beyond the board, which count for nothing
+_SQUARES: Final = 0  # There are five. A smaller piece is padded with cells off the board, which score nothing.
 _DIAGONAL: Final = 5
 _TOUCHED: Final = 6
 _ENTRIES: Final = 8
@@ -43,7 +43,7 @@ _FORMS: Final = vec[i64]([entry for form in range(len(FORMS)) for entry in _entr
 
 @final
 class Weights:
-    """What each thing is worth, in squares placed. `players` says what they mean."""
+    """A player's weights, in squares placed. `Territory.meanings` in `players.py` says what each of them means."""
 
     def __init__(
         self,
@@ -71,21 +71,21 @@ class MoveScorer:
         self.scores: Final = FloatBuffer()
         firsts: list[int] = [action_at(form, 0, 0) for form in range(len(FORMS))]
         self._sizes: Final = vec[float]([float(size_of(action)) for action in firsts])
-        # By form: the most that its corners can be worth, as a placement uses up at least one.
+        # This bounds the score of each form's corners from above. A placement uses up at least one corner.
         self._corner_bounds: Final = vec[float](
             [weights.corners * float(count_bits(diagonal_to(each)) - 1) for each in firsts]
         )
         self._centre_costs: Final = _centre_costs(size, weights.centre)
-        self._denials: Final = vec[float]([0.0] * (2 * CELLS))  # by cell: what covering it is worth
-        self._marked: Final = IntBuffer()  # the cells where that is not 0
-        # The mover's windows at every row and every eighth column: free corners, and cells that could become one.
+        self._denials: Final = vec[float]([0.0] * (2 * CELLS))  # This is the score for covering each cell.
+        self._marked: Final = IntBuffer()  # These cells have a score in `_denials` other than 0.
+        # Each row and every eighth column has two windows: the mover's free corners, and cells that could become one.
         self._strips: Final = (size - 1) // 8 + 2
         self._windows: Final = vec[i64]([0] * (2 * self._strips * ROWS))
 
     def score_all(self, board: Board, colour: i64, sides: vec[i64], legal: IntBuffer, rng: Rng) -> i64:
-        """Returns the place of the best. With a shortlist of one, the ratings of the others may be too high.
+        """Fills `scores`, and returns the index of the best. With a shortlist of one, the rest may be upper bounds.
 
-        The shared colour scores nothing, so it is only a means to cover rivals' corners and spare one's own.
+        The shared colour earns no points, so its moves are scored only by whose corners they cover.
         """
         self._prepare(board, colour, sides)
         self.scores.count = len(self.scores.items)
@@ -120,9 +120,9 @@ class MoveScorer:
         return best
 
     def _corners_won(self, action: i64, diagonal: i64, touched: i64) -> i64:
-        """As `Board.corners_won`."""
+        """Gives the same result as `Board.corners_won`, but faster, from the windows."""
         at, shift = 2 * ((column_of(action) >> 3) * ROWS + row_of(action)), column_of(action) & 7
-        near = EACH_ROW * (255 >> shift)  # the part of the window that lies in the first of two strips
+        near = EACH_ROW * (255 >> shift)  # This masks the part of the window that lies in the first of two strips.
         free = self._windows[at] >> shift & near | self._windows[at + 2 * ROWS] << 8 - shift & ~near
         fresh = self._windows[at + 1] >> shift & near | self._windows[at + 2 * ROWS + 1] << 8 - shift & ~near
         return count_bits(fresh & diagonal) - count_bits(free & touched)
@@ -163,7 +163,7 @@ class MoveScorer:
 
 
 def _centre_costs(size: i64, weight: float) -> vec[float]:
-    """By cell: what its distance from the centre costs."""
+    """The penalty for each cell, which is `weight` times its distance from the centre."""
     costs = vec[float]([math.inf] * (2 * CELLS))
     for row in range(size):
         for column in range(size):

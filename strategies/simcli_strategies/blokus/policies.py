@@ -26,7 +26,7 @@ QUICK_DRAWS: Final = 6
 @final
 class BiggestPolicy(Policy):
     def choose(self, view: View, legal: IntBuffer) -> i64:
-        """Any of the largest placements, each with the same chance. Most often a few draws find one."""
+        """Picks uniformly among the largest placements. A few random draws usually find one without a full scan."""
         items = legal.items
         for _draw in range(i64(QUICK_DRAWS)):
             action = items[self.rng.below(legal.count)]
@@ -48,14 +48,15 @@ class BiggestPolicy(Policy):
 
 @final
 class ScoringPolicy(Policy):
-    """Rates every placement at a glance, then works out the reach that the best few would leave."""
+    """Gives every placement a quick score, and then adds to the best few the reach that they would leave."""
 
     def __init__(self, game: Blokus, weights: Weights) -> None:
         super().__init__()
         self._game: Final = game
         self._weights: Final = weights
-        self._standard_bonus: Final = not game.is_subclassed  # which only a last piece changes
-        self._sides: Final = vec[i64]([0] * game.colours)  # by colour: 1 for its own, -1 for a rival's, 0 if shared
+        # The standard bonus changes only with a colour's last piece.
+        self._standard_bonus: Final = not game.is_subclassed
+        self._sides: Final = vec[i64]([0] * game.colours)  # A colour is 1 if own, -1 if a rival's, 0 if shared.
         self._scorer: Final = MoveScorer(game.size, weights)
         self._shortlist: Final = Shortlist(weights.shortlist)
         self._reaches: Final = [Reach(game.size) for _ in range(game.colours)]
@@ -70,7 +71,7 @@ class ScoringPolicy(Policy):
         return legal.items[best if self._weights.shortlist == 1 else self._best_on_shortlist(board, colour, legal)]
 
     def _best_on_shortlist(self, board: Board, colour: i64, legal: IntBuffer) -> i64:
-        """The place of the best on the shortlist. Among equals, it is the one that looked best at a glance."""
+        """The index in `legal` of the best move on the shortlist. The higher quick score breaks a tie."""
         self._shortlist.select(self._scorer.scores)
         for each in range(board.colours):
             if self._sides[each] != 0:
@@ -85,7 +86,7 @@ class ScoringPolicy(Policy):
         return best
 
     def _position_value(self, board: Board, colour: i64, action: i64) -> float:
-        """After a placement, its own colours' bonuses and reach, less a part of its rivals'."""
+        """The bonuses and weighted reach of its own colours after a placement, minus `rivalry` times its rivals'."""
         weights, is_last = self._weights, board.hand(colour) & (board.hand(colour) - 1) == 0
         if is_last or not self._standard_bonus:
             board = board.copy()

@@ -13,18 +13,18 @@ from simcli.games.blokus.moves import column_of, height_of, row_of
 from simcli.games.blokus.placements import MARGIN, count_bits
 from simcli_strategies.blokus.windows import covered_by, diagonal_to, touched_by
 
-PAD: Final = 8  # empty rows below and above the board
+PAD: Final = 8  # This many empty rows lie below and above the board.
 
-# What is kept of each row.
+# These are the offsets of the entries that are kept for each row.
 _OPEN: Final = 0
-_WITHIN: Final = 1  # + 0 to 3: the cells within so many steps of a free corner
-_BELOW: Final = 5  # how many cells are reached in lower rows
+_WITHIN: Final = 1  # `_WITHIN + n` holds the cells within n steps of a free corner, for n from 0 to 3.
+_BELOW: Final = 5  # This counts the cells that are reached in lower rows.
 _ROW: Final = 8
 
 
 @final
 class Reach:
-    """As `Board.reach`. It keeps the cells of every step, so that a placement needs only the rows near it again."""
+    """Computes `Board.reach` incrementally: after a placement, only the rows near it are computed again."""
 
     def __init__(self, size: i64) -> None:
         self._rows: Final = vec[i64]([0] * ((size + 2 * PAD) * _ROW))
@@ -32,11 +32,11 @@ class Reach:
 
     def read(self, board: Board, colour: i64, moving: bool) -> None:
         rows, closed, corners, bottom = self._rows, board.closed, board.corners, board.bottom(colour)
-        spent = moving and board.placed(colour) == 0  # a first piece uses up every start
+        starts_used = moving and board.placed(colour) == 0  # A first piece uses up every start cell.
         for row in range(board.size):
             at = (PAD + row) * _ROW
             rows[at + _OPEN] = ~closed[bottom + row]
-            rows[at + _WITHIN] = i64(0) if spent else corners[bottom + row] & ~closed[bottom + row]
+            rows[at + _WITHIN] = i64(0) if starts_used else corners[bottom + row] & ~closed[bottom + row]
         for layer in range(i64(_WITHIN), i64(_WITHIN + 3)):
             below: i64 = 0
             here = rows[PAD * _ROW + layer]
@@ -57,15 +57,15 @@ class Reach:
         return self._sweep(first, height_of(action) + 2, left, touched_by(action), diagonal_to(action))
 
     def after_other(self, action: i64) -> i64:
-        """After a placement by another colour, which matters only if it covers a cell that is reached."""
+        """The reach after another colour's placement, which matters only if it covers a cell that is reached."""
         rows, first, left = self._rows, row_of(action), (column_of(action) + MARGIN - 1) & 31
         at, covered = (PAD + first) * _ROW + _WITHIN, covered_by(action) >> 8
-        met = _window(rows, at + 3, left) & covered
-        if met == 0 or _window(rows, at + 2, left) & covered == 0:  # no walk goes on from a cell of the last step
-            return self._total - count_bits(met)
+        overlap = _window(rows, at + 3, left) & covered
+        if overlap == 0 or _window(rows, at + 2, left) & covered == 0:  # Cells at the last step lead to no others.
+            return self._total - count_bits(overlap)
         return self._sweep(first, height_of(action), left, covered, 0)
 
-    def _sweep(self, first: i64, height: i64, left: i64, shut: i64, cornered: i64) -> i64:
+    def _sweep(self, first: i64, height: i64, left: i64, closing: i64, new_corners: i64) -> i64:
         """The reach once two windows, of `height` rows from `first`, close some cells and make corners of others.
 
         One pass takes all three steps, each a row behind the step before.
@@ -78,19 +78,19 @@ class Reach:
         here_2, below_2 = rows[start - 3 * _ROW + _WITHIN + 2], rows[start - 4 * _ROW + _WITHIN + 2]
         count = self._total - rows[end - 3 * _ROW + _BELOW] + rows[start - 3 * _ROW + _BELOW]
         for at in range(start, end, _ROW):
-            open_0 = rows[at + _OPEN] & ~((shut & 255) << left)
-            above_0 = (rows[at + _WITHIN] | (cornered & 255) << left) & open_0
+            open_0 = rows[at + _OPEN] & ~((closing & 255) << left)
+            above_0 = (rows[at + _WITHIN] | (new_corners & 255) << left) & open_0
             above_1 = step_from(below_0, here_0, above_0) & open_1
             above_2 = step_from(below_1, here_1, above_1) & open_2
             count += count_bits(step_from(below_2, here_2, above_2) & open_3)
             open_3, open_2, open_1 = open_2, open_1, open_0
             below_0, below_1, below_2 = here_0, here_1, here_2
             here_0, here_1, here_2 = above_0, above_1, above_2
-            shut, cornered = shut >> 8, cornered >> 8
+            closing, new_corners = closing >> 8, new_corners >> 8
         return count
 
 
 def _window(rows: vec[i64], at: i64, left: i64) -> i64:
-    """As many rows of one layer as a piece can cover."""
+    """Reads five rows of one layer as a window, which is enough for any piece."""
     window = rows[at] >> left & 255 | (rows[at + _ROW] >> left & 255) << 8 | (rows[at + 2 * _ROW] >> left & 255) << 16
     return window | (rows[at + 3 * _ROW] >> left & 255) << 24 | (rows[at + 4 * _ROW] >> left & 255) << 32

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Picks the highest of many ratings, without sorting them."""
+"""Picks the highest of many scores without sorting them."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ BUCKETS: Final = 128
 class Shortlist:
     def __init__(self, length: i64) -> None:
         self._length: Final = length
-        self._buckets: Final = vec[i64]([0] * BUCKETS)  # how many ratings lie in each, from the top
+        self._buckets: Final = vec[i64]([0] * BUCKETS)  # This is a histogram of the scores, highest first.
         self.indices: Final = IntBuffer()
 
     def select(self, scores: FloatBuffer) -> None:
-        """Lists the places of the highest, in the order of their places. Among equals, the first are kept."""
+        """Sets `indices` to the indices of the highest scores, in ascending order. Ties go to the lower index."""
         indices, items = self.indices, scores.items
         threshold = self._threshold(scores)
         indices.count = 0
@@ -32,7 +32,7 @@ class Shortlist:
             self._drop_lowest(items)
 
     def _threshold(self, scores: FloatBuffer) -> float:
-        """A rating that enough of them reach, and few more."""
+        """A score that at least `length` of the scores reach, and not many more."""
         items, buckets = scores.items, self._buckets
         lowest = highest = items[0]
         for index in range(scores.count):
@@ -48,7 +48,7 @@ class Shortlist:
         while reached < self._length:
             bucket += 1
             reached += buckets[bucket]
-        return highest - (float(bucket) + 1.001) / scale  # a little lower than the band, for rounding
+        return highest - (float(bucket) + 1.001) / scale  # The extra 0.001 allows for rounding.
 
     def _drop_lowest(self, scores: vec[float]) -> None:
         indices = self.indices.items

@@ -1,7 +1,7 @@
 # compiled by mypyc
-"""The cells of a placement and those around it, as windows.
+"""The cells of a placement and those around it, as bit masks called windows.
 
-A window is seven rows of eight bits. It starts one row below the placement's outline, and one column to its left.
+A window is seven rows of eight bits. It starts one row below the placement's bounding box, and one column to its left.
 """
 
 from __future__ import annotations
@@ -34,10 +34,10 @@ def covered_by(action: i64) -> i64:
 
 
 def touched_by(action: i64) -> i64:
-    """The cells that it covers or lies alongside."""
+    """The cells that a placement covers or shares a side with."""
     return _TOUCHED[form_of(action)]
 
 
 def diagonal_to(action: i64) -> i64:
-    """The cells that meet it at a corner only."""
+    """The cells that touch a placement only at a corner."""
     return _DIAGONAL[form_of(action)]

@@ -17,8 +17,8 @@ from simcli.games.wildcard.view import WildCardView
 from simcli_strategies.wildcard.cache import PACKED_BITS, packed, shared_cache
 from simcli_strategies.wildcard.style import NEVER
 
-LONGEST_PLAN: Final = 40  # exchanges
-OPTION_BITS: Final = 16 + 2 + 8  # of a key: for closed routes, detours and trades
+LONGEST_PLAN: Final = 40  # A plan has at most this many exchanges.
+OPTION_BITS: Final = 16 + 2 + 8  # A cache key uses this many bits for banned routes, detours and trades left.
 
 
 def simulate_purchase(me: Civilization, after: Civilization, item: i64, price: Price) -> None:
@@ -34,20 +34,20 @@ class ExchangePlanner:
     def __init__(self, game: WildCard, plans_chains: bool) -> None:
         self._exchanges: Final = game.exchanges
         self._max_lots: Final = game.max_lots
-        self._each_turn: Final = game.trades_per_turn + game.free_exchanges
-        self._detours: Final[i64] = 2 if plans_chains else 0  # resources that a chain may pass through
-        self.worth: Final = vec[float](market.gold_values(game.rules))  # in gold, as listed
-        # The index in `game.exchanges` of a single lot, by the resource given and the one received.
-        self._single: Final = vec[i64]([-1] * (RESOURCE_KINDS * RESOURCE_KINDS))
+        self._trades_a_turn: Final = game.trades_per_turn + game.free_exchanges
+        self._detours: Final[i64] = 2 if plans_chains else 0  # A chain may pass through this many other resources.
+        self.worth: Final = vec[float](market.gold_values(game.rules))  # This is each resource's worth in gold.
+        # A route is `given * RESOURCE_KINDS + received`. This maps it to its one-lot exchange in `game.exchanges`.
+        self._single_lots: Final = vec[i64]([-1] * (RESOURCE_KINDS * RESOURCE_KINDS))
         for index in range(0, len(game.exchanges), int(game.max_lots)):
-            self._single[game.exchanges[index].give * RESOURCE_KINDS + game.exchanges[index].get] = index
-        # The most of each resource that one exchange brings, on average over what is given for it.
+            self._single_lots[game.exchanges[index].give * RESOURCE_KINDS + game.exchanges[index].get] = index
+        # For each resource, this finds the most that one exchange brings, averaged over the resources given for it.
         most = [
             sum(offer.get_count for offer in game.offers if offer.get == name) * game.max_lots for name in RESOURCES
         ]
-        self._mean_lot: Final = vec[float]([count / (RESOURCE_KINDS - 1) for count in most])
-        self._allowed: Final = self._single[:]  # the same, with -1 for what this seat is forbidden
-        self._banned: i64 = 0  # a bit for each of those
+        self._mean_gain: Final = vec[float]([count / (RESOURCE_KINDS - 1) for count in most])
+        self._allowed: Final = self._single_lots[:]  # This is the same table, with -1 for banned routes.
+        self._banned: i64 = 0  # This is a bit mask of the banned routes.
         self._rate_scores: Final = vec[float]([self._rate_score(exchange) for exchange in game.exchanges])
         loops = profitable_loops(game.offers) if plans_chains else []
         self._loops: Final = [
@@ -58,29 +58,29 @@ class ExchangePlanner:
         self.income: Final = vec[i64]([0] * RESOURCE_KINDS)
         self._packed_income: i64 = 0
         self._stock = vec[i64]([0] * RESOURCE_KINDS)
-        self._spare: Final = vec[i64]([0] * RESOURCE_KINDS)  # at the time of the purchase, once it is paid for
-        self._exchanges_left: i64 = 0  # before that time
-        self.first_step: i64 = PASS  # the exchange to make now, in the plan that `wait` last found
+        self._spare: Final = vec[i64]([0] * RESOURCE_KINDS)  # These will be left after the purchase.
+        self._exchanges_left: i64 = 0  # This many more exchanges fit in before the purchase.
+        self.first_step: i64 = PASS  # This is the exchange to make now, in the plan that `wait` last found.
 
     def read_bans(self, view: WildCardView) -> None:
         if not self._banned and not view.has_handicap():
             return
         self._banned = 0
-        for route in range(len(self._single)):
-            index = self._single[route]
+        for route in range(len(self._single_lots)):
+            index = self._single_lots[route]
             banned = index >= 0 and not view.allows(self._exchanges[index].action)
             self._allowed[route] = i64(-1) if banned else index
             self._banned |= i64(banned) << route
 
     def set_income(self, income: tuple[i64, i64, i64, i64]) -> None:
-        """Notes what comes in each turn."""
+        """Sets the food, wood, metal and gold that the player produces each turn."""
         food, wood, metal, gold = income
         self.income[FOOD], self.income[WOOD], self.income[METAL], self.income[GOLD] = food, wood, metal, gold
         self._packed_income = packed(food, wood, metal, gold)
 
     def exchanges_for(self, wanted: vec[float], income: vec[i64], turns: float) -> float:
-        """About how many exchanges bring those resources that so many turns of income do not."""
-        exchanges, lot = 0.0, self._mean_lot
+        """Estimates how many exchanges it takes to get what is still missing of `wanted` after `turns` of income."""
+        exchanges, lot = 0.0, self._mean_gain
         assert len(wanted) == len(lot) == RESOURCE_KINDS <= len(income)
         for card in range(i64(RESOURCE_KINDS)):
             exchanges += max(0.0, wanted[card] - turns * float(income[card])) / lot[card]
@@ -104,11 +104,11 @@ class ExchangePlanner:
         at = self._waits.index_of(
             hand, packed(price.food, price.wood, price.metal, price.gold) << OPTION_BITS | options
         )
-        # The search goes on from where it last stopped. Once it has found a plan, it keeps 1 + the first step.
+        # The cache holds the number of turns to try next, and then 0, or 1 + the first step once a plan is found.
         cells = self._waits.cells
         turns = cells[at]
         while turns <= longest and cells[at + 1] == 0:
-            self._exchanges_left = min(trades_now - 1 + turns * self._each_turn, i64(LONGEST_PLAN))
+            self._exchanges_left = min(trades_now - 1 + turns * self._trades_a_turn, i64(LONGEST_PLAN))
             if self._can_pay_after(cards, price, turns):
                 cells[at + 1] = 1 + self.first_step
             else:
@@ -143,7 +143,7 @@ class ExchangePlanner:
         return True
 
     def _fetch_directly(self, card: i64, chain: i64) -> bool:
-        """Plans the one exchange that brings the most of what is missing, and of those the best bargain."""
+        """Plans the exchange that brings the most of the missing resource. The better rate breaks a tie."""
         best: i64 = -1
         best_score = 0.0
         missing = -self._spare[card]
@@ -151,7 +151,7 @@ class ExchangePlanner:
             index = self._allowed[source * RESOURCE_KINDS + card]
             if index < 0 or chain & (1 << source) or self._spare[source] < self._exchanges[index].give_count:
                 continue
-            index = self._most_lots(index, self._spare[source], missing)
+            index = self._largest_useful(index, self._spare[source], missing)
             score = float(min(missing, self._exchanges[index].get_count)) + self._rate_scores[index]
             if score > best_score:
                 best, best_score = index, score
@@ -184,8 +184,8 @@ class ExchangePlanner:
             self._exchanges_left, self.first_step = exchanges_left, first_step
         return False
 
-    def _most_lots(self, single: i64, at_hand: i64, wanted: i64) -> i64:
-        """The index of the largest exchange of this kind that is affordable and still of use."""
+    def _largest_useful(self, single: i64, at_hand: i64, wanted: i64) -> i64:
+        """The index of the smallest exchange on a route that brings `wanted`, or else of the largest affordable."""
         index, exchanges = single, self._exchanges
         while index + 1 < single + self._max_lots:
             if exchanges[index].get_count >= wanted or exchanges[index + 1].give_count > at_hand:
@@ -194,12 +194,12 @@ class ExchangePlanner:
         return index
 
     def _rate_score(self, exchange: Exchange) -> float:
-        """From 0 to 1; one half for an exchange at the listed rates."""
+        """The worth received divided by the worth received and given, which is 0.5 at the listed rates."""
         got = float(exchange.get_count) * self.worth[exchange.get]
         return got / (got + float(exchange.give_count) * self.worth[exchange.give])
 
     def loop_step(self, civ: Civilization) -> Exchange | None:
-        """The best affordable exchange of a profitable loop; failing that, one that buys into a loop."""
+        """The best affordable exchange of a profitable loop, or else one that gets a resource that the loop uses."""
         for loop in self._loops:
             if all(self._allowed[route] >= 0 for route in loop):
                 step = self._best_of(loop, civ)
@@ -216,7 +216,7 @@ class ExchangePlanner:
         for route in routes:
             index, at_hand = self._allowed[route], civ.cards[route // RESOURCE_KINDS]
             if index >= 0 and at_hand >= self._exchanges[index].give_count:
-                exchange = self._exchanges[self._most_lots(index, at_hand, NEVER)]
+                exchange = self._exchanges[self._largest_useful(index, at_hand, NEVER)]
                 if best is None or self._rate_score(exchange) > self._rate_score(best):
                     best = exchange
         return best

@@ -39,7 +39,7 @@ class WildCardGuide(Guide):
         return styles[rng.below(len(styles))]
 
     def rollout_action(self, policy: Policy, view: View, legal: IntBuffer) -> i64:
-        """The players use no chance, so some of their trades are random. A random attack would be suicide."""
+        """The players are deterministic, so some trades are made at random. A random attack would be fatal."""
         if legal.items[0] == PASS and policy.rng.random() < self.noise:
             return legal.items[policy.rng.below(legal.count)]
         return policy.choose(view, legal)

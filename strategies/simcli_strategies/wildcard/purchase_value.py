@@ -35,27 +35,27 @@ WORKER_OF: Final = {FARM: FARMER, FOREST: WOODCUTTER, QUARRY: MINER, GOLDMINE: M
 
 @final
 class PurchaseValues:
-    """An investment is worth the army that it lets a player build sooner."""
+    """An investment, which is a worker or land, is worth the extra strength that it lets the player buy later."""
 
-    def __init__(self, game: WildCard, planner: ExchangePlanner, hoarding: float, promise: float) -> None:
-        self._hoarding: Final = hoarding  # what production counts for when there are no trades left to spend it in
-        self._part_share: Final = promise
+    def __init__(self, game: WildCard, planner: ExchangePlanner, hoarding: float, part_share: float) -> None:
+        self._hoarding: Final = hoarding  # This is the weight of income that there are no trades left to spend.
+        self._part_share: Final = part_share
         self._game: Final = game
-        self._trades: Final = float(game.trades_per_turn + game.free_exchanges)  # a turn
+        self._trades_a_turn: Final = float(game.trades_per_turn + game.free_exchanges)
         self._planner: Final = planner
         self._scratch: Final = empty_civilization()
         self._with_worker: Final = empty_civilization()
-        self._part_values: Final = vec[float]([0.0] * KINDS)  # by card: what it is worth as part of a weapon
+        self._part_values: Final = vec[float]([0.0] * KINDS)  # This is each card's worth as part of a weapon.
         self._unit_cost: Final = vec[float]([0.0] * RESOURCE_KINDS)
         self._goal: Final = vec[float]([0.0] * RESOURCE_KINDS)
         self._lacking: Final = vec[float]([0.0] * RESOURCE_KINDS)
         self._goal_purchases = 0.0
-        self._best_unit: i64 = SOLDIER  # the one with the most strength for its cost, parts included
+        self._best_unit: i64 = SOLDIER  # This unit has the most strength for its cost, parts included.
         self._best_strength = 1.0
-        self._produced_strength = 0.0  # the strength that the last production added by itself, under a house rule
+        self._produced_strength = 0.0  # A house rule's last production added this much strength directly.
 
     def read_prices(self, me: Civilization, banned: i64) -> None:
-        """Reads off the prices which unit is the best buy, and what goes into it."""
+        """Finds the unit with the most strength for its cost, and what each card is worth as a part."""
         for card in range(i64(KINDS)):
             self._part_values[card] = 0.0
         self._best_unit, self._best_strength = SOLDIER, 1.0
@@ -79,7 +79,7 @@ class PurchaseValues:
         return float(self._game.strength(self._scratch) - self._game.strength(me))
 
     def _add_up_cost(self, civ: Civilization, unit: i64) -> float:
-        """Adds up the resources that go into a unit and its parts. Returns how many purchases that takes."""
+        """Sets `_unit_cost` to the resources that a unit and its parts cost, and returns the number of purchases."""
         price, purchases = self._game.price_of(civ, unit), 1.0
         food, wood, metal, gold = price.food, price.wood, price.metal, price.gold
         for part in price.parts:
@@ -103,7 +103,7 @@ class PurchaseValues:
         return made[FOOD], made[WOOD], made[METAL], made[GOLD]
 
     def _produce(self, civ: Civilization) -> None:
-        """Leaves one turn's production as the resources of `_scratch`."""
+        """Sets the resources of `_scratch` to what the hand produces in one turn."""
         scratch = self._scratch
         scratch.copy_from(civ)
         if self._game.chooses_mines(civ):
@@ -116,49 +116,49 @@ class PurchaseValues:
             scratch.cards[card] -= civ.cards[card]
 
     def arming_rate(self, civ: Civilization) -> float:
-        """The strength that a player can add each turn, held back by its income or by its trades, whichever is less."""
+        """The strength that a player can add each turn. Either its income or its number of trades is the limit."""
         game, purchases = self._game, self._add_up_cost(civ, self._best_unit)
         self._produce(civ)
         by_income = self._planner.in_gold(self._scratch.cards) / self._cost_in_gold()
         fewest = purchases / float(game.trades_per_turn)
         turns = fewest
-        for _ in range(3):  # more turns leave less to exchange for, so this settles in between
+        for _ in range(3):  # Turns and exchanges depend on each other, so iterate towards a fixed point.
             exchanges = self._planner.exchanges_for(self._unit_cost, self._scratch.cards, turns)
-            turns = (turns + 3 * max(fewest, (purchases + exchanges) / self._trades)) / 4
+            turns = (turns + 3 * max(fewest, (purchases + exchanges) / self._trades_a_turn)) / 4
         bought = self._best_strength * ((1 - self._hoarding) * min(by_income, 1 / turns) + self._hoarding * by_income)
         return bought + self._produced_strength
 
     def set_goal(self, civ: Civilization, units: float) -> None:
-        """Notes what so many of the best unit take, for `turns_to_goal`."""
+        """Sets the goal of `turns_to_goal` to buying `units` of the best unit."""
         self._goal_purchases = units * self._add_up_cost(civ, self._best_unit)
         for card in range(i64(RESOURCE_KINDS)):
             self._goal[card] = units * self._unit_cost[card]
 
     def turns_to_goal(self, civ: Civilization) -> float:
-        """About how many turns of purchases and exchanges those units take, from the resources in a hand."""
+        """Estimates how many turns of purchases and exchanges a hand needs to reach the goal."""
         planner, lacking = self._planner, self._lacking
         for card in range(i64(RESOURCE_KINDS)):
             lacking[card] = self._goal[card] - float(civ.cards[card])
-        turns = self._goal_purchases / self._trades
+        turns = self._goal_purchases / self._trades_a_turn
         for _ in range(3):
             exchanges = planner.exchanges_for(lacking, planner.income, turns)
-            turns = (turns + (self._goal_purchases + exchanges) / self._trades) / 2
+            turns = (turns + (self._goal_purchases + exchanges) / self._trades_a_turn) / 2
         return turns
 
     def battle_value(self, me: Civilization, after: Civilization, item: i64, price: Price) -> float:
-        """The strength gained, allowing for the weapons that the cards bought or spent could become."""
+        """The strength that a purchase gains, plus the item's worth as a part, minus that of the parts used up."""
         value = float(self._game.strength(after) - self._game.strength(me)) + self._part_values[item]
         for card in price.parts:
             value -= self._part_values[card] * float(price.cost[card])
         return value
 
     def custom_battle_value(self, me: Civilization, after: Civilization) -> float:
-        """What a house rule makes a purchase worth in battle, besides units. Defence alone counts half."""
+        """The gain in strength under a house rule, or half the gain in defence if that is more."""
         game = self._game
         return max(float(game.strength(after) - game.strength(me)), float(game.defence(after) - game.defence(me)) / 2)
 
     def fingerprint(self, me: Civilization) -> i64:
-        """A digest of the prices, yields and strengths that a hand meets: a house rule may move them at any time."""
+        """A hash of a hand's prices, production and strengths, to detect when a house rule changes them."""
         game, scratch = self._game, self._scratch
         self._produce(me)
         hashed: i64 = 0
@@ -172,9 +172,9 @@ class PurchaseValues:
         return hashed
 
     def investment_value(self, rate: float, after: Civilization, item: i64, price: Price, turns: float) -> float:
-        """What an investment adds to a player now at `rate`, or 0 if it does not pay for itself in `turns`."""
+        """The gain in `arming_rate` over `rate`, times `turns`. It is 0 unless that exceeds the price, in strength."""
         gain = self.arming_rate(after) - rate
-        if item <= GOLDMINE and gain <= 0:  # land is of use once a worker is bought for it
+        if item <= GOLDMINE and gain <= 0:  # Land is useless without a worker, so credit it with half the pair's gain.
             self._with_worker.copy_from(after)
             self._with_worker.cards[WORKER_OF[item]] += 1
             with_land = self.arming_rate(self._with_worker)

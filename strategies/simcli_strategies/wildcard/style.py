@@ -10,19 +10,21 @@ from mypy_extensions import i64
 
 from simcli.games.wildcard.cards import KINDS
 
-# When a player makes a conquest that is open to it.
+# These values of `restraint` say when a player makes an attack that it would win.
 ALWAYS: Final = 0
-WHEN_NO_WORSE: Final = 1  # unless that turns safety into danger
+WHEN_NO_WORSE: Final = 1  # It attacks unless it is safe now and would be threatened afterwards.
 WHEN_SAFE: Final = 2
 
-NEVER: Final = 1_000_000  # turns or rounds
-DECISIVE: Final = 1_000.0  # added to the merit of a purchase that wins a battle, or averts one, at once
-NERVE: Final = 0.01  # what is left of the wish to grow
-PROMISE: Final = 0.4  # the share of a weapon's gain that is credited to the cards it is made from
+NEVER: Final = 1_000_000  # This stands for an unlimited number of turns or rounds.
+DECISIVE: Final = 1_000.0  # This is added to the score of a purchase that wins a battle or averts a defeat at once.
+NERVE: Final = 0.01  # Under threat, the value of an investment is multiplied by this.
+PROMISE: Final = 0.4  # This share of a weapon's gain in strength is credited to the cards that it is made from.
 
 
 @final
 class Style:
+    """A player's weights. `Weighted.meanings` in `players.py` says what each of them means."""
+
     def __init__(
         self,
         growth: float,
@@ -44,22 +46,20 @@ class Style:
     ) -> None:
         self.growth: Final = growth
         self.hoarding: Final = hoarding
-        self.eagerness: Final = eagerness  # how much an investment weighs against arms of the same worth
+        self.eagerness: Final = eagerness
         self.caution: Final = caution
         self.restraint: Final = restraint
         self.plans_chains: Final = plans_chains
-        self.horizon: Final = horizon  # the round beyond which it counts nothing that an investment brings
+        self.horizon: Final = horizon
         self.promise: Final = promise
-        self.nerve: Final = nerve  # takes the place of eagerness under threat
-        self.defence: Final = defence  # added to the merit of a purchase that averts a battle
-        self.offence: Final = offence  # likewise for one that wins a battle
-        self.haste: Final = haste  # how much each turn of waiting takes from a purchase's merit; above 0
-        self.panic: Final = panic  # takes the place of haste under threat
-        self.foresight: Final = foresight  # how many of its best units it keeps in mind when it exchanges
-        self.preferences: Final = vec[float](
-            [(preferences or {}).get(item, 1.0) for item in range(KINDS)]
-        )  # factors, by item
+        self.nerve: Final = nerve
+        self.defence: Final = defence
+        self.offence: Final = offence
+        self.haste: Final = haste
+        self.panic: Final = panic
+        self.foresight: Final = foresight
+        self.preferences: Final = vec[float]([(preferences or {}).get(item, 1.0) for item in range(KINDS)])
 
     def valuation_weights(self) -> tuple[float, ...]:
-        """The weights that a `Valuation` follows from."""
+        """The weights that a `Valuation` depends on."""
         return (self.growth, self.hoarding, self.eagerness, self.nerve, self.promise, *self.preferences)

@@ -17,16 +17,16 @@ from simcli_strategies.wildcard.exchange_planner import ExchangePlanner, simulat
 from simcli_strategies.wildcard.purchase_value import PurchaseValues
 from simcli_strategies.wildcard.style import Style
 
-PAYBACK_TURNS: Final = 12  # an investment must pay for itself within this many turns, times the style's `growth`
-POOR_BUY: Final = -1.0  # a weapon that wastes its parts, and is bought only if it decides a battle
-CLEAR_LEAD: Final = 1e-6  # a difference of values that no rounding of a merit loses
-REVALUE_EVERY: Final = 10  # rounds
-ITEM_BITS: Final = 12  # a bit for each card from FARM on
+PAYBACK_TURNS: Final = 12  # An investment must pay for itself within `PAYBACK_TURNS * growth` turns.
+WASTEFUL: Final = -1.0  # A weapon that wastes its parts gets this value, so it is bought only to decide a battle.
+CLEAR_LEAD: Final = 1e-6  # A lead of this size is too large to be lost by rounding.
+REVALUE_EVERY: Final = 10  # Values are recomputed in every round whose number is a multiple of this.
+ITEM_BITS: Final = 12  # A mask of items has a bit for each card from FARM on.
 
 
 @final
 class ValueCache:
-    """Values follow from land, workers and army, so they stand until one of those changes, or for a few rounds."""
+    """Values depend on land, workers and army. They are reused until one of those changes, or for a few rounds."""
 
     def __init__(self, game: WildCard, style: Style, planner: ExchangePlanner, purchases: PurchaseValues) -> None:
         self._game: Final = game
@@ -40,23 +40,23 @@ class ValueCache:
         self._cached: Final = cache.valuations
         self._style_id: Final = cache.style_id(style.valuation_weights())
         self._valuation = self._cached[0]
-        self._last_hand: Final = empty_civilization()  # as they then stood
+        self._last_hand: Final = empty_civilization()  # This is the hand that was last valued.
         self._hand: Final = empty_civilization()
         self._after: Final = empty_civilization()
-        self._prices_key: i64 = NO_KEY  # what the appraiser's study, and the style, come to as a key
-        self._fingerprint: i64 = 0  # as `PurchaseValues.context` last stood, under a house rule
+        self._prices_key: i64 = NO_KEY  # This packs the style, blacksmiths and bans at the last `read_prices`.
+        self._fingerprint: i64 = 0  # This is the last `PurchaseValues.fingerprint`, under a house rule.
         self.new_game = True
 
     def valuation(self, view: WildCardView, me: Civilization) -> Valuation:
-        """It has 0 for an item that is forbidden or useless. It may have a value for one whose parts are missing."""
-        moved = self._last_hand.copy_non_resources(me) or self.new_game
-        changed = moved or me.round % REVALUE_EVERY == 0
+        """Each item's value, or 0 if it is banned or useless. An item may have a value though parts are missing."""
+        hand_changed = self._last_hand.copy_non_resources(me) or self.new_game
+        stale = hand_changed or me.round % REVALUE_EVERY == 0
         if self._custom_formulas:
             previous, self._fingerprint = self._fingerprint, self._purchases.fingerprint(me)
-            if previous != self._fingerprint and not moved:
+            if previous != self._fingerprint and not hand_changed:
                 self._read_prices(me, view.banned_items())
-                changed = True
-        if changed:
+                stale = True
+        if stale:
             banned = view.banned_items()
             if self.new_game:
                 self.new_game = False
@@ -67,7 +67,7 @@ class ValueCache:
         return self._valuation
 
     def _read_prices(self, me: Civilization, banned: i64) -> None:
-        """By the keys alone, only blacksmiths move a price."""
+        """Reads the prices again if they may have changed. Without a house rule, only blacksmiths change them."""
         blacksmiths = me.cards[BLACKSMITH]
         key: i64 = NO_KEY
         if not self._custom_formulas and blacksmiths >> COUNT_BITS == 0:
@@ -77,7 +77,7 @@ class ValueCache:
             self._purchases.read_prices(me, banned)
 
     def _look_up(self, me: Civilization, banned: i64) -> Valuation:
-        """By the keys alone, an army adds nothing but parts. So one valuation serves any army, and is kept."""
+        """Without a house rule, an army matters only as parts, so one valuation with unlimited units is cached."""
         economy, context = economy_key(me), self._prices_key << ITEM_BITS | banned >> FARM
         rounds = min(self._payback, self._horizon - me.round)
         if economy | context < 0:
@@ -103,36 +103,36 @@ class ValueCache:
             if banned >> item & 1 or not me.has_parts(price):
                 continue
             simulate_purchase(me, after, item, price)
-            arms = self._battle_value(me, after, item, price)
+            in_battle = self._battle_value(me, after, item, price)
             growth = (
                 purchases.investment_value(rate, after, item, price, turns) if style.growth and item < SOLDIER else 0.0
             )
-            valuation.battle_items |= i64(arms > 0) << item
-            valuation.values[item] = self._weighted(item, arms + growth * style.eagerness)
-            valuation.values[KINDS + item] = self._weighted(item, arms + growth * style.nerve)
+            valuation.battle_items |= i64(in_battle > 0) << item
+            valuation.values[item] = self._weighted(item, in_battle + growth * style.eagerness)
+            valuation.values[KINDS + item] = self._weighted(item, in_battle + growth * style.nerve)
         for unit in range(SOLDIER, i64(ATTACK)):
-            if self._stands_out(valuation, unit):
+            if self._is_clearly_best(valuation, unit):
                 valuation.clear_best = unit
         return valuation
 
-    def _stands_out(self, valuation: Valuation, unit: i64) -> bool:
+    def _is_clearly_best(self, valuation: Valuation, unit: i64) -> bool:
         values = valuation.values
-        bar = min(values[unit], values[KINDS + unit]) - CLEAR_LEAD
+        threshold = min(values[unit], values[KINDS + unit]) - CLEAR_LEAD
         for item in self._game.for_sale:
-            if item != unit and max(values[item], values[KINDS + item]) >= bar:
+            if item != unit and max(values[item], values[KINDS + item]) >= threshold:
                 return False
-        return bar > 0
+        return threshold > 0
 
     def _battle_value(self, me: Civilization, after: Civilization, item: i64, price: Price) -> float:
         """What a purchase is worth in battle."""
         game, purchases = self._game, self._purchases
-        arms = purchases.battle_value(me, after, item, price)
-        if item >= SOLDIER and arms > 0:
-            return arms
+        in_battle = purchases.battle_value(me, after, item, price)
+        if item >= SOLDIER and in_battle > 0:
+            return in_battle
         if item >= SOLDIER and game.strength(after) > game.strength(me):
-            return POOR_BUY
+            return WASTEFUL
         custom = purchases.custom_battle_value(me, after) if self._custom_formulas else 0.0
-        return custom if custom > 0 else min(0.0, arms) if item < SOLDIER else 0.0
+        return custom if custom > 0 else min(0.0, in_battle) if item < SOLDIER else 0.0
 
     def _weighted(self, item: i64, worth: float) -> float:
         value = worth * self._style.preferences[item]

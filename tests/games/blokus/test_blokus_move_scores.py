@@ -1,4 +1,4 @@
-"""The players' short cuts, beside their weights applied plainly to copies of the board."""
+"""Checks the players' fast move scores against the same weights applied slowly, to copies of the board."""
 
 import math
 import random

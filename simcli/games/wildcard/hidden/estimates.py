@@ -1,8 +1,9 @@
 # compiled by mypyc
-"""What anyone at the table could suppose of a hidden hand, from the rules, the round and the battles alone.
+"""Estimates of hidden hands, made only from what is public: the rules, the round and the battles.
 
-A guess has a rank. Ranks 1 to 5 are the hands that beat 10%, 30%, 50%, 70% and 90% of those that an understudy builds
-in so many turns. Rank 0 has done nothing since it was last seen. They are alike for every seat, so they favour none.
+`HistorySimulator` plays 100 random deals. The estimates of ranks 1 to 5 are the hands at the 10th, 30th, 50th, 70th and
+90th percentiles of strength. Rank 0 is a hand that has done nothing since it was last seen. All seats use the same
+deals, so the estimates favour none.
 """
 
 from __future__ import annotations
@@ -29,7 +30,7 @@ DEALS: Final = 100
 
 @final
 class TypicalHands:
-    """The hand of each rank after each number of turns without a battle. It is worked out as far as it is asked."""
+    """The hand of each rank after each number of turns without a battle, computed on demand."""
 
     def __init__(self, game: WildCard, simulator: HistorySimulator, seat: i64) -> None:
         self._game: Final = game
@@ -41,7 +42,7 @@ class TypicalHands:
             rng.shuffle_vec(deck)
             for index in range(len(deck) // game.seats):
                 hand.cards[deck[index]] += 1
-        self._ranked: Final = [self._rank()]  # by turns, then by rank
+        self._ranked: Final = [self._rank()]  # The indices are [turns][rank].
 
     def after(self, turns: i64, rank: i64) -> Civilization:
         while turns >= len(self._ranked):
@@ -57,7 +58,7 @@ class TypicalHands:
 
 @final
 class EstimateCache:
-    """The part that all games under the same rules share. It calls no hook until it is used."""
+    """What all games under the same rules share. It is built on first use, so creating it calls no house rule."""
 
     def __init__(self, game: WildCard) -> None:
         self._game: Final = game
@@ -78,18 +79,18 @@ class EstimateCache:
 
 @final
 class HandEstimates:
-    """Every seat's hand at one rank, as one game goes on. Of the state it reads only the battles and the turns."""
+    """Every seat's estimated hand at one rank, during one game. It reads only the state's battles and turns."""
 
     def __init__(self, game: WildCard, rank: i64) -> None:
         self._cache: Final = game.guesswork
         self._rank: Final = rank
         self._after_battle: Final[list[Civilization | None]] = [None for _ in range(game.seats)]
-        self._turns: Final = vec[i64]([0] * game.seats)  # that those hands have had
-        self._battles_applied: i64 = 0  # that they allow for
+        self._turns: Final = vec[i64]([0] * game.seats)  # Each of those hands has played this many turns.
+        self._battles_applied: i64 = 0  # This many of the state's battles have been applied to them.
         self._result: Final = empty_civilization()
 
     def hand(self, state: WildCardState, seat: i64) -> Civilization:
-        """It stands until the next call."""
+        """A seat's estimated hand now. The next call overwrites the object that is returned."""
         while self._battles_applied < len(state.battles):
             battle = state.battles[self._battles_applied]
             attacker = self._private_copy(battle.attacker, battle.round)

@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Plays the turns that a seat has not seen, to make hands that could be real. It asks the game's own rules."""
+"""Simulates the turns that a seat has not seen, under the game's own rules, to make plausible hidden hands."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ NOTHING: Final = -1
 
 @final
 class HistorySimulator:
-    """It saves and exchanges for the card that gives the most strength for its cost, and buys nothing else."""
+    """A simple player that saves and exchanges for one goal: the card that gives the most strength for its cost."""
 
     def __init__(self, game: WildCard) -> None:
         self._game: Final = game
@@ -35,7 +35,7 @@ class HistorySimulator:
         gains = {card: self._gain(start, card) for card in game.for_sale}
         units = [card for card in gains if gains[card] > 0]
         self._goal: Final[i64] = min(units, key=lambda card: self._cost(start, card) / gains[card], default=NOTHING)
-        # The order in which an army of a known strength is made up: the goal, then the weakest first.
+        # To build an army of a known strength, it adds the goal first, and then other units from the weakest up.
         self._units: Final = vec[i64](sorted(units, key=lambda card: 0 if card == self._goal else gains[card]))
 
     def _gain(self, civ: Civilization, card: i64) -> int:
@@ -44,7 +44,7 @@ class HistorySimulator:
         return self._game.strength(self._scratch) - self._game.strength(civ)
 
     def _cost(self, civ: Civilization, item: i64) -> float:
-        """In gold, with the parts that go into it."""
+        """An item's price in gold, including the prices of its parts."""
         price = self._game.price_of(civ, item)
         gold = self._in_gold(price)
         for part in price.parts:
@@ -95,7 +95,7 @@ class HistorySimulator:
                 trades -= 1
 
     def _next_purchase(self, civ: Civilization) -> i64:
-        """The goal, or a part of it that is missing."""
+        """An attack card if it needs one and can pay; otherwise a missing part of the goal, or the goal itself."""
         game = self._game
         if game.sells_attack and civ.cards[ATTACK] == 0 and civ.can_pay(game.price_of(civ, ATTACK)):
             return ATTACK
@@ -108,7 +108,7 @@ class HistorySimulator:
         return self._goal
 
     def _best_exchange(self, civ: Civilization, price: Price) -> Exchange | None:
-        """The exchange of spare cards that brings most of what is missing, and that production will not bring."""
+        """The exchange of spare cards that covers most of what a price will lack after the next production."""
         best: Exchange | None = None
         most = 0.0
         for exchange in self._game.exchanges:
@@ -122,7 +122,7 @@ class HistorySimulator:
     # Battles.
 
     def fight(self, battle: Battle, attacker: Civilization, defender: Civilization) -> None:
-        """Gives both the armies that the battle showed, and leaves them as it did."""
+        """Gives both hands the strengths that a recorded battle showed, and then applies that battle's outcome."""
         attacker.round = defender.round = battle.round
         attacker.cards[ATTACK] = max(i64(1), attacker.cards[ATTACK])
         self._match_strength(attacker, battle.attack, False)
@@ -141,7 +141,7 @@ class HistorySimulator:
         attacker.alive, defender.alive = attacker_survives, defender_survives
 
     def _match_strength(self, civ: Civilization, shown: i64, defending: bool) -> None:
-        """Comes as near to a strength as it can without going over."""
+        """Rebuilds a hand's army so that its strength is as near to `shown` as possible without exceeding it."""
         if self._strength(civ, defending) == shown:
             return
         for card in self._units:

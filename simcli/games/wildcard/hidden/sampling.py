@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""A whole game that fits what one seat knows: the rest of the deck is dealt, and an understudy plays the past."""
+"""Determinization: samples a state that fits what one seat knows, by dealing the unseen cards and simulating play."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from simcli.games.wildcard.counters import BOUGHT, DEALT, TURNS
 if TYPE_CHECKING:
     from simcli.games.wildcard.state import WildCardState
 
-IDLE_ROUNDS: Final = 30.0  # rounds without an attack, after which a seat may have bought nothing at all
+IDLE_ROUNDS: Final = 30.0  # After this many rounds without attacking, a seat may be sampled as having bought nothing.
 
 
 def sample(real: WildCardState, viewer: i64, rng: Rng) -> WildCardState:
@@ -54,7 +54,7 @@ class Determinizer:
         self._idleness: Final = vec[float]([self._share_of_idle_turns(seat) for seat in range(game.seats)])
 
     def _share_of_idle_turns(self, seat: i64) -> float:
-        """The longer a seat has held back, the less likely it is to have armed at full speed."""
+        """Draws the chance that a seat skipped trading in a turn. It grows with the rounds since the seat attacked."""
         state = self._state
         since = state.wildcard.first_battle_round
         for battle in state.battles:
@@ -86,7 +86,7 @@ class Determinizer:
         self._ensure_attack_card()
 
     def _deal(self) -> None:
-        """Deals what the viewer has not seen to the seats whose cards it does not hold."""
+        """Deals the cards that the viewer has not seen to the other seats, except those whose cards it has captured."""
         state, game = self._state, self._state.wildcard
         each, mine = len(game.deck) // game.seats, self._absorbed_seats()
         deck = self._unseen_cards(mine, each * len(mine))
@@ -101,7 +101,7 @@ class Determinizer:
             self._hands[self._viewer].cards[card] += state.counters.get(self._viewer, DEALT + card)
 
     def _absorbed_seats(self) -> list[int]:
-        """The viewer, the seats that it conquered, and those that they had."""
+        """The viewer, the seats that it conquered, the seats that those had conquered, and so on."""
         mine: list[int] = [self._viewer]
         for battle in reversed(self._state.battles):
             if battle.winner() in mine:
@@ -109,7 +109,7 @@ class Determinizer:
         return mine
 
     def _unseen_cards(self, mine: list[int], dealt: i64) -> vec[i64]:
-        """The deck without the cards dealt to those seats: the viewer's own, the land it took, and some resources."""
+        """The deck without the `dealt` cards of the seats in `mine`. Unknown ones are taken to be random resources."""
         state, viewer = self._state, self._viewer
         seen = vec[i64]([state.counters.get(viewer, DEALT + card) for card in range(DECK_KINDS)])
         for land in range(FARM, i64(DECK_KINDS)):
@@ -150,7 +150,7 @@ class Determinizer:
         return civ
 
     def _invent_conquest(self, seat: i64) -> None:
-        """A position may say that a seat is out, and not how: some survivor conquered it, halfway through."""
+        """If no battle explains an elimination, a random survivor conquers the seat halfway to this round."""
         state = self._state
         winner, turns = self._random_survivor(NOBODY), (state.round - 1) // 2
         state.wildcard.conquer(self._hand_after(winner, turns), self._hand_after(seat, turns))
@@ -161,7 +161,7 @@ class Determinizer:
         return seats[state.rng.below(len(seats))]
 
     def _ensure_attack_card(self) -> None:
-        """That the game goes on shows that somebody holds an attack card."""
+        """Gives out an attack card if none was sampled. Somebody must hold one, or the game would have ended."""
         state = self._state
         if state.phase == ATTACKING and state.civs[state.seat].cards[ATTACK] == 0:
             state.civs[state.seat].cards[ATTACK] = 1
