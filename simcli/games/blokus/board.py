@@ -9,50 +9,58 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.engine.buffers import IntBuffer
-from simcli.games.blokus.fits import MARGIN, Fits, count_cells, shared_fits
 from simcli.games.blokus.moves import height_of, line_of, piece_of, row_of, size_of
+from simcli.games.blokus.placements import MARGIN, PlacementFinder, count_bits, shared_finder
 
 EMPTY: Final = -1
 REACH: Final = 3  # steps from a free corner
 
-# A colour's entries in `Board._facts`.
+# A colour's entries in `Board._counters`.
 _HAND: Final = 0
 _SQUARES: Final = 1
 _PLACED: Final = 2
 _LATEST: Final = 3
 _OUT: Final = 4
-_FACTS: Final = 5
+_COUNTERS: Final = 5
 
 
 @final
 class Board:
-    """Colours, rows and columns count from 0. Each colour has three layers, in which a row is a number's bits."""
+    """Colours, rows and columns count from 0. Each colour has three bitboards, with one integer for each row."""
 
     def __init__(
-        self, fits: Fits, size: i64, colours: i64, own: vec[i64], closed: vec[i64], corners: vec[i64], facts: vec[i64]
+        self,
+        finder: PlacementFinder,
+        size: i64,
+        colours: i64,
+        own: vec[i64],
+        closed: vec[i64],
+        corners: vec[i64],
+        counters: vec[i64],
     ) -> None:
-        self._fits: Final = fits
+        self._finder: Final = finder
         self.size: Final = size
         self.colours: Final = colours
-        self._own: Final = own  # the cells that it covers
-        self.closed: Final = closed  # those that it may not cover: taken, along its own sides, or off the board
-        self.corners: Final = corners  # those that touch it at a corner, or where it starts; free unless closed
-        self._facts: Final = facts
+        self._own: Final = own  # The colour covers these cells.
+        self.closed: Final = closed  # It may not cover these: they are taken, beside its pieces, or off the board.
+        self.corners: Final = corners  # These are its start cells or diagonal to its pieces. Some may be closed.
+        self._counters: Final = counters
 
     def copy(self) -> Board:
-        return Board(self._fits, self.size, self.colours, self._own[:], self.closed[:], self.corners[:], self._facts[:])
+        own, closed, corners = self._own[:], self.closed[:], self.corners[:]
+        return Board(self._finder, self.size, self.colours, own, closed, corners, self._counters[:])
 
     def bottom(self, colour: i64) -> i64:
-        """Where a colour's rows start in each layer."""
+        """The index of a colour's bottom row in each bitboard."""
         return MARGIN + colour * (self.size + MARGIN)
 
     # Playing.
 
     def list_moves(self, colour: i64, into: IntBuffer) -> None:
-        self._fits.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), into)
+        self._finder.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), into)
 
     def can_move(self, colour: i64) -> bool:
-        return self._fits.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), None)
+        return self._finder.find(self.closed, self.corners, self.bottom(colour), self.size, self.hand(colour), None)
 
     def fits(self, colour: i64, action: i64) -> bool:
         """Whether a colour may make a placement that lies on the board."""
@@ -67,7 +75,7 @@ class Board:
 
     def place(self, colour: i64, action: i64) -> None:
         """Makes a placement that is known to fit."""
-        own, closed, corners, facts = self._own, self.closed, self.corners, self._facts
+        own, closed, corners, counters = self._own, self.closed, self.corners, self._counters
         if self.placed(colour) == 0:
             self._clear_corners(colour)
         for line in range(height_of(action)):
@@ -81,20 +89,17 @@ class Board:
             closed[at + 1] |= cells
             corners[at - 1] |= beside
             corners[at + 1] |= beside
-        facts[colour * _FACTS + _HAND] &= ~(i64(1) << piece_of(action))
-        facts[colour * _FACTS + _SQUARES] += size_of(action)
-        facts[colour * _FACTS + _PLACED] += 1
-        facts[colour * _FACTS + _LATEST] = piece_of(action)
+        counters[colour * _COUNTERS + _HAND] &= ~(i64(1) << piece_of(action))
+        counters[colour * _COUNTERS + _SQUARES] += size_of(action)
+        counters[colour * _COUNTERS + _PLACED] += 1
+        counters[colour * _COUNTERS + _LATEST] = piece_of(action)
         if self.hand(colour) == 0:
-            self.retire(colour)
+            self.mark_out(colour)
 
-    def retire(self, colour: i64) -> None:
-        """Notes that a colour cannot move. Cells never open again, so that is for good."""
-        self._facts[colour * _FACTS + _OUT] = 1
+    def mark_out(self, colour: i64) -> None:
+        """Records that a colour cannot move. That is permanent, because a closed cell never opens again."""
+        self._counters[colour * _COUNTERS + _OUT] = 1
         self._clear_corners(colour)
-
-    def start_at(self, colour: i64, row: i64, column: i64) -> None:
-        self.corners[self.bottom(colour) + row] |= i64(1) << (column + MARGIN)
 
     def _clear_corners(self, colour: i64) -> None:
         corners, bottom = self.corners, self.bottom(colour)
@@ -104,23 +109,23 @@ class Board:
     # The hands.
 
     def hand(self, colour: i64) -> i64:
-        """A bit for each of `PIECES` that is still to be placed."""
-        return self._facts[colour * _FACTS + _HAND]
+        """A bit mask of the `PIECES` that a colour has yet to place."""
+        return self._counters[colour * _COUNTERS + _HAND]
 
     def holds(self, colour: i64, piece: i64) -> bool:
         return self.hand(colour) >> piece & 1 != 0
 
     def placed(self, colour: i64) -> i64:
         """How many pieces a colour has on the board."""
-        return self._facts[colour * _FACTS + _PLACED]
+        return self._counters[colour * _COUNTERS + _PLACED]
 
     def latest(self, colour: i64) -> i64:
         """The piece that a colour placed last, or `EMPTY`."""
-        return self._facts[colour * _FACTS + _LATEST]
+        return self._counters[colour * _COUNTERS + _LATEST]
 
     def is_out(self, colour: i64) -> bool:
         """Whether a colour has placed everything, or has been skipped as blocked."""
-        return self._facts[colour * _FACTS + _OUT] != 0
+        return self._counters[colour * _COUNTERS + _OUT] != 0
 
     # The cells.
 
@@ -146,21 +151,21 @@ class Board:
     # How a colour stands.
 
     def squares(self, colour: i64) -> i64:
-        return self._facts[colour * _FACTS + _SQUARES]
+        return self._counters[colour * _COUNTERS + _SQUARES]
 
     def free_corners(self, colour: i64) -> i64:
         """How many cells a colour's next piece could start from. One that is out has none."""
         closed, corners, bottom = self.closed, self.corners, self.bottom(colour)
         count: i64 = 0
         for at in range(bottom, bottom + self.size, 2):
-            count += count_cells(corners[at] & ~closed[at] | (corners[at + 1] & ~closed[at + 1]) << 32)
+            count += count_bits(corners[at] & ~closed[at] | (corners[at + 1] & ~closed[at + 1]) << 32)
         return count
 
     def reach(self, colour: i64, steps: i64 = REACH) -> i64:
         """How many cells lie within `steps` of a colour's free corners, walking only on cells that it may cover."""
         if self.is_out(colour):
             return 0
-        # Each number holds two rows: one of the board's lower half, and above its 32 bits one of the upper half.
+        # To halve the work, each integer holds a row of the board's lower half, and from bit 32 a row of the upper.
         closed, corners, bottom, half = self.closed, self.corners, self.bottom(colour), (self.size + 1) >> 1
         open_cells, reached = closed[:half], closed[: half + 1]
         for row in range(half):
@@ -177,7 +182,7 @@ class Board:
                 below, here = here, above
         count: i64 = 0
         for row in range(half):
-            count += count_cells(reached[row])
+            count += count_bits(reached[row])
         return count
 
     # What a placement would do.
@@ -189,7 +194,7 @@ class Board:
         for line in range(height_of(action)):
             covered = line_of(action, line) << MARGIN & self._free(at + line)
             if covered != 0:
-                count += count_cells(covered)
+                count += count_bits(covered)
         return count
 
     def corners_won(self, colour: i64, action: i64) -> i64:
@@ -203,24 +208,24 @@ class Board:
             above = line_of(action, line + 1) << MARGIN if line + 1 < height else i64(0)
             near, open_cells = below | above, ~closed[at + line]
             after = (corners[at + line] | near << 1 | near >> 1) & ~(near | here << 1 | here | here >> 1)
-            change += count_cells(after & open_cells) - count_cells(corners[at + line] & open_cells)
+            change += count_bits(after & open_cells) - count_bits(corners[at + line] & open_cells)
             below, here = here, above
         return change
 
 
 def step_from(below: i64, here: i64, above: i64) -> i64:
-    """The cells of a row that are within one step of some cells in it, and in the rows next to it."""
+    """The cells of a row within one step of the cells set in that row (`here`) or in the rows `below` and `above`."""
     return below | here << 1 | here | here >> 1 | above
 
 
 def empty_board(size: int, hand: int, starts: list[list[tuple[int, int]]]) -> Board:
-    """`starts` has, for each colour, the cells of which its first piece must cover one."""
+    """A board without pieces. A colour's first piece must cover one of the cells in `starts[colour]`."""
     colours = len(starts)
     closed = [-1] * MARGIN + ([~(((1 << size) - 1) << MARGIN)] * size + [-1] * MARGIN) * colours
     nothing = vec[i64]([0] * len(closed))
-    facts = [hand, 0, 0, EMPTY, 0] * colours
-    board = Board(shared_fits(), size, colours, nothing, vec[i64](closed), nothing[:], vec[i64](facts))
+    counters = [hand, 0, 0, EMPTY, 0] * colours
+    board = Board(shared_finder(), size, colours, nothing, vec[i64](closed), nothing[:], vec[i64](counters))
     for colour, cells in enumerate(starts):
         for row, column in cells:
-            board.start_at(colour, row, column)
+            board.corners[board.bottom(colour) + row] |= 1 << (column + MARGIN)
     return board

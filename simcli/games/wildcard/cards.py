@@ -32,17 +32,17 @@ CARDS: Final[tuple[str, ...]] = (*RESOURCES, *LANDS, *WORKERS, *ARMY, "attack")
 
 MAX_SEATS: Final = 6
 MAX_LOTS: Final = 20
-# Profitable loops can pile up resources. Other cards are bought one at a time, and multiply the rules' numbers.
+# Profitable loops can pile up resources. Other cards have a lower limit, as their counts get multiplied in 64 bits.
 MAX_RESOURCES: Final = 100_000_000_000_000_000
 MAX_CARDS: Final = 10_000_000
 MAX_STRENGTH: Final = 1_000_000_000_000_000
 
 PASS: Final = 0
 HOLD: Final = 1
-BUY: Final = 2  # + the card
-STRIKE: Final = BUY + KINDS  # + the target's seat
-EXCHANGE: Final = STRIKE + MAX_SEATS  # + the index in `WildCard.exchanges`
-SEND: Final = EXCHANGE + 12 * MAX_LOTS  # + the miners sent to quarries
+BUY: Final = 2  # Buying a card is the action BUY + card.
+ATTACK_SEAT: Final = BUY + KINDS  # Attacking a seat is ATTACK_SEAT + seat.
+EXCHANGE: Final = ATTACK_SEAT + MAX_SEATS  # `WildCard.exchanges[i]` is the action EXCHANGE + i.
+SEND: Final = EXCHANGE + 12 * MAX_LOTS  # Sending n miners to quarries is SEND + n.
 
 SETTING_UP: Final = 0
 SENDING: Final = 1
@@ -50,23 +50,19 @@ TRADING: Final = 2
 ATTACKING: Final = 3
 PHASES: Final[tuple[str, ...]] = ("set-up", "send", "trade", "attack")
 
-# Each of these follows the order of a rule's choices.
-AFTER_TRADE: Final = 0
+# Each number below is an index into the tuple after it, which lists the choices of a rule.
 INSTEAD_OF_TRADE: Final = 1
 END_OF_ROUND: Final = 2
 TIMINGS: Final = ("after_trade", "instead_of_trade", "end_of_round")
 
 EITHER_SIDE: Final = 0
-NEXT_SEAT: Final = 1
 ANYONE: Final = 2
 TARGETS: Final = ("either", "next", "any")
 
-QUARRY_FIRST: Final = 0
 GOLDMINE_FIRST: Final = 1
 CHOOSE_MINE: Final = 2
 MINING: Final = ("quarry_first", "goldmine_first", "choose")
 
-FIXED_ORDER: Final = 0
 ROTATING_ORDER: Final = 1
 RANDOM_ORDER: Final = 2
 TURN_ORDERS: Final = ("fixed", "rotate", "random")

@@ -29,7 +29,7 @@ from simcli.inputs import values
 from simcli.inputs.fields import index_of
 
 NOT_CHOSEN: Final = -1
-NUMBERS: Final = {name: number for number, name in enumerate(CARDS)}
+CARD_NUMBERS: Final = {name: number for number, name in enumerate(CARDS)}
 
 
 def card_number(card: Any) -> int:
@@ -37,15 +37,15 @@ def card_number(card: Any) -> int:
     if isinstance(card, int) and 0 <= card < KINDS:
         return card
     name = str(card)
-    return NUMBERS[name] if name in NUMBERS else index_of(name, CARDS, "card")
+    return CARD_NUMBERS[name] if name in CARD_NUMBERS else index_of(name, CARDS, "card")
 
 
-def most_of(card: i64) -> i64:
+def max_count(card: i64) -> i64:
     return i64(MAX_RESOURCES) if card < RESOURCE_KINDS else i64(MAX_CARDS)
 
 
 def checked_count(count: Any, most: int, what: str) -> int:
-    """A whole number from 0 to `most`, from a house rule."""
+    """Returns a count that a house rule supplied, or raises InputError unless it is a whole number from 0 to `most`."""
     if isinstance(count, int) and 0 <= count <= most:
         return int(count)
     if isinstance(count, str):
@@ -68,9 +68,11 @@ class Price:
         counts = [0] * KINDS
         for name, count in cost.items():
             counts[card_number(name)] = count
-        self.cost: Final = vec[i64](counts)  # by card
-        self.kinds: Final = vec[i64]([card for card in range(KINDS) if counts[card]])  # the cards that it asks for
-        self.parts: Final = vec[i64]([card for card in self.kinds if card >= RESOURCE_KINDS])  # all but resources
+        self.cost: Final = vec[i64](counts)  # The index is the card.
+        # These cards have a cost above 0.
+        self.kinds: Final = vec[i64]([card for card in range(KINDS) if counts[card]])
+        # Parts are not resources.
+        self.parts: Final = vec[i64]([card for card in self.kinds if card >= RESOURCE_KINDS])
         self.food: Final[i64] = counts[FOOD]
         self.wood: Final[i64] = counts[WOOD]
         self.metal: Final[i64] = counts[METAL]
@@ -108,17 +110,17 @@ class Civilization:
     __slots__ = ("alive", "at_quarries", "cards", "round")
 
     def __init__(self, cards: vec[i64]) -> None:
-        self.cards: Final = cards  # how many of each kind
+        self.cards: Final = cards  # This holds the number of cards of each kind.
         self.alive = True
         self.round: i64 = 1  # the round being played
-        self.at_quarries: i64 = NOT_CHOSEN  # the miners sent there for the coming production
+        self.at_quarries: i64 = NOT_CHOSEN  # This many miners work in quarries in the next production.
 
     def __getitem__(self, card: Any) -> int:
         return self.cards[card_number(card)]
 
     def __setitem__(self, card: Any, count: Any) -> None:
         number = card_number(card)
-        self.cards[number] = checked_count(count, most_of(number), f"The number of {CARDS[number]} cards")
+        self.cards[number] = checked_count(count, max_count(number), f"The number of {CARDS[number]} cards")
 
     def __iter__(self) -> Iterator[str]:
         """The names of the cards that it holds."""
@@ -132,7 +134,7 @@ class Civilization:
 
     def check_counts(self) -> None:
         for card in range(i64(KINDS)):
-            if not 0 <= self.cards[card] <= most_of(card):
+            if not 0 <= self.cards[card] <= max_count(card):
                 self[card] = self.cards[card]
 
     def holds_the_same(self, other: Civilization) -> bool:
@@ -141,8 +143,8 @@ class Civilization:
                 return False
         return self.alive == other.alive
 
-    def copy_holdings(self, other: Civilization) -> bool:
-        """Takes on another's counts of all but resources, and tells whether that changed any."""
+    def copy_non_resources(self, other: Civilization) -> bool:
+        """Copies another hand's counts of every card except resources, and returns whether any changed."""
         mine, theirs = self.cards, other.cards
         assert len(mine) == len(theirs) == KINDS
         differences: i64 = 0
@@ -155,14 +157,14 @@ class Civilization:
         return {CARDS[card]: self.cards[card] for card in range(KINDS)}
 
     def copy(self) -> Civilization:
-        twin = Civilization(self.cards[:])
-        twin.alive = self.alive
-        twin.round = self.round
-        twin.at_quarries = self.at_quarries
-        return twin
+        clone = Civilization(self.cards[:])
+        clone.alive = self.alive
+        clone.round = self.round
+        clone.at_quarries = self.at_quarries
+        return clone
 
-    def become(self, other: Civilization) -> None:
-        """Turns into a copy of another, so that a player can try something out without allocating."""
+    def copy_from(self, other: Civilization) -> None:
+        """Overwrites this hand with another, so that a player can try out a move without allocating."""
         mine, theirs = self.cards, other.cards
         assert len(mine) == len(theirs) == KINDS
         mine[0], mine[1], mine[2], mine[3] = theirs[0], theirs[1], theirs[2], theirs[3]
@@ -183,14 +185,14 @@ class Civilization:
     def can_pay(self, price: Price) -> bool:
         cards = self.cards
         assert len(cards) == KINDS
-        spare = (cards[FOOD] - price.food) | (cards[WOOD] - price.wood)  # below 0 if any of the terms is
+        spare = (cards[FOOD] - price.food) | (cards[WOOD] - price.wood)  # An OR is negative if any term is.
         spare |= (cards[METAL] - price.metal) | (cards[GOLD] - price.gold)
         for part in price.parts:
             spare |= cards[part] - price.cost[part]
         return spare >= 0
 
     def has_parts(self, price: Price) -> bool:
-        """Whether it holds the cards of a price that no exchange brings."""
+        """Whether the hand holds a price's parts, such as the soldier that becomes an archer."""
         for part in price.parts:
             if self.cards[part] < price.cost[part]:
                 return False

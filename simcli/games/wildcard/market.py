@@ -1,4 +1,4 @@
-"""Nature's offers and prices, worked out from the rules."""
+"""The bank's exchange offers and prices, worked out from the rules. wildCard's rules call the bank Nature."""
 
 from __future__ import annotations
 
@@ -17,9 +17,14 @@ ITEMS = (*WORKERS, *ARMY, *LANDS, "attack")
 MAX_LOT = 1_000
 
 
-def per_gold(rules: Mapping[str, Any]) -> dict[str, Fraction]:
-    """How many of each resource a gold is listed at."""
+def _per_gold(rules: Mapping[str, Any]) -> dict[str, Fraction]:
+    """How many cards of each resource one gold buys, at the listed rates."""
     return {name: Fraction(rules.get(f"trade.{name}_per_gold", 1)).limit_denominator(MAX_LOT) for name in RESOURCES}
+
+
+def gold_values(rules: Mapping[str, Any]) -> list[float]:
+    """What one card of each resource is worth in gold, at the listed rates."""
+    return [float(1 / rate) for rate in _per_gold(rules).values()]
 
 
 def parse_offer(text: str) -> Offer:
@@ -40,7 +45,7 @@ def offers(rules: Mapping[str, Any]) -> list[Offer]:
         if earlier := listed.get((offer.give, offer.get)):
             raise InputError(f"trade.offers has two offers of {offer.give} for {offer.get}: '{earlier}' and '{offer}'.")
         listed[offer.give, offer.get] = offer
-    rates = per_gold(rules)
+    rates = _per_gold(rules)
     result = []
     for give, get in itertools.permutations(RESOURCES, 2):
         rate = rates[get] / rates[give]
@@ -55,7 +60,7 @@ def list_prices(rules: Mapping[str, Any]) -> dict[str, dict[str, int]]:
 
 
 def discounted(cost: Mapping[str, int], cards_off: int) -> dict[str, int]:
-    """A weapon's price with resource cards taken off, cheapest kind first, until one is left."""
+    """Takes `cards_off` resource cards off a price: food first, then wood, metal and gold. One always remains."""
     cards_off = max(0, min(cards_off, sum(cost[name] for name in RESOURCES) - 1))
     result = dict(cost)
     for name in RESOURCES:

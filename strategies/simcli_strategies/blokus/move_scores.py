@@ -1,7 +1,7 @@
 # compiled by mypyc
-"""Rates every placement by its size, its corners and its way to the centre.
+"""Scores every placement by its size, the corners that it wins and denies, and its distance from the centre.
 
-The board is laid out once for each decision, so that each of hundreds of placements takes only a few look-ups.
+Tables are filled once for each decision, so that each of hundreds of placements takes only a few look-ups.
 """
 
 from __future__ import annotations
@@ -15,19 +15,19 @@ from mypy_extensions import i64
 from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 from simcli.games.blokus.board import Board
-from simcli.games.blokus.fits import MARGIN, count_cells
 from simcli.games.blokus.moves import LARGEST, action_at, column_of, form_of, row_of, size_of, square_of
+from simcli.games.blokus.placements import MARGIN, count_bits
 from simcli.games.blokus.shapes import FORMS
-from simcli_strategies.blokus.outlines import WINDOW, diagonal_to, touched_by
-from simcli_strategies.blokus.weights import Weights
+from simcli_strategies.blokus.windows import WINDOW, diagonal_to, touched_by
 
 WORST: Final = -1e18
-CELLS: Final = 1024  # a cell has the number of the single square's action there
+TIE_BREAK: Final = 1e-6  # This is added to the noise, so that ties are broken at random even with noise=0.
+CELLS: Final = 1024  # A cell's number is `row * 32 + column`.
 ROWS: Final = 32
-EACH_ROW: Final = 0x01_0101_0101_0101  # of a window
+EACH_ROW: Final = 0x01_0101_0101_0101  # This has the lowest bit of each row of a window.
 
 # A form's entries in `_FORMS`.
-_SQUARES: Final = 0  # five of them; a small piece is made up with cells beyond the board, which count for nothing
+_SQUARES: Final = 0  # There are five. A smaller piece is padded with cells off the board, which score nothing.
 _DIAGONAL: Final = 5
 _TOUCHED: Final = 6
 _ENTRIES: Final = 8
@@ -42,37 +42,60 @@ _FORMS: Final = vec[i64]([entry for form in range(len(FORMS)) for entry in _entr
 
 
 @final
-class Glance:
+class Weights:
+    """A player's weights, in squares placed. `Territory.meanings` in `players.py` says what each of them means."""
+
+    def __init__(
+        self,
+        corners: float,
+        denial: float,
+        centre: float,
+        noise: float,
+        reach: float = 0.0,
+        rivalry: float = 0.0,
+        shortlist: i64 = 1,
+    ) -> None:
+        self.corners: Final = corners
+        self.denial: Final = denial
+        self.centre: Final = centre
+        self.noise: Final = noise + TIE_BREAK
+        self.reach: Final = reach
+        self.rivalry: Final = rivalry
+        self.shortlist: Final = shortlist
+
+
+@final
+class MoveScorer:
     def __init__(self, size: i64, weights: Weights) -> None:
         self._weights: Final = weights
-        self.ratings: Final = FloatBuffer()
+        self.scores: Final = FloatBuffer()
         firsts: list[int] = [action_at(form, 0, 0) for form in range(len(FORMS))]
         self._sizes: Final = vec[float]([float(size_of(action)) for action in firsts])
-        # By form: the most that its corners can be worth, as a placement uses up at least one.
-        self._hopes: Final = vec[float](
-            [weights.corners * float(count_cells(diagonal_to(each)) - 1) for each in firsts]
+        # This bounds the score of each form's corners from above. A placement uses up at least one corner.
+        self._corner_bounds: Final = vec[float](
+            [weights.corners * float(count_bits(diagonal_to(each)) - 1) for each in firsts]
         )
-        self._detours: Final = _detours(size, weights.centre)
-        self._denials: Final = vec[float]([0.0] * (2 * CELLS))  # by cell: what covering it is worth
-        self._marked: Final = IntBuffer()  # the cells where that is not 0
-        # The mover's windows at every row and every eighth column: free corners, and cells that could become one.
+        self._centre_costs: Final = _centre_costs(size, weights.centre)
+        self._denials: Final = vec[float]([0.0] * (2 * CELLS))  # This is the score for covering each cell.
+        self._marked: Final = IntBuffer()  # These cells have a score in `_denials` other than 0.
+        # Each row and every eighth column has two windows: the mover's free corners, and cells that could become one.
         self._strips: Final = (size - 1) // 8 + 2
         self._windows: Final = vec[i64]([0] * (2 * self._strips * ROWS))
 
-    def rate(self, board: Board, colour: i64, sides: vec[i64], legal: IntBuffer, rng: Rng) -> i64:
-        """Returns the place of the best. With a shortlist of one, the ratings of the others may be too high.
+    def score_all(self, board: Board, colour: i64, sides: vec[i64], legal: IntBuffer, rng: Rng) -> i64:
+        """Fills `scores`, and returns the index of the best. With a shortlist of one, the rest may be upper bounds.
 
-        The shared colour scores nothing, so it is only a means to cover rivals' corners and spare one's own.
+        The shared colour earns no points, so its moves are scored only by whose corners they cover.
         """
-        self._lay_out(board, colour, sides)
-        self.ratings.count = len(self.ratings.items)
-        self.ratings.grow(legal.count)
-        self.ratings.count = legal.count
-        actions, ratings, forms = legal.items, self.ratings.items, _FORMS
-        denials, detours, sizes, hopes = self._denials, self._detours, self._sizes, self._hopes
-        scores, opening = sides[colour] != 0, board.placed(colour) * LARGEST < board.size
+        self._prepare(board, colour, sides)
+        self.scores.count = len(self.scores.items)
+        self.scores.grow(legal.count)
+        self.scores.count = legal.count
+        actions, scores, forms = legal.items, self.scores.items, _FORMS
+        denials, costs, sizes, bounds = self._denials, self._centre_costs, self._sizes, self._corner_bounds
+        has_owner, opening = sides[colour] != 0, board.placed(colour) * LARGEST < board.size
         noise, corners = self._weights.noise, self._weights.corners
-        rates_all = self._weights.shortlist > 1 or corners < 0
+        scores_all = self._weights.shortlist > 1 or corners < 0
         best: i64 = 0
         highest = WORST
         for index in range(legal.count):
@@ -83,28 +106,28 @@ class Glance:
             a, b, c = cell + forms[at], cell + forms[at + 1], cell + forms[at + 2]
             d, e = cell + forms[at + 3], cell + forms[at + 4]
             worth += (denials[a] + denials[b]) + (denials[c] + denials[d]) + denials[e]
-            if scores:
+            if has_owner:
                 worth += sizes[form]
                 if opening:
-                    worth -= min(min(min(detours[a], detours[b]), min(detours[c], detours[d])), detours[e])
-                if rates_all or worth + hopes[form] > highest:
+                    worth -= min(min(min(costs[a], costs[b]), min(costs[c], costs[d])), costs[e])
+                if scores_all or worth + bounds[form] > highest:
                     worth += corners * float(self._corners_won(action, forms[at + _DIAGONAL], forms[at + _TOUCHED]))
                 else:
-                    worth += hopes[form]
-            ratings[index] = worth
+                    worth += bounds[form]
+            scores[index] = worth
             if worth > highest:
                 best, highest = index, worth
         return best
 
     def _corners_won(self, action: i64, diagonal: i64, touched: i64) -> i64:
-        """As `Board.corners_won`."""
+        """Gives the same result as `Board.corners_won`, but faster, from the windows."""
         at, shift = 2 * ((column_of(action) >> 3) * ROWS + row_of(action)), column_of(action) & 7
-        near = EACH_ROW * (255 >> shift)  # the part of the window that lies in the first of two strips
+        near = EACH_ROW * (255 >> shift)  # This masks the part of the window that lies in the first of two strips.
         free = self._windows[at] >> shift & near | self._windows[at + 2 * ROWS] << 8 - shift & ~near
         fresh = self._windows[at + 1] >> shift & near | self._windows[at + 2 * ROWS + 1] << 8 - shift & ~near
-        return count_cells(fresh & diagonal) - count_cells(free & touched)
+        return count_bits(fresh & diagonal) - count_bits(free & touched)
 
-    def _lay_out(self, board: Board, colour: i64, sides: vec[i64]) -> None:
+    def _prepare(self, board: Board, colour: i64, sides: vec[i64]) -> None:
         denials, marked = self._denials, self._marked.items
         for index in range(self._marked.count):
             denials[marked[index]] = 0.0
@@ -120,7 +143,7 @@ class Glance:
         for row in range(board.size):
             free = corners[bottom + row] & ~closed[bottom + row]
             while free != 0:
-                cell = action_at(0, row, count_cells((free & -free) - 1) - MARGIN)
+                cell = action_at(0, row, count_bits((free & -free) - 1) - MARGIN)
                 denials[cell] += worth
                 self._marked.add(cell)
                 free &= free - 1
@@ -139,11 +162,11 @@ class Glance:
             row -= 1
 
 
-def _detours(size: i64, weight: float) -> vec[float]:
-    """By cell: what its distance from the centre costs."""
-    detours = vec[float]([math.inf] * (2 * CELLS))
+def _centre_costs(size: i64, weight: float) -> vec[float]:
+    """The penalty for each cell, which is `weight` times its distance from the centre."""
+    costs = vec[float]([math.inf] * (2 * CELLS))
     for row in range(size):
         for column in range(size):
             up, across = 2 * row + 1 - size, 2 * column + 1 - size
-            detours[action_at(0, row, column)] = weight * math.sqrt(float(up * up + across * across)) / 2.0
-    return detours
+            costs[action_at(0, row, column)] = weight * math.sqrt(float(up * up + across * across)) / 2.0
+    return costs
