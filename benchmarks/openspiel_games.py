@@ -23,13 +23,13 @@ def verdict(name: str) -> str:
         game = simcli.load_game(spec)
     except InputError as error:
         return f"refused: {error}"
-    print(f"plays: its check takes over {PATIENCE} seconds; {game.no_samples or 'it can be searched'}", flush=True)
+    print(f"plays: its check takes over {PATIENCE} seconds; {game.why_no_samples or 'it can be searched'}", flush=True)
     with contextlib.redirect_stdout(io.StringIO()):
         checks = simcli.check(spec, games=GAMES, quiet=True).data["checks"]
     broken = [each for each in checks if each["breach"]]
     if broken:
         return "fails: " + "; ".join(f"{each['check']} ({each['breach']['cause']})" for each in broken)
-    return f"plays: {game.no_samples}" if game.no_samples else "searchable: it passes every check"
+    return f"plays: {game.why_no_samples}" if game.why_no_samples else "searchable: it passes every check"
 
 
 def main() -> None:

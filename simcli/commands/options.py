@@ -118,7 +118,7 @@ class RunOptions:
     def executor(self, plan: Plan) -> Executor:
         jobs = self.job_count()
         timed = self._is_timed
-        staying = [source.name for source in plan.sources if not source.travels]
+        staying = [source.name for source in plan.sources if not source.is_portable]
         if staying and (timed or self.cluster is not None):
             need = "move_timeout" if self.cluster is None else "A cluster"
             raise InputError(f"{need} needs other processes, but {staying[0]} does not pickle. Put it in a file.")

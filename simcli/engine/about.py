@@ -99,7 +99,7 @@ class About:
     experts: tuple[str, ...] = ()  # fast strategies that may be stronger than those of the mix
     levers: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the values that `tune` may give each key
     pace: float = 1.0  # `balance` and `tune` play this share of their usual games
-    plain: bool = False  # it is written in plain Python and not compiled, so fewer games are played by default
+    is_python: bool = False  # it is written in plain Python and not compiled, so fewer games are played by default
     sheet: Callable[[Mapping[str, Any]], str] | None = None  # describes its sheet of cards under the given rules
     starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes
 

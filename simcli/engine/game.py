@@ -45,7 +45,7 @@ class EngineGame:
         self.board_map: BoardMap | None = None
         self.roles: list[str] = []  # what a seat can be throughout a game, such as a faction
         self.teams: list[str] = []  # the sides whose seats win together
-        self.no_samples = ""  # why its views cannot be sampled, if they cannot
+        self.why_no_samples = ""  # why its views cannot be sampled, if they cannot
 
     # What each game supplies.
 
@@ -157,14 +157,14 @@ class EngineGame:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return built, (self.origin(), self.seats, dict(self.rules))
+        return rebuild_game, (self.origin(), self.seats, dict(self.rules))
 
     def origin(self) -> Any:
         """An object that unpickles as this game's class."""
         return portable(type(self))
 
 
-def built(kind: Any, seats: int, rules: Mapping[str, Any]) -> Any:
+def rebuild_game(kind: Any, seats: int, rules: Mapping[str, Any]) -> Any:
     return kind(seats, rules)
 
 

@@ -29,14 +29,14 @@ class Match:
         self.decisions: i64 = 0  # choices among two or more actions
         self.actions: i64 = 0  # all actions applied, including the forced ones
         self.moves_hash: i64 = 0
-        self.thinking: i64 = NOBODY  # the seat whose policy is running, and so is to blame for an error
+        self.deciding_seat: i64 = NOBODY  # the seat whose policy is running, and so is to blame for an error
 
     def reset_policies(self, seed: i64) -> None:
         """Starts each policy on its own random stream, derived from the game's seed and independent of the deal's."""
         for seat in range(self.state.game.seats):
-            self.thinking = seat
+            self.deciding_seat = seat
             self.policies[seat].reset(derive(seed, seat))
-        self.thinking = NOBODY
+        self.deciding_seat = NOBODY
 
     def decide(self) -> i64:
         """The next action. `legal` then holds what was on offer."""
@@ -44,9 +44,9 @@ class Match:
         if self.legal.count == 1:
             return self.legal.items[0]
         seat = self.state.seat
-        self.thinking = seat
+        self.deciding_seat = seat
         action = self.policies[seat].choose(self.views[seat], self.legal)
-        self.thinking = NOBODY
+        self.deciding_seat = NOBODY
         self.decisions += 1
         self.moves_hash = (self.moves_hash * 1_000_003 + action + 1) & HASH_MASK
         return action

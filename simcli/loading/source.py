@@ -67,7 +67,7 @@ class Source:
         return cls(kind.__name__, "object", pickled=pickled, neighbours=modules, lines=lines)
 
     @property
-    def travels(self) -> bool:
+    def is_portable(self) -> bool:
         """Whether another process can rebuild it."""
         return not self.pickled.startswith(b"!")
 

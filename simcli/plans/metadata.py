@@ -61,7 +61,9 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
 
     @classmethod
     def of(cls, plan: Plan) -> RunMetadata:
-        is_users = plan.about.plain and not is_openspiel(plan.game.name) and all(each.travels for each in plan.sources)
+        is_users = (
+            plan.about.is_python and not is_openspiel(plan.game.name) and all(each.is_portable for each in plan.sources)
+        )
         if is_users and (describe := DESCRIBER.get(None)) and (described := describe(plan)):
             return described
         game, lineup = plan.build_game(), Lineup.of(plan)

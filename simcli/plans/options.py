@@ -23,7 +23,7 @@ from simcli.supervision import watchdog
 from simcli.supervision.tracebacks import describe_error
 
 DEFAULT_GAMES = 10_000
-PLAIN_GAMES = 2_400  # of a game that the compiled engine does not play
+PYTHON_GAMES = 2_400  # of a game that the compiled engine does not play
 SLOW_GAMES = 400  # where a slow strategy plays
 MAX_GAMES = 1_000_000_000
 MAX_SEED = 2**63 - 1
@@ -67,8 +67,8 @@ class PlanOptions:
         with watchdog.limited(f"The set-up of {cls.about.title}"):
             game = cls(seats, rules.values)
         for player in players + against:
-            if game.no_samples and player.strategy(cls.about.name).looks_ahead:
-                raise InputError(f"{player.label} cannot play {source.name}: {game.no_samples.rstrip('.')}.")
+            if game.why_no_samples and player.strategy(cls.about.name).looks_ahead:
+                raise InputError(f"{player.label} cannot play {source.name}: {game.why_no_samples.rstrip('.')}.")
         forbid = [self.forbid] if isinstance(self.forbid, str) else list(self.forbid or ())
         handicap = game.handicap(forbid, _once_each(pairs(self.give, "--give")))
         if position is not None:
@@ -157,7 +157,7 @@ class PlanOptions:
 def _usual_games(about: About, players: Iterable[Player]) -> int:
     if any(player.strategy(about.name).slow for player in players):
         return SLOW_GAMES
-    return PLAIN_GAMES if about.plain else DEFAULT_GAMES
+    return PYTHON_GAMES if about.is_python else DEFAULT_GAMES
 
 
 def player_of(spec: PlayerSpec, about: About, game: Source) -> Player:

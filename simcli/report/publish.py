@@ -10,7 +10,7 @@ from simcli.inputs import names
 from simcli.report import figures
 from simcli.report.document import Document, Plot
 from simcli.report.page import page
-from simcli.running.local.linux import side_by_side
+from simcli.running.local.linux import run_in_forks
 from simcli.storage.csv_cells import csv_text
 from simcli.storage.folder import HEADER, TOTALS, Folder, safe_name
 
@@ -23,7 +23,7 @@ def publish(document: Document, folder: Folder, with_plots: bool, jobs: int = 1)
     if with_plots:
         footnote = " ".join([f"{document.title}.", *document.setup])
         figures.load()
-        pictures = side_by_side([functools.partial(figures.png, plot, footnote) for plot in document.plots], jobs)
+        pictures = run_in_forks([functools.partial(figures.png, plot, footnote) for plot in document.plots], jobs)
         for name, picture in zip(_file_names(document.plots), pictures, strict=True):
             folder.write(name, picture)
         folder.write(PAGE, page(document, pictures, str(folder.header["repeat"]), str(folder.header["version"])))

@@ -39,7 +39,7 @@ class FailureReporter:
             cause = str(error) + _last_return(lambda: self._match_factory.play_out(number, 1))
         return self._failure(number, seat, cause)
 
-    def for_wreck(self, crash: Crash) -> GameFailure:
+    def for_crash(self, crash: Crash) -> GameFailure:
         return self._failure(crash.place.game, crash.place.seat, crash.cause + tracebacks.line_in_dump(crash.stack))
 
     def _failure(self, number: int, seat: int, cause: str) -> GameFailure:

@@ -96,7 +96,7 @@ class PlanPlayer:
         return self.chunk(first, recorder, with_csv)
 
     def failure(self, first: int, recorder: Recorder, error: BaseException) -> GameFailure:
-        seat = NOBODY if recorder.match is None else recorder.match.thinking
+        seat = NOBODY if recorder.match is None else recorder.match.deciding_seat
         return self.blame.for_error(first + recorder.finished, seat, error)
 
     def chunk(self, first: int, recorder: Recorder, with_csv: bool) -> Chunk:
@@ -129,7 +129,7 @@ def runs_python(plan: Plan) -> bool:
     """Whether the game or any strategy runs plain Python code."""
     about = plan.about
     compiled = (player.is_compiled(about.name) for player in plan.players + plan.against)
-    return about.plain or plan.game.kind != "installed" or not all(compiled)
+    return about.is_python or plan.game.kind != "installed" or not all(compiled)
 
 
 def is_slow(plan: Plan) -> bool:

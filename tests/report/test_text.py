@@ -90,7 +90,7 @@ def plotted(monkeypatch):
         texts.extend(figure.findobj(Text))
 
     monkeypatch.setattr(Figure, "savefig", record)
-    monkeypatch.setattr("simcli.report.publish.side_by_side", lambda calls, jobs: [call() for call in calls])
+    monkeypatch.setattr("simcli.report.publish.run_in_forks", lambda calls, jobs: [call() for call in calls])
     return texts
 
 

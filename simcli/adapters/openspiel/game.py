@@ -43,7 +43,7 @@ class SpielGame(EngineGame):
         self._is_cooperative = seats == 1 or kind.utility.name == "IDENTICAL"
         self.action_table = SpielActionTable(reply.answer["names_seen"])
         self.options = self.action_table.options
-        self.no_samples = reply.answer["no_samples"]
+        self.why_no_samples = reply.answer["why_no_samples"]
 
     def _refusal(self, error: str) -> str:
         own = [rule for rule in self.about.rules if rule is not parameters.LIMIT]
@@ -129,8 +129,8 @@ class SpielGame(EngineGame):
         return min(returns) < max(returns)
 
     def resampled(self, inner: Any, seat: int, rng: Rng) -> Any:
-        if self.no_samples:
-            raise InputError(f"A view of {self.about.name} cannot be sampled: {self.no_samples}.")
+        if self.why_no_samples:
+            raise InputError(f"A view of {self.about.name} cannot be sampled: {self.why_no_samples}.")
         return inner.clone() if self._hides_nothing or inner.is_terminal() else sampling.resampled(inner, seat, rng)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -163,7 +163,7 @@ def _class_of(name: str) -> type[EngineGame]:
         presets={"original": Preset("OpenSpiel's defaults.")},
         mix=("random", "greedy") if light else ("random",),
         caveats=(warning,) if usual.known_issues else (),
-        plain=True,
+        is_python=True,
     )
     return type(name, (SpielGame,), {"about": about, "__module__": __name__})
 

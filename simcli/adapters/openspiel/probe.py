@@ -76,14 +76,14 @@ def facts(name: str, parameters: dict[str, Any], effort: int = 1) -> dict[str, A
     if len({_opening(start(0)) for _ in range(STARTS)}) > 1:
         raise UnplayableError("it draws on chance that our seeds cannot reach")
     if seed_key:
-        no_samples = "OpenSpiel deals it from a seed, and cannot resample what is hidden in it"
+        why_no_samples = "OpenSpiel deals it from a seed, and cannot resample what is hidden in it"
     else:
-        no_samples = "" if library.hides_nothing(kind) else sampling.audit(game, histories)
+        why_no_samples = "" if library.hides_nothing(kind) else sampling.audit(game, histories)
     return {
         "seats": game.num_players(),
         "names_seen": [sorted(seat) for seat in names_seen],
         "work": work // games,
-        "no_samples": no_samples,
+        "why_no_samples": why_no_samples,
     }
 
 

@@ -131,7 +131,7 @@ def _about(user_class: type[Game], sheet: Sheet | None) -> About:
         currency=user_class.currency,
         alternatives=groups,
         levers={key: tuple(allowed) for key, allowed in user_class.levers.items()},
-        plain=True,
+        is_python=True,
         sheet=sheet.summary if sheet else None,
     )
 

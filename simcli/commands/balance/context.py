@@ -64,7 +64,9 @@ class CheckContext(Experiments):
     @functools.cached_property
     def searcher(self) -> Player | None:
         return (
-            None if self.game.no_samples or self.fast else self.player(f"ismcts(iterations={self.effort.iterations})")
+            None
+            if self.game.why_no_samples or self.fast
+            else self.player(f"ismcts(iterations={self.effort.iterations})")
         )
 
     @functools.cached_property

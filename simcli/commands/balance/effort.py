@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from simcli.plans.plan import Plan
 from simcli.running.plan_player import is_slow
 
-PLAIN_PACE = 0.2  # a game in plain Python gets this share of the games
+PYTHON_PACE = 0.2  # a game in plain Python gets this share of the games
 SLOW_LINE_UP = 4  # a line-up with a slow player gets this many times `Effort.searched` games
 
 
@@ -37,5 +37,5 @@ def effort_for(plan: Plan, level: str, games: int | None) -> Effort:
     effort = EFFORTS[level]
     if games is None and is_slow(plan):
         games = SLOW_LINE_UP * effort.searched
-    pace = min(plan.about.pace, PLAIN_PACE if plan.about.plain else 1.0)
+    pace = min(plan.about.pace, PYTHON_PACE if plan.about.is_python else 1.0)
     return effort.scaled(pace if games is None else games / effort.main)

@@ -77,8 +77,8 @@ def examine(
     for number, (game, rules) in zip(range(1, count + 1), games, strict=False):
         trial = RandomGame(game, derive(seed, number), players, [], [])
         for clause in (clause for clause in CLAUSES if clause not in breaches):
-            if clause in NEED_SAMPLES and game.no_samples:
-                skipped[clause] = game.no_samples
+            if clause in NEED_SAMPLES and game.why_no_samples:
+                skipped[clause] = game.why_no_samples
                 continue
             tried[clause] += 1
             try:
@@ -91,7 +91,7 @@ def examine(
             if clause is games_end:
                 rng, length = Rng(trial.seed + 2), len(trial.actions)
                 trial.stops = sorted({0, length, *(rng.randint(0, length) for _ in range(STOPS))})
-        if not breaches and not game.no_samples and number <= GAMES_LOOKED_AT:
+        if not breaches and not game.why_no_samples and number <= GAMES_LOOKED_AT:
             for state in trial.positions():
                 visibility.look(state)
                 visibility.compare(game.new_state(trial.seed), state)

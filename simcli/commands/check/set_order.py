@@ -26,7 +26,7 @@ def verdict(plan: Plan, move_timeout: float) -> ClauseResult:
     own = [each for each in dict.fromkeys(plan.players) if not each.is_compiled(plan.about.name)]
     own = [each for each in own if each.source.kind != "installed"]
     plan = replace(plan, players=(find_player("random", plan.about.name), *own), mixed=True)
-    if not all(source.travels for source in plan.sources):
+    if not all(source.is_portable for source in plan.sources):
         return ClauseResult(NAME, SENTENCE, 0, None, "its code does not pickle, so no other process can play it")
     games = min(plan.games, MOST_GAMES)
     tasks = [Task(pickle.dumps(plan), number, 1, True, move_timeout) for number in range(1, games + 1)]

@@ -105,7 +105,7 @@ def _parts(state: EngineState, seats: int) -> dict[tuple[str, int | None], Any]:
         else:
             yield (name, owner), _without_memory(value)
 
-    skipped = _BOOKKEEPING + (_COURSE if state.game.about.plain else ())
+    skipped = _BOOKKEEPING + (_COURSE if state.game.about.is_python else ())
     snapshot = {key: value for key, value in state.snapshot().items() if key not in skipped}
     return {
         where: part for key, value in snapshot.items() for where, part in split(key, None, value, 1 - (key == "table"))

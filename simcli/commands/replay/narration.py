@@ -9,7 +9,7 @@ from simcli.engine.match import Match
 from simcli.engine.recording.heartbeat import HaltError
 from simcli.engine.state import EngineState
 from simcli.inputs import names
-from simcli.running.local.worker import Task, table_with
+from simcli.running.local.worker import Task, build_plan_player
 from simcli.running.plan_player import PlanPlayer
 from simcli.storage.chunk import Chunk, GameFailure
 from simcli.supervision.tracebacks import describe_error
@@ -32,7 +32,7 @@ class ReplayTask(Task):
     at: int | None = None  # the decision before which that position is taken; by default, it is the last
 
     def play(self) -> Chunk:
-        table = table_with(self.plan, halt_at=0 if self.crash is None else self.crash.place.step)
+        table = build_plan_player(self.plan, halt_at=0 if self.crash is None else self.crash.place.step)
         narrator, recorder = _Narrator(table, self.first, self.at), table.recorder()
         recorder.on_deal, recorder.on_action = narrator.deal, narrator.advance
         try:
@@ -42,7 +42,7 @@ class ReplayTask(Task):
                 narrator.story.position = _exported(narrator.position or state, table, self.export)
         except HaltError:
             assert self.crash is not None
-            return Chunk(self.first, 0, failure=table.blame.for_wreck(self.crash), story=narrator.story)
+            return Chunk(self.first, 0, failure=table.blame.for_crash(self.crash), story=narrator.story)
         except BaseException as error:
             fault = (
                 GameFailure(describe_error(error)) if recorder.finished else table.failure(self.first, recorder, error)

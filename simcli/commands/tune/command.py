@@ -34,7 +34,7 @@ from simcli.stats.summary import Summary
 
 FILE = "rules.toml"
 DEFAULT_GAMES = 2_000
-PLAIN_GAMES = 600
+PYTHON_GAMES = 600
 DEFAULT_TRIALS = 96
 MAX_TRIALS = 5_000
 
@@ -63,7 +63,7 @@ class TuneCommand(Command[TuneRecord]):
         self, options: PlanOptions, vary: grid.Vary | None = None, goal: Goals = None, trials: Count = None
     ) -> None:
         plan = options.plan(DEFAULT_GAMES)
-        self.plan = plan = replace(plan, games=PLAIN_GAMES) if options.games is None and plan.about.plain else plan
+        self.plan = plan = replace(plan, games=PYTHON_GAMES) if options.games is None and plan.about.is_python else plan
         self._options = options
         self._trials = DEFAULT_TRIALS if trials is None else values.to_count(trials, "--trials", 2, MAX_TRIALS)
         varied = grid.axes(vary, plan.rule_set()) if vary else {}

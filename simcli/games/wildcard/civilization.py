@@ -137,7 +137,7 @@ class Civilization:
             if not 0 <= self.cards[card] <= max_count(card):
                 self[card] = self.cards[card]
 
-    def holds_the_same(self, other: Civilization) -> bool:
+    def same_cards(self, other: Civilization) -> bool:
         for card in range(i64(KINDS)):
             if self.cards[card] != other.cards[card]:
                 return False

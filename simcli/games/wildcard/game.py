@@ -140,7 +140,7 @@ class WildCard(EngineGame):
         self._names: Final[dict[int, str]] = {}
         self._options: Final = vec[i64]([0] * (SEND + 1))
         self._name_actions()
-        self.guesswork: Final[EstimateCache] = EstimateCache(self)  # Keep this last: `house` tests for it.
+        self.estimate_cache: Final[EstimateCache] = EstimateCache(self)  # Keep this last: `house` tests for it.
 
     def starting_hand(self, seat: i64) -> Civilization:
         """What a seat holds before the deal."""

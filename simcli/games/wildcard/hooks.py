@@ -88,7 +88,7 @@ def _check_change(name: str, hook: Hook, result: object, *civs: Civilization) ->
 def _call_query(name: str, hook: Hook, game: Any, civ: Civilization, *more: Any) -> Any:
     before = civ.copy()
     result = hook(game, civ, *more)
-    if not civ.holds_the_same(before):
+    if not civ.same_cards(before):
         raise error_at(hook, f"{name} changed the hand. It is asked many times a turn, so it must only return a value.")
     if result is None:
         raise error_at(hook, f"{name} returned nothing. Does every path through it end in a return?")

@@ -78,7 +78,7 @@ def _about(cls: Any, base: Any, declared: list[Rule]) -> About:
             raise InputError(f"{rule.key} is a text, so it needs choices=({rule.default!r}, ...).")
         rule.read(rule.default)
         rules[rule.key] = rule
-    about = replace(about, rules=tuple(rules.values()), plain=about.plain or overrides(cls, base, *HOOKS))
+    about = replace(about, rules=tuple(rules.values()), is_python=about.is_python or overrides(cls, base, *HOOKS))
     if "about" in vars(cls) and about.title != ABOUT.title:
         return about
     words = class_checks.name_in_words(cls).replace("_", " ").strip().lower()
@@ -101,7 +101,7 @@ def _checked_init(cls: Any) -> Hook:
     @functools.wraps(init)
     def checked_init(game: Any, seats: int, rules: Mapping[str, Any], *more: Any, **named: Any) -> None:
         init(game, seats, rules, *more, **named)
-        if not hasattr(game, "guesswork"):
+        if not hasattr(game, "estimate_cache"):
             raise error_at(init, f"__init__ must call {usual}. For a number to set, declare a key: {KEY_EXAMPLE}")
         if type(game) is cls:
             vars(game)["_is_built"] = True
@@ -147,7 +147,7 @@ def _refuse_ignored_prices(game: Any) -> None:
 
 def _guarded_setattr(base: Any) -> Hook:
     def guarded(game: Any, name: str, value: object) -> None:
-        if name in _engine_attributes(base) and hasattr(game, "guesswork"):
+        if name in _engine_attributes(base) and hasattr(game, "estimate_cache"):
             raise _clash(name)
         if hasattr(game, "_is_built") and not hasattr(game, "_deals"):
             raise InputError(

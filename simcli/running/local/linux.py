@@ -37,7 +37,7 @@ def end_with(parent: int) -> None:
             os._exit(0)
 
 
-def side_by_side(calls: Sequence[Callable[[], T]], jobs: int) -> list[T]:
+def run_in_forks(calls: Sequence[Callable[[], T]], jobs: int) -> list[T]:
     """The results of the calls, which are shared out among forks of this process and so must have no side effects.
 
     If a fork fails, its calls are made here, where their errors can be seen.

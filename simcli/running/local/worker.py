@@ -23,7 +23,7 @@ from simcli.storage.chunk import Chunk, GameFailure
 from simcli.supervision import data_files, watchdog
 from simcli.supervision.tracebacks import describe_error
 
-PLAIN_GAMES_AT_A_TABLE = 500  # a Python game keeps each action that it has offered, so it is rebuilt after these
+PYTHON_GAMES_PER_BUILD = 500  # a Python game keeps each action that it has offered, so it is rebuilt after these
 _exit = os._exit  # the original, since `crash_log` replaces it
 _cells: Any = None  # the shared memory of the crash log, if this process is a worker
 
@@ -41,17 +41,17 @@ class Task:
     def play(self) -> Chunk:
         plan_player = cached_plan_player(self.plan)
         plan_player.games_asked += self.count
-        if plan_player.games_asked >= PLAIN_GAMES_AT_A_TABLE and plan_player.game.about.plain:
+        if plan_player.games_asked >= PYTHON_GAMES_PER_BUILD and plan_player.game.about.is_python:
             cached_plan_player.cache_clear()
         if self.crash is None:
             started = time.monotonic()
             chunk = plan_player.play(self.first, self.count, self.with_csv)
             if chunk.failure is None:
                 seconds = time.monotonic() - started
-                chunk = carryover_detector().check(plan_player, chunk, seconds, lambda: table_with(self.plan))
+                chunk = carryover_detector().check(plan_player, chunk, seconds, lambda: build_plan_player(self.plan))
             return replace(chunk, data_files=data_files.used(plan_player.plan.folders))
         earlier = plan_player.play(self.first, self.crash.place.game - self.first, self.with_csv)
-        return replace(earlier, failure=earlier.failure or plan_player.blame.for_wreck(self.crash))
+        return replace(earlier, failure=earlier.failure or plan_player.blame.for_crash(self.crash))
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,11 @@ class MetadataTask(Task):
         return Chunk(self.first, 0, story=RunMetadata.of(pickle.loads(self.plan)))
 
 
-def table_with(plan: bytes, halt_at: int = 0) -> PlanPlayer:
+def build_plan_player(plan: bytes, halt_at: int = 0) -> PlanPlayer:
     return PlanPlayer(pickle.loads(plan), None if _cells is None else Heartbeat(_cells, halt_at))
 
 
-cached_plan_player = functools.lru_cache(maxsize=64)(table_with)
+cached_plan_player = functools.lru_cache(maxsize=64)(build_plan_player)
 carryover_detector = functools.cache(CarryoverDetector)
 
 

@@ -20,14 +20,14 @@ class BlokusGuide(Guide):
     def __init__(self, game: Blokus) -> None:
         super().__init__(game)
         self._game: Final = game
-        self.adviser = Territory().policy(game)
+        self.prior_policy = Territory().policy(game)
         for seat in range(game.seats):
-            self.use(seat, Territory(shortlist=1, denial=0.6, noise=1.0).policy(game))
+            self.set_rollout_policy(seat, Territory(shortlist=1, denial=0.6, noise=1.0).policy(game))
         self.shortlist = 16
-        self.trust = 0.02
-        self.patience = 4_000.0
+        self.prior_bonus = 0.02
+        self.rollout_weight = 4_000.0
         self.horizon = 2
-        self.margin = 0.3
+        self.evaluation_weight = 0.3
         self.reach = 0.2  # in squares, for each cell
         self.corner = 0.25
         self.endgame = 0.6  # the share of the pieces from which rollouts go to the end
@@ -36,7 +36,7 @@ class BlokusGuide(Guide):
         pieces: i64 = len(self._game.pieces)
         return pieces + 1 if float(state.round) > self.endgame * float(pieces) else state.round + self.horizon
 
-    def worth(self, state: EngineState, seat: i64) -> float:
+    def logit(self, state: EngineState, seat: i64) -> float:
         board, points = cast(BlokusState, state).board, state.score(seat)
         for colour in range(board.colours):
             if self._game.owner(colour) == seat:

@@ -35,16 +35,16 @@ class CitadelsGuide(Guide):
     def __init__(self, game: Citadels) -> None:
         super().__init__(game)
         self._game: Final = game
-        self.adviser = Planner().policy(game)
+        self.prior_policy = Planner().policy(game)
         for seat in range(game.seats):
-            self.use(seat, Planner().policy(game))
+            self.set_rollout_policy(seat, Planner().policy(game))
         self.shortlist = 8
-        self.trust = 0.1
-        self.patience = 4_000.0
+        self.prior_bonus = 0.1
+        self.rollout_weight = 4_000.0
         self.horizon = 2
-        self.margin = 0.3
+        self.evaluation_weight = 0.3
 
-    def worth(self, state: EngineState, seat: i64) -> float:
+    def logit(self, state: EngineState, seat: i64) -> float:
         game, now = self._game, cast(CitadelsState, state)
         player = now.zones.players[seat]
         points = float(game.score(player))

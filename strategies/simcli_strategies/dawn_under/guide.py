@@ -20,16 +20,16 @@ class DawnUnderGuide(Guide):
     def __init__(self, game: DawnUnder) -> None:
         super().__init__(game)
         self._per_stake: Final = float(game.seats - 1) / float(game.stakes_limit)  # the vampires that a stake costs
-        self.adviser = Perfect().policy(game)
+        self.prior_policy = Perfect().policy(game)
         for seat in range(game.seats):
-            self.use(seat, Perfect().policy(game))
+            self.set_rollout_policy(seat, Perfect().policy(game))
         self.shortlist = 4
-        self.trust = 0.15
-        self.patience = 4_000.0
+        self.prior_bonus = 0.15
+        self.rollout_weight = 4_000.0
         self.horizon = 3
-        self.margin = 0.2
+        self.evaluation_weight = 0.2
 
-    def worth(self, state: EngineState, seat: i64) -> float:
+    def logit(self, state: EngineState, seat: i64) -> float:
         stakes = float(cast(DawnUnderState, state).players[seat].stakes)
         return (state.score(seat) - 0.5 * self._per_stake * stakes) / 1.8
 

@@ -25,17 +25,19 @@ class Guide:
 
     def __init__(self, game: EngineGame) -> None:
         self.seats: Final = game.seats
-        self.adviser: Policy | None = None  # the prior policy, which ranks the actions at the root of the tree
+        self.prior_policy: Policy | None = None  # the prior policy, which ranks the actions at the root of the tree
         self.shortlist: i64 = NO_HORIZON  # only this many of its best actions are searched
-        self.trust = 0.0  # The prior policy's first choice gets a bonus of `trust / sqrt(visits)`.
-        # The rollout policy, and not UCT, chooses at a node with probability `patience / (visits + patience)`.
-        self.patience = 0.0
+        self.prior_bonus = 0.0  # The prior policy's first choice gets a bonus of `prior_bonus / sqrt(visits)`.
+        # At a node, the rollout policy chooses with probability `rollout_weight / (visits + rollout_weight)`.
+        self.rollout_weight = 0.0
         self.horizon: i64 = NO_HORIZON  # a rollout stops and is evaluated this many rounds after the root's round
-        self.margin = 0.0  # the share of a finished game's reward that comes from the evaluation and not from the win
-        self.scale = 1.0  # the logit that one point of score is worth
+        self.evaluation_weight = (
+            0.0  # the share of a finished game's reward that comes from the evaluation and not from the win
+        )
+        self.point_value = 1.0  # the logit that one point of score is worth
         self._policies: Final[list[Policy]] = [RandomPolicy() for _ in range(game.seats)]
 
-    def use(self, seat: i64, policy: Policy) -> None:
+    def set_rollout_policy(self, seat: i64, policy: Policy) -> None:
         self._policies[seat] = policy
 
     def rollout_policy(self, seat: i64, rng: Rng) -> Policy:
@@ -49,24 +51,24 @@ class Guide:
         """The round at whose start rollouts from this state stop."""
         return state.round + self.horizon
 
-    def worth(self, state: EngineState, seat: i64) -> float:
+    def logit(self, state: EngineState, seat: i64) -> float:
         """A seat's logit of winning: a lead of 1 over another seat makes it e times as likely to win."""
-        return self.scale * state.score(seat)
+        return self.point_value * state.score(seat)
 
     def reward(self, state: EngineState, rewards: vec[float]) -> None:
         """Writes each seat's reward into `rewards`.
 
         While the game goes on, the reward is the softmax p of the logits of the seats in play. After a win it is
 
-            (1 - margin) * win_share + margin * p
+            (1 - evaluation_weight) * win_share + evaluation_weight * p
 
         and after a game that nobody wins, `UNDECIDED / seats` takes the place of the win share.
         """
         over = state.ending != PLAYING
-        estimated = self.margin if over else 1.0
+        estimated = self.evaluation_weight if over else 1.0
         best, total = -math.inf, 0.0
         for seat in range(self.seats):
-            rewards[seat] = self.worth(state, seat) if estimated and state.in_play(seat) else -math.inf
+            rewards[seat] = self.logit(state, seat) if estimated and state.in_play(seat) else -math.inf
             best = max(best, rewards[seat])
         for seat in range(self.seats):
             rewards[seat] = 0.0 if rewards[seat] == -math.inf else math.exp(rewards[seat] - best)

@@ -7,10 +7,10 @@ At the root, the candidate actions are compared by sequential halving (Karnin an
 equally over ceil(log2(candidates)) stages, and each stage drops the worse half. All candidates are played on the same
 determinizations and random seeds (common random numbers), so that luck cancels. They are ranked by
 
-    mean reward + trust / sqrt(visits)
+    mean reward + prior_bonus / sqrt(visits)
 
 where only the prior policy's first choice gets the bonus. Below the root, the rollout policy chooses with probability
-`patience / (visits + patience)`, and otherwise UCT does (see `Tree.select`). The `Guide` sets both weights.
+`rollout_weight / (visits + rollout_weight)`, and otherwise UCT does (see `Tree.select`). The `Guide` sets both weights.
 """
 
 from __future__ import annotations
@@ -80,15 +80,15 @@ class IsmctsPolicy(Policy):
 
     def _choose_candidates(self, view: View) -> None:
         """Takes the prior's best actions in order, or random ones without a prior: at most one for two iterations."""
-        adviser, safe = self._guide.adviser, self._safe
+        prior_policy, safe = self._guide.prior_policy, self._safe
         self._tree.clear()
         self._candidates.count = 0
-        if adviser is not None:
-            adviser.reset(self.rng.seed())
+        if prior_policy is not None:
+            prior_policy.reset(self.rng.seed())
         for _ in range(min(min(safe.count, self._guide.shortlist), max(i64(2), self._iterations // 2))):
             index = self.rng.below(safe.count)
-            if adviser is not None and safe.count > 1:
-                index = _index_of(safe, adviser.choose(view, safe))
+            if prior_policy is not None and safe.count > 1:
+                index = _index_of(safe, prior_policy.choose(view, safe))
             self._candidates.add(self._tree.expand(ROOT, view.seat, safe.items[index]))
             safe.count -= 1
             for later in range(index, safe.count):
@@ -97,8 +97,8 @@ class IsmctsPolicy(Policy):
 
     def _root_value(self, node: i64) -> float:
         visits = self._tree.visits.items[node]
-        trust = self._guide.trust if node == self._prior_choice else 0.0
-        return self._tree.reward.items[node] / visits + trust / math.sqrt(visits)
+        prior_bonus = self._guide.prior_bonus if node == self._prior_choice else 0.0
+        return self._tree.reward.items[node] / visits + prior_bonus / math.sqrt(visits)
 
     def _rank(self) -> None:
         """Sorts the candidates, best first. The sort is stable, so ties keep the prior's order."""
@@ -113,7 +113,7 @@ class IsmctsPolicy(Policy):
 
     def _can_stop_early(self, visits: i64) -> bool:
         """Without a prior policy, mean rewards drift as the tree learns, so the whole budget is spent."""
-        if self._guide.adviser is None:
+        if self._guide.prior_policy is None:
             return False
         rewards, candidates = self._tree.reward.items, self._candidates.items
         gap = abs(rewards[candidates[0]] - rewards[candidates[1]]) / float(visits)
@@ -158,8 +158,8 @@ class IsmctsPolicy(Policy):
 
     def _descend(self, node: i64, state: EngineState, policy: Policy, view: View) -> i64:
         """Chooses a child of `node`, by the rollout policy or by UCT, and adds it to the path."""
-        tree, visits, patience = self._tree, self._tree.visits.items[node], self._guide.patience
-        if patience and self._chance.random() * (visits + patience) < patience:
+        tree, visits, rollout_weight = self._tree, self._tree.visits.items[node], self._guide.rollout_weight
+        if rollout_weight and self._chance.random() * (visits + rollout_weight) < rollout_weight:
             child = tree.follow(node, state.seat, self._guide.rollout_action(policy, view, self._legal))
         else:
             child = tree.select(node, state.seat, self._legal, self._exploration, self.rng)

@@ -24,9 +24,9 @@ CALIBRATION_GAMES = 4
 
 def guide_for(game: EngineGame) -> Guide:
     """Calls `guide(game)` in the module `guide` of the game's package of strategies, if there is one."""
-    if game.about.plain:
+    if game.about.is_python:
         plain = Guide(game)
-        plain.scale = _point_value(game)
+        plain.point_value = _point_value(game)
         return plain
     name = f"simcli_strategies.{game.about.name}.guide"
     try:

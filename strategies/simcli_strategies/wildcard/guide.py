@@ -27,10 +27,10 @@ class WildCardGuide(Guide):
         super().__init__(game)
         self._game: Final = game
         self._styles: Final = [[style().policy(game) for style in (Trader, Turtle, Rush)] for _ in range(game.seats)]
-        self.adviser = Trader().policy(game)
+        self.prior_policy = Trader().policy(game)
         self.shortlist = 16
-        self.trust = 0.25
-        self.patience = 4_000.0
+        self.prior_bonus = 0.25
+        self.rollout_weight = 4_000.0
         self.horizon = 30
         self.noise = 0.1
 
@@ -44,7 +44,7 @@ class WildCardGuide(Guide):
             return legal.items[policy.rng.below(legal.count)]
         return policy.choose(view, legal)
 
-    def worth(self, state: EngineState, seat: i64) -> float:
+    def logit(self, state: EngineState, seat: i64) -> float:
         civ = cast(WildCardState, state).civs[seat]
         stock = float(civ.total(FOOD, GOLD))
         income = float(civ.total(FOOD, GOLD) + self._game.resources_a_turn(civ)) - stock

@@ -82,7 +82,7 @@ class HandEstimates:
     """Every seat's estimated hand at one rank, during one game. It reads only the state's battles and turns."""
 
     def __init__(self, game: WildCard, rank: i64) -> None:
-        self._cache: Final = game.guesswork
+        self._cache: Final = game.estimate_cache
         self._rank: Final = rank
         self._after_battle: Final[list[Civilization | None]] = [None for _ in range(game.seats)]
         self._turns: Final = vec[i64]([0] * game.seats)  # Each of those hands has played this many turns.

@@ -48,7 +48,7 @@ class Determinizer:
         game = state.wildcard
         self._state: Final = state
         self._viewer: Final = viewer
-        self._simulator: Final = game.guesswork.simulator()
+        self._simulator: Final = game.estimate_cache.simulator()
         self._hands: Final = [self._before_deal(seat) for seat in range(game.seats)]
         self._turns: Final = vec[i64]([0] * game.seats)
         self._idleness: Final = vec[float]([self._share_of_idle_turns(seat) for seat in range(game.seats)])

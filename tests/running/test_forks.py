@@ -5,15 +5,15 @@ import pytest
 
 SCRIPT = """
 import os
-from simcli.running.local.linux import side_by_side
+from simcli.running.local.linux import run_in_forks
 
 me = os.getpid()
-found = side_by_side([lambda n=n: (n * n, os.getpid()) for n in range(7)], 3)
+found = run_in_forks([lambda n=n: (n * n, os.getpid()) for n in range(7)], 3)
 assert [square for square, _ in found] == [0, 1, 4, 9, 16, 25, 36]
 assert len({pid for _, pid in found}) == 3
-assert side_by_side([os.getpid, lambda: me if os.getpid() == me else os._exit(1)], 2) == [me, me]
-assert side_by_side([], 2) == []
-side_by_side([int, lambda: 1 / 0], 2)
+assert run_in_forks([os.getpid, lambda: me if os.getpid() == me else os._exit(1)], 2) == [me, me]
+assert run_in_forks([], 2) == []
+run_in_forks([int, lambda: 1 / 0], 2)
 """
 
 
