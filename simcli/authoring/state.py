@@ -28,8 +28,8 @@ class State:
     """
 
     __slots__ = (
-        *("__dict__", "rng", "seats", "_backs", "_result", "_role_names"),
-        *("_has_piles", "_is_set_up", "_out", "_out_ranks", "_pile_covers", "_turn_step"),
+        *("__dict__", "rng", "seats", "_deck_groups", "_result", "_role_names"),
+        *("_has_piles", "_is_set_up", "_out", "_out_ranks", "_pile_tracker", "_turn_step"),
     )
 
     def __init__(self, seats: int, rng: Rng, role_names: Sequence[str] = ()) -> None:
@@ -208,11 +208,11 @@ class StateInSetUp(State):
     def __setattr__(self, name: str, value: Any) -> None:
         _set(self, name, value)
         if type(value) not in _SIMPLE:
-            _get(self, "_pile_covers").refresh()
+            _get(self, "_pile_tracker").refresh()
 
     def __getattribute__(self, name: str) -> Any:
         if type(_get(self, "__dict__").get(name)) not in _SIMPLE:
-            _get(self, "_pile_covers").refresh()
+            _get(self, "_pile_tracker").refresh()
         return _get(self, name)
 
 

@@ -69,7 +69,7 @@ def engine_class(user_class: type[Game], content: bytes | None = None) -> type[E
         _check_methods(user_class)
         sheet = None if path is None else Sheet.read(path, content)
         about, origin = _about(user_class, sheet), Origin(user_class, content)
-        parts = {"about": about, "author_class": user_class, "sheet": sheet, "pickled_as": origin}
+        parts = {"about": about, "user_class": user_class, "sheet": sheet, "pickled_as": origin}
         _CLASSES[user_class, content] = type(user_class.__name__, (PlainGame,), parts)
     return _CLASSES[user_class, content]
 
