@@ -91,6 +91,12 @@ class Fields:
         what = f"Each of {self.what(key)}"
         return [values.to_whole(item, what, low, high) for item in self.items(key, length, default)]
 
+    def counts(self, keys: Sequence[str], high: int) -> list[int]:
+        """Reads a mapping that holds only counts, in the order of `keys`. One that is left out is 0."""
+        counts = [self.whole(key, 0, high, 0) for key in keys]
+        self.finish()
+        return counts
+
     def finish(self) -> None:
         asked = {names.fold(key) for key in self._asked}
         for key in self._data:

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, Final
+from typing import Any, ClassVar, Final, cast
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
@@ -90,7 +90,7 @@ class Blokus(EngineGame):
         return BlokusState(self, rng, self._empty.copy(), vec[i64]([0] * self.seats))
 
     def restore(self, fields: Fields, rng: Rng) -> EngineState:
-        return read_position(self.deal(rng), fields)
+        return read_position(cast(BlokusState, self.deal(rng)), fields)
 
     def action_name(self, action: i64) -> str:
         return name_of(checked_placement(action, self.size))
@@ -99,7 +99,7 @@ class Blokus(EngineGame):
         return self._options[form_of(action)]
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
-        return narration.narrate(before, action, after)
+        return narration.narrate(cast("BlokusState | None", before), action, cast(BlokusState, after))
 
 
 def _starts(rule: str, size: int, colours: int) -> list[list[tuple[int, int]]]:

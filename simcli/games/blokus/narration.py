@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from simcli.engine.state import NOBODY, EngineState
+from simcli.engine.state import NOBODY
 from simcli.games.blokus.board import EMPTY, Board
 from simcli.games.blokus.moves import LETTERS, name_of, piece_names, piece_of
 from simcli.games.blokus.shapes import PIECES
@@ -16,11 +16,9 @@ if TYPE_CHECKING:
 ROUNDS_PER_PICTURE = 4
 
 
-def narrate(before: EngineState | None, action: int, after: EngineState) -> list[str]:
-    now = cast("BlokusState", after)
-    if before is None:
+def narrate(then: BlokusState | None, action: int, now: BlokusState) -> list[str]:
+    if then is None:
         return [] if now.is_over else [f"Round {now.round}"]
-    then = cast("BlokusState", before)
     board, mover = then.board, then.colour
     colours = [(mover + later) % board.colours for later in range(1, board.colours + 1)]
     taken = [

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import functools
 import re
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from simcli.engine.state import EngineState
 from simcli.errors import InputError
 from simcli.games.blokus.board import EMPTY
 from simcli.games.blokus.moves import LETTERS, action_at, cell_name, cells_of, piece_of
@@ -20,8 +19,7 @@ if TYPE_CHECKING:
 MAX_POINTS = 10**9
 
 
-def read_position(empty: EngineState, fields: Fields) -> EngineState:
-    state = cast("BlokusState", empty)
+def read_position(state: BlokusState, fields: Fields) -> BlokusState:
     state.begin()
     for number, move in enumerate(fields.items("moves"), 1):
         if not isinstance(move, list | tuple) or len(move) != 2 or not isinstance(move[1], str):

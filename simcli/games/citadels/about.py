@@ -34,35 +34,6 @@ STARTER = '''\
 '''
 
 
-def _play() -> Iterator[Rule]:
-    yield Rule("start.cards", 4, "districts dealt to everyone", high=50)
-    yield Rule("start.gold", 2, "gold for everyone")
-    yield Rule("draft.two_characters", False, "two may play, and two or three players take two characters each")
-    yield Rule("turn.gold", 2, "what `take gold` gives")
-    yield Rule("turn.draw", 2, "cards that `draw cards` shows, of which one is kept", low=1, high=20)
-    yield Rule("turn.income", 1, "gold for each district of the character's colour")
-    yield Rule(
-        "turn.bonus_timing",
-        "start",
-        "when the Merchant's gold and the Architect's cards come",
-        choices=("start", "after_action"),
-    )
-    yield Rule("merchant.gold", 1, "the Merchant's extra gold")
-    yield Rule("architect.cards", 2, "the Architect's extra cards", high=20)
-    yield Rule("architect.builds", 3, "districts that the Architect may build in a turn", high=20)
-    yield Rule("warlord.discount", 1, "how much less than its cost it takes to destroy a district")
-
-
-def _end() -> Iterator[Rule]:
-    yield Rule("city.size", 8, "districts that complete a city and end the game", low=1, high=50)
-    yield Rule("city.duplicates", False, "a city may have two districts of one name", assumed=True)
-    yield Rule("city.powers", True, "the special districts have their powers", assumed=True)
-    yield Rule("bonus.all_colours", 3, "points for districts of all five colours", assumed=True)
-    yield Rule("bonus.complete", 2, "points for a complete city", assumed=True)
-    yield Rule("bonus.first", 2, "further points for the first complete city", assumed=True)
-    yield Rule("game.max_rounds", 100, "rounds after which the game is unfinished", low=1, assumed=True)
-
-
 def _districts() -> Iterator[Rule]:
     for district in DISTRICT_CARDS:
         key, name, as_cost = district.key, district.name, district.points is None
@@ -89,7 +60,32 @@ ABOUT = About(
     title="Citadels",
     summary="Draft a hidden character each round, and build the finest city.",
     seats=lambda rules: range(2 if rules["draft.two_characters"] else 3, MAX_SEATS + 1),
-    rules=(*_play(), *_end(), *_districts()),
+    rules=(
+        Rule("start.cards", 4, "districts dealt to everyone", high=50),
+        Rule("start.gold", 2, "gold for everyone"),
+        Rule("draft.two_characters", False, "two may play, and two or three players take two characters each"),
+        Rule("turn.gold", 2, "what `take gold` gives"),
+        Rule("turn.draw", 2, "cards that `draw cards` shows, of which one is kept", low=1, high=20),
+        Rule("turn.income", 1, "gold for each district of the character's colour"),
+        Rule(
+            "turn.bonus_timing",
+            "start",
+            "when the Merchant's gold and the Architect's cards come",
+            choices=("start", "after_action"),
+        ),
+        Rule("merchant.gold", 1, "the Merchant's extra gold"),
+        Rule("architect.cards", 2, "the Architect's extra cards", high=20),
+        Rule("architect.builds", 3, "districts that the Architect may build in a turn", high=20),
+        Rule("warlord.discount", 1, "how much less than its cost it takes to destroy a district"),
+        Rule("city.size", 8, "districts that complete a city and end the game", low=1, high=50),
+        Rule("city.duplicates", False, "a city may have two districts of one name", assumed=True),
+        Rule("city.powers", True, "the special districts have their powers", assumed=True),
+        Rule("bonus.all_colours", 3, "points for districts of all five colours", assumed=True),
+        Rule("bonus.complete", 2, "points for a complete city", assumed=True),
+        Rule("bonus.first", 2, "further points for the first complete city", assumed=True),
+        Rule("game.max_rounds", 100, "rounds after which the game is unfinished", low=1, assumed=True),
+        *_districts(),
+    ),
     presets={
         "original": Preset("A summary of the rules, with its gaps filled from the published game."),
         "published": Preset(

@@ -13,16 +13,7 @@ from simcli.engine.rng import Rng
 
 # Shifted by 0 to 31 places, this number shows 32 different values in its bits 27 to 31: a de Bruijn sequence.
 _DE_BRUIJN: Final = 0x077CB531
-
-
-def _exponents() -> vec[i64]:
-    exponents = vec[i64]([0] * 32)
-    for exponent in range(32):
-        exponents[_DE_BRUIJN << exponent >> 27 & 31] = exponent
-    return exponents
-
-
-_EXPONENTS: Final = _exponents()
+_EXPONENTS: Final = vec[i64](sorted(range(32), key=lambda exponent: _DE_BRUIJN << exponent >> 27 & 31))
 
 
 def bit(member: i64) -> i64:

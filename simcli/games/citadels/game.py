@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Final
+from typing import Any, ClassVar, Final, cast
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
@@ -36,7 +36,7 @@ from simcli.games.citadels.constants import (
     TRADE,
 )
 from simcli.games.citadels.districts import DISTRICT_CARDS
-from simcli.games.citadels.measures import GAME_MEASURES, ROUND_MEASURES, SEAT_MEASURES, new_counters
+from simcli.games.citadels.measures import COUNTER_NAMES, new_counters
 from simcli.games.citadels.piles import CardQueue, City, no_cards, zeros
 from simcli.games.citadels.positions.reader import read_position
 from simcli.games.citadels.roles import Draft, Roles
@@ -54,13 +54,15 @@ class Citadels(EngineGame):
     def __init__(self, seats: int, rules: Mapping[str, Any]) -> None:
         super().__init__(seats, rules)
         self.cards = list(GIFTS)
-        self.game_measures = list(GAME_MEASURES)
-        self.seat_measures = list(SEAT_MEASURES)
-        self.round_measures = list(ROUND_MEASURES)
+        self.game_measures = ["top_score", "margin", "first_to_finish_lost", "murders", "robberies", "destructions"]
+        self.seat_measures = ["districts", "district_points", "bonus_points", "all_colours", "finished_first"]
+        self.seat_measures += COUNTER_NAMES
+        self.round_measures = ["points", "city", "gold"]
 
         # By district.
         self.cost: Final = vec[i64]([rules[f"{district.key}.cost"] for district in DISTRICT_CARDS])
-        self.points: Final = vec[i64]([_points(rules, district.key) for district in DISTRICT_CARDS])
+        points = [rules[f"{district.key}.points"] for district in DISTRICT_CARDS]
+        self.points: Final = vec[i64]([self.cost[at] if each == "cost" else each for at, each in enumerate(points)])
         self.copies: Final = vec[i64]([rules[f"{district.key}.copies"] for district in DISTRICT_CARDS])
         self._deck: Final = vec[i64]([kind for kind in range(KINDS) for _ in range(self.copies[kind])])
         self._none_left_out: Final = no_cards()
@@ -183,9 +185,4 @@ class Citadels(EngineGame):
         return list(self._names.values())
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
-        return narration.narrate(before, action, after)
-
-
-def _points(rules: Mapping[str, Any], key: str) -> int:
-    points: int = rules[f"{key}.cost" if rules[f"{key}.points"] == "cost" else f"{key}.points"]
-    return points
+        return narration.narrate(cast("CitadelsState | None", before), action, cast(CitadelsState, after))

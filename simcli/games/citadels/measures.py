@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""The columns that Citadels adds to a run's tables, and the counters for each seat that lie behind them."""
+"""The counters for each seat, which lie behind the columns that Citadels adds to a run's tables."""
 
 from __future__ import annotations
 
@@ -26,10 +26,6 @@ COUNTER_NAMES: Final = [
     *[f"built_{district.replace(' ', '_')}" for district in DISTRICTS],
     *["gold_stolen", "districts_destroyed", "districts_lost"],
 ]
-
-GAME_MEASURES: Final = ["top_score", "margin", "first_to_finish_lost", "murders", "robberies", "destructions"]
-SEAT_MEASURES: Final = ["districts", "district_points", "bonus_points", "all_colours", "finished_first", *COUNTER_NAMES]
-ROUND_MEASURES: Final = ["points", "city", "gold"]
 
 
 def new_counters(seats: i64) -> SeatCounters:

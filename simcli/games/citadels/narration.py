@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from simcli.engine.state import NOBODY, EngineState
+from simcli.engine.state import NOBODY
 from simcli.games.citadels.bitsets import named
 from simcli.games.citadels.constants import (
     ACTING,
@@ -49,11 +49,9 @@ if TYPE_CHECKING:
 _TITLES = tuple(character.title() for character in CHARACTERS)
 
 
-def narrate(earlier: EngineState | None, action: int, later: EngineState) -> list[str]:
-    after = cast("CitadelsState", later)
-    if earlier is None:
+def narrate(before: CitadelsState | None, action: int, after: CitadelsState) -> list[str]:
+    if before is None:
         return [] if after.is_over else [_heading(after)]
-    before = cast("CitadelsState", earlier)
     drawn = [
         DISTRICTS[district_of(move)] for move in after.zones.moves[len(before.zones.moves) :] if origin_of(move) == TOP
     ]

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Final
+from typing import Any, ClassVar, Final, cast
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
@@ -12,12 +12,13 @@ from mypy_extensions import i64, mypyc_attr
 from simcli.engine.about import About
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
+from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import EngineState
 from simcli.errors import InputError
 from simcli.games.dawn_under import narration
 from simcli.games.dawn_under.about import ABOUT
-from simcli.games.dawn_under.components import Components, DawnUnderPlayer, face_down_row, new_player
-from simcli.games.dawn_under.constants import CARDS, COLOUR_COUNT, ENDS, OPEN, RAT, RECORD
+from simcli.games.dawn_under.components import DawnUnderPlayer, face_down_row
+from simcli.games.dawn_under.constants import CARDS, COLOUR_COUNT, ENDS, OPEN, RAT, RECORD, RECORD_WIDTH
 from simcli.games.dawn_under.graveyard import Graveyard, Layout, empty_graveyard
 from simcli.games.dawn_under.history import History
 from simcli.games.dawn_under.position import read_position
@@ -68,12 +69,13 @@ class DawnUnder(EngineGame):
         for seat in range(self.seats):
             row = face_down_row(vampires[seat * each : (seat + 1) * each])
             row.turn_up(self.face_up)
-            players.append(new_player(row, self.garlic))
+            players.append(DawnUnderPlayer(row, self.garlic))
         left_out = vec[i64]([0] * COLOUR_COUNT)
         for index in range(self.seats * each, len(vampires)):
             left_out[vampires[index]] += 1
-        components = Components(yard, players, vec[i64]([self.vampires_per_colour] * COLOUR_COUNT), left_out)
-        return DawnUnderState(self, rng, components, History(None, 0))
+        supply = vec[i64]([self.vampires_per_colour] * COLOUR_COUNT)
+        counters = SeatCounters(vec[i64]([0] * (self.seats * RECORD_WIDTH)), RECORD_WIDTH)
+        return DawnUnderState(self, rng, yard, players, counters, History(None, 0), supply, left_out)
 
     def _lay_lids(self, rng: Rng) -> Graveyard:
         lids = self._lids[:]
@@ -102,7 +104,7 @@ class DawnUnder(EngineGame):
         return list(self._names)
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
-        return narration.narrate(before, action, after)
+        return narration.narrate(cast("DawnUnderState | None", before), action, cast(DawnUnderState, after))
 
 
 def _check_board(columns: int, rows: int, rats: int) -> None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from simcli.engine.state import EngineState
 from simcli.games.dawn_under.components import VampireRow
 from simcli.games.dawn_under.constants import (
     BURY,
@@ -39,11 +38,9 @@ _LEGEND = (
 )
 
 
-def narrate(earlier: EngineState | None, action: int, later: EngineState) -> list[str]:
-    after = cast("DawnUnderState", later)
-    if earlier is None:
+def narrate(before: DawnUnderState | None, action: int, after: DawnUnderState) -> list[str]:
+    if before is None:
         return [] if after.is_over else [f"Round {after.round}"]
-    before = cast("DawnUnderState", earlier)
     graves = after.dawn_under.layout.names
     lines = [f"  Seat {before.seat + 1} {_action_text(before, action, after)}"]
     if before.rat != NONE and after.rat != before.rat and after.outcome != "win":
@@ -125,8 +122,8 @@ def picture(state: DawnUnderState) -> str:
         lines.append(f"There is a plague around {layout.names[state.rat]}.")
     if state.grave != NONE:
         lines.append(f"Seat {state.opener + 1} has opened {layout.names[state.grave]}.")
-    if state.components.gift != NONE:
-        lines.append(f"Seat {state.giver + 1} has given it a vampire: {COLOURS[state.components.gift]}.")
+    if state.gift != NONE:
+        lines.append(f"Seat {state.giver + 1} has given it a vampire: {COLOURS[state.gift]}.")
     return "\n".join([*lines, *_LEGEND])
 
 

@@ -8,10 +8,11 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
+from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import OUTCOMES, UNFINISHED, WIN
 from simcli.errors import InputError
 from simcli.games.dawn_under import events
-from simcli.games.dawn_under.components import Components, DawnUnderPlayer, VampireRow, face_down_row, new_player
+from simcli.games.dawn_under.components import DawnUnderPlayer, VampireRow, face_down_row
 from simcli.games.dawn_under.constants import (
     BURYING,
     CLOSING,
@@ -48,10 +49,10 @@ MAX_COUNT = 10**9
 
 
 def read_position(game: DawnUnder, fields: Fields, rng: Rng) -> DawnUnderState:
-    components = Components(
-        _graveyard(game, fields), _players(game, fields), _supply(game, fields), vec[i64]([0] * COLOUR_COUNT)
-    )
-    state = DawnUnderState(game, rng, components, History(None, 0))
+    yard, players, counters = _graveyard(game, fields), _players(game, fields), _counters(game, fields)
+    extra = Fields(fields.get("extra_vampires", {}), "the position's extra vampires").counts(COLOURS, 100_000)
+    supply = vec[i64]([game.vampires_per_colour + count for count in extra])
+    state = DawnUnderState(game, rng, yard, players, counters, History(None, 0), supply, vec[i64]([0] * COLOUR_COUNT))
     state.seat = state.opener = state.turn_seat = fields.whole("turn", 1, game.seats) - 1
     state.first_seat = fields.whole("first_seat", 1, game.seats, state.turn_seat + 1) - 1
     state.turn = fields.whole("turn_number", 1, MAX_COUNT, 1)
@@ -63,7 +64,7 @@ def read_position(game: DawnUnder, fields: Fields, rng: Rng) -> DawnUnderState:
         _read_plague(state, Fields(fields.get("plague"), "the position's plague"))
     if fields.has("open"):
         _read_open_grave(state, Fields(fields.get("open"), "the position's open grave"))
-    _count_vampires(components)
+    _count_vampires(state)
     if fields.has("outcome"):
         _read_outcome(state, fields)
     return state
@@ -110,14 +111,10 @@ def _players(game: DawnUnder, fields: Fields) -> list[DawnUnderPlayer]:
     garlic = fields.wholes("garlic", seats, 0, MAX_COUNT)
     stakes = fields.wholes("stakes", seats, 0, game.stakes_limit - 1)
     players = []
-    for seat, counts in enumerate(fields.items("record", seats, [{}] * seats)):
-        player = new_player(_row(rows[seat], face_up[seat], f"seat {seat + 1}"), garlic[seat])
+    for seat in range(seats):
+        player = DawnUnderPlayer(_row(rows[seat], face_up[seat], f"seat {seat + 1}"), garlic[seat])
         player.row.turn_up(game.face_up)
         player.stakes = stakes[seat]
-        record = Fields(counts, f"the record of seat {seat + 1}")
-        for entry, name in enumerate(RECORD):
-            player.record[entry] = record.whole(name, 0, MAX_COUNT, 0)
-        record.finish()
         players.append(player)
     return players
 
@@ -133,21 +130,21 @@ def _row(colours: object, face_up: object, whose: str) -> VampireRow:
     return row
 
 
-def _supply(game: DawnUnder, fields: Fields) -> vec[i64]:
-    extra = Fields(fields.get("extra_vampires", {}), "the position's extra vampires")
-    supply = [game.vampires_per_colour + extra.whole(name, 0, 100_000, 0) for name in COLOURS]
-    extra.finish()
-    return vec[i64](supply)
+def _counters(game: DawnUnder, fields: Fields) -> SeatCounters:
+    counts: list[int] = []
+    for seat, record in enumerate(fields.items("record", game.seats, [{}] * game.seats), 1):
+        counts += Fields(record, f"the record of seat {seat}").counts(RECORD, MAX_COUNT)
+    return SeatCounters(vec[i64](counts), len(RECORD))
 
 
-def _count_vampires(components: Components) -> None:
-    for colour, count in enumerate(components.vampires_in_play()):
-        if count > components.supply[colour]:
+def _count_vampires(state: DawnUnderState) -> None:
+    for colour, count in enumerate(state.vampires_in_play()):
+        if count > state.supply[colour]:
             raise InputError(
-                f"The position has {count} {COLOURS[colour]} vampires, but only {components.supply[colour]} exist. "
+                f"The position has {count} {COLOURS[colour]} vampires, but only {state.supply[colour]} exist. "
                 "A buried one has the colour of its lid."
             )
-        components.left_out[colour] = components.supply[colour] - count
+        state.left_out[colour] = state.supply[colour] - count
 
 
 # What was shown, and what is going on.
@@ -227,7 +224,7 @@ def _read_gift(state: DawnUnderState, fields: Fields) -> None:
         if player.row.size == 0 and seat not in given:
             raise InputError(f"Seat {seat + 1} has no vampires, so the game ended before these gifts.")
     if state.phase == PUTTING:
-        state.components.gift = fields.choice("gift", COLOURS)
+        state.gift = fields.choice("gift", COLOURS)
     else:
         state.seat = state.giver
 
@@ -236,6 +233,6 @@ def _read_outcome(state: DawnUnderState, fields: Fields) -> None:
     ending = fields.choice("outcome", OUTCOMES)
     if fields.has("open") or fields.has("plague"):
         raise InputError("The position has an outcome, so it can have no open grave and no plague.")
-    if ending != (WIN if state.components.has_empty_row() else UNFINISHED):
+    if ending != (WIN if state.has_empty_row() else UNFINISHED):
         raise InputError(f"The outcome '{OUTCOMES[ending]}' does not fit the position's rows.")
     state.finish(ending)

@@ -3,11 +3,12 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simcli.engine.rng import Rng
-from simcli.games.dawn_under.components import Components
 from simcli.games.dawn_under.constants import (
     COLOUR_COUNT,
     EMPTY,
@@ -24,12 +25,15 @@ from simcli.games.dawn_under.constants import (
 )
 from simcli.games.dawn_under.graveyard import Graveyard
 
+if TYPE_CHECKING:
+    from simcli.games.dawn_under.state import DawnUnderState
 
-def deal_unseen(components: Components, lids_per_colour: i64, rng: Rng) -> None:
-    yard = components.yard
+
+def deal_unseen(state: DawnUnderState, rng: Rng) -> None:
+    yard = state.yard
     # First count what is unaccounted for: lids and vampires by colour, and the graves' contents.
-    lids = vec[i64]([lids_per_colour] * COLOUR_COUNT)
-    vampires = _not_face_up(components)
+    lids = vec[i64]([state.dawn_under.lids_per_colour] * COLOUR_COUNT)
+    vampires = _not_face_up(state)
     contents = yard.content_counts[:]
     rats = yard.rats
     unseen = vec[i64](capacity=len(yard.notes))
@@ -54,18 +58,18 @@ def deal_unseen(components: Components, lids_per_colour: i64, rng: Rng) -> None:
         yard.lids[unseen[index]] = _draw_buried(vampires, lids, rng)
         yard.contents[unseen[index]] = VAMPIRE
     _deal_lids(yard, unseen[buried:], contents, rats, _shuffled(lids, rng))
-    _fill_rows(components, _shuffled(vampires, rng))
+    _fill_rows(state, _shuffled(vampires, rng))
 
 
-def _not_face_up(components: Components) -> vec[i64]:
-    vampires = components.supply[:]
-    for player in components.players:
+def _not_face_up(state: DawnUnderState) -> vec[i64]:
+    vampires = state.supply[:]
+    for player in state.players:
         row = player.row
         for place in range(row.size):
             if row.is_up(place):
                 vampires[row.colour(place)] -= 1
-    if components.gift != NONE:
-        vampires[components.gift] -= 1
+    if state.gift != NONE:
+        vampires[state.gift] -= 1
     return vampires
 
 
@@ -107,17 +111,17 @@ def _deal_lids(yard: Graveyard, graves: vec[i64], contents: vec[i64], rats: i64,
         yard.reserve[index] = lids[dealt + index]
 
 
-def _fill_rows(components: Components, vampires: vec[i64]) -> None:
+def _fill_rows(state: DawnUnderState, vampires: vec[i64]) -> None:
     dealt: i64 = 0
-    for player in components.players:
+    for player in state.players:
         row = player.row
         for index in range(row.hidden):
             row.set_colour(row.hidden_from + index, vampires[dealt])
             dealt += 1
     for colour in range(i64(COLOUR_COUNT)):
-        components.left_out[colour] = 0
+        state.left_out[colour] = 0
     for index in range(dealt, len(vampires)):
-        components.left_out[vampires[index]] += 1
+        state.left_out[vampires[index]] += 1
 
 
 def _shuffled(counts: vec[i64], rng: Rng) -> vec[i64]:

@@ -64,7 +64,7 @@ def _face_up(row: VampireRow) -> list[int]:
 
 
 def _public_part(state: DawnUnderState) -> dict[str, Any]:
-    game = state.dawn_under
+    game, seats = state.dawn_under, range(state.game.seats)
     data: dict[str, Any] = {
         "face_up": [_face_up(player.row) for player in state.players],
         "stakes": [player.stakes for player in state.players],
@@ -74,7 +74,7 @@ def _public_part(state: DawnUnderState) -> dict[str, Any]:
         "round": state.round,
         "first_seat": state.first_seat + 1,
     }
-    if any(extra := [count - game.vampires_per_colour for count in state.components.supply]):
+    if any(extra := [count - game.vampires_per_colour for count in state.supply]):
         data["extra_vampires"] = dict(zip(COLOURS, extra, strict=True))
     if state.is_over:
         data["outcome"] = state.outcome
@@ -82,7 +82,7 @@ def _public_part(state: DawnUnderState) -> dict[str, Any]:
         data["plague"] = _plague(state)
     if state.phase != OPENING:
         data["open"] = _open_grave(state)
-    data["record"] = [dict(zip(RECORD, player.record, strict=True)) for player in state.players]
+    data["record"] = [{name: state.counters.get(seat, at) for at, name in enumerate(RECORD)} for seat in seats]
     data["events"] = [as_text(event, game) for event in state.history.since(0)]
     return data
 
@@ -99,5 +99,5 @@ def _open_grave(state: DawnUnderState) -> dict[str, Any]:
     if state.phase in (GIVING, PUTTING):
         data["giver"] = state.giver + 1
     if state.phase == PUTTING:
-        data["gift"] = COLOURS[state.components.gift]
+        data["gift"] = COLOURS[state.gift]
     return data

@@ -5,14 +5,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
+from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import NOBODY, PLAYING, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
 from simcli.games.dawn_under import narration
-from simcli.games.dawn_under.components import Components
+from simcli.games.dawn_under.components import DawnUnderPlayer
 from simcli.games.dawn_under.constants import (
     BURIALS,
     BURY,
@@ -20,6 +22,7 @@ from simcli.games.dawn_under.constants import (
     CLOSE,
     CLOSING,
     COLOUR_COUNT,
+    COLOURS,
     EMPTY,
     GARLIC,
     GARLIC_CARD,
@@ -41,6 +44,7 @@ from simcli.games.dawn_under.constants import (
     RAT,
     RECEIVED,
     RECLAIMING,
+    RECORD_WIDTH,
     RIGHT,
     STAKE_CARD,
     STAKES,
@@ -49,6 +53,7 @@ from simcli.games.dawn_under.constants import (
     TURNS,
     VAMPIRE,
 )
+from simcli.games.dawn_under.graveyard import Graveyard
 from simcli.games.dawn_under.history import BURIED, HANDED, LAID, OPENED, REPLACED, TAKEN, History, pack
 from simcli.games.dawn_under.snapshot import write_snapshot
 from simcli.games.dawn_under.view import DawnUnderView
@@ -59,13 +64,26 @@ if TYPE_CHECKING:
 
 @final
 class DawnUnderState(EngineState):
-    def __init__(self, game: DawnUnder, rng: Rng, components: Components, history: History) -> None:
+    def __init__(
+        self,
+        game: DawnUnder,
+        rng: Rng,
+        yard: Graveyard,
+        players: list[DawnUnderPlayer],
+        counters: SeatCounters,
+        history: History,
+        supply: vec[i64],
+        left_out: vec[i64],
+    ) -> None:
         super().__init__(game, rng)
         self.dawn_under: Final = game
-        self.components: Final = components
-        self.yard: Final = components.yard
-        self.players: Final = components.players
+        self.yard: Final = yard
+        self.players: Final = players
+        self.counters: Final = counters  # the seats' measures
         self.history: Final = history
+        self.supply: Final = supply  # by colour: how many vampires exist, which everyone knows
+        self.left_out: Final = left_out  # by colour: those that were not dealt, which nobody has seen
+        self.gift: i64 = NONE  # the vampire that was just given, until its receiver puts it in a row
         self.turn: i64 = 1
         self.turn_seat: i64 = 0
         self.first_seat: i64 = 0  # a round starts whenever the turn passes to this seat
@@ -79,9 +97,11 @@ class DawnUnderState(EngineState):
         self.unopened: i64 = 0  # bit i is set while the rat's neighbour i has not been opened
 
     def copy(self, rng: Rng) -> EngineState:
-        copied = DawnUnderState(self.dawn_under, rng, self.components.copy(), self.history.branch())
+        yard, players, counters = self.yard.copy(), [player.copy() for player in self.players], self.counters.copy()
+        history, supply, left_out = self.history.branch(), self.supply[:], self.left_out[:]
+        copied = DawnUnderState(self.dawn_under, rng, yard, players, counters, history, supply, left_out)
         copied.turn, copied.turn_seat, copied.first_seat = self.turn, self.turn_seat, self.first_seat
-        copied.last_move = self.last_move
+        copied.last_move, copied.gift = self.last_move, self.gift
         copied.phase, copied.opener, copied.grave, copied.giver = self.phase, self.opener, self.grave, self.giver
         copied.rat, copied.finder, copied.unopened = self.rat, self.finder, self.unopened
         return copied
@@ -138,7 +158,7 @@ class DawnUnderState(EngineState):
             self._put(action - PUT)
         elif action == LAY_GARLIC:
             self.players[self.seat].garlic -= 1
-            self.players[self.seat].record[GARLIC_LAID] += 1
+            self.counters.add(self.seat, GARLIC_LAID, 1)
             self._fill(GARLIC + self.seat, LAID)
             self._continue(penalised=False)
         elif action == TAKE_GARLIC:
@@ -155,9 +175,9 @@ class DawnUnderState(EngineState):
         self.grave = grave
         self.yard.show(grave)
         self._add_event(OPENED, self.seat, grave)
-        player.record[OPENINGS] += 1
+        self.counters.add(self.seat, OPENINGS, 1)
         if self.rat == NONE:
-            player.record[TURNS] += 1
+            self.counters.add(self.seat, TURNS, 1)
         else:
             self.mark_opened(grave)
         if lid == RAT:
@@ -166,7 +186,7 @@ class DawnUnderState(EngineState):
             matches = player.row.left == lid or player.row.right == lid
             self.phase = BURYING if matches else CLOSING
         elif content == VAMPIRE:
-            player.record[STAKES] += 1
+            self.counters.add(self.seat, STAKES, 1)
             player.stakes += 1
             if player.stakes < self.dawn_under.stakes_limit:
                 self._continue(penalised=True)
@@ -174,13 +194,13 @@ class DawnUnderState(EngineState):
                 player.stakes = 0
                 self._ask_for_gift(self._next_seat(self.seat))
         else:
-            player.record[GARLIC_FOUND] += 1
+            self.counters.add(self.seat, GARLIC_FOUND, 1)
             self._ask_for_gift(self._next_seat(self.seat) if self.everyone_gives() else content - GARLIC)
 
     def _bury(self, end: i64) -> None:
         player = self.players[self.seat]
         player.row.take(end, self.dawn_under.face_up)
-        player.record[BURIALS] += 1
+        self.counters.add(self.seat, BURIALS, 1)
         self._fill(VAMPIRE, BURIED)
         self.last_move = self.turn
         if player.row.size == 0:
@@ -210,22 +230,21 @@ class DawnUnderState(EngineState):
         self.seat = self.giver = giver
 
     def _give(self, end: i64) -> None:
-        giver = self.players[self.giver]
-        self.components.gift = giver.row.take(end, self.dawn_under.face_up)
-        giver.record[GAVE] += 1
-        self.history.add(pack(self.turn, self.giver, HANDED, self.opener, self.components.gift))
+        self.gift = self.players[self.giver].row.take(end, self.dawn_under.face_up)
+        self.counters.add(self.giver, GAVE, 1)
+        self.history.add(pack(self.turn, self.giver, HANDED, self.opener, self.gift))
         self.last_move = self.turn
         self.phase = PUTTING
         self.seat = self.opener
 
     def _put(self, end: i64) -> None:
         receiver, content = self.players[self.opener], self.yard.contents[self.grave]
-        receiver.row.put(end, self.components.gift)
-        receiver.record[RECEIVED] += 1
-        self.components.gift = NONE
+        receiver.row.put(end, self.gift)
+        self.counters.add(self.opener, RECEIVED, 1)
+        self.gift = NONE
         if self.everyone_gives() and self._next_seat(self.giver) != self.opener:
             self._ask_for_gift(self._next_seat(self.giver))
-        elif self.components.has_empty_row():
+        elif self.has_empty_row():
             self.finish(WIN)
         elif content == VAMPIRE:
             self._continue(penalised=True)
@@ -238,7 +257,7 @@ class DawnUnderState(EngineState):
     def _start_plague(self, grave: i64) -> None:
         if self.rat != NONE:
             self._replace_rat()
-        self.players[self.seat].record[PLAGUES] += 1
+        self.counters.add(self.seat, PLAGUES, 1)
         self.set_plague(grave, self.seat)
         self._ask_to_open(self.seat)
 
@@ -269,12 +288,7 @@ class DawnUnderState(EngineState):
     # Who comes next.
 
     def begin(self) -> None:
-        if (
-            self.ending == PLAYING
-            and self.phase != GIVING
-            and self.phase != PUTTING
-            and self.components.has_empty_row()
-        ):
+        if self.ending == PLAYING and self.phase != GIVING and self.phase != PUTTING and self.has_empty_row():
             self.finish(WIN)
 
     def _continue(self, penalised: bool) -> None:
@@ -302,6 +316,12 @@ class DawnUnderState(EngineState):
         self.seat = self.opener = seat
         self.grave = NONE
 
+    def has_empty_row(self) -> bool:
+        for player in self.players:
+            if player.row.size == 0:
+                return True
+        return False
+
     def _next_seat(self, seat: i64) -> i64:
         return seat + 1 if seat + 1 < self.game.seats else i64(0)
 
@@ -316,22 +336,21 @@ class DawnUnderState(EngineState):
         return float(-self.players[seat].row.size)
 
     def measure_game(self, row: FloatBuffer) -> None:
-        row.add_whole(self.components.total(TURNS))
-        row.add_whole(self.components.total(BURIALS))
-        row.add_whole(self.components.total(STAKES))
-        row.add_whole(self.components.total(PLAGUES))
-        row.add_whole(self.components.total(GAVE))
+        row.add_whole(self.counters.total(TURNS, 1))
+        row.add_whole(self.counters.total(BURIALS, 1))
+        row.add_whole(self.counters.total(STAKES, 1))
+        row.add_whole(self.counters.total(PLAGUES, 1))
+        row.add_whole(self.counters.total(GAVE, 1))
         row.add_whole(1 if self.ending == WIN and self.history.ends_with(HANDED) else 0)
 
     def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
-        for count in self.players[seat].record:
-            row.add_whole(count)
+        for entry in range(i64(RECORD_WIDTH)):
+            row.add_whole(self.counters.get(seat, entry))
 
     def measure_round(self, seat: i64, row: FloatBuffer) -> None:
-        player = self.players[seat]
-        row.add_whole(player.row.size)
-        row.add_whole(player.record[BURIALS])
-        row.add_whole(player.record[STAKES])
+        row.add_whole(self.players[seat].row.size)
+        row.add_whole(self.counters.get(seat, BURIALS))
+        row.add_whole(self.counters.get(seat, STAKES))
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
         """A gift of stakes is capped at the limit - 1. Given vampires are new, of random colours, and lie face up."""
@@ -343,11 +362,33 @@ class DawnUnderState(EngineState):
         elif self.ending == PLAYING:
             for index in range(count):
                 colour = self.rng.below(COLOUR_COUNT)
-                self.components.supply[colour] += 1
+                self.supply[colour] += 1
                 player.row.put(index & 1, colour)
 
+    def vampires_in_play(self) -> list[int]:
+        """By colour: those in rows, in graves and changing hands."""
+        counts = [0] * COLOUR_COUNT
+        for player in self.players:
+            for place in range(player.row.size):
+                counts[player.row.colour(place)] += 1
+        for grave in range(len(self.yard.lids)):
+            if self.yard.contents[grave] == VAMPIRE:
+                counts[self.yard.lids[grave]] += 1
+        if self.gift != NONE:
+            counts[self.gift] += 1
+        return counts
+
     def inventory(self) -> dict[str, int]:
-        return self.components.inventory(self.dawn_under.rats)
+        """One rat lid has left the board for each lid that has left the reserve."""
+        yard, vampires = self.yard, self.vampires_in_play()
+        lids, contents = list(yard.lids) + list(yard.reserve[: yard.rats]), list(yard.contents)
+        counts = {"rat lids": lids.count(RAT) + int(self.dawn_under.rats - yard.rats)}
+        for colour, name in enumerate(COLOURS):
+            counts[f"{name} lids"] = lids.count(colour)
+            counts[f"{name} vampires"] = vampires[colour] + self.left_out[colour]
+        for seat, player in enumerate(self.players):
+            counts[f"garlic of seat {seat + 1}"] = player.garlic + contents.count(GARLIC + seat)
+        return counts
 
     def data(self) -> dict[str, Any]:
         return write_snapshot(self)

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any, Final, cast, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import IntBuffer
 from simcli.engine.rng import Rng
-from simcli.engine.state import PLAYING, EngineState
+from simcli.engine.state import EngineState
 from simcli.engine.view import View
 from simcli.games.dawn_under.components import DawnUnderPlayer
-from simcli.games.dawn_under.constants import COLOURS, EMPTY, GARLIC, LEFT, NONE, OPEN, OPENING, PHASES, RIGHT, VAMPIRE
+from simcli.games.dawn_under.constants import COLOURS, EMPTY, GARLIC, LEFT, NONE, OPEN, PHASES, RIGHT, VAMPIRE
 from simcli.games.dawn_under.events import Event, unpack
 from simcli.games.dawn_under.history import OPENED, event_kind
 from simcli.games.dawn_under.sampling import deal_unseen
@@ -36,7 +35,7 @@ class DawnUnderView(View):
 
     def determinize(self, rng: Rng) -> EngineState:
         copied = cast("DawnUnderState", self._play.clone_with(rng))
-        deal_unseen(copied.components, copied.dawn_under.lids_per_colour, rng)
+        deal_unseen(copied, rng)
         return copied
 
     # What was shown.
@@ -106,10 +105,7 @@ class DawnUnderView(View):
 
     def openable(self) -> list[str]:
         """The graves that the seat to move may open now."""
-        legal = IntBuffer()
-        if self._play.ending == PLAYING and self._play.phase == OPENING:
-            self._play.fill_legal(legal)
-        return [self.graves[action - OPEN] for action in legal.as_list() if action >= OPEN]
+        return [self.graves[action - OPEN] for action in self._play.legal_actions() if action >= OPEN]
 
     @property
     def rats(self) -> i64:
@@ -164,7 +160,7 @@ class DawnUnderView(View):
 
     @property
     def gift_number(self) -> i64:
-        return self._play.components.gift
+        return self._play.gift
 
     def packed_event(self, index: i64) -> i64:
         return self._play.history.at(index)
@@ -194,9 +190,8 @@ class DawnUnderView(View):
 
     @property
     def garlic_in_graves(self) -> i64:
-        return (
-            len(self._play.yard.lids) - self._play.yard.content_counts[EMPTY] - self._play.yard.content_counts[VAMPIRE]
-        )
+        yard = self._play.yard
+        return len(yard.lids) - yard.content_counts[EMPTY] - yard.content_counts[VAMPIRE]
 
     def garlic_in_graves_of(self, seat: i64) -> i64:
         return self._play.yard.content_counts[GARLIC + seat]

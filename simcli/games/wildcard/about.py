@@ -81,36 +81,6 @@ STARTER = '''\
 '''
 
 
-def _set_up() -> Iterator[Rule]:
-    for card in CARDS:
-        yield Rule(f"start.{card}", START.get(card, 0), f"{card} cards for everyone", rare=card not in START)
-    yield Rule("start.gold_per_seat", 0, "seat n starts with (n - 1) times this much more gold")
-    for card in RESOURCES + LANDS:
-        yield Rule(f"deck.{card}", 3, f"{card} cards in the common deck", assumed=True)
-
-
-def _production() -> Iterator[Rule]:
-    yield Rule("production.farmers_per_farm", 1, "farmers who can work one farm, for 1 food each")
-    yield Rule("production.woodcutters_per_forest", 2, "woodcutters who can work one forest, for 1 wood each")
-    yield Rule("production.miners_per_quarry", 3, "miners who can work one quarry, for 1 metal each")
-    yield Rule("production.miners_per_goldmine", 5, "miners who can work one goldmine, for 1 gold each")
-    yield Rule("production.miners", "quarry_first", "where miners go first", choices=MINING, assumed=True)
-
-
-def _trade() -> Iterator[Rule]:
-    for card, rate in (("metal", 2.0), ("wood", 3.0), ("food", 4.0)):
-        yield Rule(f"trade.{card}_per_gold", rate, f"{card} that one gold is worth", low=0.01)
-    yield Rule("trade.per_turn", 1, "trades a turn", low=1, high=100)
-    yield Rule("trade.max_lots", 1, "lots in one exchange", low=1, high=MAX_LOTS, assumed=True)
-    yield Rule("trade.free_exchanges", 0, "exchanges a turn that do not count as trades", high=100)
-    yield Rule(
-        "trade.offers",
-        (),
-        'offers that replace the derived ones, such as ["3 food for 1 metal"]',
-        read_item=lambda text: str(market.parse_offer(text)),
-    )
-
-
 def _prices() -> Iterator[Rule]:
     for item in market.ITEMS:
         listed = PRICES.get(item, {"gold": 0})
@@ -121,37 +91,61 @@ def _prices() -> Iterator[Rule]:
                 yield Rule(
                     f"price.{item}.{card}", listed.get(card, 0), meaning, assumed=assumed, rare=card not in listed
                 )
-    yield Rule("blacksmith.included", 3, "blacksmiths that the listed weapon prices allow for", assumed=True)
-    yield Rule("blacksmith.discount", 1, "resource cards off a weapon for each further blacksmith", assumed=True)
 
 
-def _battle() -> Iterator[Rule]:
-    for unit, strength in (("soldier", 1), ("archer", 2), ("catapult", 5)):
-        yield Rule(f"army.{unit}", strength, f"the strength of one {unit}")
-    yield Rule("battle.first_round", 1, "no attacks before this round", low=1, high=MAX_ROUNDS)
-    yield Rule("battle.timing", "after_trade", "when a player may attack", choices=TIMINGS)
-    yield Rule("battle.targets", "either", "whom a player may attack", choices=TARGETS, assumed=True)
-    yield Rule("battle.defender_bonus", 0, "added to the defender's strength")
-    yield Rule("battle.defender_percent", 0, "percent added to the defender's strength, rounded down")
-    yield Rule("battle.bonus_fades_from", 0, "from this round the bonus falls by 1 a round; 0: never", high=MAX_ROUNDS)
-    yield Rule("battle.capture_army", True, "the winner takes the loser's army", assumed=True)
-    yield Rule("battle.capture_attack", True, "the winner takes the loser's attack cards", assumed=True)
-    yield Rule("battle.losses_percent", 0, "the winner loses units worth up to this percent of the loser's strength")
-
-
-def _turns() -> Iterator[Rule]:
-    yield Rule("game.turn_order", "fixed", "who goes first in each round", choices=TURN_ORDERS)
-    yield Rule("game.max_rounds", 100, "rounds after which the game stops", low=1, high=MAX_ROUNDS, assumed=True)
-    yield Rule("game.at_limit", "unfinished", "who wins then", choices=("unfinished", "strongest"), assumed=True)
-    yield Rule("game.information", "open", "whether the others see a hand and its trades", choices=INFORMATION)
-
+RULES = (
+    *(
+        Rule(f"start.{card}", START.get(card, 0), f"{card} cards for everyone", rare=card not in START)
+        for card in CARDS
+    ),
+    Rule("start.gold_per_seat", 0, "seat n starts with (n - 1) times this much more gold"),
+    *(Rule(f"deck.{card}", 3, f"{card} cards in the common deck", assumed=True) for card in RESOURCES + LANDS),
+    Rule("production.farmers_per_farm", 1, "farmers who can work one farm, for 1 food each"),
+    Rule("production.woodcutters_per_forest", 2, "woodcutters who can work one forest, for 1 wood each"),
+    Rule("production.miners_per_quarry", 3, "miners who can work one quarry, for 1 metal each"),
+    Rule("production.miners_per_goldmine", 5, "miners who can work one goldmine, for 1 gold each"),
+    Rule("production.miners", "quarry_first", "where miners go first", choices=MINING, assumed=True),
+    *(
+        Rule(f"trade.{card}_per_gold", rate, f"{card} that one gold is worth", low=0.01)
+        for card, rate in (("metal", 2.0), ("wood", 3.0), ("food", 4.0))
+    ),
+    Rule("trade.per_turn", 1, "trades a turn", low=1, high=100),
+    Rule("trade.max_lots", 1, "lots in one exchange", low=1, high=MAX_LOTS, assumed=True),
+    Rule("trade.free_exchanges", 0, "exchanges a turn that do not count as trades", high=100),
+    Rule(
+        "trade.offers",
+        (),
+        'offers that replace the derived ones, such as ["3 food for 1 metal"]',
+        read_item=lambda text: str(market.parse_offer(text)),
+    ),
+    *_prices(),
+    Rule("blacksmith.included", 3, "blacksmiths that the listed weapon prices allow for", assumed=True),
+    Rule("blacksmith.discount", 1, "resource cards off a weapon for each further blacksmith", assumed=True),
+    *(
+        Rule(f"army.{unit}", strength, f"the strength of one {unit}")
+        for unit, strength in (("soldier", 1), ("archer", 2), ("catapult", 5))
+    ),
+    Rule("battle.first_round", 1, "no attacks before this round", low=1, high=MAX_ROUNDS),
+    Rule("battle.timing", "after_trade", "when a player may attack", choices=TIMINGS),
+    Rule("battle.targets", "either", "whom a player may attack", choices=TARGETS, assumed=True),
+    Rule("battle.defender_bonus", 0, "added to the defender's strength"),
+    Rule("battle.defender_percent", 0, "percent added to the defender's strength, rounded down"),
+    Rule("battle.bonus_fades_from", 0, "from this round the bonus falls by 1 a round; 0: never", high=MAX_ROUNDS),
+    Rule("battle.capture_army", True, "the winner takes the loser's army", assumed=True),
+    Rule("battle.capture_attack", True, "the winner takes the loser's attack cards", assumed=True),
+    Rule("battle.losses_percent", 0, "the winner loses units worth up to this percent of the loser's strength"),
+    Rule("game.turn_order", "fixed", "who goes first in each round", choices=TURN_ORDERS),
+    Rule("game.max_rounds", 100, "rounds after which the game stops", low=1, high=MAX_ROUNDS, assumed=True),
+    Rule("game.at_limit", "unfinished", "who wins then", choices=("unfinished", "strongest"), assumed=True),
+    Rule("game.information", "open", "whether the others see a hand and its trades", choices=INFORMATION),
+)
 
 ABOUT = About(
     name="wildcard",
     title="wildCard Civilization",
     summary="Grow a civilization, trade with Nature and conquer your neighbours.",
     seats=lambda rules: range(2, MAX_SEATS + 1),
-    rules=(*_set_up(), *_production(), *_trade(), *_prices(), *_battle(), *_turns()),
+    rules=RULES,
     presets={
         "original": Preset("The rules as posted in 2007, with the gaps filled."),
         "fair": Preset(

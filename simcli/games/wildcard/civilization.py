@@ -81,9 +81,6 @@ class Price:
     def as_dict(self) -> dict[str, int]:
         return {CARDS[card]: self.cost[card] for card in self.kinds}
 
-    def __str__(self) -> str:
-        return ", ".join([f"{count} {card}" for card, count in self.as_dict().items()]) or "nothing"
-
 
 @final
 class Exchange:

@@ -4,11 +4,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Final
+from typing import Any, ClassVar, Final, cast
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
+from simcli.authoring.class_checks import overrides
 from simcli.engine.about import About
 from simcli.engine.game import EngineGame
 from simcli.engine.offers import Offer
@@ -104,7 +105,7 @@ class WildCard(EngineGame):
         self.free_exchanges: Final[i64] = rules["trade.free_exchanges"]
         self.max_lots: Final[i64] = rules["trade.max_lots"]
         self.exchanges: Final = _exchanges(self.offers, self.max_lots)  # They are ordered by offer, then by lots.
-        self._custom_prices: Final[bool] = house.overrides(type(self), WildCard, *PRICE_METHODS)
+        self._custom_prices: Final[bool] = overrides(type(self), WildCard, *PRICE_METHODS)
         self.trade_table: Final = TradeTable(rules, self.exchanges, self.price_of if self._custom_prices else None)
         self.for_sale: Final = self.trade_table.for_sale
         self.sells_attack: Final = self.sells("attack")
@@ -131,9 +132,9 @@ class WildCard(EngineGame):
         self.strongest_wins_at_limit: Final[bool] = rules["game.at_limit"] == "strongest"
         self.hidden: Final[bool] = rules["game.information"] == "hidden"
 
-        self.custom_formulas: Final[bool] = house.overrides(type(self), WildCard, *FORMULA_METHODS)
-        self.custom_production: Final[bool] = house.overrides(type(self), WildCard, "produce")
-        self.custom_battles: Final[bool] = house.overrides(type(self), WildCard, "battle", "conquer")
+        self.custom_formulas: Final[bool] = overrides(type(self), WildCard, *FORMULA_METHODS)
+        self.custom_production: Final[bool] = overrides(type(self), WildCard, "produce")
+        self.custom_battles: Final[bool] = overrides(type(self), WildCard, "battle", "conquer")
 
         self.player_caches: Final[dict[str, Any]] = {}  # Players cache results here that depend only on the rules.
         self._scratch: Final = empty_civilization()
@@ -286,7 +287,7 @@ class WildCard(EngineGame):
         return list(self._names.values())
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
-        return narration.narrate(before, action, after)
+        return narration.narrate(cast("WildCardState | None", before), action, cast(WildCardState, after))
 
     def _name_actions(self) -> None:
         for item in self.for_sale:

@@ -10,8 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from simcli.authoring import class_checks
-from simcli.authoring.class_checks import error_at
-from simcli.authoring.class_checks import overrides as overrides
+from simcli.authoring.class_checks import error_at, overrides
 from simcli.engine.about import About
 from simcli.engine.rule import Rule
 from simcli.errors import InputError

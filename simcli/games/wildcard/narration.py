@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from simcli.engine.state import EngineState
 from simcli.games.wildcard.cards import (
     ARMY,
     ATTACK,
@@ -33,11 +32,9 @@ _PLURALS = {"quarry": "quarries", "attack": "attack cards", **{name: name for na
 _HIDDEN_NOTE = "Hands, production and trades are told here, but each seat sees only its own. All see the battles."
 
 
-def narrate(before: EngineState | None, action: int, after: EngineState) -> list[str]:
-    now = cast("WildCardState", after)
-    if before is None:
+def narrate(then: WildCardState | None, action: int, now: WildCardState) -> list[str]:
+    if then is None:
         return [] if now.is_over else _opening(now)
-    then = cast("WildCardState", before)
     civs = [civ.copy() for civ in then.civs]  # `_act` applies the action to these, without the next production.
     lines = _act(then, action, civs)
     if now.is_over:

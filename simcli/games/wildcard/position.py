@@ -103,9 +103,8 @@ def _read_record(state: WildCardState, fields: Fields) -> None:
         state.counters.add(seat, OUT_ORDER, order)
     for seat, counts in enumerate(fields.items("seats", seats, [{}] * seats)):
         entries = Fields(counts, f"the record of seat {seat + 1}")
-        for entry, name in enumerate(COUNTER_NAMES):
-            state.counters.add(seat, entry, entries.whole(name, 0, MAX_RESOURCES, 0))
-        entries.finish()
+        for entry, count in enumerate(entries.counts(COUNTER_NAMES, MAX_RESOURCES)):
+            state.counters.add(seat, entry, count)
     fields.finish()
 
 

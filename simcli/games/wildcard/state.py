@@ -338,15 +338,13 @@ class WildCardState(EngineState):
         return float(SURVIVOR)
 
     def measure_game(self, row: FloatBuffer) -> None:
-        battles: i64 = 0
         out_before_first_turn: i64 = 0
         for seat in range(self.game.seats):
-            battles += self.counters.get(seat, ATTACKS)
             if self.counters.get(seat, ROUND_OUT) == 1 and self.counters.get(seat, TURNS) == 0:
                 out_before_first_turn += 1
         row.add(MISSING if self.first_seat == NOBODY else float(self.first_seat + 1))
         row.add(float(self.first_battle_round) if self.first_battle_round else MISSING)
-        row.add_whole(battles)
+        row.add_whole(self.counters.total(ATTACKS, 1))
         row.add_whole(out_before_first_turn)
 
     def measure_seat(self, seat: i64, row: FloatBuffer) -> None:

@@ -1,6 +1,5 @@
-import random
-
 import simcli
+from game_helpers import random_play
 
 TABLES = [(4, "original"), (3, "original"), (2, "original"), (2, "duo")]
 NAMES = "I1 I2 I3 V3 I4 L4 O4 T4 Z4 F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5".split()  # noqa: SIM905
@@ -19,18 +18,9 @@ def only(*pieces):
     return {"pieces.without": [name for name in NAMES if name not in pieces]}
 
 
-def random_game(game, seed):
-    """Yields the one state of a random game before each move, and at the end."""
-    state, rng = game.new_state(seed), random.Random(seed)
-    while not state.is_over:
-        yield state
-        state.apply(rng.choice(state.legal_actions()))
-    yield state
-
-
 def after(game, moves, seed=0):
     """A random game, stopped after so many moves or at its end."""
-    for number, state in enumerate(random_game(game, seed)):
+    for number, state in enumerate(random_play(game.new_state(seed), seed)):
         if number == moves:
             return state
     return state

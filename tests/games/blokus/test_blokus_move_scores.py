@@ -4,8 +4,9 @@ import math
 import random
 
 import pytest
-from blokus_helpers import blokus, only, random_game
+from blokus_helpers import blokus, only
 
+from game_helpers import random_play
 from simcli.engine.buffers import FloatBuffer
 from simcli.engine.rng import Rng
 from simcli.games.blokus import Blokus
@@ -46,7 +47,7 @@ def plain_choice(player, state, legal, rng):
 
 def compare_through_a_game(game, shortlist):
     player, chance = Territory(shortlist=shortlist, corners=0.5), random.Random(1)
-    for seed, state in enumerate(random_game(game, 1)):
+    for seed, state in enumerate(random_play(game.new_state(1), 1)):
         if not state.is_over:
             legal = chance.sample(state.legal_actions(), min(20, len(state.legal_actions())))
             player.rng = Rng(seed)

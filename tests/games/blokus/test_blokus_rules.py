@@ -1,8 +1,9 @@
 from collections import Counter
 
 import pytest
-from blokus_helpers import NAMES, TABLES, Slow, after, at_origin, blokus, cells, forms, only, position, random_game
+from blokus_helpers import NAMES, TABLES, Slow, after, at_origin, blokus, cells, forms, only, position
 
+from game_helpers import random_play
 from helpers import offered
 from simcli.errors import InputError
 
@@ -88,7 +89,7 @@ def test_an_action_is_its_cells_by_row_and_then_column():
 @pytest.mark.parametrize(("rules", "seed"), [({}, 1), ({"preset": "duo"}, 2), ({"board.size": 7}, 3)])
 def test_the_legal_moves_and_the_skipped_colours_match_a_slow_reading_of_the_rules(rules, seed):
     game, previous = blokus(rules=rules), -1
-    for state in random_game(game, seed):
+    for state in random_play(game.new_state(seed), seed):
         slow, colour = Slow(state), state.view(0).colour
         if not state.is_over and slow.pieces[colour]:
             assert Counter(map(cells, offered(state))) == Counter(slow.moves(colour))
@@ -131,7 +132,7 @@ def test_two_seats_play_two_colours_each_and_score_the_sum():
 
 def test_three_seats_take_turns_at_colour_4_which_scores_for_nobody():
     movers = []
-    for state in random_game(blokus(3), 4):
+    for state in random_play(blokus(3).new_state(4), 4):
         colour = state.view(0).colour
         if colour == 3:
             movers.append(state.current_seat)

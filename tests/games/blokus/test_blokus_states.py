@@ -3,9 +3,10 @@ import pickle
 
 import pandas as pd
 import pytest
-from blokus_helpers import NAMES, TABLES, Slow, after, blokus, cells, only, position, random_game
+from blokus_helpers import NAMES, TABLES, Slow, after, blokus, cells, only, position
 
 import simcli
+from game_helpers import random_play
 from helpers import cli, flat, offered
 from simcli.errors import InputError
 
@@ -20,7 +21,7 @@ def test_pieces_are_conserved_and_every_copy_is_the_same_game(seats, rules):
     def facts(state):
         return state.snapshot()["moves"], state.current_seat, state.round, state.legal_actions(), state.scores()
 
-    for number, state in enumerate(random_game(game, 5)):
+    for number, state in enumerate(random_play(game.new_state(5), 5)):
         assert state.inventory() == whole
         if number % 5 == 0 or state.is_over:
             restored = game.from_snapshot(json.loads(json.dumps(state.snapshot())))

@@ -1,6 +1,5 @@
 """Positions and games for the tests of Citadels."""
 
-import random
 import re
 from collections import Counter
 
@@ -28,15 +27,6 @@ def position(characters, rules=None, **parts):
 
 def offers(state, verb):
     return [name for name in offered(state) if name.startswith(verb)]
-
-
-def random_play(table, seed):
-    """Yields one state, at each of its decisions and at the end."""
-    state, chance = table.new_state(seed), random.Random(seed)
-    yield state
-    while not state.is_over:
-        state.apply(chance.choice(state.legal_actions()))
-        yield state
 
 
 def all_cards(snapshot):

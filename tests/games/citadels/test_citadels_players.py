@@ -1,19 +1,14 @@
 """The built-in players of Citadels."""
 
-import math
-
 import pytest
 from citadels_helpers import game, position
 
 import simcli
-from helpers import Z_999, play
+from game_helpers import choice, lowest_likely
+from helpers import play
 from simcli_strategies.citadels import Aggressor, Builder, Planner
 
 SEVEN = ["temple", "church", "monastery", "tavern", "market", "docks", "manor"]
-
-
-def chosen(strategy, state):
-    return state.action_name(strategy.choose(state.view(state.current_seat), state.legal_actions()))
 
 
 def run(games, players, **options):
@@ -24,31 +19,27 @@ def wins(results, strategy):
     return results.seats[results.seats.strategy == strategy].groupby("game").win.sum()
 
 
-def lowest_likely(values):
-    return values.mean() - Z_999 * values.std() / math.sqrt(len(values))
-
-
 def test_the_planner_names_a_character_that_it_passed_on():
     state = position("-", face_up=["thief", "bishop"], face_down=["merchant"], cities={3: ["tavern", "market"]})
     play(state, "pick assassin", "pick king", "pick architect", "pick warlord")
-    assert chosen(Planner(), state) in ("kill magician", "kill king", "kill architect", "kill warlord")
+    assert choice(Planner(), state) in ("kill magician", "kill king", "kill architect", "kill warlord")
 
 
 def test_the_planner_attacks_the_leader():
     state = play(position("warlord", cities={2: ["watchtower"], 3: SEVEN, 4: ["tavern"]}), "take gold")
-    assert chosen(Planner(), state).endswith(" of 3")
+    assert choice(Planner(), state).endswith(" of 3")
 
 
 def test_the_aggressor_pays_to_destroy_and_the_builder_does_not():
     state = play(position("warlord", cities={2: ["market"]}), "take gold")
-    assert (chosen(Aggressor(), state), chosen(Builder(), state)) == ("destroy market of 2", "end turn")
+    assert (choice(Aggressor(), state), choice(Builder(), state)) == ("destroy market of 2", "end turn")
 
 
 @pytest.mark.parametrize("strategy", [Planner, Builder, Aggressor])
 def test_players_read_the_rules_in_force(strategy):
     for rules, best in (({}, "build palace"), ({"district.market.points": 12}, "build market")):
         state = play(position("king", rules, gold={1: 3}, hands={1: ["market", "palace"]}), "take gold")
-        assert chosen(strategy(), state) == best
+        assert choice(strategy(), state) == best
 
 
 @pytest.mark.parametrize("ban", ["pick king", "take gold", "draw cards", "build", "end turn", "done", "kill", "income"])
@@ -58,9 +49,8 @@ def test_players_cope_with_a_ban(ban):
     players = [Planner(), Builder(), Aggressor(), Planner()]
     while not state.is_over:
         legal, seat = state.legal_actions(), state.current_seat
-        action = players[seat].choose(state.view(seat), legal) if len(legal) > 1 else legal[0]
-        assert action in legal
-        assert not state.action_name(action).startswith(ban) or not any(map(state.view(seat).allows, legal))
+        action = choice(players[seat], state)
+        assert not action.startswith(ban) or not any(map(state.view(seat).allows, legal))
         state.apply(action)
 
 

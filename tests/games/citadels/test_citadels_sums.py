@@ -3,8 +3,9 @@
 import random
 
 import pytest
-from citadels_helpers import game, random_play
+from citadels_helpers import game
 
+from game_helpers import random_play
 from simcli.engine.rng import Rng
 from simcli.games.citadels.bitsets import lowest, popcount
 from simcli_strategies.citadels import Aggressor, Planner
@@ -22,7 +23,7 @@ def test_sets_agree_with_pythons_integers():
 
 def test_a_citys_income_and_points_follow_its_districts():
     table = game(**TWINS, bonus__all_colours=0, bonus__complete=0, bonus__first=0)
-    for state in random_play(table, 1):
+    for state in random_play(table.new_state(1), 1):
         view = state.view(max(0, state.current_seat))
         city = view.city()
         assert view.score() == sum(map(view.points, city))
@@ -35,7 +36,7 @@ def test_a_citys_income_and_points_follow_its_districts():
 def test_a_player_decides_as_a_new_one_would(strategy, rules):
     table, veteran = game(**rules), strategy()
     for seed in range(2):
-        for number, state in enumerate(random_play(table, seed)):
+        for number, state in enumerate(random_play(table.new_state(seed), seed)):
             legal = state.legal_actions()
             if len(legal) > 1:
                 view, newcomer = state.view(state.current_seat), strategy()
@@ -45,6 +46,6 @@ def test_a_player_decides_as_a_new_one_would(strategy, rules):
 
 def test_a_view_samples_as_a_new_one_would():
     view = None
-    for state in random_play(game(game__max_rounds=3), 1):
+    for state in random_play(game(game__max_rounds=3).new_state(1), 1):
         view = view or state.view(1)
         assert view.sample(5).snapshot() == state.view(1).sample(5).snapshot()

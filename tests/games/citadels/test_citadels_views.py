@@ -3,10 +3,10 @@
 from collections import Counter
 
 import pytest
-from citadels_helpers import DECK, assert_a_possible_history, game, position, random_play
+from citadels_helpers import DECK, assert_a_possible_history, game, position
 
+from game_helpers import choice, random_play
 from helpers import near_rate, offered, play
-from simcli.engine.rng import Rng
 from simcli_strategies.citadels import Aggressor, Builder, Planner
 
 PASS = ("take gold", "end turn")
@@ -17,16 +17,10 @@ def samples(state, seat, count=40):
     return [view.sample(seed).snapshot() for seed in range(count)]
 
 
-def choice(strategy, state):
-    player = strategy()
-    player.rng = Rng(1)
-    return player.choose(state.view(state.current_seat), state.legal_actions())
-
-
 def check_samples(table, seed, every):
     """A sample differs from the game only in secrets, so the two must look alike to the seat in every way."""
     views = None
-    for number, state in enumerate(random_play(table, seed)):
+    for number, state in enumerate(random_play(table.new_state(seed), seed)):
         views = views or [state.view(seat) for seat in range(table.seats)]
         if number % every and not state.is_over:
             continue
@@ -47,7 +41,7 @@ def check_samples(table, seed, every):
                 assert sample.legal_actions() == state.legal_actions()
             if seat == state.current_seat and len(state.legal_actions()) > 1:
                 for strategy in (Planner, Builder, Aggressor):
-                    assert choice(strategy, sample) == choice(strategy, state)
+                    assert choice(strategy(), sample) == choice(strategy(), state)
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 7])
@@ -144,7 +138,9 @@ def test_unseen_cards_are_dealt_evenly():
 
 
 def test_a_position_edited_against_its_moves_still_gives_playable_samples():
-    *_, (state, snapshot) = ((s, s.snapshot()) for s in random_play(game(game__max_rounds=3), 4) if not s.is_over)
+    *_, (state, snapshot) = (
+        (s, s.snapshot()) for s in random_play(game(game__max_rounds=3).new_state(4), 4) if not s.is_over
+    )
     snapshot["hands"][0], snapshot["deck"] = (
         snapshot["deck"][: len(snapshot["hands"][0])],
         (snapshot["hands"][0] + snapshot["deck"][len(snapshot["hands"][0]) :])[::-1],

@@ -1,6 +1,5 @@
 """Positions and players for Dawn Under's tests."""
 
-import random
 from collections import Counter
 
 import simcli
@@ -53,15 +52,6 @@ def rows(state):
 
 def at(state, key, grave):
     return state.snapshot()[key][GRAVES.index(grave)]
-
-
-def random_play(state, seed):
-    """Yields the state before each action, and at the end."""
-    chance = random.Random(seed)
-    yield state
-    while not state.is_over:
-        state.apply(chance.choice(state.legal_actions()))
-        yield state
 
 
 def seated(spec, game, seed=0):

@@ -2,8 +2,9 @@ import math
 from collections import Counter
 
 import pytest
-from dawn_under_helpers import load, random_play
+from dawn_under_helpers import load
 
+from game_helpers import random_play
 from simcli.engine.rng import Rng
 from simcli.games.dawn_under import COLOURS
 from simcli.games.dawn_under.constants import UNSEEN

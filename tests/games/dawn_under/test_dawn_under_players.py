@@ -1,11 +1,11 @@
 import itertools
-import math
 
 import pytest
 from dawn_under_helpers import HOUSE_RULES, MIX, choice, decide, load, seated, start
 
 import simcli
-from helpers import Z_999, cli, near_rate, play
+from game_helpers import lowest_likely
+from helpers import cli, near_rate, play
 
 OTHERS = ["b1", "c1", "d1", "e1", "f1", "g1"]
 
@@ -24,10 +24,6 @@ def wins(players, games, **options):
     """Each strategy's win in each game."""
     results = simcli.run("dawn_under", games=games, players=players, seats=4, jobs=1, seed=1, **options)
     return results.seats.groupby(["game", "strategy"]).win.mean().unstack()
-
-
-def clearly_above(values, bound):
-    return values.mean() - Z_999 * values.std() / math.sqrt(len(values)) > bound
 
 
 def test_the_default_mix():
@@ -108,19 +104,19 @@ def test_the_players_choose_legal_actions_under_any_rules_and_bans(seats, rules,
 
 def test_the_starter_strategy_beats_random_play():
     cli("new", "strategy", "mine", "--game", "dawn_under")
-    assert clearly_above(wins("mine.py", 40, against="random", rules={"vampires.per_colour": 5})["Mine"], 0.25)
+    assert lowest_likely(wins("mine.py", 40, against="random", rules={"vampires.per_colour": 5})["Mine"]) > 0.25
 
 
 @pytest.mark.compiled
 def test_perfect_beats_three_random_players():
-    assert clearly_above(wins("perfect", 1_000, against="random")["perfect"], 0.7)
+    assert lowest_likely(wins("perfect", 1_000, against="random")["perfect"]) > 0.7
 
 
 @pytest.mark.compiled
 @pytest.mark.parametrize("rules", ["original", "published"])
 def test_perfect_is_the_strongest_of_the_mix(rules):
     table = wins(None, 1_000, rules=rules)
-    assert all(clearly_above(table["perfect"] - table[other], 0) for other in MIX[1:])
+    assert all(lowest_likely(table["perfect"] - table[other]) > 0 for other in MIX[1:])
 
 
 @pytest.mark.compiled
@@ -133,11 +129,11 @@ def test_perfect_is_the_strongest_of_the_mix(rules):
 )
 def test_more_memory_wins_more(players):
     table = wins(players, 4_000)
-    assert all(clearly_above(table[more] - table[less], 0) for less, more in itertools.pairwise(players))
+    assert all(lowest_likely(table[more] - table[less]) > 0 for less, more in itertools.pairwise(players))
 
 
 @pytest.mark.compiled
 @pytest.mark.parametrize(("seats", "rules"), [(4, "original"), (3, "original"), (2, "published")])
 def test_perfect_players_do_not_stall_each_other(seats, rules):
     games = simcli.run("dawn_under", games=2_000, players="perfect", seats=seats, rules=rules, jobs=1).games
-    assert clearly_above(games.outcome == "win", 0.99)
+    assert lowest_likely(games.outcome == "win") > 0.99

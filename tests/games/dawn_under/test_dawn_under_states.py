@@ -1,12 +1,11 @@
-import json
-import pickle
 import random
 from collections import Counter
 
 import pytest
-from dawn_under_helpers import COLOURS, HOUSE_RULES, MIX, choice, load, position, random_play, start
+from dawn_under_helpers import COLOURS, HOUSE_RULES, MIX, choice, load, position, start
 
 import simcli
+from game_helpers import play_with_copies, random_play
 from helpers import cli, flat, near_rate, offered, play
 from simcli.errors import InputError
 from simcli.games.dawn_under import Event
@@ -52,14 +51,8 @@ def test_a_snapshot_continues_the_same_game(seats, rules):
     game, chance = load(seats, rules), random.Random(1)
     for seed in range(2):
         state = game.new_state(seed)
-        while not state.is_over:
-            twin = game.from_snapshot(json.loads(json.dumps(state.snapshot())))
-            assert (twin.snapshot(), offered(twin)) == (state.snapshot(), offered(state))
-            assert (twin.current_seat, twin.view(0).quiet_turns) == (state.current_seat, state.view(0).quiet_turns)
-            action = chance.choice(state.legal_actions())
-            assert play(twin, action).snapshot() == play(state, action).snapshot()
-        ended = pickle.loads(pickle.dumps(state))
-        assert (ended.snapshot(), ended.outcome, ended.winners()) == (state.snapshot(), state.outcome, state.winners())
+        for _, _, copies in play_with_copies(state, chance):
+            assert all(copy.view(0).quiet_turns == state.view(0).quiet_turns for copy in copies)
 
 
 def test_clones_part_ways_without_touching_their_shared_history():

@@ -6,6 +6,7 @@ import pytest
 from wildcard_helpers import random_rules
 
 import simcli
+from game_helpers import choice
 from simcli.games.wildcard import WildCard
 from simcli_strategies.wildcard import Economy, Rush, Trader, Turtle, Weighted
 
@@ -28,8 +29,7 @@ def moves(game, seed):
     handicaps = {seat: game.handicap(rng.choice(BANS), rng.choice(GIFTS)) for seat in range(game.seats)}
     state, made = game.new_state(seed % 3, handicaps), []
     while not state.is_over:
-        legal, seat = state.legal_actions(), state.current_seat
-        made.append(players[seat].choose(state.view(seat), legal) if len(legal) > 1 else legal[0])
+        made.append(choice(players[state.seat], state))
         state.apply(made[-1])
     return made
 

@@ -7,6 +7,7 @@ import pytest
 from wildcard_helpers import held, position, random_rules
 
 import simcli
+from game_helpers import choice
 from helpers import cli, flat, near_rate, play
 from simcli import InputError
 from simcli.compiled import is_compiled
@@ -98,8 +99,7 @@ def test_samples_are_about_as_strong_as_real_hands_in_round_10():
     for seed in range(20):
         state, players = game.new_state(seed), [Rush(), Trader(), Turtle(), Economy()]
         while state.round < 10:
-            legal = state.legal_actions()
-            state.apply(players[state.seat].choose(state.view(state.seat), legal) if len(legal) > 1 else legal[0])
+            state.apply(choice(players[state.seat], state))
         real += sum(state.scores()[1:])
         sampled += sum(state.view(0).sample(seed).scores()[1:])
     assert real > 20 * 3 * 5 and 0.7 < sampled / real < 1.4

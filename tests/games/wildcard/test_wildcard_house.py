@@ -7,12 +7,14 @@ import textwrap
 
 import cloudpickle
 import pytest
-from wildcard_helpers import held
+from wildcard_helpers import held, position
 
 import simcli
+from game_helpers import choice
 from helpers import cli, cli_json, flat, offered, play, write
 from simcli import InputError
-from simcli.games.wildcard import ARCHER, Price, Rule, WildCard
+from simcli.games.wildcard import Price, Rule, WildCard
+from simcli.games.wildcard.cards import ARCHER
 from simcli.loading.source import describe_error
 from simcli_strategies.wildcard import Economy, Rush, Trader, Turtle, Weighted
 
@@ -33,18 +35,9 @@ HALF = """
 """
 
 
-def start(cls, *hands, rules=None, round=1):
-    game = simcli.load_game(cls, len(hands), rules)
-    return game.from_snapshot({"round": round, "hands": [{"attack": 1, **hand} for hand in hands]})
-
-
-def choice(player, state):
-    return state.action_name(player.choose(state.view(state.seat), state.legal_actions()))
-
-
 @pytest.mark.parametrize(("rules", "gold"), [({}, 3), ({"house.share": 30}, 2)])
 def test_a_key_of_its_own_reaches_the_hook(rules, gold):
-    state = start(write("half.py", HALF), {"archer": 1}, {"gold": 7}, {}, rules=rules)
+    state = position({"archer": 1}, {"gold": 7}, {}, rules=rules, game=write("half.py", HALF))
     state = play(pickle.loads(pickle.dumps(state)), "pass", "attack 2")
     assert held(state, 1) == {"gold": gold, "archer": 1, "attack": 1}
 
@@ -99,8 +92,8 @@ def test_a_price_is_a_dict_to_change_and_an_item_is_its_name(form):
                 cost["gold"] += 1
             return form(cost)
 
-    assert "buy farmer" not in offered(start(Taxed, {"food": 2}, {}))
-    state = start(Taxed, {"food": 2, "gold": 1}, {})
+    assert "buy farmer" not in offered(position({"food": 2}, {}, game=Taxed))
+    state = position({"food": 2, "gold": 1}, {}, game=Taxed)
     assert state.view(0).price("archer") == {"wood": 1, "metal": 1, "gold": 2, "soldier": 1}
     assert held(play(state, "buy farmer"), 1) == {"farmer": 1, "attack": 1}
 
@@ -132,7 +125,7 @@ def test_init_constants_helpers_parents_and_a_notebook_all_work():
     class Both(Mint, Gardens):
         pass
 
-    assert held(start(Both, {}, {}, rules={"house.size": 3}), 1) == {"gold": 2, "food": 6, "attack": 1}
+    assert held(position({}, {}, rules={"house.size": 3}, game=Both), 1) == {"gold": 2, "food": 6, "attack": 1}
     assert cloudpickle.loads(cloudpickle.dumps(Both)).about.title.endswith("'both'")
     assert simcli.run(Both, games=4, jobs=2).seats.equals(simcli.run(Both, games=4, jobs=1).seats)
 
@@ -150,7 +143,7 @@ class Doom(WildCard):
 
 
 def test_a_loser_may_survive():
-    before = play(start(Tribute, {"archer": 1}, {"gold": 2}), "pass")
+    before = play(position({"archer": 1}, {"gold": 2}, game=Tribute), "pass")
     after = play(before.clone(), "attack 2")
     assert (after.current_seat, held(after, 1)["gold"]) == (1, 2)
     told = before.game.narrate(before, before.legal_actions()[1], after)
@@ -158,8 +151,8 @@ def test_a_loser_may_survive():
 
 
 def test_both_sides_may_fall():
-    assert play(start(Doom, {}, {}, {}), "pass", "attack 2").winners() == [2]
-    state = play(start(Doom, {}, {}), "pass", "attack 2")
+    assert play(position({}, {}, {}, game=Doom), "pass", "attack 2").winners() == [2]
+    state = play(position({}, {}, game=Doom), "pass", "attack 2")
     assert state.game.from_snapshot(json.loads(json.dumps(state.snapshot()))).outcome == state.outcome == "draw"
     results = simcli.check(Doom, games=3, random_rules=True, set={"game.information": "hidden"})
     assert results.passed, results
@@ -170,8 +163,8 @@ def test_a_game_is_no_draw_while_production_will_bring_an_attack_card():
         def produce(self, civ):
             civ["attack"] = int(civ.round == 3)
 
-    assert not start(Truce, {}, {}).is_over
-    assert play(start(Truce, {}, {}, round=4), "pass").outcome == "draw"
+    assert not position({}, {}, game=Truce).is_over
+    assert play(position({}, {}, round=4, game=Truce), "pass").outcome == "draw"
 
 
 PRODUCE, PRICE, STRENGTH = "def produce(self, civ):", "def price(self, civ, item):", "def strength(self, civ):"
@@ -251,7 +244,7 @@ class Forges(WildCard):
 @every_style
 def test_players_ask_the_hooks_about_battles(style):
     def attacks(cls, mine, theirs):
-        return choice(style(), play(start(cls, mine, theirs), "pass")) == "attack 2"
+        return choice(style(), play(position(mine, theirs, game=cls), "pass")) == "attack 2"
 
     assert not attacks(Walls, {"soldier": 3}, {"quarry": 1}) and attacks(Walls, {"soldier": 4}, {"quarry": 1})
     assert not attacks(Underdog, {"soldier": 3}, {"soldier": 1}) and attacks(Underdog, {}, {"soldier": 1})
@@ -261,11 +254,11 @@ def test_players_ask_the_hooks_about_battles(style):
 @every_style
 def test_players_ask_the_hooks_what_to_buy(style):
     rich = {"food": 9, "wood": 9, "metal": 9, "gold": 9, "soldier": 2}
-    assert choice(style(), start(Militia, rich, {}, rules=PEACE)) == "buy farmer"
-    player, state = style(), start(Sale, {"gold": 1}, {}, rules=PEACE)
+    assert choice(style(), position(rich, {}, rules=PEACE, game=Militia)) == "buy farmer"
+    player, state = style(), position({"gold": 1}, {}, rules=PEACE, game=Sale)
     assert choice(player, state) == "buy catapult"
     assert choice(player, play(state, "pass", "pass")) == "buy archer"
 
 
 def test_an_investor_asks_what_is_produced():
-    assert choice(Economy(), start(Forges, {"food": 2, "gold": 1}, {}, rules=PEACE)) == "buy blacksmith"
+    assert choice(Economy(), position({"food": 2, "gold": 1}, {}, rules=PEACE, game=Forges)) == "buy blacksmith"

@@ -6,6 +6,7 @@ import pytest
 from wildcard_helpers import position, random_rules
 
 import simcli
+from game_helpers import choice
 from helpers import play
 from simcli_strategies.wildcard import Economy, Rush, Trader, Turtle
 
@@ -15,17 +16,13 @@ PEACE = {"battle.first_round": 90}
 every_style = pytest.mark.parametrize("style", STYLES)
 
 
-def choice(style, state):
-    return state.action_name(style().choose(state.view(state.current_seat), state.legal_actions()))
-
-
 def own_turns(style, state, turns):
     """What seat 1 does in so many of its decisions, while the others pass."""
     player, done = style(), []
     while len(done) < turns and not state.is_over:
         legal = state.legal_actions()
         if state.current_seat == 0 and len(legal) > 1:
-            done.append(state.action_name(player.choose(state.view(0), legal)))
+            done.append(choice(player, state))
             state.apply(done[-1])
         else:
             state.apply(legal[0])
@@ -35,7 +32,7 @@ def own_turns(style, state, turns):
 @every_style
 def test_takes_a_safe_conquest(style):
     assert (
-        choice(style, play(position({"catapult": 2}, {"catapult": 3, "attack": 0}, {"soldier": 1}), "pass"))
+        choice(style(), play(position({"catapult": 2}, {"catapult": 3, "attack": 0}, {"soldier": 1}), "pass"))
         == "attack 3"
     )
 
@@ -43,19 +40,19 @@ def test_takes_a_safe_conquest(style):
 @every_style
 @pytest.mark.parametrize("rules", [{"battle.defender_bonus": 2}, {"battle.defender_percent": 70}, {"army.soldier": 2}])
 def test_never_attacks_when_the_rules_say_it_would_not_win(style, rules):
-    assert choice(style, play(position({"catapult": 1}, {"soldier": 3}, rules=rules), "pass")) == "hold"
+    assert choice(style(), play(position({"catapult": 1}, {"soldier": 3}, rules=rules), "pass")) == "hold"
 
 
 @every_style
 def test_arms_when_threatened_though_an_investment_beckons(style):
     hand = {**CATAPULT, "food": 2, "miner": 1, "goldmine": 1}
-    assert choice(style, position(hand, {"soldier": 4})) == "buy catapult"
+    assert choice(style(), position(hand, {"soldier": 4})) == "buy catapult"
 
 
 @every_style
 def test_buys_what_wins_a_battle_at_once(style):
     assert (
-        choice(style, position({"wood": 1, "metal": 1, "gold": 1, "soldier": 2}, {"soldier": 2, "attack": 0}))
+        choice(style(), position({"wood": 1, "metal": 1, "gold": 1, "soldier": 2}, {"soldier": 2, "attack": 0}))
         == "buy archer"
     )
 
@@ -72,20 +69,20 @@ def test_makes_the_exchange_that_brings_a_purchase_nearer(style):
 @every_style
 def test_reads_the_prices_and_strengths(style):
     hand = {"wood": 5, "metal": 5, "gold": 5, "soldier": 2}
-    assert choice(style, position(hand, {}, rules=PEACE)) == "buy catapult"
-    assert choice(style, position(hand, {}, rules={**PEACE, "army.archer": 9})) == "buy archer"
-    assert choice(style, position(hand, {}, rules={**PEACE, "army.archer": 1, "army.catapult": 1})) != "buy catapult"
+    assert choice(style(), position(hand, {}, rules=PEACE)) == "buy catapult"
+    assert choice(style(), position(hand, {}, rules={**PEACE, "army.archer": 9})) == "buy archer"
+    assert choice(style(), position(hand, {}, rules={**PEACE, "army.archer": 1, "army.catapult": 1})) != "buy catapult"
 
 
 @every_style
 def test_gives_up_its_trade_for_a_conquest_when_the_rules_demand_it(style):
-    assert choice(style, position(CATAPULT, {"soldier": 1}, rules={"battle.timing": "instead_of_trade"})) == "pass"
+    assert choice(style(), position(CATAPULT, {"soldier": 1}, rules={"battle.timing": "instead_of_trade"})) == "pass"
 
 
 @every_style
 def test_buys_an_attack_card_when_it_could_win_with_one(style):
     state = position({"gold": 3, "catapult": 1, "attack": 0}, {"attack": 0}, rules={"price.attack.gold": 3})
-    assert choice(style, state) == "buy attack"
+    assert choice(style(), state) == "buy attack"
 
 
 @every_style
@@ -98,17 +95,17 @@ def test_plans_around_a_ban(style):
 
 def test_rush_arms_where_economy_invests():
     state = position({**CATAPULT, "food": 2, "miner": 1, "goldmine": 1}, {}, rules=PEACE)
-    assert (choice(Rush, state), choice(Economy, state)) == ("buy catapult", "buy miner")
+    assert (choice(Rush(), state), choice(Economy(), state)) == ("buy catapult", "buy miner")
 
 
 def test_economy_buys_land_that_its_idle_workers_can_use():
     state = position({"gold": 2, "miner": 3}, {}, rules={**PEACE, "price.goldmine.gold": 2, "price.farm.gold": 2})
-    assert choice(Economy, state) == "buy goldmine"
+    assert choice(Economy(), state) == "buy goldmine"
 
 
 def test_turtle_alone_refuses_a_conquest_that_leaves_it_in_danger():
     state = play(position({"catapult": 1}, {"soldier": 1}, {"catapult": 3}), "pass")
-    assert [choice(style, state) for style in STYLES] == ["attack 2", "attack 2", "hold", "attack 2"]
+    assert [choice(style(), state) for style in STYLES] == ["attack 2", "attack 2", "hold", "attack 2"]
 
 
 def test_only_trader_finds_a_chain_of_exchanges():
@@ -122,7 +119,7 @@ def test_only_trader_finds_a_chain_of_exchanges():
         "buy catapult",
     ]
     assert own_turns(Trader, position(hand, {}, rules=rules), 4) == chain
-    assert choice(Rush, position(hand, {}, rules=rules)) == "pass"
+    assert choice(Rush(), position(hand, {}, rules=rules)) == "pass"
 
 
 def test_only_trader_works_a_profitable_loop():

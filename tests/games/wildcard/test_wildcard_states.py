@@ -1,7 +1,5 @@
 """wildCard's states, positions and measures."""
 
-import json
-import pickle
 import random
 
 import numpy as np
@@ -9,6 +7,7 @@ import pytest
 from wildcard_helpers import held, position, random_rules
 
 import simcli
+from game_helpers import play_with_copies
 from helpers import offered, play
 from simcli import InputError, Strategy
 
@@ -17,22 +16,9 @@ from simcli import InputError, Strategy
 def test_copies_of_every_kind_continue_the_same_game(seed):
     rng = random.Random(seed)
     game = simcli.load_game("wildcard", seats=rng.randint(2, 6), rules=random_rules(rng))
-    state = game.new_state(seed)
-    while not state.is_over:
-        before = state.snapshot()
-        copies = [state.clone(), game.from_snapshot(json.loads(json.dumps(before)))]
-        copies += [pickle.loads(pickle.dumps(state))] if rng.random() < 0.1 else []
+    for state, _, _ in play_with_copies(game.new_state(seed), rng):
         assert len(set(offered(state))) == len(state.legal_actions())
-        action = rng.choice(state.legal_actions())
-        for copy in copies:
-            assert offered(copy) == offered(state)
-            copy.apply(action)
-        assert state.snapshot() == before
-        state.apply(action)
-        assert all(copy.snapshot() == state.snapshot() for copy in copies)
-        assert min(min(hand.values()) for hand in before["hands"]) >= 0
-    ended = game.from_snapshot(state.snapshot())
-    assert (ended.outcome, ended.winners()) == (state.outcome, state.winners())
+        assert min(min(hand.values()) for hand in state.snapshot()["hands"]) >= 0
 
 
 @pytest.mark.parametrize("action", [-1, 10**30, 999, "buy catapult", "attack 2", None, 0.0, True])

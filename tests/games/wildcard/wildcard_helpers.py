@@ -1,9 +1,9 @@
 import simcli
 
 
-def position(*hands, rules=None, round=1):
+def position(*hands, rules=None, round=1, game="wildcard"):
     """A game from these hands, in which None is a seat that is out. Unless a hand says otherwise, it can attack."""
-    game = simcli.load_game("wildcard", seats=len(hands), rules=rules)
+    game = simcli.load_game(game, seats=len(hands), rules=rules)
     cards = [{} if hand is None else {"attack": 1, **hand} for hand in hands]
     return game.from_snapshot({"round": round, "alive": [hand is not None for hand in hands], "hands": cards})
 

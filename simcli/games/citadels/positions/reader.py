@@ -32,7 +32,7 @@ from simcli.games.citadels.constants import (
 )
 from simcli.games.citadels.districts import DISTRICTS
 from simcli.games.citadels.measures import COUNTER_NAMES, new_counters
-from simcli.games.citadels.piles import CardCounts, CardQueue, City, no_cards, zeros
+from simcli.games.citadels.piles import CardCounts, CardQueue, City, no_cards
 from simcli.games.citadels.positions.move_text import check_moves, read_move
 from simcli.games.citadels.roles import Draft, Roles
 from simcli.games.citadels.state import CitadelsState
@@ -88,10 +88,7 @@ def _city(game: Citadels, cards: object, what: str) -> City:
 
 
 def _queue(districts: list[int], room: int) -> CardQueue:
-    queue = CardQueue(zeros(max(room, len(districts))))
-    for district in districts:
-        queue.add(district)
-    return queue
+    return CardQueue(vec[i64](districts + [0] * (room - len(districts))), len(districts))
 
 
 def _read_zones(game: Citadels, fields: Fields, turn: Fields | None, phase: int) -> CardZones:

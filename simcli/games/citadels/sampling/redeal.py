@@ -12,10 +12,10 @@ from simcli.engine.rng import Rng
 from simcli.games.citadels.constants import KINDS, NONE
 from simcli.games.citadels.piles import CardCounts, CardQueue, no_cards, zeros
 from simcli.games.citadels.sampling.hidden_paths import HiddenPaths
-from simcli.games.citadels.sampling.routes import find_routes
+from simcli.games.citadels.sampling.routes import Router
 from simcli.games.citadels.zones import TABLE, TOP, CardZones, CitadelsPlayer, with_district
 
-ROUTINGS: Final = 16  # each sample uses one of this many solutions from `find_routes`
+ROUTINGS: Final = 16  # each sample uses one of this many solutions from `Router`
 
 
 @final
@@ -54,9 +54,8 @@ class Redealer:
     def _template(self, number: i64, zones: CardZones) -> _Template:
         template = self._templates[number]
         if template is None:
-            template = self._templates[number] = _Template(
-                self.paths, find_routes(self.paths, Rng(number)), zones.moves[:]
-            )
+            carried = Router(self.paths, Rng(number)).solve()
+            template = self._templates[number] = _Template(self.paths, carried, zones.moves[:])
         return template
 
     def _move_free_cards(self, template: _Template, cards: vec[i64], moves: vec[i64], rng: Rng) -> None:

@@ -28,13 +28,8 @@ MAX_PENALTY_STEP: Final = 8
 IMPOSSIBLE: Final = 1 << 50
 
 
-def find_routes(paths: HiddenPaths, rng: Rng) -> vec[i64]:
-    """Returns, for each node, the district that passed through it on the way to a sighting, or NONE."""
-    return _Router(paths, rng).solve()
-
-
 @final
-class _Router:
+class Router:
     """A route is the list of the resources that it uses.
 
     Resource `2 * node` is staying in the hand while that node's card arrives, and `2 * node + 1` is being that card.
@@ -57,9 +52,10 @@ class _Router:
             self._capacity[self._copies + district] = max(i64(0), paths.unknown[district])
 
     def solve(self) -> vec[i64]:
+        """Returns, for each node, the district that passed through it on the way to a sighting, or NONE."""
         paths = self._trails
         for sighting in range(len(paths.sighted)):
-            self._routes.append(self._reserve(paths.sighted_at[sighting], paths.sighted[sighting]))
+            self._routes.append(self._reserve(sighting, paths.sighted[sighting]))
         for _pass in range(i64(MAX_PASSES)):
             if not self._negotiate():
                 break
@@ -78,9 +74,7 @@ class _Router:
             if self._is_congested(sighting):
                 conflict = True
                 self._release(sighting)
-                self._routes[sighting] = self._reserve(
-                    self._trails.sighted_at[sighting], self._trails.sighted[sighting]
-                )
+                self._routes[sighting] = self._reserve(sighting, self._trails.sighted[sighting])
         return conflict
 
     def _drop_conflicts(self) -> None:
@@ -90,7 +84,7 @@ class _Router:
                 self._release(sighting)
         for sighting in range(len(self._trails.sighted)):
             if len(self._routes[sighting]) == 0:
-                self._routes[sighting] = self._reserve(self._trails.sighted_at[sighting], NONE)
+                self._routes[sighting] = self._reserve(sighting, NONE)
 
     def _is_congested(self, sighting: i64) -> bool:
         congested = False
@@ -110,9 +104,9 @@ class _Router:
             return self._penalty[resource]
         return i64(IMPOSSIBLE) if wanted == NONE else self._penalty[resource] + CONGESTION
 
-    def _reserve(self, end: i64, wanted: i64) -> vec[i64]:
-        """Reserves the cheapest route of district `wanted` to node `end`, or with NONE any free route. May be empty."""
-        paths, route = self._trails, vec[i64]()
+    def _reserve(self, sighting: i64, wanted: i64) -> vec[i64]:
+        """Reserves the cheapest route of district `wanted` to a sighting, or with NONE any free route. May be empty."""
+        paths, end, route = self._trails, self._trails.sighted_at[sighting], vec[i64]()
         node = self._cheapest_source(end, wanted)
         if node == NONE:
             return route
