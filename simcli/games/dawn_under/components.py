@@ -106,12 +106,10 @@ def face_down_row(colours: vec[i64]) -> VampireRow:
 
 @final
 class DawnUnderPlayer:
-    def __init__(self, row: VampireRow, garlic: i64) -> None:
+    def __init__(self, row: VampireRow, garlic: i64, stakes: i64) -> None:
         self.row: Final = row
         self.garlic = garlic  # in hand
-        self.stakes: i64 = 0
+        self.stakes = stakes
 
     def copy(self) -> DawnUnderPlayer:
-        copied = DawnUnderPlayer(self.row.copy(), self.garlic)
-        copied.stakes = self.stakes
-        return copied
+        return DawnUnderPlayer(self.row.copy(), self.garlic, self.stakes)

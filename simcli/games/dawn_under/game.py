@@ -69,7 +69,7 @@ class DawnUnder(EngineGame):
         for seat in range(self.seats):
             row = face_down_row(vampires[seat * each : (seat + 1) * each])
             row.turn_up(self.face_up)
-            players.append(DawnUnderPlayer(row, self.garlic))
+            players.append(DawnUnderPlayer(row, self.garlic, 0))
         left_out = vec[i64]([0] * COLOUR_COUNT)
         for index in range(self.seats * each, len(vampires)):
             left_out[vampires[index]] += 1

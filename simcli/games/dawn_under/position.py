@@ -112,10 +112,9 @@ def _players(game: DawnUnder, fields: Fields) -> list[DawnUnderPlayer]:
     stakes = fields.wholes("stakes", seats, 0, game.stakes_limit - 1)
     players = []
     for seat in range(seats):
-        player = DawnUnderPlayer(_row(rows[seat], face_up[seat], f"seat {seat + 1}"), garlic[seat])
-        player.row.turn_up(game.face_up)
-        player.stakes = stakes[seat]
-        players.append(player)
+        row = _row(rows[seat], face_up[seat], f"seat {seat + 1}")
+        row.turn_up(game.face_up)
+        players.append(DawnUnderPlayer(row, garlic[seat], stakes[seat]))
     return players
 
 
