@@ -24,7 +24,17 @@ USUAL_SEATS = 4
 
 def game_source(spec: GameSpec) -> Source:
     """The source of a game that is given as a registered name, as `file.py[:Class]`, or as a class."""
-    return with_sheet(_source(spec))
+    if isinstance(spec, type) and issubclass(spec, registry.GAME_BASES):
+        registered = [name for name, cls in registry.games().items() if cls is spec]
+        return with_sheet(Source(registered[0]) if registered else Source.from_object(spec))
+    if not isinstance(spec, str | os.PathLike):
+        raise InputError(f"A game is named by a text, a path or a subclass of simcli.Game, not {values.shown(spec)}.")
+    name = os.fspath(spec)
+    if found := re.fullmatch(r"(.+\.py)(?::(.*))?", name.strip(), re.IGNORECASE):
+        return with_sheet(Source.from_file(found[1], found[2] or "", registry.GAME_BASES, "game"))
+    if is_openspiel(name):
+        return Source(_declared_class(Source(name)).about.name)
+    return with_sheet(Source(names.pick(name, registry.games(), "game", files.own_file_hint(name, "FILE.py"))))
 
 
 def with_sheet(source: Source) -> Source:
@@ -35,20 +45,6 @@ def with_sheet(source: Source) -> Source:
     from simcli.adapters.python_game.class_loader import sheet_content
 
     return replace(source, sheet=sheet_content(cls))
-
-
-def _source(spec: GameSpec) -> Source:
-    if isinstance(spec, type) and issubclass(spec, registry.GAME_BASES):
-        registered = [name for name, cls in registry.games().items() if cls is spec]
-        return Source(registered[0]) if registered else Source.from_object(spec)
-    if not isinstance(spec, str | os.PathLike):
-        raise InputError(f"A game is named by a text, a path or a subclass of simcli.Game, not {values.shown(spec)}.")
-    name = os.fspath(spec)
-    if found := re.fullmatch(r"(.+\.py)(?::(.*))?", name.strip(), re.IGNORECASE):
-        return Source.from_file(found[1], found[2] or "", registry.GAME_BASES, "game")
-    if is_openspiel(name):
-        return Source(_declared_class(Source(name)).about.name)
-    return Source(names.pick(name, registry.games(), "game", files.own_file_hint(name, "FILE.py")))
 
 
 def game_class(source: Source) -> type[EngineGame]:

@@ -8,7 +8,6 @@ import io
 import linecache
 import os
 import sys
-from dataclasses import dataclass
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -34,22 +33,12 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self.files.add(value.co_filename)
             self.modules.update(_imports(value))
             # cloudpickle may drop the file's name, which an error must show.
-            return _with_filename, (_Reduced(self.dispatch_table[CodeType](value)), value.co_filename)
+            return _rebuild_code, (self.dispatch_table[CodeType](value)[1], value.co_filename)
         return super().reducer_override(value)
 
 
-@dataclass(frozen=True)
-class _Reduced:
-    """Is pickled as the result of an earlier reduction, so that `reducer_override` does not meet the code again."""
-
-    reduced: tuple[Any, ...]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self.reduced
-
-
-def _with_filename(code: CodeType, file: str) -> CodeType:
-    return code.replace(co_filename=file)
+def _rebuild_code(arguments: tuple[Any, ...], file: str) -> CodeType:
+    return CodeType(*arguments).replace(co_filename=file)
 
 
 def pack(value: Any, kind: type) -> tuple[bytes, tuple[LocalModule, ...], tuple[tuple[str, str], ...]]:

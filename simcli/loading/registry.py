@@ -68,14 +68,9 @@ def games_played_by(strategy: str) -> list[str]:
 
 def classes_in(module: ModuleType, base: Bases) -> list[type[Any]]:
     """The public subclasses of `base` that a module, or the package that it heads, defines."""
-    return list(
-        dict.fromkeys(
-            value
-            for name, value in vars(module).items()
-            if isinstance(value, type) and issubclass(value, base) and not name.startswith("_")
-            if (value.__module__ + ".").startswith(module.__name__ + ".")
-        )
-    )
+    public = [value for name, value in vars(module).items() if isinstance(value, type) and not name.startswith("_")]
+    own = [cls for cls in public if issubclass(cls, base) and (cls.__module__ + ".").startswith(module.__name__ + ".")]
+    return list(dict.fromkeys(own))
 
 
 def _registered(group: str, base: Bases) -> Iterator[tuple[str, type[Any]]]:

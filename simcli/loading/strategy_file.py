@@ -55,9 +55,8 @@ def read(path: str, game: str) -> StrategyFile:
         file = str(files.located(os.path.join(location.parent, os.path.expanduser(file.translate(_SLASHES)))))
         if not location.parent.is_symlink() and os.path.isfile(os.path.normpath(file)):
             file = os.path.normpath(file)
-    return StrategyFile(
-        label or location.stem, player_specs.Spec(file, strategy, player_specs.arguments(keywords)), lines
-    )
+    spec = player_specs.Spec(file, strategy, player_specs.arguments(keywords))
+    return StrategyFile(label or location.stem, spec, lines)
 
 
 def _converted(value: Any, what: str) -> Any:

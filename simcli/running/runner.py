@@ -9,16 +9,17 @@ import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
 
+import numpy as np
+
 from simcli.compiled import is_compiled
 from simcli.errors import PlayError
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
-from simcli.running.block_buffer import BlockBuffer
 from simcli.running.local.executors import Executor
 from simcli.running.local.worker import Task
 from simcli.running.plan_player import is_slow, runs_python
 from simcli.storage.chunk import Chunk, GameFailure
-from simcli.storage.rows import Rows
+from simcli.storage.rows import BLOCK, Rows
 from simcli.storage.stores import Store
 
 COMPILED_CHUNK = 1_000
@@ -28,6 +29,31 @@ FEWEST_CHUNKS = 16  # so that a short run of slow games still uses every core an
 TAIL_PARTS = 6  # near the end, each chunk is a sixth of the remaining games, so that the workers finish together
 MANY_PLANS = 6  # with this many plans or more, there are enough chunks without that
 RECHECKED_GAMES = 12  # stored games that a resumed run plays again, to see that they still come out the same
+
+
+class BlockBuffer:
+    """Hands out rows in blocks, which are the same however the games were split up, or stored in between."""
+
+    def __init__(self, stored: Iterator[Rows]) -> None:
+        self._stored = stored
+        self.arrived: collections.deque[Rows] = collections.deque()
+        self._rest: Rows | None = None  # what the last block left of a piece
+        self.taken = 0
+
+    def block_end(self, last: int) -> int:
+        """The last game of the next block."""
+        return min(last, (self.taken // BLOCK + 1) * BLOCK)
+
+    def take(self, until: int) -> Rows:
+        pieces = []
+        while self.taken < until:
+            rows, self._rest = self._rest or next(self._stored, None) or self.arrived.popleft(), None
+            pieces.append(rows.part(0, until - self.taken))
+            if len(pieces[-1]) < len(rows):
+                self._rest = rows.part(len(pieces[-1]), len(rows))
+            self.taken += len(pieces[-1])
+        games, seats = np.concatenate([each.games for each in pieces]), np.concatenate([each.seats for each in pieces])
+        return Rows(pieces[0].metadata, pieces[0].first, games, seats)
 
 
 class Batch:
@@ -116,7 +142,10 @@ class Runner:
                 batch = under_way.popleft()
                 self._on_chunk(chunk)
                 if not batch.unchecked:
-                    self._add(batch, chunk)
+                    batch.totals.add(chunk)
+                    batch.store.add(chunk, batch.totals)
+                    self._progress.advance(chunk.count)
+                    batch.buffer.arrived.append(Rows.of(chunk, batch.metadata))
                 if chunk.failure is not None:
                     raise FailedGameError(chunk.failure, batch, chunk.first + chunk.count)
                 if batch.unchecked:
@@ -125,12 +154,6 @@ class Runner:
                     batch.unchecked = 0
                 yield from ready()
         yield from ready()
-
-    def _add(self, batch: Batch, chunk: Chunk) -> None:
-        batch.totals.add(chunk)
-        batch.store.add(chunk, batch.totals)
-        self._progress.advance(chunk.count)
-        batch.buffer.add(Rows.of(chunk, batch.metadata))
 
 
 def _work(batches: Sequence[Batch], last: int, plans: int, small_start: bool) -> Iterator[Work]:

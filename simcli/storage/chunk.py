@@ -9,7 +9,7 @@ from typing import Any
 @dataclass(frozen=True)
 class GameFailure:
     message: str
-    of_rules: bool = False  # and not of a strategy or the machine
+    of_rules: bool = False  # the fault lies in the rules, and not in a strategy or the machine
     invalidates_run: bool = False  # the games before it cannot be trusted either
 
 
@@ -28,6 +28,6 @@ class Chunk:
     residues: bytes = b""
     board: bytes = b""
     failure: GameFailure | None = None  # why the game after these could not be played
-    story: Any = None  # of a game that was to be told; or whatever else the task was to find out
+    story: Any = None  # the answer to a special task, such as the narration of a replay
     remembering: tuple[str, ...] = ()  # the players whose play depends on their earlier games
-    data_files: dict[str, str] = field(default_factory=dict)  # the digest of each that the users' code has opened
+    data_files: dict[str, str] = field(default_factory=dict)  # the digest of each file that users' code has opened

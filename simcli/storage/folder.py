@@ -26,14 +26,14 @@ HEADER = "run.json"
 GAMES = "games.csv"
 SEATS = "seats.csv"
 TOTALS = "totals.json"
-# A clash with one of these is noticed before any game is played.
+# If somebody else's file has one of these names, the folder is refused before any game is played.
 USUAL_FILES = (GAMES, SEATS, TOTALS, "actions.csv", "rounds.csv", "summary.csv", "report.html")
 # Keys of the header that a resumed run keeps, besides its list of files.
 DIGESTS, DATA_FILES, REMEMBERING, EXPORTS = _KEPT_ON_RESUME = "sha256", "data_files", "remembering", "exports"
 INVALID = "spoilt"  # the key under which a header says why its games must not be used
 _ROW_FILES = (GAMES, SEATS, TOTALS)  # these have no digests, as `totals.json` holds the others' checksums
 _PAUSES = (0.01, 0.03, 0.1)  # seconds to wait for another program to close a file
-_CLOCK_SECONDS = 2.0  # how exactly an archive keeps the time of a file
+_CLOCK_SECONDS = 2.0  # a zip archive may change a file's time by this much
 _PIECE = 1 << 20
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
@@ -56,7 +56,7 @@ class Folder:
     def __init__(self, path: Path, header: dict[str, Any]) -> None:
         self.path = path
         self.header = header
-        self.left_alone: list[str] = []  # edited files, which a write has passed over
+        self.left_alone: list[str] = []  # files that were not replaced, because the user had edited them
         self.in_use: dict[str, bytes] = {}  # what is still to be written to files that another program has open
 
     @classmethod
@@ -79,7 +79,8 @@ class Folder:
     def reopen(self, header: dict[str, Any]) -> None:
         """Makes it ready for more games. Its tables and plots are removed, since they would be out of date.
 
-        With another number of games, a search may take another path: its parts are `stale` until it asks for them.
+        With another number of games, a search may need other subfolders. So each is listed as `stale` until the search
+        asks for it again, and `complete` removes the rest.
         """
         parts = [name for name in self._names() if (self.path / name).is_dir()]
         stale = parts if header["games"] != self.header["games"] else self.header.get("stale", [])
@@ -123,7 +124,7 @@ class Folder:
         return cls(path, header)
 
     def make_part(self, name: str, header: dict[str, Any]) -> Folder:
-        """A subfolder, for one of an analysis's plans. It keeps the games that it has of that same plan."""
+        """The subfolder for one plan of an analysis. Games that it already holds are kept if the plan is the same."""
         self.claim(name)
         part = Folder.open(self.path / name) if (self.path / name / HEADER).exists() else None
         if part is None or differences(part.header, stamped(header)) or part.stored_games() > header["games"]:
@@ -140,7 +141,7 @@ class Folder:
         return [name for name in self._names() if name not in stale and (self.path / name / TOTALS).is_file()]
 
     def _names(self) -> list[str]:
-        """Those of its files that lie in the folder itself, whatever an edited header lists."""
+        """The files that the header lists. A name such as `../x` is left out, in case the header was edited."""
         return [name for name in self.header["files"] if isinstance(name, str) and _PLAIN_NAME.fullmatch(name)]
 
     def read_json(self, name: str) -> dict[str, Any]:
@@ -207,7 +208,7 @@ class Folder:
 
     def _is_edited(self, name: str) -> bool:
         if name in _ROW_FILES:
-            with contextlib.suppress(ValueError):  # without a sound `totals.json`, there is no telling
+            with contextlib.suppress(ValueError):  # if `totals.json` is damaged, an edit cannot be detected
                 return name != TOTALS and not self.has_its_rows(name)
             return False
         return self._digests().get(name) != data_files.digest(self.path / name)
@@ -232,16 +233,16 @@ class Folder:
             file.write(content)
 
     def save(self, **changes: Any) -> None:
-        self._digests()  # before the header's time changes
+        self._digests()  # these may depend on the time of `run.json`, which saving changes
         self.header.update(changes)
         self._replace(HEADER, _as_json(self.header).encode(errors="backslashreplace"))
 
     def _replace(self, name: str, content: bytes) -> None:
-        """A reader sees the old file or the new one, never half of one."""
-        draft = self._draft(name)
+        """Writes a draft and renames it, so that a reader sees the old file or the new one, never half of one."""
+        draft = _draft(self.path / name)
         try:
             with _naming(self.path / name):
-                draft.unlink(missing_ok=True)  # in a folder from elsewhere, it could be a link
+                draft.unlink(missing_ok=True)  # in a folder from someone else, it could be a link to another file
                 draft.write_bytes(content)
                 if _moved(draft, self.path / name, content):
                     self.in_use.pop(name, None)
@@ -250,9 +251,6 @@ class Folder:
         finally:
             with contextlib.suppress(OSError):
                 draft.unlink(missing_ok=True)
-
-    def _draft(self, name: str) -> Path:
-        return self.path / f".{name}.part"
 
     def clear(self) -> None:
         """Removes what simcli wrote, and nothing else. Stopped halfway, it leaves an incomplete run."""
@@ -267,18 +265,25 @@ class Folder:
             if path.is_dir() and not path.is_symlink():
                 if (path / HEADER).exists():
                     Folder.open(path).clear()
-                Folder(path, {})._draft(HEADER).unlink(missing_ok=True)
+                _draft(path / HEADER).unlink(missing_ok=True)
                 with contextlib.suppress(OSError):
                     path.rmdir()
             else:
                 path.unlink(missing_ok=True)
-                self._draft(name).unlink(missing_ok=True)
+                _draft(path).unlink(missing_ok=True)
             self.header["files"].remove(name)
             self._digests().pop(name, None)
 
 
+def _draft(path: Path) -> Path:
+    return path.with_name(f".{path.name}.part")
+
+
 def _moved(draft: Path, target: Path, content: bytes) -> bool:
-    """Windows replaces no file that another program has open. Most only glance at it, or let it be written in place."""
+    """Renames the draft, and returns whether the target now has the content.
+
+    Windows refuses while another program has the target open. So this retries, and then tries to write it in place.
+    """
     for pause in _PAUSES:
         with contextlib.suppress(PermissionError):
             os.replace(draft, target)
@@ -306,7 +311,7 @@ def stamped(header: dict[str, Any]) -> dict[str, Any]:
 
 @contextlib.contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    """A failed write, as on a full disk, does not say which file it was."""
+    """Adds the path to an `OSError`, since a failed write, as on a full disk, does not say which file it was."""
     try:
         yield
     except OSError as error:

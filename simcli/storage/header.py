@@ -26,7 +26,7 @@ class Header(msgspec.Struct, frozen=True, rename={"metadata": "description", "ow
     objects: dict[str, str] = {}  # digests of the classes that came from a notebook or a script
     data_files: dict[str, str] = {}  # digests of the files that users' code has read
     remembering: list[str] = []  # the strategies whose play depends on their earlier games
-    between_equals: str | None = None  # the command to run instead, if the table was lopsided
+    between_equals: str | None = None  # the command to run instead, if the players were of very unequal strength
     exports: list[str] = []  # digests of the positions that `replay` has saved
 
 

@@ -25,7 +25,7 @@ from simcli.supervision import data_files
 
 RUNS = Path("results", "runs")
 LOCK = ".simcli.lock"
-MOST_NAMED = 6  # differences, in the message that refuses to resume
+MOST_NAMED = 6  # the message that refuses to resume lists at most this many differences
 
 
 @contextlib.contextmanager
@@ -107,7 +107,7 @@ def _reasons_not_to_resume(folder: Folder, header: dict[str, Any]) -> list[str]:
 
 
 def _latest(name: str, header: dict[str, Any]) -> Path | None:
-    """The newest folder of this very command under `results/runs/`; or else, of this command and game."""
+    """The newest folder in `results/runs/` that can be resumed, or else the newest of this command and game."""
     pattern, folders = re.compile(rf"(\d{{4}}-\d\d-\d\d_\d{{6}})_{re.escape(name)}(?:_(\d+))?"), []
     for path in RUNS.glob("*"):
         if found := pattern.fullmatch(path.name):

@@ -77,7 +77,7 @@ class StoredRun:
 
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Names a CSV file that is missing, or that pandas or our checks of its rows refuse."""
+    """Turns an error in reading a CSV file into an `InputError` that names the file."""
     try:
         yield
     except InputError:
@@ -103,7 +103,7 @@ def read_frame(source: Path | bytes, rows: int | None = None) -> pd.DataFrame:
 def _read_csv(source: Path | io.BytesIO, **options: Any) -> Any:
     import pandas as pd
 
-    if tuple(int(part) for part in pd.__version__.split(".")[:2]) < (3, 1):  # since then, always exact
+    if tuple(int(part) for part in pd.__version__.split(".")[:2]) < (3, 1):  # later versions always read exactly
         options["float_precision"] = "round_trip"
     return pd.read_csv(
         source,
@@ -115,7 +115,7 @@ def _read_csv(source: Path | io.BytesIO, **options: Any) -> Any:
 
 
 def _text_columns(source: Path | io.BytesIO) -> list[str]:
-    """`role` and `team` are known by their place: elsewhere, a column of such a name is a game's own measure."""
+    """The columns to read as text. `role` and `team` count only just before `win`: elsewhere they are measures."""
     with source.open("rb") if isinstance(source, Path) else io.BytesIO(source.getvalue()) as file:
         found = _SEATS_HEADING.match(file.readline())
     return [*_TEXT_COLUMNS, *(name.decode() for name in (found.groups() if found else ()) if name)]

@@ -19,29 +19,30 @@ _OPTIONS = {
     "fixed_seats": "--fixed-seats",
     "forbid": "--forbid",
     "give": "--give",
+    **{key: key for key in ("probe", "in_turn", "measured", "watched", "repeats")},  # only analyses set these
 }
-_OF_PARTS = ("probe", "in_turn", "measured", "watched", "repeats")
 _LONGEST = 80
 
 
 def differences(then: HeaderData, now: HeaderData) -> list[str]:
-    """Each difference, in words. The number of games is no difference."""
+    """Describes each difference between two headers. The number of games may differ, and is not compared."""
     now = json.loads(json.dumps(now))
     for key, noun in (("command", "the command"), ("game", "the game"), ("version", "the version of simcli")):
         if then.get(key) != now.get(key):
             return [_changed(noun, then.get(key), now.get(key))]
-    found = [*_of_players(then, now), *_of_code(then, now)]
-    found += _of_keys(then, now, _OPTIONS | dict(zip(_OF_PARTS, _OF_PARTS, strict=True)))
-    found += _of_keys(
-        then["rules"], now["rules"], {key: f"the rule {key}" for key in {**then["rules"], **now["rules"]}}
-    )
+    found = [*_of_players(then, now), *_of_source(then["sources"]["game"], now["sources"]["game"])]
+    for name, digest in now.get("objects", {}).items():
+        if then.get("objects", {}).get(name, digest) != digest:
+            found.append(f"{name} was edited")
+    found += _of_keys(then, now, _OPTIONS)
+    found += _of_keys(then["rules"], now["rules"], {key: f"the rule {key}" for key in then["rules"] | now["rules"]})
     found += ["the position of --from differs"] if then.get("position") != now["position"] else []
     found += _of_keys(then.get("asked", {}), now.get("asked", {}), {key: key for key in now.get("asked", {})})
     return list(dict.fromkeys(found))
 
 
 def _of_keys(then: HeaderData, now: HeaderData, nouns: Mapping[str, str]) -> list[str]:
-    """The order of a mapping counts, as that of --vary does."""
+    """Compares the keys in `nouns`. Two mappings also differ if only their order does, which matters for --vary."""
     return [
         _changed(noun, then.get(key), now.get(key))
         for key, noun in nouns.items()
@@ -60,13 +61,6 @@ def _of_players(then: HeaderData, now: HeaderData) -> Iterator[str]:
                 if (old["arguments"], old["source"]["name"]) != (new["arguments"], new["source"]["name"]):
                     yield f"{new.get('file') or new['label']} was edited"
                 yield from _of_source(old["source"], new["source"])
-
-
-def _of_code(then: HeaderData, now: HeaderData) -> Iterator[str]:
-    yield from _of_source(then["sources"]["game"], now["sources"]["game"])
-    for name, digest in now.get("objects", {}).items():
-        if then.get("objects", {}).get(name, digest) != digest:
-            yield f"{name} was edited"
 
 
 def _of_source(then: HeaderData, now: HeaderData) -> Iterator[str]:
@@ -94,7 +88,7 @@ def _shown(value: object) -> str:
 
 
 def object_digests(plan: Plan) -> dict[str, str]:
-    """Of the games and strategies that came from a notebook or a script, and so have no file to hash."""
+    """A digest of each game or strategy that came from a notebook or a script, and so has no file to hash."""
     named = [(plan.game.name, plan.game), *((each.label, each.source) for each in plan.players + plan.against)]
     return {
         name: hashlib.sha256(repr(_contents(source.load())).encode()).hexdigest()

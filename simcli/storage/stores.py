@@ -26,7 +26,7 @@ class Store:
     folder: Folder | None = None
 
     def __init__(self) -> None:
-        self.kept = Totals()  # of the games that an earlier run has stored
+        self.kept = Totals()  # the totals of the games that an earlier run has stored
         self.kept_rows: Iterator[Rows] = iter(())
 
     def add(self, chunk: Chunk, totals: Totals) -> None:
@@ -73,11 +73,10 @@ class FolderStore(Store):
             self.kept, self.kept_rows = stored.totals, stored.rows(stored.totals.games)
             self._roll_back()
             return
-        headings = _headings(metadata)
-        self._sizes = {name: len(heading) for name, heading in headings.items()}
-        self._checksums = {name: zlib.crc32(heading) for name, heading in headings.items()}
-        for name, heading in headings.items():
+        self._sizes, self._checksums = {}, {}
+        for name, heading in _headings(metadata).items():
             folder.write(name, heading)
+            self._sizes[name], self._checksums[name] = len(heading), zlib.crc32(heading)
         self._commit(self.kept)
 
     def add(self, chunk: Chunk, totals: Totals) -> None:

@@ -17,7 +17,7 @@ class Totals:
     options: dict[str, list[int]] = field(default_factory=dict)  # as `OptionCounter.totals`
     rounds: list[float] = field(default_factory=list)  # as `RoundCounter.sums`
     board: list[float] = field(default_factory=list)  # as `State.measure_board`
-    residues: list[float] = field(default_factory=list)  # rounding errors of `rounds`, so that chunks do not matter
+    residues: list[float] = field(default_factory=list)  # what rounding took from `rounds`, to keep those sums exact
 
     def add(self, chunk: Chunk) -> None:
         self.games += chunk.count

@@ -21,7 +21,7 @@ class WorkerNotes:
         self.remembering: list[str] = list(header.get(REMEMBERING, []))
 
     def add(self, chunk: Chunk) -> None:
-        """Refuses games that were played on other data than the rest."""
+        """Notes what a chunk reports. It raises if the run is invalid, or if a data file has changed meanwhile."""
         if chunk.failure is not None and chunk.failure.invalidates_run:
             if self._folder is not None:
                 self._folder.save(**{INVALID: chunk.failure.message})
@@ -44,7 +44,7 @@ class WorkerNotes:
 
 
 def home_of(header: Mapping[str, Any]) -> str:
-    """The folder from which a run names its data files: that of its first Python file."""
+    """The folder of the run's first Python file. The paths of its data files are stored relative to that."""
     sources = header["sources"]
     listed = [sources["game"], *(each["source"] for each in (*sources["players"], *sources["against"]))]
     path = next((each["path"] for each in listed if each.get("path")), "")

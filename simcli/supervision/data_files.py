@@ -72,9 +72,8 @@ def _note(path: str, reader: str, writes: bool) -> None:
     if path.startswith(_system_folders()):
         return
     use = _USES.get(original(path))
-    if writes or (use is not None and use.digest == WRITTEN):
-        _USES[original(path)] = _FileUse(WRITTEN, reader)
-    elif found := digest(path):
+    found = WRITTEN if writes or (use is not None and use.digest == WRITTEN) else digest(path)
+    if found is not None:
         _USES[original(path)] = _FileUse(found, reader)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import simcli
-from simcli.running import block_buffer, runner
+from simcli.running import runner
 from simcli.storage import reader
 from simcli.storage.rows import Rows
 
@@ -56,7 +56,7 @@ def test_twice_the_games_take_no_more_room(command, monkeypatch):
 
     monkeypatch.setattr(Rows, "of_seats", watched)
     monkeypatch.setattr(runner, "COMPILED_CHUNK", CHUNK)
-    for module in (block_buffer, reader):
+    for module in (runner, reader):
         monkeypatch.setattr(module, "BLOCK", 4 * CHUNK)
     options = {"players": "random,rush", "jobs": 1, "no_plots": True, **OWN[command]}
     few, many = (most_held(getattr(simcli, command), "wildcard", games=n, out=str(n), **options) for n in (FEW, MANY))

@@ -19,6 +19,7 @@ from simcli.loading.players import Player
 from simcli.supervision import global_state, watchdog
 
 MAX_ACTIONS = 200_000
+STOPS = 5  # the slow clauses examine this many positions of each game, besides its first and last
 
 
 class BreachError(Exception):
@@ -32,14 +33,14 @@ class RandomGame:
     game: EngineGame
     seed: int
     players: list[Player]  # the strategies that come with the game
-    actions: list[int]
-    stops: list[int]  # after so many actions, the costly clauses look at the position
-    at: int = 0  # how many actions the clause that is running has got through
-    before: global_state.Snapshot = field(default_factory=global_state.Snapshot)  # what the rules kept before it
-    result: str = ""  # of its first playing
+    actions: list[int] = field(default_factory=list)
+    stops: list[int] = field(default_factory=list)  # after how many actions the slow clauses examine the position
+    at: int = 0  # how many of the actions the current clause has replayed
+    before: global_state.Snapshot = field(default_factory=global_state.Snapshot)  # taken before the game
+    result: str = ""  # how it ended when it was first played
 
     def states(self) -> Iterator[EngineState]:
-        """One state, before each action and at the end."""
+        """Replays the game, and yields its one state object before each action and at the end."""
         state = self.game.new_state(self.seed)
         for done, action in enumerate(self.actions):
             self.at = done
@@ -95,6 +96,8 @@ def games_end(trial: RandomGame) -> None:
     for row, columns in ((of_game, trial.game.game_measures), (of_seat, trial.game.seat_measures)):
         _require(row.count == len(columns), f"there are {row.count} values for the measures {columns}")
     trial.result = _summary(state)
+    rng, length = Rng(trial.seed + 2), len(trial.actions)
+    trial.stops = sorted({0, length, *(rng.randint(0, length) for _ in range(STOPS))})
 
 
 def games_leave_nothing_behind(trial: RandomGame) -> None:
@@ -115,7 +118,7 @@ def _plays_the_same(trial: RandomGame) -> bool:
     actions: list[int] = []
     try:
         state = play_randomly(trial.game.new_state(trial.seed), Rng(trial.seed + 1), actions)
-    except Exception:  # which the first playing did not raise
+    except Exception:  # the game raised none when it was first played, so this is a difference
         return False
     return (actions, _summary(state)) == (trial.actions, trial.result)
 
@@ -235,7 +238,7 @@ def games_can_be_told(trial: RandomGame) -> None:
         before = state.clone()
 
 
-# The first plays the game that the others examine.
+# The first clause plays the game that the others examine.
 CLAUSES: tuple[Clause, ...] = (
     games_end,
     games_leave_nothing_behind,

@@ -8,17 +8,14 @@ from typing import Unpack
 
 from simcli.commands import driver
 from simcli.commands.base import Command
-from simcli.commands.check import report, result, set_order
+from simcli.commands.check import report, result
 from simcli.commands.check.visibility import Visibility
-from simcli.commands.command_lines import (
-    count_arguments,
-    plan_arguments,
-)
+from simcli.commands.command_lines import count_arguments, plan_arguments
 from simcli.commands.options import Count, RuleKeywords
 from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.inputs import names
-from simcli.loading.games import GameSpec, game_class
+from simcli.loading.games import GameSpec
 from simcli.loading.players import PlayerSpecs
 from simcli.plans.options import PlanOptions
 from simcli.report.document import Document
@@ -67,15 +64,14 @@ class CheckCommand(Command[None]):
 
     def play(self, session: Session) -> Document:
         plan, visibility = self.plan, Visibility()
-        games = result.tables(game_class(plan.game), plan.rule_set(), self._seats, self._random_rules, plan.seed)
+        games = result.tables(plan, self._seats, self._random_rules)
         with (
             contextlib.redirect_stdout(sys.stderr),  # what a game prints is not part of the result
             global_state.unchanged(type(plan.build_game().user_object())),
             watchdog.limited(f"One move in a game of {plan.about.title}"),
         ):
-            players = list(dict.fromkeys(plan.players))
-            clauses = result.examine(games, plan.games, plan.seed, players, session.console.advance, visibility)
+            clauses = result.examine(plan, games, session.console.advance, visibility)
         if clauses[0].breach is None and any(source.kind != "installed" for source in plan.sources):
-            clauses.append(set_order.verdict(plan, session.run_options.move_seconds()))
+            clauses.append(result.examine_set_order(plan, session.run_options.move_seconds()))
         repeat = command_line(["check", *self.arguments])
         return report.document(self.heading(), plan.game.name, clauses, visibility.summary(), repeat)

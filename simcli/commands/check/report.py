@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import textwrap
 
-from simcli.commands.check import set_order
-from simcli.commands.check.result import Breach, ClauseResult
+from simcli.commands.check.result import SET_ORDER, Breach, ClauseResult
 from simcli.inputs import names
 from simcli.report.document import Document, Table
 from simcli.report.numbers import rule_value
@@ -28,7 +27,7 @@ def document(
     if sight:
         rows = [[who, textwrap.fill(", ".join(things), 64)] for who, things in sight.items()]
         result.tables.append(Table("What each seat can see, or work out", ["who", "what"], rows, 2))
-    untried = {v.skipped: "Hash seeds" if v.name == set_order.NAME else "Samples" for v in verdicts if v.skipped}
+    untried = {v.skipped: "Hash seeds" if v.name == SET_ORDER else "Samples" for v in verdicts if v.skipped}
     result.notes = [f"{what} were not tried: {why.rstrip('.')}." for why, what in untried.items()]
     if result.findings:
         result.suggestions = [("To see this again", repeat)]

@@ -12,9 +12,9 @@ from simcli.engine.state import EngineState
 from simcli.inputs import names
 
 SAMPLES = 3
-ENOUGH = 20  # looks, after which a seat that never lacked something is taken to see it
+ENOUGH = 20  # a seat is taken to see a thing if this many of its samples all agree with the real position
 _BOOKKEEPING = ("game", "seats", "chance", "record", "backs", "forbidden", "given", "result")
-_COURSE = ("first", "out", "out_before", "reversed", "sealed")  # what simcli itself keeps beside a plain game's table
+_COURSE = ("first", "out", "out_before", "reversed", "sealed")  # simcli's own keys in a Python game's snapshot
 _DEEPEST = 3
 EVERYONE, OWNER, NOBODY = "every seat sees", "each seat sees only its own", "hidden, at least at times"
 OPENED = "covered at the start, and later open to all"
@@ -73,7 +73,10 @@ class Visibility:
 
 
 def uncovered(start: Any, later: Any, name: str = "") -> Iterator[tuple[str, bool]]:
-    """Each pile of one table, as a snapshot holds it, that a later one has in the open; and whether it was shown."""
+    """Compares two snapshots of a table, and yields the name of each pile that was covered and is now open to all.
+
+    With the name comes True if the rules showed the pile, or False if they put a plain list in its place.
+    """
     if isinstance(start, dict) and start.get("$") == "pile":
         is_pile = isinstance(later, dict) and later.get("$") == "pile"
         if start["seen_by"] != "everyone" and (later["seen_by"] == "everyone" if is_pile else isinstance(later, list)):
@@ -113,7 +116,7 @@ def _parts(state: EngineState, seats: int) -> dict[tuple[str, int | None], Any]:
 
 
 def _without_memory(value: Any) -> Any:
-    """A sample leaves out what other seats remember of a pile, though it holds the same cards."""
+    """Drops what seats remember of each pile. A sample omits that, and would differ even with the same cards."""
     if isinstance(value, list):
         return [_without_memory(item) for item in value]
     if isinstance(value, dict):
@@ -123,5 +126,5 @@ def _without_memory(value: Any) -> Any:
 
 
 def _is_record(mapping: dict[str, Any], depth: int) -> bool:
-    """Whether its keys name different things, and are not the cards of a tally."""
+    """Whether the keys are fields, as in `{"hand": [], "coins": 3}`, and not counted cards, as in `{"Gold": 3}`."""
     return depth == 0 or any(isinstance(value, list | dict) for value in mapping.values())

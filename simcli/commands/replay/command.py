@@ -1,4 +1,4 @@
-"""`replay`: plays one stored game again, and tells it."""
+"""`replay`: plays one stored game again, and describes it move by move."""
 
 from __future__ import annotations
 
@@ -61,10 +61,7 @@ def execute(
         raise InputError("--at says which position --export saves. Add --export FILE.")
     warnings: list[str] = []
     run_options = RunOptions(move_timeout=move_timeout)
-    with (
-        scope(run_options),
-        contextlib.redirect_stdout(sys.stderr),
-    ):  # what a user's file prints is no part of the story
+    with scope(run_options), contextlib.redirect_stdout(sys.stderr):  # a user's prints must stay out of the story
         plan = _runnable(stored.plan, trusted, warnings)
     read = read_header(output_dir.analysis_of(folder.path) or folder)[0].data_files
     edited = data_files.edited(read, home_of(plan.stored()))
@@ -108,7 +105,7 @@ def _as_stored(stored: StoredRun, chunk: Chunk, warnings: list[str]) -> bool:
 
 
 def _runnable(plan: Plan, trusted: Sequence[str], warnings: list[str]) -> Plan:
-    """The plan with its users' files loaded, from the paths on the command line alone."""
+    """Loads the users' files that a stored plan needs. Only files named with --trust are run, never stored text."""
     paths = [player_specs.parse(spec).path for text in trusted for spec in player_specs.split(text)]
 
     def load(source: Source, base: registry.Bases, noun: str) -> Source:
@@ -126,9 +123,9 @@ def _runnable(plan: Plan, trusted: Sequence[str], warnings: list[str]) -> Plan:
         loaded = _first_that_holds(candidates, source.name, base, noun)
         if source.sha256 and loaded.sha256 != source.sha256:
             warnings.append(f"{loaded.path} is not the same text as the {source.path} that played this run.")
-        for name, digest in source.stored().get("neighbours", {}).items():
-            if loaded.stored().get("neighbours", {}).get(name) != digest:
-                warnings.append(f"{name}, which {loaded.path} imports, is not the same text as in this run.")
+        for module in source.neighbours:
+            if module not in loaded.neighbours:
+                warnings.append(f"{module.file}, which {loaded.path} imports, is not the same text as in this run.")
         return loaded
 
     game = with_sheet(load(plan.game, registry.GAME_BASES, "game"))
@@ -157,7 +154,7 @@ def _export_path(export: str, plan: Plan) -> Path:
 
 
 def _save(path: Path, content: bytes, folder: Folder) -> None:
-    """It replaces only an earlier export of the same run, which the run knows by its digest."""
+    """Writes a position. An existing file is replaced only if `run.json` lists its digest as an earlier export."""
     digest = hashlib.sha256(content).hexdigest()
     try:
         earlier = data_files.digest(path)
@@ -168,9 +165,6 @@ def _save(path: Path, content: bytes, folder: Folder) -> None:
         path.write_bytes(content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    with (
-        contextlib.suppress(InputError, OSError),
-        output_dir.locked(folder.path),
-    ):  # the folder may be busy or read-only
+    with contextlib.suppress(InputError, OSError), output_dir.locked(folder.path):  # it may be busy or read-only
         folder = Folder.open(folder.path)
         folder.save(**{EXPORTS: list(dict.fromkeys([*folder.header.get(EXPORTS, []), digest]))})

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from simcli.inputs.config.located import LineError, LocatedDict, UnquotedText, check_nesting, number
@@ -90,16 +91,11 @@ class _Reader:
 
     def _value(self, depth: int, bare: re.Pattern[str]) -> Any:
         if self._accept("["):
-            entries = []
-            while self._has_entry("]", depth):
-                entries.append(self._value(depth + 1, _BARE_ENTRY))
-                self._end_entry("]")
-            return entries
+            return [self._value(depth + 1, _BARE_ENTRY) for _ in self._entries("]", depth)]
         if self._accept("{"):
             table = LocatedDict()
-            while self._has_entry("}", depth):
+            for _ in self._entries("}", depth):
                 self._pair(table, depth, _BARE_ENTRY)
-                self._end_entry("}")
             return table
         if (quoted := self._quoted()) is not None:
             return quoted
@@ -112,16 +108,17 @@ class _Reader:
             return UnquotedText(text)
         return AmbiguousNumber(text) if AmbiguousNumber.PATTERN.fullmatch(text) else number(text, self._line)
 
-    def _has_entry(self, closer: str, depth: int) -> bool:
+    def _entries(self, closer: str, depth: int) -> Iterator[None]:
+        """Pauses at each entry of a list or an inline table, for the caller to read it."""
         check_nesting(depth, self._line)
-        if not self._skip_gap():
-            self._fail(closer)
-        return not self._accept(closer)
-
-    def _end_entry(self, closer: str) -> None:
-        self._skip_gap()
-        if not self._accept(",") and not self._text.startswith(closer, self._at):
-            self._fail(f"a comma or {closer}")
+        while self._skip_gap():
+            if self._accept(closer):
+                return
+            yield
+            self._skip_gap()
+            if not self._accept(",") and not self._text.startswith(closer, self._at):
+                self._fail(f"a comma or {closer}")
+        self._fail(closer)
 
     def _quoted(self) -> str | None:
         line, token = self._line, self._match(_QUOTED)

@@ -108,12 +108,8 @@ def _kind(filled: list[str]) -> type:
         flags and (2 * flags >= len(filled) or words <= {*SPREADSHEET.yes, *SPREADSHEET.no, "0", "1"})
     ):
         return bool
-    nearly = (
-        sum(SPREADSHEET.is_number(cell) or re.match(r"[-+~$€£]?\d", cell) is not None for cell in filled)
-        if numbers
-        else 0
-    )
-    if 2 * nearly < len(filled):
+    mistyped = (cell for cell in filled if not SPREADSHEET.is_number(cell) and re.match(r"[-+~$€£]?\d", cell))
+    if filled and (not numbers or 2 * len([*numbers, *mistyped]) < len(filled)):
         return str
     return float if any(cell.endswith("%") for cell in numbers) else int
 

@@ -26,9 +26,7 @@ Numbers = dict[int, float]  # the numbers of one row, by column
 def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, path: Path) -> list[SheetRow]:
     """Drops a row if both its name and its numbers say that it sums up others. A doubtful row is an error."""
     marks = [decimal_mark(column) for column in zip(*(row.cells for row in body), strict=True)]
-    known = (
-        _TOTALS | _STATISTICS | _FILLER_WORDS | {word for cell in header.filled for word in snake_case(cell).split("_")}
-    )
+    header_words = {word for cell in header.filled for word in snake_case(cell).split("_")}
     labels = [_label(row, name_at) for row in body]
     candidates = [
         at
@@ -49,7 +47,7 @@ def without_totals(body: list[SheetRow], header: SheetRow, name_at: int | None, 
         is_apart = (row.after_gap and not is_spaced) or not all(row.cells[column] for column in always_filled)
         test = _are_statistics if words & _STATISTICS else _summed_columns
         fits = any(test(numbers[at], group) for group in groups if group)
-        is_plain, is_last = words <= known, at > cards[-1]
+        is_plain, is_last = words - header_words <= _TOTALS | _STATISTICS | _FILLER_WORDS, at > cards[-1]
         is_total = bool(words & _TOTALS) or is_apart or at - 1 in dropped
         if fits and is_plain and (is_total if words else is_last):
             dropped.add(at)

@@ -88,8 +88,7 @@ class SchedulerClient:
     async def _find_workers(self, timeout: float, failure: type[Exception]) -> None:
         start, said = time.monotonic(), False
         while not (threads := await self._threads()):
-            waited = time.monotonic() - start
-            if waited > timeout:
+            if time.monotonic() - start > timeout:
                 raise failure(f"The scheduler {self.address} has no workers. Start some: dask worker {self.address}")
             if not said:
                 print(f"The scheduler {self.address} has no workers. Waiting up to {timeout} s.", file=sys.stderr)
@@ -103,8 +102,7 @@ class SchedulerClient:
         if self._client.status != "running":
             raise self._lost()
         try:
-            asked = self._client.nthreads()
-            return dict(await asyncio.wait_for(asked, SILENCE_SECONDS))
+            return dict(await asyncio.wait_for(self._client.nthreads(), SILENCE_SECONDS))
         except (OSError, RuntimeError):
             raise self._lost() from None
 

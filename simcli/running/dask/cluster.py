@@ -34,7 +34,6 @@ class Cluster:
         """`folders` hold the users' code. The data files that this code has read are sent with each task."""
         self._folders = folders
         self._address = _checked(address)
-        self._closed = True
         self._open()
 
     def _open(self) -> None:

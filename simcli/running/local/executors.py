@@ -82,14 +82,15 @@ class Workers:
                 self.close()
 
     def _start(self) -> WorkerProcess:
-        return WorkerProcess(self._results, self._variables, self._folder)
+        self._workers.append(WorkerProcess(self._results, self._variables, self._folder))
+        return self._workers[-1]
 
     def _has_room(self) -> bool:
         return len(self._workers) < self._jobs or any(len(each.pending) < TASKS_PER_WORKER for each in self._workers)
 
     def _least_busy(self) -> WorkerProcess:
         if len(self._workers) < self._jobs and all(each.pending for each in self._workers):
-            self._workers.append(self._start())
+            return self._start()
         return min(self._workers, key=lambda each: len(each.pending))
 
     def while_waiting(self) -> None:
@@ -117,8 +118,7 @@ class Workers:
             last = task.first + task.count - 1
             is_new = task.crash is None or crash.place.game < task.crash.place.game
             if at == 0 and is_new and task.first <= crash.place.game <= last:
-                self._workers.append(self._start())
-                self._workers[-1].send(number, replace(task, crash=crash))
+                self._start().send(number, replace(task, crash=crash))
             else:
                 done[number] = worker.failed(task, f"A worker failed in games {task.first} to {last}: {crash.cause}")
 

@@ -29,7 +29,7 @@ _START = (
 )
 MAX_GAP_SECONDS = 1.0  # at most this many seconds count between two checks, in case the machine was suspended
 STACK_SECONDS = 2.0
-PIPE_BYTES = 1 << 20
+PIPE_BYTES = 1 << 20  # large enough that a worker can hand over a chunk and play on while its parent is busy
 Results = queue.SimpleQueue[tuple["WorkerProcess", Chunk | None]]
 
 
@@ -51,7 +51,11 @@ class WorkerProcess:
             cwd=folder,
         )
         self._input, self._output = cast("IO[bytes]", self._process.stdin), cast("IO[bytes]", self._process.stdout)
-        _enlarge_buffer(self._output)
+        if sys.platform == "linux":
+            import fcntl
+
+            with contextlib.suppress(OSError):
+                fcntl.fcntl(self._output, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         self._move, self._checked_at, self._stalled = self._crash_log.current_move(), time.monotonic(), 0.0
         self._hang: Crash | None = None
         self._listener = threading.Thread(target=self._listen, args=(results,), daemon=True)
@@ -114,15 +118,6 @@ class WorkerProcess:
         self._crash_log.close()
         with contextlib.suppress(OSError):
             self._input.close()
-
-
-def _enlarge_buffer(pipe: IO[bytes]) -> None:
-    """Enlarges the pipe's buffer, so that a worker can hand over a chunk and play on while its parent is busy."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with contextlib.suppress(OSError):
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
 
 
 def _describe_exit(status: int | None) -> str:
