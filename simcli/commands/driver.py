@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import inspect
-from collections.abc import Mapping
+import pickle
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -11,16 +14,19 @@ from simcli import commands
 from simcli.commands.base import Command
 from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
-from simcli.commands.scope import scope
 from simcli.commands.session import Session, add_warnings
 from simcli.errors import InputError
-from simcli.inputs import names
-from simcli.plans import records
+from simcli.inputs import files, names
+from simcli.plans import metadata, records
 from simcli.plans.options import PlanOptions
+from simcli.plans.plan import Plan
 from simcli.report.document import Document
+from simcli.running.local.executors import Workers
+from simcli.running.local.worker import MetadataTask
 from simcli.running.row_source import RowSource, StoredRows
 from simcli.storage.folder import HEADER, INVALID, Folder
-from simcli.storage.header import read_header, validating
+from simcli.storage.reader import read_header, validating
+from simcli.supervision import data_files, global_state, hashing, watchdog
 
 
 @dataclass(frozen=True)
@@ -78,3 +84,30 @@ def _split(keywords: Mapping[str, Any], command_class: type[Command[Any]]) -> li
         if key not in known:
             raise TypeError(str(names.unknown(key, known, "keyword")))
     return [{key: given[key] for key in group if key in given} for group in groups]
+
+
+@contextlib.contextmanager
+def scope(run_options: RunOptions) -> Iterator[None]:
+    """Starts the time limit, the record of files that are read, and the watch for state that outlives a game."""
+    global_state.forget()
+    data_files.start_command()
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(data_files.recording())
+        stack.callback(files.INPUTS.reset, files.INPUTS.set([]))
+        if run_options.uses_workers:
+            stack.callback(watchdog.SECONDS.reset, watchdog.SECONDS.set(run_options.move_seconds()))
+            if not hashing.is_fixed():
+                worker = stack.enter_context(contextlib.closing(Workers(1)))
+                describe = functools.partial(_described_by, worker)
+                stack.callback(metadata.DESCRIBER.reset, metadata.DESCRIBER.set(describe))
+        yield
+
+
+def _described_by(worker: Workers, plan: Plan) -> metadata.RunMetadata | None:
+    """This process may order a set otherwise than the workers do, and a user's columns and options may follow a set.
+
+    None if the rules failed. Describing them here then gives the error.
+    """
+    (chunk,) = worker.run([MetadataTask(pickle.dumps(plan), 1, 0, False, watchdog.SECONDS.get())])
+    described: metadata.RunMetadata | None = chunk.story
+    return described

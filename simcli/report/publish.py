@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import base64
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
+from importlib import resources
 
 from simcli.inputs import names
 from simcli.report import figures
 from simcli.report.document import Document, Plot
-from simcli.report.page import page
+from simcli.report.numbers import rule_value
 from simcli.running.local.linux import run_in_forks
 from simcli.storage.csv_cells import csv_text
 from simcli.storage.folder import HEADER, TOTALS, Folder, safe_name
@@ -27,6 +29,18 @@ def publish(document: Document, folder: Folder, with_plots: bool, jobs: int = 1)
         for name, picture in zip(_file_names(document.plots), pictures, strict=True):
             folder.write(name, picture)
         folder.write(PAGE, page(document, pictures, str(folder.header["repeat"]), str(folder.header["version"])))
+
+
+def page(document: Document, pictures: Sequence[bytes], repeat: str, version: str) -> str:
+    import jinja2
+
+    source = resources.files(__package__).joinpath("page.html").read_text("utf-8")
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    plots = [(plot, base64.b64encode(png).decode()) for plot, png in zip(document.plots, pictures, strict=True)]
+    assumed = [f"{key} = {rule_value(value)}" for key, value in document.assumed.items()]
+    return environment.from_string(source).render(
+        document=document, plots=plots, assumed=assumed, repeat=repeat, version=version
+    )
 
 
 def files_note(folder: Folder, with_plots: bool) -> str:

@@ -17,7 +17,7 @@ import filelock
 from simcli.errors import InputError, SetUpError
 from simcli.inputs import names
 from simcli.storage.folder import HEADER, INVALID, TOTALS, Folder, safe_name, stamped
-from simcli.storage.header import read_header
+from simcli.storage.reader import read_header
 from simcli.storage.resume import differences
 from simcli.storage.stores import check_rows
 from simcli.storage.worker_notes import home_of

@@ -9,14 +9,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import numpy as np
 
 from simcli.engine.state import OUTCOMES
 from simcli.errors import InputError
 from simcli.plans import records
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.plan import Plan
 from simcli.storage.csv_cells import csv_text, guard, unguard
-from simcli.storage.folder import GAMES, SEATS, TOTALS, Folder
-from simcli.storage.header import read_header, validating
+from simcli.storage.folder import GAMES, HEADER, SEATS, TOTALS, Folder
 from simcli.storage.rows import BLOCK, Array, Rows
 from simcli.storage.totals import Totals
 
@@ -26,6 +28,36 @@ if TYPE_CHECKING:
 _TEXT_COLUMNS = ("outcome", "strategy")
 _OPTIONAL_TEXT = ("role", "team")
 _SEATS_HEADING = re.compile(rb"(?:\xef\xbb\xbf)?game,seat,strategy,(?:(role),)?(?:(team),)?win,")
+
+
+class Header(msgspec.Struct, frozen=True, rename={"metadata": "description", "own_options": "asked"}):
+    """What `run.json` holds besides its plan. A damaged file is noticed as this is read."""
+
+    version: str
+    complete: bool
+    command: str
+    repeat: str  # the command line that plays it again
+    metadata: RunMetadata
+    own_options: dict[str, Any] = {}  # see `Command.own_options`
+    objects: dict[str, str] = {}  # digests of the classes that came from a notebook or a script
+    data_files: dict[str, str] = {}  # digests of the files that users' code has read
+    remembering: list[str] = []  # the strategies whose play depends on their earlier games
+    between_equals: str | None = None  # the command to run instead, if the players were of very unequal strength
+    exports: list[str] = []  # digests of the positions that `replay` has saved
+
+
+def read_header(folder: Folder) -> tuple[Header, Plan]:
+    with validating(folder.path / HEADER):
+        return records.load(Header, folder.header), Plan.from_stored(folder.header)
+
+
+@contextlib.contextmanager
+def validating(path: Path) -> Iterator[None]:
+    """Names the file in which a record is damaged. Any other error is a bug of ours, and is left as it is."""
+    try:
+        yield
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path} is not as simcli wrote it: {error}.") from None
 
 
 class StoredRun:

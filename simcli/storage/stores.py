@@ -13,8 +13,7 @@ from simcli.plans.metadata import RunMetadata
 from simcli.storage.chunk import Chunk
 from simcli.storage.csv_cells import csv_text
 from simcli.storage.folder import GAMES, SEATS, TOTALS, Folder
-from simcli.storage.header import validating
-from simcli.storage.reader import StoredRun, reading
+from simcli.storage.reader import StoredRun, reading, validating
 from simcli.storage.rows import Rows
 from simcli.storage.totals import Totals
 

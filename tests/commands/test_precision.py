@@ -26,7 +26,7 @@ def test_it_plays_until_every_interval_is_tight_and_is_the_run_of_that_length():
 
 def test_a_limit_on_games_is_kept_and_the_miss_is_reported():
     assert "was not reached in 50 games" in flat(cli("run", "--precision", 0.005, "-n", 50, "--no-plots").stdout)
-    assert "half a point is 0.005" in cli("run", "--precision", 0.5, status=2).stderr
+    assert "half a percentage point is 0.005" in cli("run", "--precision", 0.5, status=2).stderr
 
 
 @pytest.mark.compiled  # nothing here depends on the engine, so one pass is enough

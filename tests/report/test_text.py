@@ -287,16 +287,16 @@ def test_a_damaged_header_gives_a_clear_error(command, folder, no_pictures):
     path = folder / "run.json"
     text = path.read_text("utf-8")
     header = json.loads(text)
-    wrong = [("seats", "4"), ("seats", 0), ("cycle", 10**15), ("roles", "spy"), ("title", None), ("strategies", [])]
+    wrong = [("seats", "four"), ("seats", 0), ("cycle", 10**15), ("roles", "spy"), ("title", None), ("strategies", [])]
     damaged = {
         text[: len(text) // 2]: "run.json",
         "": "run.json",
         "[]": "run.json",
         json.dumps({**header, "description": {}}): "not as simcli wrote it",
         json.dumps({**header, "setting": None, "sources": None}): "not as simcli wrote it",
-        json.dumps({key: value for key, value in header.items() if key != "repeat"}): "'repeat' is missing",
+        json.dumps({key: value for key, value in header.items() if key != "repeat"}): "missing required field `repeat`",
         **{
-            json.dumps({**header, "description": {**header["description"], key: value}}): f"has a wrong '{key}'"
+            json.dumps({**header, "description": {**header["description"], key: value}}): f"description.{key}"
             for key, value in wrong
         },
     }

@@ -48,9 +48,9 @@ def test_a_lone_seat_against_three_is_fair_at_half_of_the_wins():
 def test_a_favoured_side_gets_its_true_rates_and_multiples():
     summary = summary_of(Cast(4, HUNT, VILLAGE, {"wolf": 3}, draws=0.2), 12_000)
     wolf, farmer, village = summary.by_role["wolf"], summary.by_role["farmer"], summary.by_team["village"]
-    assert holds(wolf.rate, 0.8 * 3 / 4) and holds(wolf.multiple, 1.5)
-    assert holds(farmer.rate, 0.8 / 4 / 3) and holds(farmer.multiple, 0.5)
-    assert holds(village.rate, 0.8 / 4) and holds(village.multiple, 0.5)
+    assert holds(wolf.estimate, 0.8 * 3 / 4) and holds(wolf.multiple, 1.5)
+    assert holds(farmer.estimate, 0.8 / 4 / 3) and holds(farmer.multiple, 0.5)
+    assert holds(village.estimate, 0.8 / 4) and holds(village.multiple, 0.5)
     assert wolf.fair_share == pytest.approx(summary.outcomes["win"].value / 2)
     assert [each.verdict for each in (wolf, farmer, village)] == ["above", "below", "below"]
     assert summary.by_role.uneven[0] is wolf
@@ -61,17 +61,19 @@ def test_a_role_counts_only_the_games_that_it_played():
     cast = Cast(2, ["king", "page", None], weights={"king": 3}, players="rush")
     cast.metadata = replace(cast.metadata, roles=["king", "page", "ghost"])
     summary = summary_of(cast, 6_000)
-    assert holds(summary.by_role["king"].rate, 3 / 4) and holds(summary.by_role["page"].rate, (1 / 4 + 1 / 2) / 2)
+    assert holds(summary.by_role["king"].estimate, 3 / 4) and holds(
+        summary.by_role["page"].estimate, (1 / 4 + 1 / 2) / 2
+    )
     assert summary.as_json()["roles"][2] == {"role": "ghost"} | dict.fromkeys(["win_rate", "low", "high", "fair_share"])
     assert "No seat had the role ghost." in " ".join(sentences.findings(summary))
 
 
 def test_a_team_gets_wilsons_interval_and_its_seats_are_not_counted_as_games():
     summary = summary_of(Cast(4, HUNT, VILLAGE, players="rush"), 2_000)
-    village = summary.by_team["village"].rate
+    village = summary.by_team["village"].estimate
     expected = np.array(proportion_confint(round(village.value * 2_000), 2_000, method="wilson"))
     assert village.bounds() == pytest.approx(expected, abs=1e-4)
-    assert summary.by_role["farmer"].rate.bounds() == pytest.approx(expected / 3, abs=2e-4)
+    assert summary.by_role["farmer"].estimate.bounds() == pytest.approx(expected / 3, abs=2e-4)
 
 
 @pytest.mark.parametrize("winners", [1, 2, 3, 4])

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 from scipy import stats
@@ -55,7 +56,7 @@ class Plans:
 
 def lottery_of(games, *arguments, **options):
     lottery = Lottery(*arguments, **options)
-    lottery.metadata = replace(lottery.metadata, games=games)
+    lottery.metadata = msgspec.structs.replace(lottery.metadata, games=games)
     return lottery
 
 
@@ -96,7 +97,7 @@ def test_the_mean_of_a_rare_event(expected, usual, jackpot):
 @pytest.mark.parametrize("expected", [0.2, 3.3, 6])
 def test_the_mean_by_round_of_a_rare_event(expected):
     lottery = Lottery([1, 1], [1], players="rush")
-    lottery.metadata = replace(lottery.metadata, round_measures=["jackpots"])
+    lottery.metadata = msgspec.structs.replace(lottery.metadata, round_measures=["jackpots"])
     tally = tally_of(lottery.rows(np.random.default_rng(0), 200))
 
     def trial(rng):

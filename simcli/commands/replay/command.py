@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from simcli.authoring.strategy import Strategy
+from simcli.commands.driver import scope
 from simcli.commands.options import RunOptions
 from simcli.commands.replay.narration import JSON, ReplayTask, Story
-from simcli.commands.scope import scope
 from simcli.engine.rng import derive
 from simcli.engine.rule_set import RuleSet
 from simcli.errors import InputError
@@ -31,8 +31,7 @@ from simcli.running.local.executors import Workers
 from simcli.storage import output_dir
 from simcli.storage.chunk import Chunk
 from simcli.storage.folder import EXPORTS, Folder
-from simcli.storage.header import read_header
-from simcli.storage.reader import StoredRun
+from simcli.storage.reader import StoredRun, read_header
 from simcli.storage.worker_notes import home_of
 from simcli.supervision import data_files
 from simcli.version import __version__

@@ -114,14 +114,14 @@ def test_in_endless_peace_nothing_else_is_blamed():
     assert {"dead_option", "mispriced", "no_skill"} <= {kind for kind, _ in listed(results, "not_checked")}
 
 
-def test_a_finding_needs_significance_size_and_no_doubt():
+def test_a_finding_needs_significance_size_and_no_caveat():
     def verdict(count, trials, others=0, **parts):
         claim = Claim.over(0.05, 0, Estimate.of_count(count, trials), subject="a", fault="", evidence=["x"], **parts)
         diagnosis = Diagnosis.of([claim, *(Claim(str(n), "", (), p_value=0.9) for n in range(others))])
         return next(name for name, claims in vars(diagnosis).items() if claim in claims)
 
     assert verdict(65, 1000) == "findings"  # z = 2.18, one-sided p = 0.015
-    assert verdict(65, 1000, others=9) == verdict(50, 1000) == verdict(500, 1000, doubt="but") == "inconclusive"
+    assert verdict(65, 1000, others=9) == verdict(50, 1000) == verdict(500, 1000, caveat="but") == "inconclusive"
     assert verdict(30, 1000) == "sound"
 
 
