@@ -4,7 +4,7 @@ FAST := .venv
 DEV := .venv-dev
 SIMCLI := $(FAST)/bin/simcli
 PIP = bin/python -m pip install --quiet --disable-pip-version-check
-SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies -name __pycache__ -prune -o -type f -print))
+SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies examples -name __pycache__ -prune -o -type f -print))
 
 .PHONY: run rates study test lint bench waits strength mcts openspiel clean always
 

@@ -77,8 +77,8 @@ def main() -> None:
     if compiling:  # its list of sources names the scratch folder, and must not reach a later sdist
         options["egg_info"] = {"egg_base": str(scratch)}
     setup(
-        packages=find_packages(include=["simcli", "simcli.*"]) + find_packages("strategies"),
-        package_dir=PACKAGES,
+        packages=find_packages(include=["simcli", "simcli.*"]) + find_packages("strategies") + ["simcli_examples"],
+        package_dir={**PACKAGES, "simcli_examples": "examples"},
         ext_modules=extensions(scratch) if compiling else [],
         options=options,
     )

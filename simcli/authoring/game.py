@@ -40,6 +40,12 @@ class Game:
     teams: ClassVar[Mapping[str, Sequence[int | str]]] = {}
     """The seats, or the roles, that make up each team."""
 
+    cooperative: bool | None = None
+    """True if all seats win or lose together. If a rule decides that, set `self.cooperative` in `__init__`."""
+
+    target_win_rate: ClassVar[tuple[float, float] | None] = None
+    """For `balance`: the lowest and the highest share of games that good players should win, if it is cooperative."""
+
     mix: ClassVar[Sequence[str]] = ()
     """The players unless others are named. Strategies in the game's own file go by their class names."""
 

@@ -44,7 +44,7 @@ class State:
         self._deck_groups: dict[str, int] = {}
         self._out: tuple[int, ...] = ()
         self._out_ranks: tuple[int, ...] = ()  # for each seat that is out: how many went out in earlier actions
-        self._result: tuple[Any, bool] | None = None
+        self._result: tuple[Any, bool, str] | None = None  # the winner, whether it is a draw, and the reason
 
         self.round = 1
         self.turn: Any = 0  # the seat to move; or a list of seats, who make sealed choices at once
@@ -101,15 +101,33 @@ class State:
         return (seat - self.first) * self._turn_step % self.seats
 
     def eliminate(self, seat: int) -> None:
-        """Puts a seat out. The last seat or team left wins, and seats that one action puts out share a place."""
+        """Puts a seat out. The last seat or team left wins, and seats that one action puts out share a place.
+
+        In a cooperative game the others play on, and it shares their result. If nobody is left, all lose.
+        """
         if self._seat(seat) not in self._out:
             self._out = (*self._out, self._seat(seat))
 
-    def finish(self, winner: int | str | Iterable[int] | None = None, draw: bool = False) -> None:
-        """Ends the game. The winner is a seat, some seats, a role or a team; or else the highest score."""
+    def finish(
+        self,
+        winner: int | str | Iterable[int] | None = None,
+        draw: bool = False,
+        *,
+        won: bool | None = None,
+        reason: str = "",
+    ) -> None:
+        """Ends the game. The winner is a seat, some seats, a role or a team; or else the highest score.
+
+        With `won=True` every seat wins. With `won=False`, or `winner=[]`, every seat loses. The report counts games by
+        their `reason`, such as "flooded".
+        """
+        if won is not None:
+            if winner is not None or draw:
+                raise ValueError("won= says how the game ended for every seat, so leave out winner= and draw=")
+            winner = range(self.seats if won else 0)
         if winner is not None and not isinstance(winner, str):
             winner = tuple(map(self._seat, winner)) if isinstance(winner, Iterable) else (self._seat(winner),)
-        self._result = (winner, bool(draw) or winner == ())
+        self._result = (winner, bool(draw), " ".join(str(reason or "").split()))
 
     # Chance.
 

@@ -59,10 +59,11 @@ def _new_strategy(name: str, game: str | None) -> None:
     click.echo(new_strategy(name, game))
 
 
-@new.command("game", epilog=options.examples("new game harvest"))
+@new.command("game", epilog=options.examples("new game harvest", "new game island --like cooperative"))
 @click.argument("name")
-def _new_game(name: str) -> None:
-    """Write NAME.py, a small card game that runs as it is."""
+@click.option("--like", metavar="KIND", help="card_game, cooperative, deck_builder or deduction.  [default: card_game]")
+def _new_game(name: str, like: str | None) -> None:
+    """Write NAME.py, a small game that runs as it is."""
     from simcli.commands.new.command import new_game
 
-    click.echo(new_game(name))
+    click.echo(new_game(name, like))

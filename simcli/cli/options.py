@@ -49,6 +49,7 @@ table = group(
     ),
     click.option("--against", metavar="SPEC", multiple=True, help="These fill the other seats; 'default' is the mix."),
     click.option("--forbid", metavar="OPTION", multiple=True, help="The first player alone may not do this."),
+    click.option("--forbid-everyone", is_flag=True, help="The bans of --forbid hold for every seat."),
     click.option("--give", metavar="CARD=N", multiple=True, help="The first player alone starts with this much more."),
     click.option("--seats", metavar="N", help="Seats at the table.  [default: as many as players, else 4]"),
     click.option("--fixed-seats", is_flag=True, help="Players sit as listed, and do not rotate."),

@@ -40,6 +40,7 @@ def table_arguments(plan: Plan) -> list[str]:
 
 def _handicaps(plan: Plan) -> list[str]:
     bans = [word for ban in plan.forbid for word in ("--forbid", ban)]
+    bans += ["--forbid-everyone"] if plan.forbid_everyone and bans else []
     return [*(["--fixed-seats"] if plan.fixed_seats else []), *bans, *key_arguments("--give", plan.give)]
 
 

@@ -15,6 +15,8 @@ from simcli.commands.base import Command
 from simcli.commands.options import RunOptions
 from simcli.commands.results import Results
 from simcli.commands.session import Session, add_warnings
+from simcli.engine.about import GUESS_KIND
+from simcli.engine.rule_set import pairs
 from simcli.errors import InputError
 from simcli.inputs import files, names
 from simcli.plans import metadata, records
@@ -24,6 +26,7 @@ from simcli.report.document import Document
 from simcli.running.local.executors import Workers
 from simcli.running.local.worker import MetadataTask
 from simcli.running.row_source import RowSource, StoredRows
+from simcli.running.runner import WrongKindError
 from simcli.storage.folder import HEADER, INVALID, Folder
 from simcli.storage.reader import read_header, validating
 from simcli.supervision import data_files, global_state, hashing, watchdog
@@ -46,10 +49,20 @@ def execute(name: str, **keywords: Any) -> Finished:
     run_options = RunOptions(**run_keywords)
     with scope(run_options):
         command = command_class(PlanOptions(**plan_keywords), **own_keywords)
-        with Session(name, command, run_options) as session:
-            document = command.play(session)
-            session.finish(document)
-    return Finished(document, session.row_source)
+        session = Session(name, command, run_options)
+        try:
+            with session:
+                document = command.play(session)
+                session.finish(document)
+            return Finished(document, session.row_source)
+        except WrongKindError as error:
+            if run_options.resume or not command.plan.rules[GUESS_KIND]:
+                raise
+            session.console.warn(f"{error.finding} It starts again, with {GUESS_KIND}=false.")
+    again = {"set": {**dict(pairs(keywords.get("set"), "--set")), GUESS_KIND: False}}
+    return execute(
+        name, **keywords | again | ({"out": session.folder.path, "overwrite": True} if session.folder else {})
+    )
 
 
 def reopen(folder: Folder) -> Finished:

@@ -51,6 +51,7 @@ class TableKeywords(PlayKeywords, total=False):
     players: PlayerSpecs
     against: PlayerSpecs
     forbid: Names
+    forbid_everyone: bool
     give: Settings
     fixed_seats: bool
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,21 @@ from typing import Any
 
 from simcli.engine.rule import Rule
 from simcli.inputs import names
+
+GUESS_KIND = "game.guess_kind"  # the rule that lets a game in plain Python guess its kind from trial games
+
+
+class Kind(enum.StrEnum):
+    """Who plays against whom, and for what."""
+
+    RIVALS = "rivals"  # each seat plays for itself
+    TEAMS = "teams"
+    COOPERATIVE = "cooperative"  # all seats, or the only one, win or lose together
+    SCORED = "scored"  # they play together for a score, and nobody wins
+
+    @property
+    def one_side(self) -> bool:
+        return self in (Kind.COOPERATIVE, Kind.SCORED)
 
 
 @dataclass(frozen=True)
@@ -98,6 +114,7 @@ class About:
     alternatives: tuple[tuple[str, ...], ...] | None = None
     experts: tuple[str, ...] = ()  # fast strategies that may be stronger than those of the mix
     levers: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the values that `tune` may give each key
+    target_win_rate: tuple[float, float] | None = None  # how often good players should win, if it is cooperative
     pace: float = 1.0  # `balance` and `tune` play this share of their usual games
     is_python: bool = False  # it is written in plain Python and not compiled, so fewer games are played by default
     sheet: Callable[[Mapping[str, Any]], str] | None = None  # describes its sheet of cards under the given rules

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, SupportsIndex
 
 from mypy_extensions import i64, mypyc_attr
 
-from simcli.engine.about import About, BoardMap
+from simcli.engine.about import About, BoardMap, Kind
 from simcli.engine.handicap import Handicap, covers
 from simcli.engine.offers import Offer
 from simcli.engine.rng import Rng, as_seed
@@ -46,6 +46,7 @@ class EngineGame:
         self.roles: list[str] = []  # what a seat can be throughout a game, such as a faction
         self.teams: list[str] = []  # the sides whose seats win together
         self.why_no_samples = ""  # why its views cannot be sampled, if they cannot
+        self.gives_reasons = False  # whether a state may say why its game ended
 
     # What each game supplies.
 
@@ -63,6 +64,21 @@ class EngineGame:
     def option_of(self, action: i64) -> i64:
         """The index in `options` of an action's kind."""
         raise NotImplementedError
+
+    def kind(self) -> Kind:
+        return Kind.TEAMS if self.teams else Kind.RIVALS
+
+    def is_kind_guessed(self) -> bool:
+        """Whether `kind` rests on trial games, and so may be proved wrong by a later game."""
+        return False
+
+    def plays_for_score(self) -> bool:
+        """Whether a seat's return is its score, and not its win."""
+        return False
+
+    def return_bounds(self) -> tuple[float, float]:
+        """No return is below the first, or above the second."""
+        return 0.0, 1.0
 
     def known_options(self) -> list[str]:
         """The options that can be listed before a run. A game may add others to `options` as they come up."""

@@ -21,7 +21,9 @@ PLAYING: Final = -1
 WIN: Final = 0
 DRAW: Final = 1
 UNFINISHED: Final = 2
-OUTCOMES: Final = ("win", "draw", "unfinished")
+LOSS: Final = 3  # for every seat
+SCORED: Final = 4  # the end of a game that has scores, and no winner
+OUTCOMES: Final = ("win", "draw", "unfinished", "loss", "scored")
 NOBODY: Final = -1
 
 
@@ -74,6 +76,10 @@ class EngineState:
     def team_of(self, seat: i64) -> i64:
         """The index of a seat's team in `game.teams`, or -1 if it plays alone."""
         return -1
+
+    def reason(self) -> str:
+        """Why the game ended, in the game's own words."""
+        return ""
 
     def sealed(self) -> i64:
         """In a step where several seats choose at once: how many choices have been made and are still hidden."""
@@ -137,7 +143,7 @@ class EngineState:
         return place
 
     def win_share(self, seat: i64) -> float:
-        """1 for a win, 1/k for a win that k seats share, or else 0."""
+        """The column `win`: 1 for a win, 1/k for a win that k seats share, or else 0."""
         if self.ending != WIN:
             return 0.0
         tied: i64 = 0
@@ -149,6 +155,44 @@ class EngineState:
             if standing == own:
                 tied += 1
         return 1.0 / float(tied)
+
+    def side_of(self, seat: i64) -> i64:
+        """The lowest seat that wins and loses together with this one."""
+        if self.game.kind().one_side:
+            return 0
+        team = self.team_of(seat)
+        for other in range(seat if team >= 0 else i64(0)):
+            if self.team_of(other) == team:
+                return other
+        return seat
+
+    def side_in_play(self, seat: i64) -> bool:
+        """Whether the seat, or a partner of it, is still in the game."""
+        if self.in_play(seat):
+            return True
+        for other in range(self.game.seats):
+            if self.in_play(other) and self.side_of(other) == self.side_of(seat):
+                return True
+        return False
+
+    def return_of(self, seat: i64) -> float:
+        """What the game was worth to a seat. Every player plays for this, and every analysis measures it.
+
+        A side that wins alone gets 1, and each of k sides that share a win gets 1/k. Rival sides share a draw or an
+        unfinished game in the same way. All else is worth 0. In a game that is played for its score, it is the score.
+        """
+        if self.game.plays_for_score():
+            return self.score(seat)
+        won = self.ending == WIN
+        if won and not self.game.teams:
+            return self.win_share(seat)
+        if self.win_share(seat) == 0 if won else self.ending not in (DRAW, UNFINISHED) or self.game.kind().one_side:
+            return 0.0
+        sharing: i64 = 0
+        for other in range(self.game.seats):
+            if self.side_of(other) == other and (not won or self.win_share(other) > 0):
+                sharing += 1
+        return 1.0 / float(sharing)
 
     def clone_with(self, rng: Rng) -> EngineState:
         """An independent copy that draws its chance from `rng`."""
@@ -227,6 +271,10 @@ class EngineState:
 
     def winners(self) -> list[int]:
         return [seat for seat in range(int(self.game.seats)) if self.win_share(seat) > 0]
+
+    def returns(self) -> list[float]:
+        """What the finished game was worth to each seat. See `return_of`."""
+        return [self.return_of(seat) for seat in range(self.game.seats)]
 
     def scores(self) -> list[float]:
         return [self.score(seat) for seat in range(self.game.seats)]

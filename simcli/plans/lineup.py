@@ -47,7 +47,7 @@ class Lineup:
 
         # A handicapped player gets a row of its own if others play the same strategy without the handicap.
         first = listed[0].label
-        apart = bool(plan.forbid or plan.give)
+        apart = bool(handicap_text(plan))
         apart = apart and any(sum(listed[slot].label == first for slot in order) > 1 for order in orders)
         by_label = {f"{first} [{handicap_text(plan)}]": listed[0]} if apart else {}
         by_label |= {player.label: player for player in listed}
@@ -62,9 +62,9 @@ class Lineup:
 
 
 def handicap_text(plan: Plan) -> str:
-    return ", ".join(
-        [*(f"+{count} {card}" for card, count in plan.give.items()), *(f"no {ban}" for ban in plan.forbid)]
-    )
+    """What sets the first player apart."""
+    bans = () if plan.forbid_everyone else plan.forbid
+    return ", ".join([*(f"+{count} {card}" for card, count in plan.give.items()), *(f"no {ban}" for ban in bans)])
 
 
 def _orders(plan: Plan) -> list[Order]:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec.structs import replace
 
-from simcli.engine.about import BoardMap, Caveat, Chart, Fact, Group
+from simcli.engine.about import BoardMap, Caveat, Chart, Fact, Group, Kind
 from simcli.engine.offers import Offer
 from simcli.engine.recording.progress import PROGRESS_COLUMNS
 from simcli.engine.recording.recorder import GAME_COLUMNS, seat_columns
@@ -58,6 +58,13 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
     teams: list[str] = []
     repeats: int = 1
     sheet: str = ""
+    # Format 2 added the rest. A run of format 1 was always reported as one of rivals or teams.
+    kind: Kind = Kind.RIVALS
+    kind_is_guessed: bool = False
+    plays_for_score: bool = False
+    gives_reasons: bool = False  # a game may be lost by all, and `games.csv` ends with the column `reason`
+    target_win_rate: tuple[float, float] | None = None
+    banned_for_all: list[str] = []
 
     @classmethod
     def of(cls, plan: Plan) -> RunMetadata:
@@ -104,6 +111,12 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
             teams=list(map(str, game.teams)),  # a user may number them
             repeats=plan.repeats,
             sheet=about.sheet(plan.rules) if about.sheet else "",
+            kind=game.kind(),
+            kind_is_guessed=game.is_kind_guessed(),
+            plays_for_score=game.plays_for_score(),
+            gives_reasons=game.gives_reasons,
+            target_win_rate=about.target_win_rate,
+            banned_for_all=list(plan.forbid if plan.forbid_everyone else ()),
         )
         for column in metadata.seat_texts:
             if column in game.seat_measures:
@@ -116,8 +129,23 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
         return records.load(cls, records.dump(metadata))  # as a later report will see it
 
     @property
+    def is_scored(self) -> bool:
+        return self.kind is Kind.SCORED
+
+    @property
+    def outcomes(self) -> list[str]:
+        """Those that this kind of game can have."""
+        usual = ["scored"] if self.is_scored else ["win", "draw"]
+        return [*usual, "unfinished", *(["loss"] if self.gives_reasons else [])]
+
+    @property
     def game_columns(self) -> list[str]:
+        """Those that hold numbers."""
         return [*GAME_COLUMNS, *self.game_measures]
+
+    @property
+    def game_heading(self) -> list[str]:
+        return [*self.game_columns, *(["reason"] if self.gives_reasons else [])]
 
     @property
     def seat_columns(self) -> list[str]:

@@ -39,6 +39,7 @@ class PlanOptions:
     players: PlayerSpecs = None
     against: PlayerSpecs = None
     forbid: str | Iterable[str] | None = None
+    forbid_everyone: bool = False
     give: Settings = None
     seats: int | str | None = None
     fixed_seats: bool = False
@@ -86,6 +87,7 @@ class PlanOptions:
             against=against,
             fixed_seats=bool(self.fixed_seats),
             forbid=handicap.forbid,
+            forbid_everyone=bool(self.forbid_everyone and forbid),
             give=dict(handicap.give),
             position=position,
         )

@@ -56,6 +56,7 @@ class Plan:
     against: tuple[Player, ...] = ()  # a mix that fills the seats that the players leave
     fixed_seats: bool = False
     forbid: tuple[str, ...] = ()
+    forbid_everyone: bool = False  # the bans hold for every seat
     give: Mapping[str, int] = field(default_factory=dict)
     test_gift: Mapping[str, int] = field(default_factory=dict)  # a further gift, whose effect is being measured
     rotate_gift: bool = False  # the test gift goes to each player in turn, not to the one listed first

@@ -191,3 +191,12 @@ def heat_map(
     scale = axes.figure.colorbar(image, ax=axes, label=unit, fraction=0.05)
     if centre is not None and known.size and known.min() >= 0 > low:
         scale.ax.set_ylim(0, high)
+
+
+def target_band(axes: Axes, target: tuple[float, float], scale: float, across: bool = False) -> None:
+    """Shades the range that a figure should lie in. An open end reaches to the edge of the plot."""
+    left, right = axes.get_xlim() if across else axes.get_ylim()
+    ends = [end * scale for end in target]
+    left, right = (pick([left, right, *filter(math.isfinite, ends)]) for pick in (min, max))
+    span = axes.axvspan if across else axes.axhspan
+    span(max(left, ends[0]), min(right, ends[1]), color="#EBEBE0", lw=0, zorder=0)

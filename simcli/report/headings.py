@@ -24,11 +24,15 @@ def setup_lines(metadata: RunMetadata, with_seats: bool = True) -> list[str]:
         lines.append(f"Cards: {metadata.sheet}.")
     if metadata.handicap:
         lines.append(f"For {metadata.players[0]} alone, in one seat: {metadata.handicap}.")
+    if metadata.banned_for_all:
+        lines.append(f"Forbidden to every seat: {', '.join(metadata.banned_for_all)}.")
+    if metadata.kind_is_guessed and not metadata.is_scored:
+        lines.append("It is taken to be cooperative, since its rules name all seats or none as the winner.")
     if metadata.test_gift:
         lines.append(f"One player in each game starts with {metadata.test_gift}.")
     if metadata.from_position:
         lines.append("Every game starts from the same position.")
-    if len(metadata.strategies) == 1:
+    if len(metadata.strategies) == 1 and not metadata.kind.one_side:
         lines.append(
             f"{metadata.strategies[0]} only plays itself: this shows the seats and the rules, not its strength."
         )
@@ -42,7 +46,7 @@ def players(metadata: RunMetadata, with_seats: bool) -> str:
             if len(metadata.against) == 1
             else f"an even draw from {names.listing(metadata.against)}"
         )
-        who = f"{', '.join(metadata.players)} against {field}"
+        who = f"{', '.join(metadata.players)} {'with' if metadata.kind.one_side else 'against'} {field}"
     elif metadata.mixed and not metadata.fixed_seats:
         who = f"{'the default' if metadata.default_mix else 'an even'} mix of {names.listing(metadata.players)}"
     else:
@@ -50,6 +54,8 @@ def players(metadata: RunMetadata, with_seats: bool) -> str:
             metadata.players[seat % len(metadata.players)]
             for seat in range(metadata.seats if with_seats else len(metadata.players))
         )
+    if metadata.seats == 1 and with_seats:
+        return who
     if not metadata.fixed_seats:
         return f"{who}; each takes every seat equally often"
     return f"{who}; {metadata.players[0]} always in seat 1" if metadata.against else f"{who}, always in this order"

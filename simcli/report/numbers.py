@@ -34,7 +34,8 @@ def parts(estimate: Estimate, unit: str = "", signed: bool = False) -> tuple[str
         return fixed(shown.value, 0 if shown.value.is_integer() else 1, signed) + unit, "too few games to say"
     digits = decimals(shown.margin, 2 if shown is not estimate else 3)
     digits = 0 if not shown.margin and shown.value.is_integer() else digits
-    span = f"{fixed(shown.low, digits, signed)} to {fixed(shown.high, digits, signed)}"
+    low, high = (max(-100, shown.low), min(100, shown.high)) if unit == POINTS else shown.bounds()
+    span = f"{fixed(low, digits, signed)} to {fixed(high, digits, signed)}"
     return fixed(shown.value, digits, signed) + unit, span
 
 

@@ -59,7 +59,7 @@ class PlanPlayer:
         before_game = self._before_game if heartbeat or self._seed_globals else None
         self.match_factory = MatchFactory(game, seatings, plan.seed, position, before_game, plan.repeats)
         self.blame = FailureReporter(self.match_factory, lineup.labels)
-        self._measured, self._watched = plan.measured, plan.track_progress
+        self._measured, self._track_progress = plan.measured, plan.track_progress
         own = (game.game_measures, game.seat_measures) if plan.measured else ([], [])
         self._game_labels = _labels([*GAME_COLUMNS, *own[0]], {"outcome": list(OUTCOMES)})
         texts = {"strategy": lineup.labels, "role": game.roles, "team": game.teams}
@@ -78,7 +78,7 @@ class PlanPlayer:
             self._heartbeat.rest()
 
     def recorder(self) -> Recorder:
-        return Recorder(self.match_factory, len(self.lineup.labels), self._measured, self._watched)
+        return Recorder(self.match_factory, len(self.lineup.labels), self._measured, self._track_progress)
 
     def play(self, first: int, count: int, with_csv: bool) -> Chunk:
         """Plays games from number `first`. If one fails, the chunk holds those before it, and the reason."""
@@ -105,24 +105,33 @@ class PlanPlayer:
             recorder.finished,
             recorder.games.as_bytes(),
             recorder.seats.as_bytes(),
-            csv_rows(recorder.games, self._game_labels) if with_csv else b"",
+            _with_reasons(csv_rows(recorder.games, self._game_labels), recorder.endings) if with_csv else b"",
             csv_rows(recorder.seats, self._seat_labels) if with_csv else b"",
             recorder.options.totals(),
             recorder.rounds.sums.as_bytes(),
             recorder.rounds.residues.as_bytes(),
             recorder.board.as_bytes(),
+            recorder.endings,
         )
 
 
-def _handicaps(plan: Plan, game: EngineGame, focal_seats: int, gift_seats: int) -> dict[int, Handicap] | None:
+def _with_reasons(rows: bytes, endings: list[tuple[int, str, int]]) -> bytes:
+    """Reasons are any text, so they are no part of the rows of numbers."""
+    if not endings:
+        return rows
+    cells = {reason: csv_text([["", reason]]).encode() for reason in {reason for _, reason, _ in endings}}
+    return b"".join(row + cells[reason] for row, (_, reason, _) in zip(rows.splitlines(), endings, strict=True))
+
+
+def _handicaps(plan: Plan, game: EngineGame, focal_seat: int, gift_seat: int) -> dict[int, Handicap] | None:
     handicaps = {}
-    for seat in {focal_seats, gift_seats} - {NOBODY}:
-        gifts = collections.Counter(plan.give if seat == focal_seats else {})
-        gifts.update(plan.test_gift if seat == gift_seats else {})
-        bans = list(plan.forbid) if seat == focal_seats else []
+    for seat in range(plan.seats):
+        gifts = collections.Counter(plan.give if seat == focal_seat else {})
+        gifts.update(plan.test_gift if seat == gift_seat else {})
+        bans = list(plan.forbid) if seat == focal_seat or plan.forbid_everyone else []
         if bans or gifts:
             handicaps[seat] = Handicap(game, bans, dict(gifts))
-    return dict(sorted(handicaps.items())) or None
+    return handicaps or None
 
 
 def runs_python(plan: Plan) -> bool:

@@ -12,6 +12,8 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from simcli.compiled import is_compiled
+from simcli.engine.about import GUESS_KIND
+from simcli.engine.state import WIN
 from simcli.errors import PlayError
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
@@ -87,6 +89,14 @@ class FailedGameError(PlayError):
         self.number = number
 
 
+class WrongKindError(PlayError):
+    """A game has ended in a way that the guessed kind of game does not allow."""
+
+    def __init__(self, finding: str) -> None:
+        super().__init__(f"{finding} Set the rule {GUESS_KIND} to false, and play it from the start.")
+        self.finding = finding
+
+
 class Runner:
     def __init__(
         self, executor: Executor, progress: Progress, move_timeout: float, on_chunk: Callable[[Chunk], None]
@@ -142,6 +152,7 @@ class Runner:
                 batch = under_way.popleft()
                 self._on_chunk(chunk)
                 if not batch.unchecked:
+                    _check_kind(Rows.of(chunk, batch.metadata))
                     batch.totals.add(chunk)
                     batch.store.add(chunk, batch.totals)
                     self._progress.advance(chunk.count)
@@ -154,6 +165,18 @@ class Runner:
                     batch.unchecked = 0
                 yield from ready()
         yield from ready()
+
+
+def _check_kind(rows: Rows) -> None:
+    metadata = rows.metadata
+    if metadata.kind_is_guessed:
+        fits = (rows.of_games("outcome") != WIN) | (rows.of_seats("win") == 1).all(axis=1)
+        if not fits.all():
+            seemed = "to be played for its score" if metadata.is_scored else "cooperative"
+            raise WrongKindError(
+                f"{metadata.title} seemed {seemed} in its trial games, but game {rows.first + int(fits.argmin())} "
+                "shows that it is not."
+            )
 
 
 def _work(batches: Sequence[Batch], last: int, plans: int, small_start: bool) -> Iterator[Work]:

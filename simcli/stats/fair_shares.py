@@ -22,6 +22,21 @@ class Sides:
         self._sizes = members.sum(axis=2)
         self._won = (members & (rows.of_seats("win")[:, None, :] > 0)).any(axis=2)
 
+    @property
+    def counts(self) -> Array:
+        """A column with the number of sides in each game."""
+        counts: Array = (self._sizes > 0).sum(axis=1, keepdims=True).astype(np.float64)
+        return counts
+
+    def partners(self) -> Array:
+        """By game and two seats: 1 if they are on the same side."""
+        same: Array = (self._side[:, :, None] == self._side[:, None, :]).astype(np.float64)
+        return same
+
+    def side_wins(self) -> Array:
+        """By game and seat: its side's win, which is 1/k if k sides share it."""
+        return np.take_along_axis(self._won / np.maximum(self._won.sum(axis=1, keepdims=True), 1), self._side, axis=1)
+
     def fair_wins(self) -> Array:
         """By game and seat: its mean `win` if as many sides had won, picked at random."""
         sizes, winners = self._sizes, self._won.sum(axis=1, keepdims=True)

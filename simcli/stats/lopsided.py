@@ -17,6 +17,7 @@ from simcli.storage.rows import Rows
 LOPSIDED = 0.4  # of the variance of wins, explained by who plays. At two seats, one player then wins 82%.
 FEW_WINS = 0.2  # of the games
 ONE_SEAT = 0.95  # of the wins
+SETTLED = 0.05  # a cooperative game that is won or lost less often than this can show no small difference
 EQUALS = "Give every seat the same good player instead."
 MORE_WINS = "Name stronger players with -p, or change the rules so that more games are won."
 
@@ -45,7 +46,8 @@ class Lopsidedness:
         self._games = 0
 
     def add(self, rows: Rows) -> None:
-        index, wins = (np.arange(len(rows)) + rows.first - 1) % self._metadata.cycle, rows.of_seats("win")
+        index = (np.arange(len(rows)) + rows.first - 1) % self._metadata.cycle
+        wins = np.nan_to_num(rows.of_seats("win"))
         surplus = wins - wins.mean(axis=1, keepdims=True)
         self._seatings[index] = rows.of_seats("strategy")
         for seat in range(self._metadata.seats):
@@ -58,6 +60,8 @@ class Lopsidedness:
     @functools.cached_property
     def for_sides(self) -> Obstacle | None:
         """What keeps these games from showing that seats, roles or rules make no difference to who wins."""
+        if self._metadata.kind.one_side:
+            return self._of_one_side()
         if self._games and self._won.sum() < FEW_WINS * self._games:
             return Obstacle(f"only {self._won.sum() / self._games:.0%} of these games have a winner", MORE_WINS)
         if self._explained_by_players() < LOPSIDED:
@@ -68,12 +72,20 @@ class Lopsidedness:
         best = self._metadata.strategies[int(surplus.argmax())]
         return Obstacle(f"the players are so unequal that {best} mostly wins whatever else happens", EQUALS, best)
 
+    def _of_one_side(self) -> Obstacle | None:
+        rate = self._won.sum() / max(1, self._games)
+        if self._metadata.is_scored or SETTLED <= rate <= 1 - SETTLED:
+            return None
+        if rate < SETTLED:
+            return Obstacle("the table nearly always loses", "Name stronger players with -p, or make the game easier.")
+        return Obstacle("the table nearly always wins", "Make the game harder.")
+
     @property
     def for_cards(self) -> Obstacle | None:
         """The same for a card or an option, whose effect is also hidden if one seat nearly always wins."""
         seats, won = self._metadata.seats, self._won.sum()
         shares = self._sums.sum(axis=0) / max(won, 1) + 1 / seats
-        if self.for_sides is None and seats > 1 and shares.max() > ONE_SEAT:
+        if self.for_sides is None and seats > 1 and not self._metadata.kind.one_side and shares.max() > ONE_SEAT:
             return Obstacle(f"seat {int(shares.argmax()) + 1} wins nearly every game", "Even out the seats first.")
         return self.for_sides
 

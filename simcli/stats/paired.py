@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from simcli.engine.about import Kind
 from simcli.running.row_source import RowSource
 from simcli.stats.contrast import Contrast
 from simcli.stats.estimate import UNKNOWN, Estimate
-from simcli.stats.measures import seats_held
+from simcli.stats.measures import MIN_RATE_GAP, mean_threshold, seats_held
 from simcli.stats.moments import Moments
+from simcli.stats.returns import payoffs
 from simcli.storage.rows import Array, Rows
 
 
@@ -32,10 +34,10 @@ class Lead(Contrast):
 
 
 class PairedRates:
-    """Pairs of win rates, gathered chunk by chunk."""
+    """Pairs of win rates, or of mean scores, gathered chunk by chunk."""
 
-    def __init__(self, cycle: int, subjects: Sequence[str]) -> None:
-        self._subjects = subjects
+    def __init__(self, cycle: int, subjects: Sequence[str], of_scores: bool = False) -> None:
+        self._subjects, self._of_scores = subjects, of_scores
         self._sides = [Moments(cycle, len(subjects)) for _ in range(2)]
         self._both = Moments(cycle, len(subjects), 4)
 
@@ -49,25 +51,35 @@ class PairedRates:
         return [self._lead(at) for at in range(len(self._subjects))]
 
     def _lead(self, at: int) -> Lead:
-        own, other = (side.ratio(at, True) for side in self._sides)
+        own, other = (side.ratio(at, not self._of_scores) for side in self._sides)
         lead = self._both.paired_difference(at, own.value, other.value) if own.known and other.known else UNKNOWN
-        return Lead(subject=self._subjects[at], own=own, other=other, estimate=lead)
+        if self._of_scores:
+            lead = lead.with_rare_events(lead.pairs, max(own.ceiling, other.ceiling))
+        threshold = mean_threshold(other.value) if self._of_scores else MIN_RATE_GAP
+        return Lead(subject=self._subjects[at], own=own, other=other, estimate=lead, threshold=threshold)
 
 
 def wins_and_seats(rows: Rows, strategies: Sequence[int]) -> list[Array]:
-    """The wins and the seats held, each by game and strategy."""
+    """The payoffs and the seats held, each by game and strategy.
+
+    Where partners each get their side's whole win, a strategy's seats count as one, so that a game adds at most 1.
+    """
     held = seats_held(rows)[:, list(strategies)]
-    return [(held * rows.of_seats("win")[:, None, :]).sum(axis=2), held.sum(axis=2)]
+    if rows.metadata.teams or rows.metadata.kind is not Kind.RIVALS:
+        held = held / np.maximum(held.sum(axis=2, keepdims=True), 1)
+    return [(held * payoffs(rows)[:, None, :]).sum(axis=2), held.sum(axis=2)]
 
 
 def win_rates(row_source: RowSource, names: Sequence[str]) -> dict[str, Estimate]:
-    """The win rate of the first player of each plan."""
+    """The win rate of the side of each plan's first player; or its mean score, in a game without winners."""
     sums: dict[str, Moments] = {}
+    is_rate = True
     for name, rows in row_source.sequential(names):
         if name not in sums:
             sums[name] = Moments(rows.metadata.cycle, 1)
         sums[name].add(rows.first, wins_and_seats(rows, [0]))
-    return {name: moments.ratio(0, True) for name, moments in sums.items()}
+        is_rate = not rows.metadata.is_scored
+    return {name: moments.ratio(0, is_rate) for name, moments in sums.items()}
 
 
 def at_its_tables(pairs: PairedRates | None, rows: Rows) -> PairedRates:

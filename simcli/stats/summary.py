@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from simcli.engine.about import Kind
 from simcli.plans.metadata import RunMetadata
-from simcli.stats.estimate import LEVEL, Estimate
+from simcli.stats.estimate import LEVEL, Estimate, json_number
 from simcli.stats.fairness import Fairness, judged
 from simcli.stats.tally import Tally, is_repetitive
 from simcli.storage.rows import Array
@@ -23,6 +24,28 @@ class Median:
     value: int
     low: float
     high: float
+
+
+@dataclass(frozen=True)
+class Ending:
+    """The games that had one outcome, for one reason."""
+
+    outcome: str
+    reason: str
+    by_round: dict[int, int]
+    share: Estimate
+
+    @property
+    def games(self) -> int:
+        return sum(self.by_round.values())
+
+    @property
+    def median_round(self) -> int:
+        return list(self.by_round)[int(np.searchsorted(np.cumsum(list(self.by_round.values())), self.games / 2))]
+
+    def as_json(self) -> dict[str, Any]:
+        names = {"outcome": self.outcome, "reason": self.reason or None, "games": self.games}
+        return {**names, **self.share.as_json("share"), "median_round": self.median_round}
 
 
 @dataclass(frozen=True)
@@ -47,6 +70,9 @@ class Summary:
     distinct_games: int
     repetitive: bool
     totals: Totals
+    table_result: Estimate  # see `Tally.table_result`
+    seat_scores: dict[str, Estimate]  # where rivals play for their scores
+    scores: dict[float, int]  # see `Tally.scores`
 
     @classmethod
     def of(cls, tally: Tally, totals: Totals, compiled: bool) -> Summary:
@@ -74,6 +100,9 @@ class Summary:
             distinct_games=tally.distinct_games,
             repetitive=is_repetitive(tally.distinct_games, tally.games),
             totals=totals,
+            table_result=tally.table_result,
+            seat_scores=tally.of_kind("seat_score"),
+            scores=dict(sorted(tally.scores.items())),
         )
 
     @property
@@ -88,7 +117,7 @@ class Summary:
     @property
     def fair_share(self) -> float:
         """The share of games that somebody won, divided by the seats. With teams, it is only the seats' mean."""
-        return self.outcomes["win"].value / self.metadata.seats
+        return math.nan if self.metadata.kind.one_side else self.outcomes["win"].value / self.metadata.seats
 
     @property
     def leaders(self) -> list[str]:
@@ -146,6 +175,22 @@ class Summary:
         shares: Array = np.reshape(self.totals.board, (-1, len(board.rows), len(board.columns))) / self.games
         return shares
 
+    @property
+    def endings(self) -> list[Ending]:
+        """The most frequent first."""
+        found = []
+        for outcome, by_reason in self.totals.endings.items():
+            for reason, counts in by_reason.items():
+                by_round = dict(sorted((int(number), games) for number, games in counts.items()))
+                share = Estimate.of_count(sum(counts.values()), self.totals.games)
+                found.append(Ending(outcome, reason, by_round, share))
+        return sorted(found, key=lambda each: (-each.games, each.outcome, each.reason))
+
+    def _score_json(self) -> dict[str, Any]:
+        seats = [{"seat": seat, **mean.as_json("mean")} for seat, mean in enumerate(self.seat_scores.values(), 1)]
+        strategies = [{"strategy": name, **each["score"].as_json("mean")} for name, each in self.strategy_means.items()]
+        return {**self.player_means["score"].as_json("mean"), "seats": seats, "strategies": strategies}
+
     def as_json(self) -> dict[str, Any]:
         metadata = self.metadata
         return {
@@ -154,7 +199,10 @@ class Summary:
             "compiled": self.compiled,
             "seed": metadata.seed,
             "outcomes": self.outcome_counts,
-            "fair_share": round(self.fair_share, 12) if self.games else None,
+            "cooperative": self.table_result.as_json("win_rate") if metadata.kind is Kind.COOPERATIVE else None,
+            **({"score": self._score_json()} if metadata.plays_for_score else {}),
+            **({"endings": [each.as_json() for each in self.endings]} if metadata.gives_reasons else {}),
+            "fair_share": json_number(self.fair_share),
             "seats": [{"seat": seat, **each.as_json()} for seat, each in enumerate(self.by_seat.all, 1)],
             "roles": [{"role": each.subject, **each.as_json()} for each in self.by_role.all],
             "teams": [{"team": each.subject, **each.as_json()} for each in self.by_team.all],

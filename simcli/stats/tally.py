@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import collections
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from simcli.engine.recording.recorder import GAME_COLUMNS, SEAT_COLUMNS
+from simcli.engine.state import LOSS, OUTCOMES
 from simcli.plans.metadata import RunMetadata
-from simcli.stats.estimate import Estimate
+from simcli.stats.estimate import UNKNOWN, Estimate
 from simcli.stats.lopsided import Lopsidedness
 from simcli.stats.measures import Measure, Measures, by_strategy
 from simcli.stats.moments import Labels, Moments
@@ -30,6 +32,9 @@ class Tally:
         self.games = 0
         self.lopsidedness = Lopsidedness(metadata)
         self.lengths: collections.Counter[int] = collections.Counter()  # games by their number of rounds
+        self.scores: collections.Counter[float] = (
+            collections.Counter()
+        )  # games by the table's score, if it plays for one
         self._moments = Moments(metadata.cycle, len(self.measures))
         self._by_strategy = Moments(1, len(metadata.strategies) * (1 + len(metadata.seat_measures)))
         self._seatings = np.full((metadata.cycle, metadata.seats), -1)
@@ -46,6 +51,8 @@ class Tally:
         self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.metadata.cycle] = rows.of_seats("strategy")
         lengths, counts = np.unique(rows.of_games("rounds"), return_counts=True)
         self.lengths.update(dict(zip(lengths.astype(int).tolist(), counts.tolist(), strict=True)))
+        if self.metadata.is_scored:  # four digits keep the counter small
+            self.scores.update(float(f"{score:.4g}") for score in rows.of_seats("score").mean(axis=1).tolist())
         for game, seats in zip(rows.games, rows.seats, strict=True):
             if len(self._distinct) >= DISTINCT_COUNTED:
                 break
@@ -63,12 +70,17 @@ class Tally:
 
     @property
     def outcome_counts(self) -> dict[str, int]:
-        return {
-            name: round(rate.value * self.games) if self.games else 0 for name, rate in self.of_kind("outcome").items()
-        }
+        counts = {name: round(rate.value * self.games) for name, rate in self.of_kind("outcome").items() if rate.known}
+        return dict.fromkeys(OUTCOMES[: LOSS + 1], 0) | counts
 
     def estimate(self, measure: Measure) -> Estimate:
-        return self._moments.ratio(self.measures.all.index(measure), measure.is_rate, self.pools(measure))
+        estimate = self._moments.ratio(self.measures.all.index(measure), measure.is_rate, self.pools(measure))
+        return replace(estimate, ceiling=1.0) if measure.is_win_rate and self.metadata.kind.one_side else estimate
+
+    @property
+    def table_result(self) -> Estimate:
+        """In a game of one side: its win rate, or its mean score if it has no winners."""
+        return self.of_kind("player")["score"] if self.metadata.is_scored else self.of_kind("outcome")["win"]
 
     def of_kind(self, kind: str) -> dict[str, Estimate]:
         """The estimates of one kind of measure, by subject."""
@@ -76,13 +88,17 @@ class Tally:
 
     def multiple(self, rate: Measure) -> Estimate:
         """The wins of a seat, role or team over its fair share."""
+        if self.metadata.kind.one_side:
+            return UNKNOWN
         if self.measures.multiples:
             return self.estimate(self.measures.multiples[rate])
         share = next(each for each in self.measures.all if each.kind == "share" and each.index == rate.index)
         return self.estimate(share).scaled(self.metadata.seats)
 
     def fair_share(self, rate: Measure) -> float:
-        """What a win rate would be if no side were favoured. NaN if its subject never played."""
+        """What a win rate would be if no side were favoured. NaN if its subject never played, or there is one side."""
+        if self.metadata.kind.one_side:
+            return math.nan
         if not self.measures.multiples:
             return self.of_kind("outcome")["win"].value / self.metadata.seats
         fair, held = (

@@ -27,6 +27,7 @@ class Chunk:
     rounds: bytes = b""  # doubles, as are the next two
     residues: bytes = b""
     board: bytes = b""
+    endings: list[tuple[int, str, int]] = field(default_factory=list)  # as `Recorder.endings`
     failure: GameFailure | None = None  # why the game after these could not be played
     story: Any = None  # the answer to a special task, such as the narration of a replay
     remembering: tuple[str, ...] = ()  # the players whose play depends on their earlier games

@@ -74,7 +74,7 @@ class StoredRun:
     def frame(self, name: str) -> pd.DataFrame:
         """A whole CSV file, as far as its games are stored."""
         if not self._begun:
-            columns = self.metadata.seat_columns if name == SEATS else self.metadata.game_columns
+            columns = self.metadata.seat_columns if name == SEATS else self.metadata.game_heading
             return read_frame(csv_text([columns]).encode())
         with reading(self.folder.path / name):
             return read_frame(self.folder.path / name, self.totals.games * (self.plan.seats if name == SEATS else 1))
@@ -93,6 +93,8 @@ class StoredRun:
             for first in range(1, total + 1, BLOCK):
                 count = min(BLOCK, total + 1 - first)
                 frame = reader.get_chunk(count * per_game)
+                if name == GAMES and self.metadata.gives_reasons:
+                    frame = frame.iloc[:, :-1].copy()
                 if [unguard(column) for column in frame.columns] != columns:
                     raise ValueError("its columns differ")
                 for column, texts in labels.items():
@@ -149,5 +151,7 @@ def _read_csv(source: Path | io.BytesIO, **options: Any) -> Any:
 def _text_columns(source: Path | io.BytesIO) -> list[str]:
     """The columns to read as text. `role` and `team` count only just before `win`: elsewhere they are measures."""
     with source.open("rb") if isinstance(source, Path) else io.BytesIO(source.getvalue()) as file:
-        found = _SEATS_HEADING.match(file.readline())
-    return [*_TEXT_COLUMNS, *(name.decode() for name in (found.groups() if found else ()) if name)]
+        heading = file.readline()
+    if found := _SEATS_HEADING.match(heading):
+        return [*_TEXT_COLUMNS, *(name.decode() for name in found.groups() if name)]
+    return [*_TEXT_COLUMNS, *(["reason"] if heading.rstrip().endswith(b",reason") else [])]

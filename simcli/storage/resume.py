@@ -36,6 +36,10 @@ def differences(then: HeaderData, now: HeaderData) -> list[str]:
             found.append(f"{name} was edited")
     found += _of_keys(then, now, _OPTIONS)
     found += _of_keys(then["rules"], now["rules"], {key: f"the rule {key}" for key in then["rules"] | now["rules"]})
+    if bool(then.get("forbid_everyone")) != now["forbid_everyone"]:
+        found.append(_changed("--forbid-everyone", not now["forbid_everyone"], now["forbid_everyone"]))
+    if now["description"]["gives_reasons"] and then["format"] < 2:
+        return ["it is in format 1, which has no losses and no column for the reason that a game ended"]
     found += ["the position of --from differs"] if then.get("position") != now["position"] else []
     found += _of_keys(then.get("asked", {}), now.get("asked", {}), {key: key for key in now.get("asked", {})})
     return list(dict.fromkeys(found))

@@ -36,7 +36,7 @@ class Store:
 
 
 def _headings(metadata: RunMetadata) -> dict[str, bytes]:
-    return {GAMES: csv_text([metadata.game_columns]).encode(), SEATS: csv_text([metadata.seat_columns]).encode()}
+    return {GAMES: csv_text([metadata.game_heading]).encode(), SEATS: csv_text([metadata.seat_columns]).encode()}
 
 
 def _texts(chunk: Chunk) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""What a run keeps only as totals: options offered and taken, and sums by round and by cell of the board."""
+"""What a run keeps only as totals: options taken, how games ended, and sums by round and by cell of the board."""
 
 from __future__ import annotations
 
@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from simcli.engine.state import OUTCOMES
 from simcli.storage.chunk import Chunk
 from simcli.storage.rows import Array
+
+MAX_REASONS, OTHER = 100, "(other reasons)"
 
 
 @dataclass
@@ -18,12 +21,19 @@ class Totals:
     rounds: list[float] = field(default_factory=list)  # as `RoundCounter.sums`
     board: list[float] = field(default_factory=list)  # as `State.measure_board`
     residues: list[float] = field(default_factory=list)  # what rounding took from `rounds`, to keep those sums exact
+    endings: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)  # games, by outcome, reason and round
 
     def add(self, chunk: Chunk) -> None:
         self.games += chunk.count
         for option, counts in chunk.options.items():
             pairs = itertools.zip_longest(self.options.get(option, []), counts, fillvalue=0)
             self.options[option] = [a + b for a, b in pairs]
+        for outcome, reason, number in chunk.endings:
+            by_reason = self.endings.setdefault(OUTCOMES[outcome], {})
+            by_round = by_reason.setdefault(
+                reason if reason in by_reason or len(by_reason) < MAX_REASONS else OTHER, {}
+            )
+            by_round[str(number)] = by_round.get(str(number), 0) + 1
         mine, my_rest, new, new_rest = _padded(self.rounds, self.residues, chunk.rounds, chunk.residues)
         rounds, lost = _exact_sum(mine, new)
         rounds, residues = _exact_sum(rounds, lost + my_rest + new_rest)

@@ -11,6 +11,16 @@ from helpers import ROOT, cli, cli_json, write
 from simcli.loading import registry
 
 GAMES = registry.games()
+TUNABLE = """
+    from simcli import Strategy
+
+    class Early(Strategy):
+        def __init__(self, first: int = 2):
+            self.first = first
+
+        def choose(self, view, legal):
+            return self.rng.choice(legal[: self.first])
+"""
 
 
 @pytest.mark.compiled
@@ -36,6 +46,38 @@ def test_every_command(game):
     assert cli_json("compare", game, *few, "--to", listed["presets"][1]["preset"], "--seats", listed["seats"][0])[
         "differences"
     ]
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize(
+    ("like", "player", "key", "card"),
+    [
+        ("cooperative", "Runner", "water.start", "Sandbag"),
+        ("deck_builder", "BigMoney", "start.copper", "Gold"),
+        ("deduction", "Sensible", "burn.cards", "score"),
+    ],
+)
+def test_every_command_on_the_examples(like, player, key, card):
+    assert "my game.csv" in cli("new", "game", "my game", "--like", like).stdout
+    game, few = "my game.py", ["-n", 8, "--jobs", 1, "-p", player]
+    assert json.loads(cli("check", game, "-n", 1, "-p", player, "--json").stdout)["passed"]
+    ran = cli_json("run", game, *few, "--rules", write("rules.toml", cli("rules", game).stdout), "--out", "run")
+    assert (ran["cooperative"] is not None) == (like == "cooperative") and all(
+        each["reason"] for each in ran["endings"]
+    )
+    assert cli_json("report", "run") == ran
+    cli("replay", "run", 3, "--export", "p.json", "--at", 2, "--trust", game)
+    assert cli_json("run", game, *few, "--from", "p.json")["games"] == 8
+    assert len(cli_json("value", game, *few, "--card", card)["cards"]) == 1
+    assert len(cli_json("sweep", game, *few, "--vary", f"{key}=3,4")["cells"]) == 2
+    assert cli_json("compare", game, *few, "--change", f"{key}=3")["differences"]
+    assert cli_json("tournament", game, *few, "-p", "random", "-n", 16)["ratings"][0]["strategy"] == player
+    assert cli_json("balance", game, *few, "--effort", "quick", "--check", "stalemate,too_short")["games"]
+    write("tunable.py", TUNABLE)
+    assert cli_json("evolve", game, "-n", 1, "--jobs", 1, "-p", "tunable.py", "--against", player, "--trials", 2)[
+        "winner"
+    ]
+    assert cli_json("tune", game, *few, "-n", 2, "--vary", f"{key}=3", "--goal", "rounds=1:500")["met"]
 
 
 def test_shared_code_names_no_game_but_the_default():

@@ -1,10 +1,10 @@
 """Win rates and fair shares by seat, role and team, on made-up rows."""
 
 import itertools
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
@@ -51,7 +51,7 @@ def test_a_favoured_side_gets_its_true_rates_and_multiples():
     assert holds(wolf.estimate, 0.8 * 3 / 4) and holds(wolf.multiple, 1.5)
     assert holds(farmer.estimate, 0.8 / 4 / 3) and holds(farmer.multiple, 0.5)
     assert holds(village.estimate, 0.8 / 4) and holds(village.multiple, 0.5)
-    assert wolf.fair_share == pytest.approx(summary.outcomes["win"].value / 2)
+    assert wolf.null == pytest.approx(summary.outcomes["win"].value / 2)
     assert [each.verdict for each in (wolf, farmer, village)] == ["above", "below", "below"]
     assert summary.by_role.uneven[0] is wolf
     assert summary.by_seat.is_even  # since the roles are dealt at random

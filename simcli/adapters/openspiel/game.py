@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +11,7 @@ from simcli.adapters.openspiel import library, parameters, sampling
 from simcli.adapters.openspiel.action_table import SpielActionTable
 from simcli.adapters.openspiel.probe_client import ask
 from simcli.adapters.openspiel.state import OWN_NUMBERS, SpielState
-from simcli.engine.about import About, Caveat, Preset
+from simcli.engine.about import About, Caveat, Kind, Preset
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
@@ -40,7 +39,9 @@ class SpielGame(EngineGame):
             self.inner = library.load(name, self._parameters)
         kind = self.inner.get_type()
         self._hides_nothing, self._seed_key = library.hides_nothing(kind), library.seed_key(name)
-        self._is_cooperative = seats == 1 or kind.utility.name == "IDENTICAL"
+        # Some games, such as `lewis_signaling`, declare a general sum although every seat gets the same return.
+        in_effect_identical = kind.utility.name == "GENERAL_SUM" and reply.answer["same_returns"]
+        self._one_side = seats == 1 or kind.utility.name == "IDENTICAL" or in_effect_identical
         self.action_table = SpielActionTable(reply.answer["names_seen"])
         self.options = self.action_table.options
         self.why_no_samples = reply.answer["why_no_samples"]
@@ -88,6 +89,16 @@ class SpielGame(EngineGame):
     def option_of(self, action: int) -> int:
         return self.action_table.option_of[action]
 
+    def kind(self) -> Kind:
+        """OpenSpiel knows no wins. Among rivals we call the highest return a win, but one side has nobody to beat."""
+        return Kind.SCORED if self._one_side else Kind.RIVALS
+
+    def plays_for_score(self) -> bool:
+        return True
+
+    def return_bounds(self) -> tuple[float, float]:
+        return self.inner.min_utility(), self.inner.max_utility()
+
     def known_options(self) -> list[str]:
         return list(self.action_table.known_options)
 
@@ -121,12 +132,6 @@ class SpielGame(EngineGame):
         return lines
 
     # What its states and views ask of it.
-
-    def is_won(self, returns: list[float]) -> bool:
-        """Rivals win by the highest return. Seats that play together, or one alone, need the best that there is."""
-        if self._is_cooperative:
-            return returns[0] >= (best := self.inner.max_utility()) or math.isclose(returns[0], best)
-        return min(returns) < max(returns)
 
     def resampled(self, inner: Any, seat: int, rng: Rng) -> Any:
         if self.why_no_samples:

@@ -67,9 +67,11 @@ def facts(name: str, parameters: dict[str, Any], effort: int = 1) -> dict[str, A
 
     names_seen: list[set[str]] = [set() for _ in range(game.num_players())]
     histories: list[list[int]] = []
+    same_returns: list[bool | None] = []
     games = work = 0
     while games < GAMES * effort and work < BUDGET * effort:
-        work += _play(start(games), Rng(games), names_seen, histories)
+        work += _play(state := start(games), Rng(games), names_seen, histories)
+        same_returns.append(len(set(state.returns())) == 1 if state.is_terminal() else None)
         games += 1
     if not any(names_seen):
         raise UnplayableError("it ends before anybody moves")
@@ -83,6 +85,7 @@ def facts(name: str, parameters: dict[str, Any], effort: int = 1) -> dict[str, A
         "seats": game.num_players(),
         "names_seen": [sorted(seat) for seat in names_seen],
         "work": work // games,
+        "same_returns": True in same_returns and False not in same_returns,
         "why_no_samples": why_no_samples,
     }
 

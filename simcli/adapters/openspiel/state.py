@@ -12,7 +12,7 @@ from simcli.adapters.openspiel import library
 from simcli.engine.buffers import IntBuffer
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
-from simcli.engine.state import DRAW, PLAYING, UNFINISHED, WIN, EngineState
+from simcli.engine.state import DRAW, PLAYING, SCORED, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
 
 CHANCE: Final = -1  # OpenSpiel's numbers for who moves
@@ -51,7 +51,8 @@ class SpielState(EngineState):
             mover = inner.current_player()
         self._returns = None
         if mover == TERMINAL or inner.is_terminal():
-            self.finish(WIN if self._game.is_won(self.returns()) else DRAW)
+            returns = self.returns()
+            self.finish(SCORED if self.game.kind().one_side else WIN if min(returns) < max(returns) else DRAW)
         elif self._actions >= self._limit:
             self.finish(UNFINISHED)
         else:

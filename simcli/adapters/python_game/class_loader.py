@@ -15,7 +15,7 @@ from simcli.authoring import class_checks
 from simcli.authoring.cards import Sheet
 from simcli.authoring.class_checks import name_in_words, overrides, own_attributes, refuse
 from simcli.authoring.game import Game
-from simcli.engine.about import About, Preset
+from simcli.engine.about import GUESS_KIND, About, Preset
 from simcli.engine.game import EngineGame, portable
 from simcli.engine.rule import Rule
 from simcli.inputs import files, names, sheets, values
@@ -25,6 +25,7 @@ DEFAULT_MIX = ("random", "greedy")
 _LIMITS = (
     Rule(MAX_ROUNDS, 1_000, "rounds after which a game stops, unfinished", low=1, high=100_000, rare=True),
     Rule(MAX_ACTIONS, 20_000, "actions after which a game stops, unfinished", low=1, high=10_000_000, rare=True),
+    Rule(GUESS_KIND, True, "tell from trial games whether it is cooperative, or played for its score", rare=True),
 )
 _PARAMETERS = {
     "setup": ("state",),
@@ -107,6 +108,8 @@ def _about(user_class: type[Game], sheet: Sheet | None) -> About:
     most = user_class.max_seats if "max_seats" in own_attributes(user_class, Game) else max(low, Game.max_seats)
     high = values.to_whole(most, f"max_seats of {user_class.__name__}", low, MOST_SEATS)
     _check_roles_and_teams(user_class)
+    if isinstance(user_class.cooperative, str | int) and not isinstance(user_class.cooperative, bool):
+        refuse(user_class, "must say `cooperative = True` or `cooperative = False`")
     if isinstance(user_class.mix, str) or not all(isinstance(each, str) for each in user_class.mix):
         refuse(user_class, 'must name its players in a list of texts, as in: mix = ["random", "greedy"]')
     if not all(isinstance(changes, Mapping) for changes in dict(user_class.presets).values()):
@@ -131,9 +134,22 @@ def _about(user_class: type[Game], sheet: Sheet | None) -> About:
         currency=user_class.currency,
         alternatives=groups,
         levers={key: tuple(allowed) for key, allowed in user_class.levers.items()},
+        target_win_rate=_target_win_rate(user_class),
         is_python=True,
         sheet=sheet.summary if sheet else None,
     )
+
+
+def _target_win_rate(user_class: type[Game]) -> tuple[float, float] | None:
+    target: Any = user_class.target_win_rate
+    if target is None:
+        return None
+    is_pair = (
+        isinstance(target, tuple | list) and len(target) == 2 and all(isinstance(end, int | float) for end in target)
+    )
+    if not (is_pair and 0 <= target[0] < target[1] <= 1):
+        refuse(user_class, "must give its target as two rising shares from 0 to 1, as in: target_win_rate = (0.4, 0.6)")
+    return float(target[0]), float(target[1])
 
 
 def _rules(user_class: type[Game], sheet: Sheet | None) -> tuple[Rule, ...]:

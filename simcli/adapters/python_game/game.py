@@ -5,7 +5,8 @@ from __future__ import annotations
 
 import contextlib
 import io
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Final
 
 from mypy_extensions import i64, mypyc_attr
@@ -19,9 +20,10 @@ from simcli.adapters.python_game.state import PlainState, copy_state
 from simcli.authoring.game import instantiate
 from simcli.authoring.state import State
 from simcli.authoring.tracking.copying import Memo
+from simcli.engine.about import GUESS_KIND, Kind
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
-from simcli.engine.state import EngineState
+from simcli.engine.state import LOSS, SCORED, UNFINISHED, WIN, EngineState
 from simcli.errors import InputError, PlayError
 from simcli.inputs import names
 from simcli.inputs.fields import Fields
@@ -29,6 +31,7 @@ from simcli.supervision import global_state, tracebacks, watchdog
 
 MAX_ROUNDS: Final = "game.max_rounds"
 MAX_ACTIONS: Final = "game.max_actions"
+KIND_GAMES: Final = 40  # random games from which the kind of a game is guessed
 EXPLORED_ACTIONS: Final = 4_000  # of random play, to list the options
 THOROUGH: Final = 25  # times as many, before a ban is refused as unknown
 OVERRUN: Final = 5  # times as many, to finish the last game
@@ -74,6 +77,11 @@ class PlainGame(EngineGame):
         self.cards = self.resources.cards
         self.cards_needing_give = self.resources.cards_needing_give
         self.burdens = [card for card in self.cards if self.resources.is_burden(card)]
+        self.gives_reasons = True
+        declared: Any = self.user_game.cooperative
+        self.declares_one_side: bool = declared is True or seats == 1 or self.rule_caller.is_one_team()
+        self._guesses_kind: bool = rules[GUESS_KIND] and (self.declares_one_side or declared is not False)
+        self._kind: Kind | None = None
         self.game_measures = ["first_seat"]
         self.seat_measures = self.resources.columns
         self.round_measures = ["score", *self.resources.columns]
@@ -95,6 +103,49 @@ class PlainGame(EngineGame):
     def option_of(self, action: i64) -> i64:
         return self.action_table.option_of[action]
 
+    def kind(self) -> Kind:
+        if self._kind is None:
+            usual = Kind.COOPERATIVE if self.declares_one_side else super().kind()
+            guess = Kind.SCORED if self.declares_one_side else Kind.COOPERATIVE
+            self._kind = guess  # for the trial games themselves
+            self._kind = guess if self._guesses_kind and self._trial_games_fit(guess) else usual
+        return self._kind
+
+    def _trial_games_fit(self, guess: Kind) -> bool:
+        """A game seems cooperative if its rules only ever name all seats or none as the winner.
+
+        A game of one side seems to be played for its score if it ends without a word on who won, and is never won.
+        """
+        fits, actions = False, 0
+        with _trial(self):
+            for seed in range(KIND_GAMES):
+                state, rng = PlainState(self, self.rule_caller.set_up(Rng(seed))), Rng(seed)
+                state.begin()
+                while not state.is_over and actions < OVERRUN * EXPLORED_ACTIONS:
+                    state.step(rng.choice(state.legal_actions()))
+                    watchdog.step()
+                    actions += 1
+                if not state.is_over:
+                    break
+                if guess is Kind.SCORED:
+                    if state.ending == WIN:
+                        return False
+                    fits = fits or state.ending == SCORED
+                elif state.ending != UNFINISHED:
+                    if state.ending != LOSS and not state.is_won_together():
+                        return False
+                    fits = True
+        return fits
+
+    def is_kind_guessed(self) -> bool:
+        return self.kind() is (Kind.SCORED if self.declares_one_side else Kind.COOPERATIVE)
+
+    def plays_for_score(self) -> bool:
+        return self.declares_one_side and self.kind() is Kind.SCORED
+
+    def return_bounds(self) -> tuple[float, float]:
+        return (-math.inf, math.inf) if self.plays_for_score() else (0.0, 1.0)
+
     def known_options(self) -> list[str]:
         self._explore(EXPLORED_ACTIONS)
         return sorted(self.options, key=names.fold)
@@ -107,16 +158,11 @@ class PlainGame(EngineGame):
         return self.options + self.named_actions()
 
     def _explore(self, actions: int) -> None:
-        """Plays at random, to see what is ever on offer. A fault is left for the real games to report."""
+        """Plays at random, to see what is ever on offer."""
         if self._explored >= actions:
             return
         deck = len(self.user_game._deck)
-        with (
-            global_state.unchanged(self.user_game),
-            watchdog.limited(f"One move in a trial game of {self.about.title}"),
-            contextlib.suppress(Exception),
-            contextlib.redirect_stdout(io.StringIO()),
-        ):
+        with _trial(self):
             while self._explored < actions:
                 self._explored += 1 + deck // CARDS_PER_ACTION
                 state, rng = self.new_state(self._explored), Rng(self._explored)
@@ -135,3 +181,15 @@ class PlainGame(EngineGame):
     def origin(self) -> Any:
         kind: Any = type(self)
         return kind.pickled_as
+
+
+@contextlib.contextmanager
+def _trial(game: PlainGame) -> Iterator[None]:
+    """Trial games leave no trace. A mistake in the rules is left for the real games to report."""
+    with (
+        global_state.unchanged(game.user_game),
+        watchdog.limited(f"One move in a trial game of {game.about.title}"),
+        contextlib.suppress(Exception),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        yield

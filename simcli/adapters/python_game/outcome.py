@@ -16,9 +16,14 @@ def _sides(rule_caller: RuleCaller, user_state: Any) -> list[int]:
 
 
 def is_decided(rule_caller: RuleCaller, user_state: Any) -> bool:
-    """Whether at most one seat or team is left."""
+    """Whether nobody is left, or only one of several sides."""
     sides = _sides(rule_caller, user_state)
-    return len({sides[seat] for seat in user_state.everyone}) <= 1
+    return len({sides[seat] for seat in user_state.everyone}) < min(2, len(set(sides)))
+
+
+def names_every_seat(rule_caller: RuleCaller, user_state: Any) -> bool:
+    """Whether the rules named all the seats as winners. A tie on score is no such win."""
+    return len(set(_named_winners(rule_caller, user_state))) == rule_caller.seats
 
 
 def standings(rule_caller: RuleCaller, user_state: Any) -> list[int]:

@@ -1,4 +1,4 @@
-"""Snapshots of a game in plain Python. Under `user_state` is what the rules keep on the state, as they keep it."""
+"""Snapshots of a game in plain Python. Under `table` is what the rules keep on the state, as they keep it."""
 
 from __future__ import annotations
 
@@ -51,8 +51,9 @@ class Positions:
         if added := sorted(vars(user_state).keys() - vars(self._example).keys() - set(_TURN_FIELDS)):
             data["record"]["added"] = added  # since the set-up; any other new name is a mistake
         if user_state._result is not None:
-            winner, draw = user_state._result
+            winner, draw, reason = user_state._result
             data["result"] = {"winner": [s + 1 for s in winner] if isinstance(winner, tuple) else winner, "draw": draw}
+            data["result"] |= {"reason": reason} if reason else {}
         return data if viewer is not None else {**data, "backs": dict(sorted(user_state._deck_groups.items()))}
 
     def read(self, fields: Fields, state: Any) -> None:
@@ -139,10 +140,10 @@ class Positions:
         state.steps += len(state.chosen)
 
 
-def _result(fields: Fields, seats: int) -> tuple[Any, bool]:
+def _result(fields: Fields, seats: int) -> tuple[Any, bool, str]:
     winner = fields.get("winner") if fields.has("winner") else None
     if isinstance(winner, list):
         winner = tuple(seat - 1 for seat in fields.wholes("winner", None, 1, seats))
-    result = (winner, fields.flag("draw", False))
+    result = (winner, fields.flag("draw", False), str(fields.get("reason", "")))
     fields.finish()
     return result

@@ -137,6 +137,12 @@ class RuleCaller:
         by_seat = self._team_by_member.get(seat, -1)
         return self._team_by_member.get(user_state.roles[seat], by_seat) if self.roles else by_seat
 
+    def is_one_team(self) -> bool:
+        """Whether one team holds every seat, however the roles are dealt."""
+        by_seat = {self._team_by_member.get(seat, -1) for seat in range(int(self.seats))}
+        teams = {self._team_by_member.get(role, team) for role in self.roles for team in by_seat} or by_seat
+        return len(teams) == 1 and -1 not in teams
+
     def whole(self, value: Any, what: str, low: int, high: int) -> int:
         if type(value) is int or isinstance(value, numbers.Integral):
             number: int = value if type(value) is int else int(value)

@@ -10,12 +10,13 @@ from mypy_extensions import i64
 
 from simcli.adapters.python_game import determinization, narration
 from simcli.adapters.python_game.action_table import LegalActions
-from simcli.adapters.python_game.outcome import is_decided, number_of, standings
+from simcli.adapters.python_game.outcome import is_decided, names_every_seat, number_of, standings
 from simcli.authoring.state import State
 from simcli.authoring.tracking.copying import Memo, copied, copied_fields
+from simcli.engine.about import Kind
 from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
-from simcli.engine.state import DRAW, NOBODY, PLAYING, UNFINISHED, WIN, EngineState
+from simcli.engine.state import DRAW, LOSS, NOBODY, PLAYING, SCORED, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
 
 if TYPE_CHECKING:
@@ -65,20 +66,36 @@ class PlainState(EngineState):
             ranks: tuple[int, ...] = user_state._out_ranks
             user_state._out_ranks = ranks + (len(ranks),) * (len(out) - len(ranks))
         round_number = self.rule_caller.whole(user_state.round, "state.round", 1, 1 << 40)
-        if user_state._result is not None or (out and is_decided(self.rule_caller, user_state)):
+        if user_state._result is not None or (out and self._is_decided(out)):
             # If the last turn of a round ends the game, the next round has not been played.
             self.round = self.round if self.steps else round_number
-            drawn = not user_state.everyone if user_state._result is None else user_state._result[1]
-            self._end(DRAW if drawn else WIN)
+            self._end(self._outcome())
         elif round_number > game.max_rounds or self.steps >= game.max_actions:
             self._end(UNFINISHED)
         else:
             self.round = round_number
             self._find_mover(out)
 
+    def _is_decided(self, out: tuple[int, ...]) -> bool:
+        if self.plain.declares_one_side:
+            return len(out) == self.game.seats
+        return is_decided(self.rule_caller, self.user_state)
+
+    def _outcome(self) -> i64:
+        result, one_side = self.user_state._result, self.plain.declares_one_side
+        if result is None:  # seats were put out
+            return i64(LOSS) if one_side else i64(WIN) if self.user_state.everyone else i64(DRAW)
+        if result[1]:
+            return DRAW
+        if result[0] is None and one_side:  # there is no rival whose score the table could beat
+            return i64(SCORED) if self.plain.kind() is Kind.SCORED else i64(LOSS)
+        return i64(LOSS) if result[0] == () else i64(WIN)
+
     def _end(self, ending: i64) -> None:
         self.finish(ending)
         self._standings = standings(self.rule_caller, self.user_state)
+        if self.plain.declares_one_side or ending == LOSS:
+            self._standings = [0] * len(self._standings)
         if type(self.user_state.turn) is not int or not 0 <= self.user_state.turn < self.game.seats:
             self.user_state.turn = 0
 
@@ -170,6 +187,24 @@ class PlainState(EngineState):
 
     def standing(self, seat: i64) -> float:
         return self.score(seat) if self.ending == PLAYING else float(self._standings[seat])
+
+    def win_share(self, seat: i64) -> float:
+        """Each seat of a cooperative game gets the whole win."""
+        share = super().win_share(seat)
+        if 0 < share < 1 and (self.plain.declares_one_side or self.is_won_together()):
+            return 1.0 if self.plain.kind().one_side else share
+        return share
+
+    def is_won_together(self) -> bool:
+        return self.ending == WIN and names_every_seat(self.rule_caller, self.user_state)
+
+    def return_of(self, seat: i64) -> float:
+        if self.plain.plays_for_score():
+            return sum(self.scores()) / float(self.game.seats)
+        return super().return_of(seat)
+
+    def reason(self) -> str:
+        return "" if self.user_state._result is None else str(self.user_state._result[2])
 
     def in_play(self, seat: i64) -> bool:
         out: tuple[int, ...] = self.user_state._out

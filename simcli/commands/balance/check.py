@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -10,14 +10,25 @@ from msgspec.structs import replace
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.result import Claim
+from simcli.engine.about import Kind
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
+from simcli.stats.measures import Measure
+
+COMPETITIVE = (Kind.RIVALS, Kind.TEAMS)
+_GAMES = {
+    Kind.RIVALS: "a game between rivals",
+    Kind.TEAMS: "a game between teams",
+    Kind.COOPERATIVE: "a cooperative or solo game",
+    Kind.SCORED: "a game that is played only for its score",
+}
 
 
 class Check:
     """A subclass says in its docstring when it finds a fault."""
 
     kind: ClassVar[str]
+    fits: ClassVar[Collection[Kind]] = tuple(Kind)  # the kinds of game in which this fault can occur
     weight: ClassVar[float] = 1.0  # how grave its faults are, beside the other kinds
     passed: ClassVar[str] = "No fault was found in: {subjects}."  # what was tested, when all is well
     default_goal: ClassVar[bool] = False  # `tune` aims at it when no goal is given
@@ -34,6 +45,10 @@ class Check:
         """For the progress bar: about how many games it plays that no earlier check has played."""
         return 0
 
+    def allowed_range(self, metadata: RunMetadata) -> tuple[Measure, float, float] | None:
+        """If it keeps one measure within a range: that measure, and the range's ends. `tune` plots it."""
+        return None
+
     def passed_for(self, claim: Claim) -> str:
         """The words for a sound claim, in which `{subjects}` stands for all that share them."""
         return self.passed
@@ -44,4 +59,6 @@ class Check:
         return [[words], [words.partition("_")[2]]] if self.by_subject else []
 
     def claims(self, context: CheckContext) -> list[Claim]:
+        if context.kind not in self.fits:
+            return [replace(Claim.unchecked(f"It does not apply to {_GAMES[context.kind]}."), kind=self.kind)]
         return [replace(each, kind=self.kind, size=each.size * self.weight) for each in self.examine(context)]

@@ -43,16 +43,17 @@ class BalanceCommand(Command[BalanceRecord]):
     def __init__(self, options: PlanOptions, effort: str = "normal", check: Names = None) -> None:
         level = names.pick(str(effort), EFFORTS, "effort")
         wanted = {names.pick(name, BY_KIND, "check") for name in listed_names(check)}
-        self._checks = [each for each in CHECKS if each.kind in wanted or not wanted]
         plan = options.plan()
         self._effort = effort_for(plan, level, None if options.games is None else plan.games)
         self.plan = plan = replace(plan, games=self._effort.main)
 
+        kind = self.metadata.kind
+        self._checks = [each for each in CHECKS if (each.kind in wanted if wanted else kind in each.fits)]
         typed = plan_arguments(plan, options)
         own = ["--effort", level, *([] if options.games is None else ["-n", str(plan.games)]), "--seed", str(plan.seed)]
         rules_only = replace(plan, players=(), against=(), fixed_seats=False, forbid=(), give={})
         self.record = BalanceRecord(level, typed, own, plan_arguments(rules_only, replace(options, seats=plan.seats)))
-        picked = [each.kind for each in self._checks if len(self._checks) < len(CHECKS)]
+        picked = [each.kind for each in self._checks if wanted]
         self.arguments = [*typed, *own, *(word for kind in picked for word in ("--check", kind))]
         self.own_options = {"--effort": level, "--check": picked}
 

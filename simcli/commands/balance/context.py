@@ -13,13 +13,14 @@ from simcli.adapters.python_game.game import PlainGame
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.experiments import Contest, Experiments, ObservedGames, Stage
 from simcli.commands.balance.result import Tables
+from simcli.engine.about import Kind
 from simcli.inputs import names
 from simcli.loading.players import Player
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import player_of
 from simcli.plans.plan import Plan
 from simcli.running.row_source import LiveRows
-from simcli.stats.lopsided import FEW_WINS
+from simcli.stats.lopsided import FEW_WINS, SETTLED
 
 T = TypeVar("T")
 
@@ -41,8 +42,8 @@ class CheckContext(Experiments):
         self._shared: dict[object, Any] = {}
 
     @functools.cached_property
-    def options(self) -> list[str]:
-        return RunMetadata.of(self.plan).options
+    def metadata(self) -> RunMetadata:
+        return RunMetadata.of(self.plan)
 
     def hint(self, attribute: str) -> str:
         """How a message asks for something that a game in plain Python would declare."""
@@ -77,36 +78,55 @@ class CheckContext(Experiments):
         players = [player for player in players if player.source.name != "random"] or players
         if len(players) == 1:
             return players
-        plans = {each.label: self.plan_for([each], self.field, self.effort.each, Stage.RANKING) for each in players}
-        rates = self.shares_of_wins("contest", plans)
-        players.sort(key=lambda player: -np.nan_to_num(rates[player.label].value))
-        best = rates[players[0].label].value
-        return [player for player in players if not rates[player.label].value < GOOD * best][:MOST_GOOD]
+        others = () if self.kind.one_side else self.field
+        plans = {each.label: self.plan_for([each], others, self.effort.each, Stage.RANKING) for each in players}
+        rates = {label: each.share.value for label, each in self.contests("contest", plans).items()}
+        players.sort(key=lambda player: -np.nan_to_num(rates[player.label]))
+        best = rates[players[0].label]
+        return [player for player in players if not rates[player.label] < best - (1 - GOOD) * abs(best)][:MOST_GOOD]
+
+    def skill_contest(self, purpose: str, player: Player, games: int, stage: int) -> Contest:
+        """A player alone among random ones; or in every seat, if all seats are on one side."""
+        others = () if self.kind.one_side else [self.player("random")]
+        return self.contest(purpose, self.plan_for([player], others, games, stage))
 
     @functools.cached_property
-    def against_random(self) -> Contest:
-        """The best fast player, alone at a table of random players."""
-        return self.contest(
-            "skill", self.plan_for(self.ranked[:1], [self.player("random")], self.effort.each, Stage.AGAINST_RANDOM)
-        )
+    def best_skill(self) -> Contest:
+        return self.skill_contest("skill", self.ranked[0], self.effort.each, Stage.AGAINST_RANDOM)
+
+    @functools.cached_property
+    def random_skill(self) -> Contest:
+        """Among rivals that is `best_skill` again, which has random players in it."""
+        if not self.kind.one_side:
+            return self.best_skill
+        return self.skill_contest("random play", self.player("random"), self.effort.each, Stage.RANDOM_PLAY)
 
     @functools.cached_property
     def few_wins(self) -> bool:
-        """Whether hardly any game of the line-up has a winner. No card, option or skill can then show its worth."""
+        """Whether hardly any game has a winner. No card, option or skill can then show its worth."""
+        if self.kind.one_side:
+            best = self.best_skill.share if self.good == self.ranked else self.searched_skill.share
+            return self.kind is Kind.COOPERATIVE and best.value < SETTLED
         plan = replace(self.plan_for(self.field, (), max(PILOT_GAMES, self.effort.each // 10), Stage.PILOT), mixed=True)
         return self.contest("pilot", plan).share.trials < FEW_WINS * plan.games
 
+    @functools.cached_property
+    def searched_skill(self) -> Contest:
+        assert self.searcher is not None
+        return self.skill_contest("skill searched", self.searcher, self.effort.searched, Stage.SKILL)
+
     def chance_of(self, option: str) -> float:
         """How often a random player takes an option that is on offer."""
-        offered, taken = self.row_source.totals(self.against_random.name).options.get(option, [0, 0])[-2:]
+        offered, taken = self.row_source.totals(self.random_skill.name).options.get(option, [0, 0])[-2:]
         return (taken + 1) / (offered + 4)
 
     @functools.cached_property
     def good(self) -> list[Player]:
         """The best few fast players; or a search, if they do no better than random play."""
-        if self.searcher is None or self.few_wins or self.against_random.share.low > 1 / self.plan.seats:
+        if self.searcher is None or (not self.kind.one_side and self.few_wins):
             return self.ranked
-        return [self.searcher]
+        by_chance = self.random_skill.share.high if self.kind.one_side else self.best_skill.fair
+        return self.ranked if self.best_skill.share.low > by_chance else [self.searcher]
 
     # Experiments.
 

@@ -10,13 +10,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simcli.commands.balance.effort import Effort
+from simcli.engine.about import Kind
+from simcli.engine.state import DRAW, UNFINISHED
 from simcli.loading.players import Player
 from simcli.plans.lineup import Lineup
 from simcli.plans.options import MAX_SEED
 from simcli.plans.plan import Plan
 from simcli.running.row_source import LiveRows
 from simcli.stats.estimate import UNKNOWN, Estimate
+from simcli.stats.fair_shares import Sides
 from simcli.stats.moments import Labels, Moments
+from simcli.stats.returns import payoffs
 from simcli.stats.tally import Tally
 from simcli.storage.folder import safe_name
 from simcli.storage.rows import Array, Rows
@@ -42,6 +46,7 @@ class Stage(enum.IntEnum):
     BANS = 11  # and the next few numbers, one for each good player
     SEARCHED_BANS = 20
     PILOT = 21
+    RANDOM_PLAY = 22
     EVOLVING = 30
     ADAPTED = 31
     ADAPTED_CONTEST = 32
@@ -58,7 +63,12 @@ class ObservedGames:
     had_no_choice: Estimate  # the share of games in which some seat had no say
     leader: Estimate  # the early leader's win rate
     opener: Estimate  # the wins of whoever moved first, over a fair share; unknown if that is always one seat
-    undecided: Estimate
+    undecided: Estimate  # the share of games that were drawn or unfinished
+
+    @property
+    def decided(self) -> float:
+        """The share of games that somebody won."""
+        return self.tally.outcome_counts["win"] / self.tally.games
 
     @property
     def is_lopsided(self) -> bool:
@@ -70,7 +80,9 @@ class ObservedGames:
 class Contest:
     name: str
     plan: Plan
-    share: Estimate  # of the wins, for the player listed first
+    share: Estimate  # the part of the wins that went to the first player's side; or the table's win rate or score
+    fair: float  # that side's fair part
+    influence: float  # 1 over the size of that side
 
 
 class Experiments:
@@ -79,7 +91,7 @@ class Experiments:
     def __init__(self, plan: Plan, effort: Effort, row_source: LiveRows, prefix: str = "") -> None:
         self.plan, self.effort, self.row_source, self.prefix = plan, effort, row_source, prefix
         self.game = plan.build_game()
-        self.about = self.game.about
+        self.about, self.kind = self.game.about, self.game.kind()
 
     def seed(self, stage: int) -> int:
         return (self.plan.seed * 100 + stage) % MAX_SEED
@@ -100,6 +112,7 @@ class Experiments:
             mixed=False,
             fixed_seats=False,
             forbid=(),
+            forbid_everyone=False,
             give={},
             measured=False,
         )
@@ -111,21 +124,28 @@ class Experiments:
         plans[name] = plan
         return name
 
-    def shares_of_wins(self, purpose: str, plans: dict[str, Plan]) -> dict[str, Estimate]:
-        """For each plan, the share of the won games that went to the player listed first."""
-        return {key: each.share for key, each in self._contests(purpose, plans).items()}
-
     def contest(self, purpose: str, plan: Plan) -> Contest:
-        return self._contests(purpose, {"": plan})[""]
+        return self.contests(purpose, {"": plan})[""]
 
-    def _contests(self, purpose: str, plans: dict[str, Plan]) -> dict[str, Contest]:
+    def contests(self, purpose: str, plans: dict[str, Plan]) -> dict[str, Contest]:
         keys = {self.add(f"{purpose} {key}", plan): key for key, plan in plans.items()}
         seats = {key: np.array(Lineup.of(plan).focal_seats) for key, plan in plans.items()}
         sums = {key: Moments(len(seats[key]), 1) for key in plans}
+        sides = {key: np.zeros(2) for key in plans}
         for name, rows in self.row_source.sequential(list(keys)):
-            key, wins = keys[name], rows.of_seats("win")
-            sums[key].add(rows.first, [of_seat(wins, seats[key], rows), wins.sum(axis=1, keepdims=True).round()])
-        return {key: Contest(name, plans[key], sums[key].ratio(0, True, seats[key])) for name, key in keys.items()}
+            key, dealt = keys[name], Sides(rows)
+            counted = np.ones((len(rows), 1)) if self.kind.one_side else rows.of_seats("win").any(axis=1, keepdims=True)
+            sums[key].add(rows.first, [of_seat(payoffs(rows), seats[key], rows), counted.astype(float)])
+            sides[key] += [
+                (1 / dealt.counts).sum(),
+                (1 / of_seat(dealt.partners().sum(axis=2), seats[key], rows)).sum(),
+            ]
+        contests = {}
+        for name, key in keys.items():
+            fair, influence = (sides[key] / plans[key].games).tolist() if self.game.teams else (1 / self.plan.seats, 1)
+            share = sums[key].ratio(0, self.kind is not Kind.SCORED, seats[key])
+            contests[key] = Contest(name, plans[key], share, fair, influence)
+        return contests
 
     def observe(self, name: str, plan: Plan, players: str) -> ObservedGames:
         """Plays a plan, and follows the course of its games."""
@@ -135,7 +155,7 @@ class Experiments:
         for _, rows in self.row_source.sequential([name]):
             tally = tally or Tally(rows.metadata)
             tally.add(rows)
-            wins, led, ones = rows.of_seats("win"), rows.of_seats("early_leader"), np.ones(len(rows))
+            wins, led, ones = np.nan_to_num(rows.of_seats("win")), rows.of_seats("early_leader"), np.ones(len(rows))
             had_no_choice = (rows.of_seats("seat_decisions") < MIN_DECISIONS) & (
                 rows.of_seats("seat_actions") < MIN_ACTIONS
             )
@@ -147,7 +167,7 @@ class Experiments:
                 had_no_choice.any(axis=1),
                 (led * (wins > 0 if self.game.teams else wins)).sum(axis=1),
                 (opened * wins).sum(axis=1),
-                ~decided,
+                np.isin(rows.of_games("outcome"), (DRAW, UNFINISHED)),
             ]
             bottoms = [ones, led.sum(axis=1), opened.any(axis=1) & decided, ones]
             sums.add(rows.first, [np.stack(part, axis=1).astype(float) for part in (tops, bottoms)])

@@ -24,6 +24,7 @@ from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Entry, Plot, Section, Table
+from simcli.report.measure_text import payoff_units
 from simcli.report.shell import command_line
 from simcli.stats.estimate import Estimate, json_number
 
@@ -76,7 +77,7 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     ]
     result.files["summary.csv"] = [SUMMARY_HEADING, *_summary_rows(diagnosis)]
     options = record.tables.get("options")
-    _add_options(result, diagnosis, options if isinstance(options, list) else [])
+    _add_options(result, diagnosis, options if isinstance(options, list) else [], payoff_units(metadata)[1])
     for kind, table in reversed(record.tables.items()):
         if isinstance(table, dict):
             _add_sides(result, BY_KIND[kind].sides, [each for each in diagnosis.findings if each.kind == kind], table)
@@ -192,7 +193,7 @@ def _summary_rows(diagnosis: Diagnosis) -> list[tuple[object, ...]]:
     ]
 
 
-def _add_options(result: Document, diagnosis: Diagnosis, options: list[OptionRow]) -> None:
+def _add_options(result: Document, diagnosis: Diagnosis, options: list[OptionRow], unit: str) -> None:
     options = sorted(options, key=lambda row: -row.cost.value)
     verdicts = {row.option: "sound" if row.judged else "no alternative" for row in options}
     verdicts |= {each.subject: "inconclusive" for each in diagnosis.inconclusive if _check(each).option_verdict}
@@ -212,14 +213,16 @@ def _add_options(result: Document, diagnosis: Diagnosis, options: list[OptionRow
     ]
     if not options:
         return
-    player, columns = options[0].player, ["option", "verdict", "percentage points", INTERVAL, "uses a game"]
-    table = [[row.option, verdicts[row.option], *numbers.change_parts(row.cost), f"{row.taken:.2f}"] for row in options]
+    player, columns = options[0].player, ["option", "verdict", unit.strip() or "score", INTERVAL, "uses a game"]
+    table = [
+        [row.option, verdicts[row.option], *numbers.change_parts(row.cost, unit), f"{row.taken:.2f}"] for row in options
+    ]
     result.tables.append(Table(f"What a ban costs {player}", columns, table, 2, False))
     shown = ([row for row in options if row.judged] or options)[:MOST_PLOTTED]
     plotted = {row.option + (f" ({faulty[row.option]})" if row.option in faulty else ""): row.cost for row in shown}
     title = f"{player} needs '{shown[0].option}' most, and '{shown[-1].option}' least"
-    label = "percentage points of win rate lost when it is forbidden"
-    draw = functools.partial(_draw_bars, plotted, numbers.POINTS, label, [])
+    label = f"{'percentage points of win rate' if unit else 'score'} lost when it is forbidden"
+    draw = functools.partial(_draw_bars, plotted, unit, label, [])
     result.plots.append(
         Plot("options", title, draw, (7.0, 1.3 + figures.row_height(list(plotted), 0.3) * len(plotted)))
     )

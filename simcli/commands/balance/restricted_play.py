@@ -11,21 +11,25 @@ import numpy as np
 
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.experiments import of_seat
+from simcli.engine.about import Kind
 from simcli.engine.handicap import covers
+from simcli.engine.state import LOSS, WIN
 from simcli.inputs import names
 from simcli.loading.players import Player
 from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
 from simcli.stats.estimate import Estimate
+from simcli.stats.fair_shares import Sides
 from simcli.stats.lopsided import Lopsidedness, Obstacle
 from simcli.stats.paired import PairedRates
+from simcli.stats.returns import returns
 
 _IDLE = ("pass", "hold", "skip", "wait", "stop", "done", "end", "end_turn", "fold", "decline", "nothing", "do_nothing")
 
 
 @dataclass(frozen=True)
 class Ban:
-    """One player with one ban, beside the same player on the same deals without it. A draw is a shared win here."""
+    """The returns of a player with one ban, and on the same deals without it. If there is one side, all have it."""
 
     plan: Plan
     free: Estimate
@@ -36,29 +40,39 @@ class Ban:
     seat_games: int  # over which those two were counted
     decided: float  # the share of games without the ban that somebody won
     obstacle: Obstacle | None  # why those games could not have shown a cost
+    usual: float  # the return to expect without the ban: a side's fair share, or what the table gets
+    floor: float  # the return of a player that is of no use: 0, or the score of random play
+
+    @property
+    def stake(self) -> float:
+        """All that the ban could cost."""
+        return max(self.usual - self.floor, 1e-9)
 
 
 def play(
     context: CheckContext, purpose: str, player: Player, rival: Player, options: Sequence[str], games: int, stage: int
 ) -> dict[str, Ban]:
-    free = context.plan_for([player], [rival], games, stage)
-    plans = [free, *(replace(free, forbid=(option,)) for option in options)]
+    one_side, is_scored = context.kind.one_side, context.kind is Kind.SCORED
+    free = context.plan_for([player], [] if one_side else [rival], games, stage)
+    plans = [
+        free,
+        *(replace(free, forbid=(option,), forbid_everyone=one_side and free.seats > 1) for option in options),
+    ]
     parts = [context.add(f"{purpose} {option}", plan) for option, plan in zip(["free", *options], plans, strict=True)]
     seats = np.array(Lineup.of(free).focal_seats)
-    pairs, decided = PairedRates(len(seats), options), 0
+    pairs, decided, fair = PairedRates(len(seats), options, is_scored), 0, 0.0
     lopsidedness = None
     for step in context.row_source.paired(parts):
         lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
         lopsidedness.add(step[0])
-        wins = [rows.of_seats("win") for rows in step]
-        shares = [np.where(each.any(axis=1, keepdims=True), each, 1 / free.seats) for each in wins]
-        own = np.hstack([of_seat(each, seats, step[0]) for each in shares])
+        own = np.hstack([of_seat(returns(rows), seats, rows) for rows in step])
         ones = np.ones_like(own[:, 1:])
         pairs.add(step[0].first, [own[:, :1] * ones, ones], [own[:, 1:], ones])
-        decided += int(wins[0].any(axis=1).sum())
+        decided += int((step[0].of_games("outcome") == WIN).sum())
+        fair += float(((step[0].of_games("outcome") != LOSS) / Sides(step[0]).counts[:, 0]).sum())
     counts, seat_games = (
         context.row_source.totals(parts[0]).options,
-        free.games * (free.seats if player == rival else 1),
+        free.games * (free.seats if player == rival or one_side else 1),
     )
     bans = {}
     for lead, plan in zip(pairs.leads(), plans[1:], strict=True):
@@ -73,6 +87,8 @@ def play(
             seat_games,
             decided / free.games,
             lopsidedness.for_cards if lopsidedness else None,
+            lead.own.value if one_side else round(fair / free.games, 12),
+            context.random_skill.share.value if is_scored else 0.0,
         )
     return bans
 

@@ -61,9 +61,7 @@ class Claim(msgspec.Struct, frozen=True, rename={"within_limit": "clear", "cavea
 
     @classmethod
     def seldom_won(cls, subject: str = "game") -> Claim:
-        return cls(
-            subject, "", (), skip_reason="Too few games are won to tell. Mend the stalemate first.", few_wins=True
-        )
+        return cls(subject, "", (), skip_reason="Too few games are won to tell. Mend that first.", few_wins=True)
 
     @classmethod
     def unknown(cls, subject: str, why: str) -> Claim:

@@ -57,7 +57,9 @@ def document(comparison: Comparison, metadata: RunMetadata, record: CompareRecor
         return result
     main = [each for each in everything if each.measure.is_main]
     details = _largest([each for each in everything if not each.measure.is_main and each.verdict == "changed"])
-    result.tables = [_table("Who wins, and how games end", main)]
+    result.tables = [
+        _table(f"{'How the table does' if metadata.kind.one_side else 'Who wins'}, and how games end", main)
+    ]
     if details:
         result.tables.append(_table("The details of play that changed most", details[:MOST_DETAILS]))
     result.findings = _findings(main, details, comparison.obstacle)
@@ -67,12 +69,12 @@ def document(comparison: Comparison, metadata: RunMetadata, record: CompareRecor
         f"{numbers.RATE_GAP} in a rate, or a tenth of a mean.",
         *(c.sentence for c in metadata.caveats if not any(key.startswith(c.prefix) for key in record.changed)),
     ]
-    result.plots = [_plot(main)]
+    result.plots = [_plot(main, metadata.is_scored)]
     return result
 
 
 def _largest(differences: Sequence[Difference]) -> list[Difference]:
-    return sorted(differences, key=lambda each: (not each.measure.is_win_rate, -round(each.size, 9)))
+    return sorted(differences, key=lambda each: (not each.measure.is_about_winning, -round(each.size, 9)))
 
 
 def _table(title: str, differences: Sequence[Difference]) -> Table:
@@ -96,11 +98,11 @@ def _verdict(main: Sequence[Difference], details: Sequence[Difference]) -> str:
     if "changed" in verdicts:
         return "The change makes a real difference"
     if "inconclusive" not in verdicts:
-        return "The change makes no difference that matters to who wins or how games end" + (
+        return "The change makes no difference that matters to the results or to how games end" + (
             ", but it does change play" if details else ""
         )
     if details or any(each.significant for each in main):
-        return "The change makes a real difference, but these games do not show one that matters to who wins"
+        return "The change makes a real difference, but these games do not show one that matters to the results"
     if not all(each.could_differ for each in main):
         return "These games show no difference, but cannot rule one out"
     return "These games show no difference, but are too few to rule one out"
@@ -123,18 +125,20 @@ def _findings(main: Sequence[Difference], details: Sequence[Difference], obstacl
     return lines + ([obstacle.sentence("that a win rate stays the same")] if obstacle else [])
 
 
-def _plot(main: Sequence[Difference]) -> Plot:
-    rates = [each for each in main if each.measure.is_rate]
+def _plot(main: Sequence[Difference], is_scored: bool) -> Plot:
+    scores = [each for each in main if is_scored and each.measure.kind == "player"]
+    rates = scores or [each for each in main if each.measure.is_rate]
+    unit, band = ("", scores[0].threshold) if scores else (numbers.POINTS, 100 * MIN_RATE_GAP)
     changed = _largest([each for each in rates if each.verdict == "changed"])
     title = _sentence(changed[0]) if changed else _verdict(rates, [])
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         colours = [figures.colour(0) if each.verdict == "changed" else "#AAAAAA" for each in rates]
-        figures.bars(axes, {each.measure.name: each.estimate for each in rates}, numbers.POINTS, colours, True, 34)
-        axes.axvspan(-MIN_RATE_GAP * 100, MIN_RATE_GAP * 100, color="#F1F1F1", zorder=0)
+        figures.bars(axes, {each.measure.name: each.estimate for each in rates}, unit, colours, True, 34)
+        axes.axvspan(-band, band, color="#F1F1F1", zorder=0)
         axes.axvline(0, color=figures.INK, linewidth=0.8)
-        axes.set_xlabel("change (percentage points); the shaded band is too small to matter")
+        axes.set_xlabel(f"change ({unit.strip() or 'score'}); the shaded band is too small to matter")
 
     height = 1.7 + len(rates) * figures.row_height([each.measure.name for each in rates], 0.28, 34)
     return Plot("differences", title, draw, (7.5, height))

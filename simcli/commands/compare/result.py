@@ -74,7 +74,7 @@ def measure(row_source: RowSource) -> Comparison:
     found = [each for each in found if each.estimate.known]
     found = [each for each in found if each.measure.is_main or each.estimate.value or each.estimate.variance > 1e-18]
     obstacle = tallies[0].lopsidedness.for_sides or tallies[1].lopsidedness.for_sides
-    found = [replace(each, could_differ=not (obstacle and each.measure.is_win_rate)) for each in found]
+    found = [replace(each, could_differ=not (obstacle and each.measure.is_about_winning)) for each in found]
     return Comparison(tallies[0].games, corrected(found, widen=True), obstacle)
 
 

@@ -87,7 +87,9 @@ class EvolveCommand(Command[EvolveRecord]):
         if folder is not None:
             folder.write(FILE, _saved(winner, self.plan, folder.path))
             saved = replace(self._as_typed, players=(replace(winner, file=str(folder.path / FILE)),))
-            run = ["run", *plan_arguments(saved, self._options), *([] if saved.against else ["--against", "default"])]
+            rest = ["--against", "default"] if self.plan.against else ["--seats", str(self.plan.seats)]
+            is_whole = saved.against or (self._options.seats is not None and not self.plan.against)
+            run = ["run", *plan_arguments(saved, self._options), *([] if is_whole else rest)]
             record.play = "" if record.in_session else command_line(run)
         return super().play(session)
 
@@ -113,7 +115,16 @@ def _config(options: PlanOptions, trials: Count, self_play: bool, versions: Coun
         raise InputError(f"No strategy of {source.name} has `ranges` to tune. Name yours: -p FILE.py:CLASS.")
     if len(players) > 1 or str(players[0]).casefold() == "default":
         raise InputError("evolve tunes one strategy. Name it with -p, and its opponents with --against.")
-    plan = replace(options, players=players, against=listed(options.against) or "default").plan(DEFAULT_GAMES)
+    usual = replace(options, players=None, against=None, forbid=None, give=None).plan()
+    one_side = usual.build_game().kind().one_side
+    if one_side and self_play:
+        raise InputError(
+            "--self-play makes opponents, and this game has none. Without it, the strategy plays every seat."
+        )
+    against = listed(options.against) or (None if one_side else "default")
+    plan = replace(options, players=players, against=against, seats=usual.seats if one_side else options.seats).plan(
+        DEFAULT_GAMES
+    )
     field = tuple(dict.fromkeys(plan.against)) if self_play else plan.against
     player = plan.players[0]
     strategy, given = player.strategy(game), player.keywords(game)

@@ -16,28 +16,30 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def progress(trials: Sequence[Trial], gain: Lead | None, title: str) -> Plot:
+def progress(trials: Sequence[Trial], gain: Lead | None, title: str, unit: str) -> Plot:
+    scale = 100 if unit else 1
+
     def draw(figure: Figure) -> None:
         axes, fresh = figure.subplots(1, 2, sharey=True, width_ratios=[4, 1])
         stages = [list(group) for _, group in itertools.groupby(trials, lambda trial: trial.stage)]
         for index, stage in enumerate(stages):
-            xs, rates = [trial.trial for trial in stage], [100 * trial.win_rate for trial in stage]
+            xs, rates = [trial.trial for trial in stage], [scale * trial.win_rate for trial in stage]
             dots = axes.scatter(xs, rates, 12, figures.colour(4), linewidths=0)
             (best,) = axes.step(xs, list(itertools.accumulate(rates, max)), where="post", color=figures.colour(0))
             if index:
                 axes.axvline(xs[0] - 0.5, color="#999999", linewidth=0.8, linestyle=":")
         axes.legend([dots, best], ["a trial", "the best so far"], loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
         axes.set_xlabel("trial" + ("; at each dotted line, the last winner joins the field" if stages[1:] else ""))
-        axes.set_ylabel("win rate (%)")
+        axes.set_ylabel("win rate (%)" if unit else "mean score")
         axes.xaxis.get_major_locator().set_params(integer=True)
         axes.grid(axis="y")
         if gain is None:
             fresh.set_visible(False)
             return
         for x, estimate in enumerate((gain.other, gain.own)):
-            shown = estimate.scaled(100)
+            shown = estimate.scaled(scale)
             fresh.errorbar([x], [shown.value], figures.error_bars([shown]), fmt="o", color=figures.colour(1 - x))
-            fresh.annotate(numbers.value(estimate, "%"), (x, shown.value), (6, 0), textcoords="offset points")
+            fresh.annotate(numbers.value(estimate, unit), (x, shown.value), (6, 0), textcoords="offset points")
         fresh.set_xticks([0, 1], ["start", "winner"])
         fresh.set_xlim(-0.4, 1.9)
         fresh.set_xlabel("on fresh deals")

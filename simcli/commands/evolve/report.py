@@ -8,14 +8,13 @@ from typing import Any
 import msgspec
 
 from simcli.commands.evolve import plots
-from simcli.commands.evolve.result import EvolveRecord, WinnerResult
+from simcli.commands.evolve.result import EvolveRecord, Trial, WinnerResult
 from simcli.commands.evolve.search_space import TunableParameter
 from simcli.inputs import names
 from simcli.plans import records
 from simcli.plans.metadata import RunMetadata
-from simcli.report import headings, numbers
+from simcli.report import headings, measure_text, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table, csv_heading
-from simcli.stats.measures import MIN_RATE_GAP
 from simcli.stats.paired import Lead
 
 MOST_NAMED = 4
@@ -40,7 +39,8 @@ def heading(metadata: RunMetadata, record: EvolveRecord) -> Document:
 def document(measured: WinnerResult | None, metadata: RunMetadata, record: EvolveRecord) -> Document:
     result, tunable, trials = heading(metadata, record), record.tunable, record.trials
     columns = ["trial", "stage", "folder", "win_rate", "low", "high"]
-    tuned = csv_heading(columns, (each.name for each in tunable))
+    payoff, (unit, change_unit) = "score" if metadata.is_scored else "win_rate", measure_text.payoff_units(metadata)
+    tuned = csv_heading([payoff if key == "win_rate" else key for key in columns], (each.name for each in tunable))
     rows = [[*(getattr(trial, key) for key in columns), *trial.parameters.values()] for trial in trials]
     result.files = {"trials.csv": [tuned, *rows], "summary.csv": _summary(measured)}
     result.assumed = metadata.assumed
@@ -51,13 +51,13 @@ def document(measured: WinnerResult | None, metadata: RunMetadata, record: Evolv
         "winner": record.winner,
         "fixed": record.fixed,
         "ranges": records.dump(tunable),
-        **(measured.as_json() if measured else {}),
-        "play_offs": records.dump(record.play_offs),
-        "trials": records.dump(trials),
+        **(measured.as_json(payoff) if measured else {}),
+        "play_offs": _trials_json(record.play_offs, payoff),
+        "trials": _trials_json(trials, payoff),
     }
     if measured is None or record.winner is None:
         result.findings = [f"The search stopped after {names.counted(len(trials), 'trial')}, and measured no winner."]
-        result.plots = [plots.progress(trials, None, result.findings[0][:-1])] if trials else []
+        result.plots = [plots.progress(trials, None, result.findings[0][:-1], unit)] if trials else []
         return result
     winner, label = record.winner, record.label
     result.files["parameters.csv"] = [
@@ -69,7 +69,7 @@ def document(measured: WinnerResult | None, metadata: RunMetadata, record: Evolv
     )
     tables = [
         _parameters(tunable, winner),
-        _leads(f"On {measured.games:,} fresh deals, beside its start and the others at its tables", measured),
+        _leads(measured, metadata),
         _duels(measured.duels, metadata.seats),
         _options_table(option_rates),
     ]
@@ -77,9 +77,10 @@ def document(measured: WinnerResult | None, metadata: RunMetadata, record: Evolv
     moved = [each for each in tunable if winner[each.name] != each.start]
     headline = _headline(measured.gain, label, bool(moved))
     result.findings = [
-        f"{headline}. On fresh deals it wins {numbers.with_interval(measured.gain.own, '%')}, and the start "
-        f"{numbers.with_interval(measured.gain.other, '%')}: "
-        f"{numbers.with_interval(measured.gain.estimate, numbers.POINTS, signed=True)}.",
+        f"{headline}. On fresh deals it {'wins' if unit else 'scores'} "
+        f"{numbers.with_interval(measured.gain.own, unit)}, and the start "
+        f"{numbers.with_interval(measured.gain.other, unit)}: "
+        f"{numbers.with_interval(measured.gain.estimate, change_unit, signed=True)}.",
         *_standing("At the same tables", measured.field),
         *_standing("Alone against a table of one strategy", measured.duels),
         *_changes(moved, winner),
@@ -88,10 +89,16 @@ def document(measured: WinnerResult | None, metadata: RunMetadata, record: Evolv
     result.notes = _notes(measured, metadata, record, len(moved))
     if record.play:
         result.suggestions = [("Play the winner", record.play)]
-    result.plots = [plots.progress(trials, measured.gain, headline)]
+    result.plots = [plots.progress(trials, measured.gain, headline, unit)]
     if measured.duels:
         result.plots.append(plots.duels(measured.duels, label, metadata.seats))
     return result
+
+
+def _trials_json(trials: Sequence[Trial], payoff: str) -> list[dict[str, Any]]:
+    return [
+        {payoff if key == "win_rate" else key: value for key, value in each.items()} for each in records.dump(trials)
+    ]
 
 
 def _cell(value: object) -> object:
@@ -126,13 +133,26 @@ def _parameters(tunable: Sequence[TunableParameter], winner: Mapping[str, Any]) 
     return Table("Parameters", ["parameter", "start", "winner", "range"], rows)
 
 
-def _leads(title: str, measured: WinnerResult) -> Table:
-    rows = [["the winner", *numbers.parts(measured.gain.own, "%"), "", "", ""]]
+def _leads(measured: WinnerResult, metadata: RunMetadata) -> Table:
+    title = (
+        f"On {measured.games:,} fresh deals, beside its start{' and the others at its tables' * bool(measured.field)}"
+    )
+    unit, change_unit = measure_text.payoff_units(metadata)
+    rows = [["the winner", *numbers.parts(measured.gain.own, unit), "", "", ""]]
     rows += [
-        [each.subject, *numbers.parts(each.other, "%"), *numbers.change_parts(each.estimate), each.verdict]
+        [
+            each.subject,
+            *numbers.parts(each.other, unit),
+            *numbers.change_parts(each.estimate, change_unit),
+            each.verdict,
+        ]
         for each in [measured.gain, *measured.field]
     ]
-    return Table(title, ["strategy", "win rate", INTERVAL, "winner's lead", "interval", "the winner is"], rows)
+    return Table(
+        title,
+        ["strategy", "win rate" if unit else "score", INTERVAL, "winner's lead", "interval", "the winner is"],
+        rows,
+    )
 
 
 def _duels(duels: Sequence[Lead], seats: int) -> Table:
@@ -208,18 +228,19 @@ def _option_sentences(option_rates: Sequence[Lead]) -> list[str]:
 
 
 def _notes(measured: WinnerResult, metadata: RunMetadata, record: EvolveRecord, moved: int) -> list[str]:
+    matters = f"{measured.gain.threshold:.2g}" if metadata.is_scored else numbers.RATE_GAP
     notes = [
-        "The trials' own win rates flatter the best of them, so the figures here come from other deals. Leads are in "
-        f"percentage points, matter from {MIN_RATE_GAP * 100:.0f}, and have intervals widened for several comparisons."
+        "The trials' own results flatter the best of them, so the figures here come from other deals. A lead matters "
+        f"from {matters}, and its interval is widened for making several comparisons."
     ]
     if moved > 1:
         notes.append("A parameter that makes no difference drifts too: a change does not show that it helps.")
     if measured.repetitive:
         notes.append("Most of these games repeat each other, so fresh deals are no new test: trust the figures less.")
-    if metadata.fixed_seats or metadata.handicap:
+    if (metadata.fixed_seats or metadata.handicap) and measured.field:
         notes.append("Its lead over other strategies includes the effect of its fixed seat, bans or gifts.")
-    if metadata.teams:
-        notes.append("Teammates share its wins, so its leads understate what it does for its team.")
+    if metadata.teams and not metadata.kind.one_side:
+        notes.append("A strategy's win rate is that of its side.")
     if record.in_session:
         notes.append('To use strategy.toml, put the class in a file, and add a first line such as: file = "bots.py"')
     return notes + [caveat.sentence for caveat in metadata.caveats]

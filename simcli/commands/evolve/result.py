@@ -21,7 +21,7 @@ BLOCKS = 8  # options are tallied only by plan, so their intervals come from thi
 
 
 class Trial(msgspec.Struct, kw_only=True, omit_defaults=True):
-    """One setting of the parameters, and its win rate."""
+    """One setting of the parameters, and its win rate. In a game without winners, that field holds its mean score."""
 
     trial: int = 0  # its number; a play-off has none
     stage: int  # the step of self-play
@@ -56,7 +56,9 @@ class WinnerResult:
     duels: list[Lead]  # over each strategy, when that fills all the other seats
     option_rates: list[Lead]  # by option: how often it is taken when on offer, beside the start
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, payoff: str) -> dict[str, Any]:
+        """`payoff` is `win_rate`, or `score` in a game without winners."""
+
         def beside(each: Lead, subject: str, rate: str) -> dict[str, Any]:
             return {
                 subject: each.subject,
@@ -69,10 +71,10 @@ class WinnerResult:
 
         return {
             "fresh_games": self.games,
-            "win_rate": json_number(self.gain.own.value),
-            "gain": beside(self.gain, "strategy", "win_rate"),
-            "field": [beside(each, "strategy", "win_rate") for each in self.field],
-            "duels": [beside(each, "strategy", "win_rate") for each in self.duels],
+            payoff: json_number(self.gain.own.value),
+            "gain": beside(self.gain, "strategy", payoff),
+            "field": [beside(each, "strategy", payoff) for each in self.field],
+            "duels": [beside(each, "strategy", payoff) for each in self.duels],
             "options": [beside(each, "option", "taken") for each in self.option_rates],
         }
 
@@ -86,17 +88,22 @@ def measure(row_source: RowSource, duel_names: Sequence[str]) -> WinnerResult | 
     gain, field, games = None, None, 0
     distinct: set[float] = set()
     for winner, start in row_source.paired(SIDES):
-        gain = gain or PairedRates(winner.metadata.cycle, start.metadata.strategies[:1])
+        gain = gain or PairedRates(winner.metadata.cycle, start.metadata.strategies[:1], start.metadata.is_scored)
         gain.add(winner.first, wins_and_seats(winner, [0]), wins_and_seats(start, [0]))
-        field = at_its_tables(field, winner)
+        field = None if winner.metadata.kind.one_side else at_its_tables(field, winner)
         distinct.update(winner.of_games("moves_hash")[: max(0, DISTINCT_COUNTED - games)].tolist())
         games += len(winner)
-    if gain is None or field is None:
+    if gain is None:
         return None
     duels: dict[str, PairedRates] = {}
     for name, rows in row_source.sequential(duel_names):
         duels[name] = at_its_tables(duels.get(name), rows)
-    groups = [gain.leads(), field.leads(), [pairs.leads()[0] for pairs in duels.values()], _option_rates(row_source)]
+    groups = [
+        gain.leads(),
+        field.leads() if field else [],
+        [pairs.leads()[0] for pairs in duels.values()],
+        _option_rates(row_source),
+    ]
     judged = iter(corrected([lead for group in groups for lead in group], widen=True))
     gains, others, duelled, option_rates = ([next(judged) for _ in group] for group in groups)
     return WinnerResult(games, is_repetitive(len(distinct), games), gains[0], others, duelled, option_rates)

@@ -77,7 +77,8 @@ class ParameterSearch:
             self._add(side, player, field, FRESH, "fresh", measured=True)
             for block in range(BLOCKS):
                 self._add(block_name(side, block), player, field, 1, f"habits {block}")
-        duels = [self._add(f"duel_{n}", winner, (each,), DUEL, f"duel {n}") for n, each in enumerate(opponents, 1)]
+        rivals = () if config.plan.build_game().kind().one_side else opponents
+        duels = [self._add(f"duel_{n}", winner, (each,), DUEL, f"duel {n}") for n, each in enumerate(rivals, 1)]
         self._record.winner, self._record.label, self._record.duels = best, winner.label, duels
         return winner
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import keyword
+import os
 import re
 import string
 import textwrap
@@ -12,10 +14,17 @@ from pathlib import Path
 from simcli.adapters.python_game.game import PlainGame
 from simcli.engine.game import EngineGame
 from simcli.errors import InputError
-from simcli.inputs import files
+from simcli.inputs import files, names
 from simcli.loading.games import DEFAULT_GAME, load_game
 from simcli.report.shell import command_line, quoted
 
+# By kind of game: its file in `examples/`, and what it is.
+EXAMPLES = {
+    "card_game": ("harvest", "a small card game"),
+    "cooperative": ("reef", "a cooperative game"),
+    "deck_builder": ("fief", "a deck-builder"),
+    "deduction": ("court", "a game of deduction"),
+}
 _STRATEGY = '''"""Try it:
 
     $command
@@ -76,16 +85,27 @@ def _table_hint(game: EngineGame) -> str:
     return "\n" + textwrap.fill(hint, 110, initial_indent=" " * 8, subsequent_indent=" " * 8)
 
 
-def new_game(name: str) -> str:
-    """Writes `NAME.py`, and returns what to do next."""
-    path = _path(name)
-    template = resources.files(__package__).joinpath("starter_game.py").read_text("utf-8")
-    template = template[template.index('"""') :]  # without the lines for our linters
-    file = quoted(path.name).replace("\\", "/").replace('"""', "'")
-    write_new(path, template.replace("StarterGame", class_name(path.stem)).replace("starter_game.py", file))
+def new_game(name: str, like: str | None) -> str:
+    """Writes `NAME.py`, and `NAME.csv` if the example has a sheet. Returns what to do next."""
+    example, what = EXAMPLES[names.pick(like or "card_game", EXAMPLES, "kind of game")]
+    path, package = _path(name), resources.files("simcli_examples")
+    sheet, its_sheet = path.with_suffix(".csv"), package / f"{example}.csv"
+    text = (package / f"{example}.py").read_text("utf-8")
+    own_name = class_name(path.stem)
+    own_name = f"My{own_name}" if f"class {own_name}(Strategy" in text or own_name == "Counter" else own_name
+    text = text.replace(f"class {example.capitalize()}(", f"class {own_name}(")
+    text = text.replace(f'"{example}.csv"', json.dumps(sheet.name, ensure_ascii=False))
+    for old, new in ((f" {example}.py", path), (f" {example}.csv", sheet)):
+        text = text.replace(old, " " + quoted(new.name).replace("\\", "/").replace('"""', "'"))
+    if its_sheet.is_file() and os.path.lexists(sheet):
+        raise InputError(f"{sheet} already exists. Choose another name, or move it.")
+    write_new(path, text)
+    if its_sheet.is_file():
+        write_new(sheet, its_sheet.read_text("utf-8"))
     steps = [command_line([command, path.as_posix()]) for command in ("check", "run", "rules")]
     steps.append(command_line(["balance", path.as_posix(), "--effort", "quick"]))
-    return "\n  ".join([f"Wrote {path}, a small card game to turn into yours. Try it:", *steps])
+    written = f"{path} and {sheet}" if its_sheet.is_file() else path
+    return "\n  ".join([f"Wrote {written}, {what} to turn into yours. Try it:", *steps])
 
 
 def _path(name: str) -> Path:

@@ -80,7 +80,8 @@ class _Narrator:
     def finish(self) -> EngineState:
         state = self._state
         winners = names.listing(f"seat {seat + 1} ({self._labels[seat]})" for seat in state.winners())
-        ending = {"win": f"a win for {winners}", "draw": "a draw", "unfinished": "unfinished"}[str(state.outcome)]
+        words = {"win": f"a win for {winners}", "draw": "a draw", "loss": "a loss for everyone", "scored": "finished"}
+        ending = words.get(str(state.outcome), "unfinished") + (f" ({state.reason()})" if state.reason() else "")
         length = f"{names.counted(state.round, 'round')} and {names.counted(self.story.decisions, 'decision')}"
         scores = ", ".join(f"{score:g}" for score in state.scores())
         self.story.lines += ["", state.picture(), "", f"Result: {ending}, after {length}. Scores: {scores}."]

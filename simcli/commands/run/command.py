@@ -20,6 +20,7 @@ from simcli.commands.run.report import run_document
 from simcli.commands.run.sentences import precision_note
 from simcli.commands.session import Session
 from simcli.compiled import is_compiled
+from simcli.errors import InputError
 from simcli.inputs import names
 from simcli.loading.games import DEFAULT_GAME, GameSpec
 from simcli.plans import records
@@ -62,6 +63,8 @@ class RunCommand(Command[RunRecord]):
     def __init__(self, options: PlanOptions, precision: float | str | None = None) -> None:
         target = None if precision is None else stopping.parse(precision)
         self.plan = options.plan(None if target is None else MAX_GAMES)
+        if target is not None and self.metadata.is_scored:
+            raise InputError(f"--precision is for win rates, and {self.metadata.title} has only scores. Use -n.")
         self.plans = {TOP: self.plan}
         typed, counts = plan_arguments(self.plan, options), count_arguments(self.plan)
         self.record = RunRecord(is_compiled(), typed, target)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simcli.commands.run import fairness_text, sentences
+from simcli.commands.run import fairness_text, one_side, sentences
 from simcli.engine.about import BoardMap, Chart
 from simcli.inputs import names
 from simcli.report import figures, numbers, text_width
@@ -25,8 +25,11 @@ MOST_BARS = 60
 
 
 def run_plots(summary: Summary) -> list[Plot]:
-    plots = [_fairness(each) for each in (summary.by_seat, *summary.roles_and_teams) if each.played]
-    plots += [_strategies(summary), _strategy_by_seat(summary), _length(summary)]
+    if summary.metadata.kind.one_side:
+        plots = [one_side.plot(summary), _length(summary)]
+    else:
+        plots = [_fairness(each) for each in (summary.by_seat, *summary.roles_and_teams) if each.played]
+        plots += [_strategies(summary), _strategy_by_seat(summary), _length(summary)]
     plots += [_chart(summary, chart) for chart in summary.metadata.charts]
     plots += [_board(summary, summary.metadata.board_map)] if summary.metadata.board_map else []
     return [*plots, _growth(summary)] if summary.metadata.round_measures and summary.totals.rounds else plots
@@ -92,7 +95,7 @@ def _strategy_by_seat(summary: Summary) -> Plot:
             figures.heat_map(axes, values, texts, summary.fair_share * 100, "win rate (%); white is fair")
         else:
             gaps = (np.array(values) - np.array(fair) * 100).tolist()
-            figures.heat_map(axes, gaps, texts, 0.0, "points over the seat's fair share")
+            figures.heat_map(axes, gaps, texts, 0.0, "percentage points over the seat's fair share")
         axes.set_xticks(range(seats), [f"seat {seat + 1}" for seat in range(seats)])
         axes.set_yticks(range(len(strategies)), [figures.label(name) for name in strategies])
 

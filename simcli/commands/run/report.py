@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simcli.commands.run import fairness_text, sentences
+from simcli.commands.run import endings, fairness_text, one_side, sentences
 from simcli.commands.run.plots import run_plots
 from simcli.engine.about import BoardMap
 from simcli.report import headings, numbers
@@ -32,12 +32,35 @@ def run_document(summary: Summary) -> Document:
         if (obstacle := summary.by_seat.obstacle) and not metadata.fixed_seats:
             document.equal_player = obstacle.best
         document.plots = run_plots(summary)
+        if endings.are_worth_showing(summary):
+            document.findings.append(f"{endings.finding(summary)}.")
+            document.files["endings.csv"] = endings.csv_rows(summary)
+            document.plots.insert(1, endings.plot(summary))
         if metadata.board_map:
             document.files["board.csv"] = _board(summary, metadata.board_map)
     return document
 
 
 def _tables(summary: Summary) -> Iterator[Table]:
+    yield from one_side.tables(summary) if summary.metadata.kind.one_side else _who_wins(summary)
+    if endings.are_worth_showing(summary):
+        yield endings.table(summary)
+    else:
+        counts = summary.outcome_counts
+        shown = {name: rate for name, rate in summary.outcomes.items() if name != "loss" or counts[name]}
+        outcomes = [[name, f"{counts[name]:,}", *numbers.parts(rate, "%")] for name, rate in shown.items()]
+        yield Table("Outcomes", ["outcome", "games", "share", INTERVAL], outcomes)
+
+    lengths = [["median rounds", *sentences.median_parts(summary)]]
+    lengths += [[f"mean {name}", *numbers.parts(summary.game_means[name])] for name in ("rounds", "decisions")]
+    yield Table("Length", ["per game", "value", INTERVAL], lengths)
+
+    if summary.groups:
+        groups = [[name, *numbers.parts(rate, "%")] for name, rate in summary.groups.items()]
+        yield Table("Wins by starting hand", ["hands", "win rate", INTERVAL], groups, in_terminal=False)
+
+
+def _who_wins(summary: Summary) -> Iterator[Table]:
     if fairness_text.alike(each.null for each in summary.by_seat.all):
         seats = [[str(seat), *numbers.parts(rate, "%")] for seat, rate in enumerate(summary.seats, 1)]
         title = f"Wins by seat (a fair share is {numbers.share(summary.fair_share)})"
@@ -53,17 +76,10 @@ def _tables(summary: Summary) -> Iterator[Table]:
     ]
     yield Table("Wins by strategy (per seat that it held)", ["strategy", "win rate", INTERVAL, *by_seat], strategies)
 
-    counts = summary.outcome_counts
-    outcomes = [[name, f"{counts[name]:,}", *numbers.parts(rate, "%")] for name, rate in summary.outcomes.items()]
-    yield Table("Outcomes", ["outcome", "games", "share", INTERVAL], outcomes)
-
-    lengths = [["median rounds", *sentences.median_parts(summary)]]
-    lengths += [[f"mean {name}", *numbers.parts(summary.game_means[name])] for name in ("rounds", "decisions")]
-    yield Table("Length", ["per game", "value", INTERVAL], lengths)
-
-    if summary.groups:
-        groups = [[name, *numbers.parts(rate, "%")] for name, rate in summary.groups.items()]
-        yield Table("Wins by starting hand", ["hands", "win rate", INTERVAL], groups, in_terminal=False)
+    if summary.metadata.plays_for_score:
+        scores = summary.seat_scores | {name: means["score"] for name, means in summary.strategy_means.items()}
+        rows = [[name, *numbers.parts(mean, signed=True)] for name, mean in scores.items()]
+        yield Table("Mean return, which is what the players play for", ["of", "return", INTERVAL], rows)
 
 
 def _summary_rows(summary: Summary) -> CsvRows:
@@ -72,15 +88,23 @@ def _summary_rows(summary: Summary) -> CsvRows:
     def add(table: str, subject: object, measure: str, estimate: Estimate) -> None:
         rows.append([table, subject, measure, estimate.value, estimate.low, estimate.high])
 
-    for fairness in (summary.by_seat, *summary.roles_and_teams):
+    metadata = summary.metadata
+    if metadata.kind.one_side:
+        add("table", "all games", "score" if metadata.is_scored else "win_rate", summary.table_result)
+    for subject, mean in summary.seat_scores.items():
+        add("seats", subject, "score", mean)
+    for fairness in () if metadata.is_scored else (summary.by_seat, *summary.roles_and_teams):
         for each in fairness.all:
             add(f"{fairness.kind}s", each.subject, "win_rate", each.estimate)
+            if metadata.kind.one_side:
+                continue
             add(f"{fairness.kind}s", each.subject, "times_fair_share", each.multiple)
             if summary.roles_and_teams:
                 rows.append([f"{fairness.kind}s", each.subject, "fair_share", each.null, None, None])
     for name, rate in summary.strategies.items():
-        add("strategies", name, "win_rate", rate)
-        for seat, in_seat in enumerate(summary.in_seat[name], 1):
+        if not metadata.is_scored:
+            add("strategies", name, "win_rate", rate)
+        for seat, in_seat in enumerate(() if metadata.kind.one_side else summary.in_seat[name], 1):
             add("strategies", name, f"win_rate_in_seat_{seat}", in_seat)
         for measure, mean in summary.strategy_means[name].items():
             add("strategies", name, measure, mean)

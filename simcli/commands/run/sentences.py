@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from simcli.commands.run import fairness_text
+from simcli.commands.run import fairness_text, one_side
 from simcli.inputs import names
 from simcli.report import numbers
 from simcli.stats.summary import Summary
@@ -38,11 +38,13 @@ def median_parts(summary: Summary) -> tuple[str, str]:
 
 
 def findings(summary: Summary) -> list[str]:
-    lines = [*_fairness(summary), *_strategies(summary)]
+    if summary.metadata.kind.one_side:
+        return one_side.findings(summary)
+    lines = [*_fairness(summary), *_strategies(summary), *_best_return(summary)]
     undecided = 1 - summary.outcomes["win"].value
     if summary.fair_share and undecided > OFTEN_UNDECIDED:
         decided = numbers.with_interval(summary.outcomes["win"], "%")
-        lines.append(f"Only {decided} of games have a winner; the rest are drawn or unfinished.")
+        lines.append(f"Only {decided} of games have a winner; the rest are {_without_a_winner(summary)}.")
     for fact in summary.metadata.facts:
         lines.append(fact.sentence.replace("{share}", numbers.with_interval(summary.facts[fact.measure], "%")))
     return lines
@@ -65,7 +67,7 @@ def notes(summary: Summary) -> list[str]:
         )
     if metadata.repeats > 1:
         lines.append(f"Warning: each deal is played {metadata.repeats} times here, so these intervals are too narrow.")
-    if metadata.fixed_seats and len(metadata.strategies) > 1:
+    if metadata.fixed_seats and len(metadata.strategies) > 1 and not metadata.kind.one_side:
         lines.append("Seats were fixed, so a seat's advantage cannot be told from its player's strength.")
     return lines + [caveat.sentence for caveat in metadata.caveats]
 
@@ -95,7 +97,7 @@ def fair_shares(summary: Summary) -> dict[str, float]:
 
 def _fairness(summary: Summary) -> list[str]:
     if not summary.fair_share:
-        return ["Nobody won a game: all were drawn or unfinished."]
+        return [f"Nobody won a game: all were {_without_a_winner(summary)}."]
     seats = [summary.by_seat] if summary.metadata.seats > 1 else []
     return [fairness_text.finding(each) for each in (*seats, *summary.roles_and_teams)]
 
@@ -110,3 +112,20 @@ def _strategies(summary: Summary) -> list[str]:
     return [
         f"{leaders[0]} wins most: {rate} of its games, where {numbers.share(fair_shares(summary)[leaders[0]])} is fair."
     ]
+
+
+def _without_a_winner(summary: Summary) -> str:
+    return f"{'lost by everyone, ' if summary.outcome_counts['loss'] else ''}drawn or unfinished"
+
+
+def _best_return(summary: Summary) -> list[str]:
+    """Where the stakes vary, as in poker, the strategy that wins most often need not be the one that gains most."""
+    scores = {name: means["score"] for name, means in summary.strategy_means.items() if means["score"].known}
+    if not summary.metadata.plays_for_score or len(scores) < 2:
+        return []
+    best = max(scores, key=lambda name: scores[name].value)
+    if summary.leaders == [best] or not all(
+        scores[best].low > each.high for name, each in scores.items() if name != best
+    ):
+        return []
+    return [f"But {best} has the highest mean return: {numbers.with_interval(scores[best], signed=True)}."]

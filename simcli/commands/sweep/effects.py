@@ -66,7 +66,15 @@ def effects(cells: Sequence[Mapping[str, Any]], observed: Mapping[Measure, Mappi
     neighbours = {key: _neighbours(cells, key) for key in (cells[0] if cells else ())}
     found = [effect for measure, seen in observed.items() for effect in _of_measure(measure, seen, cells, neighbours)]
     found = corrected(found, widen=True)
-    return sorted(found, key=lambda each: (each.verdict != "moves", not each.measure.is_main, -round(each.size, 9)))
+    return sorted(
+        found,
+        key=lambda each: (
+            each.verdict != "moves",
+            not each.measure.is_main,
+            each.measure.kind != "table",
+            -round(each.size, 9),
+        ),
+    )
 
 
 def _neighbours(cells: Sequence[Mapping[str, Any]], key: str) -> np.ndarray[Any, Any]:

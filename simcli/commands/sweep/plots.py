@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from simcli.commands.sweep import sentences
+from simcli.commands.sweep import grid, sentences
 from simcli.commands.sweep.effects import Effect
 from simcli.commands.sweep.result import Sweep
 from simcli.report import figures, measure_text, numbers
@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 MOST_MAIN = 6  # besides roles and teams
 MOST_DETAILS = 2
 MOST_TICKS = 12
+MOST_CURVES = 8
 ALWAYS = ("role", "team")
 FILES = {
+    "table": "win_rate",
     "seat": "seats",
     "role": "roles",
     "team": "teams",
@@ -38,7 +40,9 @@ def sweep_plots(sweep: Sweep) -> list[Plot]:
     keys = [key for key, axis in sweep.axes.items() if len(axis) > 1]
     moving = [effect for effect in sweep.effects if effect.verdict == "moves"]
     by_file: dict[str, Effect] = {}
-    for effect in moving or [effect for effect in sweep.effects if effect.measure.kind == "seat"][:1]:
+    for effect in [each for each in sweep.effects if each.measure == sweep.headline] + moving or [
+        effect for effect in sweep.effects if effect.measure.kind == "seat"
+    ][:1]:
         by_file.setdefault(FILES.get(effect.measure.kind, effect.measure.subject), effect)
     for effect in sweep.effects:
         if effect.measure.kind in ALWAYS:
@@ -48,8 +52,10 @@ def sweep_plots(sweep: Sweep) -> list[Plot]:
     details = [item for item in by_file.items() if not item[1].measure.is_main][:MOST_DETAILS]
     draw = _curves if len(keys) == 1 else _heat_map if len(keys) == 2 else _points
     plots = [draw(sweep, keys, f"sweep_{file}", effect) for file, effect in main + details]
+    if sweep.headline and main and len(keys) == 2 and min(len(sweep.axes[key]) for key in keys) <= MOST_CURVES:
+        plots[0] = _curves_by_key(sweep, keys, plots[0].name, main[0][1])
     if len(keys) > 1 and moving:
-        plots.insert(0, _ranking(sweep))
+        plots.insert(1 if sweep.headline else 0, _ranking(sweep))
     return [*plots, _exchanges(sweep, keys[0])] if len(keys) == 1 and sentences.exchanges(sweep) else plots
 
 
@@ -57,11 +63,13 @@ def _title(sweep: Sweep, effect: Effect) -> str:
     if effect.verdict == "moves":
         return sentences.sentence(sweep, effect)
     flat = all(each.verdict == "flat" for each in sweep.effects if each.measure.kind == effect.measure.kind)
-    family = measure_text.capitalised(measure_text.FAMILIES[effect.measure.kind])
+    family = measure_text.capitalised(measure_text.FAMILIES.get(effect.measure.kind, "the scores"))
     return f"{family} {'stay flat' if flat else 'do not clearly move'}"
 
 
 def _axis_label(sweep: Sweep, measure: Measure, alone: bool = True) -> str:
+    if measure.kind == "table":
+        return "the table's win rate (%)"
     if measure.is_win_rate:
         rate = f"win rate {sentences.scaling(sweep)} (1 is fair)" if sweep.by_seats else "win rate (%)"
         return f"{measure.label}: {rate}" if alone else rate
@@ -104,12 +112,42 @@ def _curves(sweep: Sweep, keys: list[str], file: str, effect: Effect) -> Plot:
         axes.set_ylabel(figures.label(_axis_label(sweep, effect.measure, len(family) == 1), 40))
         if effect.measure.is_rate:
             axes.set_ylim(0, axes.get_ylim()[1] * 1.05)
+        _shade_target(axes, sweep, effect.measure)
         if len(family) > 1:
             labels = [figures.label(measure.subject) for measure in family]
             figures.legend(axes, lines, labels, loc="center left", bbox_to_anchor=(1, 0.5))
 
     height = max(4.2, 1.6 + len(family) * figures.row_height([measure.subject for measure in family], 0.25))
     return Plot(file, _title(sweep, effect), draw, (7.8, height))
+
+
+def _shade_target(axes: Axes, sweep: Sweep, measure: Measure) -> None:
+    if measure.kind == "table" and (target := sweep.cells[0].summary.metadata.target_win_rate):
+        figures.target_band(axes, target, 100)
+        axes.set_title("the target is shaded", loc="right", fontsize=9)
+
+
+def _curves_by_key(sweep: Sweep, keys: list[str], file: str, effect: Effect) -> Plot:
+    """A curve for each value of one key: the number of seats if that varies, or else the key with fewer values."""
+    few = [key for key in keys if len(sweep.axes[key]) <= MOST_CURVES]
+    curved = min(few, key=lambda key: (key != grid.SEATS, len(sweep.axes[key])))
+    across, measure = next(key for key in keys if key != curved), effect.measure
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        positions, lines = _positions(axes, across, sweep.axes[across]), []
+        for index, value in enumerate(sweep.axes[curved]):
+            cells = [cell for cell in sweep.cells if cell.rules[curved] == value]
+            points = [(cell, point) for cell in cells if (point := sweep.comparable(cell, measure))]
+            xs = [positions[sweep.axes[across].index(cell.rules[across])] for cell, _ in points]
+            estimates = [point.scaled(_scale(sweep, measure)) for _, point in points]
+            lines.append(figures.band(axes, xs, estimates, index, marker="o", markersize=3.5))
+        axes.set_ylabel(_axis_label(sweep, measure))
+        _shade_target(axes, sweep, measure)
+        labels = [figures.label(rule_value(value)) for value in sweep.axes[curved]]
+        figures.legend(axes, lines, labels, loc="center left", bbox_to_anchor=(1, 0.5), title=figures.label(curved, 16))
+
+    return Plot(file, _title(sweep, effect), draw, (7.8, 4.4))
 
 
 def _heat_map(sweep: Sweep, keys: list[str], file: str, effect: Effect) -> Plot:

@@ -10,7 +10,7 @@ from simcli.commands.sweep.plots import sweep_plots
 from simcli.commands.sweep.result import Sweep, SweepRecord
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import headings, numbers
+from simcli.report import headings, measure_text, numbers
 from simcli.report.document import SUMMARY_HEADING, CsvRows, Document, Table, csv_heading
 from simcli.report.numbers import rule_value
 from simcli.stats.estimate import UNKNOWN
@@ -94,9 +94,11 @@ def _cells_table(sweep: Sweep) -> Table:
     rows = []
     for cell in sweep.cells:
         summary = cell.summary
-        rates = [numbers.with_interval(rate, "%") for rate in (summary.seats[0], summary.outcomes["win"])]
-        rows.append([*_keys(cell.rules), *rates, numbers.with_interval(summary.game_means["rounds"])])
-    columns = [*sweep.axes, "seat 1 wins", "games with a winner", "rounds"]
+        results = [numbers.with_interval(summary.table_result, measure_text.payoff_units(summary.metadata)[0])]
+        first_seat = [] if sweep.one_side else [numbers.with_interval(summary.seats[0], "%")]
+        rows.append([*_keys(cell.rules), *first_seat, *results, numbers.with_interval(summary.game_means["rounds"])])
+    of_one_side = "mean score" if sweep.cells[0].summary.metadata.is_scored else "the table wins"
+    columns = [*sweep.axes, *([of_one_side] if sweep.one_side else ["seat 1 wins", "games with a winner"]), "rounds"]
     return Table("Cells (sweep.csv has every measure)", columns, rows, len(sweep.axes), len(rows) <= TERMINAL_ROWS)
 
 
@@ -160,7 +162,7 @@ def _effects(sweep: Sweep) -> CsvRows:
 
 
 def _summary(sweep: Sweep) -> CsvRows:
-    sides = [each.name for each in sweep.measures if each.kind in ("role", "team")]
+    sides = [each.name for each in sweep.measures if each.kind in ("role", "team") or each == sweep.headline]
     cells = [
         ["cells", sentences.cell_text(cell.rules), name, cell.estimates[name].value, *cell.estimates[name].bounds()]
         for cell in sweep.cells

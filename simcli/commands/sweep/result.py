@@ -55,7 +55,17 @@ class Sweep:
     @property
     def by_seats(self) -> bool:
         """Whether the table's size varies. Win rates are then multiplied by it, so that they can be compared."""
-        return len(self.axes.get(grid.SEATS, [])) > 1
+        return len(self.axes.get(grid.SEATS, [])) > 1 and not self.one_side
+
+    @functools.cached_property
+    def one_side(self) -> bool:
+        return all(cell.summary.metadata.kind.one_side for cell in self.cells)
+
+    @property
+    def headline(self) -> Measure | None:
+        """The table's win rate or its score, if every cell is a game of one side."""
+        main = (each for each in self.measures if each.kind in ("table", "player") and each.is_main)
+        return next(main, None) if self.one_side else None
 
     @functools.cached_property
     def has_teams(self) -> bool:
@@ -64,7 +74,9 @@ class Sweep:
 
     @property
     def obstacle(self) -> Obstacle | None:
-        """Why no win rate is called flat."""
+        """Why no win rate is called flat. That needs no saying if the table's win rate moves with every key."""
+        if self.headline and all(each.verdict == "moves" for each in self.effects if each.measure == self.headline):
+            return None
         return next(filter(None, (cell.summary.by_seat.obstacle for cell in self.cells)), None)
 
     def source(self, cell: Cell, measure: Measure) -> tuple[str, int]:
@@ -75,6 +87,8 @@ class Sweep:
         return (measure.multiple_name, 1) if metadata.teams else (measure.name, metadata.seats)
 
     def comparable(self, cell: Cell, measure: Measure) -> Estimate | None:
+        if measure.is_win_rate and cell.summary.metadata.kind.one_side:
+            return None
         name, factor = self.source(cell, measure)
         estimate = cell.estimates.get(name)
         return None if estimate is None or not estimate.known else estimate.scaled(factor)
@@ -109,9 +123,9 @@ def measure(row_source: RowSource, record: SweepRecord) -> Sweep:
     for name, steps in itertools.groupby(row_source.sequential(list(record.cells)), key=lambda step: step[0]):
         tally, sums = _tally(rows for _, rows in steps)
         estimates = {each.name: tally.estimate(each) for each in tally.measures.all}
-        cells.append(
-            Cell(name, record.cells[name], Summary.of(tally, row_source.totals(name), record.compiled), estimates)
-        )
+        shown = {each.name: estimates[each.name] for each in tally.measures.all if not each.redundant}
+        summary = Summary.of(tally, row_source.totals(name), record.compiled)
+        cells.append(Cell(name, record.cells[name], summary, shown))
         measures |= {each.name: each for each in tally.measures.all if not each.is_redundant}
         values = np.nan_to_num([estimate.value for estimate in estimates.values()])
         by_slice = (sums[0] - values * sums[1]) / np.maximum(sums[1].sum(axis=0), 1)
@@ -126,7 +140,7 @@ def measure(row_source: RowSource, record: SweepRecord) -> Sweep:
             if (estimate := sweep.comparable(cell, each)) is not None:
                 scale = cell.summary.metadata.seats if sweep.by_seats and each.is_win_rate else 1
                 name, factor = sweep.source(cell, each)
-                could_differ = not (each.is_win_rate and cell.summary.by_seat.obstacle)
+                could_differ = not (each.is_about_winning and cell.summary.by_seat.obstacle)
                 found[at] = Observed(estimate, residuals[at][name] * factor, scale, could_differ)
         return found
 

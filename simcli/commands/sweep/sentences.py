@@ -51,7 +51,7 @@ def sentence(sweep: Sweep, effect: Effect) -> str:
 def about_key(sweep: Sweep, key: str) -> list[str]:
     effects = [effect for effect in sweep.effects if effect.key == key]
     main = sorted((e for e in effects if e.measure.is_main), key=lambda e: sweep.measures.index(e.measure))
-    main = [effect for effect in main if not (sweep.obstacle and effect.measure.is_win_rate)]
+    main = [effect for effect in main if not (sweep.obstacle and effect.measure.is_about_winning)]
     moving = [effect for effect in effects if effect.verdict == "moves"]
     largest_of_kind = {e.measure.kind: e for e in reversed(moving) if e.measure.is_main}
     shown = [effect for effect in moving if largest_of_kind.get(effect.measure.kind) is effect] or moving[:1]

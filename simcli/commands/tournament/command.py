@@ -13,7 +13,7 @@ from simcli.commands.command_lines import (
 )
 from simcli.commands.options import Count, PlayKeywords
 from simcli.commands.results import Results
-from simcli.commands.tournament import report
+from simcli.commands.tournament import one_side, report
 from simcli.commands.tournament.ratings import games_to_link
 from simcli.commands.tournament.result import PART, TournamentRecord, measure
 from simcli.errors import InputError
@@ -51,17 +51,25 @@ class TournamentCommand(Command[TournamentRecord]):
 
     def __init__(self, options: PlanOptions) -> None:
         self.plan = plan = design(options)
-        self.plans = {PART: plan}
         typed = plan_arguments(replace(plan, mixed=False), replace(options, seats=plan.seats))
         self.arguments = typed + count_arguments(plan)
+        if self.metadata.kind.one_side:
+            self.plans, by_strategy = one_side.design(plan)
+            self.record = TournamentRecord(plans=by_strategy)
+            return
+        _check_enough_games(plan)
+        self.plans = {PART: plan}
         sizes = [plan.seats] if plan.position is not None else plan.about.seats(plan.rules)
         self.record = TournamentRecord(min(size for size in sizes if size > 1))
 
     def heading(self) -> Document:
-        return report.heading(self.metadata, self.plan.games)
+        heading = one_side.heading if self.record.plans else report.heading
+        return heading(self.metadata, self.expected_games())
 
     @staticmethod
     def report(row_source: RowSource, metadata: RunMetadata, record: TournamentRecord) -> Document:
+        if record.plans:
+            return one_side.document(*one_side.measure(row_source, record.plans, metadata.is_scored), metadata)
         return report.document(measure(row_source), metadata, record)
 
 
@@ -78,13 +86,14 @@ def design(options: PlanOptions) -> Plan:
             f"A tournament needs two or more different strategies, and has only {plan.players[0].label}. "
             "List them with -p; 'default' is the game's mix."
         )
-    if plan.seats < 2:
-        raise InputError("A tournament needs two or more seats.")
-    # Whole blocks of rotations, so that nobody is rated from one seat alone.
+    return plan
+
+
+def _check_enough_games(plan: Plan) -> None:
+    """It takes whole blocks of rotations, so that nobody is rated from one seat alone."""
     needed = (games_to_link(Lineup.of(plan).seatings, len(plan.players)) or 1) + plan.seats - 1
     if plan.games < needed:
         raise InputError(
             f"Rating {len(plan.players)} strategies at {plan.seats} seats takes at least {needed:,} games, "
             f"not {plan.games:,}."
         )
-    return plan

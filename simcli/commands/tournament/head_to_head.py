@@ -45,10 +45,12 @@ class Matchup(Contrast):
 
 
 def share_of_wins(shared: Seatings, first: int, second: int) -> Estimate:
-    """At seatings that hold both. Wins count per seat, so that holding two seats is no advantage."""
-    ours, theirs = (
-        (shared.strategies == each) / (shared.strategies == each).sum(axis=1, keepdims=True) for each in (first, second)
-    )
+    """At seatings that hold both. Wins count per seat, so that holding two seats is no advantage.
+
+    With teams, a seat counts its side's whole win.
+    """
+    held = [shared.strategies == each for each in (first, second)]
+    ours, theirs = (each * shared.side_sizes / each.sum(axis=1, keepdims=True) for each in held)
     either = ours + theirs
     total = float((either * shared.sums).sum())
     if not total:

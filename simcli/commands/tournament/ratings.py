@@ -1,4 +1,7 @@
-"""Ratings from one Plackett-Luce model of who wins: a seat's chance is its strength over its table's total."""
+"""Ratings from one Plackett-Luce model of who wins: a side's chance is its strength over its table's total.
+
+The strength of a team is the geometric mean of its members' strengths.
+"""
 
 from __future__ import annotations
 
@@ -58,15 +61,15 @@ def fit(played: Seatings, strategies: int) -> Ratings:
     held = _by_strategy(seated, np.broadcast_to(played.games[:, None], seated.shape), strategies)
     prior = PRIOR_WINS * played.games[:, None] / held[seated]
     wins = played.sums + prior
-    logs = _most_likely(seated, wins, strategies)
-    chances = special.softmax(logs[seated], axis=1)
+    logs = _most_likely(played, wins, strategies)
+    chances = np.exp(_log_chances(played, logs))
 
     # The prior's wins count as games too. They are all that keeps the interval of a strategy without wins open.
     surprises = np.eye(seated.shape[1]) - chances[:, None, :]
     noise = played.covariance(chances) + np.einsum("tw,twa,twb->tab", prior, surprises, surprises)
     zero, weights = _middle(logs)
-    effect = (np.eye(strategies) - weights) @ _inverse_information(seated, wins, chances, strategies)
-    covariance = effect @ _by_pair(seated, noise, strategies) @ effect.T
+    effect = (np.eye(strategies) - weights) @ _inverse_information(played, wins, chances, strategies)
+    covariance = effect @ _by_pair(played, noise, strategies) @ effect.T
     shifts = [widest - _middle(widest)[0] - (logs - zero) for widest in _widest_gaps(played, logs)]
     return Ratings(
         SCALE * (logs - zero), SCALE**2 * covariance, played.freedom, SCALE * np.reshape(shifts, (-1, strategies))
@@ -88,17 +91,28 @@ def _widest_gaps(played: Seatings, logs: Array) -> Iterator[Array]:
             yield logs - (logs < level) * max(0.0, further)
 
 
-def _most_likely(seated: Labels, wins: Array, strategies: int) -> Array:
+def _log_chances(played: Seatings, logs: Array) -> Array:
+    """By seating and seat. A side's chance is split among its seats, as its wins are."""
+    return special.log_softmax(_side_means(played, logs[played.strategies]) - np.log(played.side_sizes), axis=1)
+
+
+def _side_means(played: Seatings, by_seat: Array) -> Array:
+    means: Array = np.einsum("tab,tb->ta", played.partners, by_seat) / played.side_sizes
+    return means
+
+
+def _most_likely(played: Seatings, wins: Array, strategies: int) -> Array:
     """The logarithms of the strengths, by Newton's method. A step is halved until it does no harm."""
 
     def likelihood(logs: Array) -> float:
-        return float((wins * special.log_softmax(logs[seated], axis=1)).sum())
+        return float((wins * _log_chances(played, logs)).sum())
 
     logs: Array = np.zeros(strategies)
     for _ in range(_MOST_STEPS):
-        chances = special.softmax(logs[seated], axis=1)
-        slope = _by_strategy(seated, wins - chances * wins.sum(axis=1, keepdims=True), strategies)
-        step = _inverse_information(seated, wins, chances, strategies) @ slope
+        chances = np.exp(_log_chances(played, logs))
+        surplus = _side_means(played, wins - chances * wins.sum(axis=1, keepdims=True))
+        slope = _by_strategy(played.strategies, surplus, strategies)
+        step = _inverse_information(played, wins, chances, strategies) @ slope
         step /= max(1.0, np.abs(step).max())
         if np.abs(step).max() < 1e-7:
             return logs + step
@@ -109,10 +123,10 @@ def _most_likely(seated: Labels, wins: Array, strategies: int) -> Array:
     return logs
 
 
-def _inverse_information(seated: Labels, wins: Array, chances: Array, strategies: int) -> Array:
+def _inverse_information(played: Seatings, wins: Array, chances: Array, strategies: int) -> Array:
     """Games fix only the differences of the logarithms. The constant that is added fixes their sum."""
-    spread = chances[:, :, None] * np.eye(seated.shape[1]) - outer(chances)
-    information = _by_pair(seated, wins.sum(axis=1)[:, None, None] * spread, strategies)
+    spread = chances[:, :, None] * np.eye(chances.shape[1]) - outer(chances)
+    information = _by_pair(played, wins.sum(axis=1)[:, None, None] * spread, strategies)
     return np.linalg.inv(information + np.trace(information) / strategies**2).astype(np.float64)
 
 
@@ -132,6 +146,9 @@ def _by_strategy(seated: Labels, values: Array, strategies: int) -> Array:
     return np.bincount(seated.ravel(), values.ravel(), strategies).astype(np.float64)
 
 
-def _by_pair(seated: Labels, values: Array, strategies: int) -> Array:
+def _by_pair(played: Seatings, values: Array, strategies: int) -> Array:
+    """Turns a matrix by two seats into one by two strategies."""
+    seated, averaging = played.strategies, played.partners / played.side_sizes[:, :, None]
+    values = averaging @ values @ averaging
     pairs = seated[:, :, None] * strategies + seated[:, None, :]
     return _by_strategy(pairs, values, strategies**2).reshape(strategies, strategies)

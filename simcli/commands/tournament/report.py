@@ -34,6 +34,10 @@ def document(result: Tournament, metadata: RunMetadata, record: TournamentRecord
     cycles = result.cycles
     leader, summary = _leader(result, bool(cycles)), _cycle_summary(result, cycles, metadata)
     page.tables = [_ratings_table(result), _pairs_table(result)]
+    if result.scores:
+        rows = [[name, *numbers.parts(result.scores[name], signed=True)] for name in result.order]
+        title = "Mean return, which is what the players play for; the ratings count only wins"
+        page.tables.insert(1, Table(title, ["strategy", "return", INTERVAL], rows))
     page.findings = [f"{leader}.", *_cycle_lines(cycles), *_upsets(result, cycles)]
     if not cycles and len(result.standings) > 2:
         page.findings.append(f"{summary}.")
@@ -152,7 +156,7 @@ def _notes(result: Tournament, metadata: RunMetadata, fewest_seats: int) -> list
             f"{names.counted(result.distinct_games, 'distinct game')}. "
             "The intervals describe these players on this set-up, and say little about the game."
         )
-    ties = result.games - result.outcomes["win"]
+    ties = result.outcomes["draw"] + result.outcomes["unfinished"]
     swapped = [(a, b) for a, b in itertools.pairwise(result.standings) if a.win_rate.value < b.win_rate.value - 1e-9]
     if swapped:
         above, below = swapped[0]
@@ -161,9 +165,12 @@ def _notes(result: Tournament, metadata: RunMetadata, fewest_seats: int) -> list
             f"less often. A rating allows for who else was at the table{', and gives credit for ties' if ties else ''}."
         )
     if metadata.teams:
-        lines.append("Teammates share their wins, so strategies may differ more than these figures show.")
+        lines.append(
+            "A strategy's wins are those of its side, and a team is as strong as its members' mean rating. "
+            "A pair is compared only in games in which they were on different sides."
+        )
     if ties:
-        lines.append(f"Nobody won {ties:,} of the games, which count as ties among all their seats.")
+        lines.append(f"Nobody won {ties:,} of the games, which count as ties among all their sides.")
     if winless := [each.strategy for each in result.standings if not each.win_rate.value]:
         lines.append(f"{_some(winless)} never won, and may be weaker than any rating can show.")
     if unmet := sum(not each.games for each in result.matchups.values()) // 2:

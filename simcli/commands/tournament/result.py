@@ -19,6 +19,8 @@ from simcli.running.row_source import RowSource
 from simcli.stats.contrast import Contrast, corrected
 from simcli.stats.estimate import Estimate
 from simcli.stats.measures import MIN_RATE_GAP
+from simcli.stats.moments import Moments
+from simcli.stats.paired import wins_and_seats
 from simcli.stats.tally import Tally, is_repetitive
 
 PART = "games"
@@ -26,7 +28,8 @@ MIN_RATING_GAP = ratings.SCALE * math.log((EVEN + MIN_RATE_GAP) / (EVEN - MIN_RA
 
 
 class TournamentRecord(msgspec.Struct):
-    fewest_seats: int  # the smallest table of two or more that the game allows
+    fewest_seats: int = 1  # the smallest table of two or more that the game allows
+    plans: dict[str, list[str]] = {}  # in a game of one side: the names of each strategy's plans
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Tournament:
     outcomes: Mapping[str, int] = field(default_factory=dict)
     distinct_games: int = 0
     win_rates: Mapping[str, Estimate] = field(default_factory=dict)  # in the order first listed
+    scores: Mapping[str, Estimate] = field(default_factory=dict)  # the mean returns, where players play for those
     standings: list[Standing] = field(default_factory=list)  # best first; none if the games do not link everybody
     matchups: Mapping[tuple[str, str], Matchup] = field(default_factory=dict)  # both ways round
 
@@ -83,21 +87,35 @@ class Tournament:
             "outcomes": dict(self.outcomes),
             "ratings": [each.as_json() for each in self.standings],
             "strategies": [{"strategy": name, **rate.as_json("win_rate")} for name, rate in self.win_rates.items()],
+            **(
+                {"score": [{"strategy": name, **each.as_json("mean")} for name, each in self.scores.items()]}
+                if self.scores
+                else {}
+            ),
             "head_to_head": [each.as_json() for each in self.matchups.values()],
             "cycles": [[edge.strategy for edge in cycle] for cycle in self.cycles],
         }
 
 
 def measure(row_source: RowSource) -> Tournament:
-    tally = None
+    tally, shares = None, Shares()
     for (rows,) in row_source.paired([PART]):
         if tally is None:
-            tally, shares = Tally(rows.metadata), Shares(rows.metadata.cycle, rows.metadata.seats)
+            tally, labels = Tally(rows.metadata), rows.metadata.strategies
+            side_wins = Moments(rows.metadata.cycle, len(labels))
         tally.add(rows)
         shares.add(rows)
+        if rows.metadata.teams:
+            side_wins.add(rows.first, wins_and_seats(rows, range(len(labels))))
     if tally is None:
         return Tournament()
-    result = Tournament(tally.games, tally.outcome_counts, tally.distinct_games, tally.of_kind("strategy"))
+    rates = tally.of_kind("strategy")
+    if tally.metadata.teams:
+        rates = {label: side_wins.ratio(at, True) for at, label in enumerate(labels)}
+    scores = {
+        label: tally.by_strategy(at)["score"] for at, label in enumerate(labels) if tally.metadata.plays_for_score
+    }
+    result = Tournament(tally.games, tally.outcome_counts, tally.distinct_games, rates, scores)
     played = shares.played()
     linked = ratings.games_to_link(played.strategies.tolist(), len(result.win_rates))
     return _rated(result, played) if linked else result
@@ -111,7 +129,8 @@ def _rated(result: Tournament, played: Seatings) -> Tournament:
     pairs = list(itertools.combinations(order, 2))
     met = []
     for first, second in pairs:
-        shared = played.only(np.flatnonzero(present[first] & present[second]))
+        together = np.einsum("ta,tab,tb->t", played.strategies == first, played.partners, played.strategies == second)
+        shared = played.only(np.flatnonzero(present[first] & present[second] & (together == 0)))
         share = head_to_head.share_of_wins(shared, first, second)
         met.append(
             Matchup(strategy=labels[first], opponent=labels[second], games=int(shared.games.sum()), estimate=share)

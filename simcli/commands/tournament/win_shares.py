@@ -2,46 +2,72 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from simcli.stats.fair_shares import Sides
 from simcli.stats.moments import Labels
+from simcli.stats.returns import returns
 from simcli.storage.rows import Array, Rows
 
 
 class Shares:
-    """Each game hands out one win. Winners share it; in a draw or an unfinished game, all seats do."""
+    """A side's return is split among its seats, so that each game hands out one win, or none if everybody lost.
 
-    def __init__(self, cycle: int, seats: int) -> None:
-        self._seatings = np.zeros((cycle, seats), dtype=np.int64)
-        self._counts = np.zeros(cycle)
-        self._sums = np.zeros((cycle, seats))
-        self._products = np.zeros((cycle, seats, seats))
+    Games with the same seating are kept apart if the sides were dealt differently.
+    """
+
+    def __init__(self) -> None:
+        self._sums: dict[tuple[int, ...], Seatings] = {}
 
     def add(self, rows: Rows) -> None:
-        index = (np.arange(len(rows)) + rows.first - 1) % len(self._counts)
-        wins = rows.of_seats("win")
-        shares = np.where(wins.any(axis=1, keepdims=True), wins, 1 / wins.shape[1])
-        self._seatings[index] = rows.of_seats("strategy")
-        np.add.at(self._counts, index, 1)
-        np.add.at(self._sums, index, shares)
-        np.add.at(self._products, index, shares[:, :, None] * shares[:, None, :])
+        partners, seats = Sides(rows).partners(), rows.metadata.seats
+        shares = returns(rows) / partners.sum(axis=2)
+        seating = (np.arange(len(rows)) + rows.first - 1) % rows.metadata.cycle
+        keys = np.column_stack([seating, partners.argmax(axis=2)])
+        keys, first, group = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+        sums, products = np.zeros((len(keys), seats)), np.zeros((len(keys), seats, seats))
+        np.add.at(sums, group.ravel(), shares)
+        np.add.at(products, group.ravel(), outer(shares))
+        strategies, games = rows.of_seats("strategy")[first].astype(np.int64), np.bincount(group.ravel()).astype(float)
+        for key, *parts in zip(
+            map(tuple, keys.tolist()), strategies, partners[first], games, sums, products, strict=True
+        ):
+            new = Seatings(*parts)
+            old = self._sums.get(key)
+            if old is not None:
+                new = Seatings(
+                    old.strategies,
+                    old.partners,
+                    old.games + new.games,
+                    old.sums + new.sums,
+                    old.products + new.products,
+                )
+            self._sums[key] = new
 
     def played(self) -> Seatings:
-        used = self._counts > 0
-        return Seatings(self._seatings[used], self._counts[used], self._sums[used], self._products[used])
+        each = [vars(self._sums[key]).values() for key in sorted(self._sums)]
+        return Seatings(*map(np.array, zip(*each, strict=True)))
 
 
+@dataclass(frozen=True)
 class Seatings:
     """The seatings that have been played. Each array is by seating, and then by seat."""
 
-    def __init__(self, strategies: Labels, games: Array, sums: Array, products: Array) -> None:
-        self.strategies = strategies
-        self.games = games
-        self.sums = sums
-        self.products = products
+    strategies: Labels
+    partners: Array  # by two seats: 1 if they are on the same side
+    games: Array
+    sums: Array
+    products: Array
 
     def only(self, picked: Labels) -> Seatings:
-        return Seatings(self.strategies[picked], self.games[picked], self.sums[picked], self.products[picked])
+        return Seatings(*(part[picked] for part in vars(self).values()))
+
+    @property
+    def side_sizes(self) -> Array:
+        sizes: Array = self.partners.sum(axis=2)
+        return sizes
 
     @property
     def freedom(self) -> float:

@@ -68,7 +68,7 @@ class TuneCommand(Command[TuneRecord]):
         self._trials = DEFAULT_TRIALS if trials is None else values.to_count(trials, "--trials", 2, MAX_TRIALS)
         varied = grid.axes(vary, plan.rule_set()) if vary else {}
         chosen, self._goals = levers.chosen(plan.rule_set(), varied), goals.parse(_texts(goal), self.metadata)
-        self.record = TuneRecord(chosen, [each.name for each in self._goals])
+        self.record = TuneRecord(chosen, [each.name for each in self._goals], goals.ranges(self._goals, self.metadata))
         self.arguments = [*plan_arguments(plan, options), *vary_arguments(varied)]
         self.arguments += [word for each in self._goals if each.asked for word in ("--goal", each.name)]
         self.arguments += ["--trials", str(self._trials), *count_arguments(plan)]
@@ -99,7 +99,10 @@ class TuneCommand(Command[TuneRecord]):
         line_up, diagnosis = context.line_up, Diagnosis.of([claim for each in claims.values() for claim in each])
         record.rules, record.was = change, {key: (rules.values[key], rules.rule(key).meaning) for key in change}
         record.verified = Summary.of(line_up.tally, context.row_source.totals(line_up.name), is_compiled()).as_json()
-        record.seats = [[*each.tables_for_sides()[0].tally.of_kind("seat").values()] for each in (tuner.start, context)]
+        if not self.metadata.kind.one_side:
+            record.seats = [
+                [*each.tables_for_sides()[0].tally.of_kind("seat").values()] for each in (tuner.start, context)
+            ]
         for name, own in claims.items():
             verdict, after = goals.verdict(own, diagnosis)
             record.verdicts.append(GoalResult(name, verdict, goals.verdict(tuner.before[name], Diagnosis())[1], after))

@@ -15,6 +15,7 @@ from simcli.commands.balance.result import (
     Diagnosis,
     Quantity,
 )
+from simcli.commands.tune.result import Range
 from simcli.errors import InputError
 from simcli.inputs import names, values
 from simcli.plans.metadata import RunMetadata
@@ -43,10 +44,13 @@ class Within(Check):
     kind = "range"
 
     def __init__(self, measure: Measure, low: float, high: float) -> None:
-        self.measure, self._low, self._high = measure, low, high
+        self.measure, self.low, self.high = measure, low, high
+
+    def allowed_range(self, metadata: RunMetadata) -> tuple[Measure, float, float]:
+        return self.measure, self.low, self.high
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
-        tally, name, low, high = context.line_up.tally, self.measure.name, self._low, self._high
+        tally, name, low, high = context.line_up.tally, self.measure.name, self.low, self.high
         if self.measure not in tally.measures.all or not (found := tally.estimate(self.measure)).known:
             yield Claim.unknown(name, f"No game gave a value of {name}.")
             return
@@ -69,9 +73,19 @@ def parse(texts: Iterable[str], metadata: RunMetadata) -> list[Goal]:
     goals = list({goal.name: goal for goal in (_goal(text, metadata) for text in texts)}.values())
     ranges = [goal.check.measure for goal in goals if isinstance(goal.check, Within)]
     checks = [check for check in BY_KIND.values() if (check.always_a_goal if goals else check.default_goal)]
+    checks = [check for check in checks if metadata.kind in check.fits]
     about_endings = any(each.kind == "outcome" for each in ranges)
     usual = [Goal(f"no_{check.kind}", check, False) for check in checks if not about_endings]
     return goals + [goal for goal in usual if all(goal.name != other.name for other in goals)]
+
+
+def ranges(goals: Sequence[Goal], metadata: RunMetadata) -> dict[str, Range]:
+    """The goals that can be plotted, each measure once."""
+    found: dict[str, tuple[str, Range]] = {}
+    for goal in goals:
+        if span := goal.check.allowed_range(metadata):
+            found.setdefault(span[0].name, (goal.name, Range(span[0].name, span[0].is_rate, *span[1:])))
+    return dict(found.values())
 
 
 def _goal(text: str, metadata: RunMetadata) -> Goal:

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import functools
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from simcli.commands.balance.report import message
+from simcli.commands.tune import plots
 from simcli.commands.tune.result import GoalResult, TuneRecord
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import figures, headings
-from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table, csv_heading
+from simcli.report import headings
+from simcli.report.document import SUMMARY_HEADING, Document, Entry, Section, Table, csv_heading
 from simcli.report.numbers import rule_cell, rule_value
-from simcli.stats.estimate import Estimate
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    pass
 
 
 def heading(metadata: RunMetadata, record: TuneRecord) -> Document:
@@ -76,18 +74,19 @@ def document(metadata: RunMetadata, record: TuneRecord) -> Document:
     result.findings = [verdict(record)]
     result.notes = _notes(record)
     result.suggestions = [("To look for other faults under these rules", record.next)] if record.next else []
-    before, after = record.seats
-    result.files["summary.csv"] = [
-        SUMMARY_HEADING,
-        *(
-            (side, f"seat {seat}", "win_rate", *rate.as_json("value").values())
-            for side, rates in (("before", before), ("after", after))
-            for seat, rate in enumerate(rates, 1)
-        ),
-    ]
-    spreads = [100 * (max(rate.value for rate in side) - min(rate.value for rate in side)) for side in (before, after)]
-    title = f"The best and worst seats are {spreads[0]:.0f} percentage points apart before, and {spreads[1]:.0f} after"
-    result.plots = [Plot("seats", title, functools.partial(_draw_seats, before, after))]
+    summary: list[Sequence[object]] = [SUMMARY_HEADING]
+    for each in (each for each in record.verdicts if each.goal in record.ranges):
+        span = record.ranges[each.goal]
+        result.plots += filter(None, [plots.goal(record, each, span)])
+        for side, claim in (("before", each.before), ("after", each.after)):
+            if claim.quantity:
+                summary.append([side, "game", span.measure, *claim.quantity.estimate.as_json("value").values()])
+    for side, rates in zip(("before", "after"), record.seats, strict=False):
+        summary += [
+            [side, f"seat {at}", "win_rate", *rate.as_json("value").values()] for at, rate in enumerate(rates, 1)
+        ]
+    result.plots += [plots.seats(*record.seats)] if record.seats else []
+    result.files["summary.csv"] = summary
     return result
 
 
@@ -105,7 +104,7 @@ def _notes(record: TuneRecord) -> list[str]:
             "Narrowly means that the estimate meets the goal, but its interval does not. A larger -n may tell."
         )
     if record.adapted:
-        notes.append(f"Seats, roles and endings were also checked with {record.adapted}, adapted to these rules.")
+        notes.append(f"The goals of balance were also checked with {record.adapted}, adapted to these rules.")
     elif record.too_weak:
         notes.append(f"Only the line-up has tried these rules. {record.too_weak}, so it is too weak to be a check.")
     else:
@@ -117,22 +116,3 @@ def _notes(record: TuneRecord) -> list[str]:
     if not record.is_met:
         notes.append("More --trials, or other keys with --vary, may do better.")
     return notes
-
-
-def _draw_seats(before: list[Estimate], after: list[Estimate], figure: Figure) -> None:
-    axes, seats = figure.subplots(), np.arange(1, len(before) + 1)
-    for shift, side, label, colour in ((-0.2, before, "before", "#AAAAAA"), (0.2, after, "after", figures.colour(0))):
-        shown = [rate.scaled(100) for rate in side]
-        axes.bar(
-            seats + shift,
-            [rate.value for rate in shown],
-            0.38,
-            yerr=figures.error_bars(shown),
-            capsize=3,
-            color=colour,
-            label=label,
-        )
-    axes.set_xticks(seats, [f"seat {seat}" for seat in seats])
-    axes.set_ylabel("win rate (%)")
-    axes.grid(axis="y")
-    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1.0), ncols=2)

@@ -18,6 +18,14 @@ class RulesTrial(msgspec.Struct, frozen=True):
     excess: float  # that of the goal which is furthest off; at most 0 if all are met
     folder: str  # what the names of its plans start with
     failure: str = ""
+    values: dict[str, Estimate] = {}  # by goal, for those in `TuneRecord.ranges`
+
+
+class Range(msgspec.Struct):
+    measure: str
+    is_rate: bool
+    low: float
+    high: float
 
 
 class GoalResult(msgspec.Struct):
@@ -30,6 +38,7 @@ class GoalResult(msgspec.Struct):
 class TuneRecord(msgspec.Struct):
     levers: dict[str, list[Any]]  # the values that each key may take, its starting value first
     goals: list[str]
+    ranges: dict[str, Range] = {}  # by goal, for those that keep one measure within a range
     trials: list[RulesTrial] = []
     finalists: list[RulesTrial] = []
     verdicts: list[GoalResult] = []  # this and the rest are set once the best change is verified

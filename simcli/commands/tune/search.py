@@ -182,9 +182,11 @@ class Tuner:
         missed = (worst > 0) + sum(math.log1p(excess) for each in by_goal for excess in each if excess > 0)
         tight = sum(min(0.5, max(0.0, max(each) + 0.5)) for each in by_goal)
         size = sum(KEY_COST + DISTANCE_COST * self._distance(key, value) for key, value in change.items())
+        shown = {goal.name: each[0].quantity for goal, each in zip(self.goals, claims, strict=True)}
+        values = {name: each.estimate for name, each in shown.items() if each and name in self._record.ranges}
         # While a goal is missed, the size of the change hardly counts, and any change that meets the goals is better.
         of_size, of_missing = (size * 0.25, KEY_COST * len(self._levers)) if worst > 0 else (size, 0.0)
-        return RulesTrial(change, missed + TIGHTNESS_COST * tight + of_size + of_missing, worst, prefix)
+        return RulesTrial(change, missed + TIGHTNESS_COST * tight + of_size + of_missing, worst, prefix, values=values)
 
     def _distance(self, key: str, value: Any) -> float:
         listed = self._levers[key]
@@ -208,7 +210,12 @@ class Tuner:
             return None
         strategy = player.strategy(context.about.name)
         assert isinstance(strategy, type)
-        plan = context.plan_for([player], context.field, max(self.plan.seats, self.plan.games // 4), Stage.EVOLVING)
+        plan = context.plan_for(
+            [player],
+            () if context.kind.one_side else context.field,
+            max(self.plan.seats, self.plan.games // 4),
+            Stage.EVOLVING,
+        )
         tunable = search_space.tunable(strategy, player.label, (), {})
         config = SearchConfig(plan, tunable, {}, EVOLVE_TRIALS, 0, (), context.prefix)
         return ParameterSearch(config, self._row_source, config.new_record(), lambda games: None).run()
@@ -217,9 +224,15 @@ class Tuner:
 def _weakness(context: CheckContext, player: Player) -> str:
     """A player that seldom beats the line-up's best would miss what that one sees, so its games prove nothing."""
     best = context.ranked[0]
-    plan = context.plan_for([player], [best], context.effort.each, Stage.ADAPTED_CONTEST)
-    share = context.contest("adapted contest", plan).share
-    if share.value >= ABLE / plan.seats:
+    plan = context.plan_for(
+        [player], () if context.kind.one_side else [best], context.effort.each, Stage.ADAPTED_CONTEST
+    )
+    contest = context.contest("adapted contest", plan)
+    share = contest.share
+    if context.kind.one_side:
+        usual = context.best_skill.share.value
+        return "" if share.value >= usual - ABLE * abs(usual) else f"{player.label} did far worse than {best.label}"
+    if share.value >= ABLE * contest.fair:
         return ""
     won = f"{share.value:.0%} of the wins" if share.known else "no win"
     return f"{player.label} took {won} in {plan.games:,} games against {best.label}"

@@ -6,16 +6,14 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from simcli.commands.value.result import MIN_HARM, Rate, ValueRecord, Values
+from simcli.commands.value.result import Rate, ValueRecord, Values
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import figures, headings, numbers
+from simcli.report import figures, headings, measure_text, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Plot, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-POINTS = numbers.POINTS
 
 
 def heading(metadata: RunMetadata, record: ValueRecord, games: int) -> Document:
@@ -43,10 +41,14 @@ def document(values: Values, metadata: RunMetadata, record: ValueRecord) -> Docu
     result.assumed = metadata.assumed
     if not values.games:
         return result
-    base = numbers.with_interval(values.baseline, "%")
-    rows = [[card, *numbers.change_parts(value)] for card, value in values.cards.items()]
+    base = numbers.with_interval(values.baseline, measure_text.payoff_units(metadata)[0])
+    rows = [[card, *numbers.change_parts(value, _unit(values))] for card, value in values.cards.items()]
     result.tables = [
-        Table(f"What one more card adds to a win rate of {base}", ["card", "percentage points", INTERVAL], rows)
+        Table(
+            f"What one more card adds to a {_payoff(values)} of {base}",
+            ["card", _unit(values).strip() or "change", INTERVAL],
+            rows,
+        )
     ]
     if values.obstacle:
         result.equal_player = values.obstacle.best
@@ -54,7 +56,10 @@ def document(values: Values, metadata: RunMetadata, record: ValueRecord) -> Docu
         known = {card: value for card, value in values.cards.items() if value.known}
         values = replace(values, cards=known, rates=[rate for rate in values.rates if rate.implied.top.known])
     if values.cards:
-        result.findings += [*(_rate_sentence(rate, record.bank) for rate in values.rates), *_card_sentences(values)]
+        result.findings += [
+            *(_rate_sentence(rate, record.bank) for rate in values.rates),
+            *_card_sentences(values, metadata),
+        ]
         result.plots = [_cards_plot(values)]
     if values.rates:
         rows = [[f"{r.card} per {r.per}", f"{r.listed:.4g}", *_implied_parts(r), r.verdict] for r in values.rates]
@@ -69,9 +74,15 @@ def document(values: Values, metadata: RunMetadata, record: ValueRecord) -> Docu
     ]
     if record.needs_give:
         result.findings.append(f"Only numbers were valued. {record.needs_give}")
-    if metadata.teams:
-        result.notes.append("A team splits its win, so a value is only the receiver's part of what its team gains.")
     return result
+
+
+def _unit(values: Values) -> str:
+    return numbers.POINTS if values.is_rate else ""
+
+
+def _payoff(values: Values) -> str:
+    return "win rate" if values.is_rate else "score"
 
 
 def _implied(rate: Rate) -> list[float]:
@@ -115,17 +126,18 @@ def _rate_sentence(rate: Rate, bank: str) -> str:
     return f"What a {per} is worth in {card} is unbounded, since {unclear}; {gives}. More games may settle it."
 
 
-def _card_sentences(values: Values) -> list[str]:
+def _card_sentences(values: Values, metadata: RunMetadata) -> list[str]:
     def worth(card: str) -> str:
-        return numbers.with_interval(values.cards[card], POINTS, signed=True)
+        return numbers.with_interval(values.cards[card], _unit(values), signed=True)
 
     lines = [f"One more {card} harms its owner: {worth(card)}." for card in values.harmful]
-    idle = [card for card, value in values.cards.items() if value.low > -MIN_HARM and value.high < MIN_HARM]
+    idle = [card for card, value in values.cards.items() if max(-value.low, value.high) < values.min_harm]
     if idle and not values.obstacle:
-        lines.append(f"Worth less than half a percentage point either way: {names.listing(idle)}.")
+        least = "half a percentage point" if values.is_rate else f"{values.min_harm:.2g}"
+        lines.append(f"Worth less than {least} either way: {names.listing(idle)}.")
     best = _best(values)
     return [
-        f"One more {best} {_adds(values)} to its owner's win rate: {worth(best)}."
+        f"One more {best} {_adds(values)} to {measure_text.payoff_of(metadata, 'its owner')}: {worth(best)}."
         if best
         else _cards_title(values) + ".",
         *lines,
@@ -143,7 +155,9 @@ def _best(values: Values) -> str | None:
 
 def _cards_title(values: Values) -> str:
     if best := _best(values):
-        return f"One more {best} {_adds(values)}: {numbers.value(values.cards[best], POINTS)} of win rate"
+        return (
+            f"One more {best} {_adds(values)}: {numbers.value(values.cards[best], _unit(values))} of {_payoff(values)}"
+        )
     return "No card clearly helps its owner"
 
 
@@ -151,9 +165,10 @@ def _cards_plot(values: Values) -> Plot:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         colours = [figures.colour(0 if value.value >= 0 else 1) for value in values.cards.values()]
-        figures.bars(axes, values.cards, POINTS, colours, signed=True)
+        figures.bars(axes, values.cards, _unit(values), colours, signed=True)
         axes.axvline(0, color=figures.INK, linewidth=0.8)
-        axes.set_xlabel("change in win rate for one more at the start (percentage points), with 95% intervals")
+        unit = " (percentage points)" if values.is_rate else ""
+        axes.set_xlabel(f"change in {_payoff(values)} for one more at the start{unit}")
 
     return Plot(
         "values",

@@ -17,9 +17,10 @@ from simcli.running.row_source import RowSource
 from simcli.stats.contrast import holm
 from simcli.stats.estimate import UNKNOWN, Estimate, json_number
 from simcli.stats.lopsided import Lopsidedness, Obstacle
-from simcli.stats.measures import MIN_RATE_GAP
+from simcli.stats.measures import MIN_RATE_GAP, mean_threshold
 from simcli.stats.moments import Moments
 from simcli.stats.ratio import Ratio
+from simcli.stats.returns import payoffs
 from simcli.storage.folder import safe_name
 
 BASELINE = "baseline"
@@ -70,20 +71,29 @@ class Rate:
 @dataclass(frozen=True)
 class Values:
     games: int
-    baseline: Estimate  # the receiver's win rate without a gift
+    baseline: Estimate  # the win rate of the receiver's side, without a gift
     cards: dict[str, Estimate]  # the change in that rate
     significant: set[str]  # the cards whose value is significantly not 0
     rates: list[Rate]
     obstacle: Obstacle | None = None  # why some cards may have no value
+    is_rate: bool = True  # False in a game without winners, where all these are mean scores
+
+    @property
+    def min_harm(self) -> float:
+        """Half a percentage point; or the same sixth of what matters, in a score."""
+        return MIN_HARM * (1 if self.is_rate else mean_threshold(self.baseline.value) / MIN_RATE_GAP)
 
     @property
     def harmful(self) -> list[str]:
-        return [card for card, value in self.cards.items() if card in self.significant and value.value <= -MIN_HARM]
+        return [
+            card for card, value in self.cards.items() if card in self.significant and value.value <= -self.min_harm
+        ]
 
     def as_json(self) -> dict[str, Any]:
         rates = [rate.as_json() for rate in self.rates]
         cards = [{"card": card, **value.as_json("value")} for card, value in self.cards.items()]
-        return {"games": self.games, "baseline": self.baseline.as_json("win_rate"), "cards": cards, "rates": rates} | {
+        baseline = self.baseline.as_json("win_rate" if self.is_rate else "score")
+        return {"games": self.games, "baseline": baseline, "cards": cards, "rates": rates} | {
             "lopsided": self.obstacle is not None and self.obstacle.best is not None
         }
 
@@ -112,25 +122,29 @@ def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE)
     reference = cards.index(currency) if currency in cards else 0
     changes = Moments(len(receivers), len(cards))  # each card's change, beside the currency's
     baseline = Moments(len(receivers), 1)
-    lopsidedness = None
+    lopsidedness, is_rate = None, True
     for step in row_source.paired([without, *record.cards.values()]):
         lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
         lopsidedness.add(step[0])
+        is_rate = not step[0].metadata.is_scored
         games = np.arange(len(step[0]))
         seats = receivers[(games + step[0].first - 1) % len(receivers)]
-        wins = np.stack([rows.of_seats("win")[games, seats] for rows in step], axis=1)
+        wins = np.stack([payoffs(rows)[games, seats] for rows in step], axis=1)
         change = wins[:, 1:] - wins[:, :1]
         changes.add(step[0].first, [change, np.broadcast_to(change[:, reference, None], change.shape)])
         baseline.add(step[0].first, [wins[:, :1], np.ones((len(games), 1))])
 
-    count = int(changes.counts.sum())
+    count, without_gift = int(changes.counts.sum()), baseline.ratio(0, is_rate, receivers)
+    rare = 1.0 if is_rate else max(without_gift.ceiling, math.sqrt(without_gift.variance * count))
 
     def variance(card: int, own: float, of_currency: float) -> tuple[float, float]:
         spread, freedom = changes.variance_of_total(card, [own, of_currency], receivers)
         return spread / count**2 if count else math.nan, freedom
 
     values = {
-        card: Estimate(changes.total(at, 0) / count if count else math.nan, *variance(at, 1, 0), pairs=count)
+        card: Estimate(
+            changes.total(at, 0) / count if count else math.nan, *variance(at, 1, 0), ceiling=rare, pairs=count
+        )
         for at, card in enumerate(cards)
     }
     ratios = {
@@ -148,7 +162,7 @@ def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE)
         ratios |= {card: Ratio(UNKNOWN, UNKNOWN, math.nan) for card in ratios if {card, currency} & blind}
     return Values(
         games=count,
-        baseline=baseline.ratio(0, True, receivers),
+        baseline=without_gift,
         cards=values,
         significant=nonzero,
         rates=[
@@ -156,6 +170,7 @@ def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE)
             for (card, ratio), differs in zip(ratios.items(), significant[len(cards) :], strict=True)
         ],
         obstacle=obstacle,
+        is_rate=is_rate,
     )
 
 

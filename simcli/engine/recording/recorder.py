@@ -35,6 +35,8 @@ class Recorder:
         self._measured: Final = measured  # whether the game's own measures are recorded too
         self._has_roles: Final = len(match_factory.game.roles) > 0
         self._has_teams: Final = len(match_factory.game.teams) > 0
+        self._has_winners: Final = not (match_factory.game.plays_for_score() and match_factory.game.kind().one_side)
+        self.endings: Final[list[tuple[int, str, int]]] = []  # of a game that gives reasons: outcome, reason and round
         self.games: Final = FloatBuffer()
         self.seats: Final = FloatBuffer()
         self.options: Final = OptionCounter(match_factory.game, players)
@@ -89,6 +91,8 @@ class Recorder:
         self.games.add_whole(state.round)
         self.games.add_whole(match.decisions)
         self.games.add_whole(match.moves_hash)
+        if state.game.gives_reasons:
+            self.endings.append((int(state.ending), state.reason(), int(state.round)))
         if self._measured:
             state.measure_game(self.games)
             state.measure_board(self.board)
@@ -100,7 +104,7 @@ class Recorder:
                 self._add_index(state.role_of(seat))
             if self._has_teams:
                 self._add_index(state.team_of(seat))
-            self.seats.add(state.win_share(seat))
+            self.seats.add(state.win_share(seat) if self._has_winners else MISSING)
             self.seats.add_whole(state.place(seat))
             self.seats.add(state.score(seat))
             if self._measured:

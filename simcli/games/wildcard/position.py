@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from simcli.engine.state import OUTCOMES
+from simcli.engine.state import LOSS, OUTCOMES
 from simcli.errors import InputError
 from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import ATTACKING, CARDS, MAX_CARDS, MAX_RESOURCES, MAX_STRENGTH, PHASES, SENDING
@@ -40,7 +40,7 @@ def read_progress(state: WildCardState, fields: Fields) -> WildCardState:
     if fields.has("turn"):
         _read_turn(state, Fields(fields.get("turn"), "the position's turn"))
     if fields.has("outcome"):
-        state.finish(fields.choice("outcome", OUTCOMES))
+        state.finish(fields.choice("outcome", OUTCOMES[:LOSS]))
     return state
 
 

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Final, final
 
 from librt.vecs import vec
@@ -24,13 +25,13 @@ class GreedyPolicy(Policy):
         super().__init__()
         self._guide: Final = guide
         self._samples: Final = samples
-        self._tactics: Final = Tactics()
+        self._tactics: Final = Tactics(guide.game)
         self._rewards: Final = vec[float]([0.0] * guide.seats)
 
     def choose(self, view: View, legal: IntBuffer) -> i64:
         samples = [view.determinize(Rng(self.rng.seed())) for _ in range(self._samples)]
         ties = self.rng.seed()  # ties are broken by action, not by index, so banning an unused action changes nothing
-        best, most = legal.items[0], -1.0
+        best, most = legal.items[0], -math.inf
         for index in range(legal.count):
             total = TIE_BREAK * Rng(derive(ties, legal.items[index])).random()
             for sample in samples:

@@ -13,17 +13,19 @@ from simcli.engine.buffers import IntBuffer
 from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy, RandomPolicy
 from simcli.engine.rng import Rng
-from simcli.engine.state import PLAYING, WIN, EngineState
+from simcli.engine.state import LOSS, PLAYING, WIN, EngineState
 from simcli.engine.view import View
 
 NO_HORIZON: Final = 1 << 40
-UNDECIDED: Final = 0.8  # a game that nobody wins is worth `UNDECIDED / seats` to each seat still in play
+UNDECIDED: Final = 0.8  # a draw counts for this part of its return, so that a search prefers to play on
+TABLE_PROGRESS: Final = 0.3  # in a cooperative game, the part of a reward that comes from the score
 
 
 class Guide:
     """This base class knows no game: it has no prior, and its rollouts are random to the end of the game."""
 
     def __init__(self, game: EngineGame) -> None:
+        self.game: Final = game
         self.seats: Final = game.seats
         self.prior_policy: Policy | None = None  # the prior policy, which ranks the actions at the root of the tree
         self.shortlist: i64 = NO_HORIZON  # only this many of its best actions are searched
@@ -35,6 +37,10 @@ class Guide:
             0.0  # the share of a finished game's reward that comes from the evaluation and not from the win
         )
         self.point_value = 1.0  # the logit that one point of score is worth
+        self._plays_for_score: Final = game.plays_for_score()
+        self._one_side: Final = game.kind().one_side
+        self._has_teams: Final = len(game.teams) > 0
+        self._sides: Final = vec[i64]([0] * game.seats)
         self._policies: Final[list[Policy]] = [RandomPolicy() for _ in range(game.seats)]
 
     def set_rollout_policy(self, seat: i64, policy: Policy) -> None:
@@ -56,26 +62,51 @@ class Guide:
         return self.point_value * state.score(seat)
 
     def reward(self, state: EngineState, rewards: vec[float]) -> None:
-        """Writes each seat's reward into `rewards`.
+        """Writes each seat's reward into `rewards`. For a finished game it is
 
-        While the game goes on, the reward is the softmax p of the logits of the seats in play. After a win it is
+            (1 - evaluation_weight) * return + evaluation_weight * p
 
-            (1 - evaluation_weight) * win_share + evaluation_weight * p
-
-        and after a game that nobody wins, `UNDECIDED / seats` takes the place of the win share.
+        where p is the chance that the evaluation gives the seat's side. While the game goes on, it is p alone.
         """
-        over = state.ending != PLAYING
-        estimated = self.evaluation_weight if over else 1.0
+        if self._plays_for_score:
+            # It is linear in the return, or a search would misjudge stakes. A return of +1 or -1 gives about 1 or 0.
+            for seat in range(self.seats):
+                rewards[seat] = 0.5 + self.point_value * state.return_of(seat) / 3.0
+        elif self._one_side:
+            self._reward_of_table(state, rewards)
+        else:
+            self._reward_of_sides(state, rewards)
+
+    def _reward_of_table(self, state: EngineState, rewards: vec[float]) -> None:
+        """A game in play counts as half won, so that any score in play ranks between a loss and a win."""
+        logit = 0.0
+        for seat in range(self.seats):
+            logit += self.logit(state, seat) / float(self.seats)
+        progress = 0.5 + 0.5 * logit / (1.0 + abs(logit))
+        result = 0.5 if state.ending == PLAYING else state.return_of(0)
+        for seat in range(self.seats):
+            rewards[seat] = (1.0 - TABLE_PROGRESS) * result + TABLE_PROGRESS * progress
+
+    def _reward_of_sides(self, state: EngineState, rewards: vec[float]) -> None:
+        """The chances are the softmax of the logits of the sides in play. A team's logit is the total of its seats'."""
+        over, sides = state.ending != PLAYING, self._sides
+        estimated = 0.0 if state.ending == LOSS else self.evaluation_weight if over else 1.0
+        for seat in range(self.seats):
+            sides[seat] = state.side_of(seat) if self._has_teams else seat
+            rewards[seat] = -math.inf
+        for seat in range(self.seats):
+            if estimated and state.in_play(seat):
+                earlier = rewards[sides[seat]]
+                rewards[sides[seat]] = self.logit(state, seat) + (0.0 if earlier == -math.inf else earlier)
         best, total = -math.inf, 0.0
         for seat in range(self.seats):
-            rewards[seat] = self.logit(state, seat) if estimated and state.in_play(seat) else -math.inf
             best = max(best, rewards[seat])
         for seat in range(self.seats):
             rewards[seat] = 0.0 if rewards[seat] == -math.inf else math.exp(rewards[seat] - best)
             total += rewards[seat]
-        for seat in range(self.seats):
-            rewards[seat] = estimated * rewards[seat] / total if total else 0.0
+        for seat in range(self.seats - 1, i64(-1), -1):  # a side's chance is kept at its lowest seat, which comes last
+            rewards[seat] = estimated * rewards[sides[seat]] / total if total else 0.0
             if state.ending == WIN:
-                rewards[seat] += (1.0 - estimated) * state.win_share(seat)
-            elif over and state.in_play(seat):
-                rewards[seat] += (1.0 - estimated) * UNDECIDED / float(self.seats)
+                rewards[seat] += (1.0 - estimated) * state.return_of(seat)
+            elif over and state.side_in_play(seat):
+                rewards[seat] += (1.0 - estimated) * UNDECIDED * state.return_of(seat)

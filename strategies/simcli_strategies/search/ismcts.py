@@ -1,5 +1,5 @@
 # compiled by mypyc
-"""Information-set Monte Carlo tree search (ISMCTS), for any number of seats, each of which plays for itself.
+"""Information-set Monte Carlo tree search (ISMCTS), for any number of seats, each of which plays for its side.
 
 One iteration takes a determinization, descends the tree, plays a rollout, and backpropagates each seat's reward.
 
@@ -44,7 +44,7 @@ class IsmctsPolicy(Policy):
         self._guide: Final = guide
         self._iterations: Final = iterations
         self._exploration: Final = exploration
-        self._tactics: Final = Tactics()
+        self._tactics: Final = Tactics(guide.game)
         self._tree: Final = Tree()
         self._safe: Final = IntBuffer()
         self._candidates: Final = IntBuffer()  # the root's children that have not been dropped

@@ -74,7 +74,7 @@ class Ismcts(CompiledStrategy):
         self.rollout = names.pick(self.rollout, ROLLOUTS, "rollout")
 
     def policy(self, game: EngineGame) -> Policy:
-        guide = Guide(game) if self.rollout == "random" else guide_for(game)
+        guide = Guide(game) if self.rollout == "random" and not game.about.is_python else guide_for(game)
         return IsmctsPolicy(guide, self.iterations, float(self.exploration))
 
 

@@ -8,6 +8,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from simcli.engine.buffers import IntBuffer
+from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng, derive
 from simcli.engine.state import PLAYING, WIN, EngineState
 from simcli.engine.view import View
@@ -20,7 +21,9 @@ MAX_FORCED: Final = 4  # the most forced actions that `afterstate` plays on
 
 @final
 class Tactics:
-    def __init__(self) -> None:
+    def __init__(self, game: EngineGame) -> None:
+        self._worst, self._best = game.return_bounds()
+        self._plays_for_score: Final = game.plays_for_score()
         self._forced: Final = IntBuffer()
         self._replies: Final = IntBuffer()
 
@@ -69,20 +72,21 @@ class Tactics:
         return NO_ACTION
 
     def _forced_result(self, state: EngineState, seat: i64, alternatives: i64) -> i64:
-        """1 if `seat` has won alone; -1 if it has lost, or the next seat has a reply that beats it; otherwise 0."""
-        if _has_lost(state, seat):
+        """1 if `seat` has the best possible return; -1 if it has the worst, or a rival's reply can give it that."""
+        if self._has_lost(state, seat):
             return -1
         if state.ending != PLAYING:
-            return i64(1) if state.win_share(seat) == 1.0 else i64(0)
-        if state.seat != seat:
+            return i64(1) if state.return_of(seat) >= self._best else i64(0)
+        if state.seat != seat and state.side_of(state.seat) != state.side_of(seat):
             state.fill_legal(self._replies)
             if alternatives * self._replies.count <= MAX_PAIRS:
                 for index in range(self._replies.count):
                     later = self.afterstate(state, self._replies.items[index])
-                    if later.win_share(state.seat) > 0 and later.win_share(seat) == 0:
+                    if later.win_share(state.seat) > 0 and later.return_of(seat) <= self._worst:
                         return -1
         return 0
 
-
-def _has_lost(state: EngineState, seat: i64) -> bool:
-    return state.win_share(seat) == 0 and (state.ending == WIN or not state.in_play(seat))
+    def _has_lost(self, state: EngineState, seat: i64) -> bool:
+        if state.ending != PLAYING and state.return_of(seat) <= self._worst:
+            return True
+        return state.ending != WIN and not self._plays_for_score and not state.side_in_play(seat)

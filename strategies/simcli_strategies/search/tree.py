@@ -77,7 +77,7 @@ class Tree:
             self._marks.items[slot] = untried_mark
         marks, visits = self._marks.items, self.visits.items
         best: i64 = NO_NODE
-        highest = -1.0
+        highest = -math.inf
         tried: i64 = 0
         node = self._child.items[parent]
         while node != NO_NODE:

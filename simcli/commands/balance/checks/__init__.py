@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from simcli.commands.balance.check import Check
+from simcli.commands.balance.checks.difficulty import TooEasy, TooHard
 from simcli.commands.balance.checks.fair_sides import RoleAdvantage, SeatAdvantage
 from simcli.commands.balance.checks.game_length import DealDecides, RunawayLeader, Stalemate, TooShort
 from simcli.commands.balance.checks.options import DeadOption, DominantOption
@@ -14,6 +15,8 @@ CHECKS: tuple[Check, ...] = (
     SeatAdvantage(),
     RoleAdvantage(),
     Stalemate(),
+    TooEasy(),
+    TooHard(),
     TooShort(),
     DominantStrategy(),
     NoSkill(),

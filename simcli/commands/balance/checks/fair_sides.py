@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from simcli.commands.balance.check import Check
+from simcli.commands.balance.check import COMPETITIVE, Check
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.experiments import ObservedGames
@@ -27,6 +27,7 @@ class SeatAdvantage(Check):
     """A seat, or whoever moves first, wins at least 3 percentage points more or less than its fair share."""
 
     kind = "seat_advantage"
+    fits = COMPETITIVE
     passed = "Within 3 percentage points of a fair share of the wins: {subjects}."
     default_goal = True
     sides = "seats"
@@ -35,16 +36,13 @@ class SeatAdvantage(Check):
         return 3 * effort.main // 2 + 7 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
-        if context.plan.seats == 1:
-            yield Claim.unchecked("There is only one seat.")
-            return
         for observed in context.tables_for_sides():
             seats = fairness.judged(observed.tally)["seat"].all
             _keep(context, self.kind, observed, seats)
             for seat in seats:
                 yield claim_of(seat, seat.subject.capitalize(), observed, context)
             if observed.opener.known and not context.game.teams:
-                fair = (1 - observed.undecided.value) / context.plan.seats
+                fair = observed.decided / context.plan.seats
                 opener = Advantage(
                     subject="first player",
                     estimate=observed.opener.scaled(fair),
@@ -59,6 +57,7 @@ class RoleAdvantage(Check):
     """A role or a team wins at least 3 percentage points more or less than its fair share."""
 
     kind = "role_advantage"
+    fits = COMPETITIVE
     passed = SeatAdvantage.passed
     default_goal = True
     sides = "roles"

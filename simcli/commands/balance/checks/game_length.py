@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from simcli.commands.balance.check import Check
+from simcli.commands.balance.check import COMPETITIVE, Check
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.experiments import Stage
@@ -17,6 +17,7 @@ from simcli.commands.balance.result import (
     Quantity,
 )
 from simcli.commands.command_lines import table_arguments
+from simcli.engine.about import Kind
 from simcli.inputs import names
 from simcli.loading.players import Player
 from simcli.plans.metadata import RunMetadata
@@ -39,23 +40,20 @@ class Stalemate(Check):
     """More than 5% of games are drawn or never end."""
 
     kind = "stalemate"
-    passed = "Nearly every game has a winner."
+    passed = "Nearly every game comes to a result."
     weight = 1.5
     default_goal = always_a_goal = True
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
-        if context.plan.seats == 1:
-            yield Claim.unchecked("With one seat, a game that is not won is no stalemate.")
-            return
         for observed in context.tables_of_players():
-            outcomes = observed.tally.of_kind("outcome")
-            most = "drawn" if outcomes["draw"].value >= outcomes["unfinished"].value else "stopped unfinished"
+            outcomes = observed.tally.outcome_counts
+            most = "drawn" if outcomes["draw"] >= outcomes["unfinished"] else "stopped unfinished"
             yield Claim.over(
                 UNDECIDED,
                 0,
                 observed.undecided,
                 subject="game",
-                fault=f"Many games have no winner, and most of those are {most}.",
+                fault=f"Many games have no result, and most of those are {most}.",
                 evidence=[Quantity(observed.undecided), f" of games are drawn or unfinished, with {observed.players}."],
                 size=observed.undecided.value,
                 show=["run", *table_arguments(observed.plan)],
@@ -90,18 +88,19 @@ class RunawayLeader(Check):
     """Among equal players, whoever leads after a third of the rounds nearly always wins: over 81% at four seats."""
 
     kind = "runaway_leader"
+    fits = COMPETITIVE
     passed = "An early leader can still be caught."
     weight = 0.6
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         observed, sides = context.self_play, len(context.game.teams) or context.plan.seats
-        if sides == 1 or observed.leader.trials < FEW_LEADERS * observed.tally.games:
+        if observed.leader.trials < FEW_LEADERS * observed.tally.games:
             need = context.hint("def score(self, state, seat), and count rounds with state.next_turn()")
             yield Claim.unchecked(
                 "Few games have three rounds, and one seat ahead on score after a third of them." + need
             )
             return
-        if observed.undecided.value > 1 - FEW_WINS:
+        if observed.decided < FEW_WINS:
             yield Claim.seldom_won("early leader")
             return
         fair = 1 / sides
@@ -124,6 +123,7 @@ class DealDecides(Check):
     """Other games on the same deal predict the winner: over 55% of the time, at four fair seats."""
 
     kind = "deal_decides"
+    fits = (*COMPETITIVE, Kind.COOPERATIVE)
     passed = "The deal leaves it open who wins."
     weight = 0.8
 
@@ -131,25 +131,30 @@ class DealDecides(Check):
         return effort.main
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
-        if context.plan.position is not None or context.plan.seats == 1:
-            yield Claim.unchecked("There is no deal to compare: there is one seat, or one starting position.")
+        if context.plan.position is not None:
+            yield Claim.unchecked("There is no deal to compare: every game starts from one position.")
             return
         if context.few_wins:
             yield Claim.seldom_won("deal")
             return
         rates, plan = context.line_up.tally.of_kind("strategy"), context.plan
-        fair = (1 - context.line_up.undecided.value) / plan.seats
+        fair = context.line_up.decided / plan.seats
         able = tuple(
             each for each in context.field if each.label not in rates or not rates[each.label].value < fair / 2
         )
         # Weak players are left out if possible, because a gap in skill would hide what the deal does.
-        for players in dict.fromkeys([able or context.field, context.field]):
+        tables = [tuple(context.good[:1])] if context.kind.one_side else [able or context.field, context.field]
+        for players in dict.fromkeys(tables):
             predicted, alike, blind, others, obstacle = self._replay(context, players)
             if alike <= 0.5 or len(players) > 1:
                 break
         if alike > 0.5 and len(players) == 1:
             yield Claim.unchecked(f"{players[0].label} plays a deal the same way each time. Name more players.")
-        elif obstacle is not None and obstacle.best is not None and not predicted.low > blind + DEALT * (1 - blind):
+        elif (
+            obstacle is not None
+            and (obstacle.best is not None or context.kind.one_side)
+            and not predicted.low > blind + DEALT * (1 - blind)
+        ):
             yield Claim.unchecked(obstacle.sentence("what the deal decides"), "deal")
         elif blind >= 1 or not predicted.known:
             yield Claim(
@@ -163,7 +168,9 @@ class DealDecides(Check):
                 subject="deal",
                 fault="The deal decides who wins.",
                 evidence=[
-                    f"The seat that won most in {others} other games from the same deal wins ",
+                    f"The usual result of {others} other games from the same deal comes true in "
+                    if context.kind.one_side
+                    else f"The seat that won most in {others} other games from the same deal wins ",
                     Quantity(predicted),
                     f", where the best blind guess gets {blind:.0%}",
                     f", with {names.listing(each.label for each in players)}.",
@@ -184,18 +191,21 @@ class DealDecides(Check):
         repeats = seats * (math.ceil(PREDICTING_GAMES / seats) + 1)
         plan = replace(context.plan_for(players, (), context.effort.main, Stage.DEALS), mixed=True, repeats=repeats)
         plan = replace(plan, games=max(2, plan.games // repeats) * repeats)
-        sums, by_seat, left, deals, alike = Moments(1, 1), np.zeros(seats), np.zeros((0, seats + 1)), 0, 0
+        sides = 2 if context.kind.one_side else seats  # the table and the game itself are two sides
+        sums, by_seat, left, deals, alike = Moments(1, 1), np.zeros(sides), np.zeros((0, sides + 1)), 0, 0
         lopsidedness = None
         for _, rows in context.row_source.sequential([context.add("deals", plan)]):
             lopsidedness = lopsidedness or Lopsidedness(rows.metadata)
             lopsidedness.add(rows)
             wins = rows.of_seats("win") > 0 if context.game.teams else rows.of_seats("win")
+            if context.kind.one_side:
+                wins = np.column_stack([wins[:, 0] > 0, wins[:, 0] == 0])
             left = np.vstack([left, np.hstack([wins, rows.of_games("moves_hash")[:, None]])])
             whole = len(left) // repeats
-            block, left = left[: whole * repeats].reshape(whole, repeats, seats + 1), left[whole * repeats :]
+            block, left = left[: whole * repeats].reshape(whole, repeats, sides + 1), left[whole * repeats :]
             if whole:
-                wins, moves = block[:, :, :seats], block[:, :, seats]
-                sums.add(deals + 1, [_predicted(wins), wins.any(axis=2).mean(axis=1, keepdims=True)])
+                wins, moves = block[:, :, :sides], block[:, :, sides]
+                sums.add(deals + 1, [_predicted(wins, seats), wins.any(axis=2).mean(axis=1, keepdims=True)])
                 by_seat += wins.sum(axis=(0, 1))
                 deals += whole
                 alike += int(((moves == moves[:, :1]) & (moves > 0)).all(axis=1).sum())
@@ -210,13 +220,13 @@ class DealDecides(Check):
         )
 
 
-def _predicted(wins: Array) -> Array:
+def _predicted(wins: Array, seats: int) -> Array:
     """By deal: the mean win of the seat that won most in the deal's other games. Level seats share the guess.
 
     A whole rotation of the players is left out at a time, so that the guess leans to no player's seat.
     """
-    deals, _, seats = wins.shape
-    rotations = wins.reshape(deals, -1, seats, seats).mean(axis=2)
+    deals, _, sides = wins.shape
+    rotations = wins.reshape(deals, -1, seats, sides).mean(axis=2)
     others = (rotations.sum(axis=1, keepdims=True) - rotations).round(9)
     guess = others == others.max(axis=2, keepdims=True)
     predicted: Array = ((guess * rotations).sum(axis=2) / guess.sum(axis=2)).mean(axis=1, keepdims=True)

@@ -21,6 +21,7 @@ from simcli.commands.balance.result import (
     Quantity,
 )
 from simcli.commands.command_lines import table_arguments
+from simcli.engine.about import Kind
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.lopsided import FEW_WINS
@@ -44,7 +45,7 @@ class Bans:
 
 
 def _try_options(context: CheckContext) -> Bans:
-    options, best, effort = context.options, context.good[0], context.effort
+    options, best, effort = context.metadata.options, context.good[0], context.effort
     judged = restricted_play.alternatives(options, context.about.alternatives)
     judged = [names.pick(each, judged, "option with an alternative:") for each in context.focus] or judged
     options = judged if context.fast or context.focus or (judged and context.is_slow(best)) else options
@@ -96,34 +97,37 @@ def _row(option: str, ban: Ban, judged: list[str]) -> OptionRow:
 
 
 def _dead(option: str, ban: Ban, context: CheckContext) -> Claim:
-    player, fair = ban.plan.players[0].label, 1 / ban.plan.seats
+    player, unit = ban.plan.players[0].label, "" if context.kind is Kind.SCORED else GAP
+    whom = f"a table of {player}" if context.kind.one_side else f"{player}, among its equals,"
     use = f"takes it in {ban.taken:,} of {ban.offered:,} offers" if ban.offered else "is never offered it"
     return Claim.over(
-        DEAD * fair,
-        2 * DEAD * fair,
+        DEAD * ban.stake,
+        2 * DEAD * ban.stake,
         ban.cost,
         subject=option,
         fault=f"{option} is not worth taking.",
-        evidence=[f"Forbidding {option} costs {player} ", Quantity(ban.cost, GAP), f" among its equals. It {use}."],
+        evidence=[f"Forbidding {option} costs {whom} ", Quantity(ban.cost, unit), f". It {use}."],
         size=1.0 if ban.taken < OFTEN * ban.offered or not ban.offered else 0.8,
         show=["run", *table_arguments(ban.plan)],
     )
 
 
 def _dominant(option: str, ban: Ban, context: CheckContext) -> Claim:
-    player, fair = ban.plan.players[0].label, 1 / ban.plan.seats
+    player, is_scored = ban.plan.players[0].label, context.kind is Kind.SCORED
+    who, among = (f"a table of {player}", "") if context.kind.one_side else (player, " among its equals")
+    usual = f"{ban.usual:.3g}" if is_scored else f"{100 * ban.usual:.3g}%"
     return Claim.over(
-        DOMINANT * fair,
-        fair,
+        ban.floor + DOMINANT * ban.stake,
+        ban.floor + ban.stake,
         ban.banned,
         subject=option,
         fault=f"Nobody can do without {option}.",
         evidence=[
-            f"Without {option}, {player} wins ",
-            Quantity(ban.banned),
-            f" among its equals, in place of {100 * fair:.3g}%.",
+            f"Without {option}, {who} {'scores' if is_scored else 'wins'} ",
+            Quantity(ban.banned, "" if is_scored else "%"),
+            f"{among}, in place of {usual}.",
         ],
-        size=1 - ban.banned.value / fair,
+        size=min(1.0, 1 - (ban.banned.value - ban.floor) / ban.stake),
         show=["run", *table_arguments(ban.plan)],
     )
 
@@ -136,9 +140,8 @@ class _OptionCheck(Check):
     by_subject = True
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
-        if context.plan.seats == 1 or context.few_wins:
-            alone = context.plan.seats == 1
-            yield Claim.unchecked("Restricted play needs a rival.", "options") if alone else Claim.seldom_won("options")
+        if context.few_wins:
+            yield Claim.seldom_won("options")
             return
         played = context.once(_try_options)
         for option in played.judged:
@@ -176,7 +179,7 @@ class DeadOption(_OptionCheck):
         return _dead(option, ban, context)
 
     def caveat(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
-        if all(ban.decided < FEW_WINS for ban in bans):
+        if not context.kind.one_side and all(ban.decided < FEW_WINS for ban in bans):
             return "But so few games are won that no option can matter."
         if obstacle := bans[0].obstacle:
             return obstacle.sentence("what an option is worth")
@@ -210,6 +213,6 @@ class DominantOption(_OptionCheck):
         ):
             need = context.hint('alternatives = [["buy sword", "buy bow"]]')
             return f"But nor can it do without {names.listing(steps, 'or')}: they may be steps, not alternatives.{need}"
-        if searched is not None and searched.banned.value > searched.free.value / 2:
+        if searched is not None and searched.banned.value > (searched.free.value + searched.floor) / 2:
             return f"But {searched.plan.players[0].label} finds a way without it."
         return ""

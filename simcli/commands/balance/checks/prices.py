@@ -20,6 +20,7 @@ from simcli.commands.value import result as value
 from simcli.engine.offers import loop_gain, profitable_loops
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
+from simcli.report.measure_text import payoff_of
 
 USUAL_CARDS = 20  # with more cards than this, the total number of games stays the same, so each card gets fewer
 OFFERS = 'def offers(self): return ["3 wood for 1 gold", "1 gold for 2 wood"]'
@@ -99,6 +100,7 @@ class Mispriced(Check):
         values = value.measure(context.row_source, record, parts[value.BASELINE])
         show = ["value", *table_arguments(plan)]
 
+        payoff = payoff_of(context.metadata, "its owner")
         for rate in values.rates:
             if values.obstacle and not rate.implied.top.known:
                 yield Claim.unknown(f"{rate.card} per {rate.per}", values.obstacle.sentence("what a card is worth"))
@@ -113,17 +115,17 @@ class Mispriced(Check):
             if card not in game.burdens and values.obstacle and not worth.known:
                 yield Claim.unknown(card, values.obstacle.sentence("what a card is worth"))
             elif card not in game.burdens:
-                is_harmless = worth.low > -value.MIN_HARM
+                is_harmless = worth.low > -values.min_harm
                 yield Claim(
                     card,
                     f"{card} harms its owner.",
                     [
-                        f"One more {card} changes its owner's win rate by ",
-                        Quantity(worth, GAP, True),
+                        f"One more {card} changes {payoff} by ",
+                        Quantity(worth, GAP if values.is_rate else "", True),
                         f", with {players}.",
                     ],
-                    excess=-worth.value / value.MIN_HARM - 1,
-                    size=min(1.0, -4 * worth.value * plan.seats),
+                    excess=-worth.value / values.min_harm - 1,
+                    size=min(1.0, -4 * worth.value * plan.seats * value.MIN_HARM / values.min_harm),
                     p_value=worth.p_value(),
                     within_limit=is_harmless,
                     details={"subject": f"a gift of {card}"} if is_harmless else {},

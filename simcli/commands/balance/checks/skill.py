@@ -7,17 +7,22 @@ from dataclasses import replace
 
 import msgspec
 
-from simcli.commands.balance.check import Check
+from simcli.commands.balance.check import COMPETITIVE, Check
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.experiments import Contest, Stage
 from simcli.commands.balance.result import (
+    GAP,
     Claim,
     Quantity,
 )
 from simcli.commands.command_lines import table_arguments
+from simcli.engine.about import Kind
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
+from simcli.stats.estimate import Estimate
+from simcli.stats.lopsided import SETTLED
+from simcli.stats.measures import mean_threshold
 
 DOMINANT = 1.3  # times its fair share
 SKILL = 0.15  # against random players, a good one must win fair + SKILL * (1 - fair), where fair is 1 / seats
@@ -28,6 +33,7 @@ class DominantStrategy(Check):
     """One of the game's strategies wins 1.3 times its fair share at a table of each of the others."""
 
     kind = "dominant_strategy"
+    fits = COMPETITIVE
     passed = "The best strategy does not beat all the others."
     weight = 0.7
     default_goal = True
@@ -37,19 +43,21 @@ class DominantStrategy(Check):
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         styles = [player for player in context.field if context.is_style(player)]
-        if len(styles) < 2 or context.plan.seats == 1:
+        if len(styles) < 2:
             need = context.hint('mix = ["First", "Second"]') or " Name some with -p."
             yield Claim.unchecked("It takes two strategies of the game's own, besides those that play any game." + need)
             return
-        rates, fair = context.line_up.tally.of_kind("strategy"), 1 / context.plan.seats
+        rates = context.line_up.tally.of_kind("strategy")
         best = max(styles, key=lambda player: rates[player.label].value if player.label in rates else 0.0)
         others = [player for player in context.field if player is not best and player.source.name != "random"]
         plans = {other.label: context.plan_for([best], [other], context.effort.each, Stage.DUELS) for other in others}
-        shares = {label: share for label, share in context.shares_of_wins("duel", plans).items() if share.known}
+        duels = context.contests("duel", plans)
+        shares = {label: each.share for label, each in duels.items() if each.share.known}
         if not shares:
             yield Claim.unknown(best.label, f"Nobody won a game between {best.label} and the others.")
             return
         hardest = min(shares, key=lambda label: shares[label].value)
+        fair = duels[hardest].fair
         claims = [
             Claim.over(
                 DOMINANT * fair,
@@ -81,15 +89,10 @@ class NoSkill(Check):
     passed = "Skill pays."
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
-        if context.plan.seats == 1 or context.game.teams:
-            yield Claim.unchecked(
-                "One strong player has no table of rivals here: there is one seat, or there are teams."
-            )
-            return
         if context.few_wins:
             yield Claim.seldom_won()
             return
-        claims = [self._claim(context, context.against_random)]
+        claims = [self._claim(context, context.best_skill)]
         if not claims[0].within_limit and context.searcher is None:
             claims = [
                 msgspec.structs.replace(
@@ -97,10 +100,7 @@ class NoSkill(Check):
                 )
             ]
         elif not claims[0].within_limit and context.searcher is not None:
-            plan = context.plan_for(
-                [context.searcher], [context.player("random")], context.effort.searched, Stage.SKILL
-            )
-            searched = self._claim(context, context.contest("skill searched", plan))
+            plan, searched = context.searched_skill.plan, self._claim(context, context.searched_skill)
             if not searched.within_limit and searched.excess > -0.5:
                 plan = replace(plan, games=LONGER * plan.games, seed=context.seed(Stage.SKILL_AGAIN))
                 searched = self._claim(context, context.contest("skill searched again", plan))
@@ -108,13 +108,15 @@ class NoSkill(Check):
         yield in_every_case(claims)
 
     def _claim(self, context: CheckContext, contest: Contest) -> Claim:
-        plan, share = contest.plan, contest.share
-        fair, label = 1 / plan.seats, plan.players[0].label
+        if context.kind.one_side:
+            return self._of_one_side(context, contest)
+        plan, share, fair = contest.plan, contest.share, contest.fair
+        label, least = plan.players[0].label, SKILL * (1 - fair) * contest.influence
         if not share.known:
             return Claim.unknown("game", f"Nobody won a game between {label} and random players.")
         return Claim.over(
-            fair + SKILL * (1 - fair),
-            fair + 2 * SKILL * (1 - fair),
+            fair + least,
+            fair + 2 * least,
             share,
             subject="game",
             fault="A strong player does little better than a random one.",
@@ -123,8 +125,34 @@ class NoSkill(Check):
                 Quantity(share),
                 f" of the wins, where {100 * fair:.3g}% is chance.",
             ],
-            size=1 - 0.5 * max(0.0, share.value - fair) / (SKILL * (1 - fair)),
+            size=1 - 0.5 * max(0.0, share.value - fair) / least,
             show=["run", *table_arguments(plan)],
+        )
+
+    def _of_one_side(self, context: CheckContext, contest: Contest) -> Claim:
+        """The gain over random play must be 15% of the games that random play loses, or a tenth of its score."""
+        skilled, by_chance, label = contest.share, context.random_skill.share, contest.plan.players[0].label
+        is_scored = context.kind is Kind.SCORED
+        if not is_scored and by_chance.value > 1 - SETTLED:
+            return Claim.unknown("game", "Even random players nearly always win, so skill has nothing to show.")
+        least = mean_threshold(by_chance.value) if is_scored else SKILL * (1 - by_chance.value)
+        variance, games = skilled.variance + by_chance.variance, contest.plan.games
+        gain = Estimate(
+            skilled.value - by_chance.value, variance, skilled.freedom, ceiling=skilled.ceiling, pairs=games
+        )
+        return Claim.over(
+            least,
+            2 * least,
+            gain,
+            subject="game",
+            fault="A strong player does little better than a random one.",
+            evidence=[
+                f"With {label} in every seat, the table's {'score' if is_scored else 'win rate'} ",
+                "differs from that of random play by ",
+                *(Quantity(gain, "" if is_scored else GAP, True), "."),
+            ],
+            size=1 - 0.5 * max(0.0, gain.value) / least,
+            show=["run", *table_arguments(contest.plan)],
         )
 
 

@@ -1,11 +1,9 @@
-# mypy: ignore-errors
-# ruff: noqa: RUF012
 """A game for simcli. Try it, and then make it yours:
 
-simcli check starter_game.py
-simcli run starter_game.py
-simcli balance starter_game.py --effort quick
-simcli sweep starter_game.py --vary points.raid=1:4
+simcli check harvest.py
+simcli run harvest.py
+simcli balance harvest.py --effort quick
+simcli sweep harvest.py --vary points.raid=1:4
 """
 
 from simcli import Game, Rule, Strategy
@@ -13,7 +11,7 @@ from simcli import Game, Rule, Strategy
 GOODS = ["fish", "salt", "silk"]
 
 
-class StarterGame(Game):
+class Harvest(Game):
     """Collect goods in secret, and sell sets of them before a rival's raid finds them."""
 
     min_seats = 2
