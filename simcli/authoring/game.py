@@ -111,6 +111,10 @@ class Game:
         """The kind of an action, as it is tallied and forbidden. By default, its name without the numbers."""
         return None
 
+    def extra_features(self, view: Any) -> dict[str, float]:
+        """Numbers that help a learned player, such as `{"distance home": 3}`, worked out from what its seat sees."""
+        return {}
+
     def __setattr__(self, name: str, value: Any) -> None:
         if vars(self).get("_ready"):
             raise AttributeError(f"self.{name} would be shared by all games. Keep what changes on state.{name}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, ClassVar, SupportsIndex
 
 from simcli.engine.buffers import IntBuffer
@@ -44,8 +45,25 @@ class Strategy:
         raise NotImplementedError(f"{type(self).__name__} needs a method choose(self, view, legal).")
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """Which learned player a strategy needs: the one in a `file`, or else one that is trained with this effort."""
+
+    effort: str = "quick"
+    seed: int = 0
+    file: str = ""
+
+
 class CompiledStrategy(Strategy):
     """A plain class, with a docstring and parameters, over a compiled policy. Subclasses may override `choose`."""
+
+    player_file = b""  # if it has a `lesson`, a command puts the content of the learned player's file here
+
+    def lesson(self) -> Lesson | None:
+        return None
+
+    def check_player_file(self, game: str) -> None:
+        """Raises InputError if the file is damaged, or is for another game."""
 
     def policy(self, game: EngineGame) -> Policy:
         """The policy that plays this strategy, with these parameters, under the game's rules."""

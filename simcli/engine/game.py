@@ -11,6 +11,7 @@ from typing import Any, ClassVar, SupportsIndex
 from mypy_extensions import i64, mypyc_attr
 
 from simcli.engine.about import About, BoardMap, Kind
+from simcli.engine.features import ActionWords
 from simcli.engine.handicap import Handicap, covers
 from simcli.engine.offers import Offer
 from simcli.engine.rng import Rng, as_seed
@@ -47,6 +48,8 @@ class EngineGame:
         self.teams: list[str] = []  # the sides whose seats win together
         self.why_no_samples = ""  # why its views cannot be sampled, if they cannot
         self.gives_reasons = False  # whether a state may say why its game ended
+        self.sheet_cards: Mapping[str, Any] = {}  # the cards of its sheet, by name
+        self._words: dict[int, ActionWords] = {}
 
     # What each game supplies.
 
@@ -97,6 +100,13 @@ class EngineGame:
         return [] if before is None else [f"Seat {before.seat + 1}: {self.action_name(action)}."]
 
     # What every game offers.
+
+    def action_words(self, action: i64) -> ActionWords:
+        words = self._words.get(action)
+        if words is None:
+            words = ActionWords(self.action_name(action), self.options[self.option_of(action)], self.sheet_cards)
+            self._words[action] = words
+        return words
 
     def new_state(self, seed: SupportsIndex = 0, handicaps: Mapping[int, Handicap] | None = None) -> EngineState:
         """A new game, dealt from `seed`. `handicaps` maps seats to what `handicap` returned."""

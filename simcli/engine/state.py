@@ -133,6 +133,10 @@ class EngineState:
         self.ending = ending
         self.seat = NOBODY
 
+    def stop(self) -> None:
+        """Ends a game that has gone on for too long."""
+        self.finish(UNFINISHED)
+
     def place(self, seat: i64) -> i64:
         """1, plus the number of seats that did better."""
         place: i64 = 1

@@ -10,10 +10,14 @@ from typing import Any, Final, SupportsIndex
 from mypy_extensions import i64
 
 from simcli.engine.buffers import IntBuffer
+from simcli.engine.features import Features, add_data, combine, key_of
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng, as_seed
 from simcli.engine.state import EngineState
 from simcli.inputs import names
+
+_TABLE: Final[i64] = key_of("table")
+_BANNED: Final[i64] = key_of("banned")
 
 
 class View:
@@ -33,7 +37,38 @@ class View:
         """A state that fits what the seat knows. `rng` draws the rest, and becomes the state's own generator."""
         raise NotImplementedError
 
+    # What a learned player reads. A game may supply faster or better features than these.
+
+    def add_features(self, features: Features) -> None:
+        """What this seat knows."""
+        add_data(self.data(), _TABLE, features)
+
+    def add_action_features(self, action: i64, features: Features) -> None:
+        """What a legal action is. `features` already holds those of the position."""
+        self._state.game.action_words(action).add_to(features, self.seat, self.seats)
+
+    def add_action_details(self, action: i64, features: Features) -> None:
+        """Further features, which take too long to work out for each of hundreds of actions."""
+
+    def read_features(self, features: Features) -> None:
+        """Fills `features` with the game's own, and with those that every game has."""
+        state = self._state
+        features.clear()
+        features.flag(combine(_TABLE, state.game.seats), self.seat)
+        features.amount(_TABLE, float(state.round))
+        handicap = None if state.handicaps is None else state.handicaps.get(self.seat)
+        if handicap is not None:
+            for ban in handicap.forbid:
+                features.flag(_BANNED, key_of(ban))
+        self.add_features(features)
+
     # The public interface.
+
+    def features(self) -> dict[int, float]:
+        """What a learned player knows of the position, as numbers under hashed keys."""
+        features = Features()
+        self.read_features(features)
+        return features.as_dict()
 
     @property
     def game(self) -> EngineGame:

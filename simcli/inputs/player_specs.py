@@ -55,8 +55,8 @@ def split(text: str) -> list[str]:
 
 
 def is_saved(text: str) -> bool:
-    """Whether the text names a saved strategy, such as `strategy.toml`."""
-    return text.strip().lower().endswith((".toml", ".json"))
+    """Whether the text names a saved strategy, such as `strategy.toml` or `player.npz`."""
+    return text.strip().lower().endswith((".toml", ".json", ".npz"))
 
 
 def arguments(keywords: Iterable[tuple[str, Any]]) -> str:

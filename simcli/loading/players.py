@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import copy
+import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from simcli.authoring.strategy import CompiledStrategy, Strategy
+from simcli.authoring.strategy import CompiledStrategy, Lesson, Strategy
 from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy, StrategyAdapter
 from simcli.engine.rng import Rng
@@ -31,6 +32,23 @@ class Player:
     source: Source
     arguments: str = ""
     file: str = field(default="", compare=False)  # the strategy file that it was read from, as typed
+    # For a player that learns: the content of its `player.npz`, or of several from separate trainings. It travels with
+    # the plan. A stored plan has only the digests, and the files lie in its folder.
+    weights: tuple[bytes, ...] = field(default=(), repr=False)
+    stored_digests: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def digests(self) -> tuple[str, ...]:
+        return tuple(hashlib.sha256(each).hexdigest() for each in self.weights) or self.stored_digests
+
+    def lesson(self, game: str) -> Lesson | None:
+        """What it has to be trained by, if it learns."""
+        if self.source.kind != "installed" and not self.weights:
+            strategy = self.strategy(game)
+            if not issubclass(strategy if isinstance(strategy, type) else type(strategy), CompiledStrategy):
+                return None
+        made = self.maker(game)(Rng())
+        return made.lesson() if isinstance(made, CompiledStrategy) else None
 
     def strategy(self, game: str) -> type[Strategy] | Strategy:
         if self.source.kind == "installed":
@@ -50,7 +68,7 @@ class Player:
         strategy = self.strategy(game)
         return self.source.kind == "installed" and strategy.choose is CompiledStrategy.choose
 
-    def maker(self, game: str) -> Callable[[Rng], Strategy]:
+    def maker(self, game: str, training: int = 0) -> Callable[[Rng], Strategy]:
         """A function that returns a new instance, which draws from the generator that it is given."""
         strategy, keywords = self.strategy(game), self.keywords(game)
         is_immutable = all(isinstance(value, int | float | str | None) for value in keywords.values())
@@ -63,13 +81,15 @@ class Player:
             else:
                 instance = copy.deepcopy(strategy)
             vars(instance)["rng"] = rng
+            if self.weights:
+                vars(instance)["player_file"] = self.weights[training % len(self.weights)]
             return instance
 
         return make
 
-    def policy(self, game: EngineGame) -> Policy:
+    def policy(self, game: EngineGame, training: int = 0) -> Policy:
         """A policy for one seat."""
-        make = self.maker(game.about.name)
+        make = self.maker(game.about.name, training)
         if self.is_compiled(game.about.name):
             strategy = make(Rng())
             assert isinstance(strategy, CompiledStrategy)
@@ -86,12 +106,20 @@ class Player:
         return self.label if self.label.startswith(self.source.path) else f"{self.source.path}:{self.label}"
 
     def stored(self) -> dict[str, Any]:
-        data = {"label": self.label, "source": self.source.stored(), "arguments": self.arguments}
+        data: dict[str, Any] = {"label": self.label, "source": self.source.stored(), "arguments": self.arguments}
+        data |= {"weights": list(self.digests)} if self.digests else {}
         return {**data, "file": self.file} if self.file else data
 
     @classmethod
     def from_stored(cls, data: dict[str, Any]) -> Player:
-        return cls(data["label"], Source.from_stored(data["source"]), data["arguments"], data.get("file", ""))
+        return cls(
+            data["label"],
+            Source.from_stored(data["source"]),
+            data["arguments"],
+            data.get("file", ""),
+            (),
+            tuple(data.get("weights", ())),
+        )
 
 
 def listed(players: PlayerSpecs) -> list[PlayerSpec]:
@@ -125,12 +153,23 @@ def find_player(spec: PlayerSpec, game: str, source: Source | None = None) -> Pl
             make(Rng())
     except (Exception, SystemExit) as error:
         raise InputError(f"Cannot make the player {player.label}: {describe_error(error)}") from error
+    lesson = player.lesson(game)
+    if path := (player.file if player.file.lower().endswith(".npz") else lesson.file if lesson else ""):
+        player = replace(player, weights=(files.read_bytes(files.located(path.strip()), "learned player"),))
+        made = player.maker(game)(Rng())
+        assert isinstance(made, CompiledStrategy)
+        try:
+            made.check_player_file(game)
+        except InputError as error:
+            raise InputError(f"Cannot use the player {path}. {error}") from None
     return player
 
 
 def _from_text(text: str, game: str) -> Player:
     if text.strip().isdecimal():
         raise InputError(f"--players names strategies. For a table of {text.strip()}, use --seats {text.strip()}.")
+    if text.strip().lower().endswith(".npz"):
+        return Player("learned", Source("learned"), file=text)
     if not player_specs.is_saved(text):
         return _from_spec(player_specs.parse(text), text, game)
     saved = strategy_file.read(text, game)

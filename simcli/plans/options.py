@@ -223,7 +223,7 @@ def _with_distinct_labels(players: list[Player], game: str) -> list[Player]:
     by_identity: dict[object, Player] = {}
     result = []
     for player in players:
-        identity = (player.source, repr(sorted(player.keywords(game).items())))
+        identity = (player.source, player.digests, repr(sorted(player.keywords(game).items())))
         if identity not in by_identity:
             taken = {other.label for other in by_identity.values()}
             labels = [player.label, player.spec, *(f"{player.label} #{n}" for n in range(2, len(players) + 2))]

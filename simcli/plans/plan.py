@@ -30,6 +30,7 @@ class _Player(TypedDict, total=False):
     source: Required[_Source]
     arguments: Required[str]
     file: str
+    weights: list[str]
 
 
 class _Sources(TypedDict):
@@ -79,6 +80,11 @@ class Plan:
     @property
     def sources(self) -> list[Source]:
         return [self.game, *(player.source for player in self.players + self.against)]
+
+    @property
+    def trainings(self) -> int:
+        """How many trainings of its learned players take turns. Game n is played by number (n - 1) // seats, modulo that."""
+        return max([1, *(len(player.weights) for player in self.players + self.against)])
 
     @property
     def folders(self) -> list[str]:

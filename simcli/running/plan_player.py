@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import collections
 import functools
+import math
 import random
 from collections.abc import Callable
 from dataclasses import replace
 
 from simcli.engine.game import EngineGame
 from simcli.engine.handicap import Handicap
+from simcli.engine.match import Match
 from simcli.engine.recording.csv_rows import csv_rows
 from simcli.engine.recording.heartbeat import Heartbeat, MonitoredPolicy
 from simcli.engine.recording.match_factory import MatchFactory, Seating
@@ -42,18 +44,23 @@ class PlanPlayer:
         self.remembering: list[str] = []
         try:
             with watchdog.limited("One move in a trial game"):  # a search plays some, to learn the scale of the scores
-                policies = [[player.policy(game) for _ in range(plan.seats)] for player in lineup.players]
+                # By player, and then by training and seat. Only a learned player may have several trainings.
+                trainings = [at // plan.seats for at in range(plan.trainings * plan.seats)]
+                self.policies = policies = [[player.policy(game, at) for at in trainings] for player in lineup.players]
         finally:
             self.own_state.restore()
         if heartbeat is not None:
             policies = [
-                [MonitoredPolicy(policy, seat, heartbeat) for seat, policy in enumerate(own)] for own in policies
+                [MonitoredPolicy(policy, at % plan.seats, heartbeat) for at, policy in enumerate(own)]
+                for own in policies
             ]
         handicaps = functools.cache(functools.partial(_handicaps, plan, game))
-        seatings = [
-            Seating(list(seating), [policies[player][seat] for seat, player in enumerate(seating)], handicaps(*marked))
-            for seating, *marked in zip(lineup.seatings, lineup.focal_seats, lineup.gift_seats, strict=True)
-        ]
+        seatings, cycle = [], len(lineup.seatings)
+        for game_index in range(math.lcm(cycle, plan.seats * plan.trainings) if plan.trainings > 1 else cycle):
+            at, first = game_index % cycle, game_index // plan.seats % plan.trainings * plan.seats
+            seated = [policies[player][first + seat] for seat, player in enumerate(lineup.seatings[at])]
+            marked = handicaps(lineup.focal_seats[at], lineup.gift_seats[at])
+            seatings.append(Seating(list(lineup.seatings[at]), seated, marked))
         position = None if plan.position is None else dict(plan.position)
         self._seed_globals = _global_seeder() if runs_python(plan) else None
         before_game = self._before_game if heartbeat or self._seed_globals else None
@@ -80,16 +87,26 @@ class PlanPlayer:
     def recorder(self) -> Recorder:
         return Recorder(self.match_factory, len(self.lineup.labels), self._measured, self._track_progress)
 
-    def play(self, first: int, count: int, with_csv: bool) -> Chunk:
+    def play(
+        self,
+        first: int,
+        count: int,
+        with_csv: bool,
+        max_decisions: int = 1 << 40,
+        on_deal: Callable[[Match], None] | None = None,
+    ) -> Chunk:
         """Plays games from number `first`. If one fails, the chunk holds those before it, and the reason."""
         recorder = self.recorder()
+        recorder.max_decisions, recorder.on_deal = max_decisions, on_deal
         try:
             recorder.play(first, count)
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and self._heartbeat is None:  # no Ctrl-C reaches a worker
                 raise
             failure = self.failure(first, recorder, error)
-            earlier = self.play(first, recorder.finished, with_csv)  # the totals held part of the failed game
+            earlier = self.play(
+                first, recorder.finished, with_csv, max_decisions
+            )  # the totals held part of the failed game
             return replace(earlier, failure=earlier.failure or failure)
         finally:
             self.rest()

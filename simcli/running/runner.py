@@ -152,7 +152,7 @@ class Runner:
                 batch = under_way.popleft()
                 self._on_chunk(chunk)
                 if not batch.unchecked:
-                    _check_kind(Rows.of(chunk, batch.metadata))
+                    check_kind(Rows.of(chunk, batch.metadata))
                     batch.totals.add(chunk)
                     batch.store.add(chunk, batch.totals)
                     self._progress.advance(chunk.count)
@@ -167,7 +167,7 @@ class Runner:
         yield from ready()
 
 
-def _check_kind(rows: Rows) -> None:
+def check_kind(rows: Rows) -> None:
     metadata = rows.metadata
     if metadata.kind_is_guessed:
         fits = (rows.of_games("outcome") != WIN) | (rows.of_seats("win") == 1).all(axis=1)

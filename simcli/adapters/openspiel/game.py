@@ -42,6 +42,12 @@ class SpielGame(EngineGame):
         # Some games, such as `lewis_signaling`, declare a general sum although every seat gets the same return.
         in_effect_identical = kind.utility.name == "GENERAL_SUM" and reply.answer["same_returns"]
         self._one_side = seats == 1 or kind.utility.name == "IDENTICAL" or in_effect_identical
+        # With nothing hidden, the position says all, and the information state would only add its history.
+        remembers = kind.provides_information_state_tensor and not (
+            self._hides_nothing and kind.provides_observation_tensor
+        )
+        observed = "observation_tensor" if kind.provides_observation_tensor else ""
+        self.tensor_method = "information_state_tensor" if remembers else observed
         self.action_table = SpielActionTable(reply.answer["names_seen"])
         self.options = self.action_table.options
         self.why_no_samples = reply.answer["why_no_samples"]

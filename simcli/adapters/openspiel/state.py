@@ -10,6 +10,7 @@ from mypy_extensions import i64
 
 from simcli.adapters.openspiel import library
 from simcli.engine.buffers import IntBuffer
+from simcli.engine.features import ACTION, Features, combine, key_of
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
 from simcli.engine.state import DRAW, PLAYING, SCORED, UNFINISHED, WIN, EngineState
@@ -18,6 +19,7 @@ from simcli.engine.view import View
 CHANCE: Final = -1  # OpenSpiel's numbers for who moves
 TERMINAL: Final = -4
 OWN_NUMBERS: Final = 1 << 24  # the low bits of our number for an action are OpenSpiel's
+_TENSOR: Final[i64] = key_of("tensor")
 
 
 def draw_outcome(outcomes: list[tuple[int, float]], rng: Rng) -> int:
@@ -133,6 +135,21 @@ class SpielView(View):
 
     def data(self) -> dict[str, Any]:
         return library.seen(self._own.inner, self.seat)
+
+    def add_features(self, features: Features) -> None:
+        """OpenSpiel's own tensor for the seat; or else the words of its texts, each with its place."""
+        if self._game.tensor_method:
+            tensor: list[float] = getattr(self._own.inner, self._game.tensor_method)(self.seat)
+            for at, value in enumerate(tensor):
+                features.amount(combine(_TENSOR, at), value)
+            return
+        for text in self.data().values():
+            for at, word in enumerate(re.findall(r"\w+|\S", text)):
+                features.flag(combine(_TENSOR, at), key_of(word))
+
+    def add_action_features(self, action: i64, features: Features) -> None:
+        features.flag(ACTION, action % OWN_NUMBERS)
+        features.flag(combine(ACTION, 1), self._state.game.action_words(action).option)
 
     def determinize(self, rng: Rng) -> EngineState:
         return self._own.with_inner(self._game.resampled(self._own.inner, self.seat, rng), rng)

@@ -36,6 +36,7 @@ _PARAMETERS = {
     "give": ("state", "seat", "card"),
     "offers": (),
     "option": ("action",),
+    "extra_features": ("view",),
     "__init__": (),
 }
 _TABLE_SIZES = {"min_players": "min_seats", "max_players": "max_seats"}

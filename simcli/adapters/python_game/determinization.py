@@ -26,15 +26,15 @@ def mask_unseen(memo: Memo, seat: int) -> None:
     for piece in memo.copies():
         kind = type(piece)
         if kind is PILE_CLASS:
-            if not _sees(seat, piece.seen_by):
-                places = _remembered(piece, seat)
+            if not sees(seat, piece.seen_by):
+                places = remembered_places(piece, seat)
                 cards = [None] * len(piece) if places is None else [None if at < 0 else piece[at] for at in places]
                 SET_ITEM(piece, _ALL, cards)
             piece.memory = None
         elif kind is ROW_CLASS:
             for place in _unseen_in_row(piece, seat):
                 SET_ITEM(piece, place, None)
-        elif kind is SECRET_CLASS and not _sees(seat, piece.seen_by):
+        elif kind is SECRET_CLASS and not sees(seat, piece.seen_by):
             piece.held = None
 
 
@@ -56,7 +56,7 @@ def resample_unseen(memo: Memo, seat: int, seats: int, deck_groups: dict[str, in
                 pool = _pool(pools, deck_groups.get(_group_key(cards[place]), UNKNOWN)) if common is None else common
                 pool.add(cards, place)
             redealt.append((piece, cards))
-        elif kind is SECRET_CLASS and not _sees(seat, piece.seen_by):
+        elif kind is SECRET_CLASS and not sees(seat, piece.seen_by):
             piece.held = rng.choice(piece.options)
     for pool in pools.values():
         pool.redeal(rng)
@@ -64,11 +64,11 @@ def resample_unseen(memo: Memo, seat: int, seats: int, deck_groups: dict[str, in
         SET_ITEM(piece, _ALL, cards)
 
 
-def _sees(seat: int, seen_by: int) -> bool:
+def sees(seat: int, seen_by: int) -> bool:
     return seen_by >> seat & 1 == 1
 
 
-def _remembered(pile: Any, seat: int) -> tuple[int, ...] | None:
+def remembered_places(pile: Any, seat: int) -> tuple[int, ...] | None:
     memory: Memory | None = pile.memory
     if memory is None or seat not in memory or len(memory[seat][0]) != len(pile):
         return None
@@ -78,7 +78,7 @@ def _remembered(pile: Any, seat: int) -> tuple[int, ...] | None:
 def _unseen_in_row(row: Any, seat: int) -> list[int]:
     cards: list[Any] = row
     seen_by: list[int] = row.seen_by
-    return [place for place, card in enumerate(cards) if card is not None and not _sees(seat, seen_by[place])]
+    return [place for place, card in enumerate(cards) if card is not None and not sees(seat, seen_by[place])]
 
 
 def _unknown_in_pile(pile: Any, seat: int, seats: int, rng: Rng) -> list[int]:
@@ -88,14 +88,14 @@ def _unknown_in_pile(pile: Any, seat: int, seats: int, rng: Rng) -> list[int]:
     """
     memory: Memory | None = pile.memory
     cards: list[Any] = list(pile)
-    sees = _sees(seat, pile.seen_by)
+    is_seen = sees(seat, pile.seen_by)
     if memory is None:
-        return [] if sees else [place for place in range(len(cards))]  # noqa: C416
-    own, public = _remembered(pile, seat), _remembered(pile, ONLOOKER)
+        return [] if is_seen else [place for place in range(len(cards))]  # noqa: C416
+    own, public = remembered_places(pile, seat), remembered_places(pile, ONLOOKER)
     remembered = [UNSEEN if at < 0 else identity(cards[at]) for at in public or ()]
     kept: Memory = {}
-    unknown: list[int] = [] if sees else list(range(len(cards)))
-    if own is not None and not sees:
+    unknown: list[int] = [] if is_seen else list(range(len(cards)))
+    if own is not None and not is_seen:
         layout = list(range(len(cards)))
         if not memory[seat][1]:
             rng.shuffle(layout)
@@ -108,7 +108,7 @@ def _unknown_in_pile(pile: Any, seat: int, seats: int, rng: Rng) -> list[int]:
         known = [None if at in unknown else card for at, card in enumerate(pile)]
         in_deck = [at if at not in unknown else -1 for at in public]
         shared = (tuple(places_of(remembered, known) if pile.owner >= 0 else in_deck), memory[ONLOOKER][1])
-        others = [other for other in [*range(seats), ONLOOKER] if other != seat and not _sees(other, pile.seen_by)]
+        others = [other for other in [*range(seats), ONLOOKER] if other != seat and not sees(other, pile.seen_by)]
         kept.update(dict.fromkeys(others, shared))
     pile.memory = kept or None
     return unknown

@@ -13,6 +13,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from simcli.adapters.python_game import error_hints, narration
 from simcli.adapters.python_game.action_table import ActionTable
+from simcli.adapters.python_game.features import TableReader
 from simcli.adapters.python_game.positions import Positions
 from simcli.adapters.python_game.rule_calls import RuleCaller
 from simcli.adapters.python_game.seat_resources import SeatResources
@@ -74,6 +75,8 @@ class PlainGame(EngineGame):
             raise PlayError(f"The set-up failed for {names.counted(seats, 'seat')} (seed 0): {cause}") from error
         self.action_table: ActionTable = self.rule_caller.action_table
         self.positions: Positions = Positions(self, example)
+        self.sheet_cards = self.user_game._cards
+        self.table_reader: TableReader = TableReader(example, len(self.sheet_cards))
         self.cards = self.resources.cards
         self.cards_needing_give = self.resources.cards_needing_give
         self.burdens = [card for card in self.cards if self.resources.is_burden(card)]

@@ -39,6 +39,7 @@ class RuleCaller:
         members: list[Any] = list(kind.teams.values())
         self._team_by_member: Final[dict[Any, int]] = {each: at for at, team in enumerate(members) for each in team}
         self._has_own_score: Final[bool] = getattr(user_game.score, "__func__", None) is not Game.score
+        self._has_features: Final[bool] = getattr(user_game.extra_features, "__func__", None) is not Game.extra_features
 
     def offers(self) -> list[Offer]:
         listed = []
@@ -124,6 +125,14 @@ class RuleCaller:
         if not ((type(score) is float or isinstance(score, numbers.Real)) and math.isfinite(float(score))):
             raise self.error("score", f"must give a number, not {values.shown(score)}")
         return float(score)
+
+    def extra_features(self, view: Any) -> list[tuple[str, float]]:
+        given = self._user_game.extra_features(view) if self._has_features else None
+        if given is None:
+            return []
+        if not isinstance(given, dict) or not all(isinstance(value, numbers.Real) for value in given.values()):
+            raise self.error("extra_features", f"must return names with numbers, not {values.shown(given)}")
+        return [(str(name), float(value)) for name, value in given.items()]
 
     def role_of(self, user_state: Any, seat: int) -> int:
         role = user_state.roles[seat] if self.roles else None

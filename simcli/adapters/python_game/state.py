@@ -15,6 +15,7 @@ from simcli.authoring.state import State
 from simcli.authoring.tracking.copying import Memo, copied, copied_fields
 from simcli.engine.about import Kind
 from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
+from simcli.engine.features import Features, combine, key_of, squashed
 from simcli.engine.rng import Rng
 from simcli.engine.state import DRAW, LOSS, NOBODY, PLAYING, SCORED, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
@@ -27,6 +28,9 @@ _OBJECT: Final[Any] = object
 _NEW: Final[Any] = _OBJECT.__new__
 _EMPTY: Final[list[int]] = []
 _NO_CHOICES: Final[dict[int, int]] = {}
+_CHOSEN: Final[i64] = key_of("times chosen")
+_LAST: Final[i64] = key_of("last chosen")
+_EXTRA: Final[i64] = key_of("extra")
 _NOT_LISTED: Final[list[LegalActions | None]] = []
 
 
@@ -44,6 +48,16 @@ def copy_state(state: Any, rng: Rng, memo: Memo) -> Any:
 
 
 @final
+class History:
+    """The actions so far, latest first, as a linked list that copies of a state share."""
+
+    def __init__(self, seat: i64, action: i64, before: History | None) -> None:
+        self.seat: Final = seat
+        self.action: Final = action
+        self.before: Final = before
+
+
+@final
 class PlainState(EngineState):
     def __init__(self, game: PlainGame, user_state: Any) -> None:
         super().__init__(game, user_state.rng)
@@ -55,6 +69,7 @@ class PlainState(EngineState):
         # While several seats choose at once. These are replaced and never changed, so that copies share them.
         self.waiting = _EMPTY
         self.chosen = _NO_CHOICES
+        self.history: History | None = None
         self._standings = _EMPTY
         self._legal_by_seat = _NOT_LISTED  # by seat, for the table as it stands
 
@@ -134,6 +149,7 @@ class PlainState(EngineState):
         if self.steps == 0 and not self.waiting:
             self.opener = seat
         self.steps += 1
+        self.history = History(seat, action, self.history)
         if self.waiting:
             self.chosen = self.chosen.copy()
             self.chosen[seat] = action
@@ -149,6 +165,9 @@ class PlainState(EngineState):
             rule_caller.apply(self.user_state, seat, self.legal_for(seat).action(action))
         self._legal_by_seat = _NOT_LISTED
         self.begin()
+
+    def stop(self) -> None:
+        self._end(UNFINISHED)
 
     def sealed(self) -> i64:
         return len(self.chosen)
@@ -173,7 +192,7 @@ class PlainState(EngineState):
         clone = PlainState(self.plain, user_state)
         clone.seat, clone.round, clone.ending, clone.handicaps = self.seat, self.round, self.ending, self.handicaps
         clone.steps, clone.opener, clone._standings = self.steps, self.opener, self._standings
-        clone.waiting, clone.chosen = self.waiting, self.chosen
+        clone.waiting, clone.chosen, clone.history = self.waiting, self.chosen, self.history
         return clone
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
@@ -249,6 +268,9 @@ class PlainView(View):
     def __init__(self, state: PlainState, seat: i64) -> None:
         super().__init__(state, seat)
         self._plain: Final = state
+        self._counted: History | None = None  # `_chosen` and `_last` hold the seat's actions up to this one
+        self._chosen: Final[dict[int, int]] = {}  # by the key of an option
+        self._last: i64 = 0
 
     def __getattr__(self, name: str) -> Any:
         user_state = self._plain.user_state
@@ -270,6 +292,30 @@ class PlainView(View):
         determinization.mask_unseen(memo, self.seat)
         return self._plain.plain.positions.write(self._plain, user_state, self.seat)
 
+    def add_features(self, features: Features) -> None:
+        """The table; what this seat has done, which tells it what is in its own deck, for one; and the game's own."""
+        game = self._plain.plain
+        game.table_reader.read(self._plain.user_state, self.seat, features)
+        for step in self._own_steps(self._counted):
+            self._last = game.action_words(step.action).option
+            self._chosen[self._last] = self._chosen.get(self._last, 0) + 1
+        self._counted = self._plain.history
+        for option, count in self._chosen.items():
+            features.place(option, _CHOSEN, squashed(float(count)))
+        features.flag(_LAST, self._last)
+        for name, value in game.rule_caller.extra_features(self):
+            features.amount(combine(_EXTRA, key_of(name)), value)
+
+    def _own_steps(self, since: History | None) -> list[History]:
+        """In the order in which they were taken."""
+        steps, step = [], self._plain.history
+        while step is not None and step is not since:
+            if step.seat == self.seat:
+                steps.append(step)
+            step = step.before
+        steps.reverse()
+        return steps
+
     def determinize(self, rng: Rng) -> EngineState:
         """The other seats' sealed choices are taken back, so that it makes no difference who was asked first."""
         memo = Memo()
@@ -277,6 +323,9 @@ class PlainView(View):
         user_state = copy_state(state.user_state, rng, memo)
         determinization.resample_unseen(memo, seat, user_state.seats, user_state._deck_groups, rng)
         clone = state.with_user_state(user_state)
+        clone.history = None  # the name of another seat's action may be a secret
+        for step in self._own_steps(None):
+            clone.history = History(seat, step.action, clone.history)
         if state.waiting:
             others = sorted([each for each in [*state.chosen, *state.waiting] if each != seat])
             clone.chosen = {each: action for each, action in state.chosen.items() if each == seat}

@@ -45,6 +45,7 @@ class Recorder:
         if measured and (board := match_factory.game.board_map) is not None:
             self.board.grow(match_factory.game.seats * len(board.rows) * len(board.columns))
         self.finished: i64 = 0
+        self.max_decisions: i64 = 1 << 60  # a game stops, unfinished, after so many
         self.match: Match | None = None  # the game being played
         self.on_deal: Callable[[Match], None] | None = None
         self.on_action: Callable[[Match, int], None] | None = None  # if set, it must apply the action itself
@@ -69,6 +70,9 @@ class Recorder:
         if progress is not None:
             progress.start()
         while state.ending == PLAYING:
+            if match.decisions >= self.max_decisions:
+                state.stop()
+                break
             if state.round != counted_round and self._measured:
                 counted_round = state.round
                 self.rounds.count(state, players)

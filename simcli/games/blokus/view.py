@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
+from simcli.engine.features import Features
 from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
 from simcli.engine.view import View
 from simcli.games.blokus.board import EMPTY, Board
+from simcli.games.blokus.features import BlokusFeatures
 from simcli.games.blokus.moves import cells_of, checked_placement, piece_names, piece_of, size_of
 from simcli.games.blokus.shapes import PIECES
 
@@ -27,12 +29,27 @@ class BlokusView(View):
         super().__init__(state, seat)
         self._position: Final = state
         self._size: Final = state.board.size
+        self._features: BlokusFeatures | None = None
 
     def data(self) -> dict[str, Any]:
         return self._position.data()
 
     def determinize(self, rng: Rng) -> EngineState:
         return self._position.clone_with(rng)
+
+    def add_features(self, features: Features) -> None:
+        self._reader().position(self._position.board, self.colour, features)
+
+    def add_action_features(self, action: i64, features: Features) -> None:
+        self._reader().action(self._position.board, self.colour, action, features)
+
+    def add_action_details(self, action: i64, features: Features) -> None:
+        self._reader().details(self._position.board, self.colour, action, features)
+
+    def _reader(self) -> BlokusFeatures:
+        if self._features is None:
+            self._features = BlokusFeatures(self.blokus, self.seat)
+        return self._features
 
     @property
     def blokus(self) -> Blokus:

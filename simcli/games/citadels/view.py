@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
+from simcli.engine.features import Features
 from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY, EngineState
 from simcli.engine.view import View
 from simcli.games.citadels.bitsets import bit, lowest, named
 from simcli.games.citadels.constants import CHARACTERS, KEEPING, PHASES, ROLES, SETTING_UP
 from simcli.games.citadels.districts import COLOURS, DISTRICTS
+from simcli.games.citadels.features import add_action, add_position
 from simcli.games.citadels.measures import new_counters
 from simcli.games.citadels.piles import COLOUR_OF
 from simcli.games.citadels.positions.writer import write_view
@@ -58,6 +60,12 @@ class CitadelsView(View):
             self._beliefs, self._beliefs_key = suspects, moment
         zones, roles = redealer.determinize(now.zones, rng), suspects.determinize(rng)
         return now.with_parts(rng, zones, roles, new_counters(self.seats))
+
+    def add_features(self, features: Features) -> None:
+        add_position(self, features)
+
+    def add_action_features(self, action: i64, features: Features) -> None:
+        add_action(self, action, features)
 
     def _checked(self, seat: i64) -> i64:
         if not OWN <= seat < self._now.game.seats:

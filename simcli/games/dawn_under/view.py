@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, Final, cast, final
 
 from mypy_extensions import i64
 
+from simcli.engine.features import Features
 from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
 from simcli.engine.view import View
 from simcli.games.dawn_under.components import DawnUnderPlayer
 from simcli.games.dawn_under.constants import COLOURS, EMPTY, GARLIC, LEFT, NONE, OPEN, PHASES, RIGHT, VAMPIRE
 from simcli.games.dawn_under.events import Event, unpack
+from simcli.games.dawn_under.features import DawnUnderFeatures
 from simcli.games.dawn_under.history import OPENED, event_kind
 from simcli.games.dawn_under.sampling import deal_unseen
 from simcli.games.dawn_under.snapshot import write_view
@@ -29,6 +31,7 @@ class DawnUnderView(View):
     def __init__(self, state: DawnUnderState, seat: i64) -> None:
         super().__init__(state, seat)
         self._play: Final = state
+        self._features: DawnUnderFeatures | None = None
 
     def data(self) -> dict[str, Any]:
         return write_view(self._play)
@@ -37,6 +40,17 @@ class DawnUnderView(View):
         copied = cast("DawnUnderState", self._play.clone_with(rng))
         deal_unseen(copied, rng)
         return copied
+
+    def add_features(self, features: Features) -> None:
+        self._reader().position(features)
+
+    def add_action_features(self, action: i64, features: Features) -> None:
+        self._reader().action(action, features)
+
+    def _reader(self) -> DawnUnderFeatures:
+        if self._features is None:
+            self._features = DawnUnderFeatures(self)
+        return self._features
 
     # What was shown.
 

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
+from simcli.engine.features import Features
 from simcli.engine.rng import Rng
 from simcli.engine.state import PLAYING, EngineState
 from simcli.engine.view import View
 from simcli.games.wildcard.cards import ATTACK, BUY, PHASES
 from simcli.games.wildcard.civilization import Civilization, card_number
+from simcli.games.wildcard.features import WildCardFeatures
 from simcli.games.wildcard.hidden.estimates import MEDIAN, RANKS
 from simcli.games.wildcard.hidden.sampling import sample
 from simcli.games.wildcard.position import write_known
@@ -29,12 +31,24 @@ class WildCardView(View):
         super().__init__(state, seat)
         self._position: Final = state
         self._hidden: Final = state.wildcard.hidden
+        self._features: WildCardFeatures | None = None
 
     def data(self) -> dict[str, Any]:
         return write_known(self._position, self.seat) if self._has_secrets() else self._position.data()
 
     def determinize(self, rng: Rng) -> EngineState:
         return sample(self._position, self.seat, rng) if self._has_secrets() else self._position.clone_with(rng)
+
+    def add_features(self, features: Features) -> None:
+        self._reader().position(features)
+
+    def add_action_features(self, action: i64, features: Features) -> None:
+        self._reader().action(action, features)
+
+    def _reader(self) -> WildCardFeatures:
+        if self._features is None:
+            self._features = WildCardFeatures(self)
+        return self._features
 
     def _has_secrets(self) -> bool:
         return self._hidden and self._position.ending == PLAYING

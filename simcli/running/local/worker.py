@@ -45,13 +45,18 @@ class Task:
             cached_plan_player.cache_clear()
         if self.crash is None:
             started = time.monotonic()
-            chunk = plan_player.play(self.first, self.count, self.with_csv)
+            chunk = self.play_games(plan_player, self.count)
             if chunk.failure is None:
-                seconds = time.monotonic() - started
-                chunk = carryover_detector().check(plan_player, chunk, seconds, lambda: build_plan_player(self.plan))
+                chunk = self.checked(plan_player, chunk, time.monotonic() - started)
             return replace(chunk, data_files=data_files.used(plan_player.plan.folders))
-        earlier = plan_player.play(self.first, self.crash.place.game - self.first, self.with_csv)
+        earlier = self.play_games(plan_player, self.crash.place.game - self.first)
         return replace(earlier, failure=earlier.failure or plan_player.blame.for_crash(self.crash))
+
+    def play_games(self, plan_player: PlanPlayer, count: int) -> Chunk:
+        return plan_player.play(self.first, count, self.with_csv)
+
+    def checked(self, plan_player: PlanPlayer, chunk: Chunk, seconds: float) -> Chunk:
+        return carryover_detector().check(plan_player, chunk, seconds, lambda: build_plan_player(self.plan))
 
 
 @dataclass(frozen=True)

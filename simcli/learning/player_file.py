@@ -1,0 +1,117 @@
+"""`player.npz`: a learned player as data. Reading one runs no code."""
+
+from __future__ import annotations
+
+import functools
+import io
+import json
+import zipfile
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.errors import InputError
+from simcli.learning.network import FEATURES, WIDTH, Network
+from simcli.learning.policy import NetworkPolicy
+from simcli.plans import records
+from simcli.stats.estimate import Estimate
+
+FORMAT = 1  # it must rise if the network or any game's features change their meaning
+MAX_BYTES = 64 << 20  # unpacked
+Matrix = NDArray[np.float32]
+Keys = NDArray[np.int64]
+
+
+class Setting(msgspec.Struct, frozen=True):
+    """What a player was trained under."""
+
+    seats: int
+    rules: dict[str, Any]  # those that differ from the game's defaults
+    forbid: list[str] = []
+    give: dict[str, int] = {}
+
+
+class Assessment(msgspec.Struct, frozen=True):
+    """How far from good play it may be. Both gains are in returns, so 0.15 is 15 percentage points of wins."""
+
+    late_gain: Estimate  # over itself as it was after seven tenths of its training
+    rival_gain: Estimate  # of a copy that was trained on against it
+    scale: float = 1.0  # the gain that stands for a whole win: 1, or twice the spread of a score
+
+    @property
+    def still_improving(self) -> bool:
+        return self.late_gain.low > 0
+
+    @property
+    def is_weak(self) -> bool:
+        return any(gain.low > 0 and gain.value >= 0.15 * self.scale for gain in (self.late_gain, self.rival_gain))
+
+
+class Info(msgspec.Struct, frozen=True):
+    format: int
+    game: str
+    code: str = ""  # a digest of a user's game and its sheet
+    settings: list[Setting] = []
+    games: int = 0  # that it has trained on
+    decisions_per_game: float = 0.0
+    temperature: float = 1.0  # see `NetworkPolicy`
+    cutoff: float = 0.0
+    assessment: Assessment | None = None
+
+
+@dataclass(frozen=True)
+class SavedPlayer:
+    info: Info
+    keys: Keys  # of its features
+    matrix: Matrix
+
+    @functools.cached_property
+    def network(self) -> Network:
+        return Network(self.keys.tolist(), self.matrix.ravel().tolist())
+
+    def policy(self) -> NetworkPolicy:
+        return NetworkPolicy(self.network, self.info.temperature, self.info.cutoff)
+
+    def pack(self, small: bool = True) -> bytes:
+        """A `small` file has weights of 16 bits, and is compressed."""
+        out, info = io.BytesIO(), np.frombuffer(json.dumps(records.dump(self.info)).encode(), np.uint8)
+        matrix = self.matrix.clip(-60_000, 60_000).astype("<f2") if small else self.matrix
+        (np.savez_compressed if small else np.savez)(out, info=info, keys=self.keys.astype("<i8"), matrix=matrix)
+        return out.getvalue()
+
+
+def untrained(game: str) -> SavedPlayer:
+    """It plays at random."""
+    return SavedPlayer(Info(FORMAT, game), np.zeros(0, np.int64), np.zeros((FEATURES, WIDTH), np.float32))
+
+
+@functools.lru_cache(maxsize=16)
+def unpack(content: bytes) -> SavedPlayer:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+                raise ValueError("it is too large")
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+            data = json.loads(arrays["info"].tobytes())
+            if data["format"] != FORMAT:
+                raise InputError(
+                    f"It has format {data['format']}, and this simcli reads format {FORMAT}. Train it again."
+                )
+            info, keys, matrix = records.load(Info, data), arrays["keys"], arrays["matrix"].astype(np.float32)
+        if (
+            keys.ndim != 1
+            or keys.dtype.kind != "i"
+            or (keys < 0).any()
+            or matrix.shape != (FEATURES + len(keys), WIDTH)
+        ):
+            raise ValueError("its arrays do not fit each other")
+        if not (np.isfinite(matrix).all() and info.temperature > 0 and 0 <= info.cutoff <= 1):
+            raise ValueError("its numbers are out of range")
+    except InputError:
+        raise
+    except Exception as error:  # zipfile, zlib, NumPy and json each have errors of their own
+        raise InputError(f"It is damaged, or is not a player that `simcli train` wrote ({error}).") from None
+    return SavedPlayer(info, keys, matrix)
