@@ -6,7 +6,7 @@ SIMCLI := $(FAST)/bin/simcli
 PIP = bin/python -m pip install --quiet --disable-pip-version-check
 SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies examples -name __pycache__ -prune -o -type f -print))
 
-.PHONY: run rates study test lint bench waits strength mcts openspiel clean always
+.PHONY: run rates study test lint bench waits strength players mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -55,6 +55,9 @@ waits: $(FAST)/.installed
 
 strength: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/strength.py $(ARGS)
+
+players: $(FAST)/.installed
+	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/train_players.py $(ARGS)
 
 mcts: $(FAST)/.with-bench
 	$(FAST)/bin/python benchmarks/openspiel_mcts.py

@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # for editors
     from simcli.commands.run.command import run as run
     from simcli.commands.sweep.command import sweep as sweep
     from simcli.commands.tournament.command import tournament as tournament
+    from simcli.commands.train.command import train as train
     from simcli.commands.tune.command import tune as tune
     from simcli.commands.value.command import value as value
     from simcli.engine.rule import Rule as Rule

@@ -38,19 +38,23 @@ rules = group(
 
 seed = click.option("--seed", metavar="N", default="0", help="The same seed gives the same games.  [default: 0]")
 
+handicap = group(
+    click.option("--forbid", metavar="OPTION", multiple=True, help="The first player alone may not do this."),
+    click.option("--forbid-everyone", is_flag=True, help="The bans of --forbid hold for every seat."),
+    click.option("--give", metavar="CARD=N", multiple=True, help="The first player alone starts with this much more."),
+)
+
 table = group(
     click.option(
         "-p",
         "--players",
         metavar="SPEC",
         multiple=True,
-        help='Repeated or comma-separated: NAME, "NAME(KEY=VALUE)", FILE.py:CLASS or strategy.toml.'
-        "  [default: the game's mix]",
+        help='Repeated or comma-separated: NAME, "NAME(KEY=VALUE)", FILE.py:CLASS, strategy.toml or player.npz.'
+        "  [default: the game's mix, or else learned; for value, balance and tune, the strongest at hand]",
     ),
     click.option("--against", metavar="SPEC", multiple=True, help="These fill the other seats; 'default' is the mix."),
-    click.option("--forbid", metavar="OPTION", multiple=True, help="The first player alone may not do this."),
-    click.option("--forbid-everyone", is_flag=True, help="The bans of --forbid hold for every seat."),
-    click.option("--give", metavar="CARD=N", multiple=True, help="The first player alone starts with this much more."),
+    handicap,
     click.option("--seats", metavar="N", help="Seats at the table.  [default: as many as players, else 4]"),
     click.option("--fixed-seats", is_flag=True, help="Players sit as listed, and do not rotate."),
     rules,

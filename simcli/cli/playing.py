@@ -166,6 +166,26 @@ def evolve(**given: Any) -> None:
     play(given)
 
 
+@click.command(epilog=options.examples("train my_game.py", "train GAME --effort normal --against bots.py:Hoarder"))
+@click.argument("game")
+@click.option(
+    "--effort", metavar="LEVEL", help="quick, normal or thorough: about 1, 5 or 20 minutes.  [default: quick]"
+)
+@click.option("-n", "--games", metavar="N", help="Games to train on, in place of --effort: 5000 or 10k.")
+@click.option("--against", metavar="SPEC", multiple=True, help="Further players to measure it against.")
+@options.handicap
+@click.option("--seats", metavar="N", help="Seats at the table.  [default: 4, or the nearest that the game allows]")
+@options.rules
+@options.seed
+@options.run_options
+def train(**given: Any) -> None:
+    """How would a good player play? Train one.
+
+    It learns from the rules alone, by playing against itself, and is saved as player.npz, which -p accepts.
+    """
+    play(given)
+
+
 @click.command(epilog=options.examples("check GAME", "check my_game.py --random-rules -n 200"))
 @click.argument("game")
 @options.games("30")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+from simcli.loading.players import Player
 from simcli.plans import records
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
@@ -48,10 +49,18 @@ class Command(Generic[Record]):
         """For the progress bar."""
         return sum(plan.games for plan in self.plans.values())
 
+    def judges(self) -> Sequence[Player]:
+        """The players that its results rest on."""
+        return self.plan.everybody
+
     def play(self, session: Session) -> Document:
         """A plan is played when `report` asks for its rows. A search overrides this, and first fills in its record."""
         as_stored = records.load(self.record_type, records.dump(self.record))
         return self.report(session.row_source, self.metadata, as_stored)
+
+    def so_far(self) -> Document | None:
+        """What to show after Ctrl-C, if anything."""
+        return None
 
     @staticmethod
     def report(row_source: RowSource, metadata: RunMetadata, record: Record) -> Document:

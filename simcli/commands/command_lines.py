@@ -21,6 +21,7 @@ def plan_arguments(plan: Plan, options: PlanOptions, changes: Mapping[str, Any] 
     seats_given = changes.pop("seats", options.seats) is not None
     game = f"{plan.game.path}:{plan.game.name}" if plan.game.kind == "file" else plan.game.name
     words = [game, *_players("-p", () if plan.mixed else plan.players), *_players("--against", plan.against)]
+    words += ["-p", "default"] if plan.mixed and plan.players and options.names_players else []
     words += ["--seats", str(plan.seats)] if seats_given else []
     words += _handicaps(plan)
     words += rule_arguments("--rules", "--set", plan.preset, options.rules, options.set, changes)
@@ -29,11 +30,11 @@ def plan_arguments(plan: Plan, options: PlanOptions, changes: Mapping[str, Any] 
     return words
 
 
-def table_arguments(plan: Plan) -> list[str]:
+def table_arguments(plan: Plan, says_mix: bool = False) -> list[str]:
     """The options that play a plan which a command has made up, without the game and its rules."""
     players, against = ([player.label for player in group] for group in (plan.players, plan.against))
     mix = list(plan.about.mix)
-    words = [] if plan.mixed and players == mix else _players("-p", plan.players)
+    words = (["-p", "default"] if says_mix else []) if plan.mixed and players == mix else _players("-p", plan.players)
     words += ["--against", "default"] if against == mix else _players("--against", plan.against)
     return [*words, *_handicaps(plan), *count_arguments(plan)]
 

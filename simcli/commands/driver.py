@@ -79,7 +79,7 @@ def reopen(folder: Folder) -> Finished:
     document = command_class.report(row_source, header.metadata, record)
     if key and not header.complete:
         document.notes.insert(0, "This analysis is incomplete, and shows only the games that were finished.")
-    add_warnings(document, header.remembering, header.between_equals)
+    add_warnings(document, header.remembering, header.between_equals, header.weak_players, header.misfits)
     return Finished(document, row_source)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import time
+from collections.abc import Sequence
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from simcli.commands.options import RunOptions
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.inputs import files, names
+from simcli.loading.players import Player
 from simcli.plans import records
 from simcli.plans.plan import Plan
 from simcli.report.console import Console
@@ -28,6 +30,7 @@ from simcli.storage.worker_notes import WorkerNotes
 
 if TYPE_CHECKING:
     from simcli.commands.base import Command
+    from simcli.commands.learned_players import LearnedPlayers
 
 SAVE_SECONDS = 1.0  # a search stores its record this often, so that even a killed one has a report
 
@@ -57,7 +60,25 @@ class Session:
             self._resources = stack.pop_all()
         self._notes = WorkerNotes(self.folder)
         runner = Runner(self._executor, self.console, seconds, self._notes.add)
-        self.row_source = LiveRows(runner, dict(command.plans), self.folder, self._start_part)
+        self.row_source = LiveRows(runner, dict(command.plans), self.folder, self._start_part, self._with_players)
+        self._learned: LearnedPlayers | None = None
+
+    @property
+    def learned(self) -> LearnedPlayers:
+        from simcli.commands.learned_players import LearnedPlayers  # late, since most runs need none
+        from simcli.learning.tables import Arena
+
+        if self._learned is None:
+            arena = Arena(self._executor, self.run_options.move_seconds())
+            self._learned = LearnedPlayers(arena, self.console, self.row_source, self._command.plan)
+        return self._learned
+
+    def _with_players(self, plan: Plan) -> Plan:
+        return self.learned.supplied(plan) if any(each.lesson or each.weights for each in plan.everybody) else plan
+
+    def weakness(self, judges: Sequence[Player]) -> str:
+        """Why one of these players is plainly short of good play. Empty if none is known to be."""
+        return self._learned.weakness(judges) if self._learned else ""
 
     def _header(self) -> dict[str, Any]:
         command = self._command
@@ -119,11 +140,16 @@ class Session:
             self.console.expect(self._started_games)
         self.console.close()
         between_equals = with_one_player(self._words, self._command.plan, document.equal_player)
-        add_warnings(document, self._notes.remembering, between_equals)
+        weak, misfits = (
+            self.weakness(self._command.judges()),
+            [*self._learned.misfits.values()] if self._learned else [],
+        )
+        add_warnings(document, self._notes.remembering, between_equals, weak, misfits)
         if self.folder is None:
             self.console.show(document)
             return
-        self.folder.header |= self._stored_record() | ({"between_equals": between_equals} if between_equals else {})
+        warnings = {"between_equals": between_equals, "weak_players": weak, "misfits": misfits}
+        self.folder.header |= self._stored_record() | {key: value for key, value in warnings.items() if value}
         self.run_options.publish(document, self.folder)
         self.folder.complete()
         self.console.show(document, self.folder.path, files_note(self.folder, not self.run_options.no_plots))
@@ -131,6 +157,9 @@ class Session:
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         with self._resources, contextlib.suppress(OSError):
             self._save_record()
+        if isinstance(error, KeyboardInterrupt) and (document := self._command.so_far()):
+            document.warnings = ["It was interrupted, so this shows only the checks that were finished."]
+            self.console.show(document)
         if error is None or self.folder is None or self.folder.header["complete"] or INVALID in self.folder.header:
             return
         if self.console.games_stored:
@@ -144,8 +173,12 @@ class Session:
             error.add_note(f"To go on:\n  {command_line(self._words)} --out {quoted(str(self.folder.path))} --resume")
 
 
-def add_warnings(document: Document, remembering: list[str], between_equals: str | None) -> None:
-    """Names the strategies that remember earlier games, and the command to run in place of a lopsided table."""
+def add_warnings(
+    document: Document, remembering: list[str], between_equals: str | None, weak_players: str, misfits: list[str]
+) -> None:
+    """Adds what a command has noticed about its players. The arguments are those of `reader.Header`."""
+    document.warnings = [*filter(None, [weak_players]), *misfits]
+    document.data |= {key: value for key, value in (("weak_players", weak_players), ("warnings", misfits)) if value}
     if remembering:
         document.data["remembering"] = remembering
         document.notes.insert(

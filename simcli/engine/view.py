@@ -64,10 +64,13 @@ class View:
 
     # The public interface.
 
-    def features(self) -> dict[int, float]:
-        """What a learned player knows of the position, as numbers under hashed keys."""
+    def features(self, action: int | None = None) -> dict[int, float]:
+        """What a learned player reads of the position, and of a legal action there, as numbers under hashed keys."""
         features = Features()
         self.read_features(features)
+        if action is not None:
+            self.add_action_features(action, features)
+            self.add_action_details(action, features)
         return features.as_dict()
 
     @property

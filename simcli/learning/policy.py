@@ -73,6 +73,13 @@ class NetworkPolicy(Policy):
             experience.decisions.add(1.0 if legal.count > MANY_ACTIONS else 0.0)
         return self.candidates.items[chosen]
 
+    def forecast(self, view: View) -> float:
+        """The return that it expects for the view's seat, from 0 to 1."""
+        self._inputs.truncate(0)
+        view.read_features(self._features)
+        value = self.network.read_position(self._inputs, self._look_up(0, self._inputs), self._active, self._second)
+        return max(0.0, min(1.0, value))
+
     def weigh(self, view: View, legal: IntBuffer) -> None:
         """Sets `value`, `candidates` and `chances`."""
         features, chances, experience = self._features, self.chances, self.experience

@@ -26,9 +26,9 @@ from simcli.learning.player_file import Keys, Matrix
 
 MAX_FEATURES = 6_000
 CLIP = 0.2  # an update stops pushing an action once its chance has changed by this share
-EPOCHS = 3
-MINIBATCH = 256  # decisions
-AVERAGING = 0.1
+MINIBATCH, MOST_MINIBATCHES = 256, 28  # a minibatch has at least this many decisions
+EPOCHS, LARGE_BATCH = 3, 8_000  # a batch with more decisions than this gets one epoch less
+AVERAGING = 0.04  # how far the averaged network moves towards the latest one in each iteration
 EPSILON = 1e-5  # it is above rounding errors, so that the weights of a feature that never varies stay 0
 VALUE_WEIGHT = 2.0
 LEAST_VARIANCE = 0.1  # keeps a rare feature from being scaled up without bound
@@ -52,7 +52,9 @@ class Batch:
         sizes, starts = self.sizes[picked], (np.cumsum(self.sizes) - self.sizes)[picked]
         rows = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
         by_decision = {name: part[picked] for name, part in vars(self).items() if name not in ("actions", "anchors")}
-        return Batch(**by_decision, actions=self.actions[rows], anchors=None if self.anchors is None else self.anchors[rows])
+        return Batch(
+            **by_decision, actions=self.actions[rows], anchors=None if self.anchors is None else self.anchors[rows]
+        )
 
 
 @dataclass
@@ -75,7 +77,9 @@ class Optimizer:
     @classmethod
     def starting_from(cls, keys: Keys, matrix: Matrix) -> Optimizer:
         zeros, by_row = np.zeros_like(matrix), np.zeros(len(matrix), np.float32)
-        return cls(keys, matrix.copy(), matrix.copy(), zeros, zeros.copy(), by_row, by_row.copy(), np.zeros(1, np.int64))
+        return cls(
+            keys, matrix.copy(), matrix.copy(), zeros, zeros.copy(), by_row, by_row.copy(), np.zeros(1, np.int64)
+        )
 
     def add_features(self, keys: Keys, counts: Keys) -> None:
         """Gives a row of zeros to each new feature that came up at least twice, the most frequent first."""
@@ -99,8 +103,8 @@ class Optimizer:
             self.average = self.matrix.copy()
         starts = np.cumsum(batch.sizes) - batch.sizes
         batch = replace(batch, anchors=_log_softmax(forward(self.average, batch)[1], starts, batch.sizes))
-        parts = max(1, round(len(batch.sizes) / MINIBATCH))
-        for _ in range(EPOCHS):
+        parts = min(MOST_MINIBATCHES, max(1, round(len(batch.sizes) / MINIBATCH)))
+        for _ in range(EPOCHS - (len(batch.sizes) > LARGE_BATCH)):
             for picked in np.array_split(rng.permutation(len(batch.sizes)), parts):
                 self._step(self.gradient(batch.only(picked), entropy, anchoring), scales[:, None], rate)
         self.average += AVERAGING * (self.matrix - self.average)

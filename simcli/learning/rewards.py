@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse, stats
@@ -61,6 +62,8 @@ def batch_of(recorded: Sequence[Decisions], rewards: Sequence[Array], one_side: 
     def column(name: str) -> Array:
         return np.concatenate([each.column(name) for each in recorded])
 
+    positions: Any
+    actions: Any
     positions, actions = (
         sparse.vstack([getattr(each, name) for each in recorded], format="csr") for name in ("positions", "actions")
     )

@@ -7,41 +7,30 @@ import json
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import msgspec
 import numpy as np
 
 from simcli.learning import rewards
+from simcli.learning.budgets import Budget
 from simcli.learning.player_file import FORMAT, Info, SavedPlayer
 from simcli.learning.ppo import Optimizer
 from simcli.learning.tables import Arena, Games, Played, Table
 from simcli.plans import records
+from simcli.storage.rows import Array
 
 STAGES = 10  # after each tenth of the budget, training keeps a copy of the player, and can be resumed
 TASKS = 8  # of one iteration. It is fixed, so that the number of workers changes nothing.
 # These fall in a straight line as training goes on, from the first value to the second.
 LEARNING_RATE = 3e-3, 1e-4
 ENTROPY = 0.06, 0.01  # the bonus for keeping several actions likely, which explores, and mixes play where that pays
-ANCHORING = 0.0, 0.5  # see `Optimizer.gradient`
+ANCHORING = 0.0, 0.6  # see `Optimizer.gradient`
+SHORT_GAME = 4  # decisions. In a longer game each one matters less, so the anchoring is weaker in proportion.
 SHAPING = 0.5, -0.25  # see `rewards.final_rewards`; it stops at 0
-# A finished player draws its actions a little more boldly, and drops those that it kept only to explore.
-TEMPERATURE, CUTOFF = 1.0, 0.05
+# A finished player drops the actions that it kept only to explore, and may draw the others at a lower temperature.
+SHARP, CUTOFF = 0.35, 0.05
 NO_GAIN = 0.02  # training winds down once it surely gains less than this share of a win in two stages
-
-
-@dataclass(frozen=True)
-class Budget:
-    decisions: int
-    iterations: int
-    games: int = 0  # if given, it counts in place of the decisions
-    start: float = 0.0  # how far along the schedules it starts: a player that is only adjusted starts late
-
-    def scaled(self, factor: float) -> Budget:
-        iterations = max(4, round(self.iterations * min(1.0, factor) ** 0.5))
-        return replace(
-            self, decisions=round(self.decisions * factor), games=math.ceil(self.games * factor), iterations=iterations
-        )
 
 
 class Progress(msgspec.Struct):
@@ -56,7 +45,7 @@ class Progress(msgspec.Struct):
     lengths: dict[int, tuple[float, float]] = {}  # by table: the mean and the median decisions of a game
     centre: float = 0.0  # of the returns, where they are scores
     spread: float = 0.0
-    games_by_stage: list[int] = []
+    games_by_stage: list[int] = []  # the games so far, at the end of each
     results: list[list[tuple[float, float]]] = []  # by stage: means and their variances, for `_has_settled`
 
 
@@ -72,7 +61,7 @@ class Training:
         seed: int,
         opponent: bytes = b"",
     ) -> None:
-        self._arena, self._tables, self._budget, self._seed, self._opponent = arena, tables, budget, seed, opponent
+        self.arena, self.tables, self._budget, self.seed, self._opponent = arena, tables, budget, seed, opponent
         self._start = start
         self._optimizer = Optimizer.starting_from(start.keys, start.matrix)
         self.progress = Progress(budget.start)
@@ -86,21 +75,23 @@ class Training:
         budget, progress = self._budget, self.progress
         return STAGES * (progress.games / budget.games if budget.games else progress.decisions / budget.decisions)
 
-    def run(self, on_iteration: Callable[[], None], on_stage: Callable[[], None] = lambda: None) -> SavedPlayer:
+    def run(self, on_iteration: Callable[[int], None], on_stage: Callable[[], None] = lambda: None) -> SavedPlayer:
+        """`on_iteration` is told how many decisions were played."""
         progress = self.progress
         with ThreadPoolExecutor(1) as thread:
             while self.spent < progress.last_stage:
-                stage, learning, signs = [], None, []
+                stage: list[Played] = []
+                signs = []
                 while self.spent < progress.stage + 1:
                     # The workers play the next games while this process learns from the last ones.
-                    player, schedule = self._packed(), progress.schedule
+                    player, schedule, before = self._packed(), progress.schedule, progress.decisions
                     learning = thread.submit(self._learn, stage, schedule, progress.iteration) if stage else None
                     stage = self._play(player)
                     if learning is not None:
                         learning.result()
                     self._count(stage)
                     signs += [self._signs(each) for each in stage]
-                    on_iteration()
+                    on_iteration(progress.decisions - before)
                 if stage:
                     self._learn(stage, progress.schedule, progress.iteration)
                 self._end_stage([each for each in signs if each is not None])
@@ -114,7 +105,7 @@ class Training:
             self._start.info,
             games=self._start.info.games + self.progress.games,
             decisions_per_game=round(sum(lengths) / len(lengths), 1),
-            temperature=TEMPERATURE,
+            temperature=1.0,
             cutoff=CUTOFF,
         )
         return SavedPlayer(info, self._optimizer.keys, self._optimizer.matrix.copy())
@@ -130,16 +121,16 @@ class Training:
 
     def _play(self, player: bytes) -> list[Played]:
         progress, budget = self.progress, self._budget
-        rng, games, first = np.random.default_rng([self._seed, progress.iteration]), [], progress.games + 1
+        rng, games, first = np.random.default_rng([self.seed, progress.iteration]), [], progress.games + 1
         for task in range(TASKS):
-            at = (progress.iteration + task) % len(self._tables)
+            at = (progress.iteration + task) % len(self.tables)
             each = budget.decisions / budget.iterations / TASKS / progress.lengths.get(at, (math.inf,))[0]
             count = max(1, round(min(each, budget.games / (3 * STAGES * TASKS)) if budget.games else each))
             count = min(count, budget.games + 1 - first) if budget.games else count
-            games += [replace(self._games_for(task, self._tables[at], rng), first=first, count=count)] * (count > 0)
+            games += [replace(self._games_for(task, self.tables[at], rng), first=first, count=count)] * (count > 0)
             first += count
         earlier = self.copies[max(0, len(self.copies) - 2)] if self.copies else player
-        return self._arena.play(games, player, self._opponent or earlier, self.max_decisions())
+        return self.arena.play(games, player, self._opponent or earlier, self.max_decisions())
 
     def _games_for(self, task: int, table: Table, rng: np.random.Generator) -> Games:
         """A quarter of the games have an earlier copy in one seat, and in an eighth one option is forbidden."""
@@ -153,7 +144,7 @@ class Training:
 
     def _count(self, played: Sequence[Played]) -> None:
         progress, before = self.progress, self.spent
-        for at, table in enumerate(self._tables):
+        for at, table in enumerate(self.tables):
             if own := [each.rows.of_games("decisions") for each in played if each.games.table is table]:
                 lengths = np.maximum(np.concatenate(own), 1)
                 progress.lengths[at] = float(lengths.mean()), float(np.median(lengths))
@@ -175,14 +166,15 @@ class Training:
         final = rewards.final_rewards(
             [each.rows for each in played], scheduled(SHAPING), progress.centre, progress.spread or 1.0
         )
-        if any(len(each.table) for each in recorded):
-            batch = rewards.batch_of(recorded, final, self._tables[0].one_side, len(optimizer.matrix))
-            rng = np.random.default_rng([self._seed, iteration, 1])
-            optimizer.update(batch, scheduled(LEARNING_RATE), scheduled(ENTROPY), scheduled(ANCHORING), rng)
+        if decisions := sum(len(each.table) for each in recorded):
+            batch = rewards.batch_of(recorded, final, self.tables[0].one_side, len(optimizer.matrix))
+            rng = np.random.default_rng([self.seed, iteration, 1])
+            anchoring = scheduled(ANCHORING) * min(1.0, SHORT_GAME * sum(len(each.rows) for each in played) / decisions)
+            optimizer.update(batch, scheduled(LEARNING_RATE), scheduled(ENTROPY), anchoring, rng)
             optimizer.add_features(*(np.concatenate([each.unknown[part] for each in recorded]) for part in (0, 1)))
 
-    def _signs(self, played: Played) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]] | None:
-        """By game: what shows whether it is getting better. That is its lead over an earlier copy, or the table's result."""
+    def _signs(self, played: Played) -> Array | None:
+        """By game: what shows whether it improves. That is its lead over an earlier copy, or the table's result."""
         if played.games.table.one_side:
             return (
                 None
@@ -191,7 +183,7 @@ class Training:
             )
         return -played.surplus()[:, None] if played.games.plan.against and not self._opponent else None
 
-    def _end_stage(self, signs: Sequence[np.ndarray[tuple[int, ...], np.dtype[np.float64]]]) -> None:
+    def _end_stage(self, signs: Sequence[Array]) -> None:
         progress, by_game = self.progress, np.concatenate(signs) if signs else np.zeros((0, 1))
         progress.results.append(
             [(float(each.mean()), float(each.var() / len(each))) for each in by_game.T if len(each) > 100]
@@ -207,7 +199,7 @@ class Training:
         results = self.progress.results
         if len(results) < 3 or not (results[-1] and results[-3]):
             return False
-        earlier = results[-3] if self._tables[0].one_side else [(0.0, 0.0)]
+        earlier = results[-3] if self.tables[0].one_side else [(0.0, 0.0)]
         gains = [
             now[0] - then[0] + 2 * math.sqrt(now[1] + then[1]) for now, then in zip(results[-1], earlier, strict=True)
         ]

@@ -36,19 +36,11 @@ class Player:
     # the plan. A stored plan has only the digests, and the files lie in its folder.
     weights: tuple[bytes, ...] = field(default=(), repr=False)
     stored_digests: tuple[str, ...] = field(default=(), compare=False)
+    lesson: Lesson | None = field(default=None, compare=False)  # how a command is to train it, if it has no file
 
     @property
     def digests(self) -> tuple[str, ...]:
         return tuple(hashlib.sha256(each).hexdigest() for each in self.weights) or self.stored_digests
-
-    def lesson(self, game: str) -> Lesson | None:
-        """What it has to be trained by, if it learns."""
-        if self.source.kind != "installed" and not self.weights:
-            strategy = self.strategy(game)
-            if not issubclass(strategy if isinstance(strategy, type) else type(strategy), CompiledStrategy):
-                return None
-        made = self.maker(game)(Rng())
-        return made.lesson() if isinstance(made, CompiledStrategy) else None
 
     def strategy(self, game: str) -> type[Strategy] | Strategy:
         if self.source.kind == "installed":
@@ -150,10 +142,10 @@ def find_player(spec: PlayerSpec, game: str, source: Source | None = None) -> Pl
     make = player.maker(game)
     try:
         with watchdog.limited("Its __init__"), global_state.unchanged(cls):
-            make(Rng())
+            made = make(Rng())
     except (Exception, SystemExit) as error:
         raise InputError(f"Cannot make the player {player.label}: {describe_error(error)}") from error
-    lesson = player.lesson(game)
+    lesson = made.lesson() if isinstance(made, CompiledStrategy) else None
     if path := (player.file if player.file.lower().endswith(".npz") else lesson.file if lesson else ""):
         player = replace(player, weights=(files.read_bytes(files.located(path.strip()), "learned player"),))
         made = player.maker(game)(Rng())
@@ -162,7 +154,8 @@ def find_player(spec: PlayerSpec, game: str, source: Source | None = None) -> Pl
             made.check_player_file(game)
         except InputError as error:
             raise InputError(f"Cannot use the player {path}. {error}") from None
-    return player
+        return player
+    return replace(player, lesson=lesson)
 
 
 def _from_text(text: str, game: str) -> Player:

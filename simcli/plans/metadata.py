@@ -65,6 +65,7 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
     gives_reasons: bool = False  # a game may be lost by all, and `games.csv` ends with the column `reason`
     target_win_rate: tuple[float, float] | None = None
     banned_for_all: list[str] = []
+    trainings: Annotated[int, msgspec.Meta(ge=1, le=1_000)] = 1  # see `Plan.trainings`
 
     @classmethod
     def of(cls, plan: Plan) -> RunMetadata:
@@ -117,6 +118,7 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
             gives_reasons=game.gives_reasons,
             target_win_rate=about.target_win_rate,
             banned_for_all=list(plan.forbid if plan.forbid_everyone else ()),
+            trainings=plan.trainings,
         )
         for column in metadata.seat_texts:
             if column in game.seat_measures:

@@ -94,6 +94,11 @@ class PlanOptions:
         _check_room(plan, rules)
         return plan
 
+    @property
+    def names_players(self) -> bool:
+        """If not, the strongest players at hand give the verdicts of `value`, `balance` and `tune`."""
+        return bool(listed(self.players))
+
     def rule_set(self, about: About, position: Mapping[str, Any] | None) -> RuleSet:
         """Without --rules, an exported position brings the rules that it was played under."""
         if position is not None:
@@ -171,6 +176,18 @@ def player_of(spec: PlayerSpec, about: About, game: Source) -> Player:
             source = replace(game, name=name, sheet=None) if game.kind == "file" else Source.from_object(own[name])
             return find_player(spec, about.name, source)
     return find_player(spec, about.name)
+
+
+def players_at_hand(plan: Plan) -> list[Player]:
+    """The game's mix and experts, the strategies in its own file that need no arguments, and the learned player."""
+    about = plan.about
+    players = [player_of(spec, about, plan.game) for spec in (*about.mix, *about.experts, "learned")]
+    for name in own_strategies(plan.game):
+        with contextlib.suppress(InputError):
+            own = player_of(name, about, plan.game)
+            if all(own.source.name != each.source.name or each.arguments for each in players):
+                players.append(own)
+    return list({player.label: player for player in players}.values())
 
 
 def _is_default(spec: PlayerSpec) -> bool:

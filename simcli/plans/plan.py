@@ -14,6 +14,7 @@ from simcli.loading.source import Source
 from simcli.plans import records
 from simcli.supervision import watchdog
 
+COMPARED_TRAININGS = 5  # `Plan.adaptations`, where an interval must allow for the chance in training
 _STORED_AS = {"test_gift": "probe", "rotate_gift": "in_turn", "track_progress": "watched"}  # the keys of format 1
 
 
@@ -65,6 +66,9 @@ class Plan:
     position: Mapping[str, Any] | None = None
     track_progress: bool = False  # the rows also hold each seat's turns, and who led early on
     repeats: int = 1  # this many games in a row share one set-up, and differ in the chance that follows it
+    # Where rules are compared: its learned players are adapted to them this many times, separately. With 0, they are
+    # adapted once if they have to be.
+    adaptations: int = 0
 
     @property
     def about(self) -> About:
@@ -83,8 +87,12 @@ class Plan:
 
     @property
     def trainings(self) -> int:
-        """How many trainings of its learned players take turns. Game n is played by number (n - 1) // seats, modulo that."""
-        return max([1, *(len(player.weights) for player in self.players + self.against)])
+        """How many trainings of its learned players take turns, each for as many games as there are seats."""
+        return max([1, *(len(each.digests) or self.adaptations * bool(each.lesson) for each in self.everybody)])
+
+    @property
+    def everybody(self) -> tuple[Player, ...]:
+        return self.players + self.against
 
     @property
     def folders(self) -> list[str]:

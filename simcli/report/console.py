@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import sys
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -37,6 +39,7 @@ class Console:
         self._started = 0.0
         self._played = self._skipped = self._early = 0
         self._warned = False
+        self.way_round_training = " -p random skips it."
 
     def announce(self, title: str, setup: list[str]) -> None:
         if self._prints:
@@ -51,10 +54,7 @@ class Console:
         if self._bar is not None:
             self._bar.total = games
             return
-        pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
-        self._bar = _Bar(
-            total=games, unit=" games", miniters=1, disable=self._quiet, mininterval=pause, smoothing=0.05, ncols=80
-        )
+        self._bar = _Bar(total=games, unit=" games", disable=self._quiet, smoothing=0.05, **_look())
 
     @property
     def games_stored(self) -> int:
@@ -85,6 +85,40 @@ class Console:
             if left > LONG_SECONDS:
                 self.warn(f"This will take about {duration(left)} more. Ctrl-C stops it and keeps the finished games.")
 
+    @contextlib.contextmanager
+    def training(self, is_adaptation: bool) -> Iterator[Callable[[float], None]]:
+        """Yields a function that is told how much is done, from 0 to 1. The games' bar waits meanwhile."""
+        started, first, has_told = time.monotonic(), None, is_adaptation
+        if not is_adaptation:
+            self.warn(f"Training a player for these rules. It is kept for later commands.{self.way_round_training}")
+        label, silent = "Adapting the player" if is_adaptation else "Training", self._quiet
+        silent = silent or (is_adaptation and not sys.stderr.isatty())
+        layout = "{desc}: {percentage:3.0f}%|{bar}| [{elapsed}<{remaining}]"
+        if self._bar is not None:
+            self._bar.clear()
+        bar = _Bar(
+            total=1, desc=label, bar_format=layout, disable=silent, leave=False, position=0, smoothing=0, **_look()
+        )
+
+        def advance(done: float) -> None:
+            nonlocal first, has_told
+            bar.update(max(0.0, done - bar.n))
+            first = first or (time.monotonic(), done)
+            if not has_told and (spent := time.monotonic() - first[0]) > SETTLED_SECONDS and done > first[1]:
+                has_told = True
+                if (left := spent * (1 - done) / (done - first[1])) > 5:
+                    self.warn(f"Training will take about {duration(left)} more. After Ctrl-C, it goes on from there.")
+
+        try:
+            yield advance
+        finally:
+            bar.close()
+            paused = time.monotonic() - started
+            self._started += paused if self._started else 0.0
+            if self._bar is not None and not self._quiet:
+                self._bar.start_t += paused
+                self._bar.last_print_t += paused
+
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
@@ -100,6 +134,10 @@ class Console:
             click.echo(text, self._stream)
             if last_line:
                 click.echo(f"\n{last_line}", sys.stderr if self._as_json else self._stream)
+
+
+def _look() -> dict[str, Any]:
+    return {"miniters": 0, "mininterval": 0.1 if sys.stderr.isatty() else 10.0, "ncols": 80}  # a log needs fewer lines
 
 
 def duration(seconds: float) -> str:

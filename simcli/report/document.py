@@ -53,6 +53,7 @@ class Section:
 class Document:
     title: str
     setup: list[str]  # who played, and under which rules
+    warnings: list[str] = field(default_factory=list, kw_only=True)  # these come before all else
     tables: list[Table] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)

@@ -28,6 +28,8 @@ def setup_lines(metadata: RunMetadata, with_seats: bool = True) -> list[str]:
         lines.append(f"Forbidden to every seat: {', '.join(metadata.banned_for_all)}.")
     if metadata.kind_is_guessed and not metadata.is_scored:
         lines.append("It is taken to be cooperative, since its rules name all seats or none as the winner.")
+    if metadata.trainings > 1:
+        lines.append(f"Learned players adapt to each set of rules {metadata.trainings} times over, and take turns.")
     if metadata.test_gift:
         lines.append(f"One player in each game starts with {metadata.test_gift}.")
     if metadata.from_position:
@@ -47,6 +49,8 @@ def players(metadata: RunMetadata, with_seats: bool) -> str:
             else f"an even draw from {names.listing(metadata.against)}"
         )
         who = f"{', '.join(metadata.players)} {'with' if metadata.kind.one_side else 'against'} {field}"
+    elif metadata.mixed and len(metadata.players) == 1:
+        return f"{metadata.players[0]} in every seat" if metadata.seats > 1 or not with_seats else metadata.players[0]
     elif metadata.mixed and not metadata.fixed_seats:
         who = f"{'the default' if metadata.default_mix else 'an even'} mix of {names.listing(metadata.players)}"
     else:

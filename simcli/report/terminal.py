@@ -42,7 +42,8 @@ def section_text(section: Section) -> str:
 
 def body(document: Document) -> str:
     """All but the heading, which a command prints before it plays."""
-    blocks = [table_text(table) for table in document.tables if table.in_terminal]
+    blocks = [wrapped(line, rest="  ") for line in document.warnings]
+    blocks += [table_text(table) for table in document.tables if table.in_terminal]
     blocks += map(section_text, document.sections)
     blocks.append("\n".join(wrapped(line, "* ", "  ") for line in document.findings + document.notes))
     blocks.append("\n".join(f"{purpose}:\n  {command}" for purpose, command in document.suggestions))

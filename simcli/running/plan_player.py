@@ -94,19 +94,19 @@ class PlanPlayer:
         with_csv: bool,
         max_decisions: int = 1 << 40,
         on_deal: Callable[[Match], None] | None = None,
+        on_action: Callable[[Match, int], None] | None = None,
     ) -> Chunk:
         """Plays games from number `first`. If one fails, the chunk holds those before it, and the reason."""
         recorder = self.recorder()
-        recorder.max_decisions, recorder.on_deal = max_decisions, on_deal
+        recorder.max_decisions, recorder.on_deal, recorder.on_action = max_decisions, on_deal, on_action
         try:
             recorder.play(first, count)
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and self._heartbeat is None:  # no Ctrl-C reaches a worker
                 raise
             failure = self.failure(first, recorder, error)
-            earlier = self.play(
-                first, recorder.finished, with_csv, max_decisions
-            )  # the totals held part of the failed game
+            # The totals hold part of the failed game, so the others are played again.
+            earlier = self.play(first, recorder.finished, with_csv, max_decisions)
             return replace(earlier, failure=earlier.failure or failure)
         finally:
             self.rest()

@@ -51,9 +51,11 @@ class LiveRows:
         plans: dict[str, Plan],
         folder: Folder | None,
         start_part: Callable[[str, Plan], dict[str, Any]],
+        with_players: Callable[[Plan], Plan],
     ) -> None:
+        """`with_players` gives a plan its learned players, and may have to train them."""
         self.plans, self.folder = plans, folder
-        self._runner, self._start_part = runner, start_part
+        self._runner, self._start_part, self.with_players = runner, start_part, with_players
         self._totals: dict[str, Totals] = {}
         self._unfinished: dict[str, Batch] = {}
 
@@ -65,6 +67,8 @@ class LiveRows:
 
     def sequential(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
         waiting = list(reversed(names))
+        for name in names:  # beforehand, since training needs the workers too
+            self.with_players(self.plans[name])
         for batch, rows in self._runner.play_sequential(map(self.batch, names), len(names)):
             name = waiting[-1]
             if batch.buffer.taken == batch.plan.games:
@@ -83,11 +87,13 @@ class LiveRows:
     def batch(self, name: str, metadata: RunMetadata | None = None) -> Batch:
         """Starts a plan, unless it is under way."""
         if name not in self._unfinished:
-            plan, folder = self.plans[name], self.folder
+            plan, folder = self.with_players(self.plans[name]), self.folder
             metadata = metadata or RunMetadata.of(plan)
             if name != TOP:
                 header = {**self._start_part(name, plan), **plan.stored(), "description": records.dump(metadata)}
                 folder = folder and folder.make_part(name, header)
+            elif folder is not None and any(player.weights for player in plan.everybody):
+                folder.save(sources=plan.stored()["sources"])
             store = FolderStore(folder, metadata) if folder else MemoryStore(metadata) if name == TOP else Store()
             self._unfinished[name] = Batch(plan, metadata, store)
             self._totals[name] = self._unfinished[name].totals

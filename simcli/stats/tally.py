@@ -25,6 +25,15 @@ def is_repetitive(distinct_games: int, games: int) -> bool:
     return distinct_games < min(DISTINCT_COUNTED / 10, games / 2)
 
 
+def with_trainings(estimate: Estimate, errors: Array) -> Estimate:
+    """Two trainings differ by chance. So where several played, each counts as one observation (batch means)."""
+    count = len(errors)
+    if count < 2 or math.isnan(estimate.variance):
+        return estimate
+    between = float(np.square(errors).sum()) * count / (count - 1)
+    return replace(estimate, variance=max(estimate.variance, between), freedom=min(estimate.freedom, count - 1))
+
+
 class Tally:
     def __init__(self, metadata: RunMetadata) -> None:
         self.metadata = metadata
@@ -39,6 +48,7 @@ class Tally:
         self._by_strategy = Moments(1, len(metadata.strategies) * (1 + len(metadata.seat_measures)))
         self._seatings = np.full((metadata.cycle, metadata.seats), -1)
         self._distinct: set[bytes] = set()
+        self._by_training = np.zeros((2, metadata.trainings, len(self.measures)))  # numerators and denominators
 
     def add(self, rows: Rows) -> list[Array]:
         """Returns the rows' `Measures.quantities`."""
@@ -47,6 +57,8 @@ class Tally:
         self.games += len(rows)
         self.lopsidedness.add(rows)
         self._moments.add(rows.first, quantities)
+        for training in range(self.metadata.trainings) if self.metadata.trainings > 1 else ():
+            self._by_training[:, training] += [part[rows.trainings() == training].sum(axis=0) for part in quantities]
         self._by_strategy.add(rows.first, [part.reshape(len(rows), -1) for part in of_players])
         self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.metadata.cycle] = rows.of_seats("strategy")
         lengths, counts = np.unique(rows.of_games("rounds"), return_counts=True)
@@ -75,7 +87,14 @@ class Tally:
 
     def estimate(self, measure: Measure) -> Estimate:
         estimate = self._moments.ratio(self.measures.all.index(measure), measure.is_rate, self.pools(measure))
+        estimate = with_trainings(estimate, self.errors_by_training(measure))
         return replace(estimate, ceiling=1.0) if measure.is_win_rate and self.metadata.kind.one_side else estimate
+
+    def errors_by_training(self, measure: Measure) -> Array:
+        """What the games of each training of the learned players add to the error of an estimate."""
+        top, bottom = self._by_training[:, :, self.measures.all.index(measure)]
+        errors: Array = (top - bottom * top.sum() / bottom.sum()) / bottom.sum() if bottom.any() else 0 * top
+        return errors
 
     @property
     def table_result(self) -> Estimate:

@@ -29,12 +29,14 @@ TOTALS = "totals.json"
 # If somebody else's file has one of these names, the folder is refused before any game is played.
 USUAL_FILES = (GAMES, SEATS, TOTALS, "actions.csv", "rounds.csv", "summary.csv", "report.html")
 # Keys of the header that a resumed run keeps, besides its list of files.
-DIGESTS, DATA_FILES, REMEMBERING, EXPORTS = _KEPT_ON_RESUME = "sha256", "data_files", "remembering", "exports"
+_KEPT_ON_RESUME = "sha256", "data_files", "remembering", "exports", "learned"
+DIGESTS, DATA_FILES, REMEMBERING, EXPORTS, LEARNED = _KEPT_ON_RESUME
 INVALID = "spoilt"  # the key under which a header says why its games must not be used
 _ROW_FILES = (GAMES, SEATS, TOTALS)  # these have no digests, as `totals.json` holds the others' checksums
 _PAUSES = (0.01, 0.03, 0.1)  # seconds to wait for another program to close a file
 _CLOCK_SECONDS = 2.0  # a zip archive may change a file's time by this much
 _PIECE = 1 << 20
+_PLAYER = re.compile(r"player-[0-9a-f]+\.npz")
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -84,7 +86,8 @@ class Folder:
         """
         parts = [name for name in self._names() if (self.path / name).is_dir()]
         stale = parts if header["games"] != self.header["games"] else self.header.get("stale", [])
-        outdated = [name for name in self._names() if name not in (*_ROW_FILES, *parts)]
+        players = [name for name in self._names() if _PLAYER.fullmatch(name)]
+        outdated = [name for name in self._names() if name not in (*_ROW_FILES, *parts, *players)]
         self._check_replaceable(outdated)
         lasting = {key: self.header[key] for key in ("files", *_KEPT_ON_RESUME) if key in self.header}
         self.header = {**stamped(header), **({"stale": stale} if stale else {}), **lasting}
@@ -152,6 +155,14 @@ class Folder:
         if not isinstance(data, dict):
             raise InputError(f"{self.path / name} was not written by simcli.")
         return data
+
+    def player(self, digest: str) -> bytes:
+        """The stored learned player that has this SHA-256."""
+        path = self.path / player_name(safe_name(digest))
+        content = files.read_bytes(path, "learned player")
+        if hashlib.sha256(content).hexdigest() != digest:
+            raise InputError(f"{path} is not the learned player that played these games: it was changed or damaged.")
+        return content
 
     def claim(self, *names: str) -> None:
         """Lists files as simcli's before they are written."""
@@ -273,6 +284,10 @@ class Folder:
                 _draft(path).unlink(missing_ok=True)
             self.header["files"].remove(name)
             self._digests().pop(name, None)
+
+
+def player_name(digest: str) -> str:
+    return f"player-{digest[:16]}.npz"
 
 
 def _draft(path: Path) -> Path:

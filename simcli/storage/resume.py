@@ -62,7 +62,9 @@ def _of_players(then: HeaderData, now: HeaderData) -> Iterator[str]:
     for group in ("players", "against"):
         if then.get(group) == now[group]:
             for old, new in zip(then["sources"][group], now["sources"][group], strict=False):
-                if (old["arguments"], old["source"]["name"]) != (new["arguments"], new["source"]["name"]):
+                # A learned player that is still to be trained has no weights yet.
+                was = old["arguments"], old["source"]["name"], old.get("weights") if "weights" in new else None
+                if was != (new["arguments"], new["source"]["name"], new.get("weights")):
                     yield f"{new.get('file') or new['label']} was edited"
                 yield from _of_source(old["source"], new["source"])
 

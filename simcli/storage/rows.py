@@ -35,6 +35,10 @@ class Rows:
     def part(self, start: int, stop: int) -> Rows:
         return Rows(self.metadata, self.first + start, self.games[start:stop], self.seats[start:stop])
 
+    def trainings(self) -> NDArray[np.int64]:
+        """By game: which training of the learned players played it."""
+        return (np.arange(len(self)) + self.first - 1) // self.metadata.seats % self.metadata.trainings
+
     def of_games(self, column: str) -> Array:
         return self.games[:, self.metadata.game_columns.index(column)]
 

@@ -63,6 +63,8 @@ class Lab:
     def start(self, name: str, command: str, preset: str, *options: str) -> Stage:
         """Queues a command. Two questions that need the same one give it the same name, and it is played once."""
         folder = self.runs / name
+        if command in ("value", "balance", "tune") and "-p" not in options:
+            options = (*options, "-p", "default")  # the study's figures are those of the mix
         words = (command, "wildcard", "--rules", preset, *options, "--json", "--no-plots", "--out", folder.as_posix())
         with self._lock:
             if name not in self.stages:

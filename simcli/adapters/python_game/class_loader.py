@@ -21,7 +21,7 @@ from simcli.engine.rule import Rule
 from simcli.inputs import files, names, sheets, values
 
 MOST_SEATS = 20
-DEFAULT_MIX = ("random", "greedy")
+DEFAULT_MIX = ("learned",)
 _LIMITS = (
     Rule(MAX_ROUNDS, 1_000, "rounds after which a game stops, unfinished", low=1, high=100_000, rare=True),
     Rule(MAX_ACTIONS, 20_000, "actions after which a game stops, unfinished", low=1, high=10_000_000, rare=True),

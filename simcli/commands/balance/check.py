@@ -15,6 +15,8 @@ from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.measures import Measure
 
+SOUND, FOUND = "sound", "found"
+WEAK = "But better players may get another result."
 COMPETITIVE = (Kind.RIVALS, Kind.TEAMS)
 _GAMES = {
     Kind.RIVALS: "a game between rivals",
@@ -31,6 +33,8 @@ class Check:
     fits: ClassVar[Collection[Kind]] = tuple(Kind)  # the kinds of game in which this fault can occur
     weight: ClassVar[float] = 1.0  # how grave its faults are, beside the other kinds
     passed: ClassVar[str] = "No fault was found in: {subjects}."  # what was tested, when all is well
+    needs_skill: ClassVar[Collection[str]] = (SOUND,)  # the verdicts that better players could overturn
+    is_of_rules: ClassVar[bool] = True  # a change of the rules can mend it, so it can be a goal of `tune`
     default_goal: ClassVar[bool] = False  # `tune` aims at it when no goal is given
     always_a_goal: ClassVar[bool] = False  # `tune` adds it to any goals that say nothing about how games end
     by_subject: ClassVar[bool] = False  # its faults are mended one subject at a time, as in no_KIND:SUBJECT
@@ -57,6 +61,12 @@ class Check:
         """Guesses at the names in the rules that could mend a fault, the best guess first. See `remedy`."""
         words = names.fold(subject)
         return [[words], [words.partition("_")[2]]] if self.by_subject else []
+
+    def with_weak_players(self, claim: Claim) -> Claim:
+        """The claim, made inconclusive if more skill could overturn it."""
+        if claim.skip_reason or claim.caveat or (FOUND if claim.excess > 0 else SOUND) not in self.needs_skill:
+            return claim
+        return replace(claim, within_limit=False, caveat=WEAK)
 
     def claims(self, context: CheckContext) -> list[Claim]:
         if context.kind not in self.fits:

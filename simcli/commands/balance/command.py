@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
 
@@ -11,7 +12,7 @@ from simcli.commands.balance.checks import BY_KIND, CHECKS
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import EFFORTS, effort_for
 from simcli.commands.balance.remedies import remedy
-from simcli.commands.balance.result import BalanceRecord
+from simcli.commands.balance.result import BalanceRecord, Claim, Diagnosis
 from simcli.commands.base import Command
 from simcli.commands.command_lines import (
     plan_arguments,
@@ -22,10 +23,14 @@ from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.inputs import names
 from simcli.loading.games import GameSpec
+from simcli.loading.players import Player
 from simcli.plans.metadata import RunMetadata
-from simcli.plans.options import PlanOptions
+from simcli.plans.options import PlanOptions, players_at_hand
 from simcli.report.document import Document
 from simcli.running.row_source import RowSource
+from simcli.stats.estimate import ALPHA
+
+MORE_CLAIMS = 200  # a bound on the claims that are not about an option or a card
 
 
 def balance(game: GameSpec, effort: str = "normal", *, check: Names = None, **options: Unpack[Keywords]) -> Results:
@@ -43,7 +48,7 @@ class BalanceCommand(Command[BalanceRecord]):
     def __init__(self, options: PlanOptions, effort: str = "normal", check: Names = None) -> None:
         level = names.pick(str(effort), EFFORTS, "effort")
         wanted = {names.pick(name, BY_KIND, "check") for name in listed_names(check)}
-        plan = options.plan()
+        plan, self._picks = options.plan(), not options.names_players
         self._effort = effort_for(plan, level, None if options.games is None else plan.games)
         self.plan = plan = replace(plan, games=self._effort.main)
 
@@ -65,17 +70,36 @@ class BalanceCommand(Command[BalanceRecord]):
         return sum(likely) or self._effort.each
 
     def play(self, session: Session) -> Document:
-        context, record = CheckContext(self.plan, self._effort, session.row_source), self.record
+        context = self._context = CheckContext(self.plan, self._effort, session.row_source, picks=self._picks)
+        record = self.record
         record.tables = context.tables
         for number, check in enumerate(self._checks):
             session.expect_more(self.expected_games(number))
             claims = check.claims(context)
-            record.claims += claims
+            if session.weakness(context.judges):
+                claims = [check.with_weak_players(claim) for claim in claims]
             for claim in (each for each in claims if each.excess > 0):
                 keys = remedy(self.plan, check.key_names(claim.subject, context))
                 record.remedies[f"{claim.kind} {claim.subject}"] = vary_arguments(keys)
+            record.claims += claims
+            if self._picks and "ranked" in vars(context) and len(players_at_hand(self.plan)) > 1:
+                record.judge = context.ranked[0].label
+            self._tell(claims, session)
         record.games = sum(plan.games for plan in session.row_source.plans.values())
         return super().play(session)
+
+    def _tell(self, claims: list[Claim], session: Session) -> None:
+        """Shows the findings that Holm's correction will let stand, whatever the later checks add to its count."""
+        most = MORE_CLAIMS + 2 * len(self.metadata.options) + 4 * len(self.plan.build_game().cards)
+        settled = [claim for claim in claims if (claim.p_value or 0.0) * most <= ALPHA]
+        for claim in Diagnosis.of(settled).findings if not session.run_options.quiet else ():
+            session.console.warn(f"Found so far: {claim.fault}")
+
+    def judges(self) -> Sequence[Player]:
+        return self._context.judges
+
+    def so_far(self) -> Document | None:
+        return report.document(self.metadata, self.record) if self.record.claims else None
 
     @staticmethod
     def report(row_source: RowSource, metadata: RunMetadata, record: BalanceRecord) -> Document:

@@ -16,8 +16,7 @@ class Effort:
     main: int  # games of the line-up, and of the best player against itself
     each: int  # for each strategy and each option
     again: int  # for each card, and for each option that may be dead or dominant
-    searched: int  # where a search plays
-    iterations: int  # of that search
+    searched: int  # where a slow player, such as a search, plays
 
     def scaled(self, factor: float) -> Effort:
         """A search is slow in any game, and keeps its few games."""
@@ -26,9 +25,9 @@ class Effort:
 
 
 EFFORTS = {
-    "quick": Effort(4_800, 1_200, 2_400, 48, 20),
-    "normal": Effort(24_000, 4_800, 12_000, 144, 30),
-    "thorough": Effort(96_000, 24_000, 60_000, 600, 100),
+    "quick": Effort(4_800, 1_200, 2_400, 48),
+    "normal": Effort(24_000, 4_800, 12_000, 144),
+    "thorough": Effort(96_000, 24_000, 60_000, 600),
 }
 
 

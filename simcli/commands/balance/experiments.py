@@ -25,6 +25,8 @@ from simcli.stats.tally import Tally
 from simcli.storage.folder import safe_name
 from simcli.storage.rows import Array, Rows
 
+LEARNED_PACE = 0.1  # in a compiled game, a learned player is this much slower than a hand-written one
+FEWEST_LEARNED = 200
 MIN_DECISIONS, MIN_ACTIONS = 2, 6  # a seat has had its say once it has reached either
 
 
@@ -36,15 +38,15 @@ class Stage(enum.IntEnum):
     RANKING = 1
     AGAINST_RANDOM = 2
     SELF_PLAY = 3
-    SEARCHED_PLAY = 4
+    LEARNED_PLAY = 4
     DEALS = 5
     DUELS = 6
     SKILL = 7
-    SKILL_AGAIN = 8
+    PLAY_OFF = 8
     VALUES = 9
     SCREENED_BANS = 10
     BANS = 11  # and the next few numbers, one for each good player
-    SEARCHED_BANS = 20
+    LEARNED_BANS = 20
     PILOT = 21
     RANDOM_PLAY = 22
     EVOLVING = 30
@@ -64,6 +66,10 @@ class ObservedGames:
     leader: Estimate  # the early leader's win rate
     opener: Estimate  # the wins of whoever moved first, over a fair share; unknown if that is always one seat
     undecided: Estimate  # the share of games that were drawn or unfinished
+
+    @property
+    def labels(self) -> list[str]:
+        return labels_of(self.plan)
 
     @property
     def decided(self) -> float:
@@ -100,7 +106,9 @@ class Experiments:
         return player.strategy(self.about.name).slow
 
     def plan_for(self, players: Sequence[Player], against: Sequence[Player], games: int, stage: int) -> Plan:
-        """These rules with other players, in whole rotations. A search plays fewer games."""
+        """These rules with other players, in whole rotations. A search or a learned player plays fewer games."""
+        if any(each.lesson or each.weights for each in (*players, *against)) and not self.about.is_python:
+            games = min(games, max(FEWEST_LEARNED, round(games * LEARNED_PACE / self.about.pace)))
         if any(map(self.is_slow, [*players, *against])):
             games = min(games, self.effort.searched)
         return replace(
@@ -175,6 +183,10 @@ class Experiments:
         no_choice, leader, opener, undecided = (sums.ratio(at, True) for at in range(4))
         opener = opener.scaled(plan.seats) if len(openers) > 1 else UNKNOWN
         return ObservedGames(name, plan, players, tally, no_choice, leader, opener, undecided)
+
+
+def labels_of(plan: Plan) -> list[str]:
+    return list(dict.fromkeys(player.label for player in plan.everybody))
 
 
 def of_seat(values: Array, seats: Labels, rows: Rows) -> Array:

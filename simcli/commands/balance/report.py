@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simcli.commands.balance.check import Check
+from simcli.commands.balance.check import WEAK, Check
 from simcli.commands.balance.checks import BY_KIND
 from simcli.commands.balance.result import (
     GAP,
@@ -47,7 +47,7 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     result.data = {**headings.identity(metadata), **_data(diagnosis, record)}
     result.assumed = metadata.assumed
     faults = _faults(diagnosis.findings, record)
-    found = [_fault_entry(claims, record) for claims in faults]
+    found = [_fault_entry(claims, record, _dissent(claims[0], diagnosis)) for claims in faults]
     blamed = {claim.subject for claim in diagnosis.findings if _check(claim).option_verdict}
     sound = [claim for claim in diagnosis.sound if not (_check(claim).option_verdict and claim.subject in blamed)]
     sections = [
@@ -59,6 +59,9 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     result.sections = [section for section in sections if section.entries]
     so_far = " so far" if record.games is None else ""
     result.findings = [_verdict(faults) if faults else f"No fault was found{so_far}."]
+    result.findings += [f"The strongest player at hand is {record.judge}, so its games count first."] * bool(
+        record.judge
+    )
     more = {"quick": "--effort normal", "normal": "--effort thorough"}.get(record.effort, "A larger -n")
     unsettled = (
         f"{more} may settle what is inconclusive: with so many checks, even a figure past its limit may be chance."
@@ -88,11 +91,13 @@ def _data(diagnosis: Diagnosis, record: BalanceRecord) -> dict[str, Any]:
     def entry(claim: Claim, verdict: str) -> dict[str, Any]:
         quantity, found = claim.quantity, verdict == "findings"
         commands = {"show": _show(claim, record), "tune": _mend(claim, record)} if found else {}
+        dissent = _dissent(claim, diagnosis) if found else ""
         size = quantity.estimate.as_json("value") if quantity else {}
         return {
             "kind": claim.kind,
             "subject": claim.subject,
-            "message": _passed([claim])[0].text if verdict == "sound" else message(claim, found),
+            "message": _passed([claim])[0].text if verdict == "sound" else message(claim, found) + dissent,
+            "players": list(claim.players),
             **size,
             **claim.details,
             **commands,
@@ -135,12 +140,17 @@ def _faults(findings: list[Claim], record: BalanceRecord) -> list[list[Claim]]:
     return list(faults.values())
 
 
-def _fault_entry(claims: list[Claim], record: BalanceRecord) -> Entry:
+def _dissent(finding: Claim, diagnosis: Diagnosis) -> str:
+    others = diagnosis.dissent.get((finding.kind, finding.subject))
+    return f" This depends on the players: {message(others[0], False)}" if others else ""
+
+
+def _fault_entry(claims: list[Claim], record: BalanceRecord, dissent: str) -> Entry:
     gravest = claims[0]
     others = [f"{claim.subject} wins {_in_words(quantity)}" for claim in claims[1:] if (quantity := claim.quantity)]
     also = f" Also off: {names.listing(others)}." if others else ""
     commands = [("see it", _show(gravest, record)), ("mend it", _mend(gravest, record))]
-    return Entry(f"{gravest.kind}: {message(gravest, True)}{also}", commands)
+    return Entry(f"{gravest.kind}: {message(gravest, True)}{dissent}{also}", commands)
 
 
 def _verdict(faults: list[list[Claim]]) -> str:
@@ -155,6 +165,8 @@ def _show(claim: Claim, record: BalanceRecord) -> str:
 
 
 def _mend(claim: Claim, record: BalanceRecord) -> str:
+    if not _check(claim).is_of_rules:
+        return command_line(["balance", *record.rules, "-p", "learned(effort=normal)", *record.own])
     vary = record.remedies.get(f"{claim.kind} {claim.subject}", [])
     goal = f"no_{claim.kind}" + (f":{claim.subject}" if _check(claim).by_subject else "")
     return command_line(["tune", *record.table, "--goal", goal, *vary])
@@ -178,7 +190,7 @@ def _grouped(claims: list[Claim], words: str) -> list[Entry]:
     for kind in dict.fromkeys(claim.kind for claim in claims):
         alike = [claim for claim in claims if claim.kind == kind]
         many = len(alike) > MOST_SPELT_OUT
-        brief = [claim for claim in alike if many and (claim.within_limit or not claim.caveat)]
+        brief = [claim for claim in alike if many and (claim.within_limit or claim.caveat in ("", WEAK))]
         entries += [Entry(f"{kind}: {words} {', '.join(claim.subject for claim in brief)}.")] if brief else []
         entries += [Entry(f"{kind}: {message(claim, False)}") for claim in alike if claim not in brief]
     return list(dict.fromkeys(entries))

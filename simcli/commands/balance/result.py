@@ -41,6 +41,7 @@ class Claim(msgspec.Struct, frozen=True, rename={"within_limit": "clear", "cavea
     show: Sequence[str] = ()  # the command and the arguments that show it, without the game and its rules
     limit: float | None = None  # of the first quantity of the evidence
     kind: str = ""
+    players: Sequence[str] = ()  # the labels of those who played the games
     details: dict[str, Any] = {}  # further keys for the JSON
 
     @classmethod
@@ -101,6 +102,7 @@ class BalanceRecord(msgspec.Struct, rename={"table": "words", "own": "own_words"
     table: list[str]  # the arguments for the game, its rules and its players
     own: list[str]  # for the effort and the seed
     rules: list[str]  # for the game and its rules alone
+    judge: str = ""  # the strongest player at hand, if there was a choice
     claims: list[Claim] = []
     tables: Tables = {}
     remedies: dict[str, list[str]] = {}  # by a claim's kind and subject: the --vary arguments that may mend it
@@ -113,6 +115,8 @@ class Diagnosis:
     sound: list[Claim] = field(default_factory=list)
     inconclusive: list[Claim] = field(default_factory=list)
     not_checked: list[Claim] = field(default_factory=list)
+    # By a finding's kind and subject: the claims of other good players, with whom there is no such fault.
+    dissent: dict[tuple[str, str], list[Claim]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, claims: Sequence[Claim]) -> Diagnosis:
@@ -127,6 +131,7 @@ class Diagnosis:
             main = alike[0][0]
             if faults := [claim for claim, found in alike if found]:
                 diagnosis.findings.append(faults[0])
+                diagnosis.dissent[main.kind, main.subject] = [each for each, _ in alike if each.within_limit]
             elif main.skip_reason:
                 diagnosis.not_checked.append(main)
             else:

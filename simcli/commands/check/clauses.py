@@ -19,6 +19,7 @@ from simcli.loading.players import Player
 from simcli.supervision import global_state, watchdog
 
 MAX_ACTIONS = 200_000
+ACTIONS_READ = 40  # the features of this many legal actions are compared
 STOPS = 5  # the slow clauses examine this many positions of each game, besides its first and last
 
 
@@ -219,6 +220,21 @@ def nothing_leaks(trial: RandomGame) -> None:
                 _require(choices[0] == choices[1], f"the choice of {player.label} depends on a secret")
 
 
+def features_keep_secrets(trial: RandomGame) -> None:
+    """States that a seat cannot tell apart give a learned player in that seat the same features."""
+    for state in trial.positions():
+        if not state.is_over:
+            seat = state.current_seat
+            one, other = (_features(twin, seat) for twin in (state, state.view(seat).sample(trial.at + 1)))
+            cause = f"what a learned player reads in seat {seat + 1} depends on a secret, or is not the same each time"
+            _require(one == other, f"{cause}. Does extra_features read anything besides its view?")
+
+
+def _features(state: EngineState, seat: int) -> list[dict[int, float]]:
+    view = state.view(seat)
+    return [view.features(), *(view.features(action) for action in sorted(state.legal_actions())[:ACTIONS_READ])]
+
+
 def piles_stay_covered(trial: RandomGame) -> None:
     """A deck or a hand that starts covered is never open to all, unless the rules show it."""
     start = trial.game.new_state(trial.seed).snapshot().get("table")
@@ -250,10 +266,11 @@ CLAUSES: tuple[Clause, ...] = (
     snapshots_continue,
     samples_fit,
     nothing_leaks,
+    features_keep_secrets,
     piles_stay_covered,
     games_can_be_told,
 )
-NEED_SAMPLES = (samples_fit, nothing_leaks)
+NEED_SAMPLES = (samples_fit, nothing_leaks, features_keep_secrets)
 
 
 def _offered(state: EngineState) -> dict[str, Any]:

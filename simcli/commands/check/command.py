@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
+from dataclasses import replace
 from typing import Unpack
 
 from simcli.commands import driver
@@ -16,7 +17,7 @@ from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.inputs import names
 from simcli.loading.games import GameSpec
-from simcli.loading.players import PlayerSpecs
+from simcli.loading.players import PlayerSpecs, find_player
 from simcli.plans.options import PlanOptions
 from simcli.report.document import Document
 from simcli.report.shell import command_line
@@ -46,10 +47,13 @@ class CheckCommand(Command[None]):
     stores_results = False
 
     def __init__(self, options: PlanOptions, random_rules: bool = False) -> None:
-        self.plan = options.plan(DEFAULT_GAMES)
+        typed = options.plan(DEFAULT_GAMES)
+        # It never trains. A learned player reads nothing but features, and a clause tests those.
+        players = tuple(each for each in typed.players if each.lesson is None)
+        self.plan = replace(typed, players=players or (find_player("random", typed.about.name),))
         self._seats, self._random_rules = None if options.seats is None else self.plan.seats, random_rules
         own = ["--random-rules"] if random_rules else []
-        self.arguments = [*plan_arguments(self.plan, options), *count_arguments(self.plan), *own]
+        self.arguments = [*plan_arguments(typed, options), *count_arguments(self.plan), *own]
 
     def heading(self) -> Document:
         plan, about = self.plan, self.plan.about

@@ -14,7 +14,7 @@ from simcli.stats.estimate import UNKNOWN, Estimate, json_number
 from simcli.stats.lopsided import Obstacle
 from simcli.stats.measures import Measure
 from simcli.stats.moments import Moments
-from simcli.stats.tally import Tally
+from simcli.stats.tally import Tally, with_trainings
 
 SIDES = ("before", "after")
 
@@ -89,6 +89,7 @@ def _difference(each: Measure, at: int, paired: Moments, first: Tally, second: T
     if before.known and after.known:
         fall = paired.paired_difference(at, before.value, after.value, first.pools(each))
         change = replace(fall, value=after.value - before.value, freedom=min(fall.freedom, max(1.0, fall.pairs - 1)))
+        change = with_trainings(change, first.errors_by_training(each) - second.errors_by_training(each))
         if each.is_rate:
             change = replace(change, ceiling=max(before.ceiling, after.ceiling))
         else:

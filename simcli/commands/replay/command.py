@@ -59,10 +59,10 @@ def execute(
     if at is not None and export is None:
         raise InputError("--at says which position --export saves. Add --export FILE.")
     warnings: list[str] = []
-    run_options = RunOptions(move_timeout=move_timeout)
+    run_options, top = RunOptions(move_timeout=move_timeout), output_dir.analysis_of(folder.path) or folder
     with scope(run_options), contextlib.redirect_stdout(sys.stderr):  # a user's prints must stay out of the story
-        plan = _runnable(stored.plan, trusted, warnings)
-    read = read_header(output_dir.analysis_of(folder.path) or folder)[0].data_files
+        plan = _runnable(stored.plan, trusted, warnings, top)
+    read = read_header(top)[0].data_files
     edited = data_files.edited(read, home_of(plan.stored()))
     warnings += [f"The data file {name} is not the same as in this run." for name in edited]
     target = None if export is None else _export_path(export, plan)
@@ -103,7 +103,7 @@ def _as_stored(stored: StoredRun, chunk: Chunk, warnings: list[str]) -> bool:
     return False
 
 
-def _runnable(plan: Plan, trusted: Sequence[str], warnings: list[str]) -> Plan:
+def _runnable(plan: Plan, trusted: Sequence[str], warnings: list[str], top: Folder) -> Plan:
     """Loads the users' files that a stored plan needs. Only files named with --trust are run, never stored text."""
     paths = [player_specs.parse(spec).path for text in trusted for spec in player_specs.split(text)]
 
@@ -129,7 +129,10 @@ def _runnable(plan: Plan, trusted: Sequence[str], warnings: list[str]) -> Plan:
 
     game = with_sheet(load(plan.game, registry.GAME_BASES, "game"))
     players, against = (
-        tuple(replace(player, source=load(player.source, Strategy, "strategy")) for player in group)
+        tuple(
+            replace(each, source=load(each.source, Strategy, "strategy"), weights=tuple(map(top.player, each.digests)))
+            for each in group
+        )
         for group in (plan.players, plan.against)
     )
     rules = RuleSet.resolve(game_class(game).about, plan.rules).values

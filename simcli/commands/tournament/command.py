@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Unpack
 
+from simcli.adapters.python_game import class_loader
 from simcli.commands import driver
 from simcli.commands.base import Command
 from simcli.commands.command_lines import (
@@ -26,7 +27,6 @@ from simcli.plans.plan import Plan
 from simcli.report.document import Document
 from simcli.running.row_source import RowSource
 
-DEFAULT_FIELD = ("default", "random")
 _HANDICAP = "all play by the same rules. To see what a handicap does, use simcli run."
 _REFUSED = {
     "against": "everybody meets everybody. List them all with -p; 'default' is the game's mix.",
@@ -78,9 +78,13 @@ def design(options: PlanOptions) -> Plan:
         if getattr(options, option):
             raise InputError(f"A tournament takes no --{option.replace('_', '-')}: {reason}")
     named = listed(options.players)
-    plan = replace(options, players=named or DEFAULT_FIELD).plan(as_mix=True)
-    if not named:  # the table is the usual one, however large the mix is
-        plan = replace(plan, seats=replace(options, players=None).plan().seats)
+    if named:
+        plan = options.plan(as_mix=True)
+    else:  # the table is the usual one, however large the mix is
+        usual = options.plan()
+        has_no_mix = usual.about.mix == class_loader.DEFAULT_MIX and not usual.build_game().why_no_samples
+        field = ("default", "greedy", "random") if has_no_mix else ("default", "random")
+        plan = replace(replace(options, players=field).plan(as_mix=True), seats=usual.seats)
     if len(plan.players) < 2:
         raise InputError(
             f"A tournament needs two or more different strategies, and has only {plan.players[0].label}. "

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -24,6 +24,7 @@ from simcli.commands.tune.search import EVOLVE_TRIALS, FINALISTS, FRESH, PLAY_OF
 from simcli.compiled import is_compiled
 from simcli.inputs import values
 from simcli.loading.games import GameSpec
+from simcli.loading.players import Player
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
 from simcli.report.document import Document
@@ -85,7 +86,7 @@ class TuneCommand(Command[TuneRecord]):
         folder, record = session.folder, self.record
         if folder is not None:
             folder.claim(FILE)
-        tuner = Tuner(self.plan, self._goals, session.row_source, record)
+        tuner = Tuner(self.plan, self._goals, session.row_source, record, not self._options.names_players)
         self._verify(tuner, tuner.search(self._trials))
         if folder is not None:
             folder.write(FILE, changes_toml(self.plan.rule_set().changed(record.rules), report.verdict(record)))
@@ -96,7 +97,8 @@ class TuneCommand(Command[TuneRecord]):
     def _verify(self, tuner: Tuner, change: dict[str, Any]) -> None:
         record, rules = self.record, self.plan.rule_set()
         context, claims, record.adapted, record.too_weak = tuner.verify(change)
-        line_up, diagnosis = context.line_up, Diagnosis.of([claim for each in claims.values() for claim in each])
+        self._judges = context.judges
+        line_up, diagnosis = context.main_table, Diagnosis.of([claim for each in claims.values() for claim in each])
         record.rules, record.was = change, {key: (rules.values[key], rules.rule(key).meaning) for key in change}
         record.verified = Summary.of(line_up.tally, context.row_source.totals(line_up.name), is_compiled()).as_json()
         if not self.metadata.kind.one_side:
@@ -106,6 +108,9 @@ class TuneCommand(Command[TuneRecord]):
         for name, own in claims.items():
             verdict, after = goals.verdict(own, diagnosis)
             record.verdicts.append(GoalResult(name, verdict, goals.verdict(tuner.before[name], Diagnosis())[1], after))
+
+    def judges(self) -> Sequence[Player]:
+        return self._judges
 
     @staticmethod
     def report(row_source: RowSource, metadata: RunMetadata, record: TuneRecord) -> Document:

@@ -39,7 +39,7 @@ class Goal:
 
 
 class Within(Check):
-    """A measure of the line-up's games lies in a range."""
+    """A measure of the games lies in a range."""
 
     kind = "range"
 
@@ -50,7 +50,7 @@ class Within(Check):
         return self.measure, self.low, self.high
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
-        tally, name, low, high = context.line_up.tally, self.measure.name, self.low, self.high
+        tally, name, low, high = context.main_table.tally, self.measure.name, self.low, self.high
         if self.measure not in tally.measures.all or not (found := tally.estimate(self.measure)).known:
             yield Claim.unknown(name, f"No game gave a value of {name}.")
             return
@@ -60,7 +60,11 @@ class Within(Check):
         yield Claim(
             name,
             f"{name} is too {'low' if found.value < low else 'high'}.",
-            [f"{name} is ", Quantity(found, "%" if self.measure.is_rate else ""), f", with {context.line_up.players}."],
+            [
+                f"{name} is ",
+                Quantity(found, "%" if self.measure.is_rate else ""),
+                f", with {context.main_table.players}.",
+            ],
             excess=excess,
             p_value=found.p_value(edge) / 2 if excess > 0 else 1.0,
             within_limit=(low <= found.low and found.high <= high)
@@ -92,7 +96,7 @@ def _goal(text: str, metadata: RunMetadata) -> Goal:
     if "=" not in text:
         hint = "Or give a range, as in rounds=8:20."
         kind, _, subject = (part.strip() for part in text.partition(":"))
-        name = names.pick(kind, [f"no_{kind}" for kind in BY_KIND], "goal", hint)
+        name = names.pick(kind, [f"no_{kind}" for kind in BY_KIND if BY_KIND[kind].is_of_rules], "goal", hint)
         return Goal(f"{name}:{subject}" if subject else name, BY_KIND[name.removeprefix("no_")], subject=subject)
     typed, _, span = text.rpartition("=")
     known = {each.name: each for each in Measures(metadata).all if not each.is_redundant}

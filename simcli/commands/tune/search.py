@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import EFFORTS
+from simcli.commands.balance.effort import EFFORTS, Effort
 from simcli.commands.balance.experiments import Stage
 from simcli.commands.balance.result import (
     Claim,
@@ -22,10 +22,11 @@ from simcli.commands.tune.goals import Goal, excesses
 from simcli.commands.tune.result import Change, RulesTrial, TuneRecord
 from simcli.engine.rng import Rng
 from simcli.errors import InputError, RulesError, SetUpError
+from simcli.learning.tables import TrainingError
 from simcli.loading.games import most_tunable
 from simcli.loading.players import Player
 from simcli.plans.options import MAX_SEED, check_table
-from simcli.plans.plan import Plan
+from simcli.plans.plan import COMPARED_TRAININGS, Plan
 from simcli.running.row_source import LiveRows
 from simcli.running.runner import FailedGameError
 
@@ -41,13 +42,22 @@ ABLE = 0.5  # an adapted player counts only if it wins this part of its fair sha
 
 
 class Tuner:
-    def __init__(self, plan: Plan, goals: Sequence[Goal], row_source: LiveRows, record: TuneRecord) -> None:
-        """`plan` has the starting rules, and the games of one trial. It adds its trials to `record`."""
+    def __init__(
+        self, plan: Plan, goals: Sequence[Goal], row_source: LiveRows, record: TuneRecord, picks: bool
+    ) -> None:
+        """`plan` has the starting rules, and the games of one trial. It adds its trials to `record`.
+
+        If it `picks` the players, the strongest under the starting rules judges every trial.
+        """
         self.plan, self.goals = plan, list(goals)
         self._levers = {key: _in_order(listed) for key, listed in record.levers.items()}
         self._row_source, self._record = row_source, record
         self.trials: dict[str, RulesTrial] = {}  # by the text of their change
         self._evolved: Player | None = None  # on the best trial's rules, for the play-off
+        self._picks = picks
+        self.judge: Player | None = None
+        if picks:
+            self.judge = CheckContext(plan, self._effort(1), row_source, "judges_", picks=True).ranked[0]
         self.start = self._context({}, "start_", 1, 0, fast=True)
         self.before: dict[str, list[Claim]] = {}
 
@@ -78,12 +88,12 @@ class Tuner:
         """
         context = self._context(change, "fresh_", FRESH, 2)
         evolved = self._evolve(context)
-        adapted = evolved or context.searcher
+        adapted = evolved or context.learner
         too_weak = "" if adapted is None else _weakness(context, adapted)
         if evolved is not None and not too_weak:
             _seat_everywhere(context, evolved)
-        elif not too_weak and context.searched_play is not None:
-            context.further.append(context.searched_play)
+        elif not too_weak and context.learned_play is not None:
+            context.further.append(context.learned_play)
         claims = {goal.name: goal.claims(context) for goal in self.goals}
         return context, claims, "".join(each.players for each in context.further), too_weak
 
@@ -171,8 +181,10 @@ class Tuner:
             if self._evolved is not None and not fast:
                 _seat_everywhere(context, self._evolved)
             return self._trial(change, [goal.claims(context) for goal in self.goals], prefix)
-        except (InputError, RulesError, FailedGameError) as error:  # a game need not work under every mix of values
-            if isinstance(error, SetUpError) or (isinstance(error, FailedGameError) and not error.of_rules):
+        except (InputError, RulesError, FailedGameError, TrainingError) as error:  # some mixes of values may not work
+            if isinstance(error, SetUpError) or (
+                isinstance(error, FailedGameError | TrainingError) and not error.of_rules
+            ):
                 raise
             return RulesTrial(change, REFUSED, REFUSED, prefix, str(error))
 
@@ -196,12 +208,17 @@ class Tuner:
         rules = self.plan.rule_set().changed(change)
         plan = replace(self.plan, rules=rules.values, seed=(3 * self.plan.seed + deals) % MAX_SEED)
         check_table(plan, rules)
-        effort = EFFORTS["normal" if size == FRESH else "quick"]
-        effort = effort.scaled(size * plan.games / effort.main)
-        context = CheckContext(plan, effort, self._row_source, prefix, fast)
+        plan = replace(plan, adaptations=COMPARED_TRAININGS if size == FRESH else 1)
+        context = CheckContext(plan, self._effort(size), self._row_source, prefix, fast, self._picks)
+        if self.judge is not None and size != FRESH:
+            context.ranked = [self.judge]
         subjects = [goal.subject for goal in self.goals if goal.check.option_verdict]
         context.focus = subjects if all(subjects) else []
         return context
+
+    def _effort(self, size: int) -> Effort:
+        effort = EFFORTS["normal" if size == FRESH else "quick"]
+        return effort.scaled(size * self.plan.games / effort.main)
 
     def _evolve(self, context: CheckContext) -> Player | None:
         """The game's most tunable strategy, if it has a fast one, evolved on the context's rules."""
@@ -224,6 +241,8 @@ class Tuner:
 def _weakness(context: CheckContext, player: Player) -> str:
     """A player that seldom beats the line-up's best would miss what that one sees, so its games prove nothing."""
     best = context.ranked[0]
+    if player == best:
+        return ""
     plan = context.plan_for(
         [player], () if context.kind.one_side else [best], context.effort.each, Stage.ADAPTED_CONTEST
     )

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from simcli.commands import driver
+from simcli.commands.balance.context import CheckContext
+from simcli.commands.balance.effort import effort_for
 from simcli.commands.base import Command
 from simcli.commands.command_lines import (
     count_arguments,
@@ -12,13 +16,18 @@ from simcli.commands.command_lines import (
 )
 from simcli.commands.options import Keywords, Names, listed_names
 from simcli.commands.results import Results
+from simcli.commands.session import Session
 from simcli.commands.value import report
-from simcli.commands.value.result import ValueRecord, design, measure
+from simcli.commands.value.result import BASELINE, ValueRecord, by_judge, design
 from simcli.loading.games import GameSpec
+from simcli.loading.players import Player
+from simcli.plans.lineup import Lineup
 from simcli.plans.metadata import RunMetadata
-from simcli.plans.options import PlanOptions
+from simcli.plans.options import PlanOptions, players_at_hand
 from simcli.report.document import Document
 from simcli.running.row_source import RowSource
+
+JUDGES = 2  # without -p, this many good players are heard
 
 
 def value(game: GameSpec, card: Names = None, **options: Unpack[Keywords]) -> Results:
@@ -36,12 +45,41 @@ class ValueCommand(Command[ValueRecord]):
         self.plan, wanted = options.plan(), listed_names(card)
         self.plans, self.record = design(self.plan, wanted)
         picked = [word for each in self.record.cards if wanted for word in ("--card", each)]
-        self.arguments = [*plan_arguments(self.plan, options), *picked, *count_arguments(self.plan)]
-        self.own_options = {"--card": list(self.record.cards)}
+        self._games_given, self._judges = options.games is not None, self.plan.everybody
+        self.record.picks = not options.names_players and len(players_at_hand(self.plan)) > 1
+        counts = count_arguments(self.plan)[2 if self.record.picks and not self._games_given else 0 :]
+        self.arguments = [*plan_arguments(self.plan, options), *picked, *counts]
+        self.own_options = {"--card": list(self.record.cards), "the choice of players": self.record.picks or None}
+        if self.record.picks:
+            self._designed, self.plans = self.plans, {}
 
     def heading(self) -> Document:
         return report.heading(self.metadata, self.record, self.plan.games)
 
+    def expected_games(self) -> int:
+        return self.plan.games * (1 + len(self.record.cards))
+
+    def play(self, session: Session) -> Document:
+        if self.record.picks:
+            effort = effort_for(self.plan, "quick", None)
+            effort = effort.scaled(min(1.0, self.plan.games / effort.each))
+            context = CheckContext(self.plan, effort, session.row_source, "judges_", picks=True)
+            self._judges, plans = tuple(context.ranked[:JUDGES]), {}
+            for number, judge in enumerate(self._judges):
+                prefix = self.record.judges[judge.label] = "second_" * number
+                games = (
+                    self.plan.games if self._games_given else context.plan_for([judge], (), self.plan.games, 0).games
+                )
+                for name, plan in self._designed.items():
+                    plans[prefix + name] = replace(plan, players=(judge,), mixed=False, games=games)
+                self.record.receivers = Lineup.of(plans[prefix + BASELINE]).gift_seats
+            session.row_source.plans |= plans
+            session.expect_more(sum(plan.games for plan in plans.values()))
+        return super().play(session)
+
+    def judges(self) -> Sequence[Player]:
+        return self._judges[:1] if self.record.picks else self._judges
+
     @staticmethod
     def report(row_source: RowSource, metadata: RunMetadata, record: ValueRecord) -> Document:
-        return report.document(measure(row_source, record), metadata, record)
+        return report.document(by_judge(row_source, record), metadata, record)

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from simcli.commands.value.result import Rate, ValueRecord, Values
+from simcli.commands.value.result import Rate, ValueRecord, Values, depends_on_players
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, measure_text, numbers
@@ -20,13 +20,27 @@ def heading(metadata: RunMetadata, record: ValueRecord, games: int) -> Document:
     count = names.counted(games, "game")
     receiver = "each player in turn" if record.rotate_gift else metadata.players[0]
     lines = [*headings.setup_lines(metadata), f"The extra card goes to {receiver}, on the same deals as without it."]
+    if record.picks:
+        best = f", which is {next(iter(record.judges))}," if record.judges else ""
+        lines = [f"Players: the strongest at hand{best} in every seat.", *lines[1:]]
+        lines = [line for line in lines if "only plays itself" not in line]
+        count = count if record.judges else f"up to {count}"
     cards = f"each of {len(record.cards)} cards" if len(record.cards) > 1 else "one card"
     return Document(headings.headline(metadata, f"{count} for {cards}"), lines)
 
 
-def document(values: Values, metadata: RunMetadata, record: ValueRecord) -> Document:
+def document(by_judge: dict[str, Values], metadata: RunMetadata, record: ValueRecord) -> Document:
+    values = next(iter(by_judge.values()))
+    alike = list(zip(*(each.rates for each in by_judge.values()), strict=True))
+    values = replace(values, rates=[replace(rates[0], is_disputed=depends_on_players(rates)) for rates in alike])
     result = heading(metadata, record, values.games)
     result.data = {**headings.identity(metadata), **values.as_json()}
+    players = [[label] if label else metadata.strategies for label in by_judge]
+    for key in ("cards", "rates"):
+        figures_by_judge = zip(*(each.as_json()[key] for each in by_judge.values()), strict=True)
+        for entry, own in zip(result.data[key], figures_by_judge, strict=True):
+            entry["players"] = players[0]
+            entry["by_players"] = [{"players": who, **each} for who, each in zip(players, own, strict=True)]
     cards = [[card, value.value, *value.bounds()] for card, value in values.cards.items()]
     rates = [[rate.card, rate.per, rate.listed, *_implied(rate), rate.verdict] for rate in values.rates]
     result.files = {
@@ -57,7 +71,9 @@ def document(values: Values, metadata: RunMetadata, record: ValueRecord) -> Docu
         values = replace(values, cards=known, rates=[rate for rate in values.rates if rate.implied.top.known])
     if values.cards:
         result.findings += [
-            *(_rate_sentence(rate, record.bank) for rate in values.rates),
+            *(_rate_sentence(rate, record.bank) for rate in values.rates if not rate.is_disputed),
+            *(_dispute(rate, by_judge, record.bank) for rate in values.rates if rate.is_disputed),
+            *_disputed_cards(by_judge),
             *_card_sentences(values, metadata),
         ]
         result.plots = [_cards_plot(values)]
@@ -67,6 +83,12 @@ def document(values: Values, metadata: RunMetadata, record: ValueRecord) -> Docu
             Table("Exchange rates", ["rate", "listed", "implied by play", INTERVAL, "listed is"], rows)
         )
         result.plots.insert(0, _rates_plot(values))
+    for label, other in list(by_judge.items())[1:]:
+        rows = [[card, *numbers.change_parts(value, _unit(other))] for card, value in other.cards.items()]
+        rows += [[f"{rate.card} per {rate.per}", *_implied_parts(rate)] for rate in other.rates]
+        title = f"A second opinion, from {names.counted(other.games, 'game')} with {label} in every seat"
+        result.tables.append(Table(title, ["card or rate", "value", INTERVAL], rows))
+    result.findings += [f"The strongest player at hand is {label}." for label in list(record.judges)[:1]]
     result.notes = [
         "These are values for one more card at the start of the game, for these players. A card that comes later, "
         "or to other players, may be worth more or less.",
@@ -124,6 +146,28 @@ def _rate_sentence(rate: Rate, bank: str) -> str:
         worth = f"A {per} is worth at least {_at_least(low)} {card}, and {gives}{verdict}."
         return f"{worth} The interval is unbounded, since {unclear}."
     return f"What a {per} is worth in {card} is unbounded, since {unclear}; {gives}. More games may settle it."
+
+
+def _dispute(rate: Rate, by_judge: dict[str, Values], bank: str) -> str:
+    opinions = []
+    for label, values in by_judge.items():
+        own = next(each for each in values.rates if each.card == rate.card)
+        opinions.append("{} ({}) with {}".format(*_implied_parts(own), label).replace(f"{numbers.NO_VALUE} (", "(", 1))
+    worth = f"What a {rate.per} is worth in {rate.card} depends on the players"
+    return f"{worth}: {names.listing(opinions)}. {bank[:1].upper()}{bank[1:]} gives {rate.listed:.4g}."
+
+
+def _disputed_cards(by_judge: dict[str, Values]) -> list[str]:
+    """Those that harm one good player, and help another."""
+    lines, judges = [], by_judge.values()
+    for card in dict.fromkeys(card for values in judges for card in values.harmful):
+        if any(card in values.significant and values.cards[card].value > 0 for values in judges):
+            worths = (
+                f"{numbers.with_interval(values.cards[card], _unit(values), True)} with {label}"
+                for label, values in by_judge.items()
+            )
+            lines.append(f"Whether {card} helps depends on the players: {names.listing(worths)}.")
+    return lines
 
 
 def _card_sentences(values: Values, metadata: RunMetadata) -> list[str]:
@@ -187,6 +231,7 @@ def _rates_plot(values: Values) -> Plot:
     if not wrong:
         right = all(rate.verdict == "about right" for rate in rates)
         title = "The listed rates are about right" if right else "No listed rate is clearly wrong"
+        title = "Whether the rates are right depends on the players" if any(r.is_disputed for r in rates) else title
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()

@@ -26,6 +26,7 @@ from simcli.storage.folder import safe_name
 BASELINE = "baseline"
 RATE_TOLERANCE = 1.25  # a listed rate within this factor of the implied one is about right
 MIN_HARM = 0.005
+DEPENDS = "depends on the players"
 
 
 class ValueRecord(msgspec.Struct, rename={"rotate_gift": "in_turn"}):
@@ -36,6 +37,8 @@ class ValueRecord(msgspec.Struct, rename={"rotate_gift": "in_turn"}):
     bank: str
     listed: dict[str, float]  # how many of each card one unit of the currency buys
     needs_give: str = ""  # why some cards were left out
+    picks: bool = False  # the strongest players at hand judge, each with itself in every seat
+    judges: dict[str, str] = {}  # those players, the best first, each with what the names of its plans start with
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,13 @@ class Rate:
     listed: float
     implied: Ratio
     differs: bool  # significantly, from the listed rate
+    is_disputed: bool = False  # another good player gives another verdict
 
     @property
     def verdict(self) -> str:
-        """`too few` or `too many` cards for one `per`; `about right`; or `inconclusive`."""
+        """`too few` or `too many` cards for one `per`; `about right`; `inconclusive`; or `DEPENDS`."""
+        if self.is_disputed:
+            return DEPENDS
         low, high = self.implied.bounds()
         if self.listed / RATE_TOLERANCE <= low and high <= self.listed * RATE_TOLERANCE:
             return "about right"
@@ -115,6 +121,23 @@ def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], ValueRec
     needs_give = game.needs_give() if game.cards_needing_give and not wanted else ""
     receivers = Lineup.of(base).gift_seats
     return plans, ValueRecord(parts, receivers, base.rotate_gift, about.currency, about.bank, listed, needs_give)
+
+
+def by_judge(row_source: RowSource, record: ValueRecord) -> dict[str, Values]:
+    """The players that were named have the key ""."""
+    found = {}
+    for label, prefix in (record.judges or {"": ""}).items():
+        own = msgspec.structs.replace(record, cards={card: prefix + name for card, name in record.cards.items()})
+        found[label] = measure(row_source, own, prefix + BASELINE)
+    return found
+
+
+def depends_on_players(rates: Sequence[Rate]) -> bool:
+    """Whether the same rate gets different verdicts from different players, and not merely for lack of games."""
+    spans = [rate.implied.bounds() for rate in rates]
+    apart = max(low for low, _ in spans) > min(high for _, high in spans)
+    verdicts = {rate.verdict for rate in rates}
+    return len(verdicts - {"inconclusive"}) > 1 or (len(verdicts) > 1 and apart)
 
 
 def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE) -> Values:

@@ -191,7 +191,7 @@ ABOUT = About(
         )
     ),
     alternatives=(("buy",),),
-    experts=("weighted(foresight=3)", "weighted(growth=1.5, promise=0.25, foresight=3)"),
+    experts=("evolved", "weighted(foresight=3)", "weighted(growth=1.5, promise=0.25, foresight=3)"),
     levers={
         "battle.defender_bonus": (0, 2, 3, 4, 5, 6, 8),
         "battle.bonus_fades_from": (0, 10, 15, 20, 25),

@@ -8,17 +8,19 @@ import importlib
 from dataclasses import dataclass
 from typing import ClassVar
 
-from simcli.authoring.strategy import CompiledStrategy
+from simcli.authoring.strategy import CompiledStrategy, Lesson
 from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.engine.rng import Rng
 from simcli.inputs import names
 from simcli.supervision import watchdog
+from simcli_strategies.learned import saved_player
 from simcli_strategies.search.greedy import GreedyPolicy
 from simcli_strategies.search.guide import Guide
 from simcli_strategies.search.ismcts import IsmctsPolicy
+from simcli_strategies.search.learned_guide import LearnedGuide
 
-ROLLOUTS = ("guided", "random")
+ROLLOUTS = ("guided", "random", "learned")
 CALIBRATION_GAMES = 4
 
 
@@ -62,19 +64,33 @@ class Ismcts(CompiledStrategy):
     ranges: ClassVar = {"iterations": (1, 1_000_000), "exploration": (0, 10)}
     meanings: ClassVar = {
         "iterations": "the most games that it imagines for one decision",
-        "rollout": "guided: with the game's own fast player and evaluation; random: without them",
+        "rollout": "guided: with the game's own fast player and evaluation; random: without them; "
+        "learned: with a learned player",
+        "player": "a player.npz to guide it, in place of the usual learned player",
         "exploration": "how readily it tries, deeper in the tree, what has not done well so far",
     }
 
     iterations: int = 300
     rollout: str = "guided"
     exploration: float = 0.7
+    player: str = ""
 
     def __post_init__(self) -> None:
         self.rollout = names.pick(self.rollout, ROLLOUTS, "rollout")
 
+    def lesson(self) -> Lesson | None:
+        return Lesson(file=self.player) if self.player or self.rollout == "learned" else None
+
+    def check_player_file(self, game: str) -> None:
+        saved_player(self.player_file, game)
+
     def policy(self, game: EngineGame) -> Policy:
-        guide = Guide(game) if self.rollout == "random" and not game.about.is_python else guide_for(game)
+        if self.lesson() is not None:
+            saved = saved_player(self.player_file, game.about.name)
+            guide: Guide = LearnedGuide(game, saved.network, saved.info.temperature)
+            guide.point_value = _point_value(game) if game.plays_for_score() else 1.0
+        else:
+            guide = Guide(game) if self.rollout == "random" and not game.about.is_python else guide_for(game)
         return IsmctsPolicy(guide, self.iterations, float(self.exploration))
 
 

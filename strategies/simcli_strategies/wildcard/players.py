@@ -151,3 +151,30 @@ class Weighted(CompiledStrategy):
             preferences={cards.CARDS.index(card): float(getattr(self, card)) for card in (*cards.WORKERS, *cards.ARMY)},
         )
         return WildCardPolicy(game, style)
+
+
+@dataclass
+class Evolved(Weighted):
+    """`weighted`, with the parameters that `simcli evolve` found under the preset `balanced`."""
+
+    growth: float = 2.55
+    hoarding: float = 0.0579
+    eagerness: float = 1.29
+    horizon: int = 22
+    caution: int = 0
+    restraint: int = 0
+    plans_chains: bool = True
+    nerve: float = 0.797
+    defence: float = 0.274
+    offence: float = 0.705
+    promise: float = 0.149
+    haste: float = 1.29
+    panic: float = 0.121
+    foresight: float = 2.68
+    farmer: float = 2.46
+    woodcutter: float = 1.84
+    blacksmith: float = 1.78
+    miner: float = 1.4
+    soldier: float = 2.76
+    archer: float = 1.05
+    catapult: float = 1.55

@@ -7,11 +7,13 @@ from simcli.commands.balance.checks.difficulty import TooEasy, TooHard
 from simcli.commands.balance.checks.fair_sides import RoleAdvantage, SeatAdvantage
 from simcli.commands.balance.checks.game_length import DealDecides, RunawayLeader, Stalemate, TooShort
 from simcli.commands.balance.checks.options import DeadOption, DominantOption
+from simcli.commands.balance.checks.players import WeakPlayers
 from simcli.commands.balance.checks.prices import Arbitrage, Mispriced
 from simcli.commands.balance.checks.skill import DominantStrategy, NoSkill
 
 CHECKS: tuple[Check, ...] = (
     Arbitrage(),
+    WeakPlayers(),
     SeatAdvantage(),
     RoleAdvantage(),
     Stalemate(),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from simcli.commands.balance.check import Check
+from simcli.commands.balance.check import FOUND, Check
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.experiments import ObservedGames
@@ -38,6 +38,7 @@ def _claim(context: CheckContext, end: int, fault: str) -> Claim:
         evidence=["The table wins ", Quantity(rate), f" of its games, with {observed.players}.{aim}"],
         size=min(1.0, 0.5 + abs(rate.value - target[end])),
         show=["run", *table_arguments(observed.plan)],
+        players=observed.labels,
     )
     return replace(claim, limit=None)
 
@@ -69,6 +70,7 @@ class TooHard(_Difficulty):
 
     kind = "too_hard"
     passed = "The game is not too hard."
+    needs_skill = (FOUND,)
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         yield _claim(context, 0, "The game is too hard for these players.")

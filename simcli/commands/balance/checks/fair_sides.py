@@ -105,4 +105,5 @@ def claim_of(side: Advantage, name: str, observed: ObservedGames, context: Check
         within_limit=side.verdict == "fair",
         limit=fair + math.copysign(MIN_RATE_GAP, side.gap),
         show=["run", *table_arguments(observed.plan)],
+        players=observed.labels,
     )

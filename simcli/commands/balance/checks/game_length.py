@@ -57,6 +57,7 @@ class Stalemate(Check):
                 evidence=[Quantity(observed.undecided), f" of games are drawn or unfinished, with {observed.players}."],
                 size=observed.undecided.value,
                 show=["run", *table_arguments(observed.plan)],
+                players=observed.labels,
             )
 
 
@@ -81,6 +82,7 @@ class TooShort(Check):
                 ],
                 size=observed.had_no_choice.value,
                 show=["run", *table_arguments(observed.plan)],
+                players=observed.labels,
             )
 
 
@@ -116,6 +118,7 @@ class RunawayLeader(Check):
                 f", with {observed.players}.",
             ],
             size=(observed.leader.value - fair) / (1 - fair),
+            players=observed.labels,
         )
 
 
@@ -176,7 +179,8 @@ class DealDecides(Check):
                     f", with {names.listing(each.label for each in players)}.",
                 ],
                 size=(predicted.value - blind) / (1 - blind),
-                details={"blind_guess": round(blind, 12), "players": [each.label for each in players]},
+                details={"blind_guess": round(blind, 12)},
+                players=[each.label for each in players],
             )
 
     def _replay(

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import msgspec
 
 from simcli.commands.balance import restricted_play
-from simcli.commands.balance.check import Check
+from simcli.commands.balance.check import FOUND, SOUND, Check
 from simcli.commands.balance.checks.skill import in_every_case
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.experiments import Stage
+from simcli.commands.balance.experiments import Stage, labels_of
 from simcli.commands.balance.restricted_play import Ban
 from simcli.commands.balance.result import (
     GAP,
@@ -31,7 +31,7 @@ DOMINANT = 0.3  # and dominant if the player keeps less than this share of them
 USUAL_OPTIONS = 30
 GAMES_PER_SEAT = 600  # fewer cannot show that a ban costs nothing
 OFTEN = 0.25  # an option is often used if it is taken this many times in a game, or in this share of its offers
-SHUNNED = 0.5  # a search agrees that an option is poor if it takes it less than half as often as a random player
+SHUNNED = 0.5  # the learner agrees that an option is poor if it takes it less than half as often as a random player
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Bans:
     judged: list[str]
     screened: dict[str, Ban]
     tried: dict[str, list[Ban]]
-    searched: dict[str, Ban]
+    learned: dict[str, Ban]
 
 
 def _try_options(context: CheckContext) -> Bans:
@@ -80,15 +80,15 @@ def _try_options(context: CheckContext) -> Bans:
             tried[option].append(ban)
 
     left = suspects(lambda claim: claim.excess > 0 and (claim.p_value or 0) < 0.05)
-    searched = {}
-    if left and context.searcher is not None and not context.is_slow(best):
-        searched = restricted_play.play(
-            context, "ban searched", context.searcher, best, left, effort.searched, Stage.SEARCHED_BANS
+    learned = {}
+    if left and context.learner is not None and context.learner not in context.good:
+        learned = restricted_play.play(
+            context, "ban learned", context.learner, context.learner, left, effort.each, Stage.LEARNED_BANS
         )
     context.tables["options"] = [
         _row(option, (tried.get(option) or [ban])[0], judged) for option, ban in screened.items()
     ]
-    return Bans(judged, screened, tried, searched)
+    return Bans(judged, screened, tried, learned)
 
 
 def _row(option: str, ban: Ban, judged: list[str]) -> OptionRow:
@@ -109,6 +109,7 @@ def _dead(option: str, ban: Ban, context: CheckContext) -> Claim:
         evidence=[f"Forbidding {option} costs {whom} ", Quantity(ban.cost, unit), f". It {use}."],
         size=1.0 if ban.taken < OFTEN * ban.offered or not ban.offered else 0.8,
         show=["run", *table_arguments(ban.plan)],
+        players=labels_of(ban.plan),
     )
 
 
@@ -129,6 +130,7 @@ def _dominant(option: str, ban: Ban, context: CheckContext) -> Claim:
         ],
         size=min(1.0, 1 - (ban.banned.value - ban.floor) / ban.stake),
         show=["run", *table_arguments(ban.plan)],
+        players=labels_of(ban.plan),
     )
 
 
@@ -138,6 +140,7 @@ def _is_needed(option: str, bans: list[Ban], context: CheckContext) -> bool:
 
 class _OptionCheck(Check):
     by_subject = True
+    needs_skill = (SOUND, FOUND)
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.few_wins:
@@ -150,7 +153,7 @@ class _OptionCheck(Check):
             if context.good[0].source.name == "random":
                 claim = msgspec.structs.replace(claim, caveat="Only a random player is at hand.")
             elif claim.excess > 0:
-                claim = msgspec.structs.replace(claim, caveat=self.caveat(bans, played.searched.get(option), context))
+                claim = msgspec.structs.replace(claim, caveat=self.caveat(bans, played.learned.get(option), context))
             yield claim
         if not played.judged:
             need = context.hint('alternatives = [["buy sword", "buy bow"]]')
@@ -159,8 +162,8 @@ class _OptionCheck(Check):
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         raise NotImplementedError
 
-    def caveat(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
-        """A hand-written player may be blind to an option, or lost without it. A search is neither."""
+    def caveat(self, bans: list[Ban], learned: Ban | None, context: CheckContext) -> str:
+        """`learned` is the same ban for the learner, as a second opinion on the hand-written players."""
         raise NotImplementedError
 
 
@@ -178,19 +181,19 @@ class DeadOption(_OptionCheck):
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dead(option, ban, context)
 
-    def caveat(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
+    def caveat(self, bans: list[Ban], learned: Ban | None, context: CheckContext) -> str:
         if not context.kind.one_side and all(ban.decided < FEW_WINS for ban in bans):
             return "But so few games are won that no option can matter."
         if obstacle := bans[0].obstacle:
             return obstacle.sentence("what an option is worth")
         if any(ban.taken >= OFTEN * ban.seat_games and ban.cost.high >= 0 for ban in bans):
             return "But it is often taken, and does no harm: its alternatives may just do as well."
-        if searched is not None and searched.cost.bounds(0.9)[0] > 0:
-            return f"But {searched.plan.players[0].label} does worse without it."
-        if searched is not None and searched.taken > SHUNNED * searched.offered * context.chance_of(
-            searched.plan.forbid[0]
+        if learned is not None and learned.cost.bounds(0.9)[0] > 0:
+            return f"But {learned.plan.players[0].label} does worse without it."
+        if learned is not None and learned.taken > SHUNNED * learned.offered * context.chance_of(
+            learned.plan.forbid[0]
         ):
-            return f"But {searched.plan.players[0].label} takes it in {searched.taken} of {searched.offered} offers."
+            return f"But {learned.plan.players[0].label} takes it in {learned.taken} of {learned.offered} offers."
         return ""
 
 
@@ -205,7 +208,7 @@ class DominantOption(_OptionCheck):
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dominant(option, ban, context)
 
-    def caveat(self, bans: list[Ban], searched: Ban | None, context: CheckContext) -> str:
+    def caveat(self, bans: list[Ban], learned: Ban | None, context: CheckContext) -> str:
         option, played = bans[0].plan.forbid[0], context.once(_try_options)
         needed = [each for each, tried in played.tried.items() if tried and _is_needed(each, tried, context)]
         if context.about.alternatives is None and (
@@ -213,6 +216,6 @@ class DominantOption(_OptionCheck):
         ):
             need = context.hint('alternatives = [["buy sword", "buy bow"]]')
             return f"But nor can it do without {names.listing(steps, 'or')}: they may be steps, not alternatives.{need}"
-        if searched is not None and searched.banned.value > (searched.free.value + searched.floor) / 2:
-            return f"But {searched.plan.players[0].label} finds a way without it."
+        if learned is not None and learned.banned.value > (learned.free.value + learned.floor) / 2:
+            return f"But {learned.plan.players[0].label} finds a way without it."
         return ""

@@ -6,10 +6,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from simcli.commands.balance.check import Check
+import msgspec
+
+from simcli.commands.balance.check import FOUND, SOUND, Check
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.experiments import Stage
+from simcli.commands.balance.experiments import Stage, labels_of
 from simcli.commands.balance.result import (
     GAP,
     Claim,
@@ -20,6 +22,7 @@ from simcli.commands.value import result as value
 from simcli.engine.offers import loop_gain, profitable_loops
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
+from simcli.plans.plan import Plan
 from simcli.report.measure_text import payoff_of
 
 USUAL_CARDS = 20  # with more cards than this, the total number of games stays the same, so each card gets fewer
@@ -32,6 +35,7 @@ class Arbitrage(Check):
     kind = "arbitrage"
     passed = "The exchanges make no profit."
     weight = 2.0
+    needs_skill = ()
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         offers = context.game.offers
@@ -62,6 +66,7 @@ class Mispriced(Check):
     kind = "mispriced"
     weight = 0.4
     by_subject = True
+    needs_skill = (SOUND, FOUND)
 
     def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
         return 16 * effort.again if metadata.offers else 4 * effort.each
@@ -90,15 +95,25 @@ class Mispriced(Check):
             yield Claim.seldom_won("cards")
             return
         games = math.ceil((context.effort.again if traded else context.effort.each) * min(1, USUAL_CARDS / len(cards)))
-        if all(map(context.is_style, context.field)) and not context.line_up.is_lopsided:
-            plan, players = replace(context.plan, games=games, seed=context.seed(Stage.VALUES)), context.line_up.players
+        if not context.picks and all(map(context.is_style, context.field)) and not context.line_up.is_lopsided:
+            plan = context.plan_for(context.field, (), games, Stage.VALUES)
+            tables = {context.line_up.players: replace(context.plan, games=plan.games, seed=plan.seed)}
         else:  # a card can harm a random player by tempting it
-            plan, players = context.plan_for(context.good[:1], (), games, Stage.VALUES), context.good[0].label
+            judges = context.good[: 2 if context.picks and traded and not context.fast else 1]
+            tables = {each.label: context.plan_for([each], (), games, Stage.VALUES) for each in judges}
+        for players, plan in tables.items():
+            for claim in self._claims(context, plan, players, cards, bool(traded)):
+                yield msgspec.structs.replace(claim, players=labels_of(plan))
+
+    def _claims(
+        self, context: CheckContext, plan: Plan, players: str, cards: list[str], traded: bool
+    ) -> Iterator[Claim]:
+        game = context.game
         plans, record = value.design(plan, cards)
         parts = {part: context.add(f"value {part}", each) for part, each in plans.items()}
         record.cards = {card: parts[part] for card, part in record.cards.items()}
         values = value.measure(context.row_source, record, parts[value.BASELINE])
-        show = ["value", *table_arguments(plan)]
+        show = ["value", *table_arguments(plan, says_mix=True)]
 
         payoff = payoff_of(context.metadata, "its owner")
         for rate in values.rates:

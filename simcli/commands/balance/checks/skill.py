@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import msgspec
 
-from simcli.commands.balance.check import COMPETITIVE, Check
+from simcli.commands.balance.check import COMPETITIVE, FOUND, Check
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.experiments import Contest, Stage
+from simcli.commands.balance.experiments import Contest, Stage, labels_of
 from simcli.commands.balance.result import (
     GAP,
     Claim,
@@ -26,7 +25,6 @@ from simcli.stats.measures import mean_threshold
 
 DOMINANT = 1.3  # times its fair share
 SKILL = 0.15  # against random players, a good one must win fair + SKILL * (1 - fair), where fair is 1 / seats
-LONGER = 10  # a search that shows no edge plays this many times as many games again, to make sure
 
 
 class DominantStrategy(Check):
@@ -71,6 +69,7 @@ class DominantStrategy(Check):
                 ],
                 size=(share.value - fair) / (1 - fair),
                 show=["run", *table_arguments(plans[hardest])],
+                players=labels_of(plans[hardest]),
             )
             for share in shares.values()
         ]
@@ -83,28 +82,21 @@ class DominantStrategy(Check):
 
 
 class NoSkill(Check):
-    """Against random players, no strategy and no search wins much more than its share: 36% at four seats."""
+    """Against random players, no strategy and no learned player wins much more than its share: 36% at four seats."""
 
     kind = "no_skill"
     passed = "Skill pays."
+    needs_skill = (FOUND,)
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.few_wins:
             yield Claim.seldom_won()
             return
         claims = [self._claim(context, context.best_skill)]
-        if not claims[0].within_limit and context.searcher is None:
-            claims = [
-                msgspec.structs.replace(
-                    claims[0], caveat="No search can play this game, so a stronger player may exist."
-                )
-            ]
-        elif not claims[0].within_limit and context.searcher is not None:
-            plan, searched = context.searched_skill.plan, self._claim(context, context.searched_skill)
-            if not searched.within_limit and searched.excess > -0.5:
-                plan = replace(plan, games=LONGER * plan.games, seed=context.seed(Stage.SKILL_AGAIN))
-                searched = self._claim(context, context.contest("skill searched again", plan))
-            claims.append(searched)
+        if not claims[0].within_limit and context.learner is None:
+            claims = [msgspec.structs.replace(claims[0], caveat="A stronger player may exist.")]
+        elif not claims[0].within_limit:
+            claims.append(self._claim(context, context.learned_skill))
         yield in_every_case(claims)
 
     def _claim(self, context: CheckContext, contest: Contest) -> Claim:
@@ -127,6 +119,7 @@ class NoSkill(Check):
             ],
             size=1 - 0.5 * max(0.0, share.value - fair) / least,
             show=["run", *table_arguments(plan)],
+            players=labels_of(plan),
         )
 
     def _of_one_side(self, context: CheckContext, contest: Contest) -> Claim:
@@ -153,6 +146,7 @@ class NoSkill(Check):
             ],
             size=1 - 0.5 * max(0.0, gain.value) / least,
             show=["run", *table_arguments(contest.plan)],
+            players=labels_of(contest.plan),
         )
 
 

@@ -1,0 +1,45 @@
+"""Are the players good enough for their verdicts to count?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from simcli.commands.balance.check import Check
+from simcli.commands.balance.context import CheckContext
+from simcli.commands.balance.effort import Effort
+from simcli.commands.balance.result import GAP, Claim, Quantity
+from simcli.plans.metadata import RunMetadata
+
+
+class WeakPlayers(Check):
+    """The judge is a learned player that was still improving fast, or that a rival beat by 15 percentage points."""
+
+    kind = "weak_players"
+    passed = "The learned player shows no plain weakness."
+    weight = 3.0
+    needs_skill = ()
+    is_of_rules = False
+
+    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+        return 2 * effort.each
+
+    def examine(self, context: CheckContext) -> Iterator[Claim]:
+        judge = context.ranked[0]
+        if (found := context.assessment(judge)) is None:
+            yield Claim.unchecked(
+                f"The best player at hand is {judge.label}, and only a learned one is tested.", "players"
+            )
+            return
+        unit = GAP if found.scale == 1 else ""
+        yield Claim(
+            judge.label,
+            f"{judge.label} is short of good play, so what more skill could overturn is inconclusive.",
+            [
+                *("A copy that trained briefly against it gained ", Quantity(found.rival_gain, unit, True)),
+                *(", and in the last third of its training it gained ", Quantity(found.late_gain, unit, True), "."),
+            ],
+            excess=1.0 if found.is_weak else -1.0,
+            size=1.0,
+            within_limit=not found.is_weak,
+            players=[judge.label],
+        )

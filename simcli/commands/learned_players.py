@@ -1,0 +1,140 @@
+"""Gives the plans of a command their learned players, keeps those in its folder, and says what to make of them."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import pickle
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from simcli.errors import InputError
+from simcli.inputs import names
+from simcli.learning.player_file import Assessment, unpack
+from simcli.learning.tables import Arena
+from simcli.learning.trainer import Advance, Trainer, code_digest, setting_of
+from simcli.loading.players import Player, find_player
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.plan import Plan
+from simcli.report import numbers
+from simcli.report.console import Console
+from simcli.running.local.worker import Task
+from simcli.running.row_source import LiveRows
+from simcli.running.runner import check_kind
+from simcli.storage.folder import LEARNED, player_name, safe_name
+from simcli.storage.rows import Rows
+from simcli.supervision import data_files
+
+RANDOM_GAMES = 8  # in each of two tasks
+
+
+class LearnedPlayers:
+    def __init__(self, arena: Arena, console: Console, row_source: LiveRows, usual: Plan) -> None:
+        self.arena, self._console, self._row_source, self._folder = arena, console, row_source, row_source.folder
+        self.trainer, self._usual = Trainer(arena, self, usual), usual
+        self._fingerprints: dict[str, str] = {}
+        self.assessments: dict[str, Assessment] = {}  # by the player's label
+        self.misfits: dict[str, str] = {}  # by label: a sentence on a saved player that meets other rules
+
+    def supplied(self, plan: Plan) -> Plan:
+        def filled(player: Player) -> Player:
+            if player.weights:
+                self._note_misfit(player, plan)
+            elif player.lesson is not None:
+                player = replace(player, weights=self.trainer.players(plan, player.lesson))
+            for content in player.weights:
+                self._store(content)
+                if (assessment := unpack(content).info.assessment) is not None:
+                    self.assessments.setdefault(player.label, assessment)
+            return player
+
+        return replace(plan, players=tuple(map(filled, plan.players)), against=tuple(map(filled, plan.against)))
+
+    def weakness(self, judges: Sequence[Player]) -> str:
+        """A sentence on the first of these players that is plainly short of good play, if any is."""
+        for player in judges:
+            if (found := self.assessments.get(player.label)) and found.is_weak:
+                return weakness(player.label, found)
+        return ""
+
+    def _note_misfit(self, player: Player, plan: Plan) -> None:
+        handicap = {name: getattr(self._usual, name) for name in ("forbid", "forbid_everyone", "give")}
+        info, now = unpack(player.weights[0]).info, setting_of(replace(plan, **handicap))
+        if info.code != code_digest(plan):
+            what = "for another version of this game's code or cards"
+        elif info.settings and now not in info.settings:
+            then = max(info.settings, key=lambda each: (each.rules == now.rules, each.seats == now.seats))
+            keys = [key for key in {**then.rules, **now.rules} if then.rules.get(key) != now.rules.get(key)]
+            what = f"under other rules ({', '.join(keys[:4])}{', ...' * (len(keys) > 4)})"
+            if not keys:
+                what = (
+                    f"at {names.counted(then.seats, 'seat')}" if then.seats != now.seats else "with other bans or gifts"
+                )
+        else:
+            return
+        self.misfits.setdefault(
+            player.label,
+            f"Warning: {player.file or player.label} was trained {what}, and has not adapted to these games. "
+            "-p learned gives a player that has.",
+        )
+
+    def _store(self, content: bytes) -> None:
+        name = player_name(hashlib.sha256(content).hexdigest())
+        if self._folder is not None and not (self._folder.path / name).exists():
+            self._folder.write(name, content)
+
+    # What the trainer asks of its host.
+
+    def fingerprint(self, plan: Plan) -> str:
+        players = (find_player("random", plan.about.name),)
+        trial = Plan(plan.game, plan.seats, plan.preset, plan.rules, players, 2 * RANDOM_GAMES, measured=False)
+        if (known := repr((plan.seats, plan.rules))) not in self._fingerprints:
+            digest, metadata, seconds = hashlib.sha256(), RunMetadata.of(trial), self.arena.move_timeout
+            tasks = [Task(pickle.dumps(trial), first, RANDOM_GAMES, False, seconds) for first in (1, RANDOM_GAMES + 1)]
+            read: dict[str, str] = {}
+            for chunk in list(self.arena.executor.run(tasks)):
+                if chunk.failure is not None:
+                    self._fail(trial)
+                check_kind(Rows.of(chunk, metadata))
+                digest.update(chunk.games + chunk.seats)
+                read |= chunk.data_files
+            digest.update(json.dumps(sorted(set(read.values()) - {data_files.WRITTEN})).encode())
+            self._fingerprints[known] = digest.hexdigest()
+        return self._fingerprints[known]
+
+    def _fail(self, trial: Plan) -> None:
+        """Plays the random games again as a stored plan, so that the error names a game that can be replayed."""
+        name = safe_name(f"random_games_{len(self._row_source.plans)}")
+        self._row_source.plans[name] = trial
+        for _ in self._row_source.sequential([name]):
+            pass
+        raise InputError("Some random games failed, and then did not when they were played again. Run simcli check.")
+
+    def kept(self, key: str) -> bytes | None:
+        digest = self._folder.header.get(LEARNED, {}).get(key) if self._folder else None
+        with contextlib.suppress(InputError):
+            return self._folder.player(digest) if self._folder and digest else None
+        return None
+
+    def keep(self, key: str, content: bytes) -> None:
+        if self._folder is not None:
+            self._store(content)
+            known = self._folder.header.get(LEARNED, {})
+            self._folder.save(**{LEARNED: {**known, key: hashlib.sha256(content).hexdigest()}})
+
+    @contextlib.contextmanager
+    def showing(self, is_adaptation: bool) -> Iterator[Advance]:
+        with self._console.training(is_adaptation) as advance:
+            yield advance
+
+
+def weakness(label: str, assessment: Assessment) -> str:
+    unit = numbers.POINTS if assessment.scale == 1 else ""
+    gain = max(assessment.late_gain, assessment.rival_gain, key=lambda each: each.value)
+    why = "a copy that trained briefly against it gained"
+    why = why if gain is assessment.rival_gain else "in the last third of its training it still gained"
+    return (
+        f"weak_players: {label} is short of good play, since {why} {numbers.with_interval(gain, unit)}. "
+        'Better players may get other results. For longer training, add: -p "learned(effort=normal)", or thorough.'
+    )

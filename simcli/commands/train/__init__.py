@@ -1,0 +1,1 @@
+"""`train`: a good player for any game, with no bot to write."""

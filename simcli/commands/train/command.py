@@ -1,0 +1,125 @@
+"""`train`: learns a game by self-play, and tells how well and how the player plays."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Unpack
+
+from simcli.commands import driver
+from simcli.commands.base import Command
+from simcli.commands.command_lines import plan_arguments
+from simcli.commands.options import Count, Names, PlayKeywords
+from simcli.commands.results import Results
+from simcli.commands.session import Session
+from simcli.commands.train import habits, report
+from simcli.commands.train.result import TrainRecord, measure
+from simcli.engine.rule_set import Settings
+from simcli.errors import InputError
+from simcli.inputs import names
+from simcli.learning.budgets import EFFORTS, budget_for, scale
+from simcli.learning.player_file import unpack
+from simcli.loading.games import GameSpec
+from simcli.loading.players import Player, PlayerSpecs, listed
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.options import PlanOptions, player_of, players_at_hand
+from simcli.plans.plan import Plan
+from simcli.report.document import Document
+from simcli.report.shell import command_line
+from simcli.running.row_source import RowSource
+from simcli.storage.folder import safe_name
+
+FILE = "player.npz"
+PYTHON_GAMES, COMPILED_GAMES = 240, 1_600  # of each contest
+SLOW_GAMES = 24  # against a player that looks ahead in plain Python
+CURVE = (1, 2, 4, 6, 8, 10)  # after these tenths of the training, its copy is measured
+
+
+def train(
+    game: GameSpec,
+    effort: str = "quick",
+    *,
+    games: Count = None,
+    against: PlayerSpecs = None,
+    forbid: Names = None,
+    forbid_everyone: bool = False,
+    give: Settings = None,
+    **options: Unpack[PlayKeywords],
+) -> Results:
+    """Trains a player by self-play, and returns `curve`, `against` and `habits` as DataFrames.
+
+    `games` sets the training games, in place of the effort, and `against` adds opponents to measure it by. With `out`,
+    `results["player"]` is its file, which `players=` accepts.
+    """
+    handicap = {"forbid": forbid, "forbid_everyone": forbid_everyone, "give": give}
+    return driver.execute(
+        "train", game=game, effort=effort, games=games, against=against, **handicap, **options
+    ).results()
+
+
+class TrainCommand(Command[TrainRecord]):
+    record_type = TrainRecord
+
+    def __init__(self, options: PlanOptions, effort: str = "quick") -> None:
+        if options.position is not None:
+            raise InputError("train takes no --from: a player learns whole games. It can then play from any position.")
+        self._options, level = options, names.pick(str(effort), EFFORTS, "effort")
+        usual = replace(options, players=None, against=None).plan()
+        about, learner = usual.about, player_of("learned", usual.about, usual.game)
+        games = (PYTHON_GAMES if about.is_python else COMPILED_GAMES) * min(1.0, scale() ** 0.5)
+        self.plan = replace(usual, players=(learner,), mixed=False, games=math.ceil(games / usual.seats) * usual.seats)
+        self._budget = budget_for(about, level)
+        if options.games is not None:
+            self._budget = replace(self._budget, games=usual.games)
+        general = ["random", *([] if usual.build_game().why_no_samples else ["greedy"])]
+        named = [player_of(spec, about, usual.game) for spec in listed(options.against) if spec != "default"]
+        opponents = [*(player_of(spec, about, usual.game) for spec in general), *players_at_hand(usual), *named]
+        self._opponents = {each.label: each for each in opponents if each.lesson is None}
+        self.record = TrainRecord(level if options.games is None else "")
+        typed = plan_arguments(replace(self.plan, players=(), against=tuple(named)), options)
+        own = ["--effort", level] if options.games is None else ["-n", str(usual.games)]
+        self.arguments = [*typed, *own, "--seed", str(usual.seed)]
+        self.own_options = {"--effort": level, "-n": self._budget.games}
+
+    def heading(self) -> Document:
+        return report.heading(self.metadata, self.record)
+
+    def expected_games(self) -> int:
+        return self.plan.games * (len(CURVE) + len(self._opponents))
+
+    def play(self, session: Session) -> Document:
+        folder, record, plans = session.folder, self.record, session.row_source.plans
+        if folder is not None:
+            folder.claim(FILE)
+        session.console.way_round_training = ""
+        content, copies = session.learned.trainer.with_copies(self.plan, self._budget, self.plan.seed)
+        info, player = unpack(content).info, replace(self.plan.players[0], weights=(content,), lesson=None)
+        record.games, record.assessment, record.mixes = info.games, info.assessment, info.temperature == 1
+        if folder is not None:
+            folder.write(FILE, content)
+            record.player, saved = str(folder.path / FILE), replace(player, file=str(folder.path / FILE))
+            typed = plan_arguments(replace(self.plan, players=(saved,)), replace(self._options, seats=self.plan.seats))
+            record.next = command_line(["run", *typed])
+        record.habits = habits.of(replace(self.plan, players=(player,)), session.learned.arena)
+        for copy in dict.fromkeys(copies[math.ceil(tenth * len(copies) / 10) - 1] for tenth in CURVE):
+            games = unpack(copy).info.games
+            earlier = replace(player, label=f"learned after {games:,} games", weights=(copy,))
+            record.curve[f"curve_{games}"] = games
+            plans[f"curve_{games}"] = self._contest(earlier, player, self.plan.games)
+        for number, (label, other) in enumerate(self._opponents.items(), 1):
+            strategy = other.strategy(self.plan.about.name)
+            is_slow = strategy.slow or (strategy.looks_ahead and self.plan.about.is_python)
+            games = math.ceil(min(self.plan.games, SLOW_GAMES) / self.plan.seats) * self.plan.seats
+            name = record.against[label] = f"against_{number}_{safe_name(label)}"
+            pair = (other, other) if self.metadata.kind.one_side else (player, other)
+            plans[name] = self._contest(*pair, games if is_slow else self.plan.games)
+        return super().play(session)
+
+    def _contest(self, player: Player, other: Player, games: int) -> Plan:
+        """One seat against a table of the other. With one side, it is in every seat."""
+        against = () if self.metadata.kind.one_side else (other,)
+        return replace(self.plan, players=(player,), against=against, games=games, measured=False)
+
+    @staticmethod
+    def report(row_source: RowSource, metadata: RunMetadata, record: TrainRecord) -> Document:
+        return report.document(measure(row_source, record), metadata, record)

@@ -1,0 +1,47 @@
+"""How long a player trains. Budgets count decisions and never seconds, so that every machine trains the same player."""
+
+from __future__ import annotations
+
+import math
+import os
+from dataclasses import dataclass, replace
+
+from simcli.engine.about import About
+from simcli.inputs import values
+
+SCALE = "SIMCLI_TRAINING_SCALE"  # the variable by which tests make every budget tiny
+COMPILED_FACTOR = 4  # a compiled game plays several times as many decisions in the same time
+
+
+@dataclass(frozen=True)
+class Budget:
+    decisions: int
+    iterations: int
+    games: int = 0  # if given, it counts in place of the decisions
+    start: float = 0.0  # how far along the schedules it starts: a player that is only adapted starts late
+
+    def part(self, share: float, start: float | None = None) -> Budget:
+        return replace(
+            self,
+            decisions=max(200, round(self.decisions * share)),
+            iterations=max(10, round(self.iterations * share**0.5)),
+            games=math.ceil(self.games * share),
+            start=self.start if start is None else start,
+        )
+
+
+EFFORTS = {
+    "quick": Budget(600_000, 160),
+    "normal": Budget(3_000_000, 400),
+    "thorough": Budget(12_000_000, 800),
+}
+
+
+def budget_for(about: About, effort: str) -> Budget:
+    budget = EFFORTS[effort].part(scale())
+    # `pace` is low for a game with hundreds of moves on offer, where a decision costs as much as in plain Python.
+    return replace(budget, decisions=budget.decisions * (1 if about.is_python or about.pace < 0.1 else COMPILED_FACTOR))
+
+
+def scale() -> float:
+    return values.to_number(os.environ.get(SCALE, 1), SCALE)
