@@ -6,7 +6,7 @@ SIMCLI := $(FAST)/bin/simcli
 PIP = bin/python -m pip install --quiet --disable-pip-version-check
 SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies examples -name __pycache__ -prune -o -type f -print))
 
-.PHONY: run rates study test lint bench waits strength players mcts openspiel clean always
+.PHONY: run rates study test lint bench waits strength search players mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -33,7 +33,7 @@ study: $(FAST)/.installed
 	PYTHONPATH=studies $(FAST)/bin/python -P -m wildcard $(ARGS)
 
 # The engine must play the same uncompiled, so its tests run twice. All other code is the same in both environments.
-ENGINE_TESTS := $(addprefix tests/,engine games authoring strategies commands/test_run.py)
+ENGINE_TESTS := $(addprefix tests/,engine games authoring learning/test_network.py strategies commands/test_run.py)
 
 test: $(DEV)/.installed $(FAST)/.with-test
 	$(DEV)/bin/pytest -q -n auto -m "not compiled" $(ENGINE_TESTS) tests/test_install.py $(ARGS) || [ $$? = 5 ]
@@ -53,8 +53,11 @@ bench: $(FAST)/.with-bench
 waits: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/waits.py $(ARGS)
 
-strength: $(FAST)/.installed
-	$(FAST)/bin/python benchmarks/strength.py $(ARGS)
+strength: $(FAST)/.with-bench
+	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/learning.py $(ARGS)
+
+search: $(FAST)/.installed
+	$(FAST)/bin/python benchmarks/search.py $(ARGS)
 
 players: $(FAST)/.installed
 	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/train_players.py $(ARGS)

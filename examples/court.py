@@ -1,8 +1,8 @@
 """A game of deduction for simcli. Try it, and then make it yours:
 
 simcli check court.py
-simcli run court.py -p Sensible --seats 4
-simcli tournament court.py -p Sensible,greedy,random -n 600
+simcli run court.py
+simcli tournament court.py -p learned,Sensible,random -n 600
 
 The cards are in court.csv. `simcli check` lists what each seat can see.
 """

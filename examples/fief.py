@@ -1,8 +1,9 @@
 """A deck-builder for simcli. Try it, and then make it yours:
 
 simcli check fief.py
-simcli run fief.py -p BigMoney
-simcli tournament fief.py -p BigMoney -p "BigMoney(want='Windfall', n=10)" -p "BigMoney(want='Statue')"
+simcli run fief.py
+simcli train fief.py
+simcli tournament fief.py -p learned -p BigMoney -p "BigMoney(want='Windfall', n=10)"
 
 The cards are in fief.csv. Some are wrong on purpose: Windfall is far too cheap, Statue is far too dear, and Flint and
 Steel are good only together.

@@ -16,7 +16,6 @@ class Harvest(Game):
 
     min_seats = 2
     max_seats = 5
-    mix = ["Patient", "greedy", "random"]  # who plays unless -p names others
     rules = [  # every command can change these
         Rule("deck.each", 12, "cards of each good in the deck", low=10),
         Rule("start.hand", 3, "cards dealt to each player", high=6),
@@ -66,7 +65,7 @@ class Harvest(Game):
 
 
 class Patient(Strategy):
-    """Saves up for large sets, and raids late. A strategy is optional: delete it, and the line `mix`."""
+    """Saves up for large sets, and raids late. A strategy is optional: without -p, simcli trains a player."""
 
     ranges = {"size": (2, 8)}  # for `simcli evolve`
 

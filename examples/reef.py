@@ -1,7 +1,7 @@
 """A cooperative game for simcli. Try it, and then make it yours:
 
 simcli check reef.py
-simcli run reef.py -p Runner --seats 2
+simcli run reef.py --seats 2
 simcli sweep reef.py -p Runner --vary water.start=0:6 --vary seats=1:4 -n 300
 simcli tune reef.py -p Runner --seats 2 --vary water.start=0:7 --goal win_rate=0.4:0.6
 """

@@ -28,6 +28,7 @@ def name(page):
 
 
 @pytest.mark.compiled
+@pytest.mark.learns
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=name)
 def test_the_examples_run(page):
     for language, file, code in BLOCK.findall(page.read_text("utf-8")):

@@ -105,7 +105,7 @@ class CheckContext(Experiments):
 
     def _played_off(self, players: list[Player]) -> list[Player]:
         """Several may all but always beat a weak line-up, so their order comes from games against each other."""
-        plan = replace(self.plan_for(players, (), 2 * self.effort.each, Stage.PLAY_OFF), mixed=True)
+        plan = replace(self.plan_for(players, (), 2 * self.effort.each, Stage.PLAY_OFF), mixed=True, measured=True)
         rates = self.observe("play off", plan, "").tally.of_kind("strategy")
         return sorted(players, key=lambda each: -np.nan_to_num(rates[each.label].value if each.label in rates else 0))
 

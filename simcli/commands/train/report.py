@@ -87,7 +87,7 @@ def _of_strength(found: Assessment, metadata: RunMetadata, record: TrainRecord) 
         f"A rival that trained briefly against it gained {rival} over a fair share. "
         "That is a lower bound on how far it can be exploited."
     )
-    return lines + ["It mixes its play, since a rival gained more when it did not."] * record.mixes
+    return lines + ["It mixes its play: a rival gained more against a copy that did not."] * record.mixes
 
 
 def _of_habits(habits: list[Habit]) -> list[str]:

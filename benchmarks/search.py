@@ -1,4 +1,4 @@
-"""How often `ismcts` wins from one of four seats. `make strength` runs this, in about half an hour on two cores."""
+"""How often `ismcts` wins from one of four seats. `make search` runs this, in about half an hour on two cores."""
 
 from __future__ import annotations
 
