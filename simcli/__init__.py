@@ -10,6 +10,7 @@ if TYPE_CHECKING:  # for editors
     from simcli.authoring.state import State as State
     from simcli.authoring.strategy import Strategy as Strategy
     from simcli.commands.balance.command import balance as balance
+    from simcli.commands.cards.command import cards as cards
     from simcli.commands.check.command import check as check
     from simcli.commands.compare.command import compare as compare
     from simcli.commands.evolve.command import evolve as evolve

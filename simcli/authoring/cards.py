@@ -98,7 +98,7 @@ class CardKind:
 
     name: str
     label: str
-    rows: int
+    rows: tuple[int, ...]  # their places in the sheet's table
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,7 @@ class Sheet:
     content: bytes = field(repr=False)  # of the file, from which `read` gives the same sheet elsewhere
     kinds: tuple[CardKind, ...]
     columns: tuple[Column, ...]  # those whose cells are rule keys
+    table: CardTable = field(repr=False)
     name_key: str
     count: Column | None
     rules: tuple[Rule, ...] = field(repr=False)  # by kind, and then by column
@@ -133,7 +134,7 @@ class Sheet:
             for column, value, span in zip(keyed, row, ranges, strict=True)
         )
         unclear = {column.key: _unclear(column, found) for column, found in zip(keyed, cells, strict=True)}
-        return cls(path, content, tuple(kinds), tuple(keyed), name_key, table.count, rules, unclear)
+        return cls(path, content, tuple(kinds), tuple(keyed), table, name_key, table.count, rules, unclear)
 
     def cards(self, rules: Mapping[str, Any]) -> list[Card]:
         """A card of each kind, with the values in force. A key that `rules` lacks has the sheet's value."""
@@ -151,7 +152,7 @@ class Sheet:
     def counts(self, rules: Mapping[str, Any]) -> list[int]:
         """How often each kind is in the deck: as its count says, or once for each row if there is no such column."""
         if self.count is None:
-            return [kind.rows for kind in self.kinds]
+            return [len(kind.rows) for kind in self.kinds]
         count_rules = self.rules[self.columns.index(self.count) :: len(self.columns)]
         counts = [rules.get(rule.key, rule.default) for rule in count_rules]
         if sum(counts) > MAX_DECK:
@@ -161,6 +162,24 @@ class Sheet:
     def deck(self, rules: Mapping[str, Any], cards: list[Card] | None = None) -> list[Card]:
         counted = zip(cards or self.cards(rules), self.counts(rules), strict=True)
         return [card for card, count in counted for _ in range(count)]
+
+    def with_values(self, changes: Mapping[str, float]) -> bytes:
+        """The file, with these numbers in the cells of these rule keys, and all else as it was."""
+        from simcli.inputs.sheets.editing import with_numbers
+
+        cells: dict[tuple[int, int], float] = {}
+        own_rules = iter(self.rules)
+        for kind in self.kinds:
+            for column, rule in zip(self.columns, own_rules, strict=False):
+                if changes.get(rule.key, rule.default) != rule.default:
+                    cells |= {(self.table.rows[row].line, column.at): changes[rule.key] for row in kind.rows}
+        content = with_numbers(self.path, _KIND, is_name_column, self.content, cells)
+        wanted = {rule.key: changes.get(rule.key, rule.default) for rule in self.rules}
+        if {rule.key: rule.default for rule in Sheet.read(self.path, content).rules} != wanted:
+            raise InputError(
+                f"With the new numbers, {self.path.name} would not read as it should. Type them in by hand."
+            )
+        return content
 
     def summary(self, rules: Mapping[str, Any]) -> str:
         """So that a designer can see at a glance whether the sheet was read as it is meant."""
@@ -190,7 +209,7 @@ def _kinds(
     table: CardTable, path: Path, cells: list[list[Any]], count_at: int | None
 ) -> tuple[list[CardKind], list[list[Any]]]:
     """The kinds of card, and the values of each. Rows that differ in nothing but their count are one kind."""
-    rows: dict[tuple[Any, ...], list[list[Any]]] = {}
+    rows: dict[tuple[Any, ...], dict[int, list[Any]]] = {}  # by what they have in common, and by place
     spellings: dict[str, tuple[str, int]] = {}
     for at, row in enumerate(table.rows):
         name = f"Card {at + 1}" if table.name_at is None else " ".join(row.cells[table.name_at].split())
@@ -199,17 +218,17 @@ def _kinds(
             advice = "Spell them alike, or give each its own name."
             raise fault(path, row.line, f"The card '{name}' repeats '{other}' of line {line}. {advice}")
         own = [column[at] for column in cells]
-        rows.setdefault((name, *(value for place, value in enumerate(own) if place != count_at)), []).append(own)
+        rows.setdefault((name, *(value for place, value in enumerate(own) if place != count_at)), {})[at] = own
     namesakes, numbered, kinds = collections.Counter(name for name, *_ in rows), collections.Counter[str](), []
     for (name, *_), equal in rows.items():
         label = name
         while namesakes[name] > 1 and names.fold(label) in spellings:
             numbered[name] += 1
             label = f"{name} ({numbered[name]})"
-        kinds.append(CardKind(name, label, len(equal)))
+        kinds.append(CardKind(name, label, tuple(equal)))
         if count_at is not None:
-            equal[0][count_at] = sum(each[count_at] for each in equal)
-    return kinds, [equal[0] for equal in rows.values()]
+            equal[min(equal)][count_at] = sum(each[count_at] for each in equal.values())
+    return kinds, [equal[min(equal)] for equal in rows.values()]
 
 
 def _unclear(column: Column, found: list[columns.Value]) -> dict[str, UnclearText]:

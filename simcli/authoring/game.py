@@ -56,7 +56,13 @@ class Game:
     """For `balance`: lists of options that are alternatives to each other. By default, those with one first word."""
 
     burdens: ClassVar[Sequence[str]] = ()
-    """For `balance`: the cards that are meant to harm their owner."""
+    """For `cards` and `balance`: the cards that are meant to harm their owner."""
+
+    cost: Any = ""
+    """The sheet's column of prices, if it is not called `cost` or `price`; or a list with one for each resource."""
+
+    intended: ClassVar[Sequence[str]] = ()
+    """For `balance` and `tune`: findings that are meant, such as `"too_short"` or `"dominant_option:buy soldier"`."""
 
     levers: ClassVar[Mapping[str, Iterable[Any]]] = {}
     """For `tune`: the values that it may give each key. By default, it moves any declared number a little."""

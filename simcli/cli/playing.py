@@ -27,6 +27,7 @@ _refused = options.group(
 @click.argument("game", required=False)
 @options.games(options.USUAL)
 @click.option("--precision", metavar="P", help="Play until win rates are this tight, as in 0.005; -n is then a limit.")
+@click.option("--choices", is_flag=True, help="Also write choices.csv: which seat took which option in which round.")
 @options.table
 @options.run_options
 def run(**given: Any) -> None:
@@ -88,6 +89,17 @@ def tune(**given: Any) -> None:
 @options.run_options
 def value(**given: Any) -> None:
     """What is a card worth, and are my rates right?"""
+    play(given)
+
+
+@click.command(epilog=options.examples("cards my_game.py", "cards GAME --card NAME -n 2000", "cards GAME -p NAME"))
+@click.argument("game")
+@click.option("--card", metavar="NAME", multiple=True, help="Repeated or comma-separated.  [default: every card]")
+@options.games("1,200; 4,000 with compiled players", " for each card")
+@options.table
+@options.run_options
+def cards(**given: Any) -> None:
+    """Which cards are broken, and what should each cost?"""
     play(given)
 
 

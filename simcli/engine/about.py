@@ -92,6 +92,16 @@ class Group:
 
 
 @dataclass(frozen=True)
+class ListedCard:
+    """A card, a piece or a purchase that actions name, under the rules in force."""
+
+    name: str
+    price: Mapping[str, float] = field(default_factory=dict)  # by resource; empty if it has none
+    keys: Mapping[str, str] = field(default_factory=dict)  # by resource: the rule that sets that part of the price
+    mentions: tuple[str, ...] = ()  # the other cards that its row of the sheet names
+
+
+@dataclass(frozen=True)
 class About:
     name: str
     title: str
@@ -118,6 +128,9 @@ class About:
     pace: float = 1.0  # `balance` and `tune` play this share of their usual games
     is_python: bool = False  # it is written in plain Python and not compiled, so fewer games are played by default
     sheet: Callable[[Mapping[str, Any]], str] | None = None  # describes its sheet of cards under the given rules
+    cards: Callable[[Mapping[str, Any]], list[ListedCard]] | None = None  # under the given rules
+    charged: Callable[[Any, str], Mapping[str, int]] | None = None  # by view and card, if not always the listed price
+    intended: tuple[str, ...] = ()  # findings that the designer means, each as KIND or KIND:SUBJECT
     starter: tuple[str, str] | None = None  # the docstring and the class body that `simcli new strategy` writes
 
     @functools.cached_property

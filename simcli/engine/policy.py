@@ -6,9 +6,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
-from simcli.engine.buffers import IntBuffer
+from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 from simcli.engine.state import checked_action
 from simcli.engine.view import View
@@ -17,6 +17,7 @@ MAX_BOXED: Final = 1 << 17
 _BOXED: Final[list[object]] = []  # _BOXED[n] is n; reusing these objects is faster than boxing each action anew
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Policy:
     """A compiled way of playing. One object plays one seat of many games in turn."""
 
@@ -30,6 +31,9 @@ class Policy:
     def choose(self, view: View, legal: IntBuffer) -> i64:
         """One of two or more legal actions."""
         raise NotImplementedError
+
+    def measure(self, row: FloatBuffer) -> None:
+        """At the end of a game, adds any columns that it has for its seat's row."""
 
 
 @final

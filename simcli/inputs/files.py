@@ -56,7 +56,8 @@ def is_input(path: Path) -> bool:
 
 def read_text(path: Path, kind: str, content: bytes | None = None) -> str:
     """A file's text, with `\\n` line ends. It may be UTF-8, UTF-16 or Windows-1252."""
-    text = _decode(read_bytes(path, kind) if content is None else content)
+    raw = read_bytes(path, kind) if content is None else content
+    text = raw.decode(encoding) if (encoding := encoding_of(raw)) else None
     if text is None or "\0" in text:
         raise InputError(f"The {kind} {path} is not a text file in UTF-8, UTF-16 or Windows-1252: save it as UTF-8.")
     if text.startswith("{\\rtf"):
@@ -89,8 +90,8 @@ def named(path: object, error: InputError) -> InputError:
     return InputError(f"{path}{',' if isinstance(error, LineError) and error.line else ':'} {error}")
 
 
-def _decode(raw: bytes) -> str | None:
-    """The text, or None if the bytes are clearly in an encoding that we do not read.
+def encoding_of(raw: bytes) -> str | None:
+    """None if the bytes are clearly in an encoding that we do not read.
 
     chardet often rates another code page a little higher for a short Windows-1252 file, so that needs twice the rating.
     """
@@ -107,7 +108,8 @@ def _decode(raw: bytes) -> str | None:
         encoding = guess["encoding"] or "utf-8"  # none is named for a text with control characters
         if encoding in _ENCODINGS and 2 * guess["confidence"] + 0.01 >= guesses[0]["confidence"]:
             with contextlib.suppress(UnicodeDecodeError):
-                return raw.decode(encoding)
+                raw.decode(encoding)
+                return encoding
     return None
 
 

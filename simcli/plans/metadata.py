@@ -66,6 +66,7 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
     target_win_rate: tuple[float, float] | None = None
     banned_for_all: list[str] = []
     trainings: Annotated[int, msgspec.Meta(ge=1, le=1_000)] = 1  # see `Plan.trainings`
+    stores_choices: bool = False
 
     @classmethod
     def of(cls, plan: Plan) -> RunMetadata:
@@ -119,6 +120,7 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
             target_win_rate=about.target_win_rate,
             banned_for_all=list(plan.forbid if plan.forbid_everyone else ()),
             trainings=plan.trainings,
+            stores_choices=plan.choices,
         )
         for column in metadata.seat_texts:
             if column in game.seat_measures:
@@ -128,6 +130,8 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
             metadata = replace(metadata, **none)
         if plan.track_progress:
             metadata = replace(metadata, seat_measures=[*metadata.seat_measures, *PROGRESS_COLUMNS])
+        if plan.interventions is not None:
+            metadata = replace(metadata, seat_measures=[*metadata.seat_measures, *plan.interventions.columns])
         return records.load(cls, records.dump(metadata))  # as a later report will see it
 
     @property

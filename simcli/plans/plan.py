@@ -12,6 +12,7 @@ from simcli.loading.games import game_class
 from simcli.loading.players import Player
 from simcli.loading.source import Source
 from simcli.plans import records
+from simcli.plans.interventions import Interventions
 from simcli.supervision import watchdog
 
 COMPARED_TRAININGS = 5  # `Plan.adaptations`, where an interval must allow for the chance in training
@@ -69,6 +70,8 @@ class Plan:
     # Where rules are compared: its learned players are adapted to them this many times, separately. With 0, they are
     # adapted once if they have to be.
     adaptations: int = 0
+    interventions: Interventions | None = None
+    choices: bool = False  # every decision is stored too
 
     @property
     def about(self) -> About:
@@ -105,6 +108,7 @@ class Plan:
         labels = {key: [player.label for player in group] for key, group in players.items()}
         sources = {key: [player.stored() for player in group] for key, group in players.items()}
         data = {**vars(self), "game": self.game.name, **labels, "sources": {"game": self.game.stored(), **sources}}
+        data["interventions"] = records.dump(self.interventions)
         return {_STORED_AS.get(key, key): value for key, value in data.items()}
 
     @classmethod

@@ -26,6 +26,8 @@ class Table:
     rows: Sequence[Sequence[str]]
     text_columns: int = 1  # so many at the left hold words; the rest hold numbers
     in_terminal: bool = True  # a long one is only in the page
+    in_page: bool = True
+    sorts: bool = False  # in the page, a click on a heading sorts it
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,18 @@ class Plot:
 class Entry:
     text: str
     commands: Sequence[tuple[str, str]] = ()  # a purpose, and the command for it
+    heading: str = ""  # in the page, where the text then leaves out its `lead`
+    lead: str = ""
+    plot: str = ""  # the name of the plot that the page shows with it
+
+
+@dataclass(frozen=True)
+class Score:
+    """A line of the scorecard that opens a page."""
+
+    question: str
+    status: str  # one word, which also picks its colour
+    detail: str
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,7 @@ class Document:
     title: str
     setup: list[str]  # who played, and under which rules
     warnings: list[str] = field(default_factory=list, kw_only=True)  # these come before all else
+    scorecard: list[Score] = field(default_factory=list, kw_only=True)
     tables: list[Table] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)

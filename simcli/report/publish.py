@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import functools
+import hashlib
 import itertools
 from collections.abc import Iterator, Sequence
 from importlib import resources
@@ -38,8 +39,17 @@ def page(document: Document, pictures: Sequence[bytes], repeat: str, version: st
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     plots = [(plot, base64.b64encode(png).decode()) for plot, png in zip(document.plots, pictures, strict=True)]
     assumed = [f"{key} = {rule_value(value)}" for key, value in document.assumed.items()]
+    placed = {entry.plot for section in document.sections for entry in section.entries}
+    script = resources.files(__package__).joinpath("sorting.js").read_text("utf-8")
     return environment.from_string(source).render(
-        document=document, plots=plots, assumed=assumed, repeat=repeat, version=version
+        document=document,
+        plots=[each for each in plots if each[0].name not in placed],
+        by_name={plot.name: (plot, data) for plot, data in plots},
+        script=script * any(table.sorts for table in document.tables),
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        assumed=assumed,
+        repeat=repeat,
+        version=version,
     )
 
 

@@ -21,6 +21,7 @@ from simcli.engine.state import OUTCOMES
 from simcli.plans.lineup import NOBODY, Lineup
 from simcli.plans.plan import Plan
 from simcli.running.failures import FailureReporter
+from simcli.running.interventions.policies import intervening
 from simcli.storage.chunk import Chunk, GameFailure
 from simcli.storage.csv_cells import csv_text
 from simcli.supervision import global_state, watchdog
@@ -49,6 +50,8 @@ class PlanPlayer:
                 self.policies = policies = [[player.policy(game, at) for at in trainings] for player in lineup.players]
         finally:
             self.own_state.restore()
+        if plan.interventions is not None:
+            policies = intervening(policies, plan.interventions, game)
         if heartbeat is not None:
             policies = [
                 [MonitoredPolicy(policy, at % plan.seats, heartbeat) for at, policy in enumerate(own)]
@@ -70,9 +73,8 @@ class PlanPlayer:
         own = (game.game_measures, game.seat_measures) if plan.measured else ([], [])
         self._game_labels = _labels([*GAME_COLUMNS, *own[0]], {"outcome": list(OUTCOMES)})
         texts = {"strategy": lineup.labels, "role": game.roles, "team": game.teams}
-        self._seat_labels = _labels(
-            seat_columns(game.roles, game.teams, [*own[1], *PROGRESS_COLUMNS * plan.track_progress]), texts
-        )
+        added = [*PROGRESS_COLUMNS * plan.track_progress, *(plan.interventions.columns if plan.interventions else ())]
+        self._seat_labels = _labels(seat_columns(game.roles, game.teams, [*own[1], *added]), texts)
 
     def _before_game(self, number: int, seed: int) -> None:
         if self._heartbeat is not None:
@@ -97,7 +99,16 @@ class PlanPlayer:
         on_action: Callable[[Match, int], None] | None = None,
     ) -> Chunk:
         """Plays games from number `first`. If one fails, the chunk holds those before it, and the reason."""
-        recorder = self.recorder()
+        recorder, game = self.recorder(), self.game
+        choices: list[tuple[int, int, int, str, str]] = []
+
+        def note_choice(match: Match, action: int) -> None:
+            if match.legal.count > 1:
+                words = game.options[game.option_of(action)], game.action_name(action)
+                choices.append((first + recorder.finished, match.state.seat + 1, match.state.round, *words))
+            match.advance(action)
+
+        on_action = on_action or (note_choice if with_csv and self.plan.choices else None)
         recorder.max_decisions, recorder.on_deal, recorder.on_action = max_decisions, on_deal, on_action
         try:
             recorder.play(first, count)
@@ -110,7 +121,7 @@ class PlanPlayer:
             return replace(earlier, failure=earlier.failure or failure)
         finally:
             self.rest()
-        return self.chunk(first, recorder, with_csv)
+        return replace(self.chunk(first, recorder, with_csv), choices_csv=csv_text(choices).encode())
 
     def failure(self, first: int, recorder: Recorder, error: BaseException) -> GameFailure:
         seat = NOBODY if recorder.match is None else recorder.match.deciding_seat

@@ -39,7 +39,7 @@ class RowSource(Protocol):
         """What has been counted of a plan's games so far."""
 
     def frames(self) -> dict[str, pd.DataFrame]:
-        """The whole of `games.csv` and `seats.csv` of the `TOP` plan, if there is one."""
+        """The whole of each CSV file of rows of the `TOP` plan, if there is one."""
 
 
 class LiveRows:
@@ -55,13 +55,13 @@ class LiveRows:
     ) -> None:
         """`with_players` gives a plan its learned players, and may have to train them."""
         self.plans, self.folder = plans, folder
-        self._runner, self._start_part, self.with_players = runner, start_part, with_players
+        self.runner, self._start_part, self.with_players = runner, start_part, with_players
         self._totals: dict[str, Totals] = {}
         self._unfinished: dict[str, Batch] = {}
 
     def paired(self, names: Sequence[str], until: int | None = None) -> Iterator[list[Rows]]:
         """With `until`, it stops after that game, and a later call goes on from there."""
-        yield from self._runner.play_paired([self.batch(name) for name in names], until)
+        yield from self.runner.play_paired([self.batch(name) for name in names], until)
         for name in names if until is None else ():
             self._finish(name)
 
@@ -69,7 +69,7 @@ class LiveRows:
         waiting = list(reversed(names))
         for name in names:  # beforehand, since training needs the workers too
             self.with_players(self.plans[name])
-        for batch, rows in self._runner.play_sequential(map(self.batch, names), len(names)):
+        for batch, rows in self.runner.play_sequential(map(self.batch, names), len(names)):
             name = waiting[-1]
             if batch.buffer.taken == batch.plan.games:
                 self._finish(waiting.pop())
@@ -81,7 +81,7 @@ class LiveRows:
     def frames(self) -> dict[str, pd.DataFrame]:
         store = self._unfinished[TOP].store if TOP in self._unfinished else None
         if isinstance(store, MemoryStore):
-            return {"games": read_frame(bytes(store.files[GAMES])), "seats": read_frame(bytes(store.files[SEATS]))}
+            return {name.removesuffix(".csv"): read_frame(bytes(content)) for name, content in store.files.items()}
         return StoredRows(self.folder).frames() if store and self.folder else {}
 
     def batch(self, name: str, metadata: RunMetadata | None = None) -> Batch:
@@ -127,7 +127,8 @@ class StoredRows:
 
     def frames(self) -> dict[str, pd.DataFrame]:
         run = self._runs.get(TOP)
-        return {"games": run.frame(GAMES), "seats": run.frame(SEATS)} if run else {}
+        choices = {"choices": run.choices()} if run and run.metadata.stores_choices else {}
+        return {"games": run.frame(GAMES), "seats": run.frame(SEATS), **choices} if run else {}
 
     def _found(self, names: Sequence[str]) -> dict[str, StoredRun]:
         missing = [name for name in names if name not in self._runs]

@@ -7,7 +7,7 @@ import contextlib
 import math
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -138,6 +138,20 @@ class Runner:
                 yield batch, batch.buffer.take(end)
 
         return self._perform(work(), ready)
+
+    def stories(self, kind: type[Task], plan: Plan, **fields: Any) -> Iterator[Any]:
+        """Plays a plan's games in tasks of a special kind, and yields the `story` of each. Nothing is stored."""
+        pickled, size = pickle.dumps(plan), min(PYTHON_CHUNK, math.ceil(plan.games / FEWEST_CHUNKS))
+        tasks = (
+            kind(pickled, first, count, False, self._move_timeout, **fields)
+            for first, count in _ranges(1, plan.games, size, False, False)
+        )
+        with contextlib.closing(self._executor.run(tasks)) as chunks:
+            for chunk in chunks:
+                self._on_chunk(chunk)
+                if chunk.failure is not None:
+                    raise PlayError(chunk.failure.message)
+                yield chunk.story
 
     def _perform(self, work: Iterable[Work], ready: Callable[[], Iterator[Step]]) -> Generator[Step, None, None]:
         under_way: collections.deque[Batch] = collections.deque()

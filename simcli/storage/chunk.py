@@ -32,3 +32,4 @@ class Chunk:
     story: Any = None  # the answer to a special task, such as the narration of a replay
     remembering: tuple[str, ...] = ()  # the players whose play depends on their earlier games
     data_files: dict[str, str] = field(default_factory=dict)  # the digest of each file that users' code has opened
+    choices_csv: bytes = b""  # if the plan stores them

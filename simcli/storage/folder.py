@@ -25,6 +25,7 @@ FORMAT = 2
 HEADER = "run.json"
 GAMES = "games.csv"
 SEATS = "seats.csv"
+CHOICES = "choices.csv"
 TOTALS = "totals.json"
 # If somebody else's file has one of these names, the folder is refused before any game is played.
 USUAL_FILES = (GAMES, SEATS, TOTALS, "actions.csv", "rounds.csv", "summary.csv", "report.html")
@@ -32,7 +33,7 @@ USUAL_FILES = (GAMES, SEATS, TOTALS, "actions.csv", "rounds.csv", "summary.csv",
 _KEPT_ON_RESUME = "sha256", "data_files", "remembering", "exports", "learned"
 DIGESTS, DATA_FILES, REMEMBERING, EXPORTS, LEARNED = _KEPT_ON_RESUME
 INVALID = "spoilt"  # the key under which a header says why its games must not be used
-_ROW_FILES = (GAMES, SEATS, TOTALS)  # these have no digests, as `totals.json` holds the others' checksums
+_ROW_FILES = (GAMES, SEATS, CHOICES, TOTALS)  # these have no digests, as `totals.json` holds the others' checksums
 _PAUSES = (0.01, 0.03, 0.1)  # seconds to wait for another program to close a file
 _CLOCK_SECONDS = 2.0  # a zip archive may change a file's time by this much
 _PIECE = 1 << 20
@@ -42,7 +43,7 @@ _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 @dataclass
 class _RowFiles:
-    """What `totals.json` says of `games.csv` and `seats.csv`: their games, and the size and checksum of each."""
+    """What `totals.json` says of the CSV files of rows: their games, and the size and checksum of each."""
 
     games: int
     bytes: dict[str, int]
@@ -225,7 +226,7 @@ class Folder:
         return self._digests().get(name) != data_files.digest(self.path / name)
 
     def has_its_rows(self, name: str) -> bool:
-        """Whether `games.csv` or `seats.csv` is as it was stored. After a kill, part of a chunk may follow."""
+        """Whether a CSV file of rows is as it was stored. After a kill, part of a chunk may follow."""
         stored = records.load(_RowFiles, self.read_json(TOTALS))
         left, checksum = stored.bytes.get(name, 0), 0
         with (self.path / name).open("rb") as file:

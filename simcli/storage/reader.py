@@ -18,13 +18,14 @@ from simcli.plans import records
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.storage.csv_cells import csv_text, guard, unguard
-from simcli.storage.folder import GAMES, HEADER, SEATS, TOTALS, Folder
+from simcli.storage.folder import CHOICES, GAMES, HEADER, SEATS, TOTALS, Folder
 from simcli.storage.rows import BLOCK, Array, Rows
 from simcli.storage.totals import Totals
 
 if TYPE_CHECKING:
     import pandas as pd
 
+CHOICE_COLUMNS = ["game", "seat", "round", "option", "action"]
 _TEXT_COLUMNS = ("outcome", "strategy")
 _OPTIONAL_TEXT = ("role", "team")
 _SEATS_HEADING = re.compile(rb"(?:\xef\xbb\xbf)?game,seat,strategy,(?:(role),)?(?:(team),)?win,")
@@ -80,6 +81,11 @@ class StoredRun:
             return read_frame(csv_text([columns]).encode())
         with reading(self.folder.path / name):
             return read_frame(self.folder.path / name, self.totals.games * (self.plan.seats if name == SEATS else 1))
+
+    def choices(self) -> pd.DataFrame:
+        with reading(self.folder.path / CHOICES):
+            frame = read_frame(self.folder.path / CHOICES if self._begun else csv_text([CHOICE_COLUMNS]).encode())
+        return frame[frame["game"] <= self.totals.games]
 
     def rows(self, until: int | None = None) -> Iterator[Rows]:
         metadata, total = self.metadata, self.totals.games if until is None else until
@@ -154,6 +160,8 @@ def _text_columns(source: Path | io.BytesIO) -> list[str]:
     """The columns to read as text. `role` and `team` count only just before `win`: elsewhere they are measures."""
     with source.open("rb") if isinstance(source, Path) else io.BytesIO(source.getvalue()) as file:
         heading = file.readline()
+    if heading.rstrip() == ",".join(CHOICE_COLUMNS).encode():
+        return CHOICE_COLUMNS[-2:]
     if found := _SEATS_HEADING.match(heading):
         return [*_TEXT_COLUMNS, *(name.decode() for name in found.groups() if name)]
     return [*_TEXT_COLUMNS, *(["reason"] if heading.rstrip().endswith(b",reason") else [])]

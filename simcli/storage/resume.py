@@ -19,7 +19,9 @@ _OPTIONS = {
     "fixed_seats": "--fixed-seats",
     "forbid": "--forbid",
     "give": "--give",
-    **{key: key for key in ("probe", "in_turn", "measured", "watched", "repeats")},  # only analyses set these
+    **{
+        key: key for key in ("probe", "in_turn", "measured", "watched", "repeats", "interventions")
+    },  # only analyses set these
 }
 _LONGEST = 80
 
@@ -36,8 +38,9 @@ def differences(then: HeaderData, now: HeaderData) -> list[str]:
             found.append(f"{name} was edited")
     found += _of_keys(then, now, _OPTIONS)
     found += _of_keys(then["rules"], now["rules"], {key: f"the rule {key}" for key in then["rules"] | now["rules"]})
-    if bool(then.get("forbid_everyone")) != now["forbid_everyone"]:
-        found.append(_changed("--forbid-everyone", not now["forbid_everyone"], now["forbid_everyone"]))
+    for key in ("forbid_everyone", "choices"):
+        if bool(then.get(key)) != now[key]:
+            found.append(_changed(f"--{key.replace('_', '-')}", not now[key], now[key]))
     if now["description"]["gives_reasons"] and then["format"] < 2:
         return ["it is in format 1, which has no losses and no column for the reason that a game ended"]
     found += ["the position of --from differs"] if then.get("position") != now["position"] else []

@@ -12,8 +12,8 @@ from simcli.errors import SetUpError
 from simcli.plans.metadata import RunMetadata
 from simcli.storage.chunk import Chunk
 from simcli.storage.csv_cells import csv_text
-from simcli.storage.folder import GAMES, SEATS, TOTALS, Folder
-from simcli.storage.reader import StoredRun, reading, validating
+from simcli.storage.folder import CHOICES, GAMES, SEATS, TOTALS, Folder
+from simcli.storage.reader import CHOICE_COLUMNS, StoredRun, reading, validating
 from simcli.storage.rows import Rows
 from simcli.storage.totals import Totals
 
@@ -36,11 +36,15 @@ class Store:
 
 
 def _headings(metadata: RunMetadata) -> dict[str, bytes]:
-    return {GAMES: csv_text([metadata.game_heading]).encode(), SEATS: csv_text([metadata.seat_columns]).encode()}
+    headings = {GAMES: metadata.game_heading, SEATS: metadata.seat_columns}
+    headings |= {CHOICES: CHOICE_COLUMNS} if metadata.stores_choices else {}
+    return {name: csv_text([heading]).encode() for name, heading in headings.items()}
 
 
 def _texts(chunk: Chunk) -> dict[str, bytes]:
-    return {GAMES: chunk.games_csv, SEATS: chunk.seats_csv}
+    return {GAMES: chunk.games_csv, SEATS: chunk.seats_csv} | (
+        {CHOICES: chunk.choices_csv} if chunk.choices_csv else {}
+    )
 
 
 class MemoryStore(Store):
@@ -65,7 +69,7 @@ class FolderStore(Store):
         """It goes on from the games that the folder holds, if any."""
         super().__init__()
         self.folder = folder
-        folder.claim(GAMES, SEATS, TOTALS)
+        folder.claim(*_headings(metadata), TOTALS)
         if (folder.path / TOTALS).exists():
             check_rows(folder)
             stored = StoredRun(folder)
@@ -107,13 +111,13 @@ class FolderStore(Store):
         """Cuts off the rows of a chunk that was being written."""
         stored = self.folder.read_json(TOTALS)
         self._sizes, self._checksums = stored["bytes"], stored["crc32"]
-        for name in (GAMES, SEATS):
+        for name in {GAMES, SEATS, CHOICES} & set(self._sizes):
             os.truncate(self.folder.path / name, self._sizes[name])
 
 
 def check_rows(folder: Folder) -> None:
     """Refuses CSV files that were edited, or saved again by a spreadsheet."""
-    for name in (GAMES, SEATS):
+    for name in (GAMES, SEATS, *([CHOICES] if folder.header.get("choices") else [])):
         with reading(folder.path / name), validating(folder.path / TOTALS):
             if not folder.has_its_rows(name):
                 raise SetUpError(f"Cannot resume {folder.path}: its {name} was changed or cut short.")

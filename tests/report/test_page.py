@@ -18,6 +18,7 @@ HOSTILE = type(NAME, (Turtle,), {})
 OWN = {
     "run": {},
     "value": {"card": "gold,wood"},
+    "cards": {},
     "sweep": {"vary": "trade.food_per_gold=1,8"},
     "compare": {"to": "balanced"},
     "tournament": {},
@@ -44,7 +45,7 @@ def test_the_page_stands_alone_and_fits_a_phone_and_paper(command, browser):
     assert len(widths) == len(list(Path("run").glob("*.png"))) > 0
     assert min(widths) > 800
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert page.locator("#findings li").first.bounding_box()["y"] < 300
+    assert page.locator("#scorecard tr, #findings li").first.bounding_box()["y"] < 300
     assert page.inner_text("#repeat") == json.loads(Path("run/run.json").read_text())["repeat"]
     assert NAME in page.inner_text("body")
     assert page.title().startswith("wildCard")
@@ -52,3 +53,31 @@ def test_the_page_stands_alone_and_fits_a_phone_and_paper(command, browser):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 700, "height": 1000})  # the printed width of A4
     assert page.evaluate("document.documentElement.scrollWidth") <= 700
+
+
+def test_the_table_of_cards_sorts_by_number_and_by_text(browser):
+    worths = simcli.cards("citadels", games=30, players="builder", out="run", jobs=1).cards.set_index("card")["worth"]
+    page = browser.new_context(offline=True).new_page()
+    page.goto(Path("run/report.html").resolve().as_uri())
+
+    def sorted_by(heading, column):
+        page.get_by_role("button", name=heading).first.click()
+        return page.locator(f".sorts tbody td:nth-child({column})").all_inner_texts()
+
+    assert sorted_by("card", 1) == sorted(worths.index)
+    falling = [float(text.split()[0]) for text in sorted_by("worth", 4) if text != "-"]
+    assert falling == sorted(falling, reverse=True)
+    assert len(falling) == worths.count()
+    assert [float(text.split()[0]) for text in sorted_by("worth", 4) if text != "-"] == falling[::-1]
+
+
+def test_balance_opens_with_a_scorecard_and_shows_each_finding_under_its_own_heading(browser):
+    checks = "seat_advantage,too_short,arbitrage,role_advantage"
+    simcli.balance("wildcard", games=600, players="default", check=checks, out="run", jobs=1)
+    page = browser.new_context(offline=True, viewport={"width": 1280, "height": 720}).new_page()
+    page.goto(Path("run/report.html").resolve().as_uri())
+    assert page.locator("#scorecard b").all_inner_texts() == ["fault", "fault", "sound", "not checked"]
+    findings = page.locator("ol > li")
+    assert "Seat 1 wins too often" in findings.locator("h3").all_inner_texts()
+    assert findings.locator("img").count() == findings.count() == 2
+    assert findings.locator("img").first.bounding_box()["y"] < 720

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import dataclasses
+import functools
 import os
 import sys
 from collections.abc import Iterable, Mapping
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from simcli.adapters.python_game.game import MAX_ACTIONS, MAX_ROUNDS, PlainGame
+from simcli.adapters.python_game.sheet_prices import listed_cards
 from simcli.authoring import class_checks
 from simcli.authoring.cards import Sheet
 from simcli.authoring.class_checks import name_in_words, overrides, own_attributes, refuse
@@ -138,7 +140,15 @@ def _about(user_class: type[Game], sheet: Sheet | None) -> About:
         target_win_rate=_target_win_rate(user_class),
         is_python=True,
         sheet=sheet.summary if sheet else None,
+        cards=functools.partial(listed_cards, user_class, sheet) if sheet else None,
+        intended=_intended(user_class),
     )
+
+
+def _intended(user_class: type[Game]) -> tuple[str, ...]:
+    given: Any = [user_class.intended] if isinstance(user_class.intended, str) else user_class.intended
+    is_ours = isinstance(given, list | tuple | set) and all(isinstance(each, str) for each in given)
+    return tuple(sorted(given)) if is_ours else ()  # a class may also use that name for a method of its own
 
 
 def _target_win_rate(user_class: type[Game]) -> tuple[float, float] | None:

@@ -35,6 +35,7 @@ class SeatResources:
             self._numbers.setdefault("score", "scores")
         self._burdens = {names.fold(name) for name in user_game.burdens}
         self._cards = _by_name([*_dealt_cards(user_state), *user_game._cards.values()], self._numbers)
+        self.card_names = list(self._cards)
         can_give = overrides(type(user_game), Game, "give")
         self.cards = [*self._numbers, *(self._cards if can_give else ())]
         self.cards_needing_give = [] if can_give else list(self._cards)

@@ -72,6 +72,7 @@ class PlainState(EngineState):
         self.history: History | None = None
         self._standings = _EMPTY
         self._legal_by_seat = _NOT_LISTED  # by seat, for the table as it stands
+        self.around_change: Any = None  # a context manager in which the rules carry out the next action
 
     def begin(self) -> None:
         """Reads from the table whether the game has ended, or else who moves."""
@@ -140,11 +141,22 @@ class PlainState(EngineState):
             legal = self._legal_by_seat[seat] = self.rule_caller.legal_for(self.user_state, seat)
         return legal
 
+    def set_legal(self, seat: i64, legal: LegalActions | None) -> None:
+        """Replaces what a seat may do in this position. With None, the rules are asked again."""
+        self.legal_for(seat)
+        self._legal_by_seat[seat] = legal
+
     def list_actions(self, legal: IntBuffer) -> None:
         for entry in self.legal_for(self.seat).entries:
             legal.add(entry.number)
 
     def step(self, action: i64) -> None:
+        around = self.around_change
+        if around is not None and len(self.waiting) <= 1:
+            self.around_change = None
+            with around:
+                self.step(action)
+            return
         seat, rule_caller = self.seat, self.rule_caller
         if self.steps == 0 and not self.waiting:
             self.opener = seat

@@ -30,6 +30,8 @@ class Check:
     """A subclass says in its docstring when it finds a fault."""
 
     kind: ClassVar[str]
+    title: ClassVar[str] = ""  # the question that it answers, for the scorecard
+    axis: ClassVar[str] = ""  # what the first quantity of a claim measures, for its picture
     fits: ClassVar[Collection[Kind]] = tuple(Kind)  # the kinds of game in which this fault can occur
     weight: ClassVar[float] = 1.0  # how grave its faults are, beside the other kinds
     passed: ClassVar[str] = "No fault was found in: {subjects}."  # what was tested, when all is well
@@ -39,6 +41,7 @@ class Check:
     always_a_goal: ClassVar[bool] = False  # `tune` adds it to any goals that say nothing about how games end
     by_subject: ClassVar[bool] = False  # its faults are mended one subject at a time, as in no_KIND:SUBJECT
     sides: ClassVar[str] = ""  # if it compares the win rates of sides: what they are, such as "seats"
+    judges_costs: ClassVar[bool] = False  # its claims say what cards should cost, so `tune` needs no search for that
     option_verdict: ClassVar[str] = ""  # if it judges options: its word for a faulty one
 
     def examine(self, context: CheckContext) -> Iterable[Claim]:
@@ -71,4 +74,20 @@ class Check:
     def claims(self, context: CheckContext) -> list[Claim]:
         if context.kind not in self.fits:
             return [replace(Claim.unchecked(f"It does not apply to {_GAMES[context.kind]}."), kind=self.kind)]
-        return [replace(each, kind=self.kind, size=each.size * self.weight) for each in self.examine(context)]
+        intended = context.about.intended
+        return [
+            replace(
+                each,
+                kind=self.kind,
+                size=each.size * self.weight,
+                is_intended=any(means(entry, self.kind, each.subject) for entry in intended),
+            )
+            for each in self.examine(context)
+        ]
+
+
+def means(entry: str, kind: str, subject: str) -> bool:
+    """Whether an entry of a game's `intended` stands for this finding. A pair of cards may be in either order."""
+    typed_kind, _, typed = entry.partition(":")
+    subjects = [{names.fold(part.strip()) for part in each.split("+")} for each in (typed, subject)]
+    return names.fold(typed_kind.strip()) == kind and (not typed.strip() or subjects[0] == subjects[1])

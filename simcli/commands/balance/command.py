@@ -8,7 +8,8 @@ from typing import Unpack
 
 from simcli.commands import driver
 from simcli.commands.balance import report
-from simcli.commands.balance.checks import BY_KIND, CHECKS
+from simcli.commands.balance.check import means
+from simcli.commands.balance.checks import BY_KIND, CHECKS, check_intended
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import EFFORTS, effort_for
 from simcli.commands.balance.remedies import remedy
@@ -34,7 +35,7 @@ MORE_CLAIMS = 200  # a bound on the claims that are not about an option or a car
 
 
 def balance(game: GameSpec, effort: str = "normal", *, check: Names = None, **options: Unpack[Keywords]) -> Results:
-    """Looks for a game's faults. `results["findings"]`, `sound`, `inconclusive` and `not_checked` are lists.
+    """Looks for a game's faults. `results["findings"]`, `sound`, `inconclusive` and the like are lists.
 
     `results.findings` holds them all as a DataFrame, and `results.options` ranks every option. `check` picks kinds of
     fault. The other keywords are those of `simcli.run`.
@@ -49,6 +50,7 @@ class BalanceCommand(Command[BalanceRecord]):
         level = names.pick(str(effort), EFFORTS, "effort")
         wanted = {names.pick(name, BY_KIND, "check") for name in listed_names(check)}
         plan, self._picks = options.plan(), not options.names_players
+        check_intended(plan.about)
         self._effort = effort_for(plan, level, None if options.games is None else plan.games)
         self.plan = plan = replace(plan, games=self._effort.main)
 
@@ -81,10 +83,17 @@ class BalanceCommand(Command[BalanceRecord]):
             for claim in (each for each in claims if each.excess > 0):
                 keys = remedy(self.plan, check.key_names(claim.subject, context))
                 record.remedies[f"{claim.kind} {claim.subject}"] = vary_arguments(keys)
-            record.claims += claims
+            record.claims, record.cards = record.claims + claims, context.cards
             if self._picks and "ranked" in vars(context) and len(players_at_hand(self.plan)) > 1:
                 record.judge = context.ranked[0].label
             self._tell(claims, session)
+        kinds = [check.kind for check in self._checks]
+        record.unmatched = [
+            entry
+            for entry in self.plan.about.intended
+            if names.find(entry.partition(":")[0].strip(), kinds)
+            and not any(means(entry, each.kind, each.subject) for each in record.claims)
+        ]
         record.games = sum(plan.games for plan in session.row_source.plans.values())
         return super().play(session)
 

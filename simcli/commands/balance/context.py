@@ -13,6 +13,7 @@ from simcli.adapters.python_game.game import PlainGame
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.experiments import Contest, Experiments, ObservedGames, Stage
 from simcli.commands.balance.result import Tables
+from simcli.commands.cards.result import Study
 from simcli.engine.about import Kind
 from simcli.inputs import names
 from simcli.learning.player_file import Assessment, unpack
@@ -51,6 +52,9 @@ class CheckContext(Experiments):
         self.focus: list[str] = []  # the only options to forbid, if any
         self.experts: list[Player] = []  # besides those that the game names
         self.further: list[ObservedGames] = []  # tables to judge, besides the usual ones
+        self.judges_costs = True  # False where no change on trial could mend the cost of a card
+        self.games_for_each_card = effort.each
+        self.cards: Study | None = None  # once a check has asked for it
         self._shared: dict[object, Any] = {}
 
     @functools.cached_property

@@ -17,6 +17,7 @@ class Effort:
     each: int  # for each strategy and each option
     again: int  # for each card, and for each option that may be dead or dominant
     searched: int  # where a slow player, such as a search, plays
+    is_usual: bool = False  # the user gave no number of games
 
     def scaled(self, factor: float) -> Effort:
         """A search is slow in any game, and keeps its few games."""
@@ -37,4 +38,4 @@ def effort_for(plan: Plan, level: str, games: int | None) -> Effort:
     if games is None and is_slow(plan):
         games = SLOW_LINE_UP * effort.searched
     pace = min(plan.about.pace, PYTHON_PACE if plan.about.is_python else 1.0)
-    return effort.scaled(pace if games is None else games / effort.main)
+    return replace(effort.scaled(pace if games is None else games / effort.main), is_usual=games is None)

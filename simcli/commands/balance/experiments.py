@@ -49,6 +49,7 @@ class Stage(enum.IntEnum):
     LEARNED_BANS = 20
     PILOT = 21
     RANDOM_PLAY = 22
+    CARDS = 23
     EVOLVING = 30
     ADAPTED = 31
     ADAPTED_CONTEST = 32

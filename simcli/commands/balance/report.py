@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-
+from simcli.commands.balance import plots
 from simcli.commands.balance.check import WEAK, Check
 from simcli.commands.balance.checks import BY_KIND
 from simcli.commands.balance.result import (
@@ -18,20 +15,23 @@ from simcli.commands.balance.result import (
     Diagnosis,
     OptionRow,
     Quantity,
-    SideRates,
 )
+from simcli.commands.cards.plots import worth_against_cost
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import figures, headings, numbers
-from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Entry, Plot, Section, Table
+from simcli.report import headings, numbers
+from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Entry, Plot, Score, Section, Table
 from simcli.report.measure_text import payoff_units
 from simcli.report.shell import command_line
-from simcli.stats.estimate import Estimate, json_number
+from simcli.stats.estimate import json_number
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-MOST_PLOTTED = 30
+STATUSES = {
+    "findings": "fault",
+    "intended": "intended",
+    "inconclusive": "inconclusive",
+    "sound": "sound",
+    "not_checked": "not checked",
+}
 MOST_NAMED = 3  # the closing sentence names this many faults
 MOST_SPELT_OUT = 2  # with more claims of one kind that are no findings, only their subjects are listed
 
@@ -47,11 +47,16 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     result.data = {**headings.identity(metadata), **_data(diagnosis, record)}
     result.assumed = metadata.assumed
     faults = _faults(diagnosis.findings, record)
-    found = [_fault_entry(claims, record, _dissent(claims[0], diagnosis)) for claims in faults]
-    blamed = {claim.subject for claim in diagnosis.findings if _check(claim).option_verdict}
+    result.plots, pictures = _plots(faults, diagnosis, record)
+    found = [
+        _fault_entry(claims, record, _dissent(claims[0], diagnosis), picture)
+        for claims, picture in zip(faults, pictures, strict=True)
+    ]
+    blamed = {claim.subject for claim in diagnosis.findings + diagnosis.intended if _check(claim).option_verdict}
     sound = [claim for claim in diagnosis.sound if not (_check(claim).option_verdict and claim.subject in blamed)]
     sections = [
         Section("What is wrong, gravest first", found, numbered=True),
+        Section("Intended", [Entry(f"{claim.kind}: {message(claim, True)}") for claim in diagnosis.intended]),
         Section("Sound", _passed(sound)),
         Section("Inconclusive", _grouped(diagnosis.inconclusive, "too close to call for")),
         Section("Not checked", _grouped(diagnosis.not_checked, "")),
@@ -69,6 +74,9 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     result.notes = [unsettled] if diagnosis.inconclusive else []
     played = f" It rests on {names.counted(record.games, 'game')}." if record.games else ""
     result.notes += [f"All this holds for the players named.{played}"]
+    result.notes += [
+        f"The game marks '{entry}' as intended, but nothing of that name was checked." for entry in record.unmatched
+    ]
     result.notes += [caveat.sentence for caveat in metadata.caveats]
     result.files["findings.csv"] = [
         ("verdict", "kind", "subject", "message"),
@@ -81,15 +89,15 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     result.files["summary.csv"] = [SUMMARY_HEADING, *_summary_rows(diagnosis)]
     options = record.tables.get("options")
     _add_options(result, diagnosis, options if isinstance(options, list) else [], payoff_units(metadata)[1])
-    for kind, table in reversed(record.tables.items()):
-        if isinstance(table, dict):
-            _add_sides(result, BY_KIND[kind].sides, [each for each in diagnosis.findings if each.kind == kind], table)
+    if record.cards and (of_costs := worth_against_cost(record.cards, record.cards.cards, payoff_units(metadata)[1])):
+        result.plots.append(of_costs)
+    result.scorecard = _scorecard(diagnosis, record)
     return result
 
 
 def _data(diagnosis: Diagnosis, record: BalanceRecord) -> dict[str, Any]:
     def entry(claim: Claim, verdict: str) -> dict[str, Any]:
-        quantity, found = claim.quantity, verdict == "findings"
+        quantity, found = claim.quantity, verdict in ("findings", "intended")
         commands = {"show": _show(claim, record), "tune": _mend(claim, record)} if found else {}
         dissent = _dissent(claim, diagnosis) if found else ""
         size = quantity.estimate.as_json("value") if quantity else {}
@@ -145,12 +153,47 @@ def _dissent(finding: Claim, diagnosis: Diagnosis) -> str:
     return f" This depends on the players: {message(others[0], False)}" if others else ""
 
 
-def _fault_entry(claims: list[Claim], record: BalanceRecord, dissent: str) -> Entry:
+def _fault_entry(claims: list[Claim], record: BalanceRecord, dissent: str, picture: str) -> Entry:
     gravest = claims[0]
     others = [f"{claim.subject} wins {_in_words(quantity)}" for claim in claims[1:] if (quantity := claim.quantity)]
     also = f" Also off: {names.listing(others)}." if others else ""
     commands = [("see it", _show(gravest, record)), ("mend it", _mend(gravest, record))]
-    return Entry(f"{gravest.kind}: {message(gravest, True)}{dissent}{also}", commands)
+    text, lead = f"{gravest.kind}: {message(gravest, True)}{dissent}{also}", f"{gravest.kind}: {gravest.fault} "
+    return Entry(text, commands, gravest.fault.rstrip("."), lead, picture)
+
+
+def _plots(faults: list[list[Claim]], diagnosis: Diagnosis, record: BalanceRecord) -> tuple[list[Plot], list[str]]:
+    """Also the name of each fault's own. The gravest fault of the seats, or of the roles, has the plot of them all."""
+    drawn, of_kind, pictures = [], {}, []
+    for kind, table in record.tables.items():
+        own = [each for each in diagnosis.findings if each.kind == kind]
+        if isinstance(table, dict) and (plot := plots.of_sides(BY_KIND[kind].sides, own, table)):
+            drawn.append(plot)
+            of_kind[kind] = plot.name
+    for number, (claim, *_) in enumerate(faults, 1):
+        pictures.append(of_kind.pop(claim.kind, ""))
+        if not pictures[-1] and (plot := plots.of_finding(claim, f"finding_{number}_{claim.kind}", _check(claim).axis)):
+            drawn.append(plot)
+            pictures[-1] = plot.name
+    return drawn, pictures
+
+
+def _scorecard(diagnosis: Diagnosis, record: BalanceRecord) -> list[Score]:
+    """A line for each check that was run, with its worst verdict. Faults come first."""
+    scores, left = [], {claim.kind: _check(claim) for claim in record.claims}
+    for verdict, status in STATUSES.items():
+        for kind in [kind for kind in left if any(claim.kind == kind for claim in getattr(diagnosis, verdict))]:
+            claims = [claim for claim in getattr(diagnosis, verdict) if claim.kind == kind]
+            is_fault = verdict in ("findings", "intended")
+            named = [
+                claim.fault if is_fault else claim.subject
+                for claim in claims
+                if is_fault or (verdict == "inconclusive" and len(claims) > 1)
+            ]
+            detail = (" " if is_fault else ", ").join(named[:MOST_SPELT_OUT])
+            more = f" (and {len(named) - MOST_SPELT_OUT} more)" * (len(named) > MOST_SPELT_OUT)
+            scores.append(Score(left.pop(kind).title or kind, status, detail + more))
+    return scores
 
 
 def _verdict(faults: list[list[Claim]]) -> str:
@@ -210,7 +253,7 @@ def _add_options(result: Document, diagnosis: Diagnosis, options: list[OptionRow
     verdicts = {row.option: "sound" if row.judged else "no alternative" for row in options}
     verdicts |= {each.subject: "inconclusive" for each in diagnosis.inconclusive if _check(each).option_verdict}
     faulty = {each.subject: word for each in diagnosis.findings if (word := _check(each).option_verdict)}
-    verdicts |= faulty
+    verdicts |= faulty | {each.subject: "intended" for each in diagnosis.intended if _check(each).option_verdict}
     uses = ["win_rate_without", "offered_per_game", "taken_per_game"]
     result.files["options.csv"] = [
         ["option", "cost", "low", "high", *uses, "verdict", "player", "games"],
@@ -230,35 +273,4 @@ def _add_options(result: Document, diagnosis: Diagnosis, options: list[OptionRow
         [row.option, verdicts[row.option], *numbers.change_parts(row.cost, unit), f"{row.taken:.2f}"] for row in options
     ]
     result.tables.append(Table(f"What a ban costs {player}", columns, table, 2, False))
-    shown = ([row for row in options if row.judged] or options)[:MOST_PLOTTED]
-    plotted = {row.option + (f" ({faulty[row.option]})" if row.option in faulty else ""): row.cost for row in shown}
-    title = f"{player} needs '{shown[0].option}' most, and '{shown[-1].option}' least"
-    label = f"{'percentage points of win rate' if unit else 'score'} lost when it is forbidden"
-    draw = functools.partial(_draw_bars, plotted, unit, label, [])
-    result.plots.append(
-        Plot("options", title, draw, (7.0, 1.3 + figures.row_height(list(plotted), 0.3) * len(plotted)))
-    )
-
-
-def _add_sides(result: Document, name: str, faults: list[Claim], by_players: dict[str, SideRates]) -> None:
-    """Plots the games in which the gravest fault was found, or else the first that were played."""
-
-    def shows_the_fault(players: str) -> bool:
-        gravest = faults[0].quantity if faults else None
-        return gravest is not None and gravest.estimate in (rate for rate, _ in by_players[players].values())
-
-    players = max(by_players, key=shows_the_fault)
-    if sides := by_players[players]:
-        rates = {subject: rate for subject, (rate, _) in sides.items()}
-        title = faults[0].fault.rstrip(".") if faults else f"No advantage was found among the {name}"
-        label = figures.label(f"win rate (%), with {players}; dashed: the fair share", 64)
-        draw = functools.partial(_draw_bars, rates, "%", label, [100 * fair for _, fair in sides.values()])
-        result.plots.insert(0, Plot(name, title, draw, (7.0, 1.3 + figures.row_height(list(rates)) * len(rates))))
-
-
-def _draw_bars(estimates: Mapping[str, Estimate], unit: str, label: str, marks: list[float], figure: Figure) -> None:
-    axes = figure.subplots()
-    figures.bars(axes, estimates, unit, [figures.colour(0)] * len(estimates))
-    rows = np.arange(len(marks))
-    axes.vlines(marks, rows - 0.5, rows + 0.5, color=figures.INK, linestyle="--", linewidth=1, zorder=4)
-    axes.set_xlabel(label)
+    result.plots.append(plots.of_options(options, faulty, unit))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -25,6 +26,9 @@ from simcli.stats.paired import PairedRates
 from simcli.stats.returns import returns
 
 _IDLE = ("pass", "hold", "skip", "wait", "stop", "done", "end", "end_turn", "fold", "decline", "nothing", "do_nothing")
+DEPENDENT = 0.5  # an option depends on another if it is offered this much less often without it
+TAKEN = 0.1  # times in a game that a seat must take it, for that to count
+Counts = dict[str, list[int]]  # as `OptionCounter.totals`
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Ban:
     obstacle: Obstacle | None  # why those games could not have shown a cost
     usual: float  # the return to expect without the ban: a side's fair share, or what the table gets
     floor: float  # the return of a player that is of no use: 0, or the score of random play
+    dependents: list[str]  # alternatives that the player takes, and that the ban all but takes off its offer
 
     @property
     def stake(self) -> float:
@@ -75,7 +80,7 @@ def play(
         free.games * (free.seats if player == rival or one_side else 1),
     )
     bans = {}
-    for lead, plan in zip(pairs.leads(), plans[1:], strict=True):
+    for lead, plan, part in zip(pairs.leads(), plans[1:], parts[1:], strict=True):
         offered, taken = counts.get(lead.subject, [0, 0])[:2]
         bans[lead.subject] = Ban(
             plan,
@@ -89,8 +94,26 @@ def play(
             lopsidedness.for_cards if lopsidedness else None,
             lead.own.value if one_side else round(fair / free.games, 12),
             context.random_skill.share.value if is_scored else 0.0,
+            _dependents(lead.subject, counts, context.row_source.totals(part).options, seat_games),
         )
     return bans
+
+
+def _dependents(option: str, free: Counts, banned: Counts, seat_games: int) -> list[str]:
+    """A ban may also shorten the game, so each option's loss of offers is set against that of the usual one."""
+    others = [each for each in free if each != option and _verb(each) == _verb(option) and free[each][0]]
+    kept = {each: banned.get(each, [0])[0] / free[each][0] for each in others}
+    usual = (
+        statistics.median(kept.values())
+        if len(kept) > 2
+        else max(
+            [
+                *kept.values(),
+                0.5 * sum(counts[0] for counts in banned.values()) / max(1, sum(counts[0] for counts in free.values())),
+            ]
+        )
+    )
+    return [each for each in others if kept[each] < DEPENDENT * usual and free[each][1] >= TAKEN * seat_games]
 
 
 def alternatives(options: Sequence[str], declared: Sequence[Sequence[str]] | None) -> list[str]:

@@ -9,10 +9,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from simcli.commands.cards.result import Study
 from simcli.stats.contrast import holm
 from simcli.stats.estimate import Estimate
 
-VERDICTS = ("findings", "sound", "inconclusive", "not_checked")
+VERDICTS = ("findings", "sound", "inconclusive", "not_checked", "intended")
 UNKNOWN_EXCESS = 30.0
 GAP = " points"  # the unit of a difference between two rates, as it is stored
 
@@ -23,6 +24,14 @@ class Quantity(msgspec.Struct, frozen=True):
     estimate: Estimate
     unit: str = "%"
     signed: bool = False
+
+
+class Bars(msgspec.Struct, frozen=True):
+    """A picture of a claim, where that of its first quantity will not do."""
+
+    axis: str
+    unit: str
+    estimates: dict[str, Estimate]
 
 
 class Claim(msgspec.Struct, frozen=True, rename={"within_limit": "clear", "caveat": "doubt", "skip_reason": "lacks"}):
@@ -43,6 +52,9 @@ class Claim(msgspec.Struct, frozen=True, rename={"within_limit": "clear", "cavea
     kind: str = ""
     players: Sequence[str] = ()  # the labels of those who played the games
     details: dict[str, Any] = {}  # further keys for the JSON
+    bars: Bars | None = None
+    repair: dict[str, Any] = {}  # rules that should mend it, if the games themselves tell
+    is_intended: bool = False  # the game's designer has said that it is meant
 
     @classmethod
     def over(cls, limit: float, best: float, estimate: Estimate, **parts: Any) -> Claim:
@@ -106,6 +118,8 @@ class BalanceRecord(msgspec.Struct, rename={"table": "words", "own": "own_words"
     claims: list[Claim] = []
     tables: Tables = {}
     remedies: dict[str, list[str]] = {}  # by a claim's kind and subject: the --vary arguments that may mend it
+    cards: Study | None = None
+    unmatched: list[str] = []  # the entries of the game's `intended` that fit nothing that was checked
     games: int | None = None  # None until all the checks are done
 
 
@@ -115,6 +129,7 @@ class Diagnosis:
     sound: list[Claim] = field(default_factory=list)
     inconclusive: list[Claim] = field(default_factory=list)
     not_checked: list[Claim] = field(default_factory=list)
+    intended: list[Claim] = field(default_factory=list)  # these would otherwise be findings
     # By a finding's kind and subject: the claims of other good players, with whom there is no such fault.
     dissent: dict[tuple[str, str], list[Claim]] = field(default_factory=dict)
 
@@ -130,7 +145,7 @@ class Diagnosis:
         for alike in subjects.values():
             main = alike[0][0]
             if faults := [claim for claim, found in alike if found]:
-                diagnosis.findings.append(faults[0])
+                (diagnosis.intended if faults[0].is_intended else diagnosis.findings).append(faults[0])
                 diagnosis.dissent[main.kind, main.subject] = [each for each, _ in alike if each.within_limit]
             elif main.skip_reason:
                 diagnosis.not_checked.append(main)

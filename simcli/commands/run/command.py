@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Unpack
 
 import msgspec
@@ -41,14 +42,16 @@ def run(
     games: Count = None,
     *,
     precision: float | None = None,
+    choices: bool = False,
     **options: Unpack[TableKeywords],
 ) -> Results:
     """Plays seeded games, and returns `games`, `seats`, `actions`, `rounds` and `summary` as DataFrames.
 
     The keywords are the options of `simcli run`, and `position` stands for `--from`. With `precision`, it plays until
-    every win rate is known that closely. Nothing is written without `out`.
+    every win rate is known that closely. With `choices`, the DataFrame of that name has every decision. Nothing is
+    written without `out`.
     """
-    return driver.execute("run", game=game, games=games, precision=precision, **options).results()
+    return driver.execute("run", game=game, games=games, precision=precision, choices=choices, **options).results()
 
 
 class RunRecord(msgspec.Struct):
@@ -60,9 +63,9 @@ class RunRecord(msgspec.Struct):
 class RunCommand(Command[RunRecord]):
     record_type, record_key = RunRecord, None
 
-    def __init__(self, options: PlanOptions, precision: float | str | None = None) -> None:
+    def __init__(self, options: PlanOptions, precision: float | str | None = None, choices: bool = False) -> None:
         target = None if precision is None else stopping.parse(precision)
-        self.plan = options.plan(None if target is None else MAX_GAMES)
+        self.plan = replace(options.plan(None if target is None else MAX_GAMES), choices=bool(choices))
         if target is not None and self.metadata.is_scored:
             raise InputError(f"--precision is for win rates, and {self.metadata.title} has only scores. Use -n.")
         self.plans = {TOP: self.plan}
@@ -72,7 +75,7 @@ class RunCommand(Command[RunRecord]):
         if target is not None:
             counts = ["--precision", str(target), *counts[2 if options.games is None else 0 :]]
             self._stops = list(stopping.looks(target, self.plan.seats, self.plan.games))
-        self.arguments = typed + counts
+        self.arguments = typed + counts + ["--choices"] * self.plan.choices
 
     def heading(self) -> Document:
         target = self.record.precision

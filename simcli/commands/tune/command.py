@@ -7,8 +7,10 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from simcli.commands import driver
+from simcli.commands.balance.checks import check_intended
 from simcli.commands.balance.result import Diagnosis
 from simcli.commands.base import Command
+from simcli.commands.cards.experiment import total_games
 from simcli.commands.command_lines import (
     count_arguments,
     plan_arguments,
@@ -20,10 +22,11 @@ from simcli.commands.session import Session
 from simcli.commands.sweep import grid
 from simcli.commands.tune import goals, levers, report
 from simcli.commands.tune.result import GoalResult, TuneRecord
-from simcli.commands.tune.search import EVOLVE_TRIALS, FINALISTS, FRESH, PLAY_OFF, Tuner
+from simcli.commands.tune.search import EVOLVE_TRIALS, FINALISTS, FRESH, PLAY_OFF, PRICING, Tuner
 from simcli.compiled import is_compiled
-from simcli.inputs import values
-from simcli.loading.games import GameSpec
+from simcli.errors import InputError
+from simcli.inputs import sheets, values
+from simcli.loading.games import GameSpec, game_class
 from simcli.loading.players import Player
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
@@ -32,6 +35,7 @@ from simcli.report.rules_text import changes_toml
 from simcli.report.shell import command_line
 from simcli.running.row_source import RowSource
 from simcli.stats.summary import Summary
+from simcli.storage.folder import Folder, safe_name
 
 FILE = "rules.toml"
 DEFAULT_GAMES = 2_000
@@ -68,8 +72,18 @@ class TuneCommand(Command[TuneRecord]):
         self._options = options
         self._trials = DEFAULT_TRIALS if trials is None else values.to_count(trials, "--trials", 2, MAX_TRIALS)
         varied = grid.axes(vary, plan.rule_set()) if vary else {}
-        chosen, self._goals = levers.chosen(plan.rule_set(), varied), goals.parse(_texts(goal), self.metadata)
+        check_intended(plan.about)
+        self._goals = goals.parse(_texts(goal), self.metadata)
+        of_costs = [
+            each
+            for each in self._goals
+            if not varied and each.check.judges_costs and levers.price_keys(plan, each.subject)
+        ]
+        has_rates = bool(self.metadata.offers) and any(not each.subject for each in of_costs)
+        only_costs = of_costs and not has_rates and all(each in of_costs for each in self._goals if each.asked)
+        chosen = {} if only_costs else levers.chosen(plan.rule_set(), varied)
         self.record = TuneRecord(chosen, [each.name for each in self._goals], goals.ranges(self._goals, self.metadata))
+        self.record.reprices = bool(of_costs)
         self.arguments = [*plan_arguments(plan, options), *vary_arguments(varied)]
         self.arguments += [word for each in self._goals if each.asked for word in ("--goal", each.name)]
         self.arguments += ["--trials", str(self._trials), *count_arguments(plan)]
@@ -80,19 +94,40 @@ class TuneCommand(Command[TuneRecord]):
 
     def expected_games(self) -> int:
         trials = min(self._trials * 3 // 2, grid.size(self.record.levers))
-        return self.plan.games * (2 * trials + 4 * (FINALISTS * PLAY_OFF + FRESH) + EVOLVE_TRIALS)
+        pricing = 2 * total_games(self.plan.build_game(), PRICING * self.plan.games) if self.record.reprices else 0
+        return pricing + self.plan.games * (2 * trials + 4 * (FINALISTS * PLAY_OFF + FRESH) + EVOLVE_TRIALS)
 
     def play(self, session: Session) -> Document:
         folder, record = session.folder, self.record
         if folder is not None:
             folder.claim(FILE)
-        tuner = Tuner(self.plan, self._goals, session.row_source, record, not self._options.names_players)
+        tuner = Tuner(
+            self.plan,
+            self._goals,
+            session.row_source,
+            record,
+            not self._options.names_players,
+            self._options.games is None,
+        )
         self._verify(tuner, tuner.search(self._trials))
         if folder is not None:
             folder.write(FILE, changes_toml(self.plan.rule_set().changed(record.rules), report.verdict(record)))
+            self._copy_sheet(folder)
             after = replace(self._options, rules=str(folder.path / FILE), set=None)
             record.next = command_line(["balance", *plan_arguments(self.plan, after)])
         return super().play(session)
+
+    def _copy_sheet(self, folder: Folder) -> None:
+        sheet, rules = getattr(game_class(self.plan.game), "sheet", None), {**self.plan.rules, **self.record.rules}
+        if sheet is None or (keys := levers.price_keys(self.plan)).isdisjoint(self.record.rules):
+            return
+        file = sheets.file_of(sheet.path)
+        name = f"{safe_name(file.stem)}_repriced{file.suffix}"
+        try:
+            folder.write(name, sheet.with_values({key: rules[key] for key in keys}))
+            self.record.sheet = str(folder.path / name)
+        except InputError as error:
+            self.record.no_sheet = str(error)
 
     def _verify(self, tuner: Tuner, change: dict[str, Any]) -> None:
         record, rules = self.record, self.plan.rule_set()
@@ -101,6 +136,7 @@ class TuneCommand(Command[TuneRecord]):
         line_up, diagnosis = context.main_table, Diagnosis.of([claim for each in claims.values() for claim in each])
         record.rules, record.was = change, {key: (rules.values[key], rules.rule(key).meaning) for key in change}
         record.verified = Summary.of(line_up.tally, context.row_source.totals(line_up.name), is_compiled()).as_json()
+        record.cards = [each.cards for each in (tuner.start, context) if each.cards]
         if not self.metadata.kind.one_side:
             record.seats = [
                 [*each.tables_for_sides()[0].tally.of_kind("seat").values()] for each in (tuner.start, context)

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import msgspec
+
 from simcli.commands.balance.check import Check
 from simcli.commands.balance.checks import BY_KIND
 from simcli.commands.balance.context import CheckContext
@@ -30,12 +32,18 @@ class Goal:
     subject: str = ""  # the only one that counts, if any
 
     def claims(self, context: CheckContext) -> list[Claim]:
-        claims = self.check.claims(context)
+        claims = [_passed_over(claim) if claim.is_intended else claim for claim in self.check.claims(context)]
         if not self.subject or all(claim.skip_reason for claim in claims):
             return claims
         subjects = dict.fromkeys(claim.subject for claim in claims)
         subject = names.pick(self.subject, subjects, f"subject of {self.check.kind}:")
         return [claim for claim in claims if claim.subject == subject]
+
+
+def _passed_over(claim: Claim) -> Claim:
+    return msgspec.structs.replace(
+        claim, excess=-1.0, within_limit=True, repair={}, evidence=[*claim.evidence, " That is intended."]
+    )
 
 
 class Within(Check):

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from simcli.commands.balance.report import message
+from simcli.commands.cards.plots import worth_against_cost
 from simcli.commands.tune import plots
 from simcli.commands.tune.result import GoalResult, TuneRecord
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import headings
 from simcli.report.document import SUMMARY_HEADING, Document, Entry, Section, Table, csv_heading
+from simcli.report.measure_text import payoff_units
 from simcli.report.numbers import rule_cell, rule_value
-
-if TYPE_CHECKING:
-    pass
 
 
 def heading(metadata: RunMetadata, record: TuneRecord) -> Document:
-    lines = [*headings.setup_lines(metadata), f"It may change: {', '.join(record.levers)}."]
+    levers = [*["the costs of the cards"] * record.reprices, *record.levers]
+    lines = [*headings.setup_lines(metadata), f"It may change: {', '.join(levers)}."]
     return Document(
         headings.headline(metadata, f"a search for a repair, {names.counted(metadata.games, 'game')} a trial"), lines
     )
@@ -48,13 +48,22 @@ def document(metadata: RunMetadata, record: TuneRecord) -> Document:
             for each in record.verdicts
         ],
         "adapted": record.adapted or None,
+        **({"sheet": record.sheet} if record.sheet else {}),
     }
+    costs = {
+        key: row.price[resource]
+        for study in record.cards[:1]
+        for row in study.cards
+        for resource, key in row.keys.items()
+    }
+    moved = {key: [costs.get(key)] for trial in record.trials for key in trial.change if key not in record.levers}
+    levers = record.levers | moved
     result.files["trials.csv"] = [
-        csv_heading(["trial"], record.levers, ["goals_met", "excess", "loss", "folders", "failure"]),
+        csv_heading(["trial"], levers, ["goals_met", "excess", "loss", "folders", "failure"]),
         *(
             [
                 number,
-                *(rule_cell(trial.change.get(key, listed[0])) for key, listed in record.levers.items()),
+                *(rule_cell(trial.change.get(key, listed[0])) for key, listed in levers.items()),
                 *(trial.excess <= 0, round(trial.excess, 4), round(trial.loss, 4), trial.folder + "*", trial.failure),
             ]
             for number, trial in enumerate(record.trials)
@@ -72,6 +81,11 @@ def document(metadata: RunMetadata, record: TuneRecord) -> Document:
         Section("The goals, on fresh games", [_goal(each, bool(record.rules)) for each in record.verdicts])
     ]
     result.findings = [verdict(record)]
+    result.findings += [f"A copy of your sheet, with the new costs, is {record.sheet}"] * bool(record.sheet)
+    result.findings += [f"No copy of your sheet was written. {record.no_sheet}"] * bool(record.no_sheet)
+    for study, side in zip(record.cards if record.rules else (), ("before", "after"), strict=False):
+        if plot := worth_against_cost(study, study.cards, payoff_units(metadata)[1], f"costs_{side}"):
+            result.plots.append(replace(plot, title=f"{side.capitalize()}: {plot.title}"))
     result.notes = _notes(record)
     result.suggestions = [("To look for other faults under these rules", record.next)] if record.next else []
     summary: list[Sequence[object]] = [SUMMARY_HEADING]
@@ -103,7 +117,9 @@ def _notes(record: TuneRecord) -> list[str]:
         notes.append(
             "Narrowly means that the estimate meets the goal, but its interval does not. A larger -n may tell."
         )
-    if record.adapted:
+    if any(player.startswith("learned") for study in record.cards[1:] for player in study.players):
+        notes.append("The costs were judged again by a learned player that had trained on under them.")
+    elif record.adapted:
         notes.append(f"The goals of balance were also checked with {record.adapted}, adapted to these rules.")
     elif record.too_weak:
         notes.append(f"Only the line-up has tried these rules. {record.too_weak}, so it is too weak to be a check.")

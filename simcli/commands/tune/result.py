@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from simcli.commands.balance.result import Claim
+from simcli.commands.cards.result import Study
 from simcli.stats.estimate import Estimate
 
 Change = dict[str, Any]  # the rules that differ from the start, with their new values
@@ -39,6 +40,7 @@ class TuneRecord(msgspec.Struct):
     levers: dict[str, list[Any]]  # the values that each key may take, its starting value first
     goals: list[str]
     ranges: dict[str, Range] = {}  # by goal, for those that keep one measure within a range
+    reprices: bool = False  # it moves the costs of cards to where the games put them
     trials: list[RulesTrial] = []
     finalists: list[RulesTrial] = []
     verdicts: list[GoalResult] = []  # this and the rest are set once the best change is verified
@@ -48,6 +50,9 @@ class TuneRecord(msgspec.Struct):
     too_weak: str = ""  # or why that table did not count
     verified: dict[str, Any] | None = None  # the JSON of a run under the new rules
     seats: list[list[Estimate]] = []  # the seats' win rates, before and after
+    cards: list[Study] = []  # before and after, if their costs were judged
+    sheet: str = ""  # the copy of the game's sheet that has the new costs
+    no_sheet: str = ""  # or why there is none
     next: str = ""  # the command that looks for other faults
 
     @property

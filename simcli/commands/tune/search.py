@@ -19,8 +19,9 @@ from simcli.commands.evolve import search_space
 from simcli.commands.evolve.search import ParameterSearch, SearchConfig
 from simcli.commands.evolve.search_space import TunableParameter
 from simcli.commands.tune.goals import Goal, excesses
+from simcli.commands.tune.levers import next_costs, price_keys
 from simcli.commands.tune.result import Change, RulesTrial, TuneRecord
-from simcli.engine.rng import Rng
+from simcli.engine.rng import Rng, derive
 from simcli.errors import InputError, RulesError, SetUpError
 from simcli.learning.tables import TrainingError
 from simcli.loading.games import most_tunable
@@ -33,6 +34,8 @@ from simcli.running.runner import FailedGameError
 FINALISTS = 5
 PLAY_OFF, FRESH = 4, 10  # the games of a finalist and of the verdict, in multiples of a trial's games
 EVOLVE_TRIALS = 40
+REPRICINGS = 4  # times that the costs of cards may be moved
+PRICING = 2  # the games for each card when costs are judged, in multiples of a trial's games
 # The terms of the loss. A missed goal costs at least 1, so these only rank the rules that meet the goals.
 TIGHTNESS_COST = 0.2  # for meeting a goal with no room to spare
 KEY_COST = 0.08  # for each changed key
@@ -43,27 +46,38 @@ ABLE = 0.5  # an adapted player counts only if it wins this part of its fair sha
 
 class Tuner:
     def __init__(
-        self, plan: Plan, goals: Sequence[Goal], row_source: LiveRows, record: TuneRecord, picks: bool
+        self, plan: Plan, goals: Sequence[Goal], row_source: LiveRows, record: TuneRecord, picks: bool, is_usual: bool
     ) -> None:
         """`plan` has the starting rules, and the games of one trial. It adds its trials to `record`.
 
         If it `picks` the players, the strongest under the starting rules judges every trial.
+        For `is_usual`, see `Effort`.
         """
         self.plan, self.goals = plan, list(goals)
         self._levers = {key: _in_order(listed) for key, listed in record.levers.items()}
         self._row_source, self._record = row_source, record
         self.trials: dict[str, RulesTrial] = {}  # by the text of their change
         self._evolved: Player | None = None  # on the best trial's rules, for the play-off
-        self._picks = picks
+        self._picks, self._is_usual = picks, is_usual
+        self._costs: Change = {}  # the new costs of cards, which hold in every trial
+        self._repriced: CheckContext | None = None  # the games that judged them last
+        self._varies_costs = not price_keys(plan).isdisjoint(self._levers)
         self.judge: Player | None = None
         if picks:
             self.judge = CheckContext(plan, self._effort(1), row_source, "judges_", picks=True).ranked[0]
         self.start = self._context({}, "start_", 1, 0, fast=True)
+        if record.reprices:
+            self.start.judges_costs, self.start.games_for_each_card = True, PRICING * plan.games
         self.before: dict[str, list[Claim]] = {}
 
     def search(self, trials: int) -> Change:
         """Returns the best change. `trials` bounds the search; pruning the best one then takes a few more."""
         self._look_at_start()
+        if self._record.reprices:
+            self._reprice(min(trials - 1, REPRICINGS))
+            if not self._levers:
+                return self._costs
+            self.trials.clear()
         if self._try({}).excess > -0.5:
             if math.prod(map(len, self._levers.values())) <= trials:
                 for cell in itertools.product(*self._levers.values()):
@@ -79,14 +93,30 @@ class Tuner:
             self._evolved = self._evolve(self._context(picked[0].change, "finalists_", PLAY_OFF, 1))
             for number, trial in enumerate(picked, 1):
                 self._record.finalists.append(self._judge(trial.change, f"finalist_{number}_", PLAY_OFF, 1))
-        return min(self._record.finalists or picked, key=lambda trial: trial.loss).change
+        return min(self._record.finalists or picked, key=lambda trial: trial.loss).change | self._costs
+
+    def _reprice(self, most: int) -> None:
+        """Gives each mispriced card its suggested cost, lets the player adapt, and judges again on new deals."""
+        goals = [goal for goal in self.goals if goal.check.judges_costs]
+        claims, earlier = [self.before[goal.name] for goal in goals], dict[str, Any]()
+        for number in range(1, most + 1):
+            rules = {**self.plan.rules, **self._costs}
+            if not (moves := next_costs([claim for own in claims for claim in own], rules, earlier)):
+                return
+            earlier |= {key: rules[key] for key in moves}
+            self._costs = {key: new for key, new in (self._costs | moves).items() if new != self.plan.rules[key]}
+            prefix = f"costs_{number}_"
+            self._repriced = context = self._context({}, prefix, FRESH, 2, repricing=number)
+            claims = [goal.claims(context) for goal in goals]
+            worst = max(excess for own in claims for excess in excesses(own))
+            self._record.trials.append(RulesTrial(self._costs, max(0.0, worst), worst, prefix))
 
     def verify(self, change: Change) -> tuple[CheckContext, dict[str, list[Claim]], str, str]:
         """On fresh deals, and also with a player that is adapted to the new rules in every seat.
 
         Also returns that table in words; or else why the adapted player was not counted.
         """
-        context = self._context(change, "fresh_", FRESH, 2)
+        context = (change == self._costs and self._repriced) or self._context(change, "fresh_", FRESH, 2)
         evolved = self._evolve(context)
         adapted = evolved or context.learner
         too_weak = "" if adapted is None else _weakness(context, adapted)
@@ -204,21 +234,35 @@ class Tuner:
         listed = self._levers[key]
         return abs(value - self.plan.rules[key]) / (listed[-1] - listed[0]) if _is_ordered(listed) else 0.5
 
-    def _context(self, change: Change, prefix: str, size: int, deals: int, fast: bool = False) -> CheckContext:
-        rules = self.plan.rule_set().changed(change)
-        plan = replace(self.plan, rules=rules.values, seed=(3 * self.plan.seed + deals) % MAX_SEED)
+    def _context(
+        self, change: Change, prefix: str, size: int, deals: int, fast: bool = False, repricing: int = 0
+    ) -> CheckContext:
+        rules, seed = self.plan.rule_set().changed(self._costs | change), 3 * self.plan.seed + deals
+        plan = replace(self.plan, rules=rules.values, seed=(derive(seed, repricing) if repricing else seed) % MAX_SEED)
         check_table(plan, rules)
-        plan = replace(plan, adaptations=COMPARED_TRAININGS if size == FRESH else 1)
+        # New costs may call for another way to play, so they get one long training in place of several short ones.
+        plan = replace(
+            plan,
+            adaptations=0
+            if self._record.reprices and (size == FRESH or rules.values == self.plan.rules)
+            else COMPARED_TRAININGS
+            if size == FRESH
+            else 1,
+        )
         context = CheckContext(plan, self._effort(size), self._row_source, prefix, fast, self._picks)
         if self.judge is not None and size != FRESH:
             context.ranked = [self.judge]
+        context.judges_costs = self._varies_costs or (self._record.reprices and size == FRESH)
+        context.games_for_each_card = (
+            PRICING * self.plan.games if size == FRESH else max(context.effort.each, self.plan.games // 2)
+        )
         subjects = [goal.subject for goal in self.goals if goal.check.option_verdict]
         context.focus = subjects if all(subjects) else []
         return context
 
     def _effort(self, size: int) -> Effort:
         effort = EFFORTS["normal" if size == FRESH else "quick"]
-        return effort.scaled(size * self.plan.games / effort.main)
+        return replace(effort.scaled(size * self.plan.games / effort.main), is_usual=self._is_usual)
 
     def _evolve(self, context: CheckContext) -> Player | None:
         """The game's most tunable strategy, if it has a fast one, evolved on the context's rules."""

@@ -7,7 +7,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.engine.buffers import IntBuffer
+from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.policy import Policy
 from simcli.engine.state import NOBODY
 from simcli.engine.view import View
@@ -64,3 +64,6 @@ class MonitoredPolicy(Policy):
         action = self._policy.choose(view, legal)
         self._heartbeat.mark(NOBODY)
         return action
+
+    def measure(self, row: FloatBuffer) -> None:
+        self._policy.measure(row)

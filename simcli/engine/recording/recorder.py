@@ -115,6 +115,7 @@ class Recorder:
                 state.measure_seat(seat, self.seats)
             if self._progress is not None:
                 self._progress.measure(seat, self.seats)
+            match.policies[seat].measure(self.seats)
 
     def _add_index(self, index: i64) -> None:
         self.seats.add(float(index) if index >= 0 else MISSING)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from simcli.engine.about import About, Chart, Fact, Preset
+from simcli.engine.about import About, Chart, Fact, ListedCard, Preset
 from simcli.engine.rule import Rule
 from simcli.games.blokus.shapes import PIECES
 from simcli.inputs import names
@@ -44,6 +44,7 @@ ABOUT = About(
     title="Blokus",
     summary="Fit as many of your pieces on the board as you can, each touching your own at corners only.",
     seats=_seats,
+    cards=lambda rules: [ListedCard(piece) for piece in PIECES if piece not in rules["pieces.without"]],
     rules=(
         Rule("game.colours", 4, "colours in play; with fewer than 4, each seat has one", low=2, high=4),
         Rule("board.size", 20, "the board's width and height", low=5, high=26),

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from simcli.engine.about import About, Chart, Fact, Preset
+from simcli.engine.about import About, Chart, Fact, ListedCard, Preset
 from simcli.engine.rule import Rule
 from simcli.games.citadels.constants import CHARACTERS, MAX_SEATS
 from simcli.games.citadels.districts import DISTRICT_CARDS
@@ -48,6 +49,11 @@ def _districts() -> Iterator[Rule]:
             rare=as_cost,
         )
         yield Rule(f"{key}.copies", district.copies, f"{name} cards in the deck", high=20, assumed=True)
+
+
+def _listed(rules: Mapping[str, Any]) -> list[ListedCard]:
+    keys = {each.name: f"{each.key}.cost" for each in DISTRICT_CARDS if rules[f"{each.key}.copies"]}
+    return [ListedCard(name, {"gold": rules[key]}, {"gold": key}) for name, key in keys.items()]
 
 
 def _by_character(verb: str, title: str, first: int) -> Chart:
@@ -111,6 +117,7 @@ ABOUT = About(
         "bonus.first": (0, 1, 2, 3, 4),
     },
     mix=("planner", "builder", "aggressor"),
+    cards=_listed,
     per_seat_key="hands",
     units={"points": "score", "city": "districts built", "gold": "gold"},
     facts=(

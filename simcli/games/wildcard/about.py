@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from simcli.engine.about import About, Caveat, Chart, Fact, Group, Preset
+from simcli.engine.about import About, Caveat, Chart, Fact, Group, ListedCard, Preset
 from simcli.engine.rule import Rule
 from simcli.games.wildcard import market
 from simcli.games.wildcard.cards import (
@@ -79,6 +80,14 @@ STARTER = '''\
                 return wish
         return self.rng.choice(legal)
 '''
+
+
+def _listed(rules: Mapping[str, Any]) -> list[ListedCard]:
+    listed = []
+    for item, in_full in market.list_prices(rules).items():
+        price = {card: due for card, due in in_full.items() if due} or {"gold": 0}
+        listed.append(ListedCard(item, price, {card: f"price.{item}.{card}" for card in price}))
+    return listed
 
 
 def _prices() -> Iterator[Rule]:
@@ -202,6 +211,8 @@ ABOUT = About(
         "army.archer": (2, 3, 4),
         "army.catapult": (3, 4, 5, 6),
     },
+    cards=_listed,
+    charged=lambda view, item: view.price(item),
     currency="gold",
     bank="Nature",
     starter=("Buys the best weapon that it can afford, and attacks when it is stronger.", STARTER),

@@ -21,7 +21,7 @@ _SAVE_AS = "Save or export it as .xlsx or CSV."
 
 def file_of(path: Path) -> Path:
     """The file itself, without the worksheet in `cards.xlsx#Worksheet`."""
-    return _split(path)[0]
+    return split(path)[0]
 
 
 def is_sheet(path: Path) -> bool:
@@ -33,7 +33,18 @@ def read_rows(path: Path, kind: str, expected: Callable[[str], bool], content: b
 
     `expected` says whether a cell is typical of this kind of file, which helps to find a CSV file's separator.
     """
-    file, worksheet = _split(path)
+    rows = whole_rows(path, kind, expected, content)
+    used = used_columns(rows)
+    return [replace(row, cells=tuple(row.cell(at) for at in used)) for row in rows]
+
+
+def used_columns(rows: list[SheetRow]) -> list[int]:
+    return sorted({at for row in rows for at, cell in enumerate(row.cells) if cell})
+
+
+def whole_rows(path: Path, kind: str, expected: Callable[[str], bool], content: bytes | None) -> list[SheetRow]:
+    """With their empty columns."""
+    file, worksheet = split(path)
     if file.suffix.lower() in _UNSUPPORTED:
         raise InputError(f"Cannot read the {kind} {file}: {file.suffix} files are not supported. {_SAVE_AS}")
     content = files.read_bytes(file, kind) if content is None else content
@@ -50,11 +61,10 @@ def read_rows(path: Path, kind: str, expected: Callable[[str], bool], content: b
     rows = [row for row in rows if row.filled and not _is_comment(row)]
     if not rows:
         raise InputError(f"The {kind} {path} is empty.")
-    used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell})
-    return [replace(row, cells=tuple(row.cell(at) for at in used)) for row in rows]
+    return rows
 
 
-def _split(path: Path) -> tuple[Path, str | None]:
+def split(path: Path) -> tuple[Path, str | None]:
     found = re.fullmatch(r"(.+?\.(?:xls[xmb]?|ods|numbers))#(.*)", path.name, re.IGNORECASE)
     return (path.with_name(found[1]), found[2].strip()) if found else (path, None)
 

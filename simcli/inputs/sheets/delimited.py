@@ -24,18 +24,28 @@ def rows(text: str, path: Path, expected: Callable[[str], bool]) -> list[SheetRo
     if not filled:
         return []
     text = filled + "".join(text[len(filled) :].partition("\n")[:2])  # a spreadsheet may save a million empty rows
-    if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', text, re.IGNORECASE):
-        text, separator = text[declared.end() :], declared[1]
-    else:
-        first_row = text.rfind("\n", 0, len(text) - len(text.lstrip(_BLANK))) + 1
-        separator = _separator(text[first_row : first_row + _SAMPLE_LENGTH], expected)
+    start, separator = layout(text, expected)
     found: list[SheetRow] = []
     gap = False
-    for line, cells, closed in _records(text, separator):
+    for line, cells, closed in _records(text[start:], separator):
         if not closed:
             raise fault(path, line, 'A cell opens with a quotation mark (") that is never closed.')
         gap = not add_row(found, line, cells, gap, path)
     return _with_decimal_points(found) if separator == "," else found
+
+
+def layout(text: str, expected: Callable[[str], bool]) -> tuple[int, str]:
+    """Where the cells start, after any line such as `sep=;`, and what separates them."""
+    if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', text, re.IGNORECASE):
+        return declared.end(), declared[1]
+    first_row = text.rfind("\n", 0, len(text) - len(text.lstrip(_BLANK))) + 1
+    return 0, _separator(text[first_row : first_row + _SAMPLE_LENGTH], expected)
+
+
+def cell_pattern(separator: str, line_end: str = "\n") -> re.Pattern[str]:
+    """Its groups are the text of a quoted cell, that of a bare one, and what ends the cell."""
+    mark, padding = re.escape(separator), " *+" if separator == "\t" else "[ \t]*+"
+    return re.compile(rf'(?:{padding}"((?:[^"]|"")*+)"{padding}|([^{mark}\r\n]*+))({mark}|{line_end}|\Z)')
 
 
 def _with_decimal_points(found: list[SheetRow]) -> list[SheetRow]:
@@ -72,11 +82,9 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str], bool]]
 
     The csv module either refuses padding after a quoted cell, or lets a stray quote swallow the rows below it.
     """
-    mark, padding = re.escape(separator), " *+" if separator == "\t" else "[ \t]*+"
-    cell = re.compile(rf'(?:{padding}"((?:[^"]|"")*+)"{padding}|([^{mark}\n]*+))({mark}|\n|\Z)')
     line, breaks, closed = 1, 0, True
     cells: list[str] = []
-    for found in cell.finditer(text):
+    for found in cell_pattern(separator).finditer(text):
         quoted, bare, end = found.groups()
         if quoted is None:
             closed = closed and not (bare.lstrip().startswith('"') and bare.count('"') == 1)

@@ -42,6 +42,13 @@ def rows(content: bytes, path: Path, worksheet: str | None) -> list[SheetRow]:
         raise InputError(f"{path} is damaged, or is not a workbook ({error}). Save it as .xlsx or CSV.") from None
 
 
+def part_of(content: bytes, path: Path, worksheet: str | None) -> str:
+    """The name of the worksheet's file within the archive."""
+    with warnings.catch_warnings(action="ignore"):
+        book: Any = openpyxl.load_workbook(io.BytesIO(_unpacked(content, path)), read_only=True, keep_links=False)
+        return str(book[_chosen(book, path, worksheet)]._worksheet_path)
+
+
 def _unpacked(content: bytes, path: Path) -> bytes:
     """The same archive without compression. No part is read beyond its stated size, which may be false."""
     plain = io.BytesIO()

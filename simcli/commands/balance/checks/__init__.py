@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from simcli.commands.balance.check import Check
+from simcli.commands.balance.checks.cards import Combination
 from simcli.commands.balance.checks.difficulty import TooEasy, TooHard
 from simcli.commands.balance.checks.fair_sides import RoleAdvantage, SeatAdvantage
 from simcli.commands.balance.checks.game_length import DealDecides, RunawayLeader, Stalemate, TooShort
@@ -10,6 +11,8 @@ from simcli.commands.balance.checks.options import DeadOption, DominantOption
 from simcli.commands.balance.checks.players import WeakPlayers
 from simcli.commands.balance.checks.prices import Arbitrage, Mispriced
 from simcli.commands.balance.checks.skill import DominantStrategy, NoSkill
+from simcli.engine.about import About
+from simcli.inputs import names
 
 CHECKS: tuple[Check, ...] = (
     Arbitrage(),
@@ -25,7 +28,13 @@ CHECKS: tuple[Check, ...] = (
     RunawayLeader(),
     DealDecides(),
     Mispriced(),
+    Combination(),
     DeadOption(),
     DominantOption(),
 )
 BY_KIND = {check.kind: check for check in CHECKS}
+
+
+def check_intended(about: About) -> None:
+    for entry in about.intended:
+        names.pick(entry.partition(":")[0].strip(), BY_KIND, f"kind of fault in the intended of {about.title}:")

@@ -10,10 +10,11 @@ from simcli.commands.balance.check import FOUND, Check
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.experiments import ObservedGames
-from simcli.commands.balance.result import Claim, Quantity
+from simcli.commands.balance.result import Bars, Claim, Quantity
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
 from simcli.plans.metadata import RunMetadata
+from simcli.stats.estimate import Estimate
 from simcli.stats.measures import TABLE_WIN_RATE, Measure
 
 USUAL_TARGET = (0.05, 0.95)
@@ -40,7 +41,8 @@ def _claim(context: CheckContext, end: int, fault: str) -> Claim:
         show=["run", *table_arguments(observed.plan)],
         players=observed.labels,
     )
-    return replace(claim, limit=None)
+    ends = {f"{name} of the range": Estimate(each, 0.0) for name, each in zip(("bottom", "top"), target, strict=True)}
+    return replace(claim, limit=None, bars=Bars("the table's win rate", "%", {"in play": rate, **ends}))
 
 
 class _Difficulty(Check):
@@ -56,6 +58,7 @@ class TooEasy(_Difficulty):
     """Good players win more often than the game's `target_win_rate` allows, or else more than 95% of the time."""
 
     kind = "too_easy"
+    title = "Is it hard enough?"
     passed = "The game is not too easy."
 
     def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
@@ -69,6 +72,7 @@ class TooHard(_Difficulty):
     """Good players win less often than the game's `target_win_rate` asks, or else less than 5% of the time."""
 
     kind = "too_hard"
+    title = "Can it be won often enough?"
     passed = "The game is not too hard."
     needs_skill = (FOUND,)
 

@@ -27,6 +27,8 @@ class SeatAdvantage(Check):
     """A seat, or whoever moves first, wins at least 3 percentage points more or less than its fair share."""
 
     kind = "seat_advantage"
+    title = "Are the seats fair?"
+    axis = "win rate"
     fits = COMPETITIVE
     passed = "Within 3 percentage points of a fair share of the wins: {subjects}."
     default_goal = True
@@ -57,6 +59,8 @@ class RoleAdvantage(Check):
     """A role or a team wins at least 3 percentage points more or less than its fair share."""
 
     kind = "role_advantage"
+    title = "Are the roles and teams fair?"
+    axis = "win rate"
     fits = COMPETITIVE
     passed = SeatAdvantage.passed
     default_goal = True

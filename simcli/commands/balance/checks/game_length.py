@@ -40,6 +40,8 @@ class Stalemate(Check):
     """More than 5% of games are drawn or never end."""
 
     kind = "stalemate"
+    title = "Do games come to a result?"
+    axis = "games that are drawn or unfinished"
     passed = "Nearly every game comes to a result."
     weight = 1.5
     default_goal = always_a_goal = True
@@ -65,6 +67,8 @@ class TooShort(Check):
     """In more than a quarter of games, a seat is out or the game is over before that seat has made two choices."""
 
     kind = "too_short"
+    title = "Does everyone get to play?"
+    axis = "games in which some seat has no say"
     passed = "Games last long enough for every seat to make its choices."
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
@@ -90,6 +94,8 @@ class RunawayLeader(Check):
     """Among equal players, whoever leads after a third of the rounds nearly always wins: over 81% at four seats."""
 
     kind = "runaway_leader"
+    title = "Can an early leader be caught?"
+    axis = "the early leader's win rate"
     fits = COMPETITIVE
     passed = "An early leader can still be caught."
     weight = 0.6
@@ -126,6 +132,8 @@ class DealDecides(Check):
     """Other games on the same deal predict the winner: over 55% of the time, at four fair seats."""
 
     kind = "deal_decides"
+    title = "Does the deal leave the result open?"
+    axis = "results that the deal alone predicts"
     fits = (*COMPETITIVE, Kind.COOPERATIVE)
     passed = "The deal leaves it open who wins."
     weight = 0.8

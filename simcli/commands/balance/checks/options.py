@@ -171,6 +171,8 @@ class DeadOption(_OptionCheck):
     """No good player loses 3% of its wins when one of several alternatives is forbidden to it."""
 
     kind = "dead_option"
+    title = "Is every option worth taking?"
+    axis = "what a player loses without it"
     passed = "A good player wins less often if it may not take: {subjects}."
     weight = 0.2
     option_verdict = "dead"
@@ -201,6 +203,8 @@ class DominantOption(_OptionCheck):
     """Every good player loses 70% of its wins when one of several alternatives is forbidden to it."""
 
     kind = "dominant_option"
+    title = "Can one win without any one option?"
+    axis = "what a player gets without it"
     passed = "A good player can still win without any one of: {subjects}."
     weight = 0.7
     option_verdict = "dominant"
@@ -210,6 +214,8 @@ class DominantOption(_OptionCheck):
 
     def caveat(self, bans: list[Ban], learned: Ban | None, context: CheckContext) -> str:
         option, played = bans[0].plan.forbid[0], context.once(_try_options)
+        if dependents := next((ban.dependents for ban in bans if ban.dependents), None):
+            return f"But it is a step towards {names.listing(dependents)}, which a player is seldom offered without it."
         needed = [each for each, tried in played.tried.items() if tried and _is_needed(each, tried, context)]
         if context.about.alternatives is None and (
             steps := restricted_play.steps_beside(option, needed, played.judged)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from simcli.commands.balance.check import Check
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.result import GAP, Claim, Quantity
+from simcli.commands.balance.result import GAP, Bars, Claim, Quantity
 from simcli.plans.metadata import RunMetadata
 
 
@@ -15,6 +15,7 @@ class WeakPlayers(Check):
     """The judge is a learned player that was still improving fast, or that a rival beat by 15 percentage points."""
 
     kind = "weak_players"
+    title = "Are the players good enough to judge?"
     passed = "The learned player shows no plain weakness."
     weight = 3.0
     needs_skill = ()
@@ -42,4 +43,9 @@ class WeakPlayers(Check):
             size=1.0,
             within_limit=not found.is_weak,
             players=[judge.label],
+            bars=Bars(
+                "gain",
+                unit,
+                {"a rival's brief training": found.rival_gain, "the last third of its own": found.late_gain},
+            ),
         )

@@ -9,14 +9,17 @@ from dataclasses import replace
 import msgspec
 
 from simcli.commands.balance.check import FOUND, SOUND, Check
+from simcli.commands.balance.checks.cards import cost_claims, study_cards
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.experiments import Stage, labels_of
 from simcli.commands.balance.result import (
     GAP,
+    Bars,
     Claim,
     Quantity,
 )
+from simcli.commands.cards.result import Study
 from simcli.commands.command_lines import table_arguments
 from simcli.commands.value import result as value
 from simcli.engine.offers import loop_gain, profitable_loops
@@ -24,6 +27,8 @@ from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.report.measure_text import payoff_of
+from simcli.running.interventions.card_actions import listed_cards
+from simcli.stats.estimate import Estimate
 
 USUAL_CARDS = 20  # with more cards than this, the total number of games stays the same, so each card gets fewer
 OFFERS = 'def offers(self): return ["3 wood for 1 gold", "1 gold for 2 wood"]'
@@ -33,6 +38,7 @@ class Arbitrage(Check):
     """A loop of listed exchanges ends with more than it began with."""
 
     kind = "arbitrage"
+    title = "Are the exchanges free of profit?"
     passed = "The exchanges make no profit."
     weight = 2.0
     needs_skill = ()
@@ -54,6 +60,11 @@ class Arbitrage(Check):
                 ],
                 excess=float(gain - 1),
                 size=1.0,
+                bars=Bars(
+                    loop[0].give,
+                    "",
+                    {"before": Estimate(gain.denominator, 0.0), "after": Estimate(gain.numerator, 0.0)},
+                ),
             )
         else:
             evidence = f"No loop of the {len(offers)} listed exchanges ends with more than it began with."
@@ -61,17 +72,26 @@ class Arbitrage(Check):
 
 
 class Mispriced(Check):
-    """A listed rate is off by a quarter from what the cards are worth, or a free card harms its owner."""
+    """A card's cost is out of line, a listed rate is off by a quarter, or a free card harms its owner."""
 
     kind = "mispriced"
+    title = "Are the prices right?"
+    axis = "change in win rate for one more card"
     weight = 0.4
-    by_subject = True
+    by_subject = judges_costs = True
     needs_skill = (SOUND, FOUND)
 
     def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
-        return 16 * effort.again if metadata.offers else 4 * effort.each
+        return 16 * effort.again if metadata.offers else 16 * effort.each
+
+    def key_names(self, subject: str, context: CheckContext) -> list[list[str]]:
+        """`tune` needs no hint for a cost."""
+        is_priced = context.cards and any(row.card == subject and row.judgement for row in context.cards.cards)
+        return [] if is_priced else super().key_names(subject, context)
 
     def passed_for(self, claim: Claim) -> str:
+        if "cost" in claim.details:
+            return "The cost is in line with those of the other cards: {subjects}."
         if claim.quantity is None:
             return "The listed exchange rate is close to the one that play implies: {subjects}."
         return "As a free gift at the start, each of these does its owner no harm, whatever it should cost: {subjects}."
@@ -79,17 +99,23 @@ class Mispriced(Check):
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         game = context.game
         traded = {card for offer in game.offers for card in (offer.give, offer.get)}
-        cards = [card for card in game.cards if card not in game.burdens or card in traded]
-        if game.cards_needing_give:
-            yield Claim.unchecked(game.needs_give() + ".", "cards")
-        elif cards and context.about.sheet is not None:
-            why = "What a card costs is not read, so one that is too cheap or too dear goes unnoticed here."
-            yield Claim.unchecked(f"{why} To try another cost, use compare or sweep on its key.", "costs of cards")
-        if not cards and game.cards_needing_give:
+        has_costs = context.judges_costs and any(card.price for card in listed_cards(game))
+        if has_costs and context.few_wins:
+            yield Claim.seldom_won("cards")
             return
-        if not cards:
+        study = context.once(study_cards) if has_costs else ""
+        if isinstance(study, Study):
+            yield from cost_claims(context, study)
+        elif study:
+            yield Claim.unchecked(study, "costs of cards")
+        priced = {row.card for row in study.cards if row.judgement} if isinstance(study, Study) else set()
+        cards = [card for card in game.cards if card in traded or (card not in game.burdens and card not in priced)]
+        if set(game.cards_needing_give) - priced:
+            yield Claim.unchecked(game.needs_give() + ".", "cards")
+        elif not cards and not priced:
             need = context.hint("def give(self, state, seat, card), for the cards of a sheet")
             yield Claim.unchecked("The game has no cards or exchanges to value." + need, "cards")
+        if not cards:
             return
         if context.few_wins:
             yield Claim.seldom_won("cards")
@@ -154,8 +180,11 @@ class Mispriced(Check):
         off = min(abs(math.log(factor)), math.log(100))
         if rate.implied.bounded:
             implied = f"{rate.implied.value:.3g} ({low:.3g} to {high:.3g})"
+            middle = rate.implied.value
+            in_play = {"implied by play": Estimate(middle, 0.0, below=middle - low, above=high - middle)}
         else:
             implied = f"at least {low:.3g}" if low > 0 else "an unknown number of"
+            in_play = {"implied by play, at least": Estimate(low, 0.0)} if low > 0 else {}
         return Claim(
             f"{rate.card} per {rate.per}",
             f"One {rate.per} buys too {'little' if factor > 1 else 'much'} {rate.card}.",
@@ -169,4 +198,5 @@ class Mispriced(Check):
             within_limit=rate.verdict == "about right",
             caveat="" if top.low > 0 else f"What {names.counted(1, rate.per)} is worth cannot be told from nothing.",
             show=show,
+            bars=Bars(f"{rate.card} for one {rate.per}", "", {"listed": Estimate(rate.listed, 0.0), **in_play}),
         )

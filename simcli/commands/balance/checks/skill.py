@@ -31,6 +31,8 @@ class DominantStrategy(Check):
     """One of the game's strategies wins 1.3 times its fair share at a table of each of the others."""
 
     kind = "dominant_strategy"
+    title = "Is there more than one good strategy?"
+    axis = "share of the wins against its hardest field"
     fits = COMPETITIVE
     passed = "The best strategy does not beat all the others."
     weight = 0.7
@@ -85,6 +87,8 @@ class NoSkill(Check):
     """Against random players, no strategy and no learned player wins much more than its share: 36% at four seats."""
 
     kind = "no_skill"
+    title = "Does skill pay?"
+    axis = "what a strong player gets, beside random ones"
     passed = "Skill pays."
     needs_skill = (FOUND,)
 

@@ -1,0 +1,1 @@
+"""`cards`: which cards are broken, and what should each cost?"""

@@ -1,0 +1,142 @@
+"""What happens to each card in ordinary games: how often it is on offer and taken, how early, and who then wins."""
+
+from __future__ import annotations
+
+import collections
+from dataclasses import dataclass, field, replace
+
+import msgspec
+import numpy as np
+
+from simcli.engine.match import Match
+from simcli.plans.interventions import STAGES, Market
+from simcli.plans.metadata import RunMetadata
+from simcli.plans.plan import Plan
+from simcli.running.interventions.card_actions import CardActions
+from simcli.running.local.worker import Task
+from simcli.running.plan_player import PlanPlayer
+from simcli.running.runner import Runner
+from simcli.stats.estimate import Estimate
+from simcli.stats.moments import Moments
+from simcli.stats.returns import payoffs
+from simcli.storage.chunk import Chunk
+from simcli.storage.rows import Array, Rows
+
+OFFERS, TAKES, FIRST_ROUND = range(3)
+Counts = collections.Counter[tuple[int, int]]
+
+
+class Observed(msgspec.Struct):
+    """Of one card. None of it shows what the card causes: winners can afford more."""
+
+    offered: Estimate  # times for each seat in a game
+    taken: Estimate
+    first_round: Estimate  # in which a seat that takes it first does
+    win_rate_when_taken: Estimate
+    by_round: dict[int, tuple[int, int]]  # times offered and taken, in all the games
+
+
+@dataclass
+class Seen:
+    offers_by_chance: Counts = field(default_factory=collections.Counter)  # by card and the seat's nth chance
+    takes_by_chance: Counts = field(default_factory=collections.Counter)
+    offers: Counts = field(default_factory=collections.Counter)  # by card and round
+    takes: Counts = field(default_factory=collections.Counter)
+    chances: collections.Counter[int] = field(default_factory=collections.Counter)  # seats, by how many they had
+    if_free: collections.Counter[int] = field(default_factory=collections.Counter)  # offers, had it been free
+    # After a card was taken: by card and whether it was on offer at the next chance; and whether the turn had another.
+    stays: Counts = field(default_factory=collections.Counter)
+    another: collections.Counter[bool] = field(default_factory=collections.Counter)
+
+
+@dataclass(frozen=True)
+class ObserveTask(Task):
+    """The `story` of its chunk is what was `Seen`; an array by game, seat, card and `OFFERS` or the like; and rows."""
+
+    market: Market = field(kw_only=True)
+
+    def play_games(self, plan_player: PlanPlayer, count: int) -> Chunk:
+        game, seen = plan_player.game, Seen()
+        actions, table = CardActions(game, self.market), np.zeros((count, game.seats, len(self.market.cards), 3))
+        chances, number = np.zeros((count, game.seats), dtype=int), -1
+        last_taken: dict[int, int] = {}  # by seat, until its next chance
+        turn_of_take: tuple[int, int] | None = None
+
+        def deal(match: Match) -> None:
+            nonlocal number, turn_of_take
+            number, turn_of_take = number + 1, None
+            last_taken.clear()
+
+        def advance(match: Match, action: int) -> None:
+            nonlocal turn_of_take
+            state, seat = match.state, match.state.seat
+            offers = actions.offered(state, match.legal.as_list()) if match.legal.count > 1 else {}
+            if turn_of_take is not None:
+                seen.another[turn_of_take == (seat, state.round) and bool(actions.offered_if_free(state))] += 1
+                turn_of_take = None
+            if offers:
+                if_free = actions.offered_if_free(state)
+                seen.if_free.update(if_free.keys())
+                if (card := last_taken.pop(seat, None)) is not None:
+                    seen.stays[card, card in if_free] += 1
+                own = table[number, seat]
+                own[list(offers), OFFERS] += 1
+                seen.offers_by_chance.update((card, int(chances[number, seat])) for card in offers)
+                seen.offers.update((card, state.round) for card in offers)
+                for card in (card for card, taking in offers.items() if action in taking):
+                    own[card, TAKES] += 1
+                    own[card, FIRST_ROUND] = own[card, FIRST_ROUND] or state.round
+                    seen.takes[card, state.round] += 1
+                    seen.takes_by_chance[card, int(chances[number, seat])] += 1
+                    last_taken[seat], turn_of_take = card, (seat, state.round)
+                chances[number, seat] += 1
+            match.advance(action)
+
+        chunk = plan_player.play(self.first, count, False, on_deal=deal, on_action=advance)
+        seen.chances.update(chances.ravel().tolist())
+        return replace(chunk, story=(seen, table, chunk))
+
+
+def observe(runner: Runner, plan: Plan, market: Market, can_give: set[str]) -> tuple[Market, list[Observed], Array]:
+    """Completes the market. The array holds the offers and then the takes, by card and stage of the game."""
+    metadata, cards, seen = RunMetadata.of(plan), range(len(market.cards)), Seen()
+    sums = [Moments(1, len(cards)) for _ in range(4)]
+    for found, table, chunk in runner.stories(ObserveTask, plan, market=market):
+        for name, counter in vars(found).items():
+            getattr(seen, name).update(counter)
+        took, seats = table[..., TAKES] > 0, np.full((len(table), len(cards)), float(plan.seats))
+        wins = np.nan_to_num(payoffs(Rows.of(chunk, metadata)))[:, :, None] * took
+        totals, takers = table.sum(axis=1), took.sum(axis=1).astype(float)
+        for moments, *ratio in zip(
+            sums, [*totals.transpose(2, 0, 1), wins.sum(axis=1)], [seats, seats, takers, takers], strict=True
+        ):
+            moments.add(chunk.first, ratio)
+    stays, goes = (sum(seen.stays[card, each] for card in cards) for each in (True, False))
+    usual = (stays - goes) / max(1, stays + goes)  # it decides for a card that was hardly ever taken
+    market = replace(
+        market,
+        taken=tuple(card for card in cards if seen.if_free[card]),
+        given=tuple(card for card in cards if not seen.if_free[card] and market.cards[card] in can_give),
+        lasting=tuple(card for card in cards if seen.stays[card, True] - seen.stays[card, False] + usual > 0),
+        one_a_turn=seen.another[False] >= seen.another[True],
+        chances=round(sum(count * seats for count, seats in seen.chances.items()) / seen.chances.total()),
+    )
+    by_stage = np.zeros((2, len(cards), STAGES))
+    for sums_by_stage, counts in zip(by_stage, (seen.offers_by_chance, seen.takes_by_chance), strict=True):
+        for (card, chance), count in counts.items():
+            sums_by_stage[card, market.stage(chance)] += count
+    by_round: list[dict[int, tuple[int, int]]] = [{} for _ in cards]
+    for (card, number), count in sorted(seen.offers.items()):
+        by_round[card][number] = count, seen.takes[card, number]
+    observed = []
+    for card in cards:
+        offered, taken, first_round = (_counted(each.ratio(card, False)) for each in sums[:3])
+        observed.append(
+            Observed(offered, taken, first_round, sums[3].ratio(card, not metadata.is_scored), by_round[card])
+        )
+    return market, observed, by_stage
+
+
+def _counted(mean: Estimate) -> Estimate:
+    """No count is below 0."""
+    return replace(mean, below=min(0.0, mean.low))

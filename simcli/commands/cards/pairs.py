@@ -1,0 +1,102 @@
+"""Cards that are worth more together than apart, or less: a cheap screen of all pairs, then a test of the suspects."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from simcli.learning.rewards import leads
+from simcli.plans.interventions import TOGETHER
+from simcli.stats.estimate import Estimate
+from simcli.stats.returns import payoffs
+from simcli.storage.rows import Array, Rows
+
+Pair = tuple[int, int]
+FEWEST = 8  # seats that must have had a pair in the screen, and each of the four cases in the test
+SIGNS = np.array([1, -1, -1, 1])  # of the cases: neither card, one, the other, both
+
+
+class PairRow(msgspec.Struct):
+    cards: tuple[str, str]
+    synergy: Estimate  # what both add together, less what each adds alone
+    # The larger p-value, of that and of the same in log-odds. Two cards that merely add up seem to help each other
+    # where wins are rare, and to hinder each other where wins are common.
+    p_value: float
+    gains: tuple[Estimate, Estimate, Estimate]  # what the one adds alone, the other alone, and both
+
+    def needs_partner(self, at: int) -> bool:
+        """Whether the first or the second card clearly gets most of its worth from the other."""
+        return self.synergy.low > self.gains[at].high
+
+
+def _held(rows: Rows) -> tuple[Array, Array]:
+    """By game, seat and place: a card, counting from 0, and whether the seat got it. NaN if it never came up."""
+    slots = rows.seats[:, :, -2 * TOGETHER :]
+    return slots[..., ::2] - 1, slots[..., 1::2]
+
+
+def suspects(blocks: Iterable[Rows], cards: int, more: int, fewer: int, focus: Sequence[int]) -> list[Pair]:
+    """The pairs whose holders did best, and worst, beside the holders of either card.
+
+    The lead in score counts beside the win, since it shows more in fewer games.
+    """
+    counts, sums = np.zeros((cards, cards)), np.zeros((cards, cards))
+    for rows in blocks:
+        wins, lead = _standardised(np.nan_to_num(payoffs(rows))), _standardised(leads(rows))
+        results, (held, got) = wins + np.clip(2 * (wins * lead).mean(), -1, 1) * np.clip(lead, -3, 3), _held(rows)
+        for one, other in itertools.product(range(TOGETHER), repeat=2):
+            both = (got[..., one] == 1) & (got[..., other] == 1)
+            places = held[..., one][both].astype(int), held[..., other][both].astype(int)
+            np.add.at(counts, places, 1)
+            np.add.at(sums, places, results[both])
+    means = sums / np.maximum(counts, 1)
+    alone = np.diag(means)
+    scores = (means - alone[:, None] - alone[None, :]) * np.sqrt(counts)
+    pairs = [(int(one), int(other)) for one, other in zip(*np.nonzero(np.triu(counts >= FEWEST, 1)), strict=True)]
+    pairs = sorted((pair for pair in pairs if not focus or set(pair) & set(focus)), key=lambda pair: -scores[pair])
+    return list(dict.fromkeys([*pairs[:more], *pairs[::-1][:fewer]]))
+
+
+def _standardised(values: Array) -> Array:
+    centred: Array = values - values.mean(axis=0)
+    return centred / (centred.std() or 1.0)
+
+
+def confirmed(blocks: Iterable[Rows], pairs: Sequence[Pair], cards: Sequence[str]) -> list[PairRow]:
+    """The strongest first. Each seat's cards are drawn by themselves, so each seat counts as a separate test."""
+    sums, is_rate = np.zeros((len(pairs), 3, 4)), True  # by pair; of 1, the result and its square; and by case
+    for rows in blocks:
+        results, (held, got), is_rate = np.nan_to_num(payoffs(rows)), _held(rows), not rows.metadata.is_scored
+        for (at, (one, other)), place in itertools.product(enumerate(pairs), range(0, TOGETHER, 2)):
+            cases = got[..., place] + 2 * got[..., place + 1]
+            own = (held[..., place] == one) & (held[..., place + 1] == other) & ~np.isnan(cases)
+            sums[at] += [np.bincount(cases[own].astype(int), results[own] ** power, 4) for power in range(3)]
+    found = [
+        _row((cards[one], cards[other]), own, is_rate)
+        for (one, other), own in zip(pairs, sums, strict=True)
+        if own[0].min() >= FEWEST
+    ]
+    return sorted(found, key=lambda row: -row.synergy.value)
+
+
+def _row(cards: tuple[str, str], sums: Array, is_rate: bool) -> PairRow:
+    counts, totals, squares = sums
+    means = totals / counts
+    variances = np.maximum(0.0, squares / counts - means**2) / (counts - 1)
+    size = 1.0 if is_rate else math.sqrt((variances * counts).max())
+    synergy = Estimate(float(SIGNS @ means), float(variances.sum()), counts.sum() - 4, ceiling=size, pairs=counts.min())
+    one, other, both = (
+        replace(synergy, value=float(means[case] - means[0]), variance=float(variances[[0, case]].sum()))
+        for case in (1, 2, 3)
+    )
+    if not is_rate:
+        return PairRow(cards, synergy, synergy.p_value(), (one, other, both))
+    rates = (totals + 0.5) / (counts + 1)
+    odds = Estimate(float(SIGNS @ np.log(rates / (1 - rates))), float((1 / (counts * rates * (1 - rates))).sum()))
+    agree = odds.value * synergy.value > 0
+    return PairRow(cards, synergy, max(synergy.p_value(), odds.p_value()) if agree else 1.0, (one, other, both))

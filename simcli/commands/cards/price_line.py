@@ -1,0 +1,102 @@
+"""The line that worth follows as cards get dearer, and how far each card's cost is from it.
+
+Each stage of the game has its own line, since most cards add less as the end nears, and cheap ones are on offer sooner.
+A card is compared with the lines of the other cards, and a stage counts for more where its line is steeper,
+and where players take that card.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+from simcli.commands.cards.worth import Effects
+from simcli.stats.estimate import Estimate
+from simcli.stats.ratio import Ratio
+from simcli.storage.rows import Array
+
+Mask = NDArray[np.bool_]
+FEWEST = 3  # other cards that a line needs
+BISQUARE = 4.685  # Tukey's constant: a card this many standard deviations off does not pull on the line
+MEDIAN_ERROR = 0.6745  # of a bell curve, in standard deviations
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A card beside the line of one stage."""
+
+    over: Ratio  # its worth less the line's at its cost, over the slope: how much more it should cost
+    weight: float
+
+
+class Line:
+    """A robust fit: Siegel's repeated medians, refined with Tukey's weights."""
+
+    def __init__(self, effects: Effects, stage: int, prices: Array, fitted: Mask) -> None:
+        """`prices` is by card: its cost, and then any further resources whose rates are only estimates."""
+        self._values, self._covariance = effects.values[stage], effects.covariances[stage]
+        self._known, self._costs = effects.counts[stage] > 0, prices[:, 0]
+        self._design = np.nan_to_num(np.column_stack([prices, np.ones(len(prices))]))
+        self._noise = np.diag(self._covariance) + (effects.spread / np.maximum(effects.counts[stage], 1)) ** 2
+        self._weights, self.scatter = np.zeros(len(prices)), 0.0  # the variance about the line that is not noise
+        if (used := fitted & self._known).sum() < FEWEST:
+            return
+        costs, values = self._costs[used], self._values[used]
+        slope, level = stats.siegelslopes(values, costs) if np.ptp(costs) else (0.0, np.median(values))
+        errors = values - level - slope * costs
+        for _ in range(8):
+            self.scatter = max(0.0, float(np.median((errors / MEDIAN_ERROR) ** 2 - self._noise[used])))
+            spread = self._noise[used] + self.scatter
+            self._weights[used] = np.maximum(0.0, 1 - errors**2 / spread / BISQUARE**2) ** 2 / spread
+            errors = values - self._design[used] @ self._solver(self._weights) @ self._values
+
+    def _solver(self, weights: Array) -> Array:
+        """The matrix that turns the cards' worths into the line's coefficients. With one price, it starts at 0."""
+        design = self._design.copy()
+        design[:, -1] = np.ptp(self._costs[weights > 0]) > 0
+        solver: Array = np.linalg.pinv(design * np.sqrt(weights)[:, None], 1e-9) * np.sqrt(weights)
+        return solver
+
+    def coefficients(self) -> tuple[float, float] | None:
+        """Its worth at a cost of 0, and its slope."""
+        if np.count_nonzero(self._weights) < FEWEST:
+            return None
+        fit = self._solver(self._weights) @ self._values
+        return float(fit[-1]), float(fit[0])
+
+    def gap(self, card: int, share: float) -> Gap | None:
+        others = np.where(np.arange(len(self._weights)) == card, 0.0, self._weights)
+        if not self._known[card] or np.count_nonzero(others) < FEWEST:
+            return None
+        solver = self._solver(others)
+        forms = np.array([-self._design[card] @ solver, solver[0]])
+        covariance = self.scatter * forms @ forms.T
+        forms[0, card] = 1.0
+        covariance += forms @ self._covariance @ forms.T + (forms * (self._noise - np.diag(self._covariance))) @ forms.T
+        over, slope = (Estimate(float(forms[at] @ self._values), float(covariance[at, at])) for at in range(2))
+        return Gap(
+            Ratio(over, slope, float(covariance[0, 1])),
+            share * max(0.0, slope.value) / (self._noise[card] + self.scatter),
+        )
+
+
+def pooled(gaps: list[Gap]) -> Ratio:
+    def summed(parts: list[Estimate]) -> Estimate:
+        weights = np.array([gap.weight for gap in gaps])
+        return Estimate(
+            float(weights @ [each.value for each in parts]), float(weights**2 @ [each.variance for each in parts])
+        )
+
+    covariance = sum(gap.weight**2 * gap.over.covariance for gap in gaps)
+    return Ratio(summed([gap.over.top for gap in gaps]), summed([gap.over.bottom for gap in gaps]), covariance)
+
+
+def scatter_in_cost(lines: list[Line]) -> float:
+    """How far from the line an ordinary card lies, beyond noise, in the stage whose line is clearest."""
+    fits = [(line.scatter, fit[1]) for line in lines if (fit := line.coefficients()) and fit[1] > 0]
+    scatter, slope = max(fits, key=lambda fit: fit[1], default=(0.0, 1.0))
+    return math.sqrt(scatter) / slope

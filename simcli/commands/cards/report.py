@@ -1,0 +1,216 @@
+"""The document of `cards`."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from simcli.commands.cards import plots, words
+from simcli.commands.cards.result import INCONCLUSIVE, TOO_CHEAP, TOO_DEAR, CardRow, CardsRecord, Study
+from simcli.inputs import names
+from simcli.plans.metadata import RunMetadata
+from simcli.report import headings, measure_text, numbers
+from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Table
+from simcli.report.shell import command_line
+from simcli.stats.estimate import Estimate, json_number
+
+MOST_PRINTED = 40  # rows of the table in the terminal
+MOST_TOLD = 8  # sentences of one kind
+STAGE_NAMES = ("early", "middle", "late")
+
+
+def heading(metadata: RunMetadata, record: CardsRecord) -> Document:
+    lines = headings.setup_lines(metadata)
+    if record.picks:
+        best = f", which is {record.study.players[0]}," if record.study else ""
+        lines = [f"Players: the strongest at hand{best} in every seat.", *lines[1:]]
+        lines = [line for line in lines if "only plays itself" not in line]
+    games = f", from {names.counted(record.study.games, 'game')}" if record.study else ""
+    return Document(
+        headings.headline(metadata, f"the worth of {names.counted(len(record.cards), 'card')}{games}"), lines
+    )
+
+
+def document(metadata: RunMetadata, record: CardsRecord) -> Document:
+    result, study = heading(metadata, record), record.study
+    result.data, result.assumed = {**headings.identity(metadata), "cards": [], "pairs": []}, metadata.assumed
+    if study is None:
+        return result
+    rows = sorted((row for row in study.cards if row.card in set(record.cards)), key=_rank)
+    cards, strong = [_card_data(row, study) for row in rows], study.combinations()
+    pairs = [
+        {"cards": list(each.cards), **each.synergy.as_json("synergy"), "confirmed": each in strong}
+        for each in study.pairs
+    ]
+    result.data |= {
+        "games": study.games,
+        "players": study.players,
+        "cards": cards,
+        "pairs": pairs,
+        "rates": study.rates,
+    }
+    result.files = {
+        "cards.csv": [list(cards[0]), *(list(each.values()) for each in cards)],
+        "pairs.csv": [
+            ["card_1", "card_2", "synergy", "low", "high", "confirmed"],
+            *([*each["cards"], *list(each.values())[1:]] for each in pairs),  # type: ignore[misc]
+        ],
+        "takes.csv": [
+            ["card", "round", "offered", "taken"],
+            *([row.card, number, *counts] for row in rows for number, counts in row.observed.by_round.items()),
+        ],
+        "summary.csv": [
+            SUMMARY_HEADING,
+            *(["cards", row.card, "worth", *row.worth.as_json("value").values()] for row in rows),
+            *(
+                ["pairs", " + ".join(each.cards), "synergy", *each.synergy.as_json("value").values()]
+                for each in study.pairs
+            ),
+        ],
+    }
+    rate, unit = measure_text.payoff_units(metadata)
+    result.tables = _tables(rows, study, rate, unit)
+    result.findings = _findings(rows, study, unit)
+    result.notes = [*_notes(rows, study, metadata), *(caveat.sentence for caveat in metadata.caveats)]
+    result.plots = plots.all_of(study, rows, unit)
+    if any(row.judgement and row.judgement.is_mispriced for row in rows):
+        tune = command_line(["tune", *record.rules, "--goal", "no_mispriced"])
+        result.suggestions = [("To move these costs, and check the result with a player that has adapted", tune)]
+    return result
+
+
+def _rank(row: CardRow) -> tuple[object, ...]:
+    """The most mispriced first, and cards without a price last, by their worth."""
+    judgement = row.judgement
+    error = (not judgement.is_mispriced, -abs(judgement.error)) if judgement else (True, 1.0)
+    return *error, -row.worth.value if row.worth.known else math.inf
+
+
+def _with_ends(name: str, estimate: Estimate) -> dict[str, float | None]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), estimate.as_json(name).values(), strict=True))
+
+
+def _card_data(row: CardRow, study: Study) -> dict[str, Any]:
+    observed, judgement = row.observed, row.judgement
+    ends = (judgement.low, judgement.high) if judgement else (math.nan, math.nan)
+    return {
+        "card": row.card,
+        "cost": words.cost_of(row, study),
+        "verdict": study.verdict(row),
+        **row.worth.as_json("worth"),
+        "suggested_cost": words.plain(row.suggested_cost),
+        **dict(zip(("suggested_cost_low", "suggested_cost_high"), map(json_number, ends), strict=True)),
+        **_with_ends("offered", observed.offered),
+        **_with_ends("taken", observed.taken),
+        **_with_ends("first_round", observed.first_round),
+        **_with_ends("win_rate_when_taken", observed.win_rate_when_taken),
+        **{
+            key: value
+            for name, each in zip(STAGE_NAMES, row.by_stage, strict=True)
+            for key, value in _with_ends(f"worth_{name}", each).items()
+        },
+        "reason": judgement.reason or None if judgement else None,
+    }
+
+
+def _tables(rows: list[CardRow], study: Study, rate: str, unit: str) -> list[Table]:
+    """The page has one table with every figure. The terminal has the same in two narrower ones."""
+    has_prices = any(row.judgement for row in rows)
+    caused = [
+        [row.card, *([study.verdict(row) or ""] * has_prices), *([words.price(row.price)] * has_prices)] for row in rows
+    ]
+    for cells, row in zip(caused, rows, strict=True):
+        cells += [
+            numbers.with_interval(row.worth, unit, True).replace(numbers.POINTS, ""),
+            *[words.suggestion(row)] * has_prices,
+        ]
+    seen = [
+        [
+            *map(numbers.with_interval, (each.offered, each.taken, each.first_round)),
+            numbers.with_interval(each.win_rate_when_taken, rate),
+        ]
+        for each in (row.observed for row in rows)
+    ]
+    of_causes = ["card", "verdict", "cost", "worth", "cost in line"] if has_prices else ["card", "worth"]
+    of_seen = ["offered", "taken", "first taken in round", f"takers' {'win rate' if rate else 'score'}"]
+    worth = f"worth is in{unit} of win rate" if unit else "worth is in points of score"
+    part = f" (the first {MOST_PRINTED})" * (len(rows) > MOST_PRINTED)
+    texts, top = 1 + has_prices, slice(MOST_PRINTED)
+    tables = [
+        Table(f"What each card causes{part}: {worth}", of_causes, caused[top], texts, in_page=False),
+        Table(
+            f"Only observed, for each seat in a game{part}",
+            ["card", *of_seen],
+            [[row.card, *cells] for row, cells in zip(rows, seen, strict=True)][top],
+            in_page=False,
+        ),
+        Table(
+            f"Every card: {worth}. Click a heading to sort.",
+            [*of_causes, *(f"observed: {name}" for name in of_seen)],
+            [one + other for one, other in zip(caused, seen, strict=True)],
+            texts,
+            in_terminal=False,
+            sorts=True,
+        ),
+    ]
+    if not any(row.observed.offered.value for row in rows):
+        del tables[1]
+    if study.pairs:
+        pairs = [[" + ".join(each.cards), *numbers.change_parts(each.synergy, unit)] for each in study.pairs]
+        tables.append(
+            Table(
+                "Suspect pairs: what they add together beyond their sum",
+                ["pair", unit.strip() or "score", INTERVAL],
+                pairs,
+            )
+        )
+    return tables
+
+
+def _findings(rows: list[CardRow], study: Study, unit: str) -> list[str]:
+    wrong = [row for row in rows if study.verdict(row) in (TOO_CHEAP, TOO_DEAR)]
+    lines = [study.obstacle] * bool(study.obstacle)
+    lines += [f"{words.fault(row, study)} {words.evidence(row, unit)}" for row in wrong[:MOST_TOLD]]
+    if rest := wrong[MOST_TOLD:]:
+        lines.append(f"Also mispriced: {names.listing(row.card for row in rest)}.")
+    if not wrong and any(row.judgement for row in rows):
+        unsure = sum(study.verdict(row) == INCONCLUSIVE for row in rows)
+        lines.append(
+            "No card is clearly mispriced" + (f", though {unsure} of {len(rows)} are inconclusive." if unsure else ".")
+        )
+    lines += [study.unpriced] * bool(study.unpriced)
+    if known := sorted((row for row in rows if row.worth.known), key=lambda row: -row.worth.value):
+        ends = [f"{row.card} at {numbers.with_interval(row.worth, unit, True)}" for row in (known[0], known[-1])]
+        lines.append(
+            f"Worth runs from {ends[0]} down to {ends[1]}." if len(known) > 1 else f"Its worth puts {ends[0]}."
+        )
+    return lines + [
+        f"{words.pair_fault(pair)} {words.pair_evidence(pair, unit)}" for pair in study.combinations()[:MOST_TOLD]
+    ]
+
+
+def _notes(rows: list[CardRow], study: Study, metadata: RunMetadata) -> list[str]:
+    payoff, gifts = measure_text.payoff_of(metadata, "a seat"), [row.card for row in rows if row.is_gift]
+    notes = []
+    if len(gifts) < len(rows):
+        notes.append(
+            f"Worth is what getting a card for nothing adds to {payoff}, beside doing without it, at the times in a "
+            "game when it is on offer. What its takers won is only an observation: winners can afford more."
+        )
+    if gifts:
+        which = "Every card was" if len(gifts) == len(rows) else f"No action takes {names.listing(gifts)}, so each was"
+        notes.append(f"{which} tested as a gift at the start. Its worth is what one more adds to {payoff}.")
+    by_reason: dict[str, list[str]] = {}
+    for row in (row for row in rows if row.judgement and row.judgement.reason):
+        by_reason.setdefault(row.judgement.reason, []).append(row.card)  # type: ignore[union-attr]
+    for reason, cards in by_reason.items():
+        notes.append(f"{names.listing(cards) if len(cards) <= MOST_TOLD else f'{len(cards)} cards'}: {reason}")
+    if unknown := [row.card for row in rows if not row.worth.known and not row.judgement]:
+        notes.append(f"Not measured, since they were seldom or never on offer: {names.listing(unknown)}.")
+    if len(study.rates) > 1:
+        rates = ", ".join(f"{words.resource(name)} {rate:.3g}" for name, rate in study.rates.items())
+        source = "the game lists" if study.are_rates_listed else "play implies"
+        notes.append(f"A price is added up at the rates that {source}: {rates}.")
+    if any(study.verdict(row) == INCONCLUSIVE and not row.judgement.reason for row in rows):  # type: ignore[union-attr]
+        notes.append("A larger -n may settle what is inconclusive, and --card gives one card more of the games.")
+    return notes

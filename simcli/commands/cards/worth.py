@@ -1,0 +1,88 @@
+"""What each card causes, in each stage of the game, from the tests in which chance decided which card a seat got.
+
+In a test with k outcomes, each candidate has the regressor (1 if the seat got it, or else 0) - 1/k. Its mean is 0 in
+every position, so nothing about the position, such as who was ahead, can bias a coefficient (Robinson, 1988). Each
+coefficient is then the effect of getting that card, in place of no card.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from simcli.plans.interventions import CANDIDATES, STAGES, TESTS
+from simcli.stats.estimate import UNKNOWN, Estimate
+from simcli.stats.returns import payoffs
+from simcli.storage.rows import Array, Rows
+
+FEWEST = 8  # times that seats must have got a card in a stage, for its effect there to count as known
+FIELDS = 3 + CANDIDATES  # of a test: its stage, the player's forecast, the card that it got, and the candidates
+
+
+@dataclass(frozen=True)
+class Effects:
+    values: Array  # by stage and card; 0 where it is not known
+    covariances: Array  # by stage, and by two cards
+    counts: Array  # by stage and card: how often a seat got it; 0 where that is too seldom
+    spread: float  # the largest change that one test is likely to show
+
+    def at_stage(self, card: int, stage: int) -> Estimate:
+        return self.overall(card, np.eye(STAGES)[stage]) if self.counts[stage, card] else UNKNOWN
+
+    def overall(self, card: int, weights: Array) -> Estimate:
+        """The mean over the stages, weighted by how often the card is on offer in each."""
+        known = self.counts[:, card] > 0
+        weights = weights * known if (weights * known).any() else self.counts[:, card]
+        if not weights.any():
+            return UNKNOWN
+        weights = weights / weights.sum()
+        value, variance = weights @ self.values[:, card], weights**2 @ self.covariances[:, card, card]
+        tests = float(1 / (weights[known] ** 2 / self.counts[known, card]).sum())
+        return Estimate(float(value), float(variance), tests - 1, ceiling=self.spread, pairs=tests)
+
+
+class EffectSums:
+    """A least-squares fit in constant memory, with White's covariance, which allows for outcomes of unequal spread."""
+
+    def __init__(self, cards: int) -> None:
+        self._cards = cards
+        self._squares, self._noise = np.zeros((2, STAGES, cards, cards))
+        self._products, self._counts = np.zeros((2, STAGES, cards))
+        self._baseline: Any = np.zeros(0)
+        self._spread = 1.0
+
+    def add(self, rows: Rows) -> None:
+        tests = rows.seats[:, :, -TESTS * FIELDS :].reshape(len(rows), -1, TESTS, FIELDS)
+        happened = ~np.isnan(tests[..., 0])
+        outcomes = np.broadcast_to(np.nan_to_num(payoffs(rows))[:, :, None], happened.shape)[happened]
+        seats, tests = np.nonzero(happened)[1], tests[happened]
+        if not len(tests):
+            return
+        # What the seat and its player's forecast already tell of the outcome is only noise here.
+        known = np.column_stack([tests[:, 1], np.eye(rows.metadata.seats)[seats]])
+        if not len(self._baseline):
+            self._baseline = np.linalg.lstsq(known, outcomes)[0]
+            self._spread = float(np.ptp(outcomes)) if rows.metadata.is_scored else 1.0
+        surprises = outcomes - known @ self._baseline
+        for stage in range(STAGES):
+            own = tests[:, 0] == stage + 1
+            got, candidates = tests[own, 2], tests[own, 3:]
+            at, place = np.nonzero(~np.isnan(candidates))
+            hits = candidates[at, place] == got[at]
+            centred = hits - 1 / (1 + np.bincount(at)[at])
+            cards = candidates[at, place].astype(int) - 1
+            design = sparse.csr_array((centred, (at, cards)), shape=(len(got), self._cards))
+            weighted = design.multiply(surprises[own, None]).tocsr()
+            self._squares[stage] += (design.T @ design).toarray()
+            self._noise[stage] += (weighted.T @ weighted).toarray()
+            self._products[stage] += weighted.sum(axis=0)
+            self._counts[stage] += np.bincount(cards[hits], minlength=self._cards)
+
+    def effects(self) -> Effects:
+        inverse = np.linalg.pinv(self._squares, hermitian=True)
+        counts = np.where(self._counts >= FEWEST, self._counts, 0.0)
+        values = np.einsum("sab,sb->sa", inverse, self._products) * (counts > 0)
+        return Effects(values, inverse @ self._noise @ inverse, counts, self._spread)

@@ -1,0 +1,62 @@
+"""Games in which chance, and not the player, sometimes decides whether a seat gets a card."""
+
+from __future__ import annotations
+
+import enum
+from dataclasses import dataclass, field
+
+STAGES = 3  # a game's early, middle and late part
+TESTS = 5  # of single cards, at most, for a seat in one game
+CANDIDATES = 5  # the cards that one test draws from, besides no card at all
+TOGETHER = 4  # cards that a seat may get in one game, when pairs are tested
+NO_CARD = 0  # in the rows, cards count from 1
+
+
+class Purpose(enum.StrEnum):
+    WORTH = "worth"
+    SCREEN = "screen"  # many pairs at once
+    CONFIRM = "confirm"  # a few pairs
+
+
+class Waiver(enum.StrEnum):
+    """How a seat gets a card without paying for it."""
+
+    NONE = "none"
+    GIFT = "gift"  # the engine gives it the resources first
+    PURSE = "purse"  # the price is first added to a number on the state
+    ZERO = "zero"  # the card's price is 0 for the one action
+
+
+@dataclass(frozen=True)
+class Market:
+    """How cards are taken in a game. It is found by watching some games. A card is its index in `cards`."""
+
+    cards: tuple[str, ...]
+    verbs: tuple[str, ...] = ()  # the words before a card's name in an action that takes it, such as "buy"
+    waiver: Waiver = Waiver.NONE
+    purses: dict[str, str] = field(default_factory=dict)  # by column of prices: the state's attribute that pays it
+    given: tuple[int, ...] = ()  # the cards that are tested as gifts, since no action takes them
+    taken: tuple[int, ...] = ()  # the cards that are tested by taking them
+    lasting: tuple[int, ...] = ()  # those that stay on offer to a seat that has taken one, as from a pile
+    one_a_turn: bool = True  # taking a card usually uses up the turn's chance to take one
+    chances: int = 1  # the decisions of a usual game in which a seat is offered a card
+
+    def stage(self, chance: int) -> int:
+        """That of a seat's nth chance, counting from 0."""
+        return min(STAGES - 1, STAGES * chance // max(STAGES, self.chances))
+
+
+@dataclass(frozen=True)
+class Interventions:
+    market: Market
+    purpose: Purpose
+    focus: tuple[int, ...] = ()  # cards that are tested more often than the others
+    pairs: tuple[tuple[int, int], ...] = ()  # to confirm
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that each seat's row gains."""
+        if self.purpose is not Purpose.WORTH:
+            return [f"{name}_{at + 1}" for at in range(TOGETHER) for name in ("card", "got")]
+        names = ["stage", "forecast", "got", *(f"candidate_{at + 1}" for at in range(CANDIDATES))]
+        return [f"test_{at + 1}_{name}" for at in range(TESTS) for name in names]

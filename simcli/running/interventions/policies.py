@@ -1,0 +1,220 @@
+"""Policies that leave all to a seat's own player, except that now and then chance decides which card it gets."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
+from simcli.engine.game import EngineGame
+from simcli.engine.policy import Policy
+from simcli.engine.rng import derive
+from simcli.engine.state import IllegalActionError
+from simcli.plans.interventions import CANDIDATES, NO_CARD, TESTS, TOGETHER, Interventions, Purpose
+from simcli.running.interventions.card_actions import CardActions, Offers, giveable
+
+STREAM = 1 << 20  # of chance, apart from the player's own
+LONG_GAME = 1.15  # tests are spread over a game this much longer than the usual one
+EARLY = 2.5  # a test is this much likelier in the first stage, where cards differ most and outcomes are least certain
+COPIES = 2  # of each card in a test of pairs, if a seat can get several
+
+
+def intervening(policies: list[list[Policy]], design: Interventions, game: EngineGame) -> list[list[Policy]]:
+    kind = {Purpose.WORTH: SingleTests, Purpose.SCREEN: PairScreen, Purpose.CONFIRM: PairTests}[design.purpose]
+    table = Table(design, game)
+    return [[kind(policy, table) for policy in own] for own in policies]
+
+
+class Table:
+    """What the policies of all seats share."""
+
+    def __init__(self, design: Interventions, game: EngineGame) -> None:
+        self.design, self.market, self.actions = design, design.market, CardActions(game, design.market)
+        self.taken, self.lasting, self.width = set(self.market.taken), set(self.market.lasting), len(design.columns)
+        can_give = giveable(game)
+        self.gifts = {at: game.cards.index(name) for at, name in enumerate(self.market.cards) if name in can_give}
+        self.moments = list(range(math.ceil(LONG_GAME * self.market.chances)))
+        self.likelihoods = [EARLY if self.market.stage(chance) == 0 else 1.0 for chance in self.moments]
+        self.turn = (-1, -1)  # the seat and the round of the latest decision
+
+
+class Intervening(Policy):
+    def __init__(self, policy: Policy, table: Table) -> None:
+        super().__init__()
+        self._policy, self._table, self._market, self._allowed = policy, table, table.market, IntBuffer()
+
+    def reset(self, seed: int) -> None:
+        self._policy.reset(seed)
+        self.rng.reseed(derive(seed, STREAM))
+        self._row: list[float] = []
+        self._chance = -1  # counts the decisions in which it was offered a card
+        self._has_begun = self._is_sitting_out = False
+        self._forgone: set[int] = set()  # it may not take these for as long as they stay on offer
+        self._barred: set[int] = set()  # nor these, ever
+
+    def measure(self, row: FloatBuffer) -> None:
+        for value in [*self._row, *[MISSING] * (self._table.width - len(self._row))]:
+            row.add(float(value))
+
+    def choose(self, view: Any, legal: IntBuffer) -> int:
+        table, state = self._table, view._state
+        if not self._has_begun:
+            self._has_begun = True
+            self.begin(view)
+            state.fill_legal(legal)
+        self._is_sitting_out &= table.turn == (view.seat, view.round)
+        table.turn = view.seat, view.round
+        actions = legal.as_list()
+        if not (offers := table.actions.offered(state, actions)):
+            return self._among(view, actions)
+        self._chance += 1
+        if not self._forgone <= offers.keys():
+            self._forgone &= table.actions.offered_if_free(state).keys()
+        if (action := self.intervene(view)) is not None:
+            if not legal.has(action):  # it could not have paid for the card
+                legal.add(action)
+            return action
+        actions = state.legal_actions()
+        for cards in (offers if self._is_sitting_out else (), self._forgone | self._barred):
+            barred = {action for card in cards for action in offers.get(card, ())}
+            if barred and (rest := [action for action in actions if action not in barred]):
+                return self._among(view, rest)
+        return self._among(view, actions)
+
+    def begin(self, view: Any) -> None:
+        """Before the seat's first decision."""
+
+    def intervene(self, view: Any) -> int | None:
+        """At a decision in which it is offered a card: the action to take, or None to leave that to the player."""
+        raise NotImplementedError
+
+    def _among(self, view: Any, actions: Sequence[int]) -> int:
+        """The player's choice. A hand-written one that insists on another action gets a random one."""
+        self._allowed.count = 0
+        for action in actions:
+            self._allowed.add(action)
+        try:
+            if len(actions) > 1 and (choice := self._policy.choose(view, self._allowed)) in actions:
+                return choice
+        except IllegalActionError:
+            if len(actions) == len(view._state.legal_actions()):
+                raise
+        return self.rng.choice(actions)
+
+    def _if_free(self, view: Any) -> Offers:
+        offers = self._table.actions.offered_if_free(view._state)
+        return {card: each for card, each in offers.items() if card in self._table.taken and card not in self._forgone}
+
+    def _take(self, view: Any, card: int) -> int | None:
+        actions = self._table.actions.make_free(view, card)
+        return self._among(view, actions) if actions else None
+
+    def _do_without(self, card: int) -> None:
+        """The seat takes no card in this turn, if it could have taken only one. A single copy stays out of reach."""
+        self._is_sitting_out = self._market.one_a_turn
+        if card not in self._table.lasting:
+            self._forgone.add(card)
+
+    def _give(self, view: Any, card: int, copies: int = 1) -> None:
+        view._state.receive(view.seat, self._table.gifts[card], copies)
+
+    def _drawn(self, cards: Iterable[int], count: int) -> list[int]:
+        """Some of these cards. Half the time, the first is one of those in focus."""
+        pool = sorted(cards)
+        wanted = [card for card in self._table.design.focus if card in pool]
+        first = [self.rng.choice(wanted)] if wanted and self.rng.below(2) else []
+        drawn = self.rng.sample(pool, min(count, len(pool)))
+        return list(dict.fromkeys([*first, *drawn]))[:count]
+
+
+class SingleTests(Intervening):
+    """A few times in a game, the seat gets one of some candidates for nothing, or no card. Each is as likely."""
+
+    def begin(self, view: Any) -> None:
+        market = self._market
+        gifts = 0 if not market.given else 1 if market.taken else 2
+        takes = min(TESTS - 1, math.ceil(market.chances / 2))
+        self._moments = set(self.rng.choices(self._table.moments, self._table.likelihoods, k=takes) if takes else ())
+        for _ in range(gifts):
+            if (card := self._test(view, 0, self._drawn(market.given, CANDIDATES))) is not None:
+                self._give(view, card)
+
+    def intervene(self, view: Any) -> int | None:
+        if self._chance not in self._moments or not (offers := self._if_free(view)):
+            return None
+        first, lasting = self._drawn(offers, 1)[0], self._table.lasting
+        others = self._drawn(lasting & offers.keys() - {first}, CANDIDATES - 1) if first in lasting else []
+        self._table.actions.level_sealed_step(view._state, [first, *others])
+        if (card := self._test(view, self._market.stage(self._chance), [first, *others])) is not None:
+            return self._take(view, card)
+        self._do_without(first)
+        return None
+
+    def _test(self, view: Any, stage: int, candidates: list[int]) -> int | None:
+        drawn = self.rng.below(len(candidates) + 1)
+        card = candidates[drawn] if drawn < len(candidates) else None
+        forecast = round(self._policy.forecast(view), 3) if hasattr(self._policy, "forecast") else 0.0
+        self._row += [stage + 1, forecast, NO_CARD if card is None else card + 1, *(each + 1 for each in candidates)]
+        self._row += [MISSING] * (CANDIDATES - len(candidates))
+        return card
+
+
+class _SeveralCards(Intervening):
+    """The seat gets some cards as early as it can: as gifts if the game can give them, or else by taking them free.
+
+    It may take no more of them. A player that knows a pair would otherwise fetch the missing half itself.
+    """
+
+    def reset(self, seed: int) -> None:
+        super().reset(seed)
+        self._waiting: list[tuple[int, int, bool]] = []  # a card's place in the row, the card, and whether it gets it
+
+    def _plan(self, view: Any, card: int, gets: bool) -> None:
+        copies = COPIES if card in self._table.lasting else 1
+        self._barred.add(card)
+        self._row += [card + 1, gets if card in self._table.gifts else MISSING]
+        if card not in self._table.gifts:
+            self._waiting += [(len(self._row) - 1, card, gets)] * copies
+        elif gets:
+            self._give(view, card, copies)
+
+    def intervene(self, view: Any) -> int | None:
+        offers = self._if_free(view) if self._waiting else {}
+        if (entry := next((each for each in self._waiting if each[1] in offers), None)) is None:
+            return None
+        self._waiting.remove(entry)
+        self._waiting.sort(key=lambda each: each == entry)  # its second copy waits until the others have had their turn
+        place, card, gets = entry
+        self._row[place] = gets
+        if gets:
+            return self._take(view, card)
+        self._do_without(card)
+        return None
+
+
+class PairScreen(_SeveralCards):
+    """Random cards. Where they cannot be given, they are drawn from those that are on offer."""
+
+    def begin(self, view: Any) -> None:
+        pool = self._table.gifts.keys() & {*self._market.given, *self._market.taken}
+        self._count = min(TOGETHER, max(2, len(self._market.cards) // 3))
+        for card in self._drawn(pool, self._count):
+            self._plan(view, card, True)
+
+    def intervene(self, view: Any) -> int | None:
+        if not self._waiting and len(self._row) < 2 * self._count:
+            for card in self._drawn((each for each in self._if_free(view) if each + 1 not in self._row[::2]), 1):
+                self._plan(view, card, True)
+        return super().intervene(view)
+
+
+class PairTests(_SeveralCards):
+    """Of one or two pairs, the seat gets each card or does without it, at even odds."""
+
+    def begin(self, view: Any) -> None:
+        pairs = self._table.design.pairs
+        first = self.rng.choice(pairs)
+        apart = [pair for pair in pairs if not set(pair) & set(first)]
+        for card in (*first, *(self.rng.choice(apart) if apart else ())):
+            self._plan(view, card, bool(self.rng.below(2)))

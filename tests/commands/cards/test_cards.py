@@ -1,0 +1,184 @@
+"""`cards`, on games whose worths and fair prices follow from arithmetic. See `markets.py`."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import simcli
+from helpers import Z_999, cli, cli_json, csv_files, flat, write
+
+pytestmark = pytest.mark.compiled
+
+POINT = 0.02
+POINTS = {"Ash": 1, "Birch": 2, "Cedar": 3, "Elm": 4, "Fir": 5, "Larch": 6, "Oak": 7, "Pine": 8}
+PLANTED = {"Oak": 2, "Birch": 7}  # costs
+
+
+def shop(kind="Shop", costs=None, extra=""):
+    shutil.copy(Path(__file__).with_name("markets.py"), "shops.py")
+    rows = [f"{card},{(costs or {}).get(card, points)},{points}" for card, points in POINTS.items()]
+    write("shop.csv", "\n".join(["Name,Cost,Points", *rows, extra]))
+    write("draft.csv", "\n".join(["Name,Points", *(f"{card},{points}" for card, points in POINTS.items())]))
+    return f"shops.py:{kind}"
+
+
+def measured(game, games=1_500, **options):
+    results = simcli.cards(game, games=games, players="Thrifty", jobs=1, **options)
+    return results, {row["card"]: row for row in results["cards"]}
+
+
+def is_near(row, expected, key="worth"):
+    return abs(row[key] - expected) <= Z_999 / 1.96 * (row["high"] - row["low"]) / 2
+
+
+def faults(rows):
+    return {card: row["verdict"] for card, row in rows.items() if row["verdict"] in ("too cheap", "too dear")}
+
+
+@pytest.mark.parametrize("kind", ["Shop", "OneOfEach", "Haggle", "Sealed", "Together"])
+def test_it_finds_the_planted_costs(kind):
+    results, rows = measured(shop(kind, PLANTED), 2_500 if kind == "OneOfEach" else 1_500)
+    assert faults(rows) == {"Oak": "too cheap", "Birch": "too dear"}
+    assert {row["card"] for row in results["cards"][:2]} == {"Oak", "Birch"}
+    assert abs(rows["Oak"]["suggested_cost"] - 7) <= 2
+    assert abs(rows["Birch"]["suggested_cost"] - 2) <= 2
+
+
+def test_worth_is_what_a_card_adds_before_its_price_and_observation_is_kept_apart():
+    results, rows = measured(shop(costs=PLANTED))
+    assert [card for card, points in POINTS.items() if not is_near(rows[card], points * POINT)] == []
+    # Thrifty buys Oak in each of its three turns, and so does its rival: its takers win just half.
+    assert [rows["Oak"][key] for key in ("offered", "taken", "first_round", "win_rate_when_taken")] == [3, 3, 1, 0.5]
+    assert (rows["Birch"]["taken"], rows["Birch"]["win_rate_when_taken"]) == (0, None)
+    assert list(results.cards["card"]) == list(rows)
+
+
+def test_a_price_that_also_sets_the_points_is_refunded_and_not_zeroed():
+    _, rows = measured(shop("Monuments"), 600)
+    assert is_near(rows["Elm"], 8 * POINT)
+    assert not faults(rows)
+
+
+def test_a_card_that_nobody_can_afford_is_too_dear_and_a_free_burden_is_not():
+    _, rows = measured(shop(costs={"Elm": 60}, extra="Rot,0,-4\nAcorn,,1"))
+    assert faults(rows) == {"Elm": "too dear"}
+    assert rows["Elm"]["offered"] == 0
+    assert is_near(rows["Rot"], -4 * POINT)
+    assert (rows["Acorn"]["cost"], rows["Acorn"]["verdict"], rows["Acorn"]["suggested_cost"]) == (None, None, None)
+
+
+def test_prices_that_the_rules_do_not_read_from_the_card_get_no_verdict():
+    results, rows = measured(shop("CopiedPrices", PLANTED), 50)
+    assert {row["verdict"] for row in rows.values()} == {None}
+    assert "must read the price from the card" in flat(repr(results))
+
+
+@pytest.mark.parametrize("kind", ["Timber", "ListedTimber"])
+def test_a_price_in_two_resources_is_added_up_at_their_rates(kind):
+    prices = [(1, 0), (0, 4), (3, 0), (1, 6), (4, 2), (2, 8), (7, 0), (5, 6), (6, 0), (0, 10), (2, 2)]
+    rows = [f"Card {at},{coins},{wood},{coins + wood // 2}" for at, (coins, wood) in enumerate(prices)]
+    write("timber.csv", "\n".join(["Name,Coins cost,Wood cost,Points", *rows, "Bargain,1,2,9"]))
+    results, rows = measured(shop(kind), 2_000)
+    assert faults(rows) == {"Bargain": "too cheap"}
+    rates = results["rates"]
+    assert rates["wood_cost"] / rates["coins_cost"] == pytest.approx(0.5, abs=0.25 if kind == "Timber" else 0)
+
+
+@pytest.mark.parametrize("kind", ["Draft", "Hands"])
+def test_cards_without_a_price_are_ranked(kind):
+    _, rows = measured(shop(kind))
+    assert {row["verdict"] for row in rows.values()} == {None}
+    assert {*list(rows)[:2]} <= {"Pine", "Oak", "Larch"}
+    assert {*list(rows)[-2:]} <= {"Ash", "Birch", "Cedar"}
+    if kind == "Hands":
+        assert [card for card, points in POINTS.items() if not is_near(rows[card], points * POINT)] == []
+
+
+@pytest.mark.parametrize("kind", ["Sets", "GivenSets"])
+def test_it_finds_a_pair_that_the_sheet_does_not_name(kind):
+    results, _ = measured(shop(kind), set={"rounds": 4})
+    best, *others = results["pairs"]
+    assert (best["cards"], best["confirmed"]) == (["Ash", "Birch"], True)
+    assert is_near(best, 12 * POINT, "synergy")
+    assert not any(pair["confirmed"] for pair in others)
+
+
+def test_the_folder_reopens_and_resumes_and_is_the_same_at_any_jobs():
+    words = ["cards", shop(costs=PLANTED), "-p", "Thrifty", "--card", "oak"]
+    first = cli_json(*words, "-n", 40, "--jobs", 1, "--out", "one")
+    assert [row["card"] for row in first["cards"]] == ["Oak"]
+    cli_json(*words, "-n", 20, "--out", "two")
+    cli(*words, "-n", 40, "--jobs", 2, "--out", "two", "--resume")
+    assert csv_files("one") == csv_files("two")
+    assert simcli.load_results("two")["cards"] == first["cards"]
+    assert {"worth_and_cost.png", "ranking.png", "take_rates.png"} <= {path.name for path in Path("two").iterdir()}
+    assert "Result: a win" in cli("replay", "one/cards_worth", 3, "--trust", "shops.py").stdout
+
+
+@pytest.mark.parametrize(
+    ("game", "player", "card", "cost"),
+    [("citadels", "builder", "palace", 5), ("wildcard", "rush", "farmer", 0.5), ("blokus", "random", "X5", None)],
+)
+def test_the_built_in_games_list_their_cards(game, player, card, cost):
+    rows = {row["card"]: row for row in simcli.cards(game, games=40, players=player, jobs=1)["cards"]}
+    assert rows[card]["cost"] == cost  # a farmer costs 2 food, and a gold buys 4
+    assert rows[card]["low"] < rows[card]["worth"] < rows[card]["high"]
+
+
+def test_what_it_cannot_do_is_refused():
+    assert "has no cards that a seat chooses" in cli("cards", "dawn_under", status=2).stderr
+    assert "Did you mean 'Oak'" in cli("cards", shop(), "--card", "Oakk", status=2).stderr
+    write("own.py", "from shops import Shop\nclass Own(Shop):\n    cost = 'Cots'")
+    assert "Did you mean 'cost'" in cli("cards", "own.py:Own", "-p", "random", status=2).stderr
+
+
+def test_balance_finds_the_costs_and_the_pair_and_passes_over_what_is_intended():
+    shop(costs={"Pine": 2})
+    marks = ["combination:birch + ash", "mispriced:Fig"]
+    write("own.py", f"from shops import *\nclass Own(GivenSets):\n    intended = {marks}")
+    words = ["balance", "own.py:Own", "-p", "Thrifty", "--check", "mispriced,combination", "-n", 7_500, "--jobs", 1]
+    data = cli_json(*words, "--out", "run")
+    assert [(each["kind"], each["subject"]) for each in data["findings"]] == [("mispriced", "Pine")]
+    assert data["findings"][0]["tune"].endswith("--goal no_mispriced:Pine")
+    assert [(each["kind"], each["subject"]) for each in data["intended"]] == [("combination", "Ash + Birch")]
+    assert "'mispriced:Fig' as intended, but nothing" in flat(cli("report", "run").stdout)
+    write("own.py", "from shops import *\nclass Own(Shop):\n    intended = ['too_shrot']")
+    assert "Did you mean 'too_short'" in cli(*words, status=2).stderr
+
+
+def test_strict_and_tune_pass_over_an_intended_finding():
+    shop()
+    write("own.py", "from shops import *\nclass Own(Shop):\n    intended = ['too_short']")
+    words = ["-p", "Thrifty", "--set", "rounds=1", "-n", 200, "--jobs", 1, "--no-plots"]
+    cli("balance", "shops.py:Shop", "--check", "too_short", "--strict", *words, status=1)
+    cli("balance", "own.py:Own", "--check", "too_short", "--strict", *words)
+    data = cli_json("tune", "own.py:Own", "--goal", "no_too_short", "--vary", "rounds=1:4", *words[:-1])
+    assert (data["met"], data["rules"]) == (True, {})
+
+
+def test_tune_moves_the_costs_and_copies_the_sheet():
+    game = shop(costs=PLANTED)
+    original = Path("shop.csv").read_bytes()
+    data = cli_json("tune", game, "--goal", "no_mispriced", "-p", "Thrifty", "-n", 750, "--out", "tuned")
+    assert data["met"]
+    assert set(data["rules"]) == {"card.Oak.cost", "card.Birch.cost"}
+    oak, birch = data["rules"]["card.Oak.cost"], data["rules"]["card.Birch.cost"]
+    assert abs(oak - 7) <= 2
+    assert abs(birch - 2) <= 2
+    assert Path("shop.csv").read_bytes() == original
+    copy = original.replace(b"Oak,2", b"Oak,%d" % oak).replace(b"Birch,7", b"Birch,%d" % birch)
+    assert Path(data["sheet"]).read_bytes() == copy
+    assert simcli.load_game(game, rules="tuned/rules.toml").rules["card.Oak.cost"] == oak
+
+
+def test_a_run_can_store_every_choice():
+    words = ["run", shop(costs=PLANTED), "--choices", "--out", "run", "--no-plots"]
+    cli(*words, "-n", 4)
+    cli(*words, "-n", 10, "--resume")
+    stored, fresh = simcli.load_results("run").choices, simcli.run(words[1], 10, choices=True, jobs=1).choices
+    turns = [[game, seat, number] for game in range(1, 11) for number in (1, 2, 3) for seat in (1, 2)]
+    assert stored.to_numpy().tolist() == [[*turn, "buy Oak", "buy Oak"] for turn in turns] == fresh.to_numpy().tolist()
+    assert "--choices" in json.loads(Path("run/run.json").read_text())["repeat"]
+    assert "--choices was on" in cli(*words[:2], *words[3:], "-n", 12, "--resume", status=2).stderr
