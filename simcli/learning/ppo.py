@@ -31,6 +31,7 @@ EPOCHS, LARGE_BATCH = 3, 8_000  # a batch with more decisions than this gets one
 AVERAGING = 0.04  # how far the averaged network moves towards the latest one in each iteration
 EPSILON = 1e-5  # it is above rounding errors, so that the weights of a feature that never varies stay 0
 VALUE_WEIGHT = 2.0
+RARE = 0.1  # an action is all but never taken if it has less than this share of the chance that random play gives it
 LEAST_VARIANCE = 0.1  # keeps a rare feature from being scaled up without bound
 
 
@@ -92,7 +93,9 @@ class Optimizer:
             part = getattr(self, name)
             setattr(self, name, np.concatenate([part, np.zeros((len(new), *part.shape[1:]), np.float32)]))
 
-    def update(self, batch: Batch, rate: float, entropy: float, anchoring: float, rng: np.random.Generator) -> None:
+    def update(
+        self, batch: Batch, rate: float, entropy: float, anchoring: float, revival: float, rng: np.random.Generator
+    ) -> None:
         if not batch.positions.nnz:
             return
         self._measure(batch)
@@ -106,7 +109,7 @@ class Optimizer:
         parts = min(MOST_MINIBATCHES, max(1, round(len(batch.sizes) / MINIBATCH)))
         for _ in range(EPOCHS - (len(batch.sizes) > LARGE_BATCH)):
             for picked in np.array_split(rng.permutation(len(batch.sizes)), parts):
-                self._step(self.gradient(batch.only(picked), entropy, anchoring), scales[:, None], rate)
+                self._step(self.gradient(batch.only(picked), entropy, anchoring, revival), scales[:, None], rate)
         self.average += AVERAGING * (self.matrix - self.average)
 
     def _measure(self, batch: Batch) -> None:
@@ -132,11 +135,14 @@ class Optimizer:
         matrix[SECOND_LAYER:FEATURES, :HIDDEN] = noise[SECOND_LAYER:FEATURES] / np.sqrt(HIDDEN)
         matrix[VALUE_HEAD, :HIDDEN], matrix[POLICY_HEAD, :HIDDEN] = 0.02 * noise[VALUE_HEAD], 0.05 * noise[POLICY_HEAD]
 
-    def gradient(self, batch: Batch, entropy: float, anchoring: float) -> Matrix:
+    def gradient(self, batch: Batch, entropy: float, anchoring: float, revival: float = 0.0) -> Matrix:
         """Of the mean loss: the clipped policy loss, less the entropy bonus, plus the value's squared error.
 
         `anchoring` weighs a further term, the divergence from the averaged network. Without it, self-play goes round in
         circles, from rock to paper to scissors, and never settles on a mix (Sokota and others, 2023).
+
+        `revival` weighs a log barrier on the actions that are all but never taken (Agarwal and others, 2021). The other
+        terms fade with an action's chance, so a player that was sure under other rules would never try it again.
         """
         matrix, sizes = self.matrix, batch.sizes
         values, logits, (first, second, joint, of_action) = forward(matrix, batch)
@@ -152,6 +158,10 @@ class Optimizer:
         if batch.anchors is not None:
             gaps = logs - batch.anchors
             by_logit += anchoring * chances * (gaps - np.repeat(np.add.reduceat(chances * gaps, starts), sizes))
+        if revival:
+            counts = np.repeat(sizes, sizes).astype(np.float32)
+            rare = (chances * counts < RARE) / counts
+            by_logit += revival * (chances * np.repeat(np.add.reduceat(rare, starts), sizes) - rare)
         by_value = VALUE_WEIGHT * (values - batch.targets)
 
         by_action = np.empty_like(of_action)

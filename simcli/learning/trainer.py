@@ -30,6 +30,7 @@ from simcli.version import __version__
 # larger where a command plays under one set of rules, and smaller where it compares many.
 ADAPTATION_START = 0.45
 ONLY_ADAPTATION, EACH_ADAPTATION = 0.4, 0.08
+FEW_DECISIONS = 20  # in so short a game, the number of iterations limits what is learned, and not the number of games
 
 Advance = Callable[[float], None]  # is told how much of a training is done, from 0 to 1
 
@@ -69,6 +70,8 @@ class Trainer:
         if not plan.adaptations and setting_of(plan) in unpack(start).info.settings:
             return (start,)
         budget = usual.part(EACH_ADAPTATION if plan.adaptations else ONLY_ADAPTATION, ADAPTATION_START)
+        if unpack(start).info.decisions_per_game <= FEW_DECISIONS:
+            budget = replace(budget, iterations=usual.iterations)
         seeds = [derive(lesson.seed, number + 1) for number in range(plan.adaptations or 1)]
         return tuple(self._supplied(plan, budget, seed, start) for seed in seeds)
 

@@ -27,6 +27,7 @@ LEARNING_RATE = 3e-3, 1e-4
 ENTROPY = 0.06, 0.01  # the bonus for keeping several actions likely, which explores, and mixes play where that pays
 ANCHORING = 0.0, 0.6  # see `Optimizer.gradient`
 SHORT_GAME = 4  # decisions. In a longer game each one matters less, so the anchoring is weaker in proportion.
+REVIVAL = 0.3, -0.05  # see `Optimizer.gradient`; only for a player that goes on from other rules
 SHAPING = 0.5, -0.25  # see `rewards.final_rewards`; it stops at 0
 # A finished player drops the actions that it kept only to explore, and may draw the others at a lower temperature.
 SHARP, CUTOFF = 0.35, 0.05
@@ -169,8 +170,11 @@ class Training:
         if decisions := sum(len(each.table) for each in recorded):
             batch = rewards.batch_of(recorded, final, self.tables[0].one_side, len(optimizer.matrix))
             rng = np.random.default_rng([self.seed, iteration, 1])
-            anchoring = scheduled(ANCHORING) * min(1.0, SHORT_GAME * sum(len(each.rows) for each in played) / decisions)
-            optimizer.update(batch, scheduled(LEARNING_RATE), scheduled(ENTROPY), anchoring, rng)
+            shortness = min(1.0, SHORT_GAME * sum(len(each.rows) for each in played) / decisions)
+            anchoring, revival = scheduled(ANCHORING) * shortness, 0.0
+            if (start := self._budget.start) and not self._opponent:  # at first nothing ties it to its old ways
+                anchoring, revival = anchoring * max(0.0, (schedule - start) / (1 - start)), scheduled(REVIVAL)
+            optimizer.update(batch, scheduled(LEARNING_RATE), scheduled(ENTROPY), anchoring, revival, rng)
             optimizer.add_features(*(np.concatenate([each.unknown[part] for each in recorded]) for part in (0, 1)))
 
     def _signs(self, played: Played) -> Array | None:

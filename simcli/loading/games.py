@@ -67,7 +67,10 @@ def most_tunable(source: Source) -> str | None:
     """The name of the game's own strategy that declares ranges for the most parameters."""
     installed = registry.strategies(game_class(source).about.name)
     known = {**{name: cls for name, cls in installed.items() if cls.game is not None}, **own_strategies(source)}
-    return max((name for name in known if known[name].ranges), key=lambda name: len(known[name].ranges), default=None)
+    tunable = sorted((name for name in known if known[name].ranges), key=lambda name: len(known[name].__mro__))
+    return max(
+        tunable, key=lambda name: len(known[name].ranges), default=None
+    )  # in a tie, a parent before its subclass
 
 
 def _declared_class(source: Source) -> type[Any]:

@@ -128,7 +128,7 @@ def test_rounds_outcomes_and_the_limit():
     assert (state.outcome, state.winners(), state.scores(), state.round) == ("win", [0], [1, -1], 3)
     assert run("tic_tac_toe", 10, rules={"action_limit": 4}).data["outcomes"]["unfinished"] == 10
     alone = [played_out(load("catch").new_state(seed), seed) for seed in range(60)]
-    assert {(state.outcome, *state.scores()) for state in alone} == {("win", 1), ("draw", -1)}
+    assert {(state.outcome, *state.scores()) for state in alone} == {("scored", 1), ("scored", -1)}
 
 
 def test_a_ban_follows_its_player_to_either_seat():

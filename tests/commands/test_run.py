@@ -59,7 +59,9 @@ def test_the_json_agrees_with_the_rows():
     data = cli_json("run", "-n", 200, "-p", "turtle,random", "--seats", 5, *limit, "--out", "run")
     games, seats = pd.read_csv("run/games.csv"), pd.read_csv("run/seats.csv")
     assert (data["game"], data["games"], data["compiled"]) == ("wildcard", 200, is_compiled())
-    assert data["outcomes"] == {name: (games["outcome"] == name).sum() for name in ("win", "draw", "unfinished")}
+    assert data["outcomes"] == {
+        name: (games["outcome"] == name).sum() for name in ("win", "draw", "unfinished", "loss")
+    }
     assert 0 < data["outcomes"]["win"] < 200
     assert [row["win_rate"] for row in data["seats"]] == pytest.approx(seats.groupby("seat")["win"].mean().tolist())
     by_strategy = seats.groupby("strategy")["win"].mean()
@@ -84,7 +86,7 @@ def test_a_default_run_leaves_a_whole_folder_and_says_what_it_found():
     tables = {f"{name}.csv" for name in ("games", "seats", "actions", "rounds", "summary")}
     assert {path.name for path in folder.iterdir()} >= plots | tables
     header = json.loads((folder / "run.json").read_text())
-    assert (header["format"], header["version"], header["command"]) == (1, simcli.__version__, "run")
+    assert (header["format"], header["version"], header["command"]) == (2, simcli.__version__, "run")
     assert (header["game"], header["seed"], header["complete"], header["rules"]["army.catapult"]) == (
         "wildcard",
         0,

@@ -125,7 +125,7 @@ def test_a_value_is_the_difference_between_two_runs_with_and_without_the_gift():
 
 
 def test_the_command_stores_what_report_and_replay_open():
-    printed = cli("value", "wildcard", "--card", "Gold,wood", "-n", 48, "--out", "v").stdout
+    printed = cli("value", "wildcard", "--card", "Gold,wood", "-p", "default", "-n", 48, "--out", "v").stdout
     assert "Nature gives 3" in flat(printed)
     assert pd.read_csv("v/values.csv")["card"].tolist() == ["gold", "wood"]
     assert cli("report", "v").stdout == printed

@@ -9,7 +9,7 @@ import pytest
 import simcli
 from helpers import cli, cli_json, flat, near_rate, write
 from simcli.commands.balance.checks import BY_KIND
-from simcli.learning import assessment, trainer
+from simcli.learning import assessment, budgets, trainer
 from simcli.learning.player_file import Assessment, unpack
 from simcli.learning.training import Training
 from simcli.loading import registry
@@ -130,7 +130,9 @@ def test_check_finds_features_that_come_from_outside_the_view():
 
 
 def test_each_set_of_rules_meets_a_player_that_has_adapted_to_it(trainings, monkeypatch):
+    monkeypatch.setenv("SIMCLI_TRAINING_SCALE", "0.02")
     monkeypatch.setattr(trainer, "EACH_ADAPTATION", 1.0)
+    monkeypatch.setitem(budgets.EFFORTS, "quick", budgets.Budget(600_000, 800))
     results = simcli.compare(DOORS, {"best": 0}, games=600, seats=2, **FAST)
     score = next(each for each in results["differences"] if each["measure"] == "score per player")
     assert score["before"] == pytest.approx(6.5, abs=0.4) == score["after"]  # without adapting, 3.5

@@ -50,6 +50,7 @@ COMMANDS = {
     "run": ({}, SIDES, [*SIDES, *MEASURES]),
     "sweep": ({"vary": {TEXT_KEY: TEXTS}}, [TEXT_KEY, *TEXTS, *SIDES], [TEXT_KEY, *TEXTS, *SIDES]),
     "value": ({}, [*CARDS, *MEASURES], [*CARDS, *MEASURES]),
+    "cards": ({"games": 4}, CARDS, CARDS),
     "compare": ({"change": {KEY: -3}}, [KEY, *SIDES], SIDES),
     "tournament": ({}, [], []),
     "evolve": ({"trials": 2, "against": "random", "games": 4}, ["慎重"], ["慎重"]),
@@ -63,7 +64,7 @@ def played(tmp_path_factory):
     """A folder of each command."""
     home = tmp_path_factory.mktemp("played")
     with contextlib.chdir(home), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(CheckContext, "searcher", None)  # which is slow
+        patch.setattr(CheckContext, "learner", None)  # which is slow
         shutil.copy(ROOT / "tests" / "awkward.py", home)
         for command, (own, *_) in COMMANDS.items():
             players = [f"awkward.py:{PLAYER}", "random"][: 1 if command == "evolve" else 2]
@@ -146,7 +147,7 @@ def test_names_are_shown_as_typed(command, folder, plotted):
 
 
 def test_names_come_back_as_typed(played):
-    run, sweep, value, compare, tournament, evolve, balance, tune = (
+    run, sweep, value, cards, compare, tournament, evolve, balance, tune = (
         simcli.load_results(played / FOLDER / command) for command in COMMANDS
     )
     for column, names in {"strategy": [PLAYER, "random"], "role": ROLES, "team": TEAMS}.items():
@@ -156,6 +157,7 @@ def test_names_come_back_as_typed(played):
     assert sweep.sweep[TEXT_KEY].unique().tolist() == TEXTS
     assert set(value.values["card"]) == {*CARDS, *MEASURES, "score"}
     assert {f"{side} win_rate" for side in SIDES} <= set(compare.differences["measure"])
+    assert set(cards.cards["card"]) == set(CARDS)
     assert set(tournament.ratings["strategy"]) == {PLAYER, "random"}
     assert evolve.parameters[["parameter", "meaning"]].to_numpy().tolist() == [["慎重", "=how <b>often</b> it looks"]]
     assert set(tune.trials[KEY]) == {0, -3}

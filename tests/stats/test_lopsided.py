@@ -91,7 +91,9 @@ def test_run_says_what_to_run_instead_and_that_shows_the_advantage():
 
 
 def test_value_gives_no_worth_that_the_games_could_not_show():
-    printed = cli("value", "sprint.py", "--card", "Gold,Curse", "-n", 1000, "--out", "v", *QUICK).stdout
+    printed = cli(
+        "value", "sprint.py", "--card", "Gold,Curse", "-p", "default", "-n", 1000, "--out", "v", *QUICK
+    ).stdout
     assert "Worth less than" not in printed
     assert [each["value"] for each in simcli.load_results("v")["cards"]] == [None, None]
     gold, curse = cli_json(*suggested(printed))["cards"]

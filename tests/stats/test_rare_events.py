@@ -113,7 +113,7 @@ def test_ratings(strengths):
     lottery = Lottery([1, 1, 1], strengths, players="rush,turtle,trader")
 
     def trial(rng):
-        shares = Shares(lottery.metadata.cycle, 3)
+        shares = Shares()
         shares.add(lottery.rows(rng, 300))
         fitted = ratings.fit(shares.played(), 3)
         return [holds(fitted.lead(0, at), ratings.SCALE * np.log(strengths[0] / strengths[at])) for at in (1, 2)]

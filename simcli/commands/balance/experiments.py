@@ -50,6 +50,7 @@ class Stage(enum.IntEnum):
     PILOT = 21
     RANDOM_PLAY = 22
     CARDS = 23
+    STEPS = 24
     EVOLVING = 30
     ADAPTED = 31
     ADAPTED_CONTEST = 32

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import collections
 import math
-import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.experiments import of_seat
+from simcli.commands.balance.experiments import Stage, of_seat
 from simcli.engine.about import Kind
 from simcli.engine.handicap import covers
 from simcli.engine.state import LOSS, WIN
@@ -26,9 +25,9 @@ from simcli.stats.paired import PairedRates
 from simcli.stats.returns import returns
 
 _IDLE = ("pass", "hold", "skip", "wait", "stop", "done", "end", "end_turn", "fold", "decline", "nothing", "do_nothing")
-DEPENDENT = 0.5  # an option depends on another if it is offered this much less often without it
+DEPENDENT = 0.25  # an option depends on another if less than this share of its offers is left without that one
+FEW_OFFERS, STEP_GAMES = 20, 200
 TAKEN = 0.1  # times in a game that a seat must take it, for that to count
-Counts = dict[str, list[int]]  # as `OptionCounter.totals`
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Ban:
     obstacle: Obstacle | None  # why those games could not have shown a cost
     usual: float  # the return to expect without the ban: a side's fair share, or what the table gets
     floor: float  # the return of a player that is of no use: 0, or the score of random play
-    dependents: list[str]  # alternatives that the player takes, and that the ban all but takes off its offer
+    counts: dict[str, list[int]]  # of all the options without the ban, as `OptionCounter.totals`
 
     @property
     def stake(self) -> float:
@@ -80,7 +79,7 @@ def play(
         free.games * (free.seats if player == rival or one_side else 1),
     )
     bans = {}
-    for lead, plan, part in zip(pairs.leads(), plans[1:], parts[1:], strict=True):
+    for lead, plan in zip(pairs.leads(), plans[1:], strict=True):
         offered, taken = counts.get(lead.subject, [0, 0])[:2]
         bans[lead.subject] = Ban(
             plan,
@@ -94,26 +93,28 @@ def play(
             lopsidedness.for_cards if lopsidedness else None,
             lead.own.value if one_side else round(fair / free.games, 12),
             context.random_skill.share.value if is_scored else 0.0,
-            _dependents(lead.subject, counts, context.row_source.totals(part).options, seat_games),
+            counts,
         )
     return bans
 
 
-def _dependents(option: str, free: Counts, banned: Counts, seat_games: int) -> list[str]:
-    """A ban may also shorten the game, so each option's loss of offers is set against that of the usual one."""
-    others = [each for each in free if each != option and _verb(each) == _verb(option) and free[each][0]]
-    kept = {each: banned.get(each, [0])[0] / free[each][0] for each in others}
-    usual = (
-        statistics.median(kept.values())
-        if len(kept) > 2
-        else max(
-            [
-                *kept.values(),
-                0.5 * sum(counts[0] for counts in banned.values()) / max(1, sum(counts[0] for counts in free.values())),
-            ]
-        )
-    )
-    return [each for each in others if kept[each] < DEPENDENT * usual and free[each][1] >= TAKEN * seat_games]
+def dependents(context: CheckContext, ban: Ban, judged: Sequence[str]) -> list[str]:
+    """The alternatives that a good player takes, and that need the banned option.
+
+    Its card is part of their price, or they are seldom on offer without it. Random players show that, since a good
+    one that is lost without an option may miss others only by losing.
+    """
+    option, about = ban.plan.forbid[0], context.about
+    used = [each for each in judged if each != option and ban.counts.get(each, [0, 0])[1] >= TAKEN * ban.seat_games]
+    prices = {card.name: card.price for card in (about.cards(context.game.rules) if about.cards else ())}
+    paid_with = [each for each in used if prices.get(each.partition(" ")[2], {}).get(option.partition(" ")[2])]
+    if paid_with or not used:
+        return paid_with
+    plan = context.plan_for([context.player("random")], (), STEP_GAMES, Stage.STEPS)
+    played = context.contests("steps", {"free": plan, option: replace(plan, forbid=(option,), forbid_everyone=True)})
+    totals = [context.row_source.totals(each.name).options for each in played.values()]
+    offers = {each: [sum(counts.get(each, [0])[::2]) for counts in totals] for each in used}
+    return [each for each, (free, banned) in offers.items() if free >= FEW_OFFERS and banned < DEPENDENT * free]
 
 
 def alternatives(options: Sequence[str], declared: Sequence[Sequence[str]] | None) -> list[str]:

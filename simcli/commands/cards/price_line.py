@@ -22,6 +22,7 @@ from simcli.storage.rows import Array
 Mask = NDArray[np.bool_]
 FEWEST = 3  # other cards that a line needs
 BISQUARE = 4.685  # Tukey's constant: a card this many standard deviations off does not pull on the line
+MOST_OUTLIERS = 0.35  # if a larger share of the cards is off the line, it is fitted to them all
 MEDIAN_ERROR = 0.6745  # of a bell curve, in standard deviations
 
 
@@ -47,12 +48,16 @@ class Line:
             return
         costs, values = self._costs[used], self._values[used]
         slope, level = stats.siegelslopes(values, costs) if np.ptp(costs) else (0.0, np.median(values))
-        errors = values - level - slope * costs
+        self._refine(used, values - level - slope * costs, BISQUARE)
+        if np.count_nonzero(self._weights) < (1 - MOST_OUTLIERS) * used.sum():
+            self._refine(used, np.zeros(len(values)), math.inf)
+
+    def _refine(self, used: Mask, errors: Array, reach: float) -> None:
         for _ in range(8):
             self.scatter = max(0.0, float(np.median((errors / MEDIAN_ERROR) ** 2 - self._noise[used])))
             spread = self._noise[used] + self.scatter
-            self._weights[used] = np.maximum(0.0, 1 - errors**2 / spread / BISQUARE**2) ** 2 / spread
-            errors = values - self._design[used] @ self._solver(self._weights) @ self._values
+            self._weights[used] = np.maximum(0.0, 1 - errors**2 / spread / reach**2) ** 2 / spread
+            errors = self._values[used] - self._design[used] @ self._solver(self._weights) @ self._values
 
     def _solver(self, weights: Array) -> Array:
         """The matrix that turns the cards' worths into the line's coefficients. With one price, it starts at 0."""

@@ -10,7 +10,7 @@ from stalls import Stalls
 
 import simcli
 from helpers import Z_999, cli, cli_json, flat
-from simcli import Game
+from simcli import Game, Strategy
 from simcli.commands.balance import restricted_play
 from simcli.commands.balance.checks import CHECKS
 from simcli.commands.balance.report import message
@@ -74,7 +74,7 @@ def test_the_fair_game_has_no_fault_and_every_check_says_something():
     assert not results["findings"]
     assert {kind for verdict in ("sound", "inconclusive") for kind, _ in listed(results, verdict)} == {
         check.kind for check in CHECKS
-    }
+    } - {"too_easy", "too_hard", "weak_players", "combination"}  # it has rivals, a hand-written judge and no sheet
     assert {("arbitrage", "exchanges"), ("dead_option", "take red"), ("no_skill", "game")} <= listed(results, "sound")
 
 
@@ -208,6 +208,46 @@ def test_two_steps_of_one_plan_are_not_dominant_over_each_other():
     results = diagnosed(Ferry, "dominant_option", games=120, players="greedy(samples=1)")
     assert listed(results) == set()
     assert listed(results, "inconclusive") == {("dominant_option", "load"), ("dominant_option", "cross")}
+
+
+class Workshop(Game):
+    """A sword needs a forge, and nothing else comes near a sword."""
+
+    min_seats = max_seats = 2
+
+    def setup(self, state):
+        state.has_forge = [False, False]
+
+    def actions(self, state, seat):
+        return ["buy forge", "buy bread", *["buy sword"] * state.has_forge[seat]]
+
+    def apply(self, state, seat, action):
+        state.has_forge[seat] |= action == "buy forge"
+        state.scores[seat] += state.roll() + {"buy sword": 6, "buy bread": 1}.get(action, 0)
+        state.next_turn()
+        if state.round > 4:
+            state.finish()
+
+
+class Smith(Strategy):
+    def choose(self, view, legal):
+        offered = [view.action_name(action) for action in legal]
+        wanted = ["buy sword", *["buy forge"] * (not view.has_forge[view.seat]), "buy bread"]
+        return next(each for each in wanted if each in offered)
+
+
+@pytest.mark.compiled
+def test_an_option_that_another_depends_on_is_not_dominant():
+    results = diagnosed(Workshop, "dominant_option", players=Smith)
+    assert listed(results) == {("dominant_option", "buy sword")}
+    assert "a step towards buy sword" in results["inconclusive"][0]["message"]
+
+
+@pytest.mark.compiled
+def test_the_soldiers_that_pay_for_weapons_are_not_dominant():
+    results = diagnosed("wildcard", "dominant_option", rules="balanced", players="evolved")
+    assert ("dominant_option", "buy soldier") not in listed(results)
+    assert any("a step towards buy" in each["message"] for each in results["inconclusive"])
 
 
 def test_what_is_neither_found_nor_ruled_out_shows_its_limit():

@@ -34,7 +34,7 @@ class Dash(Game):
 
 @pytest.mark.compiled
 def test_it_recovers_the_fair_handicap_and_changes_nothing_else():
-    results = simcli.tune(Dash, trials=24, games=400, jobs=1)
+    results = simcli.tune(Dash, trials=24, games=400, players="default", jobs=1)
     assert (results["met"], results["rules"]) == (True, {"start.second": 2})
     assert results["verified"]["games"] == 4000
     assert results.trials["failure"].notna().any()  # no lanes

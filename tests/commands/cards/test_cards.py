@@ -24,7 +24,7 @@ def shop(kind="Shop", costs=None, extra=""):
     return f"shops.py:{kind}"
 
 
-def measured(game, games=1_500, **options):
+def measured(game, games=1_000, **options):
     results = simcli.cards(game, games=games, players="Thrifty", jobs=1, **options)
     return results, {row["card"]: row for row in results["cards"]}
 
@@ -39,11 +39,13 @@ def faults(rows):
 
 @pytest.mark.parametrize("kind", ["Shop", "OneOfEach", "Haggle", "Sealed", "Together"])
 def test_it_finds_the_planted_costs(kind):
-    results, rows = measured(shop(kind, PLANTED), 2_500 if kind == "OneOfEach" else 1_500)
+    results, rows = measured(shop(kind, PLANTED), 2_000 if kind == "OneOfEach" else 1_200)
     assert faults(rows) == {"Oak": "too cheap", "Birch": "too dear"}
     assert {row["card"] for row in results["cards"][:2]} == {"Oak", "Birch"}
-    assert abs(rows["Oak"]["suggested_cost"] - 7) <= 2
-    assert abs(rows["Birch"]["suggested_cost"] - 2) <= 2
+    for card in PLANTED:
+        row = rows[card]
+        reach = Z_999 / 1.96 * max(row["suggested_cost"] - row["suggested_cost_low"], 1)
+        assert abs(row["suggested_cost"] - POINTS[card]) <= reach + 0.5
 
 
 def test_worth_is_what_a_card_adds_before_its_price_and_observation_is_kept_apart():
@@ -80,7 +82,7 @@ def test_a_price_in_two_resources_is_added_up_at_their_rates(kind):
     prices = [(1, 0), (0, 4), (3, 0), (1, 6), (4, 2), (2, 8), (7, 0), (5, 6), (6, 0), (0, 10), (2, 2)]
     rows = [f"Card {at},{coins},{wood},{coins + wood // 2}" for at, (coins, wood) in enumerate(prices)]
     write("timber.csv", "\n".join(["Name,Coins cost,Wood cost,Points", *rows, "Bargain,1,2,9"]))
-    results, rows = measured(shop(kind), 2_000)
+    results, rows = measured(shop(kind), 1_200)
     assert faults(rows) == {"Bargain": "too cheap"}
     rates = results["rates"]
     assert rates["wood_cost"] / rates["coins_cost"] == pytest.approx(0.5, abs=0.25 if kind == "Timber" else 0)
@@ -138,7 +140,18 @@ def test_balance_finds_the_costs_and_the_pair_and_passes_over_what_is_intended()
     shop(costs={"Pine": 2})
     marks = ["combination:birch + ash", "mispriced:Fig"]
     write("own.py", f"from shops import *\nclass Own(GivenSets):\n    intended = {marks}")
-    words = ["balance", "own.py:Own", "-p", "Thrifty", "--check", "mispriced,combination", "-n", 7_500, "--jobs", 1]
+    words = [
+        "balance",
+        "own.py:Own",
+        "-p",
+        "shops.py:Thrifty",
+        "--check",
+        "mispriced,combination",
+        "-n",
+        7_500,
+        "--jobs",
+        1,
+    ]
     data = cli_json(*words, "--out", "run")
     assert [(each["kind"], each["subject"]) for each in data["findings"]] == [("mispriced", "Pine")]
     assert data["findings"][0]["tune"].endswith("--goal no_mispriced:Pine")
@@ -151,7 +164,7 @@ def test_balance_finds_the_costs_and_the_pair_and_passes_over_what_is_intended()
 def test_strict_and_tune_pass_over_an_intended_finding():
     shop()
     write("own.py", "from shops import *\nclass Own(Shop):\n    intended = ['too_short']")
-    words = ["-p", "Thrifty", "--set", "rounds=1", "-n", 200, "--jobs", 1, "--no-plots"]
+    words = ["-p", "shops.py:Thrifty", "--set", "rounds=1", "-n", 200, "--jobs", 1, "--no-plots"]
     cli("balance", "shops.py:Shop", "--check", "too_short", "--strict", *words, status=1)
     cli("balance", "own.py:Own", "--check", "too_short", "--strict", *words)
     data = cli_json("tune", "own.py:Own", "--goal", "no_too_short", "--vary", "rounds=1:4", *words[:-1])

@@ -54,3 +54,9 @@ def test_among_cards_of_one_cost_the_line_starts_at_nothing():
     found = judged(np.outer(STEADY, [3] * 7 + [9]), 0.003, 0, np.full(8, 3.0))
     assert [each.is_mispriced for each in found] == [False] * 7 + [True]
     assert found[-1].fair == pytest.approx(9, abs=1)
+
+
+def test_a_few_worthless_cards_of_about_one_cost_do_not_set_the_line_for_the_rest():
+    costs = np.array([0.5, 1, 1.3, 1.5, 2.6, 4.4, 7.3])
+    found = judged(np.outer(STEADY, [0, 0.2, 0.4, 0.5, 11, 19, 29]), 0.001, 0, costs)
+    assert not any(each.is_mispriced for each in found)

@@ -214,14 +214,14 @@ class DominantOption(_OptionCheck):
 
     def caveat(self, bans: list[Ban], learned: Ban | None, context: CheckContext) -> str:
         option, played = bans[0].plan.forbid[0], context.once(_try_options)
-        if dependents := next((ban.dependents for ban in bans if ban.dependents), None):
-            return f"But it is a step towards {names.listing(dependents)}, which a player is seldom offered without it."
         needed = [each for each, tried in played.tried.items() if tried and _is_needed(each, tried, context)]
         if context.about.alternatives is None and (
             steps := restricted_play.steps_beside(option, needed, played.judged)
         ):
             need = context.hint('alternatives = [["buy sword", "buy bow"]]')
             return f"But nor can it do without {names.listing(steps, 'or')}: they may be steps, not alternatives.{need}"
+        if dependents := restricted_play.dependents(context, bans[0], played.judged):
+            return f"But it is a step towards {names.listing(dependents)}, which a player cannot have without it."
         if learned is not None and learned.banned.value > (learned.free.value + learned.floor) / 2:
             return f"But {learned.plan.players[0].label} finds a way without it."
         return ""
