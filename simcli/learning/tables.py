@@ -31,7 +31,7 @@ class Table:
         self._learner, self._frozen = (Player(label, Source("learned"), weights=blank) for label in (LEARNER, FROZEN))
         handicap = {"forbid": plan.forbid, "forbid_everyone": plan.forbid_everyone, "give": plan.give}
         self.plan = Plan(plan.game, plan.seats, plan.preset, plan.rules, (self._learner,), 1, seed, measured=False)
-        self.plan = replace(self.plan, **handicap)  # type: ignore[arg-type]
+        self.plan = replace(self.plan, interventions=plan.interventions, **handicap)  # type: ignore[arg-type]
         self.metadata = RunMetadata.of(self.plan)
         self.one_side = self.metadata.kind.one_side
         self.has_handicap = bool(plan.forbid or plan.give)

@@ -22,6 +22,7 @@ from simcli.learning.player_file import SavedPlayer, Setting, unpack
 from simcli.learning.tables import Arena, Table
 from simcli.learning.training import Training
 from simcli.plans import records
+from simcli.plans.interventions import Interventions, Purpose
 from simcli.plans.plan import Plan
 from simcli.storage.resume import object_digests
 from simcli.version import __version__
@@ -29,7 +30,7 @@ from simcli.version import __version__
 # An adaptation goes on from a player for other rules, late in the schedules, with a share of its budget. The share is
 # larger where a command plays under one set of rules, and smaller where it compares many.
 ADAPTATION_START = 0.45
-ONLY_ADAPTATION, EACH_ADAPTATION = 0.4, 0.08
+ONLY_ADAPTATION, EACH_ADAPTATION, CARDS_ADAPTATION = 0.4, 0.08, 0.35
 FEW_DECISIONS = 20  # in so short a game, the number of iterations limits what is learned, and not the number of games
 
 Advance = Callable[[float], None]  # is told how much of a training is done, from 0 to 1
@@ -62,6 +63,8 @@ class Trainer:
     def players(self, plan: Plan, lesson: Lesson) -> tuple[bytes, ...]:
         """One for each of the plan's trainings."""
         usual = budget_for(plan.about, lesson.effort)
+        if plan.interventions is not None:
+            return self._used_to_every_card(plan, lesson, usual)
         start = shipped.for_preset(plan) if lesson == Lesson() else None
         if start is None:
             start = self._supplied(_without_handicap(self._usual), usual, lesson.seed, b"")
@@ -74,6 +77,16 @@ class Trainer:
             budget = replace(budget, iterations=usual.iterations)
         seeds = [derive(lesson.seed, number + 1) for number in range(plan.adaptations or 1)]
         return tuple(self._supplied(plan, budget, seed, start) for seed in seeds)
+
+    def _used_to_every_card(self, plan: Plan, lesson: Lesson, usual: Budget) -> tuple[bytes, ...]:
+        """A player that never takes a card has not learned to use it, so it trains on in games that hand it cards."""
+        assert plan.interventions is not None
+        ordinary = self.players(replace(plan, interventions=None), lesson)
+        if ordinary == (shipped.for_preset(plan),):
+            return ordinary
+        plan = replace(plan, interventions=Interventions(plan.interventions.market, Purpose.WORTH))
+        budget = usual.part(CARDS_ADAPTATION / len(ordinary), ADAPTATION_START)
+        return tuple(self._supplied(plan, budget, derive(lesson.seed, 1 << 20), each) for each in ordinary)
 
     def with_copies(self, plan: Plan, budget: Budget, seed: int) -> tuple[bytes, list[bytes]]:
         """A player trained from nothing, and its copies from along the way. Its last checkpoint stays in the cache."""
@@ -103,6 +116,7 @@ class Trainer:
         """A digest of all that the player depends on."""
         parts = [__version__, player_file.FORMAT, code_digest(plan), self._host.fingerprint(plan), dict(plan.rules)]
         parts += [setting_of(plan), vars(budget), seed, hashlib.sha256(start).hexdigest()]
+        parts += [plan.interventions] if plan.interventions else []
         return hashlib.sha256(json.dumps(records.dump(parts)).encode() + plan.game.pickled).hexdigest()
 
 

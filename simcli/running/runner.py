@@ -151,6 +151,7 @@ class Runner:
                 self._on_chunk(chunk)
                 if chunk.failure is not None:
                     raise PlayError(chunk.failure.message)
+                self._progress.advance(chunk.count)
                 yield chunk.story
 
     def _perform(self, work: Iterable[Work], ready: Callable[[], Iterator[Step]]) -> Generator[Step, None, None]:

@@ -11,7 +11,7 @@ from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import effort_for
 from simcli.commands.base import Command
 from simcli.commands.cards import report
-from simcli.commands.cards.experiment import OBSERVED, CardExperiment, total_games, why_no_cards
+from simcli.commands.cards.experiment import CardExperiment, total_games, why_no_cards
 from simcli.commands.cards.result import CardsRecord
 from simcli.commands.command_lines import plan_arguments
 from simcli.commands.options import Keywords, Names, listed_names
@@ -79,7 +79,7 @@ class CardsCommand(Command[CardsRecord]):
         plan = replace(
             plan, games=total_games(self._game, self._games or min(usual, round(FAST_GAMES * plan.about.pace)))
         )
-        session.expect_more(round(plan.games * (1 - OBSERVED)))
+        session.expect_more(plan.games)
         self.record.study = CardExperiment(context, plan, self._focus).run()
         self.record.study.is_weak = bool(session.weakness(self._judges))
         return super().play(session)

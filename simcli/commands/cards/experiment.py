@@ -29,8 +29,8 @@ from simcli.storage.rows import Rows
 MOST_CARDS = 1_000
 FEWEST_CARDS = 12  # a smaller sheet gets the games of this many
 # The shares of all the games.
-OBSERVED, SINGLE, SCREEN, CONFIRM = 0.04, 0.6, 0.16, 0.2
-MORE, FEWER = 6, 2  # suspects of each kind, for every `SUSPECTS_PER` cards
+OBSERVED, SINGLE, SCREEN, CONFIRM = 0.03, 0.65, 0.15, 0.17
+MORE, FEWER = 5, 3  # suspects of each kind, for every `SUSPECTS_PER` cards
 SUSPECTS_PER = 40
 USUAL_DECISIONS, MOST_STRETCH = 40, 4  # unless -n is given, a game with fewer is played up to this much more often
 MIN_SYNERGY = 2 * MIN_RATE_GAP

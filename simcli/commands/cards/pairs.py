@@ -43,6 +43,7 @@ def _held(rows: Rows) -> tuple[Array, Array]:
 def suspects(blocks: Iterable[Rows], cards: int, more: int, fewer: int, focus: Sequence[int]) -> list[Pair]:
     """The pairs whose holders did best, and worst, beside the holders of either card.
 
+    A pair that the player already knows shows among the worst, since half of it is then enough: it fetches the other.
     The lead in score counts beside the win, since it shows more in fewer games.
     """
     counts, sums = np.zeros((cards, cards)), np.zeros((cards, cards))

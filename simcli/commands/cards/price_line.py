@@ -23,6 +23,8 @@ Mask = NDArray[np.bool_]
 FEWEST = 3  # other cards that a line needs
 BISQUARE = 4.685  # Tukey's constant: a card this many standard deviations off does not pull on the line
 MOST_OUTLIERS = 0.35  # if a larger share of the cards is off the line, it is fitted to them all
+ROUNDS = 20
+DOWNWEIGHTED = 0.83  # those weights shrink the mean square of a bell curve to this
 MEDIAN_ERROR = 0.6745  # of a bell curve, in standard deviations
 
 
@@ -53,11 +55,15 @@ class Line:
             self._refine(used, np.zeros(len(values)), math.inf)
 
     def _refine(self, used: Mask, errors: Array, reach: float) -> None:
-        for _ in range(8):
-            self.scatter = max(0.0, float(np.median((errors / MEDIAN_ERROR) ** 2 - self._noise[used])))
-            spread = self._noise[used] + self.scatter
-            self._weights[used] = np.maximum(0.0, 1 - errors**2 / spread / reach**2) ** 2 / spread
+        noise = self._noise[used]
+        self.scatter = max(0.0, float(np.median((errors / MEDIAN_ERROR) ** 2 - noise)))
+        for _ in range(ROUNDS):
+            counts = np.maximum(0.0, 1 - errors**2 / (noise + self.scatter) / reach**2) ** 2
+            self._weights[used] = counts / (noise + self.scatter)
             errors = self._values[used] - self._design[used] @ self._solver(self._weights) @ self._values
+            kept = counts > 0
+            squares = errors[kept] ** 2 * kept.sum() / max(1, kept.sum() - 2)
+            self.scatter = max(0.0, float(np.average(squares / DOWNWEIGHTED - noise[kept], weights=counts[kept])))
 
     def _solver(self, weights: Array) -> Array:
         """The matrix that turns the cards' worths into the line's coefficients. With one price, it starts at 0."""

@@ -15,7 +15,10 @@ from simcli.plans.interventions import STAGES
 from simcli.stats.contrast import holm
 from simcli.storage.rows import Array
 
-SHARE = 0.25  # an error matters if it is this share of the card's cost, or of the median cost if that is more
+# An error matters if it is a share of the card's cost. That is the share by which an ordinary card of the sheet is off,
+# within these bounds.
+SHARES = 0.25, 0.6
+GROSS = 2.0  # a card whose error is this many times what matters is left out of the line
 UNWANTED, FEW_TAKES = 0.1, 10  # these give some weight to a stage in which nobody takes the card
 BURDEN = "It is meant to harm its owner."
 FREE = "It cannot cost less."
@@ -47,15 +50,16 @@ def judge(
     cards, lines = np.flatnonzero(priced).tolist(), []
     for _ in range(2 if cards else 0):
         lines = [Line(effects, stage, prices, fitted) for stage in range(STAGES)]
-        least = max(step, SHARE * float(np.median(costs[priced])), scatter_in_cost(lines))
+        usual = max(step, float(np.median(costs[priced])))
+        share = float(np.clip(scatter_in_cost(lines) / usual, *SHARES))
         found = []
         for card in cards:
             wanted = takes[card] + UNWANTED * takes[card].sum() + FEW_TAKES
             gaps = [
-                gap for line, share in zip(lines, wanted / wanted.sum(), strict=True) if (gap := line.gap(card, share))
+                gap for line, part in zip(lines, wanted / wanted.sum(), strict=True) if (gap := line.gap(card, part))
             ]
-            is_dearest = not keeps_money and not (costs[fitted] > costs[card]).any()
-            own = _judgement(float(costs[card]), gaps, max(least, SHARE * costs[card]), is_dearest)
+            highest = math.inf if keeps_money else float(costs[priced].max())
+            own = _judgement(float(costs[card]), gaps, max(step, share * max(float(costs[card]), usual / 2)), highest)
             if not effects.counts[:, card].any():
                 own = replace(own, reason=UNTESTED)
             elif card in burdens and own.error <= 0:
@@ -65,7 +69,7 @@ def judge(
             found.append(own)
         for card, own, (significant, _) in zip(cards, found, holm([each.p_value for each in found]), strict=True):
             judgements[card] = own = replace(own, is_significant=significant)
-            fitted[card] &= not own.is_mispriced
+            fitted[card] &= not (own.is_mispriced and abs(own.error) >= GROSS)
     return judgements, _overall(lines, effects.counts.sum(axis=1))
 
 
@@ -75,8 +79,11 @@ def _overall(lines: Sequence[Line], weights: Array) -> tuple[float, float] | Non
     return (float(level), float(slope)) if fits else None
 
 
-def _judgement(cost: float, gaps: list[Gap], matters: float, is_dearest: bool) -> Judgement:
-    """The test is against an error of half the size that matters, so that a line which bends a little names no card."""
+def _judgement(cost: float, gaps: list[Gap], matters: float, highest: float) -> Judgement:
+    """The test is one-sided, from half the error that matters, so that a line which bends a little names no card.
+
+    No cost above `highest` is suggested.
+    """
     if not gaps or not (over := pooled(gaps)).bottom.low > 0:
         return Judgement(cost, matters, reason=NO_LINE)
     early, late = gaps[0].over, gaps[-1].over
@@ -84,7 +91,7 @@ def _judgement(cost: float, gaps: list[Gap], matters: float, is_dearest: bool) -
         over = early  # what it adds only by scoring late is no ground for a higher cost
     fair, low, high = (max(0.0, cost + each) for each in (over.value, *over.bounds()))
     beyond = over.gap(math.copysign(matters / 2, over.value))
-    own = Judgement(cost, matters, fair, low, high, beyond.p_value() if beyond.value * over.value > 0 else 1.0)
+    own = Judgement(cost, matters, fair, low, high, beyond.p_value() / 2 if beyond.value * over.value > 0 else 1.0)
     if own.is_within_limit and cost:
         return own
     if cost <= 0 and over.value < 0:
@@ -93,7 +100,11 @@ def _judgement(cost: float, gaps: list[Gap], matters: float, is_dearest: bool) -
         return _excused(own, SCORES_LATE, False)
     if over.value > 0 and len(gaps) > 1 and early.top.low <= 0:
         return replace(own, p_value=1.0)
-    return _excused(own, DEAREST, False) if is_dearest and over.value > 0 else own
+    return (
+        _excused(own, DEAREST, False)
+        if cost >= highest and over.value > 0
+        else replace(own, fair=min(fair, highest), low=min(low, highest))
+    )
 
 
 def _excused(own: Judgement, reason: str, is_right: bool) -> Judgement:

@@ -95,6 +95,8 @@ class TuneCommand(Command[TuneRecord]):
     def expected_games(self) -> int:
         trials = min(self._trials * 3 // 2, grid.size(self.record.levers))
         pricing = 2 * total_games(self.plan.build_game(), PRICING * self.plan.games) if self.record.reprices else 0
+        if not self.record.levers:
+            return 3 * pricing // 2 + self.plan.games * (FRESH + EVOLVE_TRIALS // 4)
         return pricing + self.plan.games * (2 * trials + 4 * (FINALISTS * PLAY_OFF + FRESH) + EVOLVE_TRIALS)
 
     def play(self, session: Session) -> Document:

@@ -11,7 +11,7 @@ from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
 from simcli.engine.rng import derive
 from simcli.engine.state import IllegalActionError
-from simcli.plans.interventions import CANDIDATES, NO_CARD, TESTS, TOGETHER, Interventions, Purpose
+from simcli.plans.interventions import CANDIDATES, NO_CARD, STAGES, TESTS, TOGETHER, Interventions, Purpose
 from simcli.running.interventions.card_actions import CardActions, Offers, giveable
 
 STREAM = 1 << 20  # of chance, apart from the player's own
@@ -37,6 +37,8 @@ class Table:
         self.moments = list(range(math.ceil(LONG_GAME * self.market.chances)))
         self.likelihoods = [EARLY if self.market.stage(chance) == 0 else 1.0 for chance in self.moments]
         self.turn = (-1, -1)  # the seat and the round of the latest decision
+        self.barred: set[int] = set()  # the cards that no seat may take of its own accord, until the last stage
+        self.pairs: list[int] = []  # the cards of the pairs that this game tests
 
 
 class Intervening(Policy):
@@ -51,7 +53,7 @@ class Intervening(Policy):
         self._chance = -1  # counts the decisions in which it was offered a card
         self._has_begun = self._is_sitting_out = False
         self._forgone: set[int] = set()  # it may not take these for as long as they stay on offer
-        self._barred: set[int] = set()  # nor these, ever
+        self._table.barred, self._table.pairs = set(), []
 
     def measure(self, row: FloatBuffer) -> None:
         for value in [*self._row, *[MISSING] * (self._table.width - len(self._row))]:
@@ -76,7 +78,8 @@ class Intervening(Policy):
                 legal.add(action)
             return action
         actions = state.legal_actions()
-        for cards in (offers if self._is_sitting_out else (), self._forgone | self._barred):
+        barred_cards = table.barred if self._market.stage(self._chance) < STAGES - 1 else set()
+        for cards in (offers if self._is_sitting_out else (), self._forgone | barred_cards):
             barred = {action for card in cards for action in offers.get(card, ())}
             if barred and (rest := [action for action in actions if action not in barred]):
                 return self._among(view, rest)
@@ -154,7 +157,8 @@ class SingleTests(Intervening):
     def _test(self, view: Any, stage: int, candidates: list[int]) -> int | None:
         drawn = self.rng.below(len(candidates) + 1)
         card = candidates[drawn] if drawn < len(candidates) else None
-        forecast = round(self._policy.forecast(view), 3) if hasattr(self._policy, "forecast") else 0.0
+        player: Any = self._policy  # a learned one has a forecast, which it must not record while it trains
+        forecast = round(player.forecast(view), 3) if getattr(player, "experience", True) is None else 0.0
         self._row += [stage + 1, forecast, NO_CARD if card is None else card + 1, *(each + 1 for each in candidates)]
         self._row += [MISSING] * (CANDIDATES - len(candidates))
         return card
@@ -163,7 +167,8 @@ class SingleTests(Intervening):
 class _SeveralCards(Intervening):
     """The seat gets some cards as early as it can: as gifts if the game can give them, or else by taking them free.
 
-    It may take no more of them. A player that knows a pair would otherwise fetch the missing half itself.
+    Until the last stage, no seat may take more of them. A player that knows a pair would otherwise fetch the missing
+    half itself.
     """
 
     def reset(self, seed: int) -> None:
@@ -172,7 +177,7 @@ class _SeveralCards(Intervening):
 
     def _plan(self, view: Any, card: int, gets: bool) -> None:
         copies = COPIES if card in self._table.lasting else 1
-        self._barred.add(card)
+        self._table.barred.add(card)
         self._row += [card + 1, gets if card in self._table.gifts else MISSING]
         if card not in self._table.gifts:
             self._waiting += [(len(self._row) - 1, card, gets)] * copies
@@ -210,11 +215,13 @@ class PairScreen(_SeveralCards):
 
 
 class PairTests(_SeveralCards):
-    """Of one or two pairs, the seat gets each card or does without it, at even odds."""
+    """Of one or two pairs, which are the same for all, the seat gets each card or not, at even odds."""
 
     def begin(self, view: Any) -> None:
-        pairs = self._table.design.pairs
-        first = self.rng.choice(pairs)
-        apart = [pair for pair in pairs if not set(pair) & set(first)]
-        for card in (*first, *(self.rng.choice(apart) if apart else ())):
+        table = self._table
+        if not table.pairs:
+            first = self.rng.choice(table.design.pairs)
+            apart = [pair for pair in table.design.pairs if not set(pair) & set(first)]
+            table.pairs = [*first, *(self.rng.choice(apart) if apart else ())]
+        for card in table.pairs:
             self._plan(view, card, bool(self.rng.below(2)))
