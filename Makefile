@@ -6,7 +6,7 @@ SIMCLI := $(FAST)/bin/simcli
 PIP = bin/python -m pip install --quiet --disable-pip-version-check
 SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies examples -name __pycache__ -prune -o -type f -print))
 
-.PHONY: run rates study test lint bench waits strength search players mcts openspiel clean always
+.PHONY: run rates study test lint bench alarms waits strength search players mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -48,7 +48,11 @@ lint: $(DEV)/.installed
 bench: $(FAST)/.with-bench
 	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/speed.py
 	$(FAST)/bin/python benchmarks/loading.py
+	$(FAST)/bin/python benchmarks/cards.py
 	$(FAST)/bin/python benchmarks/scale.py $(ARGS)
+
+alarms: $(FAST)/.installed
+	$(FAST)/bin/python benchmarks/cards.py alarms
 
 waits: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/waits.py $(ARGS)

@@ -137,7 +137,7 @@ class Session:
         """Presents the results. The folder is complete once they are in it."""
         self._executor.close()
         if self._started_games:
-            self.console.expect(self._started_games)
+            self.console.expect(max(self._started_games, self.console.games_stored))
         self.console.close()
         between_equals = with_one_player(self._words, self._command.plan, document.equal_player)
         weak, misfits = (

@@ -38,6 +38,7 @@ class Market:
     given: tuple[int, ...] = ()  # the cards that are tested as gifts, since no action takes them
     taken: tuple[int, ...] = ()  # the cards that are tested by taking them
     lasting: tuple[int, ...] = ()  # those that stay on offer to a seat that has taken one, as from a pile
+    are_held: bool = False  # the actions use cards that a seat holds already, so a test only ever bans one
     one_a_turn: bool = True  # taking a card usually uses up the turn's chance to take one
     chances: int = 1  # the decisions of a usual game in which a seat is offered a card
 

@@ -73,6 +73,7 @@ class Console:
     def advance(self, games: int) -> None:
         if self._bar is None:
             return
+        self._bar.total = max(self._bar.total or 0, self.games_stored + games)
         self._bar.update(games)
         if not self._started:  # the pace counts from the first games, as the workers' start is no part of it
             self._started, self._early = time.monotonic(), games

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy import optimize
+import scipy
 
 from simcli.adapters.python_game.sheet_prices import PRICE_WORDS
 from simcli.engine.about import ListedCard
@@ -50,7 +50,7 @@ def implied_rates(cards: Sequence[ListedCard], worths: Sequence[Estimate]) -> di
     def misses(weights: Any) -> Any:
         return (prices @ weights - values) / errors
 
-    fit = optimize.least_squares(
+    fit = scipy.optimize.least_squares(
         misses,
         np.full(len(resources) + 1, errors.mean()),
         bounds=([0] * len(resources) + [-np.inf], np.inf),

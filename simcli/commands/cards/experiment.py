@@ -29,7 +29,7 @@ from simcli.storage.rows import Rows
 MOST_CARDS = 1_000
 FEWEST_CARDS = 12  # a smaller sheet gets the games of this many
 # The shares of all the games.
-OBSERVED, SINGLE, SCREEN, CONFIRM = 0.03, 0.65, 0.15, 0.17
+OBSERVED, SINGLE, SCREEN, CONFIRM = 0.03, 0.62, 0.14, 0.21
 MORE, FEWER = 5, 3  # suspects of each kind, for every `SUSPECTS_PER` cards
 SUSPECTS_PER = 40
 USUAL_DECISIONS, MOST_STRETCH = 40, 4  # unless -n is given, a game with fewer is played up to this much more often
@@ -113,6 +113,7 @@ class CardExperiment:
             least,
             unpriced,
         )
+        study.are_held = market.are_held
         if lopsidedness and (obstacle := lopsidedness.for_cards):
             study.obstacle = obstacle.sentence("what a card is worth")
         if listed is None and not rates:

@@ -131,9 +131,9 @@ def observe(runner: Runner, plan: Plan, market: Market, can_give: set[str]) -> t
     observed = []
     for card in cards:
         offered, taken, first_round = (_counted(each.ratio(card, False)) for each in sums[:3])
-        observed.append(
-            Observed(offered, taken, first_round, sums[3].ratio(card, not metadata.is_scored), by_round[card])
-        )
+        won = sums[3].ratio(card, not metadata.is_scored)
+        won = won if metadata.is_scored else replace(won, ceiling=1.0)  # several takers may win one game
+        observed.append(Observed(offered, taken, first_round, won, by_round[card]))
     return market, observed, by_stage
 
 

@@ -10,7 +10,6 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from simcli.learning.rewards import leads
 from simcli.plans.interventions import TOGETHER
 from simcli.stats.estimate import Estimate
 from simcli.stats.returns import payoffs
@@ -46,6 +45,8 @@ def suspects(blocks: Iterable[Rows], cards: int, more: int, fewer: int, focus: S
     A pair that the player already knows shows among the worst, since half of it is then enough: it fetches the other.
     The lead in score counts beside the win, since it shows more in fewer games.
     """
+    from simcli.learning.rewards import leads  # late, since it loads scipy.stats, which takes a second
+
     counts, sums = np.zeros((cards, cards)), np.zeros((cards, cards))
     for rows in blocks:
         wins, lead = _standardised(np.nan_to_num(payoffs(rows))), _standardised(leads(rows))

@@ -11,8 +11,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import stats
 
 from simcli.commands.cards.worth import Effects
 from simcli.stats.estimate import Estimate
@@ -49,7 +49,7 @@ class Line:
         if (used := fitted & self._known).sum() < FEWEST:
             return
         costs, values = self._costs[used], self._values[used]
-        slope, level = stats.siegelslopes(values, costs) if np.ptp(costs) else (0.0, np.median(values))
+        slope, level = scipy.stats.siegelslopes(values, costs) if np.ptp(costs) else (0.0, np.median(values))
         self._refine(used, values - level - slope * costs, BISQUARE)
         if np.count_nonzero(self._weights) < (1 - MOST_OUTLIERS) * used.sum():
             self._refine(used, np.zeros(len(values)), math.inf)

@@ -22,6 +22,7 @@ GAMES = 16
 UNAFFORDABLE = 1_000_000
 # Where several kinds of action name cards, those that start with one of these words are the ones that take them.
 TAKING = ("buy", "purchase", "build", "hire", "recruit", "take", "pick", "draft", "gain", "acquire", "choose", "keep")
+USING = ("play", "place", "use", "cast", "lay", "put", "lead")  # and these use a card that the seat holds
 NOT_READ = (
     "No action changes with a card's price, so prices were not judged. "
     "The rules must read the price from the card, as in card.cost, when they offer it and when it is paid."
@@ -37,7 +38,7 @@ class Clues:
     """Each counter is by verb: the words before a card's name in an action."""
 
     decisions: collections.Counter[str] = field(default_factory=collections.Counter)  # all of them, under ""
-    naming: collections.Counter[str] = field(default_factory=collections.Counter)  # actions that name a card
+    naming: collections.Counter[tuple[str, int]] = field(default_factory=collections.Counter)  # actions, also by card
     limited: collections.Counter[str] = field(default_factory=collections.Counter)  # those that a price can rule out
     tried: collections.Counter[str] = field(default_factory=collections.Counter)  # both at the price and for nothing
     changed: collections.Counter[str] = field(default_factory=collections.Counter)  # with different results
@@ -61,7 +62,7 @@ class ProbeTask(Task):
             if_free, legal = actions.actions_if_free(state)
             named = {each: found for each in if_free if (found := actions.named(each, legal))}
             clues.decisions[""] += match.legal.count > 1
-            clues.naming.update(verb for verb, _ in named.values())
+            clues.naming.update(named.values())
             if named and has_prices:
                 left = _if_unaffordable(actions, state) if waiver is Waiver.ZERO else match.legal.as_list()
                 still = {actions.named(each) for each in left}
@@ -131,9 +132,14 @@ def market_of(game: EngineGame, clues: Clues) -> tuple[Market, bool, str]:
     names = tuple(card.name for card in listed)
     priced = _taking(+clues.limited or +clues.changed)
     if not priced:
-        verbs = _taking(clues.naming)
-        is_hand = bool(giveable(game)) and not any(verb.partition(" ")[0] in TAKING for verb in verbs)
-        return Market(names, () if is_hand else verbs), False, NOT_READ * any(card.price for card in listed)
+        cards_named = collections.Counter(verb for verb, _ in sorted(clues.naming))
+        verbs = _taking(cards_named)
+        are_held = any(verb.partition(" ")[0] in USING for verb in verbs)
+        if len(cards_named) > 1 and not are_held and not _takes(verbs[0]):
+            verbs, are_held = tuple(cards_named), True  # each card is used in a way of its own
+        is_given = bool(giveable(game)) and not any(map(_takes, verbs))
+        market = Market(names, () if is_given else verbs, are_held=are_held)
+        return market, False, NOT_READ * any(card.price for card in listed)
     if not game.about.is_python:
         return Market(names, priced, Waiver.GIFT), True, ""
 
@@ -148,8 +154,12 @@ def market_of(game: EngineGame, clues: Clues) -> tuple[Market, bool, str]:
     return Market(names, priced, Waiver.ZERO), keeps, ""
 
 
+def _takes(verb: str) -> bool:
+    return verb.partition(" ")[0] in TAKING
+
+
 def _taking(uses: collections.Counter[str]) -> tuple[str, ...]:
-    known = sorted(verb for verb in uses if verb.partition(" ")[0] in TAKING)
+    known = sorted(filter(_takes, uses))
     return tuple(known or [verb for verb, _ in uses.most_common(1)])
 
 

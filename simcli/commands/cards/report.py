@@ -182,7 +182,9 @@ def _findings(rows: list[CardRow], study: Study, unit: str) -> list[str]:
     if known := sorted((row for row in rows if row.worth.known), key=lambda row: -row.worth.value):
         ends = [f"{row.card} at {numbers.with_interval(row.worth, unit, True)}" for row in (known[0], known[-1])]
         lines.append(
-            f"Worth runs from {ends[0]} down to {ends[1]}." if len(known) > 1 else f"Its worth puts {ends[0]}."
+            f"Worth runs from {ends[0]} down to {ends[1]}."
+            if len(known) > 1
+            else f"The one card that was measured is {ends[0]}."
         )
     return lines + [
         f"{words.pair_fault(pair)} {words.pair_evidence(pair, unit)}" for pair in study.combinations()[:MOST_TOLD]
@@ -192,7 +194,12 @@ def _findings(rows: list[CardRow], study: Study, unit: str) -> list[str]:
 def _notes(rows: list[CardRow], study: Study, metadata: RunMetadata) -> list[str]:
     payoff, gifts = measure_text.payoff_of(metadata, "a seat"), [row.card for row in rows if row.is_gift]
     notes = []
-    if len(gifts) < len(rows):
+    if len(gifts) < len(rows) and study.are_held:
+        notes.append(
+            f"Worth is what being allowed to use a card adds to {payoff}, from a time when it could. "
+            "What its users won is only an observation."
+        )
+    elif len(gifts) < len(rows):
         notes.append(
             f"Worth is what getting a card for nothing adds to {payoff}, beside doing without it, at the times in a "
             "game when it is on offer. What its takers won is only an observation: winners can afford more."

@@ -64,6 +64,7 @@ class Study(msgspec.Struct):
     min_synergy: float  # the smallest that matters
     unpriced: str = ""  # why prices were not judged
     obstacle: str = ""  # why these games cannot show what a card is worth
+    are_held: bool = False  # as in `Market`
     is_weak: bool = False  # the players are plainly short of good play
 
     def verdict(self, row: CardRow) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -85,7 +86,7 @@ class CardActions:
             rich = state.clone()
             self._refund(rich, self._dearest)
             return rich.legal_actions(), None
-        with self.priced_at(0, range(len(self.cards))):
+        with self._rich(state) if self._market.waiver is Waiver.PURSE else self.priced_at(0, range(len(self.cards))):
             legal = state.rule_caller.legal_for(state.user_state, state.seat)
         return [entry.number for entry in legal.entries], legal
 
@@ -118,24 +119,46 @@ class CardActions:
         with earlier or contextlib.nullcontext(), self.priced_at(0, cards):
             yield
 
+    @contextlib.contextmanager
+    def _rich(self, state: Any) -> Iterator[None]:
+        """For a moment, the seat to move can pay any price."""
+        places = [(*self._purse(state, column), due) for column, due in self._dearest.items() if due]
+        before = [holder[place] for holder, place, _ in places]
+        try:
+            for holder, place, due in places:
+                holder[place] += due
+            yield
+        finally:
+            for (holder, place, _), value in zip(places, before, strict=True):
+                holder[place] = value
+
+    def _purse(self, state: Any, column: str) -> tuple[Any, Any]:
+        fields, purse = vars(state.user_state), self._market.purses[column]
+        return (fields[purse], state.seat) if isinstance(fields[purse], list) else (fields, purse)
+
     def _refund(self, state: Any, price: Mapping[str, float]) -> None:
         for resource, amount in price.items():
             if self._market.waiver is Waiver.GIFT:
                 state.receive(state.seat, self._game.cards.index(resource), int(amount))
             elif amount:
-                fields, purse = vars(state.user_state), self._market.purses[resource]
-                holder, place = (fields[purse], state.seat) if isinstance(fields[purse], list) else (fields, purse)
+                holder, place = self._purse(state, resource)
                 holder[place] += amount
                 state.set_legal(state.seat, None)
+
+    @functools.cached_property
+    def _cells(self) -> list[list[tuple[Any, str, Any]]]:
+        """By card: each place in which a user's game keeps a part of its price, with the amount."""
+        rules, found = self._game.user_game.rules, []
+        for listed in self.cards:
+            columns = vars(self._game.sheet_cards[listed.name])
+            own = [(columns, column, columns[column]) for column in listed.price]
+            found.append(own + [(rules, key, rules[key]) for key in listed.keys.values()])
+        return found
 
     @contextlib.contextmanager
     def priced_at(self, amount: int, cards: Iterable[int]) -> Iterator[None]:
         """Changes these cards of a user's game, and the rule keys of their prices, for a moment."""
-        rules, before = self._game.user_game.rules, []
-        for listed in (self.cards[card] for card in cards):
-            columns = vars(self._game.sheet_cards[listed.name])
-            before += [(columns, column, columns[column]) for column in listed.price]
-            before += [(rules, key, rules[key]) for key in listed.keys.values()]
+        rules, before = self._game.user_game.rules, [cell for card in cards for cell in self._cells[card]]
         try:
             for holder, key, _ in before:
                 dict.__setitem__(holder, key, amount)

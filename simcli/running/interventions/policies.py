@@ -34,6 +34,7 @@ class Table:
         self.taken, self.lasting, self.width = set(self.market.taken), set(self.market.lasting), len(design.columns)
         can_give = giveable(game)
         self.gifts = {at: game.cards.index(name) for at, name in enumerate(self.market.cards) if name in can_give}
+        self.tested_gifts = sorted(self.gifts.keys() & {*self.market.given, *self.market.taken})
         self.moments = list(range(math.ceil(LONG_GAME * self.market.chances)))
         self.likelihoods = [EARLY if self.market.stage(chance) == 0 else 1.0 for chance in self.moments]
         self.turn = (-1, -1)  # the seat and the round of the latest decision
@@ -52,7 +53,7 @@ class Intervening(Policy):
         self._row: list[float] = []
         self._chance = -1  # counts the decisions in which it was offered a card
         self._has_begun = self._is_sitting_out = False
-        self._forgone: set[int] = set()  # it may not take these for as long as they stay on offer
+        self._forgone: set[int] = set()  # it may not take these while they stay on offer, or if it holds them, ever
         self._table.barred, self._table.pairs = set(), []
 
     def measure(self, row: FloatBuffer) -> None:
@@ -71,7 +72,7 @@ class Intervening(Policy):
         if not (offers := table.actions.offered(state, actions)):
             return self._among(view, actions)
         self._chance += 1
-        if not self._forgone <= offers.keys():
+        if not self._market.are_held and not self._forgone <= offers.keys():
             self._forgone &= table.actions.offered_if_free(state).keys()
         if (action := self.intervene(view)) is not None:
             if not legal.has(action):  # it could not have paid for the card
@@ -110,13 +111,14 @@ class Intervening(Policy):
         return {card: each for card, each in offers.items() if card in self._table.taken and card not in self._forgone}
 
     def _take(self, view: Any, card: int) -> int | None:
-        actions = self._table.actions.make_free(view, card)
+        """A card that it holds is left for it to use when it likes."""
+        actions = [] if self._market.are_held else self._table.actions.make_free(view, card)
         return self._among(view, actions) if actions else None
 
     def _do_without(self, card: int) -> None:
         """The seat takes no card in this turn, if it could have taken only one. A single copy stays out of reach."""
-        self._is_sitting_out = self._market.one_a_turn
-        if card not in self._table.lasting:
+        self._is_sitting_out = self._market.one_a_turn and not self._market.are_held
+        if card not in self._table.lasting or self._market.are_held:
             self._forgone.add(card)
 
     def _give(self, view: Any, card: int, copies: int = 1) -> None:
@@ -147,7 +149,11 @@ class SingleTests(Intervening):
         if self._chance not in self._moments or not (offers := self._if_free(view)):
             return None
         first, lasting = self._drawn(offers, 1)[0], self._table.lasting
-        others = self._drawn(lasting & offers.keys() - {first}, CANDIDATES - 1) if first in lasting else []
+        others = (
+            self._drawn(lasting & offers.keys() - {first}, CANDIDATES - 1)
+            if first in lasting and not self._market.are_held
+            else []
+        )
         self._table.actions.level_sealed_step(view._state, [first, *others])
         if (card := self._test(view, self._market.stage(self._chance), [first, *others])) is not None:
             return self._take(view, card)
@@ -177,7 +183,7 @@ class _SeveralCards(Intervening):
 
     def _plan(self, view: Any, card: int, gets: bool) -> None:
         copies = COPIES if card in self._table.lasting else 1
-        self._table.barred.add(card)
+        self._table.barred.update([] if self._market.are_held else [card])
         self._row += [card + 1, gets if card in self._table.gifts else MISSING]
         if card not in self._table.gifts:
             self._waiting += [(len(self._row) - 1, card, gets)] * copies
@@ -192,19 +198,21 @@ class _SeveralCards(Intervening):
         self._waiting.sort(key=lambda each: each == entry)  # its second copy waits until the others have had their turn
         place, card, gets = entry
         self._row[place] = gets
-        if gets:
+        if gets and not (self._market.are_held and self._table.design.purpose is Purpose.SCREEN):
             return self._take(view, card)
         self._do_without(card)
         return None
 
 
 class PairScreen(_SeveralCards):
-    """Random cards. Where they cannot be given, they are drawn from those that are on offer."""
+    """Random cards. Where they cannot be given, they are drawn from those that are on offer.
+
+    Cards that it holds are banned instead. What two bans cost beyond their sum has the same sign as the synergy.
+    """
 
     def begin(self, view: Any) -> None:
-        pool = self._table.gifts.keys() & {*self._market.given, *self._market.taken}
         self._count = min(TOGETHER, max(2, len(self._market.cards) // 3))
-        for card in self._drawn(pool, self._count):
+        for card in self._drawn(self._table.tested_gifts, self._count):
             self._plan(view, card, True)
 
     def intervene(self, view: Any) -> int | None:
