@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 import sys
@@ -28,11 +29,14 @@ def main() -> None:
     """Any arguments go to `balance`, as in `--effort quick`."""
     print(f"On {usable_cores()} cores, with start-up, plots and page:")
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["SIMCLI_CACHE"] = f"{folder}/cache"  # so that training counts
         files = re.findall(r'^```\w+ title="(.+?)"\n(.*?)^```', TUTORIAL.read_text(encoding="utf-8"), re.M | re.S)
         for name, text in files:
             Path(folder, name).write_text(text, encoding="utf-8")
         games = [*registry.games(), "wildcard --rules balanced", "auction.py"]
         for words in (["run"], *(["balance", *game.split(), *sys.argv[1:]] for game in games)):
+            show(f"simcli {' '.join(words)}", [sys.executable, "-m", "simcli", *words], folder)
+        for words in (["new", "game", "fief", "--like", "deck_builder"], ["cards", "fief.py"]):
             show(f"simcli {' '.join(words)}", [sys.executable, "-m", "simcli", *words], folder)
         simcli = f"SIMCLI={sys.executable} -P -m simcli"
         show("make rates", ["make", "--old-file=.venv/.installed", "rates", simcli, f"RATES={folder}/rates"], ROOT)

@@ -32,7 +32,9 @@ MEDIAN_ERROR = 0.6745  # of a bell curve, in standard deviations
 class Gap:
     """A card beside the line of one stage."""
 
-    over: Ratio  # its worth less the line's at its cost, over the slope: how much more it should cost
+    values: Array  # its worth less the line's at its cost, and the line's slope
+    of_noise: Array  # their covariance from the chance in the games
+    of_scatter: Array  # and from the other cards' lying off the line, so that it could be drawn otherwise
     weight: float
 
 
@@ -85,25 +87,21 @@ class Line:
             return None
         solver = self._solver(others)
         forms = np.array([-self._design[card] @ solver, solver[0]])
-        covariance = self.scatter * forms @ forms.T
+        of_scatter = self.scatter * forms @ forms.T
         forms[0, card] = 1.0
-        covariance += forms @ self._covariance @ forms.T + (forms * (self._noise - np.diag(self._covariance))) @ forms.T
-        over, slope = (Estimate(float(forms[at] @ self._values), float(covariance[at, at])) for at in range(2))
-        return Gap(
-            Ratio(over, slope, float(covariance[0, 1])),
-            share * max(0.0, slope.value) / (self._noise[card] + self.scatter),
-        )
+        of_noise = forms @ self._covariance @ forms.T + (forms * (self._noise - np.diag(self._covariance))) @ forms.T
+        values = forms @ self._values
+        weight = share * max(0.0, float(values[1])) / (self._noise[card] + self.scatter)
+        return Gap(values, of_noise, of_scatter, weight)
 
 
-def pooled(gaps: list[Gap]) -> Ratio:
-    def summed(parts: list[Estimate]) -> Estimate:
-        weights = np.array([gap.weight for gap in gaps])
-        return Estimate(
-            float(weights @ [each.value for each in parts]), float(weights**2 @ [each.variance for each in parts])
-        )
-
-    covariance = sum(gap.weight**2 * gap.over.covariance for gap in gaps)
-    return Ratio(summed([gap.over.top for gap in gaps]), summed([gap.over.bottom for gap in gaps]), covariance)
+def pooled(gaps: list[Gap], with_scatter: bool = True) -> Ratio:
+    """How much more the card should cost."""
+    weights = np.array([gap.weight for gap in gaps]) if len(gaps) > 1 else np.ones(1)
+    values = weights @ [gap.values for gap in gaps]
+    covariance = np.tensordot(weights**2, [gap.of_noise + with_scatter * gap.of_scatter for gap in gaps], 1)
+    over, slope = (Estimate(float(values[at]), float(covariance[at, at])) for at in range(2))
+    return Ratio(over, slope, float(covariance[0, 1]))
 
 
 def scatter_in_cost(lines: list[Line]) -> float:

@@ -13,6 +13,8 @@ from simcli.commands.cards.result import Judgement
 from simcli.commands.cards.worth import Effects
 from simcli.plans.interventions import STAGES
 from simcli.stats.contrast import holm
+from simcli.stats.estimate import ALPHA
+from simcli.stats.ratio import Ratio
 from simcli.storage.rows import Array
 
 # An error matters if it is a share of the card's cost. That is the share by which an ordinary card of the sheet is off,
@@ -80,18 +82,20 @@ def _overall(lines: Sequence[Line], weights: Array) -> tuple[float, float] | Non
 
 
 def _judgement(cost: float, gaps: list[Gap], matters: float, highest: float) -> Judgement:
-    """The test is one-sided, from half the error that matters, so that a line which bends a little names no card.
+    """The test is from half the error that matters, so that a line which bends a little names no card.
 
-    No cost above `highest` is suggested.
+    Its p-value is for the chance in the games. The card's interval, which also allows for other ways to draw the line,
+    must pass that mark too. No cost above `highest` is suggested.
     """
     if not gaps or not (over := pooled(gaps)).bottom.low > 0:
         return Judgement(cost, matters, reason=NO_LINE)
-    early, late = gaps[0].over, gaps[-1].over
+    judged = gaps
+    early, late = pooled(gaps[:1]), pooled(gaps[-1:])
     if over.value > 0 and early.bounded and early.bounds()[1] < over.value and early.value > 0:
-        over = early  # what it adds only by scoring late is no ground for a higher cost
+        judged, over = gaps[:1], early  # what it adds only by scoring late is no ground for a higher cost
     fair, low, high = (max(0.0, cost + each) for each in (over.value, *over.bounds()))
-    beyond = over.gap(math.copysign(matters / 2, over.value))
-    own = Judgement(cost, matters, fair, low, high, beyond.p_value() / 2 if beyond.value * over.value > 0 else 1.0)
+    wide, narrow = (_one_sided(pooled(judged, each), matters / 2) for each in (True, False))
+    own = Judgement(cost, matters, fair, low, high, narrow if wide < ALPHA / 2 else wide)
     if own.is_within_limit and cost:
         return own
     if cost <= 0 and over.value < 0:
@@ -105,6 +109,11 @@ def _judgement(cost: float, gaps: list[Gap], matters: float, highest: float) -> 
         if cost >= highest and over.value > 0
         else replace(own, fair=min(fair, highest), low=min(low, highest))
     )
+
+
+def _one_sided(over: Ratio, mark: float) -> float:
+    beyond = over.gap(math.copysign(mark, over.top.value))
+    return beyond.p_value() / 2 if beyond.value * over.top.value > 0 else 1.0
 
 
 def _excused(own: Judgement, reason: str, is_right: bool) -> Judgement:
