@@ -40,7 +40,7 @@ def assessed(training: Training, on_iteration: Callable[[int], None]) -> SavedPl
     games = int(np.clip(CONTEST * training.progress.games, *CONTEST_GAMES))
 
     def gain(content: bytes, over: bytes) -> Estimate:
-        return _gain(arena, tables, content, over, games, training.max_decisions(), on_iteration)
+        return gain_over(arena, tables, content, over, games, training.max_decisions(), on_iteration)
 
     found = []
     for temperature in [SHARP] if tables[0].one_side else [SHARP, 1.0]:
@@ -58,7 +58,7 @@ def with_info(player: SavedPlayer, **changes: object) -> SavedPlayer:
     return replace(player, info=msgspec.structs.replace(player.info, **changes))
 
 
-def _gain(
+def gain_over(
     arena: Arena,
     tables: Sequence[Table],
     player: bytes,

@@ -10,6 +10,7 @@ from simcli.engine.about import About
 from simcli.inputs import values
 
 SCALE = "SIMCLI_TRAINING_SCALE"  # the variable by which tests make every budget tiny
+FEW_DECISIONS = 20  # in so short a game, the number of iterations limits what is learned, and not the number of games
 COMPILED_FACTOR = 4  # a compiled game plays several times as many decisions in the same time
 
 
@@ -19,6 +20,7 @@ class Budget:
     iterations: int
     games: int = 0  # if given, it counts in place of the decisions
     start: float = 0.0  # how far along the schedules it starts: a player that is only adapted starts late
+    starts: int = 1  # see `learning/starts.py`
 
     def part(self, share: float, start: float | None = None) -> Budget:
         return replace(
@@ -27,18 +29,19 @@ class Budget:
             iterations=max(10, round(self.iterations * share**0.5)),
             games=math.ceil(self.games * share),
             start=self.start if start is None else start,
+            starts=1,
         )
 
 
 EFFORTS = {
     "quick": Budget(600_000, 160),
-    "normal": Budget(3_000_000, 400),
-    "thorough": Budget(12_000_000, 800),
+    "normal": Budget(3_000_000, 400, starts=6),
+    "thorough": Budget(12_000_000, 800, starts=8),
 }
 
 
 def budget_for(about: About, effort: str) -> Budget:
-    budget = EFFORTS[effort].part(scale())
+    budget = replace(EFFORTS[effort].part(scale()), starts=EFFORTS[effort].starts if about.is_python else 1)
     # `pace` is low for a game with hundreds of moves on offer, where a decision costs as much as in plain Python.
     return replace(budget, decisions=budget.decisions * (1 if about.is_python or about.pace < 0.1 else COMPILED_FACTOR))
 

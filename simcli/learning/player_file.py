@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import io
 import json
@@ -115,3 +116,10 @@ def unpack(content: bytes) -> SavedPlayer:
     except Exception as error:  # zipfile, zlib, NumPy and json each have errors of their own
         raise InputError(f"It is damaged, or is not a player that `simcli train` wrote ({error}).") from None
     return SavedPlayer(info, keys, matrix)
+
+
+def if_whole(content: bytes | None) -> bytes | None:
+    """A damaged player in the cache is simply trained again."""
+    with contextlib.suppress(InputError):
+        return content if content and unpack(content) else None
+    return None

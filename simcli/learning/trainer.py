@@ -15,10 +15,9 @@ import msgspec
 
 from simcli.authoring.strategy import Lesson
 from simcli.engine.rng import derive
-from simcli.errors import InputError
-from simcli.learning import assessment, cache, player_file, shipped
-from simcli.learning.budgets import Budget, budget_for
-from simcli.learning.player_file import SavedPlayer, Setting, unpack
+from simcli.learning import assessment, cache, player_file, shipped, starts
+from simcli.learning.budgets import FEW_DECISIONS, Budget, budget_for
+from simcli.learning.player_file import SavedPlayer, Setting, if_whole, unpack
 from simcli.learning.tables import Arena, Table
 from simcli.learning.training import Training
 from simcli.plans import records
@@ -31,7 +30,6 @@ from simcli.version import __version__
 # larger where a command plays under one set of rules, and smaller where it compares many.
 ADAPTATION_START = 0.45
 ONLY_ADAPTATION, EACH_ADAPTATION, CARDS_ADAPTATION = 0.4, 0.08, 0.35
-FEW_DECISIONS = 20  # in so short a game, the number of iterations limits what is learned, and not the number of games
 
 Advance = Callable[[float], None]  # is told how much of a training is done, from 0 to 1
 
@@ -101,7 +99,7 @@ class Trainer:
         key = self._key(plan, budget, seed, start)
         if key not in self._found:
             stored = _OF_OBJECTS.get(key) if plan.game.kind == "object" else cache.read(f"{key}.npz")
-            content = _if_whole(self._host.kept(key)) or _if_whole(stored)
+            content = if_whole(self._host.kept(key)) or if_whole(stored)
             if content is None:
                 with self._host.showing(bool(start)) as advance:
                     checkpoint = "" if start else _checkpoint(plan, key)
@@ -150,6 +148,15 @@ def train(
     tables = [Table(plan, derive(derive(seed, 1 << 50), at)) for at, plan in enumerate(plans)]
     first = unpack(start) if start else player_file.untrained(plans[0].about.name)
     first = assessment.with_info(first, code=code_digest(plans[0]), settings=[setting_of(plan) for plan in plans])
+    before = 0.0  # the share of the work that choosing a start takes
+    if not start and starts.are_worthwhile(arena, tables[0], first, budget):
+        before = budget.starts * starts.EACH_START / (budget.starts * starts.EACH_START + starts.REST)
+        first = starts.best_of(arena, tables, first, budget, seed, lambda done: advance(before * done), checkpoint)
+        budget = budget.part(starts.REST, starts.REST_START)
+
+    def report(done: float) -> None:
+        advance(before + (1 - before) * done)
+
     training, later = Training(arena, tables, first, budget, seed), 0
     with contextlib.suppress(OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile, msgspec.ValidationError):
         if checkpoint and (saved := cache.read(checkpoint)):
@@ -163,9 +170,9 @@ def train(
     def on_assessment(decisions: int) -> None:
         nonlocal later
         later += decisions
-        advance(min(1.0, share * (1 + later / training.progress.decisions)))
+        report(min(1.0, share * (1 + later / training.progress.decisions)))
 
-    player = training.run(lambda _: advance(share * min(1.0, training.spent / training.progress.last_stage)), on_stage)
+    player = training.run(lambda _: report(share * min(1.0, training.spent / training.progress.last_stage)), on_stage)
     if start:
         return assessment.with_info(player, temperature=first.info.temperature), training.copies
     return assessment.assessed(training, on_assessment), training.copies
@@ -186,10 +193,3 @@ def code_digest(plan: Plan) -> str:
 
 def _without_handicap(plan: Plan) -> Plan:
     return replace(plan, forbid=(), forbid_everyone=False, give={})
-
-
-def _if_whole(content: bytes | None) -> bytes | None:
-    """A damaged player in the cache is simply trained again."""
-    with contextlib.suppress(InputError):
-        return content if content and unpack(content) else None
-    return None
