@@ -24,7 +24,7 @@ rates: $(FAST)/.installed
 	  done; \
 	done; \
 	for rules in original balanced; do \
-	  $(SIMCLI) value wildcard --rules $$rules --card $(RATES_CARDS) -n 48k --out $(RATES)/$$rules-value --overwrite; \
+	  $(SIMCLI) value wildcard --rules $$rules --card $(RATES_CARDS) -p default -n 48k --out $(RATES)/$$rules-value --overwrite; \
 	  echo; \
 	done
 

@@ -63,14 +63,23 @@ def own_strategies(source: Source) -> dict[str, type[Strategy]]:
     return {cls.__name__: cls for cls in (registry.classes_in(module, Strategy) if module else [])}
 
 
+def strategies_for(source: Source) -> dict[str, type[Strategy]]:
+    """Those that are surely meant for this game. In a file of several games, they name it, or its `mix` them."""
+    if not (own := own_strategies(source)):
+        return own
+    about, games = game_class(source).about, registry.classes_in(sys.modules[_declared_class(source).__module__], Game)
+    if len({getattr(each, "name", "") or each.actions for each in games}) <= 1:
+        return own
+    mix = {spec.partition("(")[0] for spec in about.mix}
+    return {name: each for name, each in own.items() if name in mix or names.find(str(each.game), [about.name])}
+
+
 def most_tunable(source: Source) -> str | None:
     """The name of the game's own strategy that declares ranges for the most parameters."""
     installed = registry.strategies(game_class(source).about.name)
-    known = {**{name: cls for name, cls in installed.items() if cls.game is not None}, **own_strategies(source)}
-    tunable = sorted((name for name in known if known[name].ranges), key=lambda name: len(known[name].__mro__))
-    return max(
-        tunable, key=lambda name: len(known[name].ranges), default=None
-    )  # in a tie, a parent before its subclass
+    known = {**{name: cls for name, cls in installed.items() if cls.game is not None}, **strategies_for(source)}
+    parents_first = sorted((name for name in known if known[name].ranges), key=lambda name: len(known[name].__mro__))
+    return max(parents_first, key=lambda name: len(known[name].ranges), default=None)
 
 
 def _declared_class(source: Source) -> type[Any]:

@@ -15,7 +15,15 @@ from simcli.errors import InputError
 from simcli.inputs import files, names, player_specs, values
 from simcli.inputs.fields import Fields
 from simcli.loading import registry
-from simcli.loading.games import DEFAULT_GAME, GameSpec, checked_seats, game_class, game_source, own_strategies
+from simcli.loading.games import (
+    DEFAULT_GAME,
+    GameSpec,
+    checked_seats,
+    game_class,
+    game_source,
+    own_strategies,
+    strategies_for,
+)
 from simcli.loading.players import Player, PlayerSpec, PlayerSpecs, find_player, listed
 from simcli.loading.source import Source, class_named
 from simcli.plans.plan import Plan
@@ -182,7 +190,7 @@ def players_at_hand(plan: Plan) -> list[Player]:
     """The game's mix and experts, the strategies in its own file that need no arguments, and the learned player."""
     about = plan.about
     players = [player_of(spec, about, plan.game) for spec in (*about.mix, *about.experts, "learned")]
-    for name in own_strategies(plan.game):
+    for name in strategies_for(plan.game):
         with contextlib.suppress(InputError):
             own = player_of(name, about, plan.game)
             if all(own.source.name != each.source.name or each.arguments for each in players):

@@ -3,17 +3,18 @@
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import simcli
 from helpers import cli, cli_json, flat, near_rate, write
 from simcli.commands.balance.checks import BY_KIND
-from simcli.learning import assessment, budgets, trainer
+from simcli.learning import assessment, budgets, starts, trainer
 from simcli.learning.player_file import Assessment, unpack
 from simcli.learning.training import Training
 from simcli.loading import registry
-from simcli.plans.options import PlanOptions
+from simcli.plans.options import PlanOptions, players_at_hand
 from simcli.stats.estimate import Estimate
 
 pytestmark = [pytest.mark.learns, pytest.mark.compiled]
@@ -257,3 +258,24 @@ def test_value_is_judged_by_the_strongest_and_shows_where_good_players_disagree(
         "Rich",
         "Idle",
     ]
+
+
+def test_a_strategy_for_another_game_of_the_file_is_not_at_hand():
+    bots = "\nfrom simcli import Strategy\n"
+    bots += "class Reader(Strategy):\n    def choose(self, view, legal): return view.other\n"
+    bots += "class Blue(Strategy):\n    game = 'doors'\n    def choose(self, view, legal): return 'blue'\n"
+    plan = PlanOptions(f"{write('two.py', Path('games.py').read_text() + bots)}:Doors").plan()
+    assert [player.label for player in players_at_hand(plan)] == ["learned", "Blue"]
+
+
+def test_a_long_training_goes_on_from_the_best_of_several_starts(monkeypatch):
+    """Of three starts, only the second has learned the best door."""
+    monkeypatch.setattr(starts, "FEW_DECISIONS", 0)
+    monkeypatch.setitem(budgets.EFFORTS, "normal", budgets.Budget(3_000_000, 400, starts=3))
+    trained = [simcli.train(DOORS, games=1_500, set={"best": at}, seats=2, out=f"t{at}", **FAST) for at in (0, 2)]
+    wrong, right = (unpack(Path(each["player"]).read_bytes()) for each in trained)
+    players, chosen, best_of = iter([wrong, right, wrong]), [], starts.best_of
+    monkeypatch.setattr(starts, "Training", lambda *given: SimpleNamespace(run=lambda _: next(players)))
+    monkeypatch.setattr(starts, "best_of", lambda *given: chosen.append(best_of(*given)) or chosen[0])
+    assert simcli.train(DOORS, "normal", seats=2, **FAST)["habits"][0]["option"] == "blue"
+    assert (chosen[0].matrix == right.matrix).all()
