@@ -231,8 +231,10 @@ def features_keep_secrets(trial: RandomGame) -> None:
 
 
 def _features(state: EngineState, seat: int) -> list[dict[int, float]]:
+    """Rounded, since the things in a set are added up in whatever order it has."""
     view = state.view(seat)
-    return [view.features(), *(view.features(action) for action in sorted(state.legal_actions())[:ACTIONS_READ])]
+    found = [view.features(), *(view.features(action) for action in sorted(state.legal_actions())[:ACTIONS_READ])]
+    return [{key: rounded for key, value in each.items() if (rounded := round(value, 8))} for each in found]
 
 
 def piles_stay_covered(trial: RandomGame) -> None:
