@@ -101,9 +101,10 @@ def test_cards_without_a_price_are_ranked(kind):
 @pytest.mark.parametrize("kind", ["Sets", "GivenSets"])
 def test_it_finds_a_pair_that_the_sheet_does_not_name(kind):
     results, _ = measured(shop(kind), 3_000, set={"rounds": 4})
-    best = results["pairs"][0]
+    best, *others = results["pairs"]
     assert (best["cards"], best["confirmed"]) == (["Ash", "Birch"], True)
     assert is_near(best, 12 * POINT, "synergy")
+    assert not any(pair["confirmed"] for pair in others)
 
 
 def test_the_folder_reopens_and_resumes_and_is_the_same_at_any_jobs():
