@@ -68,3 +68,10 @@ def players(metadata: RunMetadata, with_seats: bool) -> str:
 def rules(metadata: RunMetadata) -> str:
     changes = ", ".join(f"{key}={rule_value(value)}" for key, value in metadata.changes.items())
     return f"{metadata.preset}, with {changes}" if changes else metadata.preset
+
+
+def strongest_lines(metadata: RunMetadata, judge: str) -> list[str]:
+    """`setup_lines`, where the strongest player at hand takes the place of the line-up. `judge` is it, once known."""
+    best = f", which is {judge}," if judge else ""
+    rest = [line for line in setup_lines(metadata)[1:] if "only plays itself" not in line]
+    return [f"Players: the strongest at hand{best} in every seat.", *rest]

@@ -110,6 +110,10 @@ class Estimate:
         is_alike = self.variance <= (1e-9 * max(size, abs(self.value))) ** 2
         return replace(self, pairs=games, ceiling=max(size, abs(self.value), 1.0) if is_alike else size)
 
+    def not_below_zero(self) -> Estimate:
+        """The same mean, with an interval that stops at 0, since no count is below that."""
+        return replace(self, below=min(0.0, self.low))
+
     def scaled(self, factor: float) -> Estimate:
         lengths = {name: getattr(self, name) * factor for name in ("value", "ceiling", "below", "above")}
         return replace(self, variance=self.variance * factor**2, **lengths)

@@ -75,10 +75,9 @@ class CardsCommand(Command[CardsRecord]):
         is_fast = not plan.about.is_python and all(
             each.is_compiled(plan.about.name) and not (each.lesson or each.weights) for each in plan.everybody
         )
-        usual = SEARCH_GAMES if is_slow(plan) else round(FAST_GAMES * plan.about.pace) if is_fast else GAMES
-        plan = replace(
-            plan, games=total_games(self._game, self._games or min(usual, round(FAST_GAMES * plan.about.pace)))
-        )
+        usual = SEARCH_GAMES if is_slow(plan) else FAST_GAMES if is_fast else GAMES
+        each = self._games or min(usual, round(FAST_GAMES * plan.about.pace))
+        plan = replace(plan, games=total_games(self._game, each))
         session.expect_more(plan.games)
         self.record.study = CardExperiment(context, plan, self._focus).run()
         self.record.study.is_weak = bool(session.weakness(self._judges))

@@ -104,7 +104,6 @@ class CardExperiment:
         study = Study(
             labels_of(self._plan),
             self._games,
-            watched.games,
             table,
             found,
             None,

@@ -130,13 +130,8 @@ def observe(runner: Runner, plan: Plan, market: Market, can_give: set[str]) -> t
         by_round[card][number] = count, seen.takes[card, number]
     observed = []
     for card in cards:
-        offered, taken, first_round = (_counted(each.ratio(card, False)) for each in sums[:3])
+        offered, taken, first_round = (each.ratio(card, False).not_below_zero() for each in sums[:3])
         won = sums[3].ratio(card, not metadata.is_scored)
         won = won if metadata.is_scored else replace(won, ceiling=1.0)  # several takers may win one game
         observed.append(Observed(offered, taken, first_round, won, by_round[card]))
     return market, observed, by_stage
-
-
-def _counted(mean: Estimate) -> Estimate:
-    """No count is below 0."""
-    return replace(mean, below=min(0.0, mean.low))

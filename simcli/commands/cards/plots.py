@@ -53,7 +53,7 @@ def worth_against_cost(
     if not rows:
         return None
     wrong = [row for row in featured if row.judgement and row.judgement.is_mispriced]
-    title = names.listing(words.fault(row, study).rstrip(".") for row in wrong) or "No card is clearly mispriced"
+    title = names.listing(words.fault(row).rstrip(".") for row in wrong) or "No card is clearly mispriced"
     title = title if len(wrong) <= 3 else f"{len(wrong)} cards are mispriced, and {wrong[0].card} most of all"
     scale, costs = 100 if unit else 1, {row.card: row.judgement.cost for row in rows if row.judgement}
     width = max(costs.values()) - min(costs.values()) or 1.0

@@ -94,9 +94,9 @@ def _pay_or_not(actions: CardActions, state: Any, action: int, taken: tuple[str,
         _carry_out(free, action if action in alike else alike[0])
     _carry_out(paid, action)
     clues.tried[verb] += 1
-    clues.changed[verb] += _numbers(paid, seat) != _numbers(free, seat) or paid.picture() != free.picture()
-    clues.scored[verb] += paid.score(seat) > free.score(seat)
     before, after = _numbers(free, seat), _numbers(paid, seat)
+    clues.changed[verb] += before != after or paid.picture() != free.picture()
+    clues.scored[verb] += paid.score(seat) > free.score(seat)
     for column, amount in price.items():
         purses = [name for name in before if before[name] - after.get(name, before[name]) == amount]
         clues.paid.update((verb, column, name) for name in ["", *purses] if amount)

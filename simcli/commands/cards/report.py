@@ -20,11 +20,8 @@ STAGE_NAMES = ("early", "middle", "late")
 
 
 def heading(metadata: RunMetadata, record: CardsRecord) -> Document:
-    lines = headings.setup_lines(metadata)
-    if record.picks:
-        best = f", which is {record.study.players[0]}," if record.study else ""
-        lines = [f"Players: the strongest at hand{best} in every seat.", *lines[1:]]
-        lines = [line for line in lines if "only plays itself" not in line]
+    judge = record.study.players[0] if record.study else ""
+    lines = headings.strongest_lines(metadata, judge) if record.picks else headings.setup_lines(metadata)
     games = f", from {names.counted(record.study.games, 'game')}" if record.study else ""
     return Document(
         headings.headline(metadata, f"the worth of {names.counted(len(record.cards), 'card')}{games}"), lines
@@ -36,7 +33,8 @@ def document(metadata: RunMetadata, record: CardsRecord) -> Document:
     result.data, result.assumed = {**headings.identity(metadata), "cards": [], "pairs": []}, metadata.assumed
     if study is None:
         return result
-    rows = sorted((row for row in study.cards if row.card in set(record.cards)), key=_rank)
+    wanted = set(record.cards)
+    rows = sorted((row for row in study.cards if row.card in wanted), key=_rank)
     cards, strong = [_card_data(row, study) for row in rows], study.combinations()
     pairs = [
         {"cards": list(each.cards), **each.synergy.as_json("synergy"), "confirmed": each in strong}
@@ -170,7 +168,7 @@ def _tables(rows: list[CardRow], study: Study, rate: str, unit: str) -> list[Tab
 def _findings(rows: list[CardRow], study: Study, unit: str) -> list[str]:
     wrong = [row for row in rows if study.verdict(row) in (TOO_CHEAP, TOO_DEAR)]
     lines = [study.obstacle] * bool(study.obstacle)
-    lines += [f"{words.fault(row, study)} {words.evidence(row, unit)}" for row in wrong[:MOST_TOLD]]
+    lines += [f"{words.fault(row)} {words.evidence(row, unit)}" for row in wrong[:MOST_TOLD]]
     if rest := wrong[MOST_TOLD:]:
         lines.append(f"Also mispriced: {names.listing(row.card for row in rest)}.")
     if not wrong and any(row.judgement for row in rows):

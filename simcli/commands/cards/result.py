@@ -55,7 +55,6 @@ class CardRow(msgspec.Struct):
 class Study(msgspec.Struct):
     players: list[str]
     games: int
-    observed_games: int
     cards: list[CardRow]
     pairs: list[PairRow]
     line: tuple[float, float] | None  # worth at a cost of 0, and for each further unit

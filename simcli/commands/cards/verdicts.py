@@ -54,13 +54,13 @@ def judge(
         lines = [Line(effects, stage, prices, fitted) for stage in range(STAGES)]
         usual = max(step, float(np.median(costs[priced])))
         share = float(np.clip(scatter_in_cost(lines) / usual, *SHARES))
+        highest = math.inf if keeps_money else float(costs[priced].max())
         found = []
         for card in cards:
             wanted = takes[card] + UNWANTED * takes[card].sum() + FEW_TAKES
             gaps = [
                 gap for line, part in zip(lines, wanted / wanted.sum(), strict=True) if (gap := line.gap(card, part))
             ]
-            highest = math.inf if keeps_money else float(costs[priced].max())
             own = _judgement(float(costs[card]), gaps, max(step, share * max(float(costs[card]), usual / 2)), highest)
             if not effects.counts[:, card].any():
                 own = replace(own, reason=UNTESTED)

@@ -43,7 +43,7 @@ def suggestion(row: CardRow) -> str:
     )
 
 
-def fault(row: CardRow, study: Study) -> str:
+def fault(row: CardRow) -> str:
     return f"{row.card} is {TOO_CHEAP if row.judgement and row.judgement.error > 0 else TOO_DEAR}."
 
 

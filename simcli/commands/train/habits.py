@@ -67,4 +67,4 @@ def _mean(by_game: list[float]) -> Estimate:
     if count < 2:
         return Estimate(float(by_game[0]), UNKNOWN.variance) if count else UNKNOWN
     mean = Estimate(float(np.mean(by_game)), float(np.var(by_game, ddof=1)) / count, count - 1, pairs=count)
-    return replace(mean, below=min(0.0, mean.low))  # no count is below 0
+    return mean.not_below_zero()

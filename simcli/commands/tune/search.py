@@ -240,15 +240,10 @@ class Tuner:
         rules, seed = self.plan.rule_set().changed(self._costs | change), 3 * self.plan.seed + deals
         plan = replace(self.plan, rules=rules.values, seed=(derive(seed, repricing) if repricing else seed) % MAX_SEED)
         check_table(plan, rules)
-        # New costs may call for another way to play, so they get one long training in place of several short ones.
-        plan = replace(
-            plan,
-            adaptations=0
-            if self._record.reprices and (size == FRESH or rules.values == self.plan.rules)
-            else COMPARED_TRAININGS
-            if size == FRESH
-            else 1,
-        )
+        adaptations = COMPARED_TRAININGS if size == FRESH else 1
+        if self._record.reprices and (size == FRESH or rules.values == self.plan.rules):
+            adaptations = 0  # new costs may call for another way to play, so one long training replaces several short
+        plan = replace(plan, adaptations=adaptations)
         context = CheckContext(plan, self._effort(size), self._row_source, prefix, fast, self._picks)
         if self.judge is not None and size != FRESH:
             context.ranked = [self.judge]

@@ -19,11 +19,10 @@ if TYPE_CHECKING:
 def heading(metadata: RunMetadata, record: ValueRecord, games: int) -> Document:
     count = names.counted(games, "game")
     receiver = "each player in turn" if record.rotate_gift else metadata.players[0]
-    lines = [*headings.setup_lines(metadata), f"The extra card goes to {receiver}, on the same deals as without it."]
+    judge = next(iter(record.judges), "")
+    lines = headings.strongest_lines(metadata, judge) if record.picks else headings.setup_lines(metadata)
+    lines = [*lines, f"The extra card goes to {receiver}, on the same deals as without it."]
     if record.picks:
-        best = f", which is {next(iter(record.judges))}," if record.judges else ""
-        lines = [f"Players: the strongest at hand{best} in every seat.", *lines[1:]]
-        lines = [line for line in lines if "only plays itself" not in line]
         count = count if record.judges else f"up to {count}"
     cards = f"each of {len(record.cards)} cards" if len(record.cards) > 1 else "one card"
     return Document(headings.headline(metadata, f"{count} for {cards}"), lines)

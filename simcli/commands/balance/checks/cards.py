@@ -57,7 +57,7 @@ def _cost_claim(context: CheckContext, study: Study, row: CardRow) -> Claim:
     is_unsure = abs(judgement.error) >= 1 and not judgement.is_mispriced
     return Claim(
         row.card,
-        words.fault(row, study),
+        words.fault(row),
         [
             f"The worth of {row.card} is ",
             Quantity(row.worth, unit, True),
