@@ -6,31 +6,24 @@ SIMCLI := $(FAST)/bin/simcli
 PIP = bin/python -m pip install --quiet --disable-pip-version-check
 SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies examples -name __pycache__ -prune -o -type f -print))
 
-.PHONY: run rates study test lint bench alarms waits strength search players mcts openspiel clean always
+.PHONY: run rates study recommended test lint bench alarms waits strength search players mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
 	@echo "To type simcli commands yourself, first run: . $(FAST)/bin/activate"
 
-RATES := results/runs/rates
-RATES_CARDS := food,wood,metal,gold
-RATES_SWEEPS := food_per_gold=1,2,4,6,8 wood_per_gold=1,2,3,4,6 metal_per_gold=1,2,3,4
+RATES = $(SIMCLI) value wildcard --card food,wood,metal,gold -p learned --overwrite
 
 rates: $(FAST)/.installed
-	@set -e; for rules in original balanced; do \
-	  for sweep in $(RATES_SWEEPS); do \
-	    $(SIMCLI) sweep wildcard --rules $$rules --vary trade.$$sweep -n 12k --out $(RATES)/$$rules-$${sweep%=*} --overwrite; \
-	    echo; \
-	  done; \
-	done; \
-	for rules in original balanced; do \
-	  $(SIMCLI) value wildcard --rules $$rules --card $(RATES_CARDS) -p default -n 48k --out $(RATES)/$$rules-value --overwrite; \
-	  echo; \
-	done
+	@$(RATES) --rules original -n 24k --out results/runs/rates/original && echo
+	@$(RATES) --rules recommended -n 12k --out results/runs/rates/recommended
 
 # ARGS=--resume keeps the finished stages; ARGS="--scale 0.05" is a trial. Without -P, the checkout would be imported.
 study: $(FAST)/.installed
 	PYTHONPATH=studies $(FAST)/bin/python -P -m wildcard $(ARGS)
+
+recommended: $(FAST)/.installed
+	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python -P studies/wildcard/search.py
 
 # The engine must play the same uncompiled, so its tests run twice. All other code is the same in both environments.
 ENGINE_TESTS := $(addprefix tests/,engine games authoring learning/test_network.py strategies commands/test_run.py)

@@ -61,6 +61,8 @@ class Trainer:
     def players(self, plan: Plan, lesson: Lesson) -> tuple[bytes, ...]:
         """One for each of the plan's trainings."""
         usual = budget_for(plan.about, lesson.effort)
+        if plan.interventions is not None and plan.interventions.purpose.is_by_round:
+            plan = replace(plan, interventions=None)
         if plan.interventions is not None:
             return self._used_to_every_card(plan, lesson, usual)
         start = shipped.for_preset(plan) if lesson == Lesson() else None

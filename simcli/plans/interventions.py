@@ -1,4 +1,4 @@
-"""Games in which chance, and not the player, sometimes decides whether a seat gets a card."""
+"""Games in which chance, and not the player, sometimes decides whether a seat gets a card or makes an exchange."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ STAGES = 3  # a game's early, middle and late part
 TESTS = 5  # of single cards, at most, for a seat in one game
 CANDIDATES = 5  # the cards that one test draws from, besides no card at all
 TOGETHER = 4  # cards that a seat may get in one game, when pairs are tested
+ROUND_TESTS = 8  # of gifts or refusals, at most, for a seat in one game
+ROUND_FIELDS = ("round", "forecast", "drawn")  # what the row holds of each of those
 NO_CARD = 0  # in the rows, cards count from 1
 
 
@@ -16,6 +18,12 @@ class Purpose(enum.StrEnum):
     WORTH = "worth"
     SCREEN = "screen"  # many pairs at once
     CONFIRM = "confirm"  # a few pairs
+    GIFTS = "gifts"  # in any round
+    REFUSALS = "refusals"  # of exchanges that a player wants to make. `Market.cards` then holds their options.
+
+    @property
+    def is_by_round(self) -> bool:
+        return self in (Purpose.GIFTS, Purpose.REFUSALS)
 
 
 class Waiver(enum.StrEnum):
@@ -53,10 +61,14 @@ class Interventions:
     purpose: Purpose
     focus: tuple[int, ...] = ()  # cards that are tested more often than the others
     pairs: tuple[tuple[int, int], ...] = ()  # to confirm
+    copies: tuple[int, ...] = ()  # of each card in one gift
+    chance: float = 0.0  # that a seat's round, or an exchange that it wants to make, is a test
 
     @property
     def columns(self) -> list[str]:
         """Those that each seat's row gains."""
+        if self.purpose.is_by_round:
+            return [f"test_{at + 1}_{name}" for at in range(ROUND_TESTS) for name in ROUND_FIELDS]
         if self.purpose is not Purpose.WORTH:
             return [f"{name}_{at + 1}" for at in range(TOGETHER) for name in ("card", "got")]
         names = ["stage", "forecast", "got", *(f"candidate_{at + 1}" for at in range(CANDIDATES))]

@@ -67,16 +67,10 @@ def test_a_card_that_can_make_no_difference_is_worth_0_and_its_rate_is_unbounded
     assert (
         metal["high"] == -metal["low"] == pytest.approx(1.96**2 / 600, rel=0.02)
     )  # Tango's, with no pair that differs
-    assert (rate["card"], rate["per"], rate["listed"], rate["implied"], rate["high"]) == (
-        "metal",
-        "gold",
-        1.5,
-        None,
-        None,
-    )
-    assert rate["low"] > 1.5
-    assert "unbounded" in str(results)
-    assert "one more card at the start of the game, for these players" in flat(str(results))
+    assert (rate["card"], rate["per"], rate["listed"]) == ("metal", "gold", 1.5)
+    assert (rate["at_deal"]["implied"], rate["at_deal"]["high"]) == (None, None)
+    assert rate["at_deal"]["low"] > 1.5
+    assert "These values hold for these players" in flat(str(results))
 
 
 @pytest.mark.parametrize(

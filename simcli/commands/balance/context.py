@@ -54,6 +54,8 @@ class CheckContext(Experiments):
         self.further: list[ObservedGames] = []  # tables to judge, besides the usual ones
         self.judges_costs = True  # False where no change on trial could mend the cost of a card
         self.games_for_each_card = effort.each
+        self.games_for_rates = 0  # for each traded card, if not as many as for the others
+        self.only_rates = False  # of all the prices, only the exchange rates are asked about
         self.cards: Study | None = None  # once a check has asked for it
         self._shared: dict[object, Any] = {}
 

@@ -107,6 +107,7 @@ def _data(diagnosis: Diagnosis, record: BalanceRecord) -> dict[str, Any]:
             "message": _passed([claim])[0].text if verdict == "sound" else message(claim, found) + dissent,
             "players": list(claim.players),
             **size,
+            **({} if claim.limit is None else {"limit": json_number(claim.limit)}),
             **claim.details,
             **commands,
         }

@@ -21,8 +21,10 @@ from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.commands.sweep import grid
 from simcli.commands.tune import goals, levers, report
+from simcli.commands.tune.rate_rules import RateRules
+from simcli.commands.tune.repricing import rates_of
 from simcli.commands.tune.result import GoalResult, TuneRecord
-from simcli.commands.tune.search import EVOLVE_TRIALS, FINALISTS, FRESH, PLAY_OFF, PRICING, Tuner
+from simcli.commands.tune.search import EVOLVE_TRIALS, FINALISTS, FRESH, PLAY_OFF, PRICING, RATING, Tuner
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.inputs import sheets, values
@@ -42,6 +44,10 @@ DEFAULT_GAMES = 2_000
 PYTHON_GAMES = 600
 DEFAULT_TRIALS = 96
 MAX_TRIALS = 5_000
+NO_RATE_RULES = (
+    "No rule sets an exchange rate, so tune has nothing to move. Make each amount a rule, such as Rule('wood_lot', 3), "
+    "and use it both in offers() and in the exchange itself."
+)
 
 Goals = str | Iterable[str] | Mapping[str, Any] | None
 
@@ -74,16 +80,19 @@ class TuneCommand(Command[TuneRecord]):
         varied = grid.axes(vary, plan.rule_set()) if vary else {}
         check_intended(plan.about)
         self._goals = goals.parse(_texts(goal), self.metadata)
-        of_costs = [
-            each
-            for each in self._goals
-            if not varied and each.check.judges_costs and levers.price_keys(plan, each.subject)
-        ]
-        has_rates = bool(self.metadata.offers) and any(not each.subject for each in of_costs)
-        only_costs = of_costs and not has_rates and all(each in of_costs for each in self._goals if each.asked)
-        chosen = {} if only_costs else levers.chosen(plan.rule_set(), varied)
+        of_prices = [each for each in self._goals if not varied and each.check.judges_costs]
+        of_costs = [each for each in of_prices if levers.price_keys(plan, each.subject)]
+        of_rates = [each for each in of_prices if self.metadata.offers and (each.is_about_rates or not each.subject)]
+        rate_keys = RateRules(plan).keys if of_rates else []
+        if not rate_keys and any(each.is_about_rates for each in of_rates):
+            raise InputError(NO_RATE_RULES)
+        settled = [each for each in of_prices if (rate_keys if each in of_rates else each in of_costs)]
+        only_prices = settled and all(each in settled for each in self._goals if each.asked)
+        chosen = {} if only_prices else levers.chosen(plan.rule_set(), varied)
+        chosen = {key: listed for key, listed in chosen.items() if key not in rate_keys}
         self.record = TuneRecord(chosen, [each.name for each in self._goals], goals.ranges(self._goals, self.metadata))
-        self.record.reprices = bool(of_costs)
+        self.record.reprices, self.record.rate_keys = bool(of_costs), rate_keys
+        self.record.start_rates = {key: plan.rules[key] for key in rate_keys}
         self.arguments = [*plan_arguments(plan, options), *vary_arguments(varied)]
         self.arguments += [word for each in self._goals if each.asked for word in ("--goal", each.name)]
         self.arguments += ["--trials", str(self._trials), *count_arguments(plan)]
@@ -95,6 +104,7 @@ class TuneCommand(Command[TuneRecord]):
     def expected_games(self) -> int:
         trials = min(self._trials * 3 // 2, grid.size(self.record.levers))
         pricing = 2 * total_games(self.plan.build_game(), PRICING * self.plan.games) if self.record.reprices else 0
+        pricing += 3 * RATING * self.plan.games * (len(self.record.rate_keys) + 1) * bool(self.record.rate_keys)
         if not self.record.levers:
             return 3 * pricing // 2 + self.plan.games * (FRESH + EVOLVE_TRIALS // 4)
         return pricing + self.plan.games * (2 * trials + 4 * (FINALISTS * PLAY_OFF + FRESH) + EVOLVE_TRIALS)
@@ -138,6 +148,9 @@ class TuneCommand(Command[TuneRecord]):
         line_up, diagnosis = context.main_table, Diagnosis.of([claim for each in claims.values() for claim in each])
         record.rules, record.was = change, {key: (rules.values[key], rules.rule(key).meaning) for key in change}
         record.verified = Summary.of(line_up.tally, context.row_source.totals(line_up.name), is_compiled()).as_json()
+        record.offers = [str(each) for each in context.game.offers if record.rate_keys]
+        record.rates = rates_of([claim for each in claims.values() for claim in each])
+        record.learned_judge = any(each.lesson for each in context.judges)
         record.cards = [each.cards for each in (tuner.start, context) if each.cards]
         if not self.metadata.kind.one_side:
             record.seats = [

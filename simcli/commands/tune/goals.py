@@ -23,6 +23,8 @@ from simcli.inputs import names, values
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.measures import Measure, Measures
 
+RATES = "rates"  # the subject that stands for all exchange rates
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -31,10 +33,18 @@ class Goal:
     asked: bool = True  # a usual goal that the game cannot be checked for is dropped
     subject: str = ""  # the only one that counts, if any
 
+    @property
+    def is_about_rates(self) -> bool:
+        """As `no_mispriced:rates` is, or `no_mispriced:wood per gold`."""
+        return self.check.judges_costs and (names.fold(self.subject) == RATES or "_per_" in names.fold(self.subject))
+
     def claims(self, context: CheckContext) -> list[Claim]:
         claims = [_passed_over(claim) if claim.is_intended else claim for claim in self.check.claims(context)]
         if not self.subject or all(claim.skip_reason for claim in claims):
             return claims
+        if self.is_about_rates and names.fold(self.subject) == RATES:
+            unlisted = Claim.unchecked("No exchange gives or takes the game's currency.", RATES)
+            return [claim for claim in claims if " per " in claim.subject] or [unlisted]
         subjects = dict.fromkeys(claim.subject for claim in claims)
         subject = names.pick(self.subject, subjects, f"subject of {self.check.kind}:")
         return [claim for claim in claims if claim.subject == subject]

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simcli.commands.balance.remedies import around
-from simcli.commands.balance.result import Claim
 from simcli.commands.sweep import grid
 from simcli.engine.rule_set import RuleSet
 from simcli.errors import InputError
@@ -46,18 +44,3 @@ def price_keys(plan: Plan, card: str = "") -> set[str]:
     return {
         key for each in cards if not card or names.fold(card) == names.fold(each.name) for key in each.keys.values()
     }
-
-
-def next_costs(claims: Sequence[Claim], rules: Mapping[str, Any], earlier: Mapping[str, Any]) -> dict[str, Any]:
-    """The costs that these claims suggest. `earlier` has each cost from before its last move.
-
-    One that has gone too far goes at most half-way back, since what a card is worth changes with its price.
-    """
-    moves = {}
-    for key, new in (change for claim in claims for change in claim.repair.items()):
-        way_back = earlier.get(key, rules[key]) - rules[key]
-        if way_back and (new - rules[key]) / way_back > 0.5:
-            new = rules[key] + (int(way_back / 2) if isinstance(new, int) else way_back / 2)
-        if new != rules[key]:
-            moves[key] = new
-    return moves

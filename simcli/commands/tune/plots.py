@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from simcli.commands.tune.result import GoalResult, Range, TuneRecord
+from simcli.commands.value.result import RATE_TOLERANCE
 from simcli.report import figures, numbers
 from simcli.report.document import Plot
 from simcli.report.numbers import rule_value
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_TICKS = 12
+MOST_RATES = 5
 
 
 def goal(record: TuneRecord, result: GoalResult, span: Range) -> Plot | None:
@@ -84,3 +86,28 @@ def _draw_seats(before: list[Estimate], after: list[Estimate], figure: Figure) -
     axes.set_ylabel("win rate (%)")
     axes.grid(axis="y")
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1.0), ncols=2)
+
+
+def rates(record: TuneRecord) -> Plot:
+    """Each rate that was tried, against the one that it implied. A rate agrees with the play on the diagonal."""
+    tried = [rate for step in record.rate_steps for rate in step.rates]
+    cards = list(dict.fromkeys(rate["card"] for rate in tried))[:MOST_RATES]
+
+    def draw(figure: Figure) -> None:
+        for axes, card in zip(figure.subplots(1, len(cards), squeeze=False)[0], cards, strict=True):
+            own = [rate for rate in [*tried, *record.rates] if rate["card"] == card]
+            marks = [rate[key] for rate in own for key in ("listed", "implied") if (rate[key] or 0) > 0]
+            ends = np.array([min(marks) / 1.6, max(marks) * 1.6])
+            axes.fill_between(ends, ends / RATE_TOLERANCE, ends * RATE_TOLERANCE, color="#EBEBE0", lw=0)
+            for rate in (each for each in own if (each["low"] or 0) > 0):
+                is_fresh = any(rate is each for each in record.rates)
+                colour, at = figures.colour(5 if is_fresh else 0), rate["listed"] * (1.04 if is_fresh else 1)
+                axes.plot([at, at], [rate["low"], rate["high"] or ends[1]], color=colour)
+                axes.plot([at], [rate["implied"] or np.nan], "D" if is_fresh else "o", color=colour)
+            axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends, xlabel="listed", ylabel="implied by play")
+            axes.set_title(figures.label(f"{card} per {own[0]['per']}"))
+            figures.plain_log_ticks(axes, *ends)
+            axes.set_yticks(axes.get_xticks(), [each.get_text() for each in axes.get_xticklabels()])
+
+    title = "A rate agrees with the play inside the shaded band. The diamond is the chosen one, on fresh games"
+    return Plot("rates", title, draw, (max(6.0, 2.8 * len(cards)), 3.8))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from simcli.commands.balance.report import message
 from simcli.commands.cards.plots import worth_against_cost
@@ -14,11 +15,13 @@ from simcli.plans.metadata import RunMetadata
 from simcli.report import headings
 from simcli.report.document import SUMMARY_HEADING, Document, Entry, Section, Table, csv_heading
 from simcli.report.measure_text import payoff_units
-from simcli.report.numbers import rule_cell, rule_value
+from simcli.report.numbers import NO_VALUE, decimals, fixed, rule_cell, rule_value
+
+ENDS = "implied", "low", "high"
 
 
 def heading(metadata: RunMetadata, record: TuneRecord) -> Document:
-    levers = [*["the costs of the cards"] * record.reprices, *record.levers]
+    levers = [*["the costs of the cards"] * record.reprices, *record.rate_keys, *record.levers]
     lines = [*headings.setup_lines(metadata), f"It may change: {', '.join(levers)}."]
     return Document(
         headings.headline(metadata, f"a search for a repair, {names.counted(metadata.games, 'game')} a trial"), lines
@@ -48,6 +51,7 @@ def document(metadata: RunMetadata, record: TuneRecord) -> Document:
             for each in record.verdicts
         ],
         "adapted": record.adapted or None,
+        **(_rates_json(record) if record.rate_keys else {}),
         **({"sheet": record.sheet} if record.sheet else {}),
     }
     costs = {
@@ -55,7 +59,7 @@ def document(metadata: RunMetadata, record: TuneRecord) -> Document:
         for study in record.cards[:1]
         for row in study.cards
         for resource, key in row.keys.items()
-    }
+    } | {key: record.start_rates[key] for key in record.rate_keys}
     moved = {key: [costs.get(key)] for trial in record.trials for key in trial.change if key not in record.levers}
     levers = record.levers | moved
     result.files["trials.csv"] = [
@@ -77,10 +81,16 @@ def document(metadata: RunMetadata, record: TuneRecord) -> Document:
             for key, new in record.rules.items()
         ]
         result.tables.append(Table("The change", ["key", "was", "becomes", "meaning"], rows, 4))
+    if record.rate_steps:
+        result.tables.append(_rates_table(record))
+        result.plots.append(plots.rates(record))
+        fields = ["card", "per", "listed", "implied", "low", "high", "verdict"]
+        steps = [[at, *map(rate.get, fields)] for at, step in enumerate(record.rate_steps) for rate in step.rates]
+        result.files["rates.csv"] = [["step", *fields], *steps]
     result.sections = [
         Section("The goals, on fresh games", [_goal(each, bool(record.rules)) for each in record.verdicts])
     ]
-    result.findings = [verdict(record)]
+    result.findings = [verdict(record), *_rate_findings(record)]
     result.findings += [f"A copy of your sheet, with the new costs, is {record.sheet}"] * bool(record.sheet)
     result.findings += [f"No copy of your sheet was written. {record.no_sheet}"] * bool(record.no_sheet)
     for study, side in zip(record.cards if record.rules else (), ("before", "after"), strict=False):
@@ -104,6 +114,38 @@ def document(metadata: RunMetadata, record: TuneRecord) -> Document:
     return result
 
 
+def _rates_json(record: TuneRecord) -> dict[str, Any]:
+    steps = [{"rules": step.change, "rates": step.rates} for step in record.rate_steps]
+    return {"offers": record.offers, "rates": record.rates, "rate_steps": steps}
+
+
+def _rates_table(record: TuneRecord) -> Table:
+    def cell(rate: Mapping[str, Any]) -> str:
+        if rate["implied"] is None:
+            return f"{rate['listed']:.3g}: " + (f"over {rate['low']:.2g}" if (rate["low"] or 0) > 0 else "unknown")
+        digits = decimals((rate["high"] - rate["low"]) / 2)
+        return "{:.3g}: {} ({} to {})".format(rate["listed"], *(fixed(rate[key], digits) for key in ENDS))
+
+    subjects = list(dict.fromkeys((rate["card"], rate["per"]) for step in record.rate_steps for rate in step.rates))
+    steps = {str(at or "start"): step.rates for at, step in enumerate(record.rate_steps)} | {"fresh": record.rates}
+    rows = [
+        [name, *({each["card"]: cell(each) for each in rates}.get(card, NO_VALUE) for card, _ in subjects)]
+        for name, rates in steps.items()
+    ]
+    headings = ["step", *(f"{card} per {per}" for card, per in subjects)]
+    return Table("Each rate that was listed, and the one that the play then implied", headings, rows)
+
+
+def _rate_findings(record: TuneRecord) -> list[str]:
+    if not record.rate_steps:
+        return []
+    off = [f"{each['card']} per {each['per']}" for each in record.rates if each["verdict"] in ("too few", "too many")]
+    nearest = f"No rates were found that agree with the play. These come nearest, and miss {names.listing(off)}"
+    currency = record.rate_steps[0].rates[0]["per"]
+    offers = [each for each in record.offers if each.partition(" ")[2].startswith(f"{currency} for ")] or record.offers
+    return [f"{nearest if off else 'The exchanges to print'}: {'; '.join(offers)}."]
+
+
 def _goal(each: GoalResult, changed: bool) -> Entry:
     before, after = (message(claim, False) for claim in (each.before, each.after))
     return Entry(f"{each.goal}: {each.verdict}. {after}" + (f" Before: {before}" if changed else ""))
@@ -117,8 +159,8 @@ def _notes(record: TuneRecord) -> list[str]:
         notes.append(
             "Narrowly means that the estimate meets the goal, but its interval does not. A larger -n may tell."
         )
-    if any(player.startswith("learned") for study in record.cards[1:] for player in study.players):
-        notes.append("The costs were judged again by a learned player that had trained on under them.")
+    if record.moves_prices and record.learned_judge:
+        notes.append("The prices were judged again by a learned player that had trained on under them.")
     elif record.adapted:
         notes.append(f"The goals of balance were also checked with {record.adapted}, adapted to these rules.")
     elif record.too_weak:

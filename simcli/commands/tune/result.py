@@ -22,6 +22,12 @@ class RulesTrial(msgspec.Struct, frozen=True):
     values: dict[str, Estimate] = {}  # by goal, for those in `TuneRecord.ranges`
 
 
+class RateStep(msgspec.Struct):
+    change: Change  # of the rules that set the rates
+    rates: list[dict[str, Any]]  # as in the JSON of `value`
+    error: float  # the logarithm of the largest factor between a listed and an implied rate
+
+
 class Range(msgspec.Struct):
     measure: str
     is_rate: bool
@@ -41,6 +47,12 @@ class TuneRecord(msgspec.Struct):
     goals: list[str]
     ranges: dict[str, Range] = {}  # by goal, for those that keep one measure within a range
     reprices: bool = False  # it moves the costs of cards to where the games put them
+    rate_keys: list[str] = []  # it moves these rules likewise, which set the exchange rates
+    start_rates: Change = {}  # their values at the start
+    rates: list[dict[str, Any]] = []  # on fresh games, as in the JSON of `value`
+    learned_judge: bool = False  # a learned player judged the new prices
+    rate_steps: list[RateStep] = []
+    offers: list[str] = []  # the exchanges under the new rules, if rates were moved
     trials: list[RulesTrial] = []
     finalists: list[RulesTrial] = []
     verdicts: list[GoalResult] = []  # this and the rest are set once the best change is verified
@@ -54,6 +66,10 @@ class TuneRecord(msgspec.Struct):
     sheet: str = ""  # the copy of the game's sheet that has the new costs
     no_sheet: str = ""  # or why there is none
     next: str = ""  # the command that looks for other faults
+
+    @property
+    def moves_prices(self) -> bool:
+        return self.reprices or bool(self.rate_keys)
 
     @property
     def is_met(self) -> bool:

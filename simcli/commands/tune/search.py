@@ -19,7 +19,8 @@ from simcli.commands.evolve import search_space
 from simcli.commands.evolve.search import ParameterSearch, SearchConfig
 from simcli.commands.evolve.search_space import TunableParameter
 from simcli.commands.tune.goals import Goal, excesses
-from simcli.commands.tune.levers import next_costs, price_keys
+from simcli.commands.tune.levers import price_keys
+from simcli.commands.tune.repricing import Repricing
 from simcli.commands.tune.result import Change, RulesTrial, TuneRecord
 from simcli.engine.rng import Rng, derive
 from simcli.errors import InputError, RulesError, SetUpError
@@ -34,8 +35,8 @@ from simcli.running.runner import FailedGameError
 FINALISTS = 5
 PLAY_OFF, FRESH = 4, 10  # the games of a finalist and of the verdict, in multiples of a trial's games
 EVOLVE_TRIALS = 40
-REPRICINGS = 4  # times that the costs of cards may be moved
 PRICING = 2  # the games for each card when costs are judged, in multiples of a trial's games
+RATING = 5  # and for each traded card when rates are moved
 # The terms of the loss. A missed goal costs at least 1, so these only rank the rules that meet the goals.
 TIGHTNESS_COST = 0.2  # for meeting a goal with no room to spare
 KEY_COST = 0.08  # for each changed key
@@ -59,7 +60,7 @@ class Tuner:
         self.trials: dict[str, RulesTrial] = {}  # by the text of their change
         self._evolved: Player | None = None  # on the best trial's rules, for the play-off
         self._picks, self._is_usual = picks, is_usual
-        self._costs: Change = {}  # the new costs of cards, which hold in every trial
+        self._costs: Change = {}  # the new costs of cards and exchange rates, which hold in every trial
         self._repriced: CheckContext | None = None  # the games that judged them last
         self._varies_costs = not price_keys(plan).isdisjoint(self._levers)
         self.judge: Player | None = None
@@ -73,8 +74,14 @@ class Tuner:
     def search(self, trials: int) -> Change:
         """Returns the best change. `trials` bounds the search; pruning the best one then takes a few more."""
         self._look_at_start()
-        if self._record.reprices:
-            self._reprice(min(trials - 1, REPRICINGS))
+        if self._record.moves_prices:
+            self._costs, self._repriced = Repricing(self.plan, self.goals, self._record).run(
+                [claim for goal in self.goals if goal.check.judges_costs for claim in self.before[goal.name]],
+                trials - 1,
+                lambda prices, prefix, number: self._context(
+                    prices, prefix, FRESH, 2, not self._record.reprices, number
+                ),
+            )
             if not self._levers:
                 return self._costs
             self.trials.clear()
@@ -94,22 +101,6 @@ class Tuner:
             for number, trial in enumerate(picked, 1):
                 self._record.finalists.append(self._judge(trial.change, f"finalist_{number}_", PLAY_OFF, 1))
         return min(self._record.finalists or picked, key=lambda trial: trial.loss).change | self._costs
-
-    def _reprice(self, most: int) -> None:
-        """Gives each mispriced card its suggested cost, lets the player adapt, and judges again on new deals."""
-        goals = [goal for goal in self.goals if goal.check.judges_costs]
-        claims, earlier = [self.before[goal.name] for goal in goals], dict[str, Any]()
-        for number in range(1, most + 1):
-            rules = {**self.plan.rules, **self._costs}
-            if not (moves := next_costs([claim for own in claims for claim in own], rules, earlier)):
-                return
-            earlier |= {key: rules[key] for key in moves}
-            self._costs = {key: new for key, new in (self._costs | moves).items() if new != self.plan.rules[key]}
-            prefix = f"costs_{number}_"
-            self._repriced = context = self._context({}, prefix, FRESH, 2, repricing=number)
-            claims = [goal.claims(context) for goal in goals]
-            worst = max(excess for own in claims for excess in excesses(own))
-            self._record.trials.append(RulesTrial(self._costs, max(0.0, worst), worst, prefix))
 
     def verify(self, change: Change) -> tuple[CheckContext, dict[str, list[Claim]], str, str]:
         """On fresh deals, and also with a player that is adapted to the new rules in every seat.
@@ -241,11 +232,11 @@ class Tuner:
         plan = replace(self.plan, rules=rules.values, seed=(derive(seed, repricing) if repricing else seed) % MAX_SEED)
         check_table(plan, rules)
         adaptations = COMPARED_TRAININGS if size == FRESH else 1
-        if self._record.reprices and (size == FRESH or rules.values == self.plan.rules):
-            adaptations = 0  # new costs may call for another way to play, so one long training replaces several short
+        if self._record.moves_prices and (size == FRESH or rules.values == self.plan.rules):
+            adaptations = 0  # new prices may call for another way to play, so one long training replaces several short
         plan = replace(plan, adaptations=adaptations)
         context = CheckContext(plan, self._effort(size), self._row_source, prefix, fast, self._picks)
-        if self.judge is not None and size != FRESH:
+        if self.judge is not None and (size != FRESH or fast):
             context.ranked = [self.judge]
         context.judges_costs = self._varies_costs or (self._record.reprices and size == FRESH)
         context.games_for_each_card = (
@@ -253,6 +244,9 @@ class Tuner:
         )
         subjects = [goal.subject for goal in self.goals if goal.check.option_verdict]
         context.focus = subjects if all(subjects) else []
+        context.only_rates = all(goal.is_about_rates for goal in self.goals if goal.check.judges_costs)
+        if self._record.rate_keys and (size == FRESH or prefix == "start_"):
+            context.games_for_rates = RATING * self.plan.games
         return context
 
     def _effort(self, size: int) -> Effort:

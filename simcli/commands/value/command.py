@@ -9,6 +9,7 @@ from typing import Unpack
 from simcli.commands import driver
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import effort_for
+from simcli.commands.balance.experiments import Experiments
 from simcli.commands.base import Command
 from simcli.commands.command_lines import (
     count_arguments,
@@ -18,6 +19,7 @@ from simcli.commands.options import Keywords, Names, listed_names
 from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.commands.value import report
+from simcli.commands.value.in_play import InPlayExperiment, likely_games
 from simcli.commands.value.result import BASELINE, ValueRecord, by_judge, design
 from simcli.loading.games import GameSpec
 from simcli.loading.players import Player
@@ -31,7 +33,7 @@ JUDGES = 2  # without -p, this many good players are heard
 
 
 def value(game: GameSpec, card: Names = None, **options: Unpack[Keywords]) -> Results:
-    """Gives one player one more of each card, and returns `values` and `rates` as DataFrames.
+    """Gives a player more of each card, and returns `values`, `rates`, `by_round` and `exchanges` as DataFrames.
 
     `card` picks cards. The other keywords are those of `simcli.run`; `games` counts for each card.
     """
@@ -57,11 +59,15 @@ class ValueCommand(Command[ValueRecord]):
         return report.heading(self.metadata, self.record, self.plan.games)
 
     def expected_games(self) -> int:
-        return self.plan.games * (1 + len(self.record.cards))
+        return self._games(self.plan.games)
+
+    def _games(self, each: int) -> int:
+        cards = len(self.record.cards)
+        return each * (1 + cards) + likely_games(each, cards, len(self.record.listed))
 
     def play(self, session: Session) -> Document:
+        effort, baselines = effort_for(self.plan, "quick", None), {"": BASELINE}
         if self.record.picks:
-            effort = effort_for(self.plan, "quick", None)
             effort = effort.scaled(min(1.0, self.plan.games / effort.each))
             context = CheckContext(self.plan, effort, session.row_source, "judges_", picks=True)
             self._judges, plans = tuple(context.ranked[:JUDGES]), {}
@@ -74,7 +80,12 @@ class ValueCommand(Command[ValueRecord]):
                     plans[prefix + name] = replace(plan, players=(judge,), mixed=False, games=games)
                 self.record.receivers = Lineup.of(plans[prefix + BASELINE]).gift_seats
             session.row_source.plans |= plans
-            session.expect_more(sum(plan.games for plan in plans.values()))
+            baselines = {label: prefix + BASELINE for label, prefix in self.record.judges.items()}
+            session.expect_more(sum(self._games(plans[name].games) for name in baselines.values()))
+        experiments = Experiments(self.plan, effort, session.row_source)
+        for label, name in baselines.items():
+            experiment = InPlayExperiment(experiments, session.row_source.plans[name], name.removesuffix(BASELINE))
+            self.record.in_play[label] = experiment.run(list(self.record.cards), self.record.listed, True)
         return super().play(session)
 
     def judges(self) -> Sequence[Player]:

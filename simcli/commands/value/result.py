@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from simcli.commands.value.in_play import InPlay, Worth
+from simcli.engine.offers import Offer
 from simcli.errors import InputError
 from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
@@ -39,6 +41,7 @@ class ValueRecord(msgspec.Struct, rename={"rotate_gift": "in_turn"}):
     needs_give: str = ""  # why some cards were left out
     picks: bool = False  # the strongest players at hand judge, each with itself in every seat
     judges: dict[str, str] = {}  # those players, the best first, each with what the names of its plans start with
+    in_play: dict[str, InPlay] = {}  # by judge; the players that were named have the key ""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Rate:
     implied: Ratio
     differs: bool  # significantly, from the listed rate
     is_disputed: bool = False  # another good player gives another verdict
+    at_deal: Ratio | None = None  # if `implied` was measured in play
 
     @property
     def verdict(self) -> str:
@@ -69,9 +73,23 @@ class Rate:
         return "inconclusive"
 
     def as_json(self) -> dict[str, Any]:
-        implied, low, high = map(json_number, (self.implied.value, *self.implied.bounds()))
         listed = {"card": self.card, "per": self.per, "listed": self.listed}
-        return {**listed, "implied": implied, "low": low, "high": high, "verdict": self.verdict}
+        at_deal = _ratio_json(self.at_deal or self.implied)
+        return {**listed, **_ratio_json(self.implied), "verdict": self.verdict, "at_deal": at_deal} | {
+            "measured": "in play" if self.at_deal else "at the deal"
+        }
+
+
+def _ratio_json(ratio: Ratio) -> dict[str, float | None]:
+    return dict(zip(("implied", "low", "high"), map(json_number, (ratio.value, *ratio.bounds())), strict=True))
+
+
+def rates_in_play(in_play: InPlay, listed: Mapping[str, float], currency: str) -> list[Rate]:
+    tests = holm([ratio.gap(listed[card]).p_value() for card, ratio in in_play.ratios.items()])
+    return [
+        Rate(card, currency, listed[card], ratio, differs)
+        for (card, ratio), (differs, _) in zip(in_play.ratios.items(), tests, strict=True)
+    ]
 
 
 @dataclass(frozen=True)
@@ -83,6 +101,14 @@ class Values:
     rates: list[Rate]
     obstacle: Obstacle | None = None  # why some cards may have no value
     is_rate: bool = True  # False in a game without winners, where all these are mean scores
+    in_play: InPlay = field(default_factory=InPlay)
+
+    def with_play(self, in_play: InPlay, record: ValueRecord) -> Values:
+        """Exchanges are made in the course of a game, so the rates are judged there, if they could be measured."""
+        at_deal = {rate.card: rate.implied for rate in self.rates}
+        found = rates_in_play(in_play, record.listed, record.currency)
+        rates = [replace(rate, at_deal=at_deal[rate.card]) for rate in found] or self.rates
+        return self if self.obstacle else replace(self, rates=rates, in_play=in_play)
 
     @property
     def min_harm(self) -> float:
@@ -97,11 +123,26 @@ class Values:
 
     def as_json(self) -> dict[str, Any]:
         rates = [rate.as_json() for rate in self.rates]
-        cards = [{"card": card, **value.as_json("value")} for card, value in self.cards.items()]
+        cards = [
+            {"card": card, **value.as_json("value"), **_worth_json(self.in_play.cards.get(card))}
+            for card, value in self.cards.items()
+        ]
+        exchanges = [
+            {"exchange": each.offer, "offered": json_number(each.offered), "made": json_number(each.made)}
+            | {"on_average": each.on_average.as_json("gain"), "when_chosen": each.when_chosen.as_json("gain")}
+            for each in self.in_play.exchanges
+        ]
         baseline = self.baseline.as_json("win_rate" if self.is_rate else "score")
         return {"games": self.games, "baseline": baseline, "cards": cards, "rates": rates} | {
-            "lopsided": self.obstacle is not None and self.obstacle.best is not None
+            "exchanges": exchanges,
+            "lopsided": self.obstacle is not None and self.obstacle.best is not None,
         }
+
+
+def _worth_json(worth: Worth | None) -> dict[str, Any]:
+    spans = worth.by_round if worth else []
+    by_round = [{"first": each.first, "last": each.last, **each.worth.as_json("value")} for each in spans]
+    return {"in_play": worth.overall.as_json("value") if worth else None, "by_round": by_round}
 
 
 def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], ValueRecord]:
@@ -115,12 +156,19 @@ def design(plan: Plan, wanted: Sequence[str]) -> tuple[dict[str, Plan], ValueRec
     cards = list(dict.fromkeys(map(game.card_to_give, wanted or game.cards)))
     base = replace(plan, rotate_gift=not plan.against, measured=False)
     parts = {card: f"{number:02}_{safe_name(card)}" for number, card in enumerate(cards, 1)}
-    quoted = [offer for offer in game.offers if offer.give == about.currency and {offer.give, offer.get} <= set(cards)]
     plans = {BASELINE: base, **{parts[card]: replace(base, test_gift={card: 1}) for card in cards}}
-    listed = {offer.get: float(offer.rate) for offer in quoted}
+    listed = listed_rates(game.offers, about.currency, cards)
     needs_give = game.needs_give() if game.cards_needing_give and not wanted else ""
     receivers = Lineup.of(base).gift_seats
     return plans, ValueRecord(parts, receivers, base.rotate_gift, about.currency, about.bank, listed, needs_give)
+
+
+def listed_rates(offers: Sequence[Offer], currency: str, cards: Collection[str]) -> dict[str, float]:
+    """How many of each card one unit of the currency buys; or else is paid for, if the card can only be sold."""
+    sold = {each.give: float(1 / each.rate) for each in offers if each.get == currency}
+    bought = {each.get: float(each.rate) for each in offers if each.give == currency}
+    rates = bought | {card: rate for card, rate in sold.items() if card not in bought}
+    return {card: rate for card, rate in rates.items() if card in cards and currency in cards}
 
 
 def by_judge(row_source: RowSource, record: ValueRecord) -> dict[str, Values]:
@@ -128,7 +176,9 @@ def by_judge(row_source: RowSource, record: ValueRecord) -> dict[str, Values]:
     found = {}
     for label, prefix in (record.judges or {"": ""}).items():
         own = msgspec.structs.replace(record, cards={card: prefix + name for card, name in record.cards.items()})
-        found[label] = measure(row_source, own, prefix + BASELINE)
+        found[label] = measure(row_source, own, prefix + BASELINE).with_play(
+            record.in_play.get(label, InPlay()), record
+        )
     return found
 
 

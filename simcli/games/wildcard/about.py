@@ -58,6 +58,18 @@ BALANCED = {
     "trade.per_turn": 2,
     "army.archer": 3,
 }
+RECOMMENDED = {
+    "battle.timing": "end_of_round",
+    "game.turn_order": "rotate",
+    "battle.defender_bonus": 9,
+    "trade.per_turn": 5,
+    "start.farm": 3,
+    "start.farmer": 0,
+    "production.woodcutters_per_forest": 4,
+    "production.miners_per_goldmine": 2,
+    "price.goldmine.gold": 3,
+    "army.archer": 3,
+}
 
 STARTER = '''\
     game = "wildcard"
@@ -166,6 +178,11 @@ ABOUT = About(
             "Fair, and less decided by the deal: everyone starts with a goldmine and few workers, a full land yields "
             "one gold's worth, you trade twice a turn, an archer counts 3, and defenders count 8 more at first.",
             BALANCED,
+        ),
+        "recommended": Preset(
+            "The best ten changes that a search found: battles at the end of a round, a lead that rotates, stronger "
+            "defenders and archers, five trades a turn, room to hire workers, and smaller goldmines that are for sale.",
+            RECOMMENDED,
         ),
     },
     sections={

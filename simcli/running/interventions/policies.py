@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
+from simcli.engine.buffers import MISSING, IntBuffer
 from simcli.engine.game import EngineGame
 from simcli.engine.policy import Policy
-from simcli.engine.rng import derive
-from simcli.engine.state import IllegalActionError
 from simcli.plans.interventions import CANDIDATES, NO_CARD, STAGES, TESTS, TOGETHER, Interventions, Purpose
+from simcli.running.interventions.by_round import RandomGifts, RandomRefusals
 from simcli.running.interventions.card_actions import CardActions, Offers, giveable
+from simcli.running.interventions.wrapper import Wrapper
 
-STREAM = 1 << 20  # of chance, apart from the player's own
 LONG_GAME = 1.15  # tests are spread over a game this much longer than the usual one
 EARLY = 2.5  # a test is this much likelier in the first stage, where cards differ most and outcomes are least certain
 COPIES = 2  # of each card in a test of pairs, if a seat can get several
 
 
 def intervening(policies: list[list[Policy]], design: Interventions, game: EngineGame) -> list[list[Policy]]:
+    if design.purpose.is_by_round:
+        by_round = RandomGifts if design.purpose is Purpose.GIFTS else RandomRefusals
+        return [[by_round(policy, design, game) for policy in own] for own in policies]
     kind = {Purpose.WORTH: SingleTests, Purpose.SCREEN: PairScreen, Purpose.CONFIRM: PairTests}[design.purpose]
     table = Table(design, game)
     return [[kind(policy, table) for policy in own] for own in policies]
@@ -31,7 +33,7 @@ class Table:
 
     def __init__(self, design: Interventions, game: EngineGame) -> None:
         self.design, self.market, self.actions = design, design.market, CardActions(game, design.market)
-        self.taken, self.lasting, self.width = set(self.market.taken), set(self.market.lasting), len(design.columns)
+        self.taken, self.lasting = set(self.market.taken), set(self.market.lasting)
         can_give = giveable(game)
         self.gifts = {at: game.cards.index(name) for at, name in enumerate(self.market.cards) if name in can_give}
         self.tested_gifts = sorted(self.gifts.keys() & {*self.market.given, *self.market.taken})
@@ -42,23 +44,17 @@ class Table:
         self.pairs: list[int] = []  # the cards of the pairs that this game tests
 
 
-class Intervening(Policy):
+class Intervening(Wrapper):
     def __init__(self, policy: Policy, table: Table) -> None:
-        super().__init__()
-        self._policy, self._table, self._market, self._allowed = policy, table, table.market, IntBuffer()
+        super().__init__(policy, table.design)
+        self._table, self._market = table, table.market
 
     def reset(self, seed: int) -> None:
-        self._policy.reset(seed)
-        self.rng.reseed(derive(seed, STREAM))
-        self._row: list[float] = []
+        super().reset(seed)
         self._chance = -1  # counts the decisions in which it was offered a card
         self._has_begun = self._is_sitting_out = False
         self._forgone: set[int] = set()  # it may not take these while they stay on offer, or if it holds them, ever
         self._table.barred, self._table.pairs = set(), []
-
-    def measure(self, row: FloatBuffer) -> None:
-        for value in [*self._row, *[MISSING] * (self._table.width - len(self._row))]:
-            row.add(float(value))
 
     def choose(self, view: Any, legal: IntBuffer) -> int:
         table, state = self._table, view._state
@@ -92,19 +88,6 @@ class Intervening(Policy):
     def intervene(self, view: Any) -> int | None:
         """At a decision in which it is offered a card: the action to take, or None to leave that to the player."""
         raise NotImplementedError
-
-    def _among(self, view: Any, actions: Sequence[int]) -> int:
-        """The player's choice. A hand-written one that insists on another action gets a random one."""
-        self._allowed.count = 0
-        for action in actions:
-            self._allowed.add(action)
-        try:
-            if len(actions) > 1 and (choice := self._policy.choose(view, self._allowed)) in actions:
-                return choice
-        except IllegalActionError:
-            if len(actions) == len(view._state.legal_actions()):
-                raise
-        return self.rng.choice(actions)
 
     def _if_free(self, view: Any) -> Offers:
         offers = self._table.actions.offered_if_free(view._state)
@@ -163,8 +146,7 @@ class SingleTests(Intervening):
     def _test(self, view: Any, stage: int, candidates: list[int]) -> int | None:
         drawn = self.rng.below(len(candidates) + 1)
         card = candidates[drawn] if drawn < len(candidates) else None
-        player: Any = self._policy  # a learned one has a forecast, which it must not record while it trains
-        forecast = round(player.forecast(view), 3) if getattr(player, "experience", True) is None else 0.0
+        forecast = self._forecast(view) or 0.0
         self._row += [stage + 1, forecast, NO_CARD if card is None else card + 1, *(each + 1 for each in candidates)]
         self._row += [MISSING] * (CANDIDATES - len(candidates))
         return card

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import msgspec
@@ -22,6 +22,7 @@ from simcli.commands.balance.result import (
 from simcli.commands.cards.result import Study
 from simcli.commands.command_lines import table_arguments
 from simcli.commands.value import result as value
+from simcli.commands.value.in_play import InPlay, InPlayExperiment
 from simcli.engine.offers import loop_gain, profitable_loops
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
@@ -82,7 +83,7 @@ class Mispriced(Check):
     needs_skill = (SOUND, FOUND)
 
     def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
-        return 16 * effort.again if metadata.offers else 16 * effort.each
+        return 21 * effort.again if metadata.offers else 16 * effort.each
 
     def key_names(self, subject: str, context: CheckContext) -> list[list[str]]:
         """`tune` needs no hint for a cost."""
@@ -99,7 +100,7 @@ class Mispriced(Check):
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         game = context.game
         traded = {card for offer in game.offers for card in (offer.give, offer.get)}
-        has_costs = context.judges_costs and any(card.price for card in listed_cards(game))
+        has_costs = context.judges_costs and not context.only_rates and any(card.price for card in listed_cards(game))
         if has_costs and context.few_wins:
             yield Claim.seldom_won("cards")
             return
@@ -110,7 +111,9 @@ class Mispriced(Check):
             yield Claim.unchecked(study, "costs of cards")
         priced = {row.card for row in study.cards if row.judgement} if isinstance(study, Study) else set()
         cards = [card for card in game.cards if card in traded or (card not in game.burdens and card not in priced)]
-        if set(game.cards_needing_give) - priced:
+        if context.only_rates:
+            cards = [card for card in cards if card in traded]
+        elif set(game.cards_needing_give) - priced:
             yield Claim.unchecked(game.needs_give() + ".", "cards")
         elif not cards and not priced:
             need = context.hint("def give(self, state, seat, card), for the cards of a sheet")
@@ -136,22 +139,32 @@ class Mispriced(Check):
     ) -> Iterator[Claim]:
         game = context.game
         plans, record = value.design(plan, cards)
+        show = ["value", *table_arguments(plan, says_mix=True)]
+        in_play = InPlay()
+        if record.listed:
+            base = replace(plans[value.BASELINE], games=context.games_for_rates or plan.games)
+            in_play = InPlayExperiment(context, base, "value ").run(cards, record.listed)
+        if context.only_rates and in_play.ratios:
+            for rate in value.rates_in_play(in_play, record.listed, record.currency):
+                yield self._rate(rate, players, show, record.listed)
+            return
         parts = {part: context.add(f"value {part}", each) for part, each in plans.items()}
         record.cards = {card: parts[part] for card, part in record.cards.items()}
-        values = value.measure(context.row_source, record, parts[value.BASELINE])
-        show = ["value", *table_arguments(plan, says_mix=True)]
+        values = value.measure(context.row_source, record, parts[value.BASELINE]).with_play(in_play, record)
 
         payoff = payoff_of(context.metadata, "its owner")
         for rate in values.rates:
             if values.obstacle and not rate.implied.top.known:
                 yield Claim.unknown(f"{rate.card} per {rate.per}", values.obstacle.sentence("what a card is worth"))
             else:
-                yield self._rate(rate, players, [*show, "--card", f"{rate.card},{rate.per}"])
+                yield self._rate(rate, players, show, record.listed)
         if traded and not values.rates:
             need = context.hint(
                 'currency = "gold", with a per_seat list for each resource, and offers that sell them for it'
             )
             yield Claim.unchecked("No offer gives the game's currency for a card that can be valued." + need, "rates")
+        if context.only_rates:
+            return
         for card, worth in values.cards.items():
             if card not in game.burdens and values.obstacle and not worth.known:
                 yield Claim.unknown(card, values.obstacle.sentence("what a card is worth"))
@@ -173,7 +186,7 @@ class Mispriced(Check):
                     show=[*show, "--card", card],
                 )
 
-    def _rate(self, rate: value.Rate, players: str, show: list[str]) -> Claim:
+    def _rate(self, rate: value.Rate, players: str, show: list[str], listed: Iterable[str]) -> Claim:
         top, bottom = rate.implied.top, rate.implied.bottom
         low, high = rate.implied.bounds()
         factor = top.value / (bottom.value * rate.listed) if top.value > 0 and bottom.value > 0 else math.inf
@@ -197,6 +210,7 @@ class Mispriced(Check):
             p_value=rate.implied.gap(rate.listed).p_value(),
             within_limit=rate.verdict == "about right",
             caveat="" if top.low > 0 else f"What {names.counted(1, rate.per)} is worth cannot be told from nothing.",
-            show=show,
+            show=[*show, "--card", ",".join([*listed, rate.per])],
+            details={"rate": rate.as_json()},
             bars=Bars(f"{rate.card} for one {rate.per}", "", {"listed": Estimate(rate.listed, 0.0), **in_play}),
         )

@@ -1,0 +1,168 @@
+"""What cards are worth in the course of a game, and what its exchanges gain the players."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from simcli.commands.balance.experiments import Experiments
+from simcli.commands.value.random_tests import DrawMeans
+from simcli.engine.offers import Offer
+from simcli.engine.rng import derive
+from simcli.inputs import names
+from simcli.plans.interventions import NO_CARD, Interventions, Market, Purpose
+from simcli.plans.options import MAX_SEED
+from simcli.plans.plan import Plan
+from simcli.running.runner import FailedGameError
+from simcli.stats.estimate import UNKNOWN, Estimate
+from simcli.stats.ratio import Ratio
+
+# The share of its rounds in which a seat is tested. More gifts would tell more, but would make the game a richer one.
+CHANCE = 0.25
+SPANS = 6  # of rounds
+MOST_CARDS = 20  # with more than this, the cards that are not traded are valued only at the deal
+
+
+class Span(msgspec.Struct):
+    first: int
+    last: int
+    worth: Estimate
+
+    @property
+    def rounds(self) -> str:
+        return f"{self.first}" if self.first == self.last else f"{self.first}-{self.last}"
+
+
+class Worth(msgspec.Struct):
+    """For each card of a gift."""
+
+    copies: int
+    overall: Estimate
+    by_round: list[Span]
+
+
+class Exchange(msgspec.Struct):
+    offer: str
+    on_average: Estimate  # the worth of what it gives, less that of what it takes
+    offered: float = math.nan  # times for a seat in one game; NaN if no option of the game is named for it
+    made: float = math.nan
+    when_chosen: Estimate = UNKNOWN  # what a player that wants it loses if it is refused
+
+
+class InPlay(msgspec.Struct):
+    games: int = 0
+    cards: dict[str, Worth] = {}
+    ratios: dict[str, Ratio] = {}  # by card: the currency's worth over its own
+    exchanges: list[Exchange] = []
+    failure: str = ""  # of a game in which a seat got a gift
+
+
+class InPlayExperiment:
+    def __init__(self, experiments: Experiments, plan: Plan, name: str = "") -> None:
+        """The games of `plan` are those for each card."""
+        self._experiments, self._name, self._game = experiments, name, experiments.game
+        self._plan = replace(plan, measured=False)
+        self._found = InPlay()
+
+    def run(self, cards: Sequence[str], listed: Mapping[str, float], with_exchanges: bool = False) -> InPlay:
+        """`listed` has the rates to judge. Without `with_exchanges`, only their cards are valued."""
+        self._watch()
+        lots = gift_sizes(self._game.about.currency, listed)
+        others = [card for card in cards if card not in lots] if with_exchanges else []
+        try:
+            if lots:
+                means = self._give("gifts", lots, self._plan.games * (len(lots) + 1))
+                self._compare(means, lots, with_exchanges)
+            if 0 < len(others) <= MOST_CARDS:  # one of these may be worth many lots, so they get games of their own
+                self._give("other gifts", dict.fromkeys(others, 1), self._plan.games * (len(others) + 1) // 2)
+        except FailedGameError as error:  # the rules need not allow for a gift in the middle of a game
+            self._found.failure = str(error)
+        return self._found
+
+    def _add(self, name: str, games: int, design: Interventions | None = None) -> str:
+        plan = self._plan
+        games = math.ceil(games / plan.seats) * plan.seats
+        seed = derive(plan.seed, 0 if design is None else 1 + list(Purpose).index(design.purpose)) % MAX_SEED
+        return self._experiments.add(self._name + name, replace(plan, games=games, seed=seed, interventions=design))
+
+    def _watch(self) -> None:
+        row_source, name = self._experiments.row_source, self._add("usual play", max(20, self._plan.games // 4))
+        rounds = sum(rows.of_games("rounds").sum() for _, rows in row_source.sequential([name]))
+        self._usual = row_source.totals(name)
+        self._chance = max(CHANCE, self._usual.games / float(rounds))  # a short game still has one test a seat
+
+    def _play(self, name: str, games: int, design: Interventions, draws: int) -> DrawMeans:
+        means = DrawMeans(draws)
+        for _, rows in self._experiments.row_source.sequential([self._add(name, games, design)]):
+            means.add(rows)
+            self._found.games += len(rows)
+        return means
+
+    def _give(self, name: str, gifts: Mapping[str, int], games: int) -> DrawMeans:
+        design = Interventions(Market(tuple(gifts)), Purpose.GIFTS, copies=tuple(gifts.values()), chance=self._chance)
+        means = self._play(name, games, design, len(gifts) + 1)
+        for draw, (card, copies) in enumerate(gifts.items(), 1):
+            if (overall := means.difference(draw, NO_CARD)).known:
+                spans = [
+                    Span(first, last, means.difference(draw, NO_CARD, slice(first, last + 1)).scaled(1 / copies))
+                    for first, last in means.spans(SPANS)
+                ]
+                self._found.cards[card] = Worth(copies, overall.scaled(1 / copies), spans)
+        return means
+
+    def _compare(self, means: DrawMeans, lots: Mapping[str, int], with_exchanges: bool) -> None:
+        """The worths of any two cards share the error of the tests without a gift."""
+        found, shared = self._found, means.mean(NO_CARD).variance
+
+        def ratio(top: str, bottom: str) -> Ratio:
+            return Ratio(found.cards[top].overall, found.cards[bottom].overall, shared / lots[top] / lots[bottom])
+
+        currency = self._game.about.currency
+        if lots.keys() <= found.cards.keys():
+            found.ratios = {card: ratio(currency, card) for card in lots if card != currency}
+            offers = [each for each in self._game.offers if {each.give, each.get} <= lots.keys() and with_exchanges]
+            gains = [ratio(each.get, each.give).gap(float(1 / each.rate)).scaled(each.get_count) for each in offers]
+            found.exchanges = [Exchange(str(offer), gain) for offer, gain in zip(offers, gains, strict=True)]
+            self._refuse(offers)
+
+    def _refuse(self, offers: Sequence[Offer]) -> None:
+        options = [option_of(offer, list(self._usual.options)) for offer in offers]
+        seats, made = self._usual.games * self._plan.seats, dict[str, Exchange]()
+        for exchange, option in zip(self._found.exchanges, options, strict=True):
+            if option and options.count(option) == 1:
+                counts = self._usual.options[option]
+                exchange.offered, exchange.made = sum(counts[::2]) / seats, sum(counts[1::2]) / seats
+                made |= {option: exchange} if exchange.made else {}
+        if made:
+            chance = min(1.0, 2 / sum(each.made for each in made.values()))  # two tests a seat, in a usual game
+            design = Interventions(Market(tuple(made)), Purpose.REFUSALS, chance=chance)
+            means = self._play("refusals", self._plan.games, design, 2 * len(made))
+            for at, exchange in enumerate(made.values()):
+                exchange.when_chosen = means.difference(2 * at, 2 * at + 1)
+
+
+def gift_sizes(currency: str, listed: Mapping[str, float]) -> dict[str, int]:
+    """Gifts that are worth about the same at the listed rates, such as 1 gold, 2 metal and 4 food."""
+    unit = max([1, *(round(1 / rate) for rate in listed.values())])
+    return {currency: unit, **{card: max(1, round(unit * rate)) for card, rate in listed.items()}} if listed else {}
+
+
+def likely_games(games: int, cards: int, rates: int) -> int:
+    """About what `InPlayExperiment.run` plays, with the exchanges."""
+    others = cards - (rates and rates + 1)
+    return games // 4 + games * (rates and rates + 2) + games * (others + 1) // 2 * (0 < others <= MOST_CARDS)
+
+
+def option_of(offer: Offer, options: Sequence[str]) -> str:
+    """The only option that names what the offer takes and then what it gives, as `trade wood for gold` does.
+
+    After `buy`, the two are the other way round.
+    """
+    give, get = (re.escape(names.fold(card)) for card in (offer.give, offer.get))
+    pattern = re.compile(rf"^(?!_buy_).*_{give}_(.*_)?{get}_|^_buy_(.*_)?{get}_(.*_)?{give}_")
+    fitting = [option for option in options if pattern.search(f"_{names.fold(option)}_")]
+    return fitting[0] if len(fitting) == 1 else ""

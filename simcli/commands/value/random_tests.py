@@ -1,0 +1,68 @@
+"""What the random tests of `running/interventions/by_round.py` show, summed in constant memory."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from simcli.plans.interventions import ROUND_FIELDS, ROUND_TESTS
+from simcli.stats.estimate import UNKNOWN, Estimate
+from simcli.stats.returns import payoffs
+from simcli.storage.rows import Rows
+
+LAST_ROUND = 200  # later rounds count as this one
+FEWEST = 8  # tests with each of two draws, for their difference to count as known
+ALL = slice(None)
+
+
+class DrawMeans:
+    """How well seats did after each draw, by round.
+
+    Chance alone decides a draw, so a difference between two of these means is what the draw causes. For the same
+    reason its variance is the sum of theirs, although the tests of one game share its result.
+
+    The forecast from before the draw is a control variate: what it already tells of the result is taken out as noise.
+    """
+
+    def __init__(self, draws: int) -> None:
+        self._sums = np.zeros((3, LAST_ROUND + 1, draws))  # the counts, the sums, and the sums of squares
+        self._weights: Any = None  # of the forecast and the seats, fitted to the first games
+        self._spread = 1.0  # the largest change that one test is likely to show
+
+    def add(self, rows: Rows) -> None:
+        fields = len(ROUND_FIELDS)
+        tests = rows.seats[:, :, -ROUND_TESTS * fields :].reshape(len(rows), -1, ROUND_TESTS, fields)
+        happened = ~np.isnan(tests[..., 0])
+        if not happened.any():
+            return
+        results = np.broadcast_to(np.nan_to_num(payoffs(rows))[:, :, None], happened.shape)[happened]
+        rounds, forecasts, draws = tests[happened].T
+        known = np.column_stack([forecasts, np.eye(rows.metadata.seats)[np.nonzero(happened)[1]]])
+        if self._weights is None:
+            self._weights = np.linalg.lstsq(known, results)[0]
+            self._spread = float(np.ptp(results)) if rows.metadata.is_scored else 1.0
+        surprises = results - known @ self._weights
+        for power, sums in enumerate(self._sums):
+            np.add.at(sums, (np.minimum(rounds, LAST_ROUND).astype(int), draws.astype(int)), surprises**power)
+
+    def mean(self, draw: int, rounds: slice = ALL) -> Estimate:
+        count, total, squares = self._sums[:, rounds, draw].sum(axis=1).tolist()
+        if count < FEWEST:
+            return UNKNOWN
+        return Estimate(total / count, max(0.0, squares - total**2 / count) / (count - 1) / count, count - 1)
+
+    def difference(self, draw: int, other: int, rounds: slice = ALL) -> Estimate:
+        first, second = self.mean(draw, rounds), self.mean(other, rounds)
+        if not (first.known and second.known):
+            return UNKNOWN
+        freedom = min(first.freedom, second.freedom)
+        variance = first.variance + second.variance
+        return Estimate(first.value - second.value, variance, freedom, ceiling=self._spread, pairs=freedom + 1)
+
+    def spans(self, most: int) -> list[tuple[int, int]]:
+        """The first and last round of a few spans of rounds, with about as many tests in each."""
+        counts = self._sums[0].sum(axis=1)
+        rounds = np.flatnonzero(counts)
+        parts = (most * (np.cumsum(counts) - counts / 2) / max(1.0, counts.sum())).astype(int)[rounds]
+        return [(int(own[0]), int(own[-1])) for part in np.unique(parts) if len(own := rounds[parts == part])]

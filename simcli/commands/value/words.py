@@ -1,0 +1,58 @@
+"""The figures of `value` as text, for its tables, sentences and plots."""
+
+from __future__ import annotations
+
+import math
+
+from simcli.commands.value.result import Rate, Values
+from simcli.report import numbers
+from simcli.stats.ratio import Ratio
+
+
+def unit(values: Values) -> str:
+    return numbers.POINTS if values.is_rate else ""
+
+
+def payoff(values: Values) -> str:
+    return "win rate" if values.is_rate else "score"
+
+
+def implied(ratio: Ratio) -> list[float]:
+    return [each if math.isfinite(each) else math.nan for each in (ratio.value, *ratio.bounds())]
+
+
+def implied_parts(rate: Rate) -> tuple[str, str]:
+    low, high = rate.implied.bounds()
+    if does_harm(rate):
+        return numbers.NO_VALUE, f"{rate.card} does not help"
+    if rate.implied.bounded:
+        digits = numbers.decimals((high - low) / 2)
+        return numbers.fixed(
+            rate.implied.value, digits
+        ), f"{numbers.fixed(low, digits)} to {numbers.fixed(high, digits)}"
+    return numbers.NO_VALUE, f"{at_least(low)} or more, unbounded" if math.isfinite(low) else "unbounded"
+
+
+def does_harm(rate: Rate) -> bool:
+    return rate.implied.bounded and rate.implied.bottom.value < 0
+
+
+def at_least(bound: float) -> str:
+    """Rounded down to two digits."""
+    step = 10.0 ** (math.floor(math.log10(bound)) - 1)
+    return f"{math.floor(bound / step) * step:,g}"
+
+
+def adds(values: Values) -> str:
+    return "adds most" if len(values.cards) > 1 else "adds"
+
+
+def best_card(values: Values) -> str | None:
+    best = max(values.cards, key=lambda card: values.cards[card].value)
+    return best if best in values.significant and values.cards[best].value > 0 else None
+
+
+def cards_title(values: Values) -> str:
+    if best := best_card(values):
+        return f"One more {best} {adds(values)}: {numbers.value(values.cards[best], unit(values))} of {payoff(values)}"
+    return "No card clearly helps its owner"

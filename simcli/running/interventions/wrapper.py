@@ -1,0 +1,47 @@
+"""A policy that stands between a seat and its player, and records the tests that it makes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
+from simcli.engine.policy import Policy
+from simcli.engine.rng import derive
+from simcli.engine.state import IllegalActionError
+from simcli.plans.interventions import Interventions
+
+STREAM = 1 << 20  # of chance, apart from the player's own
+
+
+class Wrapper(Policy):
+    def __init__(self, policy: Policy, design: Interventions) -> None:
+        super().__init__()
+        self._policy, self._design, self._width, self._allowed = policy, design, len(design.columns), IntBuffer()
+
+    def reset(self, seed: int) -> None:
+        self._policy.reset(seed)
+        self.rng.reseed(derive(seed, STREAM))
+        self._row: list[float] = []
+
+    def measure(self, row: FloatBuffer) -> None:
+        for value in [*self._row, *[MISSING] * (self._width - len(self._row))]:
+            row.add(float(value))
+
+    def _forecast(self, view: Any) -> float | None:
+        """Only a learned player has one, and it must not record it while it trains."""
+        player: Any = self._policy
+        return round(player.forecast(view), 3) if getattr(player, "experience", True) is None else None
+
+    def _among(self, view: Any, actions: Sequence[int]) -> int:
+        """The player's choice. A hand-written one that insists on another action gets a random one."""
+        self._allowed.count = 0
+        for action in actions:
+            self._allowed.add(action)
+        try:
+            if len(actions) > 1 and (choice := self._policy.choose(view, self._allowed)) in actions:
+                return choice
+        except IllegalActionError:
+            if len(actions) == len(view._state.legal_actions()):
+                raise
+        return self.rng.choice(actions)
