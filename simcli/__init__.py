@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # for editors
     from simcli.commands.check.command import check as check
     from simcli.commands.compare.command import compare as compare
     from simcli.commands.evolve.command import evolve as evolve
+    from simcli.commands.play.command import play as play
     from simcli.commands.report.command import load_results as load_results
     from simcli.commands.results import Results as Results
     from simcli.commands.run.command import run as run
@@ -25,6 +26,7 @@ if TYPE_CHECKING:  # for editors
     from simcli.engine.rule import Rule as Rule
     from simcli.errors import InputError as InputError
     from simcli.errors import PlayError as PlayError
+    from simcli.loading.environment import env as env
     from simcli.loading.games import load_game as load_game
 
 _MODULES = {
@@ -35,6 +37,7 @@ _MODULES = {
     "Rule": "engine.rule",
     "State": "authoring.state",
     "Strategy": "authoring.strategy",
+    "env": "loading.environment",
     "load_game": "loading.games",
     "load_results": "commands.report.command",
 }

@@ -17,9 +17,11 @@ ROOT = Path(__file__).resolve().parent.parent
 Z_999 = 3.2905  # a two-sided 99.9% interval reaches this many standard errors
 
 
-def cli(*words, status=0):
+def cli(*words, status=0, typed=None):
     """Runs a command in this process. Its workers are real processes."""
-    result = CliRunner().invoke(main, [str(word) for word in words], prog_name="simcli", catch_exceptions=False)
+    result = CliRunner().invoke(
+        main, [str(word) for word in words], input=typed, prog_name="simcli", catch_exceptions=False
+    )
     assert result.exit_code in (status if isinstance(status, tuple) else [status]), result.output
     return result
 

@@ -121,6 +121,21 @@ class Game:
         """Numbers that help a learned player, such as `{"distance home": 3}`, worked out from what its seat sees."""
         return {}
 
+    def picture_for(self, view: Any) -> str:
+        """For `play` and `replay --html`: the table as text, from what a seat sees. By default, each thing on it."""
+        raise NotImplementedError
+
+    def narrate_for(self, before: Any, seat: int | None, action: Any, after: Any) -> str | Iterable[str]:
+        """For `play`: what a seat's action did, for the player whose views are `before` and `after`.
+
+        After sealed choices, `seat` is None and `action` holds the choices by seat.
+        """
+        raise NotImplementedError
+
+    def all_actions(self) -> Iterable[Any]:
+        """For `simcli.env`: every action that can ever be on offer. By default, random games find them."""
+        raise NotImplementedError
+
     def __setattr__(self, name: str, value: Any) -> None:
         if vars(self).get("_ready"):
             raise AttributeError(f"self.{name} would be shared by all games. Keep what changes on state.{name}")

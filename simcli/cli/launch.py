@@ -11,13 +11,13 @@ from typing import Any, TextIO
 import click
 
 
-def play(given: dict[str, Any]) -> dict[str, Any]:
+def launch(given: dict[str, Any], **always: Any) -> dict[str, Any]:
     """Runs the command that click has parsed, and returns its JSON. What users' code prints goes to standard error."""
     from simcli.commands import driver
     from simcli.running.local.linux import keep_freed_memory
 
     keep_freed_memory()
-    keywords = {key: value for key, value in given.items() if value is not None}
+    keywords = {key: value for key, value in given.items() if value is not None} | always
     with _own_output() as stream:
         return driver.execute(str(click.get_current_context().command.name), stream=stream, **keywords).document.data
 

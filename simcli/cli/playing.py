@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from simcli.cli import options
-from simcli.cli.launch import play
+from simcli.cli.launch import launch
 
 # A tournament does not take these. It reads them only so that its error can say why.
 _refused = options.group(
@@ -32,7 +32,7 @@ _refused = options.group(
 @options.run_options
 def run(**given: Any) -> None:
     """Who wins, from which seat, and how do games go?"""
-    play(given)
+    launch(given)
 
 
 @click.command(
@@ -49,7 +49,7 @@ def run(**given: Any) -> None:
 @options.run_options
 def balance(strict: bool, **given: Any) -> None:
     """What is wrong with my game?"""
-    if play(given)["findings"] and strict:
+    if launch(given)["findings"] and strict:
         raise SystemExit(1)
 
 
@@ -74,7 +74,7 @@ def balance(strict: bool, **given: Any) -> None:
 @options.run_options
 def tune(**given: Any) -> None:
     """What is the smallest change that fixes it?"""
-    play(given)
+    launch(given)
 
 
 @click.command(
@@ -89,7 +89,7 @@ def tune(**given: Any) -> None:
 @options.run_options
 def value(**given: Any) -> None:
     """What is a card worth, and are my rates right?"""
-    play(given)
+    launch(given)
 
 
 @click.command(epilog=options.examples("cards my_game.py", "cards GAME --card NAME -n 2000", "cards GAME -p NAME"))
@@ -100,7 +100,7 @@ def value(**given: Any) -> None:
 @options.run_options
 def cards(**given: Any) -> None:
     """Which cards are broken, and what should each cost?"""
-    play(given)
+    launch(given)
 
 
 @click.command(epilog=options.examples("sweep GAME --vary KEY=1:8", "sweep GAME --vary KEY=1:3:0.5 --vary seats=2,4,6"))
@@ -112,7 +112,7 @@ def cards(**given: Any) -> None:
 @options.run_options
 def sweep(**given: Any) -> None:
     """How does the game change as these rules move?"""
-    play(given)
+    launch(given)
 
 
 @click.command(epilog=options.examples("compare GAME --change KEY=4", "compare GAME --rules old.toml --to new.toml"))
@@ -124,7 +124,7 @@ def sweep(**given: Any) -> None:
 @options.run_options
 def compare(**given: Any) -> None:
     """Did this change make a real difference?"""
-    play(given)
+    launch(given)
 
 
 @click.command(
@@ -152,7 +152,7 @@ def compare(**given: Any) -> None:
 @options.run_options
 def tournament(**given: Any) -> None:
     """How strong is each strategy, and what beats what?"""
-    play(given)
+    launch(given)
 
 
 @click.command(
@@ -175,7 +175,7 @@ def evolve(**given: Any) -> None:
     Tunes the one strategy that -p names, or else the game's strategy with the most ranges, against the game's mix or
     --against. Parameters given in brackets stay fixed. The winner is saved as strategy.toml, which -p accepts.
     """
-    play(given)
+    launch(given)
 
 
 @click.command(epilog=options.examples("train my_game.py", "train GAME --effort normal --against bots.py:Hoarder"))
@@ -195,7 +195,7 @@ def train(**given: Any) -> None:
 
     It learns from the rules alone, by playing against itself, and is saved as player.npz, which -p accepts.
     """
-    play(given)
+    launch(given)
 
 
 @click.command(epilog=options.examples("check GAME", "check my_game.py --random-rules -n 200"))
@@ -213,5 +213,19 @@ def train(**given: Any) -> None:
 @options.quiet
 def check(**given: Any) -> None:
     """Does my game obey the engine's contract?"""
-    if not play(given)["passed"]:
+    if not launch(given)["passed"]:
         raise SystemExit(1)
+
+
+@click.command(epilog=options.examples("play GAME", "play GAME --against NAME --seat 2", "play GAME --resume"))
+@click.argument("game")
+@click.option("--seat", metavar="N", multiple=True, help="Yours. Repeat it to share a keyboard.  [default: 1]")
+@click.option("--against", metavar="SPEC", multiple=True, help="The other seats.  [default: the best player at hand]")
+@click.option("--seats", metavar="N", help="Seats at the table.  [default: 4, or the nearest that the game allows]")
+@options.rules
+@click.option("--from", "position", metavar="FILE", help="Start from this position.")
+@click.option("--seed", metavar="N", help="The same seed gives the same deal.  [default: a new deal]")
+@options.run_options
+def play(seed: str | None, **given: Any) -> None:
+    """What is it like to play? Take a seat."""
+    launch(given, seed=seed)

@@ -12,23 +12,37 @@ from simcli.cli import options
 @click.command(
     epilog=options.examples(
         "replay results/runs/mine 17",
+        "replay results/runs/mine 17 --html",
         "replay results/runs/mine 17 --export position.json --at 5",
         "replay results/runs/mine 17 --trust bots.py",
     )
 )
 @click.argument("run")
-@click.argument("number")
+@click.argument("number", required=False)
+@click.option(
+    "--html",
+    metavar="[FILE]",
+    is_flag=False,
+    flag_value="",
+    help="Write a page that steps through the game.  [default: in the run's folder]",
+)
 @click.option("--export", metavar="FILE", help="Save a position, for --from.")
 @click.option("--at", metavar="DECISION", help="Save the position before this decision.  [default: the final one]")
 @click.option("--trust", "-p", "--players", metavar="FILE", multiple=True, help="A Python file that the run used.")
 @options.move_timeout
 def replay(
-    run: str, number: str, export: str | None, at: str | None, trust: tuple[str, ...], move_timeout: str | None
+    run: str,
+    number: str | None,
+    html: str | None,
+    export: str | None,
+    at: str | None,
+    trust: tuple[str, ...],
+    move_timeout: str | None,
 ) -> None:
     """What happened in that game, move by move?"""
     from simcli.commands.replay.command import execute
 
-    told = execute(run, number, trust, export, at, move_timeout)
+    told = execute(run, number, trust, export, at, move_timeout, html)
     click.echo("\n".join(told.lines))
     for warning in dict.fromkeys(told.warnings):
         click.echo(f"Warning: {warning}", err=True)

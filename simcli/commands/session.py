@@ -136,7 +136,7 @@ class Session:
     def finish(self, document: Document) -> None:
         """Presents the results. The folder is complete once they are in it."""
         self._executor.close()
-        if self._started_games:
+        if self._started_games and self._expected_games:
             self.console.expect(max(self._started_games, self.console.games_stored))
         self.console.close()
         between_equals = with_one_player(self._words, self._command.plan, document.equal_player)

@@ -99,6 +99,17 @@ class EngineGame:
         """What an action did, in sentences; or, with no `before`, what led up to the first decision."""
         return [] if before is None else [f"Seat {before.seat + 1}: {self.action_name(action)}."]
 
+    def narrate_for(self, seat: int, before: EngineState, action: i64, after: EngineState) -> list[str]:
+        """The same without the secrets of other seats. Any action may be one, unless the game knows better."""
+        return [f"Seat {before.seat + 1}: {self.action_name(action)}."] if seat == before.seat else []
+
+    def all_actions(self) -> list[str]:
+        """The `action_key` of every action that can ever be on offer, in a fixed order."""
+        return self.named_actions()
+
+    def action_key(self, action: i64) -> str:
+        return self.action_name(action)
+
     # What every game offers.
 
     def action_words(self, action: i64) -> ActionWords:

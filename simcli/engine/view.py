@@ -37,6 +37,30 @@ class View:
         """A state that fits what the seat knows. `rng` draws the rest, and becomes the state's own generator."""
         raise NotImplementedError
 
+    # What a person at the table is shown. A game should supply a better picture than this one.
+
+    def picture(self) -> str:
+        """The position as text, as this seat knows it."""
+        return "\n".join([f"{name}: {value}" for name, value in self.data().items()])
+
+    def coloured(self) -> str:
+        """The picture with a terminal's colour codes, or nothing if the game has no use for colour."""
+        return ""
+
+    def steps_to(self, action: int) -> list[str]:
+        """The choices by which a person narrows hundreds of actions down to this one."""
+        game = self._state.game
+        words: list[str] = game.action_name(action).replace(",", " ").split()
+        return [
+            words[0],
+            game.options[game.option_of(action)],
+            *[" ".join(words[:end]) for end in range(2, len(words))],
+        ]
+
+    def sketch(self, actions: list[int]) -> list[str]:
+        """The lines of a small drawing for one entry of a menu, which stands for these actions."""
+        return []
+
     # What a learned player reads. A game may supply faster or better features than these.
 
     def add_features(self, features: Features) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from simcli.authoring.game import Game
 from simcli.authoring.strategy import Strategy
 from simcli.engine.game import EngineGame
-from simcli.engine.rule_set import RuleSet, RulesSource
+from simcli.engine.rule_set import RuleSet, RulesSource, Settings
 from simcli.errors import InputError
 from simcli.inputs import files, names, values
 from simcli.loading import registry
@@ -109,8 +109,10 @@ def checked_seats(rules: RuleSet, seats: Any, wished: int | None = None) -> int:
     return count
 
 
-def load_game(game: GameSpec = DEFAULT_GAME, seats: int | None = None, rules: RulesSource = None) -> EngineGame:
+def load_game(
+    game: GameSpec = DEFAULT_GAME, seats: int | None = None, rules: RulesSource = None, set: Settings = None
+) -> EngineGame:
     """A game, for a number of seats. `rules` is a preset, a path, or a mapping of dotted keys."""
     cls = game_class(game_source(game))
-    rule_set = RuleSet.resolve(cls.about, rules)
+    rule_set = RuleSet.resolve(cls.about, rules, set)
     return cls(checked_seats(rule_set, seats), rule_set.values)

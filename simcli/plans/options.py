@@ -54,7 +54,7 @@ class PlanOptions:
     rules: RulesSource = None
     set: Settings = None
     position: str | os.PathLike[str] | Mapping[str, Any] | None = None
-    seed: int | str = 0
+    seed: int | str | None = 0
 
     def plan(self, default_games: int | None = None, as_mix: bool = False) -> Plan:
         """Checks everything that can be checked before a game is played.
@@ -62,7 +62,7 @@ class PlanOptions:
         Without `default_games`, slower games get a smaller default. With `as_mix`, tables draw evenly from the distinct
         players, who may then outnumber the seats.
         """
-        seed = values.to_whole(self.seed, "The seed", 0, MAX_SEED)
+        seed = values.to_whole(0 if self.seed is None else self.seed, "The seed", 0, MAX_SEED)
         source = game_source(self.game)
         cls = game_class(source)
         games = (

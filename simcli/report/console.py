@@ -53,8 +53,8 @@ class Console:
         """Says how many games there are to play in all. It may be called again as that becomes clearer."""
         if self._bar is not None:
             self._bar.total = games
-            return
-        self._bar = _Bar(total=games, unit=" games", disable=self._quiet, smoothing=0.05, **_look())
+        elif games:
+            self._bar = _Bar(total=games, unit=" games", disable=self._quiet, smoothing=0.05, **_look())
 
     @property
     def games_stored(self) -> int:

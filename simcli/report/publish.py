@@ -33,24 +33,29 @@ def publish(document: Document, folder: Folder, with_plots: bool, jobs: int = 1)
 
 
 def page(document: Document, pictures: Sequence[bytes], repeat: str, version: str) -> str:
-    import jinja2
-
-    source = resources.files(__package__).joinpath("page.html").read_text("utf-8")
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     plots = [(plot, base64.b64encode(png).decode()) for plot, png in zip(document.plots, pictures, strict=True)]
-    assumed = [f"{key} = {rule_value(value)}" for key, value in document.assumed.items()]
     placed = {entry.plot for section in document.sections for entry in section.entries}
-    script = resources.files(__package__).joinpath("sorting.js").read_text("utf-8")
-    return environment.from_string(source).render(
+    return rendered(
+        __package__,
+        "page.html",
+        "sorting.js" * any(table.sorts for table in document.tables),
         document=document,
         plots=[each for each in plots if each[0].name not in placed],
         by_name={plot.name: (plot, data) for plot, data in plots},
-        script=script * any(table.sorts for table in document.tables),
-        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        assumed=assumed,
+        assumed=[f"{key} = {rule_value(value)}" for key, value in document.assumed.items()],
         repeat=repeat,
         version=version,
     )
+
+
+def rendered(package: str, template: str, script: str, **fields: object) -> str:
+    """A package's page, with every field escaped. Its one script, if any, is the only one that a browser will run."""
+    import jinja2
+
+    source, code = (name and resources.files(package).joinpath(name).read_text("utf-8") for name in (template, script))
+    digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    return environment.from_string(source).render(script=code, script_digest=digest, **fields)
 
 
 def files_note(folder: Folder, with_plots: bool) -> str:

@@ -30,8 +30,8 @@ TOTALS = "totals.json"
 # If somebody else's file has one of these names, the folder is refused before any game is played.
 USUAL_FILES = (GAMES, SEATS, TOTALS, "actions.csv", "rounds.csv", "summary.csv", "report.html")
 # Keys of the header that a resumed run keeps, besides its list of files.
-_KEPT_ON_RESUME = "sha256", "data_files", "remembering", "exports", "learned"
-DIGESTS, DATA_FILES, REMEMBERING, EXPORTS, LEARNED = _KEPT_ON_RESUME
+_KEPT_ON_RESUME = "sha256", "data_files", "remembering", "exports", "learned", "sitting"
+DIGESTS, DATA_FILES, REMEMBERING, EXPORTS, LEARNED, SITTING = _KEPT_ON_RESUME
 INVALID = "spoilt"  # the key under which a header says why its games must not be used
 _ROW_FILES = (GAMES, SEATS, CHOICES, TOTALS)  # these have no digests, as `totals.json` holds the others' checksums
 _PAUSES = (0.01, 0.03, 0.1)  # seconds to wait for another program to close a file

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import simcli
+from helpers import ROOT, cli
 from simcli_strategies.wildcard import Turtle
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -81,3 +82,49 @@ def test_balance_opens_with_a_scorecard_and_shows_each_finding_under_its_own_hea
     assert "Seat 1 wins too often" in findings.locator("h3").all_inner_texts()
     assert findings.locator("img").count() == findings.count() == 2
     assert findings.locator("img").first.bounding_box()["y"] < 720
+
+
+def opened_replay(browser, *trust):
+    cli("replay", "run", 1, "--html", "game.html", *trust)
+    page, problems = browser.new_context(offline=True, viewport={"width": 360, "height": 740}).new_page(), []
+    page.on("pageerror", problems.append)
+    page.on("dialog", problems.append)
+    page.goto(Path("game.html").resolve().as_uri())
+    return page, problems
+
+
+def test_a_replay_steps_by_keyboard_and_mouse_and_shows_what_each_seat_sees(browser):
+    results = simcli.run("citadels", 1, out="run", jobs=1, no_plots=True)
+    page, problems = opened_replay(browser)
+    assert page.inner_text("#picture").count("hand (4)") == 4
+    page.keyboard.press("2")
+    assert "Seat 2 (you)" in page.inner_text("#picture")
+    assert "hand (4)" not in page.inner_text("#picture")
+    page.keyboard.press("ArrowRight")
+    assert "picks the" in page.inner_text("#move")
+    page.keyboard.press("PageDown")
+    assert "Round 2." in page.inner_text("#move")
+    page.click("#last")
+    shares = [float(text.rpartition(" ")[2][:-1]) / 100 for text in page.locator("#legend span").all_inner_texts()]
+    assert shares == pytest.approx(list(results.seats["win"]), abs=0.01)
+    assert page.locator("#chart polyline").count() == 4
+    assert page.locator("#chart .turn").count() == page.locator("#turns button").count() > 0
+    page.locator("#turns button").first.click()
+    assert 0 < int(page.input_value("#slider")) <= int(page.get_attribute("#slider", "max"))
+    page.click("#chart", position={"x": 44, "y": 50})
+    assert page.inner_text("#where") == "The start"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert problems == []
+
+
+def test_in_a_replay_a_games_own_words_stay_text(browser):
+    shutil.copy(ROOT / "tests/commands/secrets_at_table.py", "games.py")
+    simcli.run("games.py:Race", 1, out="run", jobs=1, no_plots=True)
+    page, problems = opened_replay(browser, "--trust", "games.py")
+    told = ""
+    for _ in range(12):
+        page.click("#next")
+        told += page.inner_text("#move")
+    assert "<b>roll</b>" in told
+    assert "</script><img src=x onerror=alert(1)>" in told
+    assert (page.locator("img, b").count(), problems) == (0, [])

@@ -38,13 +38,13 @@ class SpielGame(EngineGame):
         with library.silenced():
             self.inner = library.load(name, self._parameters)
         kind = self.inner.get_type()
-        self._hides_nothing, self._seed_key = library.hides_nothing(kind), library.seed_key(name)
+        self.hides_nothing, self._seed_key = library.hides_nothing(kind), library.seed_key(name)
         # Some games, such as `lewis_signaling`, declare a general sum although every seat gets the same return.
         in_effect_identical = kind.utility.name == "GENERAL_SUM" and reply.answer["same_returns"]
         self._one_side = seats == 1 or kind.utility.name == "IDENTICAL" or in_effect_identical
         # With nothing hidden, the position says all, and the information state would only add its history.
         remembers = kind.provides_information_state_tensor and not (
-            self._hides_nothing and kind.provides_observation_tensor
+            self.hides_nothing and kind.provides_observation_tensor
         )
         observed = "observation_tensor" if kind.provides_observation_tensor else ""
         self.tensor_method = "information_state_tensor" if remembers else observed
@@ -137,12 +137,27 @@ class SpielGame(EngineGame):
             lines += [f"Chance: {'; '.join(events)}"] if events else []
         return lines
 
+    def narrate_for(self, seat: int, before: EngineState, action: int, after: EngineState) -> list[str]:
+        """Another seat's action is told if this seat could tell it from each of the others that were on offer."""
+        assert isinstance(before, SpielState)
+        if self.hides_nothing:
+            return self.narrate(before, action, after)
+        seen = {each: library.seen(before.inner.child(each), seat) for each in before.inner.legal_actions()}
+        is_open = seat == before.seat or (len(seen) > 1 and [*seen.values()].count(seen[action % OWN_NUMBERS]) == 1)
+        return [f"Seat {before.seat + 1}: {self.action_name(action)}" if is_open else f"Seat {before.seat + 1} moves."]
+
+    def all_actions(self) -> list[str]:
+        return [str(number) for number in range(self.inner.num_distinct_actions())]
+
+    def action_key(self, action: int) -> str:
+        return str(action % OWN_NUMBERS)
+
     # What its states and views ask of it.
 
     def resampled(self, inner: Any, seat: int, rng: Rng) -> Any:
         if self.why_no_samples:
             raise InputError(f"A view of {self.about.name} cannot be sampled: {self.why_no_samples}.")
-        return inner.clone() if self._hides_nothing or inner.is_terminal() else sampling.resampled(inner, seat, rng)
+        return inner.clone() if self.hides_nothing or inner.is_terminal() else sampling.resampled(inner, seat, rng)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (self._name, self.seats, dict(self.rules))

@@ -136,6 +136,14 @@ class SpielView(View):
     def data(self) -> dict[str, Any]:
         return library.seen(self._own.inner, self.seat)
 
+    def picture(self) -> str:
+        """Where the observation is the shorter of the two, it may leave out what the seat remembers."""
+        if self._game.hides_nothing:
+            return self._own.picture()
+        texts = [self.observation, self.information_state]
+        shown = "\n".join(texts[: 1 if len(texts[0]) >= len(texts[1]) else 2])
+        return re.sub(r"\x1b\[[\d;]*m", "", shown).strip("\n") or "(OpenSpiel shows this seat nothing.)"
+
     def add_features(self, features: Features) -> None:
         """OpenSpiel's own tensor for the seat; or else the words of its texts, each with its place."""
         if self._game.tensor_method:

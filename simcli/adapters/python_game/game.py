@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from simcli.adapters.python_game import error_hints, narration
+from simcli.adapters.python_game import error_hints, every_action, narration, seat_text
 from simcli.adapters.python_game.action_table import ActionTable
 from simcli.adapters.python_game.features import TableReader
 from simcli.adapters.python_game.positions import Positions
@@ -180,6 +180,17 @@ class PlainGame(EngineGame):
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return [] if before is None else narration.narrate(before, self.action_name(action), after)
+
+    def narrate_for(self, seat: int, before: EngineState, action: i64, after: EngineState) -> list[str]:
+        return seat_text.narrate(self.user_game, seat, before, action, after)
+
+    def all_actions(self) -> list[str]:
+        return every_action.names_of(self)
+
+    def explore_further(self, times: int) -> list[str]:
+        """The names of the actions that come up in so many times the usual random play."""
+        self._explore(times * EXPLORED_ACTIONS)
+        return self.named_actions()
 
     def origin(self) -> Any:
         kind: Any = type(self)

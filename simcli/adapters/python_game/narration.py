@@ -7,20 +7,20 @@ from typing import Any
 from simcli.authoring.pieces import Pile, Secret
 from simcli.authoring.tracking import copying
 
-_TURN_FIELDS = ("turn", "first", "round")
+TURN_FIELDS = ("turn", "first", "round")
 _LONGEST_CHANGE = 44
 _DEEPEST = 6
 
 
 def picture(user_state: Any) -> str:
-    lines = [f"{name}: {shown(value)}" for name, value in vars(user_state).items() if name not in _TURN_FIELDS]
+    lines = [f"{name}: {shown(value)}" for name, value in vars(user_state).items() if name not in TURN_FIELDS]
     return "\n".join([f"Round {user_state.round}", *lines])
 
 
 def narrate(before: Any, action: str, after: Any) -> list[str]:
     lines = [f"Seat {before.seat + 1}: {action}{' (sealed)' if before.waiting else ''}."]
     for name, new in vars(after.user_state).items():
-        if name not in _TURN_FIELDS:
+        if name not in TURN_FIELDS:
             lines += _changes(name, vars(before.user_state).get(name), new, after.user_state.seats)
     lines += [f"  Seat {seat + 1} is out." for seat in after.user_state._out if seat not in before.user_state._out]
     return lines + ([f"Round {after.round}."] if after.round != before.round else [])

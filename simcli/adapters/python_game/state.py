@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.adapters.python_game import determinization, narration
+from simcli.adapters.python_game import determinization, narration, seat_text
 from simcli.adapters.python_game.action_table import LegalActions
 from simcli.adapters.python_game.outcome import is_decided, names_every_seat, number_of, standings
 from simcli.authoring.state import State
@@ -298,11 +298,17 @@ class PlainView(View):
         determinization.mask_unseen(memo, self.seat)
         return value
 
-    def data(self) -> dict[str, Any]:
+    def _table(self) -> Any:
         memo = Memo()
         user_state = copy_state(self._plain.user_state, Rng(), memo)
         determinization.mask_unseen(memo, self.seat)
-        return self._plain.plain.positions.write(self._plain, user_state, self.seat)
+        return user_state
+
+    def data(self) -> dict[str, Any]:
+        return self._plain.plain.positions.write(self._plain, self._table(), self.seat)
+
+    def picture(self) -> str:
+        return seat_text.picture(self._plain.plain.user_game, self)
 
     def add_features(self, features: Features) -> None:
         """The table; what this seat has done, which tells it what is in its own deck, for one; and the game's own."""

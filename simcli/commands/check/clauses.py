@@ -237,6 +237,28 @@ def _features(state: EngineState, seat: int) -> list[dict[int, float]]:
     return [{key: rounded for key, value in each.items() if (rounded := round(value, 8))} for each in found]
 
 
+def screens_keep_secrets(trial: RandomGame) -> None:
+    """States that a seat cannot tell apart give a person in that seat the same picture, and the same narration."""
+    for state in trial.positions():
+        for seat in range(trial.game.seats):
+            view, twin = state.view(seat), state.view(seat).sample(trial.at + 1)
+            _require(view.picture() == twin.view(seat).picture(), f"seat {seat + 1}'s picture shows a secret")
+            if not state.is_over and seat != state.current_seat == twin.current_seat and not state.sealed():
+                seen, told = _told(state, trial.actions[trial.at], seat)
+                others = sorted(twin.legal_actions(), key=lambda each: each != trial.actions[trial.at])[:ACTIONS_READ]
+                alike = (lines for then, lines in (_told(twin, each, seat) for each in others) if then == seen)
+                first = next(alike, told)
+                _require(told == first or told in alike, f"what seat {seat + 1} is told gives away a secret: {told}")
+
+
+def _told(state: EngineState, action: int, seat: int) -> tuple[dict[str, Any], list[str]]:
+    """What a seat sees after an action, and what it is told."""
+    after = state.clone()
+    watchdog.step()
+    after.step(action)
+    return after.view(seat).snapshot(), state.game.narrate_for(seat, state, action, after)
+
+
 def piles_stay_covered(trial: RandomGame) -> None:
     """A deck or a hand that starts covered is never open to all, unless the rules show it."""
     start = trial.game.new_state(trial.seed).snapshot().get("table")
@@ -269,10 +291,11 @@ CLAUSES: tuple[Clause, ...] = (
     samples_fit,
     nothing_leaks,
     features_keep_secrets,
+    screens_keep_secrets,
     piles_stay_covered,
     games_can_be_told,
 )
-NEED_SAMPLES = (samples_fit, nothing_leaks, features_keep_secrets)
+NEED_SAMPLES = (samples_fit, nothing_leaks, features_keep_secrets, screens_keep_secrets)
 
 
 def _offered(state: EngineState) -> dict[str, Any]:

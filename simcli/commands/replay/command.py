@@ -16,6 +16,8 @@ import numpy as np
 from simcli.authoring.strategy import Strategy
 from simcli.commands.driver import scope
 from simcli.commands.options import RunOptions
+from simcli.commands.play.result import Sitting
+from simcli.commands.replay import page
 from simcli.commands.replay.narration import JSON, ReplayTask, Story
 from simcli.engine.rng import derive
 from simcli.engine.rule_set import RuleSet
@@ -24,14 +26,17 @@ from simcli.inputs import files, names, player_specs, values
 from simcli.loading import registry
 from simcli.loading.games import game_class, with_sheet
 from simcli.loading.source import Source
+from simcli.plans import records
 from simcli.plans.plan import Plan
 from simcli.report import headings
+from simcli.report.console import Console
 from simcli.report.shell import quoted
-from simcli.running.local.executors import Workers
+from simcli.running.local.executors import Workers, usable_cores
+from simcli.running.runner import Runner
 from simcli.storage import output_dir
 from simcli.storage.chunk import Chunk
-from simcli.storage.folder import EXPORTS, Folder
-from simcli.storage.reader import StoredRun, read_header
+from simcli.storage.folder import EXPORTS, HEADER, SITTING, Folder
+from simcli.storage.reader import StoredRun, read_header, validating
 from simcli.storage.worker_notes import home_of
 from simcli.supervision import data_files
 from simcli.version import __version__
@@ -48,33 +53,45 @@ class Replay:
 
 
 def execute(
-    path: str, number: str, trusted: Sequence[str], export: str | None, at: str | None, move_timeout: str | None
+    path: str,
+    number: str | None,
+    trusted: Sequence[str],
+    export: str | None,
+    at: str | None,
+    move_timeout: str | None,
+    html: str | None = None,
 ) -> Replay:
+    """`html` names the page to write. If it is empty, the page goes into the run's folder."""
     folder = Folder.open(path)
-    if folder.header.get("command") != "run":
-        parts = ", ".join(folder.parts()[:8]) or "none yet"
-        raise InputError(f"{path} holds several sets of games. Name one of its subfolders: {parts}.")
-    stored = StoredRun(folder)
-    game_number = values.to_count(number, "The game's number", 1, stored.plan.games)
+    sitting, stored, stored_plan = _opened(folder, path)
+    if number is None and sitting is None:
+        raise InputError(f"Name the game to replay by its number, as in: simcli replay {quoted(path)} 1")
+    game_number = values.to_count(number or 1, "The game's number", 1, stored_plan.games)
     if at is not None and export is None:
         raise InputError("--at says which position --export saves. Add --export FILE.")
     warnings: list[str] = []
     run_options, top = RunOptions(move_timeout=move_timeout), output_dir.analysis_of(folder.path) or folder
     with scope(run_options), contextlib.redirect_stdout(sys.stderr):  # a user's prints must stay out of the story
-        plan = _runnable(stored.plan, trusted, warnings, top)
-    read = read_header(top)[0].data_files
+        plan = _runnable(stored_plan, trusted, warnings, top)
+    metadata, read = read_header(folder)[0].metadata, read_header(top)[0].data_files
     edited = data_files.edited(read, home_of(plan.stored()))
     warnings += [f"The data file {name} is not the same as in this run." for name in edited]
     target = None if export is None else _export_path(export, plan)
     decision = None if at is None else values.to_whole(at, "--at", 0, MAX_DECISIONS)
     suffix, seconds = target.suffix.lower() if target else "", run_options.move_seconds()
-    with contextlib.closing(Workers(1)) as worker:
+    lines = [f"{metadata.title}, game {game_number} of {path} (seed {derive(plan.seed, game_number)})"]
+    lines.append(f"Rules: {headings.rules(metadata)}.")
+    with contextlib.closing(Workers(1 if html is None else usable_cores())) as workers:
         task = ReplayTask(pickle.dumps(plan), game_number, 1, False, seconds, export=suffix, at=decision)
-        (chunk,) = worker.run([task])
-    story: Story = chunk.story or Story()
-    lines = [f"{stored.metadata.title}, game {game_number} of {path} (seed {derive(plan.seed, game_number)})"]
-    lines.append(f"Rules: {headings.rules(stored.metadata)}.")
-    lines += [f"Cards: {plan.about.sheet(plan.rules)}.", *story.lines] if plan.about.sheet else story.lines
+        (chunk,) = workers.run([replace(task, for_page=html is not None, sitting=sitting)])
+        story: Story = chunk.story or Story()
+        if html is not None and chunk.failure is None:
+            runner = Runner(workers, Console(None, False, True), seconds, lambda chunk: None)
+            saved = files.located(html) if html else folder.path / f"game_{game_number}.html"
+            _save(saved, page.written(story, lines, plan, metadata, runner).encode(errors="replace"), folder)
+            lines += [story.lines[0], story.lines[-1], "", f"Open this page to step through the game: {saved}"]
+        else:
+            lines += [f"Cards: {plan.about.sheet(plan.rules)}.", *story.lines] if plan.about.sheet else story.lines
     if chunk.failure is not None:
         return Replay(lines, warnings, False, chunk.failure.message)
     if target is not None:
@@ -84,7 +101,20 @@ def execute(
         what = "final position" if decision == last else f"position before decision {decision}"
         hint = " To start games from an earlier one, add --at DECISION." if at is None else ""
         lines += ["", f"Saved the {what} to {export}.{hint}"]
-    return Replay(lines, warnings, _as_stored(stored, chunk, warnings))
+    return Replay(lines, warnings, stored is None or _as_stored(stored, chunk, warnings))
+
+
+def _opened(folder: Folder, path: str) -> tuple[Sitting | None, StoredRun | None, Plan]:
+    """A folder holds either the game of some people, or a run."""
+    if SITTING in folder.header:
+        with validating(folder.path / HEADER):
+            sitting = records.load(Sitting, folder.header[SITTING])
+            return sitting, None, Plan.from_stored(sitting.plan)
+    if folder.header.get("command") != "run":
+        parts = ", ".join(folder.parts()[:8]) or "none yet"
+        raise InputError(f"{path} holds several sets of games. Name one of its subfolders: {parts}.")
+    stored = StoredRun(folder)
+    return None, stored, stored.plan
 
 
 def _as_stored(stored: StoredRun, chunk: Chunk, warnings: list[str]) -> bool:
@@ -156,7 +186,7 @@ def _export_path(export: str, plan: Plan) -> Path:
 
 
 def _save(path: Path, content: bytes, folder: Folder) -> None:
-    """Writes a position. An existing file is replaced only if `run.json` lists its digest as an earlier export."""
+    """Writes a position or a page. It replaces a file only if `run.json` lists that as an earlier export."""
     digest = hashlib.sha256(content).hexdigest()
     try:
         earlier = data_files.digest(path)

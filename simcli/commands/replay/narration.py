@@ -5,10 +5,13 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, field, replace
 
+from simcli.commands.play.result import PERSON, Sitting
 from simcli.engine.match import Match
 from simcli.engine.recording.heartbeat import HaltError
-from simcli.engine.state import EngineState
+from simcli.engine.state import EngineState, checked_action
 from simcli.inputs import names
+from simcli.learning.traces import Trace, Tracer
+from simcli.report.text_width import visible
 from simcli.running.local.worker import Task, build_plan_player
 from simcli.running.plan_player import PlanPlayer
 from simcli.storage.chunk import Chunk, GameFailure
@@ -18,10 +21,25 @@ JSON = ".json"
 
 
 @dataclass
+class Step:
+    """The table after an action, for the page. A picture is an index into `Story.pictures`."""
+
+    lines: list[str]
+    decisions: int  # that have been made
+    round: int
+    pictures: list[int]  # the whole table, and then each seat's view
+    scores: list[float]
+
+
+@dataclass
 class Story:
     lines: list[str] = field(default_factory=list)
     decisions: int = 0
     position: bytes = b""  # the file that was asked for
+    labels: list[str] = field(default_factory=list)  # by seat
+    steps: list[Step] = field(default_factory=list)  # this and the rest only for a page
+    pictures: dict[str, int] = field(default_factory=dict)
+    trace: Trace | None = None
 
 
 @dataclass(frozen=True)
@@ -30,13 +48,18 @@ class ReplayTask(Task):
 
     export: str = ""  # the suffix of a position file
     at: int | None = None  # the decision before which that position is taken; by default, it is the last
+    for_page: bool = False
+    sitting: Sitting | None = None  # if people played it, its stored actions are applied, and no player is asked
 
     def play(self) -> Chunk:
         table = build_plan_player(self.plan, halt_at=0 if self.crash is None else self.crash.place.step)
-        narrator, recorder = _Narrator(table, self.first, self.at), table.recorder()
+        narrator, recorder = _Narrator(table, self), table.recorder()
         recorder.on_deal, recorder.on_action = narrator.deal, narrator.advance
         try:
-            recorder.play(self.first, 1)
+            if self.sitting is None:
+                recorder.play(self.first, 1)
+            else:
+                narrator.retell(table.match_factory.set_up(self.first), self.sitting.actions)
             state = narrator.finish()
             if self.export:
                 narrator.story.position = _exported(narrator.position or state, table, self.export)
@@ -54,38 +77,64 @@ class ReplayTask(Task):
 
 
 class _Narrator:
-    def __init__(self, table: PlanPlayer, number: int, at: int | None) -> None:
-        self._labels = [table.lineup.labels[player] for player in table.match_factory.seating_of(number).players]
-        self._at = at
+    def __init__(self, table: PlanPlayer, task: ReplayTask) -> None:
+        labels = [table.lineup.labels[player] for player in table.match_factory.seating_of(task.first).players]
+        labels = [PERSON if task.sitting and seat in task.sitting.people else each for seat, each in enumerate(labels)]
+        self._at, self._tracer = task.at, Tracer(table, task.first) if task.for_page else None
         self.position: EngineState | None = None
-        players = ", ".join(f"seat {seat} {label}" for seat, label in enumerate(self._labels, 1))
-        self.story = Story([f"Players: {players}."])
+        players = ", ".join(f"seat {seat} {label}" for seat, label in enumerate(labels, 1))
+        self.story = Story([f"Players: {players}."], labels=labels)
+
+    def retell(self, match: Match, actions: list[str]) -> None:
+        self.deal(match)
+        for name in actions:
+            match.state.fill_legal(match.legal)
+            match.decisions += match.legal.count > 1
+            self.advance(match, checked_action(match.state.game, name, match.legal))
 
     def deal(self, match: Match) -> None:
         self._state = state = match.state
+        told = state.game.narrate(None, 0, state)
         self.story.lines += ["", state.picture(), "", "The numbers count decisions, for --at.", ""]
-        self.story.lines += [f"      {line}" for line in state.game.narrate(None, 0, state)]
+        self.story.lines += [f"      {line}" for line in told]
+        self._add_step(told)
 
     def advance(self, match: Match, action: int) -> None:
         lines, before, decided = self.story.lines, match.state.clone(), match.legal.count > 1
         self.story.decisions = match.decisions
         if decided and self._at is not None and match.decisions == max(1, self._at):
             self.position = before
+        if decided and self._tracer is not None:
+            self._tracer.note(match.state)
         lines.append(f"{'':>5} Seat {before.seat + 1}: {before.action_name(action)}.")  # stays if the action fails
         match.advance(action)
         lines.pop()
-        for index, line in enumerate(before.game.narrate(before, action, match.state)):
-            lines.append(f"{match.decisions if decided and not index else '':>5} {line}")
+        told = before.game.narrate(before, action, match.state)
+        lines += [f"{match.decisions if decided and not at else '':>5} {line}" for at, line in enumerate(told)]
+        self._add_step(told)
+
+    def _add_step(self, lines: list[str]) -> None:
+        state, story = self._state, self.story
+        if self._tracer is not None:
+            views = [state.view(seat) for seat in range(state.game.seats)]
+            texts = [view.coloured() or visible(view.picture()) for view in views]
+            whole = texts[0] if views[0].picture() == state.picture() else visible(state.picture())
+            pictures = [story.pictures.setdefault(text, len(story.pictures)) for text in (whole, *texts)]
+            story.steps.append(Step(list(map(visible, lines)), story.decisions, state.round, pictures, state.scores()))
 
     def finish(self) -> EngineState:
-        state = self._state
-        winners = names.listing(f"seat {seat + 1} ({self._labels[seat]})" for seat in state.winners())
-        words = {"win": f"a win for {winners}", "draw": "a draw", "loss": "a loss for everyone", "scored": "finished"}
-        ending = words.get(str(state.outcome), "unfinished") + (f" ({state.reason()})" if state.reason() else "")
-        length = f"{names.counted(state.round, 'round')} and {names.counted(self.story.decisions, 'decision')}"
-        scores = ", ".join(f"{score:g}" for score in state.scores())
-        self.story.lines += ["", state.picture(), "", f"Result: {ending}, after {length}. Scores: {scores}."]
+        state, story = self._state, self.story
+        story.lines += ["", state.picture(), "", result_line(state, story.labels, story.decisions)]
+        story.trace = self._tracer.finish(state) if self._tracer else None
         return state
+
+
+def result_line(state: EngineState, labels: list[str], decisions: int) -> str:
+    winners = names.listing(f"seat {seat + 1} ({labels[seat]})" for seat in state.winners())
+    words = {"win": f"a win for {winners}", "draw": "a draw", "loss": "a loss for everyone", "scored": "finished"}
+    ending = words.get(str(state.outcome), "unfinished") + (f" ({state.reason()})" if state.reason() else "")
+    length = f"{names.counted(state.round, 'round')} and {names.counted(decisions, 'decision')}"
+    return f"Result: {ending}, after {length}. Scores: {', '.join(f'{score:g}' for score in state.scores())}."
 
 
 def _exported(state: EngineState, table: PlanPlayer, suffix: str) -> bytes:

@@ -12,11 +12,12 @@ from simcli.commands.base import Command
 from simcli.commands.command_lines import (
     count_arguments,
     plan_arguments,
-    replay_command,
 )
 from simcli.commands.options import Count, TableKeywords
 from simcli.commands.results import Results
+from simcli.commands.run import course
 from simcli.commands.run import precision as stopping
+from simcli.commands.run.course import Course, Lengths
 from simcli.commands.run.report import run_document
 from simcli.commands.run.sentences import precision_note
 from simcli.commands.session import Session
@@ -58,6 +59,7 @@ class RunRecord(msgspec.Struct):
     compiled: bool
     arguments: list[str] | None  # the game, its players and its rules; None for a plan that an analysis made up
     precision: float | None = None
+    course: Course | None = None
 
 
 class RunCommand(Command[RunRecord]):
@@ -86,33 +88,48 @@ class RunCommand(Command[RunRecord]):
         return self._stops[0]
 
     def play(self, session: Session) -> Document:
-        tally, target = Tally(self.metadata), self.record.precision
+        tally, lengths, target = Tally(self.metadata), Lengths(), self.record.precision
         stored = session.row_source.batch(TOP, self.metadata).totals.games
         for stop in self._stops:
             for (rows,) in session.row_source.paired([TOP], stop):
                 tally.add(rows)
+                lengths.add(rows)
             if target is not None:
                 if (margin := stopping.widest_margin(tally)) <= target and stop >= stored:
                     break
                 needed = stopping.games_needed(stop, margin, target)
                 session.console.expect(next((later for later in self._stops if later >= needed), self._stops[-1]))
-        session.console.expect(tally.games)
+        self._follow(session, tally.games)
         if tally.games < self.plan.games:  # it is precise enough, and so complete
             tally.metadata = msgspec.structs.replace(self.metadata, games=tally.games)
             if session.folder is not None:
                 session.folder.save(games=tally.games, description=records.dump(tally.metadata))
-        return _document(tally, session.row_source, self.record)
+        return _document(tally, lengths, session.row_source, self.record)
+
+    def _follow(self, session: Session, games: int) -> None:
+        """Without learned players, all that this finds is a game to watch, which only a page has any use for."""
+        plan = session.row_source.batch(TOP).plan
+        wanted = any(each.weights for each in plan.everybody) or (session.folder and not session.run_options.no_plots)
+        followed = course.games_to_follow(plan, games) if wanted and not self.metadata.is_scored else 0
+        session.console.expect(games + followed)
+        if followed:
+            self.record.course = course.follow(session.row_source.runner, plan, self.metadata, followed)
 
     @staticmethod
     def report(row_source: RowSource, metadata: RunMetadata, record: RunRecord) -> Document:
-        tally = Tally(metadata)
+        tally, lengths = Tally(metadata), Lengths()
         for (rows,) in row_source.paired([TOP]):
             tally.add(rows)
-        return _document(tally, row_source, record)
+            lengths.add(rows)
+        return _document(tally, lengths, row_source, record)
 
 
-def _document(tally: Tally, row_source: RowSource, record: RunRecord) -> Document:
-    document = run_document(Summary.of(tally, row_source.totals(TOP), record.compiled))
+def _document(tally: Tally, lengths: Lengths, row_source: RowSource, record: RunRecord) -> Document:
+    document = run_document(summary := Summary.of(tally, row_source.totals(TOP), record.compiled))
+    if (found := record.course) and found.decided:
+        changes = found.lead_changes and found.lead_changes.as_json("mean")
+        document.data["course"] = {"decided_after": found.decided.as_json("share"), "lead_changes": changes}
+        document.findings.append(course.sentence(found, tally.metadata.kind))
     if record.precision is not None and tally.games:
         asked, margin = record.precision, stopping.widest_margin(tally)
         document.data["precision"] = {"asked": asked, "reached": json_number(margin), "met": margin <= asked}
@@ -124,6 +141,9 @@ def _document(tally: Tally, row_source: RowSource, record: RunRecord) -> Documen
             if caveat.worth_trying and not any(names.fold(caveat.prefix) in names.fold(word) for word in words):
                 sweep = command_line(["sweep", *words, "--vary", caveat.worth_trying])
                 document.suggestions.append(("Try next, to see how much our guess matters", sweep))
-    if watch := replay_command(Plan.from_stored(folder.header), folder.path, 1):
-        document.suggestions.append(("Watch one game", watch))
+    games = list(lengths.to_watch(summary.median_rounds.value))
+    if found:
+        chance = f"whose winner's chance fell to {max(0.01, found.lowest):.0%}"
+        games.append((f"Watch the greatest comeback in the first {found.games} games, {chance}", found.comeback))
+    document.suggestions += course.suggestions(games, Plan.from_stored(folder.header), folder.path)
     return document

@@ -152,7 +152,7 @@ def _tables_of_play(values: Values) -> list[Table]:
 
 def _rates_table(values: Values) -> Table:
     rows = [[f"{r.card} per {r.per}", f"{r.listed:.4g}", *words.implied_parts(r), r.verdict] for r in values.rates]
-    title = "Exchange rates, " + ("in an average round" if values.rates[0].at_deal else "at the start of the game")
+    title = "Exchange rates, " + ("in an average round" if values.rates[0].in_play else "at the start of the game")
     return Table(title, ["rate", "listed", "implied by play", INTERVAL, "listed is"], rows)
 
 

@@ -54,7 +54,8 @@ class Rate:
     implied: Ratio
     differs: bool  # significantly, from the listed rate
     is_disputed: bool = False  # another good player gives another verdict
-    at_deal: Ratio | None = None  # if `implied` was measured in play
+    in_play: bool = False  # whether `implied` was measured in the course of the games, or at the deal
+    at_deal: Ratio | None = None  # if both were measured
 
     @property
     def verdict(self) -> str:
@@ -74,10 +75,9 @@ class Rate:
 
     def as_json(self) -> dict[str, Any]:
         listed = {"card": self.card, "per": self.per, "listed": self.listed}
-        at_deal = _ratio_json(self.at_deal or self.implied)
-        return {**listed, **_ratio_json(self.implied), "verdict": self.verdict, "at_deal": at_deal} | {
-            "measured": "in play" if self.at_deal else "at the deal"
-        }
+        at_deal = self.at_deal if self.in_play else self.implied
+        when = {"at_deal": at_deal and _ratio_json(at_deal), "measured": "in play" if self.in_play else "at the deal"}
+        return {**listed, **_ratio_json(self.implied), "verdict": self.verdict, **when}
 
 
 def _ratio_json(ratio: Ratio) -> dict[str, float | None]:
@@ -87,7 +87,7 @@ def _ratio_json(ratio: Ratio) -> dict[str, float | None]:
 def rates_in_play(in_play: InPlay, listed: Mapping[str, float], currency: str) -> list[Rate]:
     tests = holm([ratio.gap(listed[card]).p_value() for card, ratio in in_play.ratios.items()])
     return [
-        Rate(card, currency, listed[card], ratio, differs)
+        Rate(card, currency, listed[card], ratio, differs, in_play=True)
         for (card, ratio), (differs, _) in zip(in_play.ratios.items(), tests, strict=True)
     ]
 

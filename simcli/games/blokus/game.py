@@ -18,7 +18,7 @@ from simcli.errors import InputError
 from simcli.games.blokus import blksgf, drawing, narration
 from simcli.games.blokus.about import ABOUT
 from simcli.games.blokus.board import Board, empty_board
-from simcli.games.blokus.moves import LETTERS, SINGLE, checked_placement, form_of, name_of
+from simcli.games.blokus.moves import LETTERS, SINGLE, action_at, checked_placement, form_of, name_of
 from simcli.games.blokus.position import read_position
 from simcli.games.blokus.shapes import FORMS, PIECES
 from simcli.games.blokus.state import BlokusState
@@ -100,6 +100,19 @@ class Blokus(EngineGame):
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return narration.narrate(cast("BlokusState | None", before), action, cast(BlokusState, after))
+
+    def narrate_for(self, seat: int, before: EngineState, action: i64, after: EngineState) -> list[str]:
+        return narration.narrate(cast(BlokusState, before), action, cast(BlokusState, after), False)
+
+    def all_actions(self) -> list[str]:
+        size: int = self.size
+        return [
+            name_of(action_at(form, row, column))
+            for form, (piece, shape) in enumerate(FORMS)
+            if piece in self.pieces
+            for row in range(size - max([cell[0] for cell in shape]))
+            for column in range(size - max([cell[1] for cell in shape]))
+        ]
 
 
 def _starts(rule: str, size: int, colours: int) -> list[list[tuple[int, int]]]:

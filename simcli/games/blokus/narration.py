@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 ROUNDS_PER_PICTURE = 4
 
 
-def narrate(then: BlokusState | None, action: int, now: BlokusState) -> list[str]:
+def narrate(then: BlokusState | None, action: int, now: BlokusState, with_boards: bool = True) -> list[str]:
     if then is None:
         return [] if now.is_over else [f"Round {now.round}"]
     board, mover = then.board, then.colour
@@ -33,7 +33,7 @@ def narrate(then: BlokusState | None, action: int, now: BlokusState) -> list[str
     lines = [f"{line}, taking {names.listing(taken)}." if taken else f"{line}."]
     lines += [_out_message(now, colour) for colour in colours if now.board.is_out(colour) and not board.is_out(colour)]
     if now.round != then.round:
-        if then.round % ROUNDS_PER_PICTURE == 0:
+        if with_boards and then.round % ROUNDS_PER_PICTURE == 0:
             lines += [f"  {row}" for row in _grid(now.board)]
         lines.append(f"Round {now.round}")
     return lines

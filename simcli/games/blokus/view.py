@@ -11,6 +11,7 @@ from simcli.engine.features import Features
 from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
 from simcli.engine.view import View
+from simcli.games.blokus import sketches
 from simcli.games.blokus.board import EMPTY, Board
 from simcli.games.blokus.features import BlokusFeatures
 from simcli.games.blokus.moves import cells_of, checked_placement, piece_names, piece_of, size_of
@@ -36,6 +37,18 @@ class BlokusView(View):
 
     def determinize(self, rng: Rng) -> EngineState:
         return self._position.clone_with(rng)
+
+    def picture(self) -> str:
+        return self._position.picture()
+
+    def coloured(self) -> str:
+        return sketches.coloured(self._position)
+
+    def steps_to(self, action: int) -> list[str]:
+        return sketches.steps_to(self._position, action)
+
+    def sketch(self, actions: list[int]) -> list[str]:
+        return sketches.sketch(self._position, actions)
 
     def add_features(self, features: Features) -> None:
         self._reader().position(self._position.board, self.colour, features)

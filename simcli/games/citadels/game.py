@@ -186,3 +186,6 @@ class Citadels(EngineGame):
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return narration.narrate(cast("CitadelsState | None", before), action, cast(CitadelsState, after))
+
+    def narrate_for(self, seat: int, before: EngineState, action: i64, after: EngineState) -> list[str]:
+        return narration.narrate(cast(CitadelsState, before), action, cast(CitadelsState, after), seat)

@@ -11,6 +11,7 @@ from simcli.engine.features import Features
 from simcli.engine.rng import Rng
 from simcli.engine.state import NOBODY, EngineState
 from simcli.engine.view import View
+from simcli.games.citadels import narration
 from simcli.games.citadels.bitsets import bit, lowest, named
 from simcli.games.citadels.constants import CHARACTERS, KEEPING, PHASES, ROLES, SETTING_UP
 from simcli.games.citadels.districts import COLOURS, DISTRICTS
@@ -60,6 +61,9 @@ class CitadelsView(View):
             self._beliefs, self._beliefs_key = suspects, moment
         zones, roles = redealer.determinize(now.zones, rng), suspects.determinize(rng)
         return now.with_parts(rng, zones, roles, new_counters(self.seats))
+
+    def picture(self) -> str:
+        return narration.picture_for(self)
 
     def add_features(self, features: Features) -> None:
         add_position(self, features)

@@ -106,6 +106,9 @@ class DawnUnder(EngineGame):
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return narration.narrate(cast("DawnUnderState | None", before), action, cast(DawnUnderState, after))
 
+    def narrate_for(self, seat: int, before: EngineState, action: i64, after: EngineState) -> list[str]:
+        return self.narrate(before, action, after)
+
 
 def _check_board(columns: int, rows: int, rats: int) -> None:
     graves = columns * rows

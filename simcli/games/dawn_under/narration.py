@@ -36,6 +36,10 @@ _LEGEND = (
     "Lids and vampires: Red Orange Yellow Green Blue Purple, in small letters while nobody has seen them.",
     "* is a rat and ! one that was found. After a lid, + is a vampire and a number is that seat's garlic.",
 )
+_SEEN_LEGEND = (
+    "Lids and vampires: Red Orange Yellow Green Blue Purple, or a dot while nobody has seen them.",
+    "! is a rat. After a lid, + is a vampire and a number is that seat's garlic.",
+)
 
 
 def narrate(before: DawnUnderState | None, action: int, after: DawnUnderState) -> list[str]:
@@ -105,17 +109,18 @@ def _holding(row: VampireRow) -> str:
     return f"has {row.size} ({(' ... ' if row.size > 2 else ', ').join(ends)})"
 
 
-def picture(state: DawnUnderState) -> str:
-    """The whole position, secrets included."""
+def picture(state: DawnUnderState, secrets: bool = True) -> str:
+    """Without the secrets, it shows all that the table has seen, as a player who forgets nothing would know it."""
     layout, yard = state.dawn_under.layout, state.yard
     lines = ["    " + "  ".join(name[0] for name in layout.names[: layout.columns])]
     for row in range(layout.rows):
-        cells = [_cell(state, row * layout.columns + column) for column in range(layout.columns)]
+        cells = [_cell(state, row * layout.columns + column, secrets) for column in range(layout.columns)]
         lines.append(f"{row + 1:>2}  {' '.join(cells)}".rstrip())
     reserve = " ".join(_letter(yard.reserve[index], False) for index in reversed(range(yard.rats)))
-    lines.append(f"Reserve, top first: {reserve or 'empty'}")
+    lines += [f"Reserve, top first: {reserve or 'empty'}"] * secrets
     for seat, player in enumerate(state.players, 1):
-        vampires = " ".join(_letter(player.row.colour(at), player.row.is_up(at)) for at in range(player.row.size))
+        ups = [player.row.is_up(at) for at in range(player.row.size)]
+        vampires = " ".join(_letter(player.row.colour(at), up) if up or secrets else "." for at, up in enumerate(ups))
         pieces = f"{player.garlic} garlic, {names.counted(player.stakes, 'stake')}"
         lines.append(f"Seat {seat}: {vampires or 'no vampires'}  ({pieces})")
     if state.rat != NONE:
@@ -124,12 +129,14 @@ def picture(state: DawnUnderState) -> str:
         lines.append(f"Seat {state.opener + 1} has opened {layout.names[state.grave]}.")
     if state.gift != NONE:
         lines.append(f"Seat {state.giver + 1} has given it a vampire: {COLOURS[state.gift]}.")
-    return "\n".join([*lines, *_LEGEND])
+    return "\n".join([*lines, *(_LEGEND if secrets else _SEEN_LEGEND)])
 
 
-def _cell(state: DawnUnderState, grave: int) -> str:
+def _cell(state: DawnUnderState, grave: int, secrets: bool) -> str:
     lid, content = state.yard.lids[grave], state.yard.contents[grave]
     seen = state.yard.notes[grave] not in (UNSEEN, NEW_LID)
+    if not (seen or secrets):
+        return ". "
     if lid == RAT:
         return "! " if seen else "* "
     return _letter(lid, seen) + {EMPTY: " ", VAMPIRE: "+"}.get(content, str(content - GARLIC + 1))

@@ -11,6 +11,7 @@ from simcli.engine.features import Features
 from simcli.engine.rng import Rng
 from simcli.engine.state import EngineState
 from simcli.engine.view import View
+from simcli.games.dawn_under import narration
 from simcli.games.dawn_under.components import DawnUnderPlayer
 from simcli.games.dawn_under.constants import COLOURS, EMPTY, GARLIC, LEFT, NONE, OPEN, PHASES, RIGHT, VAMPIRE
 from simcli.games.dawn_under.events import Event, unpack
@@ -40,6 +41,12 @@ class DawnUnderView(View):
         copied = cast("DawnUnderState", self._play.clone_with(rng))
         deal_unseen(copied, rng)
         return copied
+
+    def picture(self) -> str:
+        return narration.picture(self._play, False)
+
+    def steps_to(self, action: int) -> list[str]:
+        return [f"open a grave in column {self.graves[action - OPEN][0]}"] if action >= OPEN else []
 
     def add_features(self, features: Features) -> None:
         self._reader().position(features)

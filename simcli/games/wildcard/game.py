@@ -65,6 +65,7 @@ from simcli.games.wildcard.state import WildCardState
 from simcli.games.wildcard.trade_table import TradeTable
 from simcli.inputs.fields import Fields
 
+MOST_SENT: Final = 200  # `all_actions` lists the sending of up to this many miners
 PRICE_METHODS: Final = ("price", "price_of")
 PRODUCTION_METHODS: Final = ("produce", "miners_at_quarries", "quarry_room", "goldmine_room")
 FORMULA_METHODS: Final = (*PRICE_METHODS, *PRODUCTION_METHODS, "strength", "defence", "with_defenders_bonus")
@@ -288,6 +289,13 @@ class WildCard(EngineGame):
 
     def narrate(self, before: EngineState | None, action: i64, after: EngineState) -> list[str]:
         return narration.narrate(cast("WildCardState | None", before), action, cast(WildCardState, after))
+
+    def narrate_for(self, seat: int, before: EngineState, action: i64, after: EngineState) -> list[str]:
+        return narration.narrate_for(seat, cast(WildCardState, before), action, cast(WildCardState, after))
+
+    def all_actions(self) -> list[str]:
+        sends = range(1, MOST_SENT + 1 if self.mining == CHOOSE_MINE else 0)
+        return self.named_actions() + [self.action_name(SEND + miners) for miners in sends]
 
     def _name_actions(self) -> None:
         for item in self.for_sale:

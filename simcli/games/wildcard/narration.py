@@ -50,6 +50,21 @@ def narrate(then: WildCardState | None, action: int, now: WildCardState) -> list
     return lines
 
 
+def narrate_for(seat: int, then: WildCardState, action: int, now: WildCardState) -> list[str]:
+    """With hidden hands, a seat sees the battles, and its own production and trades."""
+    lines = narrate(then, action, now)
+    if not then.wildcard.hidden:
+        return lines
+    own = [line for line in lines if line.startswith((f"  Seat {seat + 1} ", "Round "))]
+    if not ATTACK_SEAT <= action < EXCHANGE:
+        return own
+    battle = now.battles[-1]
+    told = f"  Seat {then.seat + 1} attacks seat {action - ATTACK_SEAT + 1}, with strength {battle.attack}"
+    out = [f"  Seat {each + 1} is out." for each in battle.out]
+    later = [line for line in own if line.startswith("Round ") or " produces " in line]
+    return [f"{told} against {battle.defence}.", *out, *later]
+
+
 def picture(state: WildCardState) -> str:
     lines = []
     for seat, civ in enumerate(state.civs, 1):
@@ -57,9 +72,31 @@ def picture(state: WildCardState) -> str:
             lines.append(f"Seat {seat}: out")
             continue
         lines.append(f"Seat {seat}: strength {state.wildcard.strength(civ)}")
-        groups = {"resources": RESOURCES, "land": LANDS, "workers": WORKERS, "army": (*ARMY, "attack")}
-        lines += [f"  {label:<10} {_cards((name, civ[name]) for name in group)}" for label, group in groups.items()]
+        lines += _groups(civ)
     return "\n".join(lines)
+
+
+def picture_for(view: WildCardView) -> str:
+    game, lines = view.wildcard, []
+    for seat in range(view.seats):
+        who = f"Seat {seat + 1}{' (you)' * (seat == view.seat)}"
+        if not view.alive(seat):
+            lines.append(f"{who}: out")
+        elif not view.sees(seat):
+            lines.append(f"{who}: a hidden hand")
+        else:
+            lines.append(f"{who}: strength {view.strength(seat)}, or {view.defence(seat)} in defence")
+            lines += _groups(view.civilization(seat))
+    if view.alive(view.seat):
+        prices = [f"  {item:<10} {_cards(price.items())}" for item in CARDS if (price := view.price(item)) is not None]
+        lines += ["Prices", *prices] if view.phase == "trade" else []
+    trades = f": {names.counted(view.trades_left, 'trade')} left" * (view.phase == "trade" and game.trades_per_turn > 1)
+    return "\n".join([*lines, f"Round {view.round}{trades}"])
+
+
+def _groups(civ: Civilization) -> list[str]:
+    groups = {"resources": RESOURCES, "land": LANDS, "workers": WORKERS, "army": (*ARMY, "attack")}
+    return [f"  {label:<10} {_cards((name, civ[name]) for name in group)}" for label, group in groups.items()]
 
 
 def _opening(state: WildCardState) -> list[str]:

@@ -39,6 +39,11 @@ class WildCardView(View):
     def determinize(self, rng: Rng) -> EngineState:
         return sample(self._position, self.seat, rng) if self._has_secrets() else self._position.clone_with(rng)
 
+    def picture(self) -> str:
+        from simcli.games.wildcard import narration  # late, since that imports this module
+
+        return narration.picture_for(self)
+
     def add_features(self, features: Features) -> None:
         self._reader().position(features)
 

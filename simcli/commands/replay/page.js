@@ -1,0 +1,123 @@
+// Steps through a game. Text from the game is only ever set as text, and never as markup.
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const steps = data.steps.map(([lines, decisions, round, pictures]) => ({ lines, decisions, round, pictures }));
+const last = steps.length - 1;
+const PAINTS = { 1: "#F0A070", 2: "#66C9AB", 3: "#F0E442", 4: "#7FB8E0" }; // by the last digit of a colour code
+const LEFT = 44;
+let at = 0;
+let viewer = 0;
+let cursor;
+
+function add(parent, tag, text, attributes = {}) {
+  const element = document.createElementNS(parent.namespaceURI, tag);
+  element.textContent = text;
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return parent.appendChild(element);
+}
+
+const shown = (value) => (data.areChances ? `${Math.round(100 * value)}%` : `${value}`);
+const xOf = (step) => LEFT + ((byId("chart").clientWidth - LEFT - 8) * step) / Math.max(1, last);
+
+function drawChart() {
+  const chart = byId("chart");
+  const all = data.areChances ? [0, 1] : data.values.flat();
+  const low = all.reduce((a, b) => Math.min(a, b));
+  const high = all.reduce((a, b) => Math.max(a, b), low + 1);
+  const yOf = (value) => 18 + ((chart.clientHeight - 38) * (high - value)) / (high - low);
+  chart.replaceChildren();
+  for (const value of [low, (low + high) / 2, high]) {
+    add(chart, "line", "", { x1: LEFT, x2: xOf(last), y1: yOf(value), y2: yOf(value), stroke: "#ddd" });
+    add(chart, "text", shown(value), { x: LEFT - 6, y: yOf(value) + 4, "text-anchor": "end" });
+  }
+  let free = 0;
+  steps.forEach((step, index) => {
+    if ((!index || step.round !== steps[index - 1].round) && xOf(index) >= free && xOf(index) < xOf(last) - 14) {
+      add(chart, "text", index ? step.round : `round ${step.round}`, { x: xOf(index), y: chart.clientHeight - 4 });
+      free = xOf(index) + (index ? 30 : 60);
+    }
+  });
+  data.turns.forEach((step, number) => {
+    const line = { x1: xOf(step), x2: xOf(step), y1: 14, y2: yOf(low), stroke: "#999", "stroke-dasharray": 3 };
+    add(chart, "line", "", { ...line, class: "turn" });
+    add(chart, "text", "ABCDEFGH"[number], { x: xOf(step), y: 10, "text-anchor": "middle" });
+  });
+  data.colours.forEach((stroke, seat) => {
+    const points = data.values.map((values, step) => `${xOf(step)},${yOf(values[seat])}`).join(" ");
+    add(chart, "polyline", "", { points, stroke, fill: "none", "stroke-width": 2 });
+  });
+  cursor = add(chart, "line", "", { y1: 14, y2: yOf(low), stroke: "#222" });
+  go(at);
+}
+
+function showPicture(text) {
+  const picture = byId("picture");
+  let paint = "";
+  picture.replaceChildren();
+  text.split(/\x1b\[(\d+)m/).forEach((part, index) => {
+    if (index % 2 === 0) add(picture, "span", part).style.background = paint;
+    else if (part === "0" || Number(part) >= 40) paint = PAINTS[part.at(-1)] ?? "";
+  });
+}
+
+function go(step) {
+  at = Math.max(0, Math.min(last, step));
+  byId("slider").value = at;
+  byId("where").textContent = at ? `Round ${steps[at - 1].round}, decision ${steps[at].decisions}` : "The start";
+  byId("move").textContent = steps[at].lines.join("\n") || "The table is set up.";
+  byId("earlier").textContent = steps.slice(Math.max(0, at - 4), at).flatMap((each) => each.lines).slice(-6).join("\n");
+  showPicture(data.pictures[steps[at].pictures[viewer]]);
+  [...byId("views").children].forEach((button, index) => button.setAttribute("aria-pressed", index === viewer));
+  [...byId("legend").children].forEach((entry, seat) => {
+    entry.textContent = `${data.seats[seat]}: ${shown(data.values[at][seat])}`;
+  });
+  for (const end of ["x1", "x2"]) cursor.setAttribute(end, xOf(at));
+}
+
+function look(index) {
+  viewer = index;
+  go(at);
+}
+
+function startOf(round) {
+  const found = steps.findIndex((step) => step.round >= round);
+  return found < 0 ? last : found;
+}
+
+["The whole table", ...data.seats.map((_, seat) => `Seat ${seat + 1} sees`)].forEach((label, index) => {
+  add(byId("views"), "button", label).onclick = () => look(index);
+});
+data.colours.forEach((colour) => (add(byId("legend"), "span", "").style.borderColor = colour));
+data.turns.forEach((step, number) => {
+  const gains = data.values[step].map((value, seat) => value - data.values[step - 1][seat]);
+  const seat = gains.map(Math.abs).indexOf(Math.max(...gains.map(Math.abs)));
+  const swing = `seat ${seat + 1} goes from ${shown(data.values[step - 1][seat])} to ${shown(data.values[step][seat])}`;
+  add(byId("turns"), "button", `${"ABCDEFGH"[number]}. Round ${steps[step - 1].round}: ${swing}`).onclick = () => go(step);
+});
+
+const KEYS = {
+  ArrowLeft: () => at - 1,
+  ArrowRight: () => at + 1,
+  Home: () => 0,
+  End: () => last,
+  PageUp: () => startOf(steps[Math.max(0, at - 1)].round),
+  PageDown: () => startOf(steps[at].round + 1),
+};
+for (const [id, key] of Object.entries({ first: "Home", back: "ArrowLeft", next: "ArrowRight", last: "End" })) {
+  byId(id).onclick = () => go(KEYS[key]());
+}
+document.onkeydown = (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.key in KEYS) {
+    event.preventDefault();
+    go(KEYS[event.key]());
+  } else if (/^\d$/.test(event.key) && Number(event.key) <= data.seats.length) look(Number(event.key));
+};
+byId("slider").max = last;
+byId("slider").oninput = (event) => go(Number(event.target.value));
+byId("chart").onpointerdown = byId("chart").onpointermove = (event) => {
+  const x = event.clientX - byId("chart").getBoundingClientRect().left;
+  if (event.buttons) go(Math.round((last * (x - LEFT)) / (xOf(last) - LEFT)));
+};
+window.onresize = drawChart;
+drawChart();
