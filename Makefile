@@ -6,7 +6,7 @@ SIMCLI := $(FAST)/bin/simcli
 PIP = bin/python -m pip install --quiet --disable-pip-version-check
 SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies examples -name __pycache__ -prune -o -type f -print))
 
-.PHONY: run rates study recommended test lint bench alarms waits strength search players mcts openspiel clean always
+.PHONY: run rates study recommended test lint bench alarms chances waits strength search players mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -46,6 +46,9 @@ bench: $(FAST)/.with-bench
 
 alarms: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/cards.py alarms
+
+chances: $(FAST)/.installed
+	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/chances.py
 
 waits: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/waits.py $(ARGS)

@@ -8,14 +8,13 @@ import shlex
 import subprocess
 import sys
 import time
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import simcli
-from wildcard.search import EXPERT, OUT, rules_with
+from wildcard.search import EXPERT, OUT
 
 RESOURCES = ("--card", "food,wood,metal,gold")
 PLAYERS = {"learned": "learned", "hand-written": EXPERT, "mix": "default"}
@@ -37,7 +36,16 @@ class Stage:
 
     def line(self, runs: Path) -> list[str]:
         players = ["-p", PLAYERS[self.players]] if self.players in PLAYERS else []
-        return [self.command, "wildcard", *self.words, *players, "--seats", str(self.seats), "--out", f"{runs}/{self.name}"]
+        return [
+            self.command,
+            "wildcard",
+            *self.words,
+            *players,
+            "--seats",
+            str(self.seats),
+            "--out",
+            f"{runs}/{self.name}",
+        ]
 
     def play(self, runs: Path) -> dict[str, Any]:
         kept, line, began = runs / f"{self.name}.json", self.line(runs), time.monotonic()
@@ -45,7 +53,9 @@ class Stage:
             plots = [] if self.command in ("value", "tune") else ["--no-plots"]
             options = ["--json", "--overwrite", "--quiet", "--jobs", "1", *plots]
             # Without -P, Python would import the uncompiled checkout.
-            done = subprocess.run([sys.executable, "-P", "-m", "simcli", *line, *options], capture_output=True, text=True)
+            done = subprocess.run(
+                [sys.executable, "-P", "-m", "simcli", *line, *options], capture_output=True, text=True
+            )
             if done.returncode:
                 sys.exit(f"simcli {shlex.join(line)}\n{done.stderr}\nTo go on: make study ARGS=--resume")
             kept.write_text(json.dumps({"command": line, "data": json.loads(done.stdout)}))
@@ -82,7 +92,7 @@ def groups(scale: float) -> Iterator[list[Stage]]:
 def rule_words(rules: str) -> list[str]:
     if rules.startswith("best"):
         usual = simcli.load_game("wildcard", rules="balanced").rules
-        wanted = rules_with(tomllib.loads((OUT / f"{rules.replace(' ', '_')}.toml").read_text()))["set"]
+        wanted = simcli.load_game("wildcard", rules=OUT / f"{rules.replace(' ', '_')}.toml").rules
         preset, change = "balanced", {key: value for key, value in wanted.items() if value != usual[key]}
     else:
         preset, _, deck = rules.partition(", ")

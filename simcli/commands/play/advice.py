@@ -67,9 +67,13 @@ class Adviser:
         return sorted(found, key=lambda each: -each.cost.value)
 
     def _suspects(self, decisions: Sequence[Decision]) -> Sequence[Decision]:
-        """Those that the learned player likes least, in positions that were still open; or else an even spread."""
+        """Those that the learned player likes least, in positions that were still open.
+
+        Without one, they are spread over the game, and more are early: by the end, most games are no longer open.
+        """
         if self._network is None:
-            return decisions[:: max(1, math.ceil(len(decisions) / (2 * SUSPECTS)))]
+            places = {int(len(decisions) * (step / (2 * SUSPECTS)) ** 2) for step in range(2 * SUSPECTS)}
+            return decisions if len(decisions) <= 2 * SUSPECTS else [decisions[at] for at in sorted(places)]
 
         def doubt(decision: Decision) -> float:
             liking = self._liking(decision.state)

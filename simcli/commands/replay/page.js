@@ -3,7 +3,7 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const steps = data.steps.map(([lines, decisions, round, pictures]) => ({ lines, decisions, round, pictures }));
 const last = steps.length - 1;
-const PAINTS = { 1: "#F0A070", 2: "#66C9AB", 3: "#F0E442", 4: "#7FB8E0" }; // by the last digit of a colour code
+const PAINTS = { 2: "#66C9AB", 3: "#F2C466", 4: "#7FB8E0", 5: "#E0AFCA" }; // by the last digit of a colour code
 const LEFT = 44;
 let at = 0;
 let viewer = 0;

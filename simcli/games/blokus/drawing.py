@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
     from simcli.games.blokus.state import BlokusState
 
-# Blue, yellow, red and green from Okabe and Ito's palette. Every square shows its colour's number too.
-FILLS = ("#0072B2", "#F0E442", "#D55E00", "#009E73")
-INKS = ("white", "#222222", "white", "white")
+# The colours that the first four seats have in every plot. Every square shows its colour's number too.
+FILLS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7")
+INKS = ("white", "#222222", "white", "#222222")
 OUTLINE = "#222222"
 
 

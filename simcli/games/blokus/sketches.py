@@ -15,7 +15,7 @@ from simcli.games.blokus.shapes import PIECES
 if TYPE_CHECKING:
     from simcli.games.blokus.state import BlokusState
 
-PAINTS = ("blue", "yellow", "red", "green")  # as in `drawing.py`. A square shows its colour's number too.
+PAINTS = ("blue", "yellow", "green", "magenta")  # as in `drawing.py`. A square shows its colour's number too.
 Cell = tuple[int, int]
 
 
