@@ -1,1 +1,56 @@
-def write(*a: object) -> None: ...
+"""Writes the study's page, pictures and CSV files."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from simcli.inputs import names
+from simcli.report import figures
+from wildcard import plots, tables
+from wildcard.stages import DECKS, Stage
+
+SELDOM = 0.25  # purchases in a player's game
+
+
+def write(found: Mapping[Stage, tables.Data], runs: Path, out: Path) -> None:
+    frames = tables.tables_of(found)
+    for name, frame in frames.items():
+        frame.round(4).to_csv(out / f"{name}.csv", index=False)
+
+    def rows(name: str, **wanted: Any) -> pd.DataFrame:
+        frame = frames[name]
+        return frame[(frame[list(wanted)] == pd.Series(wanted)).all(axis=1)]
+
+    def stage(command: str, rules: str) -> Stage:
+        own = (each for each in found if (each.command, each.rules, each.seats) == (command, rules, 4))
+        return next(each for each in own if each.players in ("learned", "strongest"))
+
+    def seldom_bought(rules: str) -> list[str]:
+        seats = pd.read_csv(runs / stage("run", rules).name / "seats.csv")
+        bought = seats.filter(like="bought_").mean()
+        return [str(item).removeprefix("bought_") for item, mean in bought.items() if mean < SELDOM]
+
+    picture = figures.png(plots.seats(rows("seats", players="learned")), "Learned players in every seat.")
+    (out / "seats.png").write_bytes(picture)
+    for name in ("by_round.png", "exchanges.png"):
+        shutil.copy(runs / stage("value", "recommended").name / name, out / name)
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    pages.filters |= {"listing": names.listing, "implied": tables.implied, "fairness": tables.fairness}
+    page = pages.get_template("README.md.jinja").render(
+        rows=rows,
+        data=lambda command, rules: found[stage(command, rules)],
+        seldom_bought=seldom_bought,
+        decks=DECKS,
+    )
+    (out / "README.md").write_text(page, encoding="utf-8")

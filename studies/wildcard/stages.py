@@ -75,7 +75,8 @@ def groups(scale: float) -> Iterator[list[Stage]]:
 
     yield [stage("balance", "recommended", "strongest")]
     yield [stage("value", "recommended", "learned", 12_000, *RESOURCES)]
-    yield [stage("tune", "original", "learned", 600, "--goal", "no_mispriced:rates")]
+    for rules in ("recommended", "original"):
+        yield [stage("tune", rules, "learned", 600, "--goal", "no_mispriced:rates")]
     yield [stage("cards", "recommended", "strongest", 0 if scale >= 1 else 4_000)]
     for rules in ("best 3", "best 6", *(f"recommended, {deck}" for deck in DECKS)):
         yield [stage("run", rules, "learned", 6_000), stage("value", rules, "learned", 2_400, *RESOURCES)]
