@@ -5,6 +5,9 @@ DEV := .venv-dev
 SIMCLI := $(FAST)/bin/simcli
 PIP = bin/python -m pip install --quiet --disable-pip-version-check
 SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies examples -name __pycache__ -prune -o -type f -print))
+# mypyc also builds into the engine the `Final` constants of files that it does not compile.
+COMPILED := pyproject.toml setup.py $(shell grep -lE '^. compiled by mypyc|: Final' $(filter %.py,$(SOURCES)))
+NEEDS = $(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]$(1), sep="\n")'
 
 .PHONY: run rates study recommended test lint bench alarms chances waits strength search players mcts openspiel clean always
 
@@ -12,11 +15,12 @@ run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
 	@echo "To type simcli commands yourself, first run: . $(FAST)/bin/activate"
 
+RUNS = results/runs
 RATES = $(SIMCLI) value wildcard --card food,wood,metal,gold -p learned --overwrite
 
 rates: $(FAST)/.installed
-	@$(RATES) --rules original -n 24k --out results/runs/rates/original && echo
-	@$(RATES) --rules recommended -n 12k --out results/runs/rates/recommended
+	@$(RATES) --rules original -n 24k --out $(RUNS)/rates/original && echo
+	@$(RATES) --rules recommended -n 12k --out $(RUNS)/rates/recommended
 
 # ARGS=--resume keeps the finished stages; ARGS="--scale 0.05" is a trial. Without -P, the checkout would be imported.
 study: $(FAST)/.installed
@@ -40,6 +44,7 @@ lint: $(DEV)/.installed
 
 bench: $(FAST)/.with-bench
 	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/speed.py
+	$(FAST)/bin/python benchmarks/plain_games.py
 	$(FAST)/bin/python benchmarks/loading.py
 	$(FAST)/bin/python benchmarks/cards.py
 	$(FAST)/bin/python benchmarks/scale.py $(ARGS)
@@ -50,7 +55,7 @@ alarms: $(FAST)/.installed
 chances: $(FAST)/.installed
 	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/chances.py
 
-waits: $(FAST)/.installed
+waits: $(FAST)/.with-bench
 	$(FAST)/bin/python benchmarks/waits.py $(ARGS)
 
 strength: $(FAST)/.with-bench
@@ -80,13 +85,24 @@ $(FAST)/.made $(DEV)/.made:
 $(FAST)/.sources: $(FAST)/.made always
 	@echo $(SOURCES) | cmp -s - $@ || echo $(SOURCES) > $@
 
-$(FAST)/.installed: $(FAST)/.sources $(SOURCES)
+# The libraries are installed while the engine compiles.
+$(FAST)/.compiled: $(FAST)/.sources $(COMPILED)
 	@echo "Installing simcli and compiling its engine. This takes about two minutes, once."
-	@$(FAST)/$(PIP) .
+	@$(call NEEDS,["dependencies"]) > $@.txt
+	@$(FAST)/$(PIP) --no-compile -r $@.txt & libraries=$$!; $(FAST)/$(PIP) --no-deps .; built=$$?; wait $$libraries && exit $$built
+	@mv $@.txt $@
+
+# Other files that were edited are only copied.
+$(FAST)/.installed: $(FAST)/.compiled $(SOURCES)
+	@site=$$($(FAST)/bin/python -c 'import sysconfig; print(sysconfig.get_path("platlib"))'); \
+	for file in $(filter simcli/% strategies/% examples/%,$?); do \
+		to=$${file#strategies/}; case $$to in examples/*) to=simcli_$$to;; esac; \
+		[ ! -e "$$site/$$to" ] || cp $$file "$$site/$$to" || exit; \
+	done
 	@touch $@
 
-$(FAST)/.with-%: $(FAST)/.installed
-	@$(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+$(FAST)/.with-%: $(FAST)/.compiled | $(FAST)/.installed
+	@$(call NEEDS,["optional-dependencies"]["$*"]) > $@.txt
 	@$(FAST)/$(PIP) -r $@.txt
 	@mv $@.txt $@
 

@@ -36,6 +36,15 @@ class Reader(simcli.Strategy):
         return self.rng.choice(legal)
 
 
+class ListReader(simcli.Strategy):
+    """The same, with one call for all the names."""
+
+    def choose(self, view: Any, legal: list[int]) -> int | str:
+        if "pass" in view.action_names(legal) and self.rng.random() < 0.5:
+            return "pass"
+        return self.rng.choice(legal)
+
+
 class Picker(simcli.Strategy):
     """Reads no names: it takes the last action now and then, and otherwise any."""
 

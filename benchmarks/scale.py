@@ -6,6 +6,7 @@ import argparse
 import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,8 @@ GAMES = 5_000_000
 STEP = 10
 MOST_MB = 500
 MOST_RATIO = 11
+FLAT = 1.25  # times the memory
+OTHERS = {"train fief.py": 1_000, "cards fief.py -p BigMoney": 300}
 POLL_SECONDS = 0.05
 MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
@@ -31,7 +34,7 @@ class Usage:
     peaks: list[float]  # of the parent and then each worker, as last seen in /proc, if there is one
 
 
-def measure(words: list[str], games: int, folder: Path) -> Usage:
+def measure(words: list[str], games: int | None, folder: Path) -> Usage:
     """Runs a command in processes of its own, and checks that it drew a page from that many games."""
     page = folder / "report.html"
     peaks: dict[int, float] = {}
@@ -47,7 +50,7 @@ def measure(words: list[str], games: int, folder: Path) -> Usage:
         process.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0)
         errors.seek(0)
-        if process.returncode or json.load(out)["games"] != games or not page.exists():
+        if process.returncode or games not in (None, json.load(out).get("games")) or not page.exists():
             sys.exit(f"simcli {' '.join(words)} failed:\n{errors.read().decode(errors='replace')}")
     return Usage(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * MAXRSS_BYTES / 1e6, list(peaks.values()))
 
@@ -65,6 +68,16 @@ def family_peaks(pid: int) -> dict[int, float]:
     return peaks
 
 
+def growth(command: str, games: int, scratch: Path) -> list[float]:
+    """The largest process in MB, at these games and at `STEP` times as many."""
+    shutil.copytree(Path(__file__).resolve().parent.parent / "examples", scratch, dirs_exist_ok=True)
+    os.environ["SIMCLI_CACHE"] = str(scratch / "cache")
+    folders = {count: scratch / f"{command.split()[0]}_{count}" for count in (games, STEP * games)}
+    return [
+        measure([*command.split(), "-n", str(n), "--out", str(out)], None, out).largest for n, out in folders.items()
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1.0, help=f"play this share of {GAMES:,} games, such as 0.02")
@@ -77,6 +90,7 @@ def main() -> None:
         short = measure(["run", "wildcard", "-n", str(few), "--out", str(small)], few, small)
         long = measure(["run", "wildcard", "-n", str(many), "--out", str(large)], many, large)
         report = measure(["report", str(large)], many, large)
+        others = {command: growth(command, games, Path(scratch)) for command, games in OTHERS.items()}
         stored = sum(path.stat().st_size for path in large.iterdir()) / 1e6
 
     rows = []
@@ -93,7 +107,9 @@ def main() -> None:
     print(f"The largest process took {largest:.0f} MB; the target is under {MOST_MB}.")
     print(f"{STEP} times the games took {ratio:.1f} times as long ({cpu_ratio:.1f} in CPU time); ", end="")
     print(f"the target is at most {MOST_RATIO}.")
-    if largest >= MOST_MB or ratio > MOST_RATIO:
+    for command, (less, more) in others.items():
+        print(f"{command} took {less:.0f} MB at -n {OTHERS[command]:,}, and {more:.0f} MB at {STEP} times that.")
+    if largest >= MOST_MB or ratio > MOST_RATIO or any(more > FLAT * less for less, more in others.values()):
         sys.exit("A target was missed.")
 
 

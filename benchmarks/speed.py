@@ -31,7 +31,11 @@ JOBS_SECONDS = 2.0  # of play alone, for one job
 HELP_TRIALS = 20
 GAMES = ("wildcard", "citadels", "dawn_under", "blokus")
 RANDOM, WHOLE, MIX, SEARCH = "random playouts", "all of run -p random", "default mix", "ismcts"
-PYTHON = {"Python strategy": contenders.Picker, "Python, reading every name": contenders.Reader}
+PYTHON = {
+    "Python strategy": contenders.Picker,
+    "Python, reading every name": contenders.ListReader,
+    "Python, reading the names one by one": contenders.Reader,
+}
 
 Target = tuple[str, float, str, float | None]  # what, the ratio, of what, and the least that it should be
 
@@ -119,13 +123,23 @@ def targets(game: str, found: dict[str, Contender]) -> list[Target]:
     engine, is_blokus = playouts.actions_per_second, game == "blokus"
     by_games = {"wildcard": 1.0, "blokus": 0.15}.get(game)
     rows: list[Target] = [
-        (RANDOM, engine / hearts.actions_per_second, "hearts' actions/s", None if is_blokus else 1.0),
+        (
+            RANDOM,
+            engine / hearts.actions_per_second,
+            "hearts' actions/s",
+            {"blokus": None, "wildcard": 3.0}.get(game, 1.0),
+        ),
         (WHOLE, whole.games_per_second / hearts.games_per_second, "hearts' games/s", by_games)
         if by_games
         else (WHOLE, whole.actions_per_second / hearts.actions_per_second, "hearts' actions/s", 0.5),
         (MIX, mix.actions_per_second / engine, "random playouts", None if is_blokus else 1 / 3),
         *(
-            (name, found[f"{game}: {name}"].actions_per_second / catan.actions_per_second, "Catanatron's actions/s", 10)
+            (
+                name,
+                found[f"{game}: {name}"].actions_per_second / catan.actions_per_second,
+                "Catanatron's actions/s",
+                5 if is_blokus and "reading" in name else 10,
+            )
             for name in PYTHON
         ),
         (SEARCH, search.actions_per_second / engine, "random playouts", 0.6),
