@@ -132,7 +132,7 @@ class BigMoney(Strategy):
         self.n = n
 
     def choose(self, view, legal):
-        offered = [view.action_name(action) for action in legal]
+        offered = view.action_names(legal)
         if view.phase == "action":
             return next((f"play {card}" for card in self.PLAY_ORDER if f"play {card}" in offered), "stop playing")
         left = view.supply["Province"]

@@ -69,7 +69,7 @@ class Session:
         from simcli.learning.tables import Arena
 
         if self._learned is None:
-            arena = Arena(self._executor, self.run_options.move_seconds())
+            arena = Arena(self._executor, self.run_options.move_seconds(), self.console.note_training_games)
             self._learned = LearnedPlayers(arena, self.console, self.row_source, self._command.plan)
         return self._learned
 
@@ -136,9 +136,7 @@ class Session:
     def finish(self, document: Document) -> None:
         """Presents the results. The folder is complete once they are in it."""
         self._executor.close()
-        if self._started_games and self._expected_games:
-            self.console.expect(max(self._started_games, self.console.games_stored))
-        self.console.close()
+        self.console.close(is_complete=True)
         between_equals = with_one_player(self._words, self._command.plan, document.equal_player)
         weak, misfits = (
             self.weakness(self._command.judges()),

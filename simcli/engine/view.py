@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Final, SupportsIndex
 
 from mypy_extensions import i64
@@ -128,6 +128,11 @@ class View:
 
     def action_name(self, action: SupportsIndex) -> str:
         return self._state.game.action_name(action if isinstance(action, int) else operator.index(action))
+
+    def action_names(self, actions: Iterable[SupportsIndex]) -> list[str]:
+        game = self._state.game
+        listed = actions if isinstance(actions, list) else list(actions)
+        return [game.action_name(each if isinstance(each, int) else operator.index(each)) for each in listed]
 
     def snapshot(self) -> dict[str, Any]:
         return {**self._state.public_data(), **self.data()}

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -84,6 +85,7 @@ class Arena:
 
     executor: Executor
     move_timeout: float
+    on_played: Callable[[int, float], None] = lambda games, seconds: None
 
     def play(self, games: Sequence[Games], learner: bytes, frozen: bytes, max_decisions: int) -> list[Played]:
         """The results do not depend on the number of workers, since the games are split into tasks beforehand."""
@@ -97,8 +99,10 @@ class Arena:
             )
             for each in games
         ]
-        played = []
-        for chunk, each in zip(list(self.executor.run(tasks)), games, strict=True):
+        played, began = [], time.monotonic()
+        chunks = list(self.executor.run(tasks))
+        self.on_played(sum(each.count for each in games), time.monotonic() - began)
+        for chunk, each in zip(chunks, games, strict=True):
             if chunk.failure is not None:
                 raise TrainingError(f"A training game failed. {chunk.failure.message}", chunk.failure.of_rules)
             rows = Rows.of(chunk, each.table.metadata)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import json
+import math
 import sys
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,10 +13,13 @@ from typing import Any, TextIO
 import click
 from tqdm import tqdm
 
+from simcli.inputs import names
 from simcli.report import terminal
 from simcli.report.document import Document
+from simcli.report.forecast import Forecast
 
-SETTLED_SECONDS = 3.0  # by then the pace is known
+PLAYING, LAYOUT = "Playing", "{desc}: {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+SETTLED_SECONDS = 5.0  # by then the pace is known
 LONG_SECONDS = 20.0
 
 
@@ -36,9 +39,8 @@ class Console:
         self._as_json = as_json
         self._quiet = quiet
         self._bar: tqdm[Any] | None = None
-        self._started = 0.0
-        self._played = self._skipped = self._early = 0
-        self._warned = False
+        self._forecast = Forecast()
+        self._is_resuming = self._has_warned = False
         self.way_round_training = " -p random skips it."
 
     def announce(self, title: str, setup: list[str]) -> None:
@@ -51,77 +53,66 @@ class Console:
 
     def expect(self, games: int) -> None:
         """Says how many games there are to play in all. It may be called again as that becomes clearer."""
-        if self._bar is not None:
-            self._bar.total = games
-        elif games:
-            self._bar = _Bar(total=games, unit=" games", disable=self._quiet, smoothing=0.05, **_look())
+        self._forecast.expected = games
+        if self._bar is None and games:
+            pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
+            look: dict[str, Any] = {"bar_format": LAYOUT, "miniters": 0, "mininterval": pause, "ncols": 80}
+            self._bar = _Bar(total=1, desc=PLAYING, disable=self._quiet, **look)
 
     @property
     def games_stored(self) -> int:
-        return self._skipped + self._early + self._played
+        return self._forecast.games
 
     def skip(self, games: int) -> None:
         """Counts games that were stored already, and so say nothing of the pace."""
-        if not self._skipped:
+        if not self._is_resuming:
             self.warn("Resuming: the stored games are kept.")
-        self._skipped += games
-        if self._bar is not None and not self._quiet:
-            self._bar.n += games
-            self._bar.initial += games
-            self._bar.last_print_n += games
+        self._is_resuming = True
+        self._forecast.skip(games)
 
     def advance(self, games: int) -> None:
-        if self._bar is None:
-            return
-        self._bar.total = max(self._bar.total or 0, self.games_stored + games)
-        self._bar.update(games)
-        if not self._started:  # the pace counts from the first games, as the workers' start is no part of it
-            self._started, self._early = time.monotonic(), games
-            return
-        self._played += games
-        spent = time.monotonic() - self._started
-        if not self._warned and spent > SETTLED_SECONDS and self._played:
-            self._warned = True
-            left = spent * ((self._bar.total or 0) - self.games_stored) / self._played
-            if left > LONG_SECONDS:
-                self.warn(f"This will take about {duration(left)} more. Ctrl-C stops it and keeps the finished games.")
+        self._forecast.play(games)
+        self._draw(PLAYING)
+
+    def note_training_games(self, games: int, seconds: float) -> None:
+        self._forecast.note_training_games(games, seconds)
+
+    def expect_trainings(self, seconds: float) -> None:
+        self._forecast.expect_trainings(seconds)
 
     @contextlib.contextmanager
     def training(self, is_adaptation: bool) -> Iterator[Callable[[float], None]]:
-        """Yields a function that is told how much is done, from 0 to 1. The games' bar waits meanwhile."""
-        started, first, has_told = time.monotonic(), None, is_adaptation
+        """Yields a function that is told how much is done, from 0 to 1."""
         if not is_adaptation:
             self.warn(f"Training a player for these rules. It is kept for later commands.{self.way_round_training}")
-        label, silent = "Adapting the player" if is_adaptation else "Training", self._quiet
-        silent = silent or (is_adaptation and not sys.stderr.isatty())
-        layout = "{desc}: {percentage:3.0f}%|{bar}| [{elapsed}<{remaining}]"
-        if self._bar is not None:
-            self._bar.clear()
-        bar = _Bar(
-            total=1, desc=label, bar_format=layout, disable=silent, leave=False, position=0, smoothing=0, **_look()
-        )
 
         def advance(done: float) -> None:
-            nonlocal first, has_told
-            bar.update(max(0.0, done - bar.n))
-            first = first or (time.monotonic(), done)
-            if not has_told and (spent := time.monotonic() - first[0]) > SETTLED_SECONDS and done > first[1]:
-                has_told = True
-                if (left := spent * (1 - done) / (done - first[1])) > 5:
-                    self.warn(f"Training will take about {duration(left)} more. After Ctrl-C, it goes on from there.")
+            self._forecast.train(done)
+            self._draw("Adapting the player" if is_adaptation else "Training")
 
+        self._forecast.begin_training()
         try:
             yield advance
         finally:
-            bar.close()
-            paused = time.monotonic() - started
-            self._started += paused if self._started else 0.0
-            if self._bar is not None and not self._quiet:
-                self._bar.start_t += paused
-                self._bar.last_print_t += paused
+            self._forecast.end_training(is_adaptation)
 
-    def close(self) -> None:
+    def _draw(self, activity: str) -> None:
+        forecast = self._forecast
+        if self._bar is None or (left := forecast.left()) is None:
+            return
+        if not self._has_warned and forecast.elapsed > SETTLED_SECONDS and left > LONG_SECONDS:
+            self._has_warned = True
+            self.warn(f"This will take about {duration(left)} more. Ctrl-C stops it and keeps what is finished.")
+        if not self._quiet:
+            self._bar.set_description_str(activity, refresh=False)
+            self._bar.set_postfix_str(f"{tqdm.format_interval(math.ceil(left))} left", refresh=False)
+            self._bar.update(forecast.done() - self._bar.n)
+
+    def close(self, is_complete: bool = False) -> None:
         if self._bar is not None:
+            if not self._quiet:
+                self._bar.n = 1 if is_complete else self._bar.n
+                self._bar.set_postfix_str(names.counted(self.games_stored, "game"), refresh=False)
             self._bar.close()
             if not self._quiet and self._prints:
                 click.echo(err=True)
@@ -135,10 +126,6 @@ class Console:
             click.echo(text, self._stream)
             if last_line:
                 click.echo(f"\n{last_line}", sys.stderr if self._as_json else self._stream)
-
-
-def _look() -> dict[str, Any]:
-    return {"miniters": 0, "mininterval": 0.1 if sys.stderr.isatty() else 10.0, "ncols": 80}  # a log needs fewer lines
 
 
 def duration(seconds: float) -> str:

@@ -5,6 +5,7 @@ Plans go by the name of the subfolder in which they are stored.
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -61,19 +62,29 @@ class LiveRows:
 
     def paired(self, names: Sequence[str], until: int | None = None) -> Iterator[list[Rows]]:
         """With `until`, it stops after that game, and a later call goes on from there."""
+        self._train_for(names)
         yield from self.runner.play_paired([self.batch(name) for name in names], until)
         for name in names if until is None else ():
             self._finish(name)
 
     def sequential(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
         waiting = list(reversed(names))
-        for name in names:  # beforehand, since training needs the workers too
-            self.with_players(self.plans[name])
+        self._train_for(names)
         for batch, rows in self.runner.play_sequential(map(self.batch, names), len(names)):
             name = waiting[-1]
             if batch.buffer.taken == batch.plan.games:
                 self._finish(waiting.pop())
             yield name, rows
+
+    def _train_for(self, names: Sequence[str]) -> None:
+        """Beforehand, since training needs the workers too. The first plan may need far longer than the others."""
+        seconds: list[float] = []
+        for number, name in enumerate(names, 1):
+            each = sum(seconds[1:]) / max(1, len(seconds) - 1)
+            self.runner.progress.expect_trainings(each * (len(names) - number))
+            began = time.monotonic()
+            self.with_players(self.plans[name])
+            seconds.append(time.monotonic() - began)
 
     def totals(self, name: str) -> Totals:
         return self._totals[name]

@@ -27,6 +27,7 @@ from simcli.storage.stores import Store
 COMPILED_CHUNK = 1_000
 PYTHON_CHUNK = 100
 SLOW_CHUNK = 4
+BLOCK_SECONDS = 0.5
 FEWEST_CHUNKS = 16  # so that a short run of slow games still uses every core and moves the bar
 TAIL_PARTS = 6  # near the end, each chunk is a sixth of the remaining games, so that the workers finish together
 MANY_PLANS = 6  # with this many plans or more, there are enough chunks without that
@@ -47,9 +48,12 @@ class BlockBuffer:
         return min(last, (self.taken // BLOCK + 1) * BLOCK)
 
     def take(self, until: int) -> Rows:
-        pieces = []
+        pieces: list[Rows] = []
         while self.taken < until:
             rows, self._rest = self._rest or next(self._stored, None) or self.arrived.popleft(), None
+            if not pieces and len(rows) == until - self.taken:
+                self.taken = until
+                return rows
             pieces.append(rows.part(0, until - self.taken))
             if len(pieces[-1]) < len(rows):
                 self._rest = rows.part(len(pieces[-1]), len(rows))
@@ -69,12 +73,16 @@ class Batch:
         self.buffer = BlockBuffer(store.kept_rows)
         self.unchecked = self.totals.games  # stored games; 0 once the last of them have been played again
         self.pickled_plan = pickle.dumps(plan)
+        self.task: Callable[..., Task] = Task
+        self.is_quick = False  # whether its games have been so quick that a chunk may be a whole block
 
 
 class Progress(Protocol):
     def advance(self, games: int) -> None: ...
 
     def skip(self, games: int) -> None: ...
+
+    def expect_trainings(self, seconds: float) -> None: ...
 
 
 Step = TypeVar("Step")
@@ -104,7 +112,7 @@ class Runner:
         """`on_chunk` sees each chunk before it is stored."""
         self._on_chunk = on_chunk
         self._executor = executor
-        self._progress = progress
+        self.progress = progress
         self._move_timeout = move_timeout
 
     def play_paired(self, batches: Sequence[Batch], until: int | None = None) -> Generator[list[Rows], None, None]:
@@ -151,7 +159,7 @@ class Runner:
                 self._on_chunk(chunk)
                 if chunk.failure is not None:
                     raise PlayError(chunk.failure.message)
-                self._progress.advance(chunk.count)
+                self.progress.advance(chunk.count)
                 yield chunk.story
 
     def _perform(self, work: Iterable[Work], ready: Callable[[], Iterator[Step]]) -> Generator[Step, None, None]:
@@ -160,23 +168,24 @@ class Runner:
         def tasks() -> Iterator[Task]:
             for batch, first, count in work:
                 under_way.append(batch)
-                yield Task(batch.pickled_plan, first, count, batch.store.wants_csv, self._move_timeout)
+                yield batch.task(batch.pickled_plan, first, count, batch.store.wants_csv, self._move_timeout)
 
         with contextlib.closing(self._executor.run(tasks())) as chunks:
             for chunk in chunks:
                 batch = under_way.popleft()
                 self._on_chunk(chunk)
+                batch.is_quick = chunk.seconds * BLOCK < BLOCK_SECONDS * chunk.count
                 if not batch.unchecked:
                     check_kind(Rows.of(chunk, batch.metadata))
                     batch.totals.add(chunk)
                     batch.store.add(chunk, batch.totals)
-                    self._progress.advance(chunk.count)
+                    self.progress.advance(chunk.count)
                     batch.buffer.arrived.append(Rows.of(chunk, batch.metadata))
                 if chunk.failure is not None:
                     raise FailedGameError(chunk.failure, batch, chunk.first + chunk.count)
                 if batch.unchecked:
                     batch.store.check_last_games(chunk)
-                    self._progress.skip(batch.unchecked)
+                    self.progress.skip(batch.unchecked)
                     batch.unchecked = 0
                 yield from ready()
         yield from ready()
@@ -201,22 +210,31 @@ def _work(batches: Sequence[Batch], last: int, plans: int, small_start: bool) ->
         if count := min(batch.unchecked, 1 if is_slow(batch.plan) else RECHECKED_GAMES):
             yield batch, batch.unchecked + 1 - count, count
     size = min(_chunk_size(batch.plan, last - min(stored), plans) for batch in batches)
-    for first, count in _ranges(min(stored) + 1, last, size, small_start and not min(stored), plans < MANY_PLANS):
+
+    def in_blocks() -> bool:
+        return size == COMPILED_CHUNK and all(batch.is_quick for batch in batches)
+
+    small_start = small_start and not min(stored)
+    for first, count in _ranges(min(stored) + 1, last, size, small_start, plans < MANY_PLANS, in_blocks):
         for batch, games in zip(batches, stored, strict=True):
             if (start := max(first, games + 1)) < first + count:
                 yield batch, start, first + count - start
 
 
-def _ranges(first: int, last: int, size: int, small_start: bool, small_end: bool) -> Iterator[tuple[int, int]]:
+def _ranges(
+    first: int, last: int, size: int, small_start: bool, small_end: bool, in_blocks: Callable[[], bool] = bool
+) -> Iterator[tuple[int, int]]:
     """The first game and the count of each chunk.
 
     With `small_start`, chunks start small and double, so that the pace of slow games shows early. With `small_end`,
-    they shrink again at the end.
+    they shrink again at the end. While `in_blocks`, they end where a block ends, so that a worker can sum it.
     """
     step = max(1, size // 64) if small_start else size
     while first <= last:
         left = last + 1 - first
         count = min(step, left, max(1, size // TAIL_PARTS, left // TAIL_PARTS) if small_end else size)
+        if left >= BLOCK * (TAIL_PARTS if small_end else 1) and in_blocks():
+            count = BLOCK - (first - 1) % BLOCK
         yield first, count
         first, step = first + count, min(size, 2 * step)
 

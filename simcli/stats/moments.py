@@ -48,6 +48,21 @@ class Moments:
             for index, (left, right) in enumerate(self._pairs):
                 self._products[index, seatings] += np.einsum("lsm,lsm->sm", laps[left], laps[right])
 
+    def merge(self, later: Moments) -> None:
+        """Adds the sums of some later games. Their powers are moved to this origin, by the binomial theorem."""
+        self._origin = np.where(np.isnan(self._origin), later._origin, self._origin)
+        shift, games = np.nan_to_num(later._origin - self._origin), later._nonzero[0].sum(axis=0)
+        first, second, third = later._powers
+        self._powers += [
+            first + games * shift,
+            second + 2 * shift * first + games * shift**2,
+            third + 3 * shift * second + 3 * shift**2 * first + games * shift**3,
+        ]
+        self.counts += later.counts
+        self.sums += later.sums
+        self._products += later._products
+        self._nonzero += later._nonzero
+
     def _add_powers(self, top: Array, bottom: Array) -> None:
         counted = bottom != 0
         values = np.divide(top, bottom, out=np.zeros(top.shape), where=counted)

@@ -13,8 +13,9 @@ from simcli.engine.state import LOSS, OUTCOMES
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import UNKNOWN, Estimate
 from simcli.stats.lopsided import Lopsidedness
-from simcli.stats.measures import Measure, Measures, by_strategy
-from simcli.stats.moments import Labels, Moments
+from simcli.stats.measures import Measure, Measures
+from simcli.stats.moments import Labels
+from simcli.stats.sums import Sums
 from simcli.storage.rows import Array, Rows
 
 DISTINCT_COUNTED = 1_000  # beyond this many, games are varied enough
@@ -44,22 +45,24 @@ class Tally:
         self.scores: collections.Counter[float] = (
             collections.Counter()
         )  # games by the table's score, if it plays for one
-        self._moments = Moments(metadata.cycle, len(self.measures))
-        self._by_strategy = Moments(1, len(metadata.strategies) * (1 + len(metadata.seat_measures)))
+        self._sums = Sums(metadata, self.measures)
+        self._moments = self._sums.moments
         self._seatings = np.full((metadata.cycle, metadata.seats), -1)
         self._distinct: set[bytes] = set()
-        self._by_training = np.zeros((2, metadata.trainings, len(self.measures)))  # numerators and denominators
 
     def add(self, rows: Rows) -> list[Array]:
         """Returns the rows' `Measures.quantities`."""
-        of_players = by_strategy(rows)
-        quantities = self.measures.quantities(rows, of_players)
+        self._count(rows)
+        return self._sums.add(rows, self.measures)
+
+    def add_block(self, rows: Rows) -> None:
+        """The same, with the sums that a worker has made, if any. They round alike wherever they are made."""
+        self._count(rows)
+        self._sums.merge(rows.sums or Sums.of(rows, self.measures))
+
+    def _count(self, rows: Rows) -> None:
         self.games += len(rows)
         self.lopsidedness.add(rows)
-        self._moments.add(rows.first, quantities)
-        for training in range(self.metadata.trainings) if self.metadata.trainings > 1 else ():
-            self._by_training[:, training] += [part[rows.trainings() == training].sum(axis=0) for part in quantities]
-        self._by_strategy.add(rows.first, [part.reshape(len(rows), -1) for part in of_players])
         self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.metadata.cycle] = rows.of_seats("strategy")
         lengths, counts = np.unique(rows.of_games("rounds"), return_counts=True)
         self.lengths.update(dict(zip(lengths.astype(int).tolist(), counts.tolist(), strict=True)))
@@ -73,7 +76,6 @@ class Tally:
                 game[GAME_COLUMNS.index("outcome") :].tobytes()
                 + seats[:, SEAT_COLUMNS.index("strategy") + 1 :].tobytes()
             )
-        return quantities
 
     @property
     def distinct_games(self) -> int:
@@ -92,7 +94,7 @@ class Tally:
 
     def errors_by_training(self, measure: Measure) -> Array:
         """What the games of each training of the learned players add to the error of an estimate."""
-        top, bottom = self._by_training[:, :, self.measures.all.index(measure)]
+        top, bottom = self._sums.by_training[:, :, self.measures.all.index(measure)]
         errors: Array = (top - bottom * top.sum() / bottom.sum()) / bottom.sum() if bottom.any() else 0 * top
         return errors
 
@@ -142,4 +144,5 @@ class Tally:
     def by_strategy(self, strategy: int) -> dict[str, Estimate]:
         """The mean of each seat measure, over the seats that a strategy held."""
         names = ["score", *self.metadata.seat_measures]
-        return {name: self._by_strategy.ratio(strategy * len(names) + at, False) for at, name in enumerate(names)}
+        moments = self._sums.by_strategy
+        return {name: moments.ratio(strategy * len(names) + at, False) for at, name in enumerate(names)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,3 +34,4 @@ class Chunk:
     remembering: tuple[str, ...] = ()  # the players whose play depends on their earlier games
     data_files: dict[str, str] = field(default_factory=dict)  # the digest of each file that users' code has opened
     choices_csv: bytes = b""  # if the plan stores them
+    seconds: float = field(default=math.inf, compare=False)  # that the worker took to play them

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +23,13 @@ class Rows:
     first: int  # the number of the first game
     games: Array  # by game and column
     seats: Array  # by game, seat and column
+    sums: Any = None  # the `Sums` of just these games, if a worker has made them
 
     @classmethod
     def of(cls, chunk: Chunk, metadata: RunMetadata) -> Rows:
         games = np.frombuffer(chunk.games).reshape(chunk.count, len(metadata.game_columns))
         seats = np.frombuffer(chunk.seats).reshape(chunk.count, metadata.seats, len(metadata.seat_columns))
-        return cls(metadata, chunk.first, games, seats)
+        return cls(metadata, chunk.first, games, seats, chunk.story)
 
     def __len__(self) -> int:
         return len(self.games)

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u64
 
 from simcli.engine.rng import Rng
 
@@ -63,7 +63,7 @@ class Journal:
 
     def __init__(self, rng: Rng | None = None, sealed: bool = False) -> None:
         self._rng = rng
-        self._rng_state = 0 if rng is None else int(rng.state)
+        self._rng_state: u64 = u64(0) if rng is None else rng.state
         self._sealed: Final = sealed
         self.events: list[Event] = []
         self.starts: dict[int, PileStart] = {}  # by the pile's id
@@ -71,8 +71,9 @@ class Journal:
 
     def watch(self, pile: Any) -> None:
         pile.journal = self
-        if id(pile) not in self.starts:
-            self.starts[id(pile)] = PileStart(pile)
+        key: Any = id(pile)  # boxed once
+        if key not in self.starts:
+            self.starts[key] = PileStart(pile)
 
     def note(self, kind: i64, pile: Any, where: i64, cards: list[Any], detail: Any = 0) -> None:
         if self._rng is not None:
@@ -84,14 +85,14 @@ class Journal:
             pile.memory = None
 
     def has_drawn_chance(self) -> bool:
-        return self._sealed or (self._rng is not None and int(self._rng.state) != self._rng_state)
+        return self._sealed or (self._rng is not None and self._rng.state != self._rng_state)
 
     def shuffle(self, cards: list[Any], rng: Rng) -> None:
         """Shuffles what will be a pile's cards. That decides nothing else, so it does not count as chance."""
-        before = int(rng.state)
+        before = rng.state
         rng.shuffle(cards)
         if before == self._rng_state:
-            self._rng_state = int(rng.state)
+            self._rng_state = rng.state
 
     def replaced(self) -> None:
         if self.on_replace is not None:

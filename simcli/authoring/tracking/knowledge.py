@@ -49,11 +49,14 @@ def update(journal: Journal, before: StateScan, state: Any) -> None:
     """Brings the `memory` of each pile, and the `seen_by` of each row, up to the end of an action."""
     events, starts = journal.events, journal.starts
     changed = {key: start for key, start in starts.items() if start.seen_by != start.pile.seen_by}
+    if not changed and not events:
+        return
     has_put = False
     for event in events:
         has_put = has_put or event.kind == PUT
         if type(event.pile) is PILE_CLASS:
-            changed[id(event.pile)] = starts[id(event.pile)]
+            key_of_pile: Any = id(event.pile)  # boxed once
+            changed[key_of_pile] = starts[key_of_pile]
     affected = _affected_seats(changed, events, starts)
     if not affected and not has_put:
         return

@@ -25,9 +25,10 @@ from simcli.authoring.tracking.copying import (
 
 PROXY_CLASS: Final[Any] = guards.PileProxy
 _GUARDED: Final = guards.GUARDED
-_BUILT_IN: Final = ("round", "turn", "first", "scores")
+_BUILT_IN: Final = frozenset(["round", "turn", "first", "scores"])
 _LIST: Final[Any] = list
 _DICT: Final[Any] = dict
+_COPY_DICT: Final[Any] = _DICT.copy
 
 
 @final
@@ -63,8 +64,8 @@ class StateScan:
         self.open_lists: Final[list[Any]] = []
         self._open_values: Final[list[Any]] = []  # whatever may be a card that lies in the open
         self._numbers: Final[list[Any]] = []  # likewise, but more likely a count of something
-        self._per_seat: Final[list[tuple[Any, int]]] = []  # a list as long as the table, and a number in it
-        self._counts: Final[list[tuple[Any, int]]] = []  # such as a supply: {"Gold": 30}
+        self._per_seat: Final[list[tuple[Any, list[Any]]]] = []  # a list as long as the table, and a copy of it
+        self._counts: Final[list[dict[Any, Any]]] = []  # copies of the dicts with numbers, such as {"Gold": 30}
         attributes: dict[Any, Any] = state.__dict__
         children: dict[Any, Node] = {}
         aliases: list[Any] = []
@@ -101,36 +102,45 @@ class StateScan:
         if category == IMMUTABLE or ((category == TUPLE or category == FROZEN) and is_constant(value)):
             self._open_values.append(value)
             return None
-        if id(value) in self.visited:
-            return self.visited[id(value)]
-        self.visited[id(value)] = None
+        key: Any = id(value)  # boxed once
+        if key in self.visited:
+            return self.visited[key]
+        self.visited[key] = None
         if category == PILE or category == ROW:
             self.piles.append(pile_of(value))
             node: Node | None = Node(value, None)
         else:
             node = self._visit_container(value, category)
         if node is not None:
-            self.visited[id(value)] = self.visited[id(node.value)] = node
+            self.visited[key] = node
+            if node.value is not value:
+                self.visited[id(node.value)] = node
         return node
 
     def _visit_container(self, value: Any, category: i64) -> Node | None:
         children: dict[Any, Node] | None = None
         if isinstance(value, list):
-            per_seat = len(value) == self._seats
+            per_seat, has_numbers = len(value) == self._seats, False
             for at, item in enumerate(value):
                 if isinstance(item, str):
                     self._open_values.append(item)
                 elif per_seat and type(item) is int:
-                    self._per_seat.append((value, item))
+                    has_numbers = True
                 else:
                     children = self._add_child(children, at, item, False)
+            if has_numbers:
+                self._per_seat.append((value, list(value)))
             if children is None:
                 self.open_lists.append(value)
         elif isinstance(value, dict):
+            has_numbers = False
             for key, item in value.items():
                 if type(item) is int:
-                    self._counts.append((key, item))
-                children = self._add_child(children, key, item, True)
+                    has_numbers = True
+                else:
+                    children = self._add_child(children, key, item, True)
+            if has_numbers:
+                self._counts.append(_COPY_DICT(value))
         elif category == TUPLE or category == COLLECTION:
             for at, item in enumerate(value):
                 children = self._add_child(children, at, item, False)
@@ -171,11 +181,14 @@ class StateScan:
         `with_numbers` also takes for cards the numbers that are more likely counts, such as each seat's coins.
         """
         counts = dict.fromkeys(wanted, 0)
-        listed = [number for home, number in self._per_seat if with_numbers or len(home) != self._seats]
-        for value in self._open_values + listed + (self._numbers if with_numbers else []):
+        lists = [items for home, items in self._per_seat if with_numbers or len(home) != self._seats]
+        listed = [item for items in lists for item in items if type(item) is int]
+        keyed = [(key, item) for each in self._counts for key, item in each.items() if type(item) is int]
+        numbers = self._numbers + [count for _, count in keyed] if with_numbers else []
+        for value in self._open_values + listed + numbers:
             if (key := identity(value)) in counts:
                 counts[key] += 1
-        for key, count in self._counts:
+        for key, count in keyed:
             if key in counts and (with_numbers or type(key) is not int):
                 counts[key] += count
         return counts
@@ -183,7 +196,7 @@ class StateScan:
 
 def identity(card: Any) -> Any:
     """What tells cards apart: a value stands for itself, and an object that can change for that very object."""
-    return card if is_constant(card) else (id, id(card))
+    return card if isinstance(card, str) or is_constant(card) else (id, id(card))
 
 
 def item_at(container: Any, key: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import replace
 from typing import Unpack
 
@@ -35,6 +36,7 @@ from simcli.report.shell import command_line
 from simcli.running.row_source import TOP, RowSource
 from simcli.stats.estimate import json_number
 from simcli.stats.summary import Summary
+from simcli.stats.sums import SummingTask
 from simcli.stats.tally import Tally
 
 
@@ -89,10 +91,11 @@ class RunCommand(Command[RunRecord]):
 
     def play(self, session: Session) -> Document:
         tally, lengths, target = Tally(self.metadata), Lengths(), self.record.precision
-        stored = session.row_source.batch(TOP, self.metadata).totals.games
+        batch = session.row_source.batch(TOP, self.metadata)
+        batch.task, stored = functools.partial(SummingTask, metadata=self.metadata), batch.totals.games
         for stop in self._stops:
             for (rows,) in session.row_source.paired([TOP], stop):
-                tally.add(rows)
+                tally.add_block(rows)
                 lengths.add(rows)
             if target is not None:
                 if (margin := stopping.widest_margin(tally)) <= target and stop >= stored:
@@ -119,7 +122,7 @@ class RunCommand(Command[RunRecord]):
     def report(row_source: RowSource, metadata: RunMetadata, record: RunRecord) -> Document:
         tally, lengths = Tally(metadata), Lengths()
         for (rows,) in row_source.paired([TOP]):
-            tally.add(rows)
+            tally.add_block(rows)
             lengths.add(rows)
         return _document(tally, lengths, row_source, record)
 

@@ -25,7 +25,7 @@ _LINES: Final = vec[i64](
     [sum([1 << column for row, column in shape if row == line]) for _, shape in FORMS for line in range(LARGEST)]
 )
 _SQUARES: Final = vec[i64]([32 * row + column for _, shape in FORMS for row, column in (shape * LARGEST)[:LARGEST]])
-_NAMES: Final[dict[int, str]] = {}  # This caches the names of actions.
+_NAMES: Final[list[str]] = [""] * (len(FORMS) << 10)  # This caches the names, by action.
 
 
 def action_at(form: i64, row: i64, column: i64) -> i64:
@@ -86,9 +86,9 @@ def cell_name(row: int, column: int) -> str:
     return f"{LETTERS[column]}{row + 1}"
 
 
-def name_of(action: int) -> str:
-    name = _NAMES.get(action)
-    if name is None:
+def name_of(action: i64) -> str:
+    name = _NAMES[action]
+    if len(name) == 0:
         name = _NAMES[action] = ",".join([cell_name(row, column) for row, column in cells_of(action)])
     return name
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import gc
 import os
 import pickle
 import queue
@@ -24,6 +25,7 @@ from simcli.supervision import data_files, watchdog
 from simcli.supervision.tracebacks import describe_error
 
 PYTHON_GAMES_PER_BUILD = 500  # a Python game keeps each action that it has offered, so it is rebuilt after these
+GC_THRESHOLD = 20_000  # new objects between collections. Python's 700 are less than one game makes.
 _exit = os._exit  # the original, since `crash_log` replaces it
 _cells: Any = None  # the shared memory of the crash log, if this process is a worker
 
@@ -46,9 +48,10 @@ class Task:
         if self.crash is None:
             started = time.monotonic()
             chunk = self.play_games(plan_player, self.count)
+            seconds = time.monotonic() - started
             if chunk.failure is None:
-                chunk = self.checked(plan_player, chunk, time.monotonic() - started)
-            return replace(chunk, data_files=data_files.used(plan_player.plan.folders))
+                chunk = self.checked(plan_player, chunk, seconds)
+            return replace(chunk, seconds=seconds, data_files=data_files.used(plan_player.plan.folders))
         earlier = self.play_games(plan_player, self.crash.place.game - self.first)
         return replace(earlier, failure=earlier.failure or plan_player.blame.for_crash(self.crash))
 
@@ -87,11 +90,16 @@ def failed(task: Task, reason: str, of_rules: bool = False) -> Chunk:
     return Chunk(task.first, 0, failure=GameFailure(reason, of_rules))
 
 
+def prepare_process() -> None:
+    linux.keep_freed_memory()
+    gc.set_threshold(GC_THRESHOLD)
+
+
 def main(crash_log_path: str, parent: int) -> None:
     global _cells
     _cells = crash_log.attach(crash_log_path)
     linux.end_with(parent)  # `_listen` cannot run while compiled code holds the interpreter
-    linux.keep_freed_memory()
+    prepare_process()
     # The pipes move out of the way: what a strategy prints goes to standard error, and `input()` finds nothing.
     task_pipe, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -1,0 +1,76 @@
+"""The time left, on a clock that the test moves."""
+
+import itertools
+
+import pytest
+
+from simcli.report.forecast import Forecast
+
+
+class Clock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+def played(forecast, clock, games, seconds):
+    clock.now += seconds
+    forecast.play(games)
+    return forecast.done()
+
+
+def test_the_workers_start_and_stored_games_are_no_part_of_the_pace(clock):
+    forecast = Forecast(clock)
+    forecast.expected = 1_000
+    forecast.skip(500)
+    played(forecast, clock, 100, 30)
+    assert forecast.left() is None
+    played(forecast, clock, 100, 2)
+    assert forecast.left() == pytest.approx(6)
+
+
+def test_a_training_announces_the_games_that_follow_it(clock):
+    forecast = Forecast(clock)
+    forecast.expected = 3_000
+    forecast.begin_training()
+    forecast.train(0.1)
+    clock.now += 10
+    forecast.note_training_games(500, 5)
+    forecast.train(0.3)
+    assert forecast.left() == pytest.approx(35 + 30)
+    forecast.expect_trainings(20)
+    assert forecast.left() == pytest.approx(35 + 30 + 20)
+
+
+@pytest.mark.parametrize(("recurs", "left"), [(False, 8), (True, 8 + 4 * 6)])
+def test_only_a_training_that_recurs_slows_the_pace(clock, recurs, left):
+    forecast = Forecast(clock)
+    forecast.expected = 1_100
+    played(forecast, clock, 100, 1)
+    played(forecast, clock, 100, 1)
+    forecast.begin_training()
+    clock.now += 6
+    forecast.end_training(recurs)
+    played(forecast, clock, 100, 1)
+    assert forecast.left() == pytest.approx(left)
+
+
+def test_at_a_steady_pace_the_bar_is_the_share_of_the_time(clock):
+    forecast = Forecast(clock)
+    forecast.expected = 1_000
+    assert [played(forecast, clock, 100, 1) for _ in range(10)][1:] == pytest.approx([n / 10 for n in range(2, 11)])
+
+
+def test_the_bar_never_falls_when_more_games_turn_up(clock):
+    forecast, shown = Forecast(clock), []
+    for expected, seconds in [(300, 1), (300, 1), (5_000, 1), (5_000, 40), (600, 1), (600, 1)]:
+        forecast.expected = expected
+        shown.append(played(forecast, clock, 100, seconds))
+    assert all(before < after for before, after in itertools.pairwise(shown))
+    assert shown[-1] == 1
