@@ -13,7 +13,6 @@ from typing import Any, TextIO
 import click
 from tqdm import tqdm
 
-from simcli.inputs import names
 from simcli.report import terminal
 from simcli.report.document import Document
 from simcli.report.forecast import Forecast
@@ -112,7 +111,7 @@ class Console:
         if self._bar is not None:
             if not self._quiet:
                 self._bar.n = 1 if is_complete else self._bar.n
-                self._bar.set_postfix_str(names.counted(self.games_stored, "game"), refresh=False)
+                self._bar.set_postfix_str("", refresh=False)
             self._bar.close()
             if not self._quiet and self._prints:
                 click.echo(err=True)

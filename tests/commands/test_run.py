@@ -102,8 +102,8 @@ def test_a_default_run_leaves_a_whole_folder_and_says_what_it_found():
         str(folder),
     ):
         assert phrase in flat(result.stdout)
-    assert "400/400" in result.stderr
-    assert "400/400" not in cli("run", "-n", 400, "--quiet", "--no-plots").stderr
+    assert "Playing: 100%" in result.stderr
+    assert "Playing" not in cli("run", "-n", 400, "--quiet", "--no-plots").stderr
 
 
 def test_the_line_up_comes_first_and_stays_out_of_the_json():
