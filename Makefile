@@ -89,7 +89,7 @@ $(FAST)/.sources: $(FAST)/.made always
 $(FAST)/.compiled: $(FAST)/.sources $(COMPILED)
 	@echo "Installing simcli and compiling its engine. This takes about two minutes, once."
 	@$(call NEEDS,["dependencies"]) > $@.txt
-	@$(FAST)/$(PIP) --no-compile -r $@.txt & libraries=$$!; $(FAST)/$(PIP) --no-deps .; built=$$?; wait $$libraries && exit $$built
+	@$(FAST)/$(PIP) -r $@.txt & libraries=$$!; $(FAST)/$(PIP) --no-deps .; built=$$?; wait $$libraries && exit $$built
 	@mv $@.txt $@
 
 # Other files that were edited are only copied.

@@ -111,16 +111,17 @@ def scope(run_options: RunOptions) -> Iterator[None]:
             stack.callback(watchdog.SECONDS.reset, watchdog.SECONDS.set(run_options.move_seconds()))
             if not hashing.is_fixed():
                 worker = stack.enter_context(contextlib.closing(Workers(1)))
-                describe = functools.partial(_described_by, worker)
+                describe = functools.partial(_described_by, worker, {})
                 stack.callback(metadata.DESCRIBER.reset, metadata.DESCRIBER.set(describe))
         yield
 
 
-def _described_by(worker: Workers, plan: Plan) -> metadata.RunMetadata | None:
+def _described_by(worker: Workers, known: dict[bytes, Any], plan: Plan) -> Any:
     """This process may order a set otherwise than the workers do, and a user's columns and options may follow a set.
 
     None if the rules failed. Describing them here then gives the error.
     """
-    (chunk,) = worker.run([MetadataTask(pickle.dumps(plan), 1, 0, False, watchdog.SECONDS.get())])
-    described: metadata.RunMetadata | None = chunk.story
-    return described
+    if (key := pickle.dumps((plan.game, plan.seats, plan.rules))) not in known:
+        (chunk,) = worker.run([MetadataTask(pickle.dumps(plan), 1, 0, False, watchdog.SECONDS.get())])
+        known[key] = chunk.story
+    return known[key]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse
 
 from simcli.engine.state import UNFINISHED
 from simcli.learning.ppo import Batch
@@ -47,7 +47,9 @@ def final_rewards(played: Sequence[Rows], shaping: float, centre: float, spread:
     # A game that drags on is worth only half of a draw, or stalling would be a safe way to play.
     own = [returns(rows) * np.where(rows.of_games("outcome") == UNFINISHED, 0.5, 1.0)[:, None] for rows in played]
     results = np.concatenate([each.ravel() for each in own])
-    ranks = 2 * (stats.rankdata(np.concatenate([leads(rows).ravel() for rows in played])) - 0.5) / len(results) - 1
+    lead = np.concatenate([leads(rows).ravel() for rows in played])
+    order = np.sort(lead)  # scipy.stats has ranks, but takes a second to load
+    ranks = (order.searchsorted(lead, "left") + order.searchsorted(lead, "right")) / len(results) - 1
     if results.std() < RARE_WINS and results.mean() < 0.5:
         shaping = max(shaping, 0.5)
     elif results.std() > 0 and ranks.std() > 0:

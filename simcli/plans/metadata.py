@@ -20,8 +20,8 @@ from simcli.plans.lineup import Lineup, handicap_text
 from simcli.plans.plan import Plan
 
 _OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "charts", "groups")
-# While this is set, the metadata of a game in plain Python comes from this function, which asks a worker.
-DESCRIBER: contextvars.ContextVar[Callable[[Plan], RunMetadata | None]] = contextvars.ContextVar("describer")
+# While this is set, `describe_game` of a game in plain Python comes from this function, which asks a worker.
+DESCRIBER: contextvars.ContextVar[Callable[[Plan], dict[str, Any] | None]] = contextvars.ContextVar("describer")
 
 
 class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
@@ -73,10 +73,9 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
         is_users = (
             plan.about.is_python and not is_openspiel(plan.game.name) and all(each.is_portable for each in plan.sources)
         )
-        if is_users and (describe := DESCRIBER.get(None)) and (described := describe(plan)):
-            return described
-        game, lineup = plan.build_game(), Lineup.of(plan)
-        about = game.about
+        describe = DESCRIBER.get(None) if is_users else None
+        described = (describe and describe(plan)) or describe_game(plan)
+        about, lineup = plan.about, Lineup.of(plan)
         changed = {rule.key for rule in about.rules if plan.rules[rule.key] != rule.default}
         dealt = plan.position is None
         metadata = cls(
@@ -97,37 +96,25 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
             preset=plan.preset,
             changes=plan.rule_set().changes,
             assumed={rule.key: rule.default for rule in about.rules if rule.assumed and rule.key not in changed},
-            game_measures=list(game.game_measures),
-            seat_measures=list(game.seat_measures),
-            round_measures=list(game.round_measures),
-            options=game.known_options(),
             units=dict(about.units),
             facts=list(about.facts),
             caveats=[c for c in about.caveats if dealt and not any(key.startswith(c.prefix) for key in changed)],
             charts=list(about.charts),
             groups=list(about.groups) if dealt else [],
-            offers=list(game.offers),
             test_gift=", ".join(f"+{count} {card}" for card, count in plan.test_gift.items()),
-            board_map=game.board_map if plan.measured else None,
-            roles=list(game.roles),
-            teams=list(map(str, game.teams)),  # a user may number them
             repeats=plan.repeats,
-            sheet=about.sheet(plan.rules) if about.sheet else "",
-            kind=game.kind(),
-            kind_is_guessed=game.is_kind_guessed(),
-            plays_for_score=game.plays_for_score(),
-            gives_reasons=game.gives_reasons,
             target_win_rate=about.target_win_rate,
             banned_for_all=list(plan.forbid if plan.forbid_everyone else ()),
             trainings=plan.trainings,
             stores_choices=plan.choices,
+            **described,
         )
         for column in metadata.seat_texts:
-            if column in game.seat_measures:
+            if column in metadata.seat_measures:
                 raise InputError(f"{about.title} has a measure '{column}', but seats.csv needs that name. Rename it.")
         if not plan.measured:
             none: dict[str, Any] = {key: [] for key in _OWN_MEASURES}
-            metadata = replace(metadata, **none)
+            metadata = replace(metadata, board_map=None, **none)
         if plan.track_progress:
             metadata = replace(metadata, seat_measures=[*metadata.seat_measures, *PROGRESS_COLUMNS])
         if plan.interventions is not None:
@@ -162,3 +149,23 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
         """The seat columns that hold names, and the names that each may hold."""
         texts = {"strategy": self.strategies, "role": self.roles, "team": self.teams}
         return {column: known for column, known in texts.items() if known}
+
+
+def describe_game(plan: Plan) -> dict[str, Any]:
+    """The fields that run the game's code, which may play trial games. They depend only on the seats and the rules."""
+    game = plan.build_game()
+    return {
+        "game_measures": list(game.game_measures),
+        "seat_measures": list(game.seat_measures),
+        "round_measures": list(game.round_measures),
+        "options": game.known_options(),
+        "offers": list(game.offers),
+        "board_map": game.board_map,
+        "roles": list(game.roles),
+        "teams": list(map(str, game.teams)),  # a user may number them
+        "sheet": game.about.sheet(plan.rules) if game.about.sheet else "",
+        "kind": game.kind(),
+        "kind_is_guessed": game.is_kind_guessed(),
+        "plays_for_score": game.plays_for_score(),
+        "gives_reasons": game.gives_reasons,
+    }

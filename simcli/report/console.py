@@ -99,12 +99,13 @@ class Console:
         forecast = self._forecast
         if self._bar is None or (left := forecast.left()) is None:
             return
-        if not self._has_warned and forecast.elapsed > SETTLED_SECONDS and left > LONG_SECONDS:
+        if not (self._has_warned or forecast.is_early) and forecast.elapsed > SETTLED_SECONDS and left > LONG_SECONDS:
             self._has_warned = True
             self.warn(f"This will take about {duration(left)} more. Ctrl-C stops it and keeps what is finished.")
         if not self._quiet:
             self._bar.set_description_str(activity, refresh=False)
-            self._bar.set_postfix_str(f"{tqdm.format_interval(math.ceil(left))} left", refresh=False)
+            time_left = "" if forecast.is_early else f"{tqdm.format_interval(math.ceil(left))} left"
+            self._bar.set_postfix_str(time_left, refresh=False)
             self._bar.update(forecast.done() - self._bar.n)
 
     def close(self, is_complete: bool = False) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 
+EARLY = 0.25  # before this share of its first training, a player's games are far longer than they will be
 TRAINING_GAMES_COUNTED = 20  # until games are played, training games give the pace. They weigh as much as this many.
 
 
@@ -17,7 +18,7 @@ class Forecast:
         self.expected = 0  # games in all
         self.games = 0  # those that are stored
         self._timed_games, self._timed_since = 0, clock()
-        self._training_games, self._training_seconds = 0, 0.0
+        self._training_games, self._training_seconds = 0.0, 0.0
         self._trainings_ahead = 0.0  # seconds
         self._training: tuple[float, float, float] | None = None  # when it first reported, how far it was then and now
         self._training_began: float | None = None
@@ -36,8 +37,9 @@ class Forecast:
         self.games += games
 
     def note_training_games(self, games: int, seconds: float) -> None:
-        self._training_games += games
-        self._training_seconds += seconds
+        """The latest count most, since games get shorter as a player learns."""
+        self._training_games = 0.9 * self._training_games + games
+        self._training_seconds = 0.9 * self._training_seconds + seconds
 
     def expect_trainings(self, seconds: float) -> None:
         """Says how long the trainings will take that come after the next one."""
@@ -59,6 +61,11 @@ class Forecast:
     @property
     def elapsed(self) -> float:
         return self._clock() - self._began
+
+    @property
+    def is_early(self) -> bool:
+        """Whether the only games so far are those of a player that has just begun to learn."""
+        return not self._has_played and self._training is not None and self._training[2] < EARLY
 
     def left(self) -> float | None:
         """In seconds. None while there is no pace to go by."""

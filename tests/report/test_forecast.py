@@ -74,3 +74,15 @@ def test_the_bar_never_falls_when_more_games_turn_up(clock):
         shown.append(played(forecast, clock, 100, seconds))
     assert all(before < after for before, after in itertools.pairwise(shown))
     assert shown[-1] == 1
+
+
+def test_the_long_games_of_an_untrained_player_soon_stop_counting(clock):
+    forecast = Forecast(clock)
+    forecast.expected = 10_000
+    forecast.begin_training()
+    for step in range(1, 61):
+        clock.now += 1
+        forecast.note_training_games(10 if step <= 20 else 100, 1)
+        forecast.train(step / 100)
+        assert forecast.is_early == (step < 25)
+    assert forecast.left() == pytest.approx(40 + 100, rel=0.02)

@@ -110,11 +110,15 @@ def dependents(context: CheckContext, ban: Ban, judged: Sequence[str]) -> list[s
     paid_with = [each for each in used if prices.get(each.partition(" ")[2], {}).get(option.partition(" ")[2])]
     if paid_with or not used:
         return paid_with
-    plan = context.plan_for([context.player("random")], (), STEP_GAMES, Stage.STEPS)
-    played = context.contests("steps", {"free": plan, option: replace(plan, forbid=(option,), forbid_everyone=True)})
-    totals = [context.row_source.totals(each.name).options for each in played.values()]
+    totals = [context.once(_random_counts), _random_counts(context, option)]
     offers = {each: [sum(counts.get(each, [0])[::2]) for counts in totals] for each in used}
     return [each for each, (free, banned) in offers.items() if free >= FEW_OFFERS and banned < DEPENDENT * free]
+
+
+def _random_counts(context: CheckContext, *forbidden: str) -> dict[str, list[int]]:
+    plan = context.plan_for([context.player("random")], (), STEP_GAMES, Stage.STEPS)
+    plan = replace(plan, forbid=forbidden, forbid_everyone=bool(forbidden))
+    return context.row_source.totals(context.contest(" ".join(["steps", *forbidden]), plan).name).options
 
 
 def alternatives(options: Sequence[str], declared: Sequence[Sequence[str]] | None) -> list[str]:

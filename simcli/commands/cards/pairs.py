@@ -45,7 +45,7 @@ def suspects(blocks: Iterable[Rows], cards: int, more: int, fewer: int, focus: S
     A pair that the player already knows shows among the worst, since half of it is then enough: it fetches the other.
     The lead in score counts beside the win, since it shows more in fewer games.
     """
-    from simcli.learning.rewards import leads  # late, since it loads scipy.stats, which takes a second
+    from simcli.learning.rewards import leads  # late, since it loads the learner
 
     counts, sums = np.zeros((cards, cards)), np.zeros((cards, cards))
     for rows in blocks:

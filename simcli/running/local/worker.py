@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
 from simcli.engine.recording.heartbeat import Heartbeat
-from simcli.plans.metadata import RunMetadata
+from simcli.plans.metadata import describe_game
 from simcli.running.carryover import CarryoverDetector
 from simcli.running.local import crash_log, linux
 from simcli.running.local.crash_log import Crash
@@ -64,10 +64,10 @@ class Task:
 
 @dataclass(frozen=True)
 class MetadataTask(Task):
-    """Plays no games. The `story` of its chunk is the plan's `RunMetadata`."""
+    """Plays no games. The `story` of its chunk is the plan's `describe_game`."""
 
     def play(self) -> Chunk:
-        return Chunk(self.first, 0, story=RunMetadata.of(pickle.loads(self.plan)))
+        return Chunk(self.first, 0, story=describe_game(pickle.loads(self.plan)))
 
 
 def build_plan_player(plan: bytes, halt_at: int = 0) -> PlanPlayer:

@@ -243,6 +243,35 @@ def test_an_option_that_another_depends_on_is_not_dominant():
     assert "a step towards buy sword" in results["inconclusive"][0]["message"]
 
 
+class Armoury(Workshop):
+    """Bread scores 8 in four rounds, and a sword that is bought and then swung scores 9. So nobody needs a sword."""
+
+    alternatives = [["buy bread", "buy sword", "swing sword"]]
+
+    def actions(self, state, seat):
+        return ["buy sword", "buy bread", *["swing sword"] * state.has_forge[seat]]
+
+    def apply(self, state, seat, action):
+        state.has_forge[seat] |= action == "buy sword"
+        state.scores[seat] += state.roll() + {"swing sword": 3, "buy bread": 2}.get(action, 0)
+        state.next_turn()
+        if state.round > 4:
+            state.finish()
+
+
+class Collector(Strategy):
+    def choose(self, view, legal):
+        offered = [view.action_name(action) for action in legal]
+        return next(each for each in ("swing sword", "buy sword", "buy bread") if each in offered)
+
+
+@pytest.mark.compiled
+def test_using_a_card_is_not_dominant_if_one_can_do_without_buying_it():
+    results = diagnosed(Armoury, "dominant_option", players=Collector)
+    assert listed(results) == set()
+    assert "But it needs buy sword" in results["inconclusive"][0]["message"]
+
+
 @pytest.mark.compiled
 def test_the_soldiers_that_pay_for_weapons_are_not_dominant():
     results = diagnosed("wildcard", "dominant_option", rules="balanced", players="evolved")

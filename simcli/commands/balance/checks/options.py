@@ -29,7 +29,8 @@ from simcli.stats.lopsided import FEW_WINS
 DEAD = 0.03  # an option is dead if a player loses less than this share of its wins without it
 DOMINANT = 0.3  # and dominant if the player keeps less than this share of them
 USUAL_OPTIONS = 30
-GAMES_PER_SEAT = 600  # fewer cannot show that a ban costs nothing
+USUAL_SUSPECTS = 8
+GAMES_PER_SEAT = 600  # fewer can seldom show that a ban costs nothing
 OFTEN = 0.25  # an option is often used if it is taken this many times in a game, or in this share of its offers
 SHUNNED = 0.5  # the learner agrees that an option is poor if it takes it less than half as often as a random player
 
@@ -68,7 +69,8 @@ def _try_options(context: CheckContext) -> Bans:
     for number, player in enumerate(context.good):
         left = suspects(lambda claim: not claim.within_limit)
         games = max(
-            restricted_play.share_of(effort.again, len(left), USUAL_OPTIONS), GAMES_PER_SEAT * context.plan.seats
+            restricted_play.share_of(effort.again, len(left), USUAL_OPTIONS),
+            restricted_play.share_of(GAMES_PER_SEAT * context.plan.seats, len(left), USUAL_SUSPECTS),
         )
         games = min(games, 10 * effort.again)
         bans = (
@@ -178,7 +180,10 @@ class DeadOption(_OptionCheck):
     option_verdict = "dead"
 
     def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
-        return min(USUAL_OPTIONS, len(metadata.options)) * effort.each + 8 * effort.again
+        options = min(USUAL_OPTIONS, len(metadata.options))
+        suspects = (options + 1) // 2 + 1  # with the games without a ban
+        floor = min(GAMES_PER_SEAT * metadata.seats, 10 * effort.again) * min(suspects, USUAL_SUSPECTS)
+        return options * effort.each + max(suspects * effort.again, floor)
 
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dead(option, ban, context)
@@ -222,6 +227,11 @@ class DominantOption(_OptionCheck):
             return f"But nor can it do without {names.listing(steps, 'or')}: they may be steps, not alternatives.{need}"
         if dependents := restricted_play.dependents(context, bans[0], played.judged):
             return f"But it is a step towards {names.listing(dependents)}, which a player cannot have without it."
+        for step in played.judged:  # a player that may not play a card could always leave it unbought
+            is_same_card = step != option and step.partition(" ")[2] == option.partition(" ")[2] != ""
+            ban = (played.tried[step] or [played.screened[step]])[0]
+            if is_same_card and step not in needed and restricted_play.dependents(context, ban, [option]):
+                return f"But it needs {step}, and the player does better when that is forbidden too."
         if learned is not None and learned.banned.value > (learned.free.value + learned.floor) / 2:
             return f"But {learned.plan.players[0].label} finds a way without it."
         return ""
