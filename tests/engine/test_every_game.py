@@ -4,9 +4,11 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
+import simcli
 from helpers import ROOT, cli, cli_json, write
 from simcli.loading import registry
 
@@ -92,3 +94,13 @@ def test_the_manual_names_every_strategy_and_preset(game):
     page = (ROOT / "docs" / "games" / f"{game}.md").read_text("utf-8")
     names = [*GAMES[game].about.mix, *list(GAMES[game].about.presets)[1:]]
     assert [name for name in names if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_names_of_all_actions_are_the_names_of_each(game):
+    state = simcli.load_game(game).new_state(3)
+    for _ in range(4):
+        view, legal = state.view(state.current_seat), state.legal_actions()
+        names = [state.action_name(action) for action in legal]
+        assert view.action_names(legal) == view.action_names(np.array(legal)) == names
+        state.apply(legal[0])

@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,8 @@ def first_doomed():
 @pytest.mark.compiled
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_message_leads_to_the_fault(fault, first_doomed):
+    if sys.platform == "win32" and "SIG" in FAULTS[fault]:
+        pytest.skip("Windows has no such signal")
     game, seat = first_doomed
     write("mes bêtises/bad.py", BAD.format(fault))
     words = ["-p", "mes bêtises/bad.py", "--against", "turtle", "--seats", 3, "--move-timeout", 1]

@@ -246,7 +246,7 @@ def test_an_option_that_another_depends_on_is_not_dominant():
 class Armoury(Workshop):
     """Bread scores 8 in four rounds, and a sword that is bought and then swung scores 9. So nobody needs a sword."""
 
-    alternatives = [["buy bread", "buy sword", "swing sword"]]
+    alternatives = (("buy bread", "buy sword", "swing sword"),)
 
     def actions(self, state, seat):
         return ["buy sword", "buy bread", *["swing sword"] * state.has_forge[seat]]
