@@ -19,6 +19,7 @@ from wildcard.search import EXPERT, OUT
 RESOURCES = ("--card", "food,wood,metal,gold")
 PLAYERS = {"learned": "learned", "hand-written": EXPERT, "mix": "default"}
 SIZES = range(2, 7)
+NEW_RATES = "new rates"  # `recommended`, with the rates that `tune` finds for it
 DECKS = {"a third of the deck": 1, "twice the deck": 6}  # cards of each kind
 
 
@@ -39,7 +40,7 @@ class Stage:
         return [
             self.command,
             "wildcard",
-            *self.words,
+            *(word.format(runs=runs) for word in self.words),
             *players,
             "--seats",
             str(self.seats),
@@ -73,10 +74,18 @@ def groups(scale: float) -> Iterator[list[Stage]]:
     def tables(rules: str, players: str, games: int) -> list[Stage]:
         return [stage("run", rules, players, games, seats=seats) for seats in SIZES]
 
-    yield [stage("balance", "recommended", "strongest")]
+    def tune(rules: str) -> Stage:
+        return stage("tune", rules, "learned", 600, "--goal", "no_mispriced:rates")
+
+    yield [
+        tune("recommended"),
+        stage("run", NEW_RATES, "learned", 6_000),
+        stage("value", NEW_RATES, "learned", 12_000, *RESOURCES),
+        *tables(NEW_RATES, "mix", 14_400),
+    ]
     yield [stage("value", "recommended", "learned", 12_000, *RESOURCES)]
-    for rules in ("recommended", "original"):
-        yield [stage("tune", rules, "learned", 600, "--goal", "no_mispriced:rates")]
+    yield [stage("balance", "recommended", "strongest")]
+    yield [tune("original")]
     yield [stage("cards", "recommended", "strongest", 0 if scale >= 1 else 4_000)]
     for rules in ("best 3", "best 6", *(f"recommended, {deck}" for deck in DECKS)):
         yield [stage("run", rules, "learned", 6_000), stage("value", rules, "learned", 2_400, *RESOURCES)]
@@ -91,6 +100,8 @@ def groups(scale: float) -> Iterator[list[Stage]]:
 
 
 def rule_words(rules: str) -> list[str]:
+    if rules == NEW_RATES:
+        return ["--rules", "{runs}/tune-recommended-learned-4/rules.toml"]
     if rules.startswith("best"):
         usual = simcli.load_game("wildcard", rules="balanced").rules
         wanted = simcli.load_game("wildcard", rules=OUT / f"{rules.replace(' ', '_')}.toml").rules
