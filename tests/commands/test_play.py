@@ -138,3 +138,9 @@ def test_a_views_picture_of_citadels_holds_its_own_hand_and_no_other():
     hands, picture = state.snapshot()["hands"], state.view(0).picture()
     assert all(card in picture for card in hands[0])
     assert not any(f"{card} (" in picture for hand in hands[1:] for card in set(hand) - set(hands[0]))
+
+
+def test_a_card_on_the_table_is_explained_once_and_again_on_a_look():
+    fief, row = str(ROOT / "examples/fief.py"), "\n  Province  (type victory, cost 8, vp 6"
+    assert played(fief, "pass\n", "--against", "random").count(row) == 1
+    assert played(fief, "look\n", "--against", "random", "--overwrite").count(row) == 2

@@ -115,7 +115,7 @@ def _tables(rows: list[CardRow], study: Study, rate: str, unit: str) -> list[Tab
     """The page has one table with every figure. The terminal has the same in two narrower ones."""
     has_prices = any(row.judgement for row in rows)
     caused = [
-        [row.card, *([study.verdict(row) or ""] * has_prices), *([words.price(row.price)] * has_prices)] for row in rows
+        [row.card, *([study.verdict(row) or ""] * has_prices), *([words.added_up(row)] * has_prices)] for row in rows
     ]
     for cells, row in zip(caused, rows, strict=True):
         cells += [

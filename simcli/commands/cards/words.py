@@ -30,6 +30,11 @@ def price(parts: Mapping[str, float]) -> str:
     return " + ".join(f"{due:g} {resource(name)}" for name, due in parts.items() if due) or ("0" if parts else "")
 
 
+def added_up(row: CardRow) -> str:
+    """`3`, or `2 wood + 1 gold = 1.8`."""
+    return price(row.price) + (f" = {row.judgement.cost:.3g}" if row.judgement and len(row.price) > 1 else "")
+
+
 def suggestion(row: CardRow) -> str:
     """The cost that is in line, with its interval."""
     if (judgement := row.judgement) is None or row.suggested_cost is None:

@@ -24,6 +24,7 @@ class Dialogue:
     def __init__(self, table: Table, adviser: Adviser, screen: Screen, save: Callable[[], None]) -> None:
         self._table, self._adviser, self._screen, self._save = table, adviser, screen, save
         self._viewer: int | None = None  # the seat that has the keyboard
+        self._explained: dict[int, set[str]] = {}  # by seat, the cards whose rows it has been shown
 
     def run(self) -> None:
         """Raises EOFError or KeyboardInterrupt if a person leaves before the end."""
@@ -50,6 +51,11 @@ class Dialogue:
             self._screen.show([coloured])
         else:
             self._screen.say(view.picture())
+        known = self._explained.setdefault(seat, set())
+        new = [card for card in menu.cards_in(view, view.picture()) if card not in known and menu.row_of(view, card)]
+        if new and not self._table.state.is_over:
+            self._screen.say("\n".join(["", "Cards:", *(f"  {card}{menu.row_of(view, card)}" for card in new)]))
+        known.update(new)
 
     def _choose(self) -> int | None:
         """None if the position is to be shown again."""
@@ -84,6 +90,7 @@ class Dialogue:
         if command == "quit":
             raise EOFError
         if command == "look":
+            self._explained.pop(self._table.state.current_seat, None)
             return True
         if command == "undo":
             if self._table.undo():
@@ -92,7 +99,7 @@ class Dialogue:
             self._screen.say("You have made no decision yet.")
         elif command == "hint":
             self._hint()
-        elif command == "help" or not typed:
+        elif command == "help" or typed in ("", "?"):
             self._screen.say(HELP)
         else:
             near = difflib.get_close_matches(typed, [*known, *COMMANDS], 1)

@@ -62,19 +62,21 @@ def _width(line: str) -> int:
     return len(text_width.padded(click.unstyle(line)))
 
 
-def _card_text(view: View, choice: Choice) -> str:
-    """The sheet's row of the card that an entry names first."""
-    cards = view.game.sheet_cards
-    found = [(hit.start(), -len(name), name) for name in cards if (hit := _find(name, choice.label))]
-    if not found or not (columns := vars(cards[min(found)[2]])):
-        return ""
+def cards_in(view: View, text: str) -> list[str]:
+    """The cards of the sheet that it names, in the order in which it does."""
+    hits = ((re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text), name) for name in view.game.sheet_cards)
+    return [name for *_, name in sorted((hit.start(), -len(name), name) for hit, name in hits if hit)]
+
+
+def row_of(view: View, card: str) -> str:
+    """Its cells, in brackets."""
     cells = [
         column if cell is True else f"{column} {cell}"
-        for column, cell in columns.items()
+        for column, cell in vars(view.game.sheet_cards[card]).items()
         if isinstance(cell, int | float | str) and cell and column not in ("name", "count") and column[0] != "_"
     ]
     return f"  ({', '.join(cells)})" if cells else ""
 
 
-def _find(name: str, text: str) -> re.Match[str] | None:
-    return re.search(rf"(?<!\S){re.escape(name)}(?!\S)", text)
+def _card_text(view: View, choice: Choice) -> str:
+    return next((row_of(view, card) for card in cards_in(view, choice.label)), "")

@@ -148,4 +148,4 @@ def exchanges(values: Values) -> list[Plot]:
         left.grid(axis="x")
 
     height = 2.0 + len(listed) * figures.row_height([each.offer for each in listed], 0.27)
-    return [Plot("exchanges", f"The exchange that is made most is {listed[0].offer}", draw, (7.5, height))]
+    return [Plot("exchanges", "The exchanges that players make, and what each gains them", draw, (7.5, height))]
