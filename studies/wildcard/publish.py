@@ -10,6 +10,7 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+import simcli
 from simcli.inputs import names
 from simcli.report import figures
 from wildcard import plots, tables
@@ -40,6 +41,8 @@ def write(found: Mapping[Stage, tables.Data], runs: Path, out: Path) -> None:
     (out / "seats.png").write_bytes(picture)
     for name in ("by_round.png", "exchanges.png"):
         shutil.copy(runs / stage("value", "recommended").name / name, out / name)
+    for name, copy in (("rates.png", "rates.png"), ("rules.toml", "new_rates.toml")):
+        shutil.copy(runs / stage("tune", "recommended").name / name, out / copy)
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         undefined=jinja2.StrictUndefined,
@@ -47,10 +50,24 @@ def write(found: Mapping[Stage, tables.Data], runs: Path, out: Path) -> None:
         keep_trailing_newline=True,
     )
     pages.filters |= {"listing": names.listing, "implied": tables.implied, "fairness": tables.fairness}
+    pages.filters["first_up"] = lambda text: text[:1].upper() + text[1:]
+    pages.filters["bracketed"] = lambda text: "{} points ({})".format(*text.split(", "))
+    pages.tests["is_for_gold"] = lambda offer: " gold for " in offer
     page = pages.get_template("README.md.jinja").render(
         rows=rows,
         data=lambda command, rules: found[stage(command, rules)],
         seldom_bought=seldom_bought,
         decks=DECKS,
+        changes=changes(),
     )
     (out / "README.md").write_text(page, encoding="utf-8")
+
+
+def changes() -> list[tuple[str, ...]]:
+    """For each rule that `recommended` changes: what it means, its usual value and its new one."""
+    about = simcli.load_game("wildcard").about
+    rules = {rule.key: rule for rule in about.rules}
+    return [
+        (rules[key].meaning, *(str(value).replace("_", " ") for value in (rules[key].default, new)))
+        for key, new in about.presets["recommended"].rules.items()
+    ]

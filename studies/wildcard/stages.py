@@ -79,7 +79,8 @@ def groups(scale: float) -> Iterator[list[Stage]]:
 
     yield [
         tune("recommended"),
-        stage("run", NEW_RATES, "learned", 6_000),
+        *tables(NEW_RATES, "learned", 6_000),
+        stage("balance", NEW_RATES, "strongest"),
         stage("value", NEW_RATES, "learned", 12_000, *RESOURCES),
         *tables(NEW_RATES, "mix", 14_400),
     ]

@@ -70,6 +70,6 @@ def fairness(seats: pd.DataFrame) -> str:
 def implied(rate: Any) -> str:
     """A row of `rates` in words."""
     if pd.isna(rate.implied) or pd.isna(rate.high):
-        return f"over {rate.low:.0f}" if rate.low >= 1 else "unknown"
+        return f"over {int(rate.low)}" if rate.low >= 1 else "unknown"
     digits = 1 if rate.high < 20 else 0
     return f"{rate.implied:.{digits}f} ({rate.low:.{digits}f} to {rate.high:.{digits}f})"
