@@ -34,8 +34,9 @@ def write(found: Mapping[Stage, tables.Data], runs: Path, out: Path) -> None:
 
     def seldom_bought(rules: str) -> list[str]:
         seats = pd.read_csv(runs / stage("run", rules).name / "seats.csv")
-        bought = seats.filter(like="bought_").mean()
-        return [str(item).removeprefix("bought_") for item, mean in bought.items() if mean < SELDOM]
+        options = simcli.load_game("wildcard", rules=rules).known_options()
+        for_sale = [option.removeprefix("buy ") for option in options if option.startswith("buy ")]
+        return [item for item in for_sale if seats[f"bought_{item}"].mean() < SELDOM]
 
     picture = figures.png(plots.seats(rows("seats", players="learned")), "Learned players in every seat.")
     (out / "seats.png").write_bytes(picture)
