@@ -55,8 +55,8 @@ class Console:
         self._forecast.expected = games
         if self._bar is None and games:
             pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
-            look: dict[str, Any] = {"bar_format": LAYOUT, "miniters": 0, "mininterval": pause, "ncols": 80}
-            self._bar = _Bar(total=1, desc=PLAYING, disable=self._quiet, **look)
+            look: dict[str, Any] = {"bar_format": LAYOUT, "miniters": 0, "mininterval": pause}
+            self._bar = _Bar(total=1, desc=PLAYING, disable=self._quiet, ncols=80, nrows=24, **look)
 
     @property
     def games_stored(self) -> int:

@@ -20,6 +20,7 @@ class Forecast:
         self._timed_games, self._timed_since = 0, clock()
         self._training_games, self._training_seconds = 0.0, 0.0
         self._trainings_ahead = 0.0  # seconds
+        self._adaptations = 0  # since the first games
         self._training: tuple[float, float, float] | None = None  # when it first reported, how far it was then and now
         self._training_began: float | None = None
         self._has_played, self._done = False, 0.0
@@ -51,10 +52,11 @@ class Forecast:
     def train(self, done: float) -> None:
         self._training = (*self._training[:2], done) if self._training else (self._clock(), done, done)
 
-    def end_training(self, recurs: bool) -> None:
-        """A training that recurs between games, as in a search, counts as part of their pace."""
+    def end_training(self, is_adaptation: bool) -> None:
+        """Adaptations that recur between games, as in a search, count as part of their pace."""
         assert self._training_began is not None
-        if not (recurs and self._timed_games):
+        self._adaptations += bool(is_adaptation and self._timed_games)
+        if not (is_adaptation and self._adaptations > 1):
             self._timed_since += self._clock() - self._training_began
         self._training = self._training_began = None
 

@@ -48,15 +48,16 @@ def test_a_training_announces_the_games_that_follow_it(clock):
     assert forecast.left() == pytest.approx(35 + 30 + 20)
 
 
-@pytest.mark.parametrize(("recurs", "left"), [(False, 8), (True, 8 + 4 * 6)])
-def test_only_a_training_that_recurs_slows_the_pace(clock, recurs, left):
+@pytest.mark.parametrize(("adaptations", "left"), [(1, 8), (2, 8 + 4 * 6)])
+def test_only_a_training_that_recurs_slows_the_pace(clock, adaptations, left):
     forecast = Forecast(clock)
     forecast.expected = 1_100
     played(forecast, clock, 100, 1)
     played(forecast, clock, 100, 1)
-    forecast.begin_training()
-    clock.now += 6
-    forecast.end_training(recurs)
+    for _ in range(adaptations):
+        forecast.begin_training()
+        clock.now += 6
+        forecast.end_training(True)
     played(forecast, clock, 100, 1)
     assert forecast.left() == pytest.approx(left)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -73,6 +74,8 @@ def _try_options(context: CheckContext) -> Bans:
             restricted_play.share_of(GAMES_PER_SEAT * context.plan.seats, len(left), USUAL_SUSPECTS),
         )
         games = min(games, 10 * effort.again)
+        if len(context.good) == 1:
+            left = [option for option in left if _may_settle(option, screened[option], games, context)]
         bans = (
             restricted_play.play(context, f"ban {number + 2}", player, player, left, games, Stage.BANS + number)
             if left
@@ -91,6 +94,13 @@ def _try_options(context: CheckContext) -> Bans:
         _row(option, (tried.get(option) or [ban])[0], judged) for option, ban in screened.items()
     ]
     return Bans(judged, screened, tried, learned)
+
+
+def _may_settle(option: str, ban: Ban, games: int, context: CheckContext) -> bool:
+    """False if so many games would still leave its interval across the limit for a dead option."""
+    limit, half_width = DEAD * ban.stake, (ban.cost.high - ban.cost.low) / 2 * math.sqrt(ban.plan.games / games)
+    is_hopeless = half_width > max(limit, abs(ban.cost.value - limit))
+    return not is_hopeless or not _dominant(option, ban, context).within_limit
 
 
 def _row(option: str, ban: Ban, judged: list[str]) -> OptionRow:
