@@ -19,8 +19,8 @@ RUNS = results/runs
 RATES = $(SIMCLI) value wildcard --card food,wood,metal,gold -p learned --overwrite
 
 rates: $(FAST)/.installed
-	@$(RATES) --rules original -n 24k --out $(RUNS)/rates/original && echo
-	@$(RATES) --rules recommended -n 12k --out $(RUNS)/rates/recommended
+	@$(RATES) --rules original -n 12k --out $(RUNS)/rates/original && echo
+	@$(RATES) --rules recommended -n 4800 --out $(RUNS)/rates/recommended
 
 # ARGS=--resume keeps the finished stages; ARGS="--scale 0.05" is a trial. Without -P, the checkout would be imported.
 study: $(FAST)/.installed

@@ -13,6 +13,7 @@ from simcli.commands.options import RunOptions
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.inputs import files, names
+from simcli.learning.budgets import CARDS_ADAPTATION
 from simcli.loading.players import Player
 from simcli.plans import records
 from simcli.plans.plan import Plan
@@ -44,7 +45,7 @@ class Session:
         self.console = Console(run_options.stream, run_options.json, run_options.quiet)
         self.folder: Folder | None = None
         self._expected_games = command.expected_games()
-        self._started_games, self._saved_at = 0, time.monotonic()
+        self._started_games, self._later_games, self._saved_at = 0, 0, time.monotonic()
         seconds, stores = run_options.move_seconds(), command.stores_results
         header = self._header() if stores else {}
         with contextlib.ExitStack() as stack:
@@ -104,7 +105,7 @@ class Session:
     def _start_part(self, name: str, plan: Plan) -> dict[str, Any]:
         """Called as each plan of an analysis starts. Returns what its subfolder's header holds besides the plan."""
         self._started_games += plan.games
-        self.console.expect(max(self._expected_games, self._started_games))
+        self.console.expect(max(self._expected_games, self._started_games) + self._later_games)
         if time.monotonic() - self._saved_at > SAVE_SECONDS:
             self._save_record()
         arguments = self._command.run_arguments.get(name)
@@ -115,9 +116,13 @@ class Session:
         """A search says that it does not need some of the games that it expected to play."""
         self._expected_games -= games
 
-    def expect_more(self, games: int) -> None:
-        """A search says how many games it expects after those that it has started."""
-        self._expected_games = self._started_games + games
+    def expect_more(self, games: int, later: int = 0) -> None:
+        """A command says how many more games its current step is likely to start, and how many its later steps."""
+        self._expected_games, self._later_games = self._started_games + games, later
+
+    def expect_card_tests(self, are_coming: bool = True) -> None:
+        """Before those, a player that is trained now will train on."""
+        self.console.expect_adaptation(CARDS_ADAPTATION * are_coming)
 
     def __enter__(self) -> Session:
         with contextlib.ExitStack() as unless_announced:

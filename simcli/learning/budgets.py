@@ -12,6 +12,10 @@ from simcli.inputs import values
 SCALE = "SIMCLI_TRAINING_SCALE"  # the variable by which tests make every budget tiny
 FEW_DECISIONS = 20  # in so short a game, the number of iterations limits what is learned, and not the number of games
 COMPILED_FACTOR = 4  # a compiled game plays several times as many decisions in the same time
+# An adaptation goes on from a player for other rules, late in the schedules, with a share of its budget. The share is
+# larger where a command plays under one set of rules, and smaller where it compares many.
+ADAPTATION_START = 0.45
+ONLY_ADAPTATION, EACH_ADAPTATION, CARDS_ADAPTATION = 0.4, 0.08, 0.35
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,15 @@ import msgspec
 from simcli.authoring.strategy import Lesson
 from simcli.engine.rng import derive
 from simcli.learning import assessment, cache, player_file, shipped, starts
-from simcli.learning.budgets import FEW_DECISIONS, Budget, budget_for
+from simcli.learning.budgets import (
+    ADAPTATION_START,
+    CARDS_ADAPTATION,
+    EACH_ADAPTATION,
+    FEW_DECISIONS,
+    ONLY_ADAPTATION,
+    Budget,
+    budget_for,
+)
 from simcli.learning.player_file import SavedPlayer, Setting, if_whole, unpack
 from simcli.learning.tables import Arena, Table
 from simcli.learning.training import Training
@@ -25,11 +33,6 @@ from simcli.plans.interventions import Interventions, Purpose
 from simcli.plans.plan import Plan
 from simcli.storage.resume import object_digests
 from simcli.version import __version__
-
-# An adaptation goes on from a player for other rules, late in the schedules, with a share of its budget. The share is
-# larger where a command plays under one set of rules, and smaller where it compares many.
-ADAPTATION_START = 0.45
-ONLY_ADAPTATION, EACH_ADAPTATION, CARDS_ADAPTATION = 0.4, 0.08, 0.35
 
 Advance = Callable[[float], None]  # is told how much of a training is done, from 0 to 1
 

@@ -79,6 +79,9 @@ class Console:
     def expect_trainings(self, seconds: float) -> None:
         self._forecast.expect_trainings(seconds)
 
+    def expect_adaptation(self, share: float) -> None:
+        self._forecast.adaptation_ahead = share
+
     @contextlib.contextmanager
     def training(self, is_adaptation: bool) -> Iterator[Callable[[float], None]]:
         """Yields a function that is told how much is done, from 0 to 1."""
@@ -89,11 +92,11 @@ class Console:
             self._forecast.train(done)
             self._draw("Adapting the player" if is_adaptation else "Training")
 
-        self._forecast.begin_training()
+        self._forecast.begin_training(is_adaptation)
         try:
             yield advance
         finally:
-            self._forecast.end_training(is_adaptation)
+            self._forecast.end_training()
 
     def _draw(self, activity: str) -> None:
         forecast = self._forecast

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 EARLY = 0.25  # before this share of its first training, a player's games are far longer than they will be
-TRAINING_GAMES_COUNTED = 20  # until games are played, training games give the pace. They weigh as much as this many.
+TRAINING_GAMES_COUNTED = 100  # until games are played, training games give the pace. They weigh as much as this many.
 
 
 class Forecast:
@@ -20,14 +20,16 @@ class Forecast:
         self._timed_games, self._timed_since = 0, clock()
         self._training_games, self._training_seconds = 0.0, 0.0
         self._trainings_ahead = 0.0  # seconds
-        self._adaptations = 0  # since the first games
+        self.adaptation_ahead = 0.0  # how long the next one will take, as a share of a training from nothing
+        self._whole_training = 0.0  # the seconds of that training, as far as they are known
+        self._is_adapting, self._adaptations = False, 0  # and those since the first games
         self._training: tuple[float, float, float] | None = None  # when it first reported, how far it was then and now
         self._training_began: float | None = None
         self._has_played, self._done = False, 0.0
 
     def play(self, games: int) -> None:
         """The pace counts from the first games on, as the workers' start is no part of it."""
-        if self._has_played or self._training_games:
+        if self._has_played:
             self._timed_games += games
         else:
             self._timed_since = self._clock()
@@ -46,17 +48,21 @@ class Forecast:
         """Says how long the trainings will take that come after the next one."""
         self._trainings_ahead = seconds
 
-    def begin_training(self) -> None:
-        self._training, self._training_began = None, self._clock()
+    def begin_training(self, is_adaptation: bool = False) -> None:
+        self._training, self._training_began, self._is_adapting = None, self._clock(), is_adaptation
 
     def train(self, done: float) -> None:
         self._training = (*self._training[:2], done) if self._training else (self._clock(), done, done)
+        if self._is_adapting and done > self._training[1]:
+            self.adaptation_ahead = 0.0
+        elif done > self._training[1]:
+            self._whole_training = (self._clock() - self._training[0]) / (done - self._training[1])
 
-    def end_training(self, is_adaptation: bool) -> None:
+    def end_training(self) -> None:
         """Adaptations that recur between games, as in a search, count as part of their pace."""
         assert self._training_began is not None
-        self._adaptations += bool(is_adaptation and self._timed_games)
-        if not (is_adaptation and self._adaptations > 1):
+        self._adaptations += bool(self._is_adapting and self._timed_games)
+        if not (self._is_adapting and self._adaptations > 1):
             self._timed_since += self._clock() - self._training_began
         self._training = self._training_began = None
 
@@ -71,7 +77,7 @@ class Forecast:
 
     def left(self) -> float | None:
         """In seconds. None while there is no pace to go by."""
-        now, left = self._clock(), self._trainings_ahead
+        now, left = self._clock(), self._trainings_ahead + self.adaptation_ahead * self._whole_training
         if self._training and (gained := self._training[2] - self._training[1]) > 0:
             left += (now - self._training[0]) * (1 - self._training[2]) / gained
         elif self._training_began is not None and not self._training_games:

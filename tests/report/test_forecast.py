@@ -46,6 +46,8 @@ def test_a_training_announces_the_games_that_follow_it(clock):
     assert forecast.left() == pytest.approx(35 + 30)
     forecast.expect_trainings(20)
     assert forecast.left() == pytest.approx(35 + 30 + 20)
+    forecast.adaptation_ahead = 0.4  # of a training that takes 50 seconds in all
+    assert forecast.left() == pytest.approx(35 + 30 + 20 + 20)
 
 
 @pytest.mark.parametrize(("adaptations", "left"), [(1, 8), (2, 8 + 4 * 6)])
@@ -55,9 +57,9 @@ def test_only_a_training_that_recurs_slows_the_pace(clock, adaptations, left):
     played(forecast, clock, 100, 1)
     played(forecast, clock, 100, 1)
     for _ in range(adaptations):
-        forecast.begin_training()
+        forecast.begin_training(is_adaptation=True)
         clock.now += 6
-        forecast.end_training(True)
+        forecast.end_training()
     played(forecast, clock, 100, 1)
     assert forecast.left() == pytest.approx(left)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
@@ -15,6 +16,7 @@ from simcli.commands.balance.effort import EFFORTS, effort_for
 from simcli.commands.balance.remedies import remedy
 from simcli.commands.balance.result import BalanceRecord, Claim, Diagnosis
 from simcli.commands.base import Command
+from simcli.commands.cards.experiment import why_no_cards
 from simcli.commands.command_lines import (
     plan_arguments,
     vary_arguments,
@@ -67,16 +69,18 @@ class BalanceCommand(Command[BalanceRecord]):
     def heading(self) -> Document:
         return report.heading(self.metadata, self.record)
 
-    def expected_games(self, first_check: int = 0) -> int:
-        likely = (each.likely_games(self._effort, self.metadata) for each in self._checks[first_check:])
-        return sum(likely) or self._effort.each
+    def expected_games(self) -> int:
+        return sum(each.likely_games(self._effort, self.metadata) for each in self._checks) or self._effort.each
 
     def play(self, session: Session) -> Document:
         context = self._context = CheckContext(self.plan, self._effort, session.row_source, picks=self._picks)
-        record = self.record
+        record, has_cards = self.record, not why_no_cards(context.game)
         record.tables = context.tables
         for number, check in enumerate(self._checks):
-            session.expect_more(self.expected_games(number))
+            later = sum(each.likely_games(self._effort, self.metadata) for each in self._checks[number + 1 :])
+            context.expect_more = functools.partial(session.expect_more, later=later)
+            context.expect_more(check.likely_games(self._effort, self.metadata))
+            session.expect_card_tests(has_cards and any(each.judges_costs for each in self._checks[number:]))
             claims = check.claims(context)
             if session.weakness(context.judges):
                 claims = [check.with_weak_players(claim) for claim in claims]

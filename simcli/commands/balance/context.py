@@ -57,6 +57,7 @@ class CheckContext(Experiments):
         self.games_for_rates = 0  # for each traded card, if not as many as for the others
         self.only_rates = False  # of all the prices, only the exchange rates are asked about
         self.cards: Study | None = None  # once a check has asked for it
+        self.expect_more: Callable[[int], None] = lambda games: None  # tells the bar what a check still has to play
         self._shared: dict[object, Any] = {}
 
     @functools.cached_property

@@ -69,6 +69,7 @@ class CardsCommand(Command[CardsRecord]):
         effort = effort.scaled(min(1.0, self.expected_games() / (10 * effort.each)))
         effort = replace(effort, is_usual=self._games is None)
         context, plan = CheckContext(self.plan, effort, session.row_source, picks=self.record.picks), self.plan
+        session.expect_card_tests()
         if self.record.picks:
             self._judges = context.ranked[:1]
             plan = replace(plan, players=tuple(self._judges), mixed=False)
@@ -79,6 +80,7 @@ class CardsCommand(Command[CardsRecord]):
         each = self._games or min(usual, round(FAST_GAMES * plan.about.pace))
         plan = replace(plan, games=total_games(self._game, each))
         session.expect_more(plan.games)
+        session.expect_card_tests(any(each.lesson for each in plan.everybody))
         self.record.study = CardExperiment(context, plan, self._focus).run()
         self.record.study.is_weak = bool(session.weakness(self._judges))
         return super().play(session)

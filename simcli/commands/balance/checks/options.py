@@ -52,6 +52,7 @@ def _try_options(context: CheckContext) -> Bans:
     judged = [names.pick(each, judged, "option with an alternative:") for each in context.focus] or judged
     options = judged if context.fast or context.focus or (judged and context.is_slow(best)) else options
     games = restricted_play.share_of(effort.each, len(options), USUAL_OPTIONS)
+    context.expect_more((len(options) + 1) * games + len(context.good) * _likely_retests(effort, context.metadata))
     screened = (
         restricted_play.play(context, "ban", best, best, options, games, Stage.SCREENED_BANS)
         if judged or len(options) > 1
@@ -76,6 +77,7 @@ def _try_options(context: CheckContext) -> Bans:
         games = min(games, 10 * effort.again)
         if len(context.good) == 1:
             left = [option for option in left if _may_settle(option, screened[option], games, context)]
+        context.expect_more((len(context.good) - number) * (len(left) + bool(left)) * games)
         bans = (
             restricted_play.play(context, f"ban {number + 2}", player, player, left, games, Stage.BANS + number)
             if left
@@ -94,6 +96,13 @@ def _try_options(context: CheckContext) -> Bans:
         _row(option, (tried.get(option) or [ban])[0], judged) for option, ban in screened.items()
     ]
     return Bans(judged, screened, tried, learned)
+
+
+def _likely_retests(effort: Effort, metadata: RunMetadata) -> int:
+    """The games of one good player, if half of the options are suspects."""
+    plans = (min(USUAL_OPTIONS, len(metadata.options)) + 1) // 2 + 1  # with the games without a ban
+    floor = min(GAMES_PER_SEAT * metadata.seats, 10 * effort.again) * min(plans, USUAL_SUSPECTS)
+    return max(plans * effort.again, floor)
 
 
 def _may_settle(option: str, ban: Ban, games: int, context: CheckContext) -> bool:
@@ -190,10 +199,7 @@ class DeadOption(_OptionCheck):
     option_verdict = "dead"
 
     def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
-        options = min(USUAL_OPTIONS, len(metadata.options))
-        suspects = (options + 1) // 2 + 1  # with the games without a ban
-        floor = min(GAMES_PER_SEAT * metadata.seats, 10 * effort.again) * min(suspects, USUAL_SUSPECTS)
-        return options * effort.each + max(suspects * effort.again, floor)
+        return min(USUAL_OPTIONS, len(metadata.options)) * effort.each + _likely_retests(effort, metadata)
 
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dead(option, ban, context)
@@ -223,6 +229,9 @@ class DominantOption(_OptionCheck):
     passed = "A good player can still win without any one of: {subjects}."
     weight = 0.7
     option_verdict = "dominant"
+
+    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+        return min(USUAL_SUSPECTS, len(metadata.options) // 3) * restricted_play.STEP_GAMES
 
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dominant(option, ban, context)
