@@ -272,6 +272,18 @@ def test_using_a_card_is_not_dominant_if_one_can_do_without_buying_it():
     assert "But it needs buy sword" in results["inconclusive"][0]["message"]
 
 
+class Baker(Strategy):
+    def choose(self, view, legal):
+        return "buy bread"
+
+
+@pytest.mark.compiled
+def test_using_a_card_that_nobody_buys_is_not_called_dead():
+    results = diagnosed(Armoury, "dead_option", players=Baker)
+    (claim,) = (each for each in results["inconclusive"] if each["subject"] == "swing sword")
+    assert "the verdict on buy sword says more" in claim["message"]
+
+
 @pytest.mark.compiled
 def test_the_soldiers_that_pay_for_weapons_are_not_dominant():
     results = diagnosed("wildcard", "dominant_option", rules="balanced", players="evolved")

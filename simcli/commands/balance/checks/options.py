@@ -33,6 +33,7 @@ USUAL_OPTIONS = 30
 USUAL_SUSPECTS = 8
 GAMES_PER_SEAT = 600  # fewer can seldom show that a ban costs nothing
 OFTEN = 0.25  # an option is often used if it is taken this many times in a game, or in this share of its offers
+SELDOM = 0.1  # offers in a game
 SHUNNED = 0.5  # the learner agrees that an option is poor if it takes it less than half as often as a random player
 
 
@@ -155,6 +156,12 @@ def _dominant(option: str, ban: Ban, context: CheckContext) -> Claim:
     )
 
 
+def _of_same_card(option: str, played: Bans) -> list[str]:
+    """As `buy Hag` is for `play Hag`."""
+    card = option.partition(" ")[2]
+    return [each for each in played.judged if card and each != option and each.partition(" ")[2] == card]
+
+
 def _is_needed(option: str, bans: list[Ban], context: CheckContext) -> bool:
     return all(_dominant(option, ban, context).excess > 0 for ban in bans)
 
@@ -209,6 +216,10 @@ class DeadOption(_OptionCheck):
             return "But so few games are won that no option can matter."
         if obstacle := bans[0].obstacle:
             return obstacle.sentence("what an option is worth")
+        if all(ban.offered < SELDOM * ban.seat_games for ban in bans):
+            for step in _of_same_card(bans[0].plan.forbid[0], context.once(_try_options)):
+                if bans[0].counts.get(step, [0])[0] >= SELDOM * bans[0].seat_games:
+                    return f"But it is seldom on offer, so the verdict on {step} says more."
         if any(ban.taken >= OFTEN * ban.seat_games and ban.cost.high >= 0 for ban in bans):
             return "But it is often taken, and does no harm: its alternatives may just do as well."
         if learned is not None and learned.cost.bounds(0.9)[0] > 0:
@@ -246,10 +257,9 @@ class DominantOption(_OptionCheck):
             return f"But nor can it do without {names.listing(steps, 'or')}: they may be steps, not alternatives.{need}"
         if dependents := restricted_play.dependents(context, bans[0], played.judged):
             return f"But it is a step towards {names.listing(dependents)}, which a player cannot have without it."
-        for step in played.judged:  # a player that may not play a card could always leave it unbought
-            is_same_card = step != option and step.partition(" ")[2] == option.partition(" ")[2] != ""
+        for step in _of_same_card(option, played):  # a player that may not play a card could always leave it unbought
             ban = (played.tried[step] or [played.screened[step]])[0]
-            if is_same_card and step not in needed and restricted_play.dependents(context, ban, [option]):
+            if step not in needed and restricted_play.dependents(context, ban, [option]):
                 return f"But it needs {step}, and the player does better when that is forbidden too."
         if learned is not None and learned.banned.value > (learned.free.value + learned.floor) / 2:
             return f"But {learned.plan.players[0].label} finds a way without it."
