@@ -65,6 +65,7 @@ def _without_secrets(seat: int, before: Any, action: int, after: Any, changes: s
         elif isinstance(piece, Pile) and not piece.seen_by >> seat & 1:
             unseen |= set(map(shown, piece))
     name = _common_start(seat, before, action, after) if secrets else before.action_name(action)
+    name = re.sub(r" \(\d+\)$", "", name)  # a number would tell that another action of this name was on offer
     for text in sorted(filter(None, unseen), key=lambda each: (-len(each), each)):
         whole = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
         name = name if whole.search(changes) else whole.sub(UNTOLD, name)
