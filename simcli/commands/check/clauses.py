@@ -246,6 +246,8 @@ def screens_keep_secrets(trial: RandomGame) -> None:
             if not state.is_over and seat != state.current_seat == twin.current_seat and not state.sealed():
                 seen, told = _told(state, trial.actions[trial.at], seat)
                 others = sorted(twin.legal_actions(), key=lambda each: each != trial.actions[trial.at])[:ACTIONS_READ]
+                if others[0] == trial.actions[trial.at] and _told(twin, others[0], seat)[0] != seen:
+                    continue  # the dice or the hidden cards gave it another result
                 alike = (lines for then, lines in (_told(twin, each, seat) for each in others) if then == seen)
                 first = next(alike, told)
                 _require(told == first or told in alike, f"what seat {seat + 1} is told gives away a secret: {told}")

@@ -22,11 +22,11 @@ from simcli.games.wildcard.cards import (
 )
 from simcli.games.wildcard.civilization import Civilization
 from simcli.games.wildcard.counters import TURNS
-from simcli.games.wildcard.view import WildCardView
 from simcli.inputs import names
 
 if TYPE_CHECKING:
     from simcli.games.wildcard.state import WildCardState
+    from simcli.games.wildcard.view import WildCardView
 
 _PLURALS = {"quarry": "quarries", "attack": "attack cards", **{name: name for name in RESOURCES}}
 _HIDDEN_NOTE = "Hands, production and trades are told here, but each seat sees only its own. All see the battles."
@@ -128,7 +128,7 @@ def _battle(state: WildCardState, target: int, civs: list[Civilization]) -> list
     attack, defence, attack_cards = game.strength(attacker), game.defence(defender), attacker.cards[ATTACK]
     line = f"  Seat {state.seat + 1} attacks seat {target + 1}, with strength {attack} against {defence}."
     if game.hidden:
-        line += f" The table's guess was {WildCardView(state, state.seat).defence(target)}."
+        line += f" The table's guess was {state.view_of(state.seat).defence(target)}."
     held = attacker.as_dict(), defender.as_dict()
     game.battle(attacker, defender)
     if not attacker.alive and not defender.alive:

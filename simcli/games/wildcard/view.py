@@ -11,6 +11,7 @@ from simcli.engine.features import Features
 from simcli.engine.rng import Rng
 from simcli.engine.state import PLAYING, EngineState
 from simcli.engine.view import View
+from simcli.games.wildcard import narration
 from simcli.games.wildcard.cards import ATTACK, BUY, PHASES
 from simcli.games.wildcard.civilization import Civilization, card_number
 from simcli.games.wildcard.features import WildCardFeatures
@@ -40,8 +41,6 @@ class WildCardView(View):
         return sample(self._position, self.seat, rng) if self._has_secrets() else self._position.clone_with(rng)
 
     def picture(self) -> str:
-        from simcli.games.wildcard import narration  # late, since that imports this module
-
         return narration.picture_for(self)
 
     def add_features(self, features: Features) -> None:

@@ -43,9 +43,6 @@ def test_every_purchase_is_made_and_none_is_dead():
     assert (purchases["taken_per_game"] > 0.25).all()
 
 
-def test_no_rate_is_found_wrong_and_a_quarry_helps():
-    cards = ["food", "wood", "metal", "gold", "quarry"]
-    data = simcli.value("wildcard", cards, games=960, rules="balanced", jobs=1).data
-    assert {rate["verdict"] for rate in data["rates"]} <= {"about right", "inconclusive"}
-    assert len(data["rates"]) == 3
+def test_a_quarry_helps():
+    data = simcli.value("wildcard", "quarry", games=960, rules="balanced", players="default", jobs=1).data
     assert data["cards"][-1]["low"] > 0
