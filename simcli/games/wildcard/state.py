@@ -12,7 +12,6 @@ from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
 from simcli.engine.seat_counters import SeatCounters
 from simcli.engine.state import DRAW, NOBODY, UNFINISHED, WIN, EngineState
-from simcli.engine.view import View
 from simcli.games.wildcard import narration
 from simcli.games.wildcard.battles import Battle
 from simcli.games.wildcard.cards import (
@@ -365,7 +364,7 @@ class WildCardState(EngineState):
     def data(self) -> dict[str, Any]:
         return write_snapshot(self)
 
-    def view_of(self, seat: i64) -> View:
+    def view_of(self, seat: i64) -> WildCardView:
         return WildCardView(self, seat)
 
     def picture(self) -> str:
