@@ -80,9 +80,9 @@ def waits(folder: Path) -> Iterator[Wait]:
 
     clone = folder / "clone"
     shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "results", "build", "*.egg-info", "__pycache__"))
-    yield "make run, in a fresh clone", ["make", "run"], clone
+    yield "make run, in a fresh clone", ["make", "run", "ARGS="], clone
     (clone / "simcli/report/numbers.py").touch()
-    yield "make run, after an edit to an uncompiled file", ["make", "run"], clone
+    yield "make run, after an edit to an uncompiled file", ["make", "run", "ARGS="], clone
     shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
     for game in EXAMPLES:
         for effort in ("normal", "quick"):
