@@ -97,7 +97,7 @@ $(FAST)/.installed: $(FAST)/.compiled $(SOURCES)
 	@site=$$($(FAST)/bin/python -c 'import sysconfig; print(sysconfig.get_path("platlib"))'); \
 	for file in $(filter simcli/% strategies/% examples/%,$?); do \
 		to=$${file#strategies/}; case $$to in examples/*) to=simcli_$$to;; esac; \
-		[ ! -e "$$site/$$to" ] || cp $$file "$$site/$$to" || exit; \
+		[ ! -e "$$site/$$to" ] || cmp -s $$file "$$site/$$to" || cp $$file "$$site/$$to" || exit; \
 	done
 	@touch $@
 

@@ -162,7 +162,7 @@ class EngineState:
 
     def side_of(self, seat: i64) -> i64:
         """The lowest seat that wins and loses together with this one."""
-        if self.game.kind().one_side:
+        if self.game.has_one_side():
             return 0
         team = self.team_of(seat)
         for other in range(seat if team >= 0 else i64(0)):
@@ -190,7 +190,7 @@ class EngineState:
         won = self.ending == WIN
         if won and not self.game.teams:
             return self.win_share(seat)
-        if self.win_share(seat) == 0 if won else self.ending not in (DRAW, UNFINISHED) or self.game.kind().one_side:
+        if self.win_share(seat) == 0 if won else self.ending not in (DRAW, UNFINISHED) or self.game.has_one_side():
             return 0.0
         sharing: i64 = 0
         for other in range(self.game.seats):

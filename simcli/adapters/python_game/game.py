@@ -112,6 +112,7 @@ class PlainGame(EngineGame):
             guess = Kind.SCORED if self.declares_one_side else Kind.COOPERATIVE
             self._kind = guess  # for the trial games themselves
             self._kind = guess if self._guesses_kind and self._trial_games_fit(guess) else usual
+            self._has_one_side = self._kind.one_side  # the trial games may have kept the guess
         return self._kind
 
     def _trial_games_fit(self, guess: Kind) -> bool:
