@@ -75,7 +75,7 @@ class Session:
         return self._learned
 
     def _with_players(self, plan: Plan) -> Plan:
-        return self.learned.supplied(plan) if any(each.lesson or each.weights for each in plan.everybody) else plan
+        return self.learned.supplied(plan) if any(each.is_learned for each in plan.everybody) else plan
 
     def weakness(self, judges: Sequence[Player]) -> str:
         """Why one of these players is plainly short of good play. Empty if none is known to be."""
@@ -104,7 +104,7 @@ class Session:
 
     def _start_part(self, name: str, plan: Plan) -> dict[str, Any]:
         """Called as each plan of an analysis starts. Returns what its subfolder's header holds besides the plan."""
-        self._started_games += plan.games
+        self._started_games += self.console.work(plan.games, plan)
         self.console.expect(max(self._expected_games, self._started_games) + self._later_games)
         if time.monotonic() - self._saved_at > SAVE_SECONDS:
             self._save_record()

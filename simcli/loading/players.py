@@ -39,6 +39,10 @@ class Player:
     lesson: Lesson | None = field(default=None, compare=False)  # how a command is to train it, if it has no file
 
     @property
+    def is_learned(self) -> bool:
+        return bool(self.lesson or self.weights)
+
+    @property
     def digests(self) -> tuple[str, ...]:
         return tuple(hashlib.sha256(each).hexdigest() for each in self.weights) or self.stored_digests
 

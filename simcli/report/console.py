@@ -13,6 +13,7 @@ from typing import Any, TextIO
 import click
 from tqdm import tqdm
 
+from simcli.plans.plan import Plan
 from simcli.report import terminal
 from simcli.report.document import Document
 from simcli.report.forecast import Forecast
@@ -41,6 +42,7 @@ class Console:
         self._forecast = Forecast()
         self._is_resuming = self._has_warned = False
         self.way_round_training = " -p random skips it."
+        self.learned_work = 1  # a game with a learned player counts as so many, in a command that mixes fast and slow
 
     def announce(self, title: str, setup: list[str]) -> None:
         if self._prints:
@@ -62,19 +64,22 @@ class Console:
     def games_stored(self) -> int:
         return self._forecast.games
 
-    def skip(self, games: int) -> None:
+    def work(self, games: int, plan: Plan | None) -> int:
+        return games * (self.learned_work if plan and any(each.is_learned for each in plan.everybody) else 1)
+
+    def skip(self, games: int, plan: Plan) -> None:
         """Counts games that were stored already, and so say nothing of the pace."""
         if not self._is_resuming:
             self.warn("Resuming: the stored games are kept.")
         self._is_resuming = True
-        self._forecast.skip(games)
+        self._forecast.skip(self.work(games, plan))
 
-    def advance(self, games: int) -> None:
-        self._forecast.play(games)
+    def advance(self, games: int, plan: Plan | None = None) -> None:
+        self._forecast.play(self.work(games, plan))
         self._draw(PLAYING)
 
     def note_training_games(self, games: int, seconds: float) -> None:
-        self._forecast.note_training_games(games, seconds)
+        self._forecast.note_training_games(games * self.learned_work, seconds)
 
     def expect_trainings(self, seconds: float) -> None:
         self._forecast.expect_trainings(seconds)

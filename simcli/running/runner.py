@@ -78,9 +78,9 @@ class Batch:
 
 
 class Progress(Protocol):
-    def advance(self, games: int) -> None: ...
+    def advance(self, games: int, plan: Plan) -> None: ...
 
-    def skip(self, games: int) -> None: ...
+    def skip(self, games: int, plan: Plan) -> None: ...
 
     def expect_trainings(self, seconds: float) -> None: ...
 
@@ -159,7 +159,7 @@ class Runner:
                 self._on_chunk(chunk)
                 if chunk.failure is not None:
                     raise PlayError(chunk.failure.message)
-                self.progress.advance(chunk.count)
+                self.progress.advance(chunk.count, plan)
                 yield chunk.story
 
     def _perform(self, work: Iterable[Work], ready: Callable[[], Iterator[Step]]) -> Generator[Step, None, None]:
@@ -179,13 +179,13 @@ class Runner:
                     check_kind(Rows.of(chunk, batch.metadata))
                     batch.totals.add(chunk)
                     batch.store.add(chunk, batch.totals)
-                    self.progress.advance(chunk.count)
+                    self.progress.advance(chunk.count, batch.plan)
                     batch.buffer.arrived.append(Rows.of(chunk, batch.metadata))
                 if chunk.failure is not None:
                     raise FailedGameError(chunk.failure, batch, chunk.first + chunk.count)
                 if batch.unchecked:
                     batch.store.check_last_games(chunk)
-                    self.progress.skip(batch.unchecked)
+                    self.progress.skip(batch.unchecked, batch.plan)
                     batch.unchecked = 0
                 yield from ready()
         yield from ready()

@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+import simcli
 from simcli.report.forecast import Forecast
 
 
@@ -89,3 +90,18 @@ def test_the_long_games_of_an_untrained_player_soon_stop_counting(clock):
         forecast.train(step / 100)
         assert forecast.is_early == (step < 25)
     assert forecast.left() == pytest.approx(40 + 100, rel=0.02)
+
+
+@pytest.mark.parametrize("game", ["dawn_under", "blokus"])
+def test_balance_expects_about_the_work_that_it_does_where_no_ban_is_retested(monkeypatch, game):
+    states, play = [], Forecast.play
+
+    def noted(forecast, games):
+        play(forecast, games)
+        states.append((forecast.games, forecast.expected))
+
+    monkeypatch.setattr(Forecast, "play", noted)
+    simcli.balance(game, games=40, jobs=1)
+    total = states[-1][0]
+    expected = [expected for done, expected in states if done > total / 5]
+    assert total / 2 < min(expected) <= max(expected) < 2 * total

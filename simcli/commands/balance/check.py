@@ -11,6 +11,7 @@ from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.result import Claim
 from simcli.engine.about import Kind
+from simcli.engine.game import EngineGame
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.measures import Measure
@@ -48,7 +49,7 @@ class Check:
         """Several claims on one subject come from different players, and the first is the main one."""
         raise NotImplementedError
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+    def likely_games(self, effort: Effort, game: EngineGame) -> int:
         """For the progress bar: about how many games it plays that no earlier check has played."""
         return 0
 

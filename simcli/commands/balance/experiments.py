@@ -25,8 +25,9 @@ from simcli.stats.tally import Tally
 from simcli.storage.folder import safe_name
 from simcli.storage.rows import Array, Rows
 
-LEARNED_PACE = 0.1  # in a compiled game, a learned player is this much slower than a hand-written one
+LEARNED_PACE = 0.1  # in a compiled game, a learned player is far slower than others, and plays this share of the games
 FEWEST_LEARNED = 200
+LEARNED_WORK = 30  # for the progress bar: how many games of hand-written players take as long as one of those
 MIN_DECISIONS, MIN_ACTIONS = 2, 6  # a seat has had its say once it has reached either
 
 
@@ -109,7 +110,7 @@ class Experiments:
 
     def plan_for(self, players: Sequence[Player], against: Sequence[Player], games: int, stage: int) -> Plan:
         """These rules with other players, in whole rotations. A search or a learned player plays fewer games."""
-        if any(each.lesson or each.weights for each in (*players, *against)) and not self.about.is_python:
+        if any(each.is_learned for each in (*players, *against)) and not self.about.is_python:
             games = min(games, max(FEWEST_LEARNED, round(games * LEARNED_PACE / self.about.pace)))
         if any(map(self.is_slow, [*players, *against])):
             games = min(games, self.effort.searched)
@@ -126,6 +127,15 @@ class Experiments:
             give={},
             measured=False,
         )
+
+    @property
+    def learned_work(self) -> int:
+        return 1 if self.about.is_python else LEARNED_WORK
+
+    def work(self, games: int, player: Player) -> int:
+        """For the progress bar: what so many games come to with this player, who may get fewer and take longer."""
+        share = self.plan_for([player], (), self.effort.each, 0).games / self.effort.each
+        return round(games * share * (self.learned_work if player.is_learned else 1))
 
     def add(self, name: str, plan: Plan) -> str:
         """Returns the name under which the plan is played and stored."""

@@ -74,7 +74,7 @@ class CardsCommand(Command[CardsRecord]):
             self._judges = context.ranked[:1]
             plan = replace(plan, players=tuple(self._judges), mixed=False)
         is_fast = not plan.about.is_python and all(
-            each.is_compiled(plan.about.name) and not (each.lesson or each.weights) for each in plan.everybody
+            each.is_compiled(plan.about.name) and not each.is_learned for each in plan.everybody
         )
         usual = SEARCH_GAMES if is_slow(plan) else FAST_GAMES if is_fast else GAMES
         each = self._games or min(usual, round(FAST_GAMES * plan.about.pace))

@@ -13,6 +13,7 @@ from simcli.commands.balance.experiments import ObservedGames
 from simcli.commands.balance.result import Bars, Claim, Quantity
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
+from simcli.engine.game import EngineGame
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import Estimate
 from simcli.stats.measures import TABLE_WIN_RATE, Measure
@@ -61,7 +62,7 @@ class TooEasy(_Difficulty):
     title = "Is it hard enough?"
     passed = "The game is not too easy."
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+    def likely_games(self, effort: Effort, game: EngineGame) -> int:
         return 3 * effort.main // 2 + 2 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:

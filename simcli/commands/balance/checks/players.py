@@ -8,7 +8,7 @@ from simcli.commands.balance.check import Check
 from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.result import GAP, Bars, Claim, Quantity
-from simcli.plans.metadata import RunMetadata
+from simcli.engine.game import EngineGame
 
 
 class WeakPlayers(Check):
@@ -21,7 +21,7 @@ class WeakPlayers(Check):
     needs_skill = ()
     is_of_rules = False
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+    def likely_games(self, effort: Effort, game: EngineGame) -> int:
         return 2 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:

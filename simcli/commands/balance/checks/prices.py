@@ -19,13 +19,14 @@ from simcli.commands.balance.result import (
     Claim,
     Quantity,
 )
+from simcli.commands.cards.experiment import total_games
 from simcli.commands.cards.result import Study
 from simcli.commands.command_lines import table_arguments
 from simcli.commands.value import result as value
 from simcli.commands.value.in_play import InPlay, InPlayExperiment
+from simcli.engine.game import EngineGame
 from simcli.engine.offers import loop_gain, profitable_loops
 from simcli.inputs import names
-from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.report.measure_text import payoff_of
 from simcli.running.interventions.card_actions import listed_cards
@@ -82,8 +83,12 @@ class Mispriced(Check):
     by_subject = judges_costs = True
     needs_skill = (SOUND, FOUND)
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
-        return 21 * effort.again if metadata.offers else 16 * effort.each
+    def likely_games(self, effort: Effort, game: EngineGame) -> int:
+        if game.offers:
+            return 21 * effort.again
+        priced = {card.name for card in listed_cards(game) if card.price}
+        gifts = min(USUAL_CARDS, len(set(game.cards) - priced - set(game.burdens)))
+        return bool(priced) * total_games(game, effort.each) + (gifts + bool(gifts)) * effort.each
 
     def key_names(self, subject: str, context: CheckContext) -> list[list[str]]:
         """`tune` needs no hint for a cost."""

@@ -17,8 +17,8 @@ from simcli.commands.balance.result import (
 )
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
+from simcli.engine.game import EngineGame
 from simcli.inputs import names
-from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import SETTLED
 from simcli.stats.measures import mean_threshold
@@ -38,7 +38,7 @@ class DominantStrategy(Check):
     weight = 0.7
     default_goal = True
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata) -> int:
+    def likely_games(self, effort: Effort, game: EngineGame) -> int:
         return 3 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
