@@ -87,7 +87,7 @@ $(FAST)/.sources: $(FAST)/.made always
 
 # The libraries are installed while the engine compiles.
 $(FAST)/.compiled: $(FAST)/.sources $(COMPILED)
-	@echo "Installing simcli and compiling its engine. This takes about two minutes, once."
+	@echo "Installing simcli and compiling its engine. This takes a minute or two, once."
 	@$(call NEEDS,["dependencies"]) > $@.txt
 	@$(FAST)/$(PIP) -r $@.txt & libraries=$$!; $(FAST)/$(PIP) --no-deps .; built=$$?; wait $$libraries && exit $$built
 	@mv $@.txt $@
