@@ -50,7 +50,6 @@ class EngineGame:
         self.gives_reasons = False  # whether a state may say why its game ended
         self.sheet_cards: Mapping[str, Any] = {}  # the cards of its sheet, by name
         self._words: dict[int, ActionWords] = {}
-        self._has_one_side: bool | None = None
 
     # What each game supplies.
 
@@ -73,10 +72,8 @@ class EngineGame:
         return Kind.TEAMS if self.teams else Kind.RIVALS
 
     def has_one_side(self) -> bool:
-        """`kind().one_side`, kept, since a search asks for it many times in each imagined game."""
-        if self._has_one_side is None:
-            self._has_one_side = self.kind().one_side
-        return self._has_one_side
+        """The same as `kind().one_side`, so override the two together. A search asks too often to use that."""
+        return False
 
     def is_kind_guessed(self) -> bool:
         """Whether `kind` rests on trial games, and so may be proved wrong by a later game."""

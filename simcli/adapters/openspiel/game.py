@@ -99,6 +99,9 @@ class SpielGame(EngineGame):
         """OpenSpiel knows no wins. Among rivals we call the highest return a win, but one side has nobody to beat."""
         return Kind.SCORED if self._one_side else Kind.RIVALS
 
+    def has_one_side(self) -> bool:
+        return self._one_side
+
     def plays_for_score(self) -> bool:
         return True
 

@@ -112,8 +112,10 @@ class PlainGame(EngineGame):
             guess = Kind.SCORED if self.declares_one_side else Kind.COOPERATIVE
             self._kind = guess  # for the trial games themselves
             self._kind = guess if self._guesses_kind and self._trial_games_fit(guess) else usual
-            self._has_one_side = self._kind.one_side  # the trial games may have kept the guess
         return self._kind
+
+    def has_one_side(self) -> bool:
+        return self.kind().one_side
 
     def _trial_games_fit(self, guess: Kind) -> bool:
         """A game seems cooperative if its rules only ever name all seats or none as the winner.
