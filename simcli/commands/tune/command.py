@@ -121,6 +121,7 @@ class TuneCommand(Command[TuneRecord]):
             not self._options.names_players,
             self._options.games is None,
         )
+        tuner.expect_more = session.expect_more
         self._verify(tuner, tuner.search(self._trials))
         if folder is not None:
             folder.write(FILE, changes_toml(self.plan.rule_set().changed(record.rules), report.verdict(record)))

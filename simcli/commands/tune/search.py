@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -70,10 +70,13 @@ class Tuner:
         if record.reprices:
             self.start.judges_costs, self.start.games_for_each_card = True, PRICING * plan.games
         self.before: dict[str, list[Claim]] = {}
+        self.expect_more: Callable[[int], None] = lambda games: None  # tells the bar what is still to be played
+        self._likely_trials = self._games_in_trials = 0
 
     def search(self, trials: int) -> Change:
         """Returns the best change. `trials` bounds the search; pruning the best one then takes a few more."""
         self._look_at_start()
+        self._likely_trials = min(trials, math.prod(map(len, self._levers.values())))
         if self._record.moves_prices:
             self._costs, self._repriced = Repricing(self.plan, self.goals, self._record).run(
                 [claim for goal in self.goals if goal.check.judges_costs for claim in self.before[goal.name]],
@@ -193,8 +196,20 @@ class Tuner:
     def _try(self, setting: Change) -> RulesTrial:
         change = {key: setting[key] for key in self._levers if key in setting and setting[key] != self.plan.rules[key]}
         if repr(change) not in self.trials:
-            self._add(self._judge(change, f"rules_{len(self.trials):03}_", 1, 0, fast=True))
+            prefix = f"rules_{len(self.trials):03}_"
+            self._add(self._judge(change, prefix, 1, 0, fast=True))
+            self._revise_time_left(prefix)
         return self.trials[repr(change)]
+
+    def _revise_time_left(self, prefix: str) -> None:
+        """Counts all that is left in trials. A learner's trial is mostly training, of which the ending has little."""
+        self._games_in_trials += sum(
+            plan.games for name, plan in self._row_source.plans.items() if name.startswith(prefix)
+        )
+        learns = any(each.is_learned for each in self.start.judges)
+        ending = FRESH if learns else 2 * (FINALISTS * PLAY_OFF + FRESH)
+        left = max(0, self._likely_trials - len(self.trials)) + ending
+        self.expect_more(left * self._games_in_trials // len(self.trials))
 
     def _judge(self, change: Change, prefix: str, size: int, deals: int, fast: bool = False) -> RulesTrial:
         try:
