@@ -49,7 +49,7 @@ class Check:
         """Several claims on one subject come from different players, and the first is the main one."""
         raise NotImplementedError
 
-    def likely_games(self, effort: Effort, game: EngineGame) -> int:
+    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
         """For the progress bar: about how many games it plays that no earlier check has played."""
         return 0
 

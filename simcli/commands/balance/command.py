@@ -69,17 +69,21 @@ class BalanceCommand(Command[BalanceRecord]):
     def heading(self) -> Document:
         return report.heading(self.metadata, self.record)
 
-    def expected_games(self) -> int:
+    @functools.cached_property
+    def _likely_games(self) -> list[int]:
+        """For each check."""
         game = self.plan.build_game()
-        return sum(each.likely_games(self._effort, game) for each in self._checks) or self._effort.each
+        return [each.likely_games(self._effort, self.metadata, game) for each in self._checks]
+
+    def expected_games(self) -> int:
+        return sum(self._likely_games) or self._effort.each
 
     def play(self, session: Session) -> Document:
         context = self._context = CheckContext(self.plan, self._effort, session.row_source, picks=self._picks)
         record, has_cards = self.record, not why_no_cards(context.game)
         record.tables, session.console.learned_work = context.tables, context.learned_work
         for number, check in enumerate(self._checks):
-            likely = [each.likely_games(self._effort, context.game) for each in self._checks[number:]]
-            now, *later = (context.work(games, context.judges[0]) for games in likely)
+            now, *later = (context.work(games, context.judges[0]) for games in self._likely_games[number:])
             context.expect_more = functools.partial(session.expect_more, later=sum(later))
             context.expect_more(now)
             session.expect_card_tests(has_cards and any(each.judges_costs for each in self._checks[number:]))

@@ -18,6 +18,7 @@ from simcli.commands.balance.result import (
 from simcli.commands.evolve import search_space
 from simcli.commands.evolve.search import ParameterSearch, SearchConfig
 from simcli.commands.evolve.search_space import TunableParameter
+from simcli.commands.sweep import grid
 from simcli.commands.tune.goals import Goal, excesses
 from simcli.commands.tune.levers import price_keys
 from simcli.commands.tune.repricing import Repricing
@@ -32,6 +33,7 @@ from simcli.plans.plan import COMPARED_TRAININGS, Plan
 from simcli.running.row_source import LiveRows
 from simcli.running.runner import FailedGameError
 
+TRIAL_PREFIX = "rules_"  # of the names of a trial's plans
 FINALISTS = 5
 PLAY_OFF, FRESH = 4, 10  # the games of a finalist and of the verdict, in multiples of a trial's games
 EVOLVE_TRIALS = 40
@@ -71,12 +73,12 @@ class Tuner:
             self.start.judges_costs, self.start.games_for_each_card = True, PRICING * plan.games
         self.before: dict[str, list[Claim]] = {}
         self.expect_more: Callable[[int], None] = lambda games: None  # tells the bar what is still to be played
-        self._likely_trials = self._games_in_trials = 0
+        self._likely_trials = 0
 
     def search(self, trials: int) -> Change:
         """Returns the best change. `trials` bounds the search; pruning the best one then takes a few more."""
         self._look_at_start()
-        self._likely_trials = min(trials, math.prod(map(len, self._levers.values())))
+        self._likely_trials = min(trials, grid.size(self._levers))
         if self._record.moves_prices:
             self._costs, self._repriced = Repricing(self.plan, self.goals, self._record).run(
                 [claim for goal in self.goals if goal.check.judges_costs for claim in self.before[goal.name]],
@@ -89,7 +91,7 @@ class Tuner:
                 return self._costs
             self.trials.clear()
         if self._try({}).excess > -0.5:
-            if math.prod(map(len, self._levers.values())) <= trials:
+            if grid.size(self._levers) <= trials:
                 for cell in itertools.product(*self._levers.values()):
                     self._try(dict(zip(self._levers, cell, strict=True)))
             else:
@@ -196,20 +198,17 @@ class Tuner:
     def _try(self, setting: Change) -> RulesTrial:
         change = {key: setting[key] for key in self._levers if key in setting and setting[key] != self.plan.rules[key]}
         if repr(change) not in self.trials:
-            prefix = f"rules_{len(self.trials):03}_"
-            self._add(self._judge(change, prefix, 1, 0, fast=True))
-            self._revise_time_left(prefix)
+            self._add(self._judge(change, f"{TRIAL_PREFIX}{len(self.trials):03}_", 1, 0, fast=True))
+            self._revise_time_left()
         return self.trials[repr(change)]
 
-    def _revise_time_left(self, prefix: str) -> None:
+    def _revise_time_left(self) -> None:
         """Counts all that is left in trials. A learner's trial is mostly training, of which the ending has little."""
-        self._games_in_trials += sum(
-            plan.games for name, plan in self._row_source.plans.items() if name.startswith(prefix)
-        )
+        played = sum(plan.games for name, plan in self._row_source.plans.items() if name.startswith(TRIAL_PREFIX))
         learns = any(each.is_learned for each in self.start.judges)
         ending = FRESH if learns else 2 * (FINALISTS * PLAY_OFF + FRESH)
         left = max(0, self._likely_trials - len(self.trials)) + ending
-        self.expect_more(left * self._games_in_trials // len(self.trials))
+        self.expect_more(left * played // len(self.trials))
 
     def _judge(self, change: Change, prefix: str, size: int, deals: int, fast: bool = False) -> RulesTrial:
         try:

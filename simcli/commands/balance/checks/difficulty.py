@@ -62,7 +62,7 @@ class TooEasy(_Difficulty):
     title = "Is it hard enough?"
     passed = "The game is not too easy."
 
-    def likely_games(self, effort: Effort, game: EngineGame) -> int:
+    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
         return 3 * effort.main // 2 + 2 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:

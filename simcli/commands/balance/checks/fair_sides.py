@@ -18,6 +18,7 @@ from simcli.commands.balance.result import (
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.game import EngineGame
 from simcli.inputs import names
+from simcli.plans.metadata import RunMetadata
 from simcli.stats import fairness
 from simcli.stats.fairness import Advantage
 from simcli.stats.measures import MIN_RATE_GAP
@@ -34,7 +35,7 @@ class SeatAdvantage(Check):
     default_goal = True
     sides = "seats"
 
-    def likely_games(self, effort: Effort, game: EngineGame) -> int:
+    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
         return 3 * effort.main // 2 + 7 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:

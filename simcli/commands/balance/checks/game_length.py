@@ -21,6 +21,7 @@ from simcli.engine.about import Kind
 from simcli.engine.game import EngineGame
 from simcli.inputs import names
 from simcli.loading.players import Player
+from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import FEW_WINS, Lopsidedness, Obstacle
 from simcli.stats.moments import Moments
@@ -138,7 +139,7 @@ class DealDecides(Check):
     passed = "The deal leaves it open who wins."
     weight = 0.8
 
-    def likely_games(self, effort: Effort, game: EngineGame) -> int:
+    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
         return effort.main
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:

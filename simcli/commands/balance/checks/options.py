@@ -25,6 +25,7 @@ from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
 from simcli.engine.game import EngineGame
 from simcli.inputs import names
+from simcli.plans.metadata import RunMetadata
 from simcli.stats.lopsided import FEW_WINS
 
 DEAD = 0.03  # an option is dead if a player loses less than this share of its wins without it
@@ -53,7 +54,8 @@ def _try_options(context: CheckContext) -> Bans:
     judged = [names.pick(each, judged, "option with an alternative:") for each in context.focus] or judged
     options = judged if context.fast or context.focus or (judged and context.is_slow(best)) else options
     games = restricted_play.share_of(effort.each, len(options), USUAL_OPTIONS)
-    retests = sum(context.work(_likely_retests(effort, context.game), player) for player in context.good)
+    likely = _likely_retests(effort, context.metadata, context.game)
+    retests = sum(context.work(likely, player) for player in context.good)
     context.expect_more(context.work((len(options) + 1) * games, best) + retests)
     screened = (
         restricted_play.play(context, "ban", best, best, options, games, Stage.SCREENED_BANS)
@@ -100,9 +102,9 @@ def _try_options(context: CheckContext) -> Bans:
     return Bans(judged, screened, tried, learned)
 
 
-def _likely_retests(effort: Effort, game: EngineGame) -> int:
+def _likely_retests(effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
     """The games of one good player, if half of the judged options are suspects."""
-    if not (judged := restricted_play.alternatives(game.known_options(), game.about.alternatives)):
+    if not (judged := restricted_play.alternatives(metadata.options, game.about.alternatives)):
         return 0
     plans = (min(USUAL_OPTIONS, len(judged)) + 1) // 2 + 1  # with the games without a ban
     floor = min(GAMES_PER_SEAT * game.seats, 10 * effort.again) * min(plans, USUAL_SUSPECTS)
@@ -208,8 +210,8 @@ class DeadOption(_OptionCheck):
     weight = 0.2
     option_verdict = "dead"
 
-    def likely_games(self, effort: Effort, game: EngineGame) -> int:
-        return min(USUAL_OPTIONS, len(game.known_options())) * effort.each + _likely_retests(effort, game)
+    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
+        return min(USUAL_OPTIONS, len(metadata.options)) * effort.each + _likely_retests(effort, metadata, game)
 
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dead(option, ban, context)
@@ -244,8 +246,8 @@ class DominantOption(_OptionCheck):
     weight = 0.7
     option_verdict = "dominant"
 
-    def likely_games(self, effort: Effort, game: EngineGame) -> int:
-        judged = restricted_play.alternatives(game.known_options(), game.about.alternatives)
+    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
+        judged = restricted_play.alternatives(metadata.options, game.about.alternatives)
         return min(USUAL_SUSPECTS, len(judged) // 3) * restricted_play.STEP_GAMES
 
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:

@@ -9,6 +9,7 @@ from simcli.commands.balance.context import CheckContext
 from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.result import GAP, Bars, Claim, Quantity
 from simcli.engine.game import EngineGame
+from simcli.plans.metadata import RunMetadata
 
 
 class WeakPlayers(Check):
@@ -21,7 +22,7 @@ class WeakPlayers(Check):
     needs_skill = ()
     is_of_rules = False
 
-    def likely_games(self, effort: Effort, game: EngineGame) -> int:
+    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
         return 2 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:

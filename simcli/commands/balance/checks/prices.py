@@ -27,6 +27,7 @@ from simcli.commands.value.in_play import InPlay, InPlayExperiment
 from simcli.engine.game import EngineGame
 from simcli.engine.offers import loop_gain, profitable_loops
 from simcli.inputs import names
+from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.report.measure_text import payoff_of
 from simcli.running.interventions.card_actions import listed_cards
@@ -83,7 +84,7 @@ class Mispriced(Check):
     by_subject = judges_costs = True
     needs_skill = (SOUND, FOUND)
 
-    def likely_games(self, effort: Effort, game: EngineGame) -> int:
+    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
         if game.offers:
             return 21 * effort.again
         priced = {card.name for card in listed_cards(game) if card.price}

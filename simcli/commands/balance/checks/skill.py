@@ -19,6 +19,7 @@ from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
 from simcli.engine.game import EngineGame
 from simcli.inputs import names
+from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import SETTLED
 from simcli.stats.measures import mean_threshold
@@ -38,7 +39,7 @@ class DominantStrategy(Check):
     weight = 0.7
     default_goal = True
 
-    def likely_games(self, effort: Effort, game: EngineGame) -> int:
+    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
         return 3 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
