@@ -10,6 +10,7 @@ import pytest
 import simcli
 from helpers import cli, cli_json, flat
 from simcli.commands.value import result as value
+from simcli.commands.value.in_play import InPlay
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
 from simcli.running.plan_player import PlanPlayer
@@ -130,3 +131,12 @@ def test_the_command_stores_what_report_and_replay_open():
     assert len(cli_json("value", "wildcard", "-n", 1, "--out", "v", "--overwrite")["cards"]) == 16
     assert not Path("v/01_gold").exists()
     assert "Did you mean 'gold'" in cli("value", "wildcard", "--card", "glod", status=2).stderr
+
+
+def test_values_at_the_deal_and_rates_in_play_share_one_chance_of_a_false_alarm():
+    """The rate alone has p = 0.03. Beside two further tests, Holm's method asks for 0.05 / 3."""
+    ratio = Ratio(Estimate(2.217, 0.01), Estimate(1.0, 0.0), 0.0)
+    in_play, record = InPlay(ratios={"wood": ratio}), value.ValueRecord({}, [0], False, "gold", "", {"wood": 2})
+    rates, cards = [value.Rate("wood", "gold", 2, ratio)], dict.fromkeys(["gold", "wood"], Estimate(0.0, 0.01))
+    found = [value.Values(1, cards["gold"], each, set(), rates).with_play(in_play, record) for each in ({}, cards)]
+    assert [each.rates[0].differs for each in found] == [True, False]

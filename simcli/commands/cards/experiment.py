@@ -132,7 +132,8 @@ class CardExperiment:
             if pair.synergy.value > 0 and pair.needs_partner(at)
         }
         step = costs.step_of(cards)
-        judgements, study.line = verdicts.judge(effects, prices, takes, step, keeps_money, harmful, partners)
+        of_pairs = [pair.p_value for pair in found]
+        judgements, study.line = verdicts.judge(effects, prices, takes, step, keeps_money, harmful, partners, of_pairs)
         for row, card, judgement in zip(table, cards, judgements, strict=True):
             row.judgement = judgement
             if judgement is not None and math.isfinite(judgement.fair):

@@ -74,8 +74,9 @@ class Study(msgspec.Struct):
         return ABOUT_RIGHT if judgement.is_within_limit and not self.is_weak else INCONCLUSIVE
 
     def combinations(self) -> list[PairRow]:
-        """The pairs whose synergy is significant, and of a size that matters."""
-        tested = zip(self.pairs, holm([each.p_value for each in self.pairs]), strict=True)
+        """The pairs whose synergy is significant among all the tests of pairs and costs, and large enough to matter."""
+        of_costs = [row.judgement.p_value for row in self.cards if row.judgement]
+        tested = zip(self.pairs, holm([*(each.p_value for each in self.pairs), *of_costs]), strict=False)
         return [
             pair for pair, (significant, _) in tested if significant and abs(pair.synergy.value) >= self.min_synergy
         ]

@@ -39,11 +39,12 @@ def judge(
     keeps_money: bool,
     burdens: Collection[int],
     partners: dict[int, str],
+    of_pairs: Sequence[float],
 ) -> tuple[list[Judgement | None], tuple[float, float] | None]:
     """A judgement for each card that has a price, and the line for the whole game: its worth at 0, and its slope.
 
     `prices` is as for `Line`, and NaN for a card without a price. `takes` is by card and stage, from ordinary games.
-    The lines are fitted a second time, without the clear outliers.
+    The lines are fitted a second time, without the clear outliers. The p-values `of_pairs` count in Holm's correction.
     """
     costs = prices[:, 0]
     priced = ~np.isnan(costs)
@@ -69,7 +70,8 @@ def judge(
             elif card in partners and not own.is_within_limit:
                 own = _excused(own, PARTNERED.format(partners[card]), False)
             found.append(own)
-        for card, own, (significant, _) in zip(cards, found, holm([each.p_value for each in found]), strict=True):
+        tests = holm([*(each.p_value for each in found), *of_pairs])
+        for card, own, (significant, _) in zip(cards, found, tests, strict=False):
             judgements[card] = own = replace(own, is_significant=significant)
             fitted[card] &= not (own.is_mispriced and abs(own.error) >= GROSS)
     return judgements, _overall(lines, effects.counts.sum(axis=1))

@@ -52,7 +52,7 @@ class Rate:
     per: str
     listed: float
     implied: Ratio
-    differs: bool  # significantly, from the listed rate
+    differs: bool = False  # significantly, from the listed rate
     is_disputed: bool = False  # another good player gives another verdict
     in_play: bool = False  # whether `implied` was measured in the course of the games, or at the deal
     at_deal: Ratio | None = None  # if both were measured
@@ -85,11 +85,16 @@ def _ratio_json(ratio: Ratio) -> dict[str, float | None]:
 
 
 def rates_in_play(in_play: InPlay, listed: Mapping[str, float], currency: str) -> list[Rate]:
-    tests = holm([ratio.gap(listed[card]).p_value() for card, ratio in in_play.ratios.items()])
-    return [
-        Rate(card, currency, listed[card], ratio, differs, in_play=True)
-        for (card, ratio), (differs, _) in zip(in_play.ratios.items(), tests, strict=True)
-    ]
+    rates = [Rate(card, currency, listed[card], ratio, in_play=True) for card, ratio in in_play.ratios.items()]
+    return _tested({}, rates)[1]
+
+
+def _tested(cards: Mapping[str, Estimate], rates: Sequence[Rate]) -> tuple[set[str], list[Rate]]:
+    """The cards whose value is significantly not 0, and the rates with `differs`. It corrects over them all."""
+    gaps = [rate.implied.gap(rate.listed) for rate in rates]
+    found = [significant for significant, _ in holm([each.p_value() for each in [*cards.values(), *gaps]])]
+    tested = [replace(rate, differs=differs) for rate, differs in zip(rates, found[len(cards) :], strict=True)]
+    return {card for card, significant in zip(cards, found, strict=False) if significant}, tested
 
 
 @dataclass(frozen=True)
@@ -107,8 +112,10 @@ class Values:
         """Exchanges are made in the course of a game, so the rates are judged there, if they could be measured."""
         at_deal = {rate.card: rate.implied for rate in self.rates}
         found = rates_in_play(in_play, record.listed, record.currency)
-        rates = [replace(rate, at_deal=at_deal[rate.card]) for rate in found] or self.rates
-        return self if self.obstacle else replace(self, rates=rates, in_play=in_play)
+        significant, rates = _tested(
+            self.cards, [replace(each, at_deal=at_deal[each.card]) for each in found] or self.rates
+        )
+        return self if self.obstacle else replace(self, significant=significant, rates=rates, in_play=in_play)
 
     @property
     def min_harm(self) -> float:
@@ -225,23 +232,19 @@ def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE)
         for at, card in enumerate(cards)
         if card in record.listed
     }
-    gaps = [ratio.gap(record.listed[card]) for card, ratio in ratios.items()]
-    significant = [found for found, _ in holm([estimate.p_value() for estimate in [*values.values(), *gaps]])]
-    nonzero = {card for card, found in zip(cards, significant, strict=False) if found}
+    nonzero, rates = _tested(values, [Rate(card, currency, record.listed[card], each) for card, each in ratios.items()])
     obstacle = lopsidedness.for_cards if lopsidedness else None
     if obstacle is not None:  # then a value near 0 says nothing about its card
         blind = {card for card, worth in values.items() if card not in nonzero and _seems_small(worth)}
         values |= dict.fromkeys(blind, UNKNOWN)
-        ratios |= {card: Ratio(UNKNOWN, UNKNOWN, math.nan) for card in ratios if {card, currency} & blind}
+        unknown = Ratio(UNKNOWN, UNKNOWN, math.nan)
+        rates = [replace(rate, implied=unknown) if {rate.card, currency} & blind else rate for rate in rates]
     return Values(
         games=count,
         baseline=without_gift,
         cards=values,
         significant=nonzero,
-        rates=[
-            Rate(card, currency, record.listed[card], ratio, differs)
-            for (card, ratio), differs in zip(ratios.items(), significant[len(cards) :], strict=True)
-        ],
+        rates=rates,
         obstacle=obstacle,
         is_rate=is_rate,
     )

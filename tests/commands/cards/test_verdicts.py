@@ -5,19 +5,22 @@ import pytest
 from scipy import stats
 
 from simcli.commands.cards import verdicts
+from simcli.commands.cards.pairs import PairRow
+from simcli.commands.cards.result import CardRow, Judgement, Study
 from simcli.commands.cards.worth import Effects
+from simcli.stats.estimate import UNKNOWN, Estimate
 
 COSTS = np.array([1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8], dtype=float)
 STEADY, FADING = np.array([0.02, 0.02, 0.02]), np.array([0.03, 0.015, 0.002])
 
 
-def judged(worths, error, seed, costs=COSTS, keeps_money=True):
+def judged(worths, error, seed, costs=COSTS, keeps_money=True, of_pairs=()):
     """Every worth has an error of its own, and one that all share from the games without a card."""
     rng, cards = np.random.default_rng(seed), len(costs)
     values = worths + error * (rng.normal(size=worths.shape) + rng.normal(size=(3, 1)) / 2)
     covariance = np.broadcast_to(error**2 * (np.eye(cards) + 0.25), (3, cards, cards))
     effects = Effects(values, covariance, np.full((3, cards), 0.25 / error**2), 1.0)
-    return verdicts.judge(effects, costs[:, None], np.ones((cards, 3)), 1.0, keeps_money, (), {})[0]
+    return verdicts.judge(effects, costs[:, None], np.ones((cards, 3)), 1.0, keeps_money, (), {}, of_pairs)[0]
 
 
 @pytest.mark.parametrize("error", [0.003, 0.015, 0.05])
@@ -60,3 +63,15 @@ def test_a_few_worthless_cards_of_about_one_cost_do_not_set_the_line_for_the_res
     costs = np.array([0.5, 1, 1.3, 1.5, 2.6, 4.4, 7.3])
     found = judged(np.outer(STEADY, [0, 0.2, 0.4, 0.5, 11, 19, 29]), 0.001, 0, costs)
     assert not any(each.is_mispriced for each in found)
+
+
+def test_costs_and_pairs_share_one_chance_of_a_false_alarm():
+    """By Holm's method, the smallest of n p-values must be under 0.05 / n."""
+    worths = np.outer(STEADY, [*COSTS[:5], 8, *COSTS[6:]])
+    alone = judged(worths, 0.015, 0)[5]
+    too_many = [1.0] * int(0.05 / alone.p_value)
+    assert alone.is_significant and not judged(worths, 0.015, 0, of_pairs=too_many)[5].is_significant
+    pair = PairRow(("a", "b"), Estimate(0.2, 0.01), 0.02, (UNKNOWN,) * 3)
+    card = CardRow("a", None, UNKNOWN, [], False, judgement=Judgement(1, 1))
+    found = [Study([], 1, [card] * count, [pair], None, {}, True, 0.06).combinations() for count in (1, 2)]
+    assert found == [[pair], []]
