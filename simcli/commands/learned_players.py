@@ -13,8 +13,9 @@ from simcli.errors import InputError
 from simcli.inputs import names
 from simcli.learning.player_file import Assessment, unpack
 from simcli.learning.tables import Arena
-from simcli.learning.trainer import Advance, Trainer, code_digest, setting_of
+from simcli.learning.trainer import Advance, Trainer, setting_of
 from simcli.loading.players import Player, find_player
+from simcli.loading.source import Source
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.report import numbers
@@ -24,13 +25,20 @@ from simcli.running.row_source import LiveRows
 from simcli.running.runner import check_kind
 from simcli.storage.folder import LEARNED, player_name, safe_name
 from simcli.storage.rows import Rows
+from simcli.storage.worker_notes import WorkerNotes
 from simcli.supervision import data_files
 
 RANDOM_GAMES = 8  # in each of two tasks
 
 
+class _TrialTask(Task):
+    def files_used(self, plan: Plan) -> data_files.Digests:
+        return plan.game.files_used()
+
+
 class LearnedPlayers:
-    def __init__(self, arena: Arena, console: Console, row_source: LiveRows, usual: Plan) -> None:
+    def __init__(self, arena: Arena, console: Console, row_source: LiveRows, usual: Plan, notes: WorkerNotes) -> None:
+        self._notes = notes
         self.arena, self._console, self._row_source, self._folder = arena, console, row_source, row_source.folder
         self.trainer, self._usual = Trainer(arena, self, usual), usual
         self._fingerprints: dict[str, str] = {}
@@ -61,8 +69,10 @@ class LearnedPlayers:
     def _note_misfit(self, player: Player, plan: Plan) -> None:
         handicap = {name: getattr(self._usual, name) for name in ("forbid", "forbid_everyone", "give")}
         info, now = unpack(player.weights[0]).info, setting_of(replace(plan, **handicap))
-        if info.code != code_digest(plan):
+        if info.code not in (plan.game.digest, _digest_of_text(plan.game)):
             what = "for another version of this game's code or cards"
+        elif edited := data_files.edited(info.files, plan.game.folder):
+            what = f"for another version of this game's code or cards ({edited[0]} has changed)"
         elif info.settings and now not in info.settings:
             then = max(info.settings, key=lambda each: (each.rules == now.rules, each.seats == now.seats))
             keys = [key for key in {**then.rules, **now.rules} if then.rules.get(key) != now.rules.get(key)]
@@ -91,15 +101,13 @@ class LearnedPlayers:
         trial = Plan(plan.game, plan.seats, plan.preset, plan.rules, players, 2 * RANDOM_GAMES, measured=False)
         if (known := repr((plan.seats, plan.rules))) not in self._fingerprints:
             digest, metadata, seconds = hashlib.sha256(), RunMetadata.of(trial), self.arena.move_timeout
-            tasks = [Task(pickle.dumps(trial), first, RANDOM_GAMES, False, seconds) for first in (1, RANDOM_GAMES + 1)]
-            read: dict[str, str] = {}
+            tasks = [_TrialTask(pickle.dumps(trial), at, RANDOM_GAMES, False, seconds) for at in (1, RANDOM_GAMES + 1)]
             for chunk in list(self.arena.executor.run(tasks)):
                 if chunk.failure is not None:
                     self._fail(trial)
                 check_kind(Rows.of(chunk, metadata))
                 digest.update(chunk.games + chunk.seats)
-                read |= chunk.data_files
-            digest.update(json.dumps(sorted(set(read.values()) - {data_files.WRITTEN})).encode())
+                self.arena.files.update(chunk.data_files)
             self._fingerprints[known] = digest.hexdigest()
         return self._fingerprints[known]
 
@@ -120,13 +128,22 @@ class LearnedPlayers:
     def keep(self, key: str, content: bytes) -> None:
         if self._folder is not None:
             self._store(content)
+            files, home = unpack(content).info.files, self._usual.game.folder
+            self._notes.add_files({data_files.path_of(name, home): digest for name, digest in files.items()})
             known = self._folder.header.get(LEARNED, {})
             self._folder.save(**{LEARNED: {**known, key: hashlib.sha256(content).hexdigest()}})
 
     @contextlib.contextmanager
     def showing(self, is_adaptation: bool) -> Iterator[Advance]:
-        with self._console.training(is_adaptation) as advance:
+        # Where players were named, and none of them learns, the command itself has asked for one.
+        with self._console.training(is_adaptation, any(each.lesson for each in self._usual.everybody)) as advance:
             yield advance
+
+
+def _digest_of_text(game: Source) -> str:
+    """What the earliest players of format 1 hold in place of `Source.digest`."""
+    stored = {key: value for key, value in game.stored().items() if key not in ("path", "text", "digest")}
+    return hashlib.sha256(json.dumps([stored, {}]).encode()).hexdigest()
 
 
 def weakness(label: str, assessment: Assessment) -> str:

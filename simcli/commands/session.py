@@ -13,7 +13,7 @@ from simcli.commands.options import RunOptions
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.inputs import files, names
-from simcli.learning.budgets import CARDS_ADAPTATION
+from simcli.learning.budgets import CARDS_ADAPTATION, learner_digest
 from simcli.loading.players import Player
 from simcli.plans import records
 from simcli.plans.plan import Plan
@@ -26,7 +26,6 @@ from simcli.running.row_source import LiveRows
 from simcli.running.runner import FailedGameError, Runner
 from simcli.storage import output_dir
 from simcli.storage.folder import INVALID, Folder
-from simcli.storage.resume import object_digests
 from simcli.storage.worker_notes import WorkerNotes
 
 if TYPE_CHECKING:
@@ -53,7 +52,6 @@ class Session:
             stack.callback(self._executor.close)
             if stores and (run_options.out is not None or run_options.command_line):
                 out = None if run_options.out is None else files.located(run_options.out)
-                header["objects"] = object_digests(command.plan)
                 self.folder = stack.enter_context(
                     output_dir.folder_for(header, out, run_options.resume, run_options.overwrite)
                 )
@@ -71,7 +69,7 @@ class Session:
 
         if self._learned is None:
             arena = Arena(self._executor, self.run_options.move_seconds(), self.console.note_training_games)
-            self._learned = LearnedPlayers(arena, self.console, self.row_source, self._command.plan)
+            self._learned = LearnedPlayers(arena, self.console, self.row_source, self._command.plan, self._notes)
         return self._learned
 
     def _with_players(self, plan: Plan) -> Plan:
@@ -87,6 +85,7 @@ class Session:
             "command": self._words[0],
             "repeat": command_line(self._words),
             "compiled": is_compiled(),
+            "learner": learner_digest(),
             **command.plan.stored(),
             **self._stored_record(),
             "description": records.dump(command.metadata),

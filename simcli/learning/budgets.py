@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import os
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from simcli.engine.about import About
 from simcli.inputs import values
+from simcli.supervision import code_digests
 
 SCALE = "SIMCLI_TRAINING_SCALE"  # the variable by which tests make every budget tiny
 FEW_DECISIONS = 20  # in so short a game, the number of iterations limits what is learned, and not the number of games
@@ -48,6 +51,18 @@ def budget_for(about: About, effort: str) -> Budget:
     budget = replace(EFFORTS[effort].part(scale()), starts=EFFORTS[effort].starts if about.is_python else 1)
     # `pace` is low for a game with hundreds of moves on offer, where a decision costs as much as in plain Python.
     return replace(budget, decisions=budget.decisions * (1 if about.is_python or about.pace < 0.1 else COMPILED_FACTOR))
+
+
+def learner_digest() -> str:
+    """Of the learner's settings, and of all of simcli's code that a training runs."""
+    return code_digests.of_parts(_code_digest(), scale())
+
+
+@functools.cache
+def _code_digest() -> str:
+    root = Path(__file__).parent.parent
+    later = ("cli", "commands", "report")  # no training runs these
+    return code_digests.of_files(path for path in root.rglob("*.py") if path.relative_to(root).parts[0] not in later)
 
 
 def scale() -> float:

@@ -36,9 +36,13 @@ def read(name: str) -> bytes | None:
 def write(name: str, content: bytes) -> None:
     with contextlib.suppress(OSError):
         folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=folder(), prefix=f"{name}.", suffix=".part", delete=False) as draft:
-            draft.write(content)
-        os.replace(draft.name, folder() / name)
+        handle, draft = tempfile.mkstemp(dir=folder(), prefix=f"{name}.", suffix=".part")
+        try:
+            with open(handle, "wb") as file:
+                file.write(content)
+            os.replace(draft, folder() / name)
+        finally:
+            remove(draft)
         _trim()
 
 

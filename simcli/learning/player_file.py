@@ -19,6 +19,7 @@ from simcli.learning.network import FEATURES, WIDTH, Network
 from simcli.learning.policy import NetworkPolicy
 from simcli.plans import records
 from simcli.stats.estimate import Estimate
+from simcli.supervision import data_files
 
 FORMAT = 1  # it must rise if the network or any game's features change their meaning
 MAX_BYTES = 64 << 20  # unpacked
@@ -55,6 +56,7 @@ class Info(msgspec.Struct, frozen=True):
     format: int
     game: str
     code: str = ""  # a digest of a user's game and its sheet
+    files: dict[str, str] = {}  # the digests of the further files that the game opened or imported in training
     settings: list[Setting] = []
     games: int = 0  # that it has trained on
     decisions_per_game: float = 0.0
@@ -118,8 +120,8 @@ def unpack(content: bytes) -> SavedPlayer:
     return SavedPlayer(info, keys, matrix)
 
 
-def if_whole(content: bytes | None) -> bytes | None:
-    """A damaged player in the cache is simply trained again."""
+def if_current(content: bytes | None, folder: str) -> bytes | None:
+    """A player in the cache is simply trained again if it is damaged, or if a file that it needed was edited."""
     with contextlib.suppress(InputError):
-        return content if content and unpack(content) else None
+        return content if content and not data_files.edited(unpack(content).info.files, folder) else None
     return None

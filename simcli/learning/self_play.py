@@ -14,10 +14,12 @@ from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.match import Match
 from simcli.learning.player_file import Keys, unpack
 from simcli.learning.policy import DECISION_COLUMNS, Experience, NetworkPolicy
+from simcli.plans.plan import Plan
 from simcli.running.local.worker import Task
 from simcli.running.plan_player import PlanPlayer
 from simcli.storage.chunk import Chunk
 from simcli.storage.rows import Array
+from simcli.supervision.data_files import Digests
 
 LEARNER, FROZEN = "learned", "learned (frozen)"  # the labels of the players in a training plan
 
@@ -67,6 +69,9 @@ class TrainingTask(Task):
         if chunk.failure is not None or not self.recorded:
             return chunk
         return replace(chunk, story=_decisions(experience, len(unpack(self.learner).matrix)))
+
+    def files_used(self, plan: Plan) -> Digests:
+        return plan.game.files_used()
 
     def checked(self, plan_player: PlanPlayer, chunk: Chunk, seconds: float) -> Chunk:
         """What outlives a game is looked for in the games before and after training."""

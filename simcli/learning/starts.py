@@ -13,7 +13,7 @@ from dataclasses import replace
 from simcli.engine.rng import derive
 from simcli.learning import assessment, cache
 from simcli.learning.budgets import FEW_DECISIONS, Budget
-from simcli.learning.player_file import SavedPlayer, if_whole, unpack
+from simcli.learning.player_file import SavedPlayer, if_current, unpack
 from simcli.learning.tables import Arena, Table
 from simcli.learning.training import SHARP, Training
 
@@ -42,11 +42,12 @@ def best_of(
     best = b""
     for number in range(budget.starts):
         name = f"{hashlib.sha256(f'{checkpoint} {number}'.encode()).hexdigest()}.npz"
-        if (content := if_whole(cache.read(name)) if checkpoint else None) is None:
+        if (content := if_current(cache.read(name), tables[0].plan.game.folder) if checkpoint else None) is None:
             training = Training(arena, tables, untrained, budget.part(EACH_START), derive(seed, 100 + number))
-            content = assessment.with_info(training.run(lambda _: None), temperature=SHARP).pack()
+            content = assessment.with_info(training.run(lambda _: None), temperature=SHARP, files=arena.files).pack()
             if checkpoint:
                 cache.write(name, content)
+        arena.files.update(unpack(content).info.files)
         longest = round(4 * unpack(content).info.decisions_per_game)
         if (
             not best

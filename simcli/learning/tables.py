@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -86,6 +86,7 @@ class Arena:
     executor: Executor
     move_timeout: float
     on_played: Callable[[int, float], None] = lambda games, seconds: None
+    files: dict[str, str] = field(default_factory=dict)  # by name: the digests of those that the game has needed
 
     def play(self, games: Sequence[Games], learner: bytes, frozen: bytes, max_decisions: int) -> list[Played]:
         """The results do not depend on the number of workers, since the games are split into tasks beforehand."""
@@ -105,6 +106,7 @@ class Arena:
         for chunk, each in zip(chunks, games, strict=True):
             if chunk.failure is not None:
                 raise TrainingError(f"A training game failed. {chunk.failure.message}", chunk.failure.of_rules)
+            self.files.update(chunk.data_files)
             rows = Rows.of(chunk, each.table.metadata)
             check_kind(rows)
             played.append(Played(each, rows, chunk.story))

@@ -5,13 +5,10 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
-import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Protocol
-
-import msgspec
 
 from simcli.authoring.strategy import Lesson
 from simcli.engine.rng import derive
@@ -24,15 +21,15 @@ from simcli.learning.budgets import (
     ONLY_ADAPTATION,
     Budget,
     budget_for,
+    learner_digest,
 )
-from simcli.learning.player_file import SavedPlayer, Setting, if_whole, unpack
+from simcli.learning.player_file import SavedPlayer, Setting, if_current, unpack
 from simcli.learning.tables import Arena, Table
 from simcli.learning.training import Training
 from simcli.plans import records
 from simcli.plans.interventions import Interventions, Purpose
 from simcli.plans.plan import Plan
-from simcli.storage.resume import object_digests
-from simcli.version import __version__
+from simcli.supervision import data_files
 
 Advance = Callable[[float], None]  # is told how much of a training is done, from 0 to 1
 
@@ -104,7 +101,9 @@ class Trainer:
         key = self._key(plan, budget, seed, start)
         if key not in self._found:
             stored = _OF_OBJECTS.get(key) if plan.game.kind == "object" else cache.read(f"{key}.npz")
-            content = if_whole(self._host.kept(key)) or if_whole(stored)
+            content = if_current(self._host.kept(key), plan.game.folder) or if_current(stored, plan.game.folder)
+            if content and not self._arena.files.keys() <= unpack(content).info.files.keys():
+                content = None  # the game has come to read a further file
             if content is None:
                 with self._host.showing(bool(start)) as advance:
                     checkpoint = "" if start else _checkpoint(plan, key)
@@ -116,11 +115,11 @@ class Trainer:
         return self._found[key]
 
     def _key(self, plan: Plan, budget: Budget, seed: int, start: bytes) -> str:
-        """A digest of all that the player depends on."""
-        parts = [__version__, player_file.FORMAT, code_digest(plan), self._host.fingerprint(plan), dict(plan.rules)]
+        """A digest of all that the player depends on, apart from the files that only its training shows it to need."""
+        parts = [learner_digest(), plan.game.name, plan.game.digest, self._host.fingerprint(plan), dict(plan.rules)]
         parts += [setting_of(plan), vars(budget), seed, hashlib.sha256(start).hexdigest()]
         parts += [plan.interventions] if plan.interventions else []
-        return hashlib.sha256(json.dumps(records.dump(parts)).encode() + plan.game.pickled).hexdigest()
+        return hashlib.sha256(json.dumps(records.dump(parts)).encode()).hexdigest()
 
 
 def _cache(plan: Plan, key: str, content: bytes) -> None:
@@ -152,7 +151,8 @@ def train(
     # Its deals are apart from those of any command with the same seed.
     tables = [Table(plan, derive(derive(seed, 1 << 50), at)) for at, plan in enumerate(plans)]
     first = unpack(start) if start else player_file.untrained(plans[0].about.name)
-    first = assessment.with_info(first, code=code_digest(plans[0]), settings=[setting_of(plan) for plan in plans])
+    first = assessment.with_info(first, code=plans[0].game.digest, settings=[setting_of(plan) for plan in plans])
+    arena = replace(arena, files=first.info.files | arena.files)
     before = 0.0  # the share of the work that choosing a start takes
     if not start and starts.are_worthwhile(arena, tables[0], first, budget):
         before = budget.starts * starts.EACH_START / (budget.starts * starts.EACH_START + starts.REST)
@@ -163,14 +163,17 @@ def train(
         advance(before + (1 - before) * done)
 
     training, later = Training(arena, tables, first, budget, seed), 0
-    with contextlib.suppress(OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile, msgspec.ValidationError):
+    with contextlib.suppress(Exception):  # a damaged checkpoint is of no use, and each library has its own errors
         if checkpoint and (saved := cache.read(checkpoint)):
-            training.restore(saved)
+            (files, _, progress), folder = saved.partition(b"\n"), plans[0].game.folder
+            if arena.files.keys() <= json.loads(files).keys() and not data_files.edited(json.loads(files), folder):
+                training.restore(progress)
+                arena.files.update(json.loads(files))
     share = 1.0 if start else 1 / (1 + assessment.share_of_budget(tables[0].one_side))
 
     def on_stage() -> None:
         if checkpoint:
-            cache.write(checkpoint, training.checkpoint())
+            cache.write(checkpoint, json.dumps(arena.files).encode() + b"\n" + training.checkpoint())
 
     def on_assessment(decisions: int) -> None:
         nonlocal later
@@ -179,21 +182,16 @@ def train(
 
     player = training.run(lambda _: report(share * min(1.0, training.spent / training.progress.last_stage)), on_stage)
     if start:
-        return assessment.with_info(player, temperature=first.info.temperature), training.copies
-    return assessment.assessed(training, on_assessment), training.copies
+        player = assessment.with_info(player, temperature=first.info.temperature)
+    else:
+        player = assessment.assessed(training, on_assessment)
+    return assessment.with_info(player, files=dict(sorted(arena.files.items()))), training.copies
 
 
 def setting_of(plan: Plan) -> Setting:
     changed = {rule.key: plan.rules[rule.key] for rule in plan.about.rules if plan.rules[rule.key] != rule.default}
     bans = [*plan.forbid, *(["for everyone"] if plan.forbid and plan.forbid_everyone else [])]
     return Setting(plan.seats, records.dump(changed), bans, dict(plan.give))
-
-
-def code_digest(plan: Plan) -> str:
-    """Of a user's game, the modules that it imports and its sheet."""
-    stored = {key: value for key, value in plan.game.stored().items() if key not in ("path", "text")}
-    objects = object_digests(replace(plan, players=(), against=()))
-    return hashlib.sha256(json.dumps([stored, objects]).encode()).hexdigest()
 
 
 def _without_handicap(plan: Plan) -> Plan:

@@ -16,6 +16,7 @@ from simcli.errors import InputError
 from simcli.inputs import files, names, values
 from simcli.loading import registry
 from simcli.loading.source import Source
+from simcli.supervision import code_digests
 
 GameSpec = str | os.PathLike[str] | type[EngineGame] | type[Game]
 DEFAULT_GAME = "wildcard"
@@ -26,7 +27,7 @@ def game_source(spec: GameSpec) -> Source:
     """The source of a game that is given as a registered name, as `file.py[:Class]`, or as a class."""
     if isinstance(spec, type) and issubclass(spec, registry.GAME_BASES):
         registered = [name for name, cls in registry.games().items() if cls is spec]
-        return with_sheet(Source(registered[0]) if registered else Source.from_object(spec))
+        return with_sheet(Source.from_installed(registered[0], spec) if registered else Source.from_object(spec))
     if not isinstance(spec, str | os.PathLike):
         raise InputError(f"A game is named by a text, a path or a subclass of simcli.Game, not {values.shown(spec)}.")
     name = os.fspath(spec)
@@ -34,7 +35,8 @@ def game_source(spec: GameSpec) -> Source:
         return with_sheet(Source.from_file(found[1], found[2] or "", registry.GAME_BASES, "game"))
     if is_openspiel(name):
         return Source(_declared_class(Source(name)).about.name)
-    return with_sheet(Source(names.pick(name, registry.games(), "game", files.own_file_hint(name, "FILE.py"))))
+    name = names.pick(name, registry.games(), "game", files.own_file_hint(name, "FILE.py"))
+    return with_sheet(Source.from_installed(name, registry.games()[name]))
 
 
 def with_sheet(source: Source) -> Source:
@@ -42,9 +44,13 @@ def with_sheet(source: Source) -> Source:
     cls = _declared_class(source)
     if not issubclass(cls, Game):
         return source
-    from simcli.adapters.python_game.class_loader import sheet_content
+    from simcli.adapters.python_game.class_loader import engine_class, sheet_content
 
-    return replace(source, sheet=sheet_content(cls))
+    if (content := sheet_content(cls)) is None:
+        return source
+    sheet = vars(engine_class(cls, content))["sheet"]
+    cards = [sorted(vars(card).items()) for card in sheet.cards({})]  # however the file is laid out
+    return replace(source, sheet=content, digest=code_digests.of_parts(source.digest, cards, sheet.counts({})))
 
 
 def game_class(source: Source) -> type[EngineGame]:

@@ -49,7 +49,7 @@ class FolderLoader:
 
     def spec(self, name: str) -> ModuleSpec:
         local = self.modules[name]
-        location = data_files.mirrored(os.path.join(self.folder, *local.file.split("/")))
+        location = data_files.mirrored(local.location)
         spec = ModuleSpec(name, self, origin=location)  # type: ignore[arg-type]
         spec.has_location = local.file.endswith(".py")
         spec.submodule_search_locations = [os.path.dirname(location)] if local.is_package else None
@@ -91,7 +91,7 @@ def install(modules: Sequence[LocalModule]) -> FolderLoader:
     loader.modules.update({each.name: each for each in modules})
     loader.activate()
     for each in modules:
-        cache_lines(os.path.join(folder, *each.file.split("/")), each.text)
+        cache_lines(each.location, each.text)
     return loader
 
 

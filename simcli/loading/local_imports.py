@@ -7,13 +7,14 @@ import hashlib
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 
 from simcli.compiled import PACKAGES
 from simcli.inputs import files
+from simcli.supervision import data_files
 
 _APPENDED: set[str] = set()
 
@@ -30,12 +31,16 @@ class LocalModule:
         return self.file.removesuffix(".py").removesuffix("/__init__").rstrip("/").replace("/", ".")
 
     @property
+    def location(self) -> str:
+        return os.path.join(self.folder, *self.file.split("/"))
+
+    @property
     def is_package(self) -> bool:
         return self.file.endswith(("/", "/__init__.py"))
 
 
 def add_to_path(folder: str) -> None:
-    """Lets `importlib.import_module` find modules that no `import` statement names, though not on another machine."""
+    """Lets `importlib.import_module` find modules that no `import` statement names."""
     if folder not in sys.path:
         sys.path.append(folder)
         _APPENDED.add(folder)
@@ -55,7 +60,20 @@ def find(folder: str, wanted: Iterable[str]) -> tuple[LocalModule, ...]:
     return tuple(local for name in sorted(found) if (local := found[name]))
 
 
-def imports(text: str, package: str = "") -> Iterator[str]:
+def note_loaded(texts: Mapping[str, str]) -> None:
+    """Notes the users' modules that these files import. Python does not run one again that was loaded before them."""
+    waiting: list[tuple[str, str | bytes, str]] = [(location, text, "") for location, text in texts.items()]
+    seen = {*texts, *map(data_files.mirrored, texts)}
+    for reader, text, package in waiting:
+        for name in imports(text, package):
+            for module in (sys.modules.get(each) for each in (name, name.rpartition(".")[0])):
+                path = str(getattr(module, "__file__", ""))
+                if path not in seen and data_files.note_import(path, {*texts, reader}):
+                    waiting.append((path, Path(path).read_bytes(), getattr(module, "__package__", "") or ""))
+                seen.add(path)
+
+
+def imports(text: str | bytes, package: str = "") -> Iterator[str]:
     """Every dotted name in the text's `import` statements, those inside functions too. Some may not be modules."""
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -187,4 +187,4 @@ def _from_spec(spec: player_specs.Spec, text: str, game: str) -> Player:
     if not names.find(spec.name, known) and (others := registry.games_played_by(spec.name)):
         raise InputError(f"{spec.name} plays {names.listing(others)}, not {game}. Choose from: {', '.join(known)}.")
     name = names.pick(spec.name, known, "strategy", files.own_file_hint(spec.name, "FILE.py:CLASS"))
-    return Player(text, Source(name), spec.arguments or "")
+    return Player(text, Source.from_installed(name, known[name]), spec.arguments or "")

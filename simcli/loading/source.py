@@ -17,7 +17,7 @@ from simcli.errors import InputError, RulesError
 from simcli.inputs import files, names
 from simcli.loading import import_hook, local_imports, registry
 from simcli.loading.local_imports import LocalModule
-from simcli.supervision import data_files, watchdog
+from simcli.supervision import code_digests, data_files, watchdog
 from simcli.supervision.tracebacks import describe_error
 
 _MODULE_PREFIX = "simcli_user_"
@@ -33,6 +33,7 @@ class Source:
     path: str = field(default="", compare=False)  # as typed
     sha256: str = ""
     text: str = field(default="", repr=False, compare=False)
+    digest: str = field(default="", compare=False)  # of all that it does, but not of its comments or layout
     # These two belong to one machine and one process, and are never stored.
     location: str = field(default="", compare=False)
     pickled: bytes = field(default=b"", repr=False)
@@ -50,7 +51,8 @@ class Source:
         if data_files.forget_if_edited(folder):
             _unload(folder)
         modules = local_imports.find(folder, local_imports.imports(text))
-        source = cls("", "file", path, digest, text, absolute, neighbours=modules)
+        code = _digest(code_digests.of_text(text), modules)
+        source = cls("", "file", path, digest, text, code, absolute, neighbours=modules)
         return replace(source, name=_class_name(source.module(), name, base, noun, path))
 
     @classmethod
@@ -64,7 +66,24 @@ class Source:
         except Exception:
             pickled, modules, lines = b"!" + str(id(value)).encode(), (), ()
         _OBJECTS[pickled] = value
-        return cls(kind.__name__, "object", pickled=pickled, neighbours=modules, lines=lines)
+        code = _digest(code_digests.of_object(value), modules)
+        return cls(kind.__name__, "object", digest=code, pickled=pickled, neighbours=modules, lines=lines)
+
+    @classmethod
+    def from_installed(cls, name: str, kind: type) -> Source:
+        return cls(name, digest=code_digests.of_package(kind))
+
+    @property
+    def folder(self) -> str:
+        """The names of the files that it uses are relative to this."""
+        return os.path.dirname(self.location) or os.getcwd()
+
+    def files_used(self) -> data_files.Digests:
+        """By name: the further files that its code has opened or imported in this process."""
+        if not self.digest:  # it is simcli's own
+            return {}
+        code = [self.location, *(each.location for each in self.neighbours)] if self.kind == "file" else None
+        return data_files.used_by(code, self.folder)
 
     @property
     def is_portable(self) -> bool:
@@ -102,10 +121,13 @@ class Source:
                 if isinstance(error, RulesError) or not isinstance(error, Exception | SystemExit):
                     raise
                 raise InputError(f"Cannot load {self.path}: {describe_error(error)}") from error
+            texts = {self.location: self.text} | {each.location: each.text for each in self.neighbours}
+            local_imports.note_loaded(texts)
         return sys.modules[name]
 
     def stored(self) -> dict[str, Any]:
         data: dict[str, Any] = {"name": self.name, "kind": self.kind}
+        data |= {"digest": self.digest} if self.digest else {}
         data |= {} if self.sheet is None else {"sheet_sha256": hashlib.sha256(self.sheet).hexdigest()}
         data |= {"neighbours": {each.file: each.sha256 for each in self.neighbours}} if self.neighbours else {}
         return {**data, "path": self.path, "sha256": self.sha256, "text": self.text} if self.kind == "file" else data
@@ -125,6 +147,10 @@ class _PickledClass:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Source.load, (self.source,)
+
+
+def _digest(own: str, modules: Iterable[LocalModule]) -> str:
+    return code_digests.of_parts(own, *((each.file, code_digests.of_text(each.text)) for each in modules))
 
 
 def _unload(folder: str) -> None:

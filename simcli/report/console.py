@@ -88,10 +88,11 @@ class Console:
         self._forecast.adaptation_ahead = share
 
     @contextlib.contextmanager
-    def training(self, is_adaptation: bool) -> Iterator[Callable[[float], None]]:
+    def training(self, is_adaptation: bool, can_be_skipped: bool) -> Iterator[Callable[[float], None]]:
         """Yields a function that is told how much is done, from 0 to 1."""
         if not is_adaptation:
-            self.warn(f"Training a player for these rules. It is kept for later commands.{self.way_round_training}")
+            way_round = self.way_round_training * can_be_skipped
+            self.warn(f"Training a player for these rules. It is kept for later commands.{way_round}")
 
         def advance(done: float) -> None:
             self._forecast.train(done)

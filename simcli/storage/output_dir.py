@@ -98,7 +98,10 @@ def _resumed(folder: Folder, header: dict[str, Any]) -> Folder:
 def _reasons_not_to_resume(folder: Folder, header: dict[str, Any]) -> list[str]:
     stored, plan = read_header(folder)
     found = differences(folder.header, stamped(header))
-    found += [f"the data file {name} was edited" for name in data_files.edited(stored.data_files, home_of(header))]
+    found += [
+        f"the {'module' if stored.data_files[name].startswith(data_files.CODE) else 'data file'} {name} was edited"
+        for name in data_files.edited(stored.data_files, home_of(header))
+    ]
     found += ["its games changed one another"] if INVALID in folder.header else []
     folders = [folder, *(Folder(folder.path / name, {}) for name in folder.parts())]
     least = min(plan.games, max(each.stored_games() for each in folders))

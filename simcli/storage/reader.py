@@ -40,7 +40,6 @@ class Header(msgspec.Struct, frozen=True, rename={"metadata": "description", "ow
     repeat: str  # the command line that plays it again
     metadata: RunMetadata
     own_options: dict[str, Any] = {}  # see `Command.own_options`
-    objects: dict[str, str] = {}  # digests of the classes that came from a notebook or a script
     data_files: dict[str, str] = {}  # digests of the files that users' code has read
     remembering: list[str] = []  # the strategies whose play depends on their earlier games
     between_equals: str | None = None  # the command to run instead, if the players were of very unequal strength

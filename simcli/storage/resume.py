@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
-import inspect
 import json
 from collections.abc import Iterator, Mapping
-from types import CodeType
 from typing import Any
-
-from simcli.plans.plan import Plan
 
 HeaderData = Mapping[str, Any]
 
@@ -33,9 +28,8 @@ def differences(then: HeaderData, now: HeaderData) -> list[str]:
         if then.get(key) != now.get(key):
             return [_changed(noun, then.get(key), now.get(key))]
     found = [*_of_players(then, now), *_of_source(then["sources"]["game"], now["sources"]["game"])]
-    for name, digest in now.get("objects", {}).items():
-        if then.get("objects", {}).get(name, digest) != digest:
-            found.append(f"{name} was edited")
+    if then.get("learned") and then.get("learner") != now.get("learner"):
+        found.append("its learned players were trained by another version of simcli, or with other settings")
     found += _of_keys(then, now, _OPTIONS)
     found += _of_keys(then["rules"], now["rules"], {key: f"the rule {key}" for key in then["rules"] | now["rules"]})
     for key in ("forbid_everyone", "choices"):
@@ -73,14 +67,22 @@ def _of_players(then: HeaderData, now: HeaderData) -> Iterator[str]:
 
 
 def _of_source(then: HeaderData, now: HeaderData) -> Iterator[str]:
+    """An edit to comments or layout is no difference. Format 2 began without the `digest` that tells so."""
     name = now.get("path") or now["name"]
-    for key in {**then, **now}:
-        if key not in ("name", "path", "text") and then.get(key) != now.get(key):
-            yield {
-                "kind": f"{now['name']} comes from elsewhere",
-                "sha256": f"{name} was edited",
-                "sheet_sha256": f"the sheet of cards of {name} was edited",
-            }.get(key, f"a module that {name} imports was edited")
+    if now.get("digest") and (then.get("digest"), then["name"]) == (now["digest"], now["name"]):
+        return
+    words = {
+        "kind": f"{now['name']} comes from elsewhere",
+        "sha256": f"{name} was edited",
+        "sheet_sha256": f"the sheet of cards of {name} was edited",
+        "neighbours": f"a module that {name} imports was edited",
+    }
+    found = [sentence for key, sentence in words.items() if then.get(key) != now.get(key)]
+    if not found and "digest" in then:
+        found = [f"{name} was edited"]
+    elif not found and now["kind"] == "object":
+        found = [f"an earlier simcli played it, and nothing shows that {name} is still the same"]
+    yield from found
 
 
 def _changed(noun: str, then: object, now: object) -> str:
@@ -94,31 +96,3 @@ def _shown(value: object) -> str:
         value = [f"{key}={_shown(each)}" for key, each in value.items()]
     text = ", ".join(map(_shown, value)) if isinstance(value, list) else "" if value is None else str(value)
     return (text if len(text) <= _LONGEST else text[:_LONGEST] + "...") or "not given"
-
-
-def object_digests(plan: Plan) -> dict[str, str]:
-    """A digest of each game or strategy that came from a notebook or a script, and so has no file to hash."""
-    named = [(plan.game.name, plan.game), *((each.label, each.source) for each in plan.players + plan.against)]
-    return {
-        name: hashlib.sha256(repr(_contents(source.load())).encode()).hexdigest()
-        for name, source in named
-        if source.kind == "object"
-    }
-
-
-def _contents(value: Any) -> list[Any]:
-    """The methods of a user's class, and the plain attributes of an instance."""
-    kind = value if isinstance(value, type) else type(value)
-    own = [cls for cls in kind.__mro__ if cls.__module__.partition(".")[0] not in ("simcli", "simcli_strategies")]
-    methods = [item for cls in own for item in vars(cls).items() if inspect.isfunction(item[1])]
-    return [_plain(methods), None if value is kind else _plain(vars(value))]
-
-
-def _plain(value: Any) -> Any:
-    if inspect.isfunction(value):
-        return _plain([value.__code__, value.__defaults__])
-    if isinstance(value, CodeType):
-        return value.co_code, value.co_names, _plain(value.co_consts)
-    if isinstance(value, list | tuple | dict):
-        return [_plain(each) for each in (value.items() if isinstance(value, dict) else value)]
-    return value if isinstance(value, int | float | str) else None

@@ -26,11 +26,20 @@ class WorkerNotes:
             if self._folder is not None:
                 self._folder.save(**{INVALID: chunk.failure.message})
             raise PlayError(chunk.failure.message)
-        before = dict(self._digests), self.remembering
-        for path, found in chunk.data_files.items():
+        self.add_files(chunk.data_files)
+        if not set(chunk.remembering) <= set(self.remembering):
+            self.remembering = sorted({*self.remembering, *chunk.remembering})
+            if self._folder is not None:
+                self._folder.save(**{REMEMBERING: self.remembering})
+
+    def add_files(self, digests: data_files.Digests) -> None:
+        before = dict(self._digests)
+        for path, found in digests.items():
+            if found.startswith(data_files.CODE) and not os.path.isfile(path):
+                continue  # a machine of a cluster keeps that module elsewhere
             name = data_files.name_of(path, self._home)
             if name not in self._digests:
-                self._digests[name] = found and (data_files.digest(path) or "missing")
+                self._digests[name] = data_files.current(path, found)
             if data_files.WRITTEN in (found, self._digests[name]):
                 self._digests[name] = data_files.WRITTEN
             elif found != self._digests[name]:
@@ -38,9 +47,8 @@ class WorkerNotes:
                     f"A worker has read another {path} than this run began with. Leave a data file alone while its "
                     "game is played, and give every machine of a cluster the same one."
                 )
-        self.remembering = sorted({*self.remembering, *chunk.remembering})
-        if self._folder is not None and before != (self._digests, self.remembering):
-            self._folder.save(**{DATA_FILES: self._digests, REMEMBERING: self.remembering})
+        if self._folder is not None and before != self._digests:
+            self._folder.save(**{DATA_FILES: self._digests})
 
 
 def home_of(header: Mapping[str, Any]) -> str:

@@ -1,6 +1,6 @@
-"""Tracks the data files that users' code reads, so that a run can notice an edit and a cluster can get copies.
+"""Tracks the files that users' code opens or imports, so that an edit is noticed and a cluster can get copies.
 
-Python's audit hook reports each file that is opened. A file that the code also writes, such as a log, is not data.
+Python's audit hook reports each file that is opened or run. One that the code also writes, such as a log, is not data.
 """
 
 from __future__ import annotations
@@ -8,28 +8,34 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
+import importlib.util
 import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
-from simcli.supervision import tracebacks
+from simcli.compiled import PACKAGES
+from simcli.supervision import code_digests, tracebacks
 
 MIRROR = "SIMCLI_MIRROR"  # on a cluster's worker: the folder that holds copies of the files, under their full paths
 MAX_BYTES_SENT = 100_000_000  # a larger file is not sent to a cluster
 WRITTEN = ""  # stands in for the digest of a file that the code writes
+MISSING = "missing"  # and for that of a file which it looked for in vain
+CODE = "code:"  # starts the digest of an imported module, in which comments and layout do not count
+HERE = "./"  # starts the name of a file that is looked for in the current folder, wherever that is
 Digests = dict[str, str]  # by path
 
 
 @dataclass
 class _FileUse:
     digest: str
-    reader: str  # the file of the code that opened it
+    readers: set[str]  # the files of the code that opened it, and of the code that called that
+    is_relative: bool  # to the current folder
     is_recent: bool = True  # it was opened during this command
 
 
@@ -50,37 +56,58 @@ def recording() -> Iterator[None]:
 
 
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
-    if _depth and event in ("open", "sqlite3.connect") and isinstance(arguments[0], str | bytes | os.PathLike):
-        with contextlib.suppress(OSError, ValueError):
-            if reader := _reader(sys._getframe(1)):
-                writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-                _note(os.path.abspath(os.fsdecode(arguments[0])), reader, bool(writes))
+    if not _depth or event not in ("open", "sqlite3.connect", "exec"):
+        return
+    with contextlib.suppress(OSError, ValueError):
+        subject = arguments[0]
+        if isinstance(subject, CodeType) and subject.co_name == "<module>":
+            note_import(subject.co_filename, _readers(sys._getframe(1), ("simcli",)))
+        elif isinstance(subject, str | bytes | os.PathLike):
+            writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+            readers = _readers(sys._getframe(1), ("simcli", "importlib", "linecache"))
+            _note(os.fsdecode(subject), readers, WRITTEN if writes else MISSING)
 
 
-def _reader(frame: FrameType | None) -> str:
-    """The user's Python file that is opening something. It is empty if an import or simcli itself is doing so."""
+def _readers(frame: FrameType | None, others: Collection[str]) -> set[str]:
+    """The users' Python files that have led to this frame. There are none if one of the `others` is at work."""
+    found: set[str] = set()
     while frame is not None:
-        if str(frame.f_globals.get("__name__")).partition(".")[0] in ("simcli", "importlib", "linecache"):
+        if str(frame.f_globals.get("__name__")).partition(".")[0] in (("simcli",) if found else others):
             break
         if tracebacks.is_users(frame):
-            return frame.f_code.co_filename
+            found.add(frame.f_code.co_filename)
         frame = frame.f_back
-    return ""
+    return found
 
 
-def _note(path: str, reader: str, writes: bool) -> None:
-    if path.startswith(_system_folders()):
-        return
-    use = _USES.get(original(path))
-    found = WRITTEN if writes or (use is not None and use.digest == WRITTEN) else digest(path)
-    if found is not None:
-        _USES[original(path)] = _FileUse(found, reader)
+def note_import(path: str, readers: set[str]) -> bool:
+    """Returns whether it is a user's module, and not part of a library."""
+    return path.endswith(".py") and "-packages" not in path and os.path.isfile(path) and _note(path, readers, CODE)
+
+
+def _note(typed: str, readers: set[str], kind: str) -> bool:
+    if not readers or (path := os.path.abspath(typed)).startswith(_system_folders()):
+        return False
+    use = _USES.get(original(path)) or _FileUse(kind, set(), False)
+    found = WRITTEN if WRITTEN in (kind, use.digest) else current(path, kind)
+    _USES[original(path)] = _FileUse(found, use.readers | readers, not os.path.isabs(typed))
+    return True
 
 
 @functools.cache
 def _system_folders() -> tuple[str, ...]:
     folders = ["/proc", "/sys", "/dev", "/etc", "/usr/share", sysconfig.get_path("stdlib"), *site.getsitepackages()]
-    return tuple(os.path.join(folder, "") for folder in [*folders, site.getusersitepackages()])
+    ours = [os.path.dirname(str(spec.origin)) for name in PACKAGES if (spec := importlib.util.find_spec(name))]
+    return tuple(os.path.join(folder, "") for folder in [*folders, *ours, site.getusersitepackages()])
+
+
+def current(path: str, earlier: str) -> str:
+    """The file's digest now, of the same kind as an earlier one."""
+    if earlier == WRITTEN:
+        return WRITTEN
+    if earlier.startswith(CODE) and os.path.isfile(path):
+        return CODE + code_digests.of_text(Path(path).read_bytes())
+    return digest(path) or MISSING
 
 
 def digest(path: str | Path) -> str | None:
@@ -94,7 +121,23 @@ def digest(path: str | Path) -> str | None:
 def used(folders: Iterable[str]) -> Digests:
     """The files that were opened during this command, or earlier by code that is still loaded from these folders."""
     homes = tuple(os.path.join(folder, "") for folder in folders)
-    return {path: use.digest for path, use in _USES.items() if use.is_recent or use.reader.startswith(homes)}
+    return {
+        path: use.digest
+        for path, use in _USES.items()
+        if use.digest != MISSING and (use.is_recent or any(each.startswith(homes) for each in use.readers))
+    }
+
+
+def used_by(code: Collection[str] | None, folder: str) -> Digests:
+    """By name: the files that this code has needed, itself or through modules that it imported. None is any code."""
+    found = {path for path, use in _USES.items() if code is None and use.is_recent}
+    while more := {path for path, use in _USES.items() if use.readers & {*(code or ()), *found}} - found:
+        found |= more
+    return {
+        HERE + name_of(path, original(os.getcwd())) if use.is_relative else name_of(path, folder): use.digest
+        for path, use in sorted(_USES.items())
+        if path in found and use.digest != WRITTEN
+    }
 
 
 def start_command() -> None:
@@ -103,12 +146,19 @@ def start_command() -> None:
 
 
 def forget_if_edited(folder: str) -> bool:
-    """Whether code from this folder holds data that has since been edited, and so has to be loaded again."""
-    uses = {path: use for path, use in _USES.items() if use.reader.startswith(os.path.join(folder, ""))}
-    if all(use.digest in (WRITTEN, digest(path)) for path, use in uses.items()):
+    """Whether code from this folder holds data or modules that have since been edited, and so has to be loaded again.
+
+    Python then forgets the modules that it imported.
+    """
+    home = os.path.join(folder, "")
+    uses = {path: use for path, use in _USES.items() if any(each.startswith(home) for each in use.readers)}
+    if all(use.digest == current(path, use.digest) for path, use in uses.items()):
         return False
     for path in uses:
         del _USES[path]
+    for name, module in list(sys.modules.items()):
+        if name != "__main__" and os.path.abspath(getattr(module, "__dict__", {}).get("__file__") or "") in uses:
+            del sys.modules[name]
     return True
 
 
@@ -120,9 +170,13 @@ def name_of(path: str, folder: str) -> str:
         return path
 
 
+def path_of(name: str, folder: str) -> str:
+    return os.path.abspath(name if name.startswith(HERE) else os.path.join(folder, name))
+
+
 def edited(stored: Mapping[str, str], folder: str) -> list[str]:
-    """The names of the files that are no longer as a run read them."""
-    return [name for name, then in stored.items() if then not in (WRITTEN, digest(os.path.join(folder, name)))]
+    """The names of the files that are no longer as a run or a training read them."""
+    return [name for name, then in stored.items() if then != current(path_of(name, folder), then)]
 
 
 @dataclass(frozen=True)

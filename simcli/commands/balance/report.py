@@ -64,6 +64,8 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     result.sections = [section for section in sections if section.entries]
     so_far = " so far" if record.games is None else ""
     result.findings = [_verdict(faults) if faults else f"No fault was found{so_far}."]
+    if record.claims and all(claim.skip_reason for claim in record.claims):
+        result.findings = [f"Nothing could be checked{so_far}."]
     result.findings += [f"The strongest player at hand is {record.judge}, so its games count first."] * bool(
         record.judge
     )

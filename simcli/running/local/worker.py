@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 
 from simcli.engine.recording.heartbeat import Heartbeat
 from simcli.plans.metadata import describe_game
+from simcli.plans.plan import Plan
 from simcli.running.carryover import CarryoverDetector
 from simcli.running.local import crash_log, linux
 from simcli.running.local.crash_log import Crash
@@ -51,12 +52,15 @@ class Task:
             seconds = time.monotonic() - started
             if chunk.failure is None:
                 chunk = self.checked(plan_player, chunk, seconds)
-            return replace(chunk, seconds=seconds, data_files=data_files.used(plan_player.plan.folders))
+            return replace(chunk, seconds=seconds, data_files=self.files_used(plan_player.plan))
         earlier = self.play_games(plan_player, self.crash.place.game - self.first)
         return replace(earlier, failure=earlier.failure or plan_player.blame.for_crash(self.crash))
 
     def play_games(self, plan_player: PlanPlayer, count: int) -> Chunk:
         return plan_player.play(self.first, count, self.with_csv)
+
+    def files_used(self, plan: Plan) -> data_files.Digests:
+        return data_files.used(plan.folders)
 
     def checked(self, plan_player: PlanPlayer, chunk: Chunk, seconds: float) -> Chunk:
         return carryover_detector().check(plan_player, chunk, seconds, lambda: build_plan_player(self.plan))
