@@ -6,6 +6,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+MAX_CHANCES = 100  # games with this many different deals and dice are varied enough
+
 
 @dataclass(frozen=True)
 class GameFailure:
@@ -35,3 +37,4 @@ class Chunk:
     data_files: dict[str, str] = field(default_factory=dict)  # the digest of each file that users' code has opened
     choices_csv: bytes = b""  # if the plan stores them
     seconds: float = field(default=math.inf, compare=False)  # that the worker took to play them
+    chances: list[int] = field(default_factory=list)  # the lowest `MAX_CHANCES` of `Recorder.chances`

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from simcli.engine.state import OUTCOMES
-from simcli.storage.chunk import Chunk
+from simcli.storage.chunk import MAX_CHANCES, Chunk
 from simcli.storage.rows import Array
 
 MAX_REASONS, OTHER = 100, "(other reasons)"
@@ -22,9 +22,11 @@ class Totals:
     board: list[float] = field(default_factory=list)  # as `State.measure_board`
     residues: list[float] = field(default_factory=list)  # what rounding took from `rounds`, to keep those sums exact
     endings: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)  # games, by outcome, reason and round
+    chances: list[int] = field(default_factory=list)  # as `Chunk.chances`
 
     def add(self, chunk: Chunk) -> None:
         self.games += chunk.count
+        self.chances = sorted({*self.chances, *chunk.chances})[:MAX_CHANCES]
         for option, counts in chunk.options.items():
             pairs = itertools.zip_longest(self.options.get(option, []), counts, fillvalue=0)
             self.options[option] = [a + b for a, b in pairs]
