@@ -88,7 +88,7 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     ]
     result.files["summary.csv"] = [SUMMARY_HEADING, *_summary_rows(diagnosis)]
     options = record.tables.get("options")
-    _add_options(result, diagnosis, options if isinstance(options, list) else [], payoff_units(metadata)[1])
+    _add_options(result, diagnosis, options if isinstance(options, list) else [], metadata)
     if record.cards and (of_costs := worth_against_cost(record.cards, record.cards.cards, payoff_units(metadata)[1])):
         result.plots.append(of_costs)
     result.scorecard = _scorecard(diagnosis, record)
@@ -249,8 +249,8 @@ def _summary_rows(diagnosis: Diagnosis) -> list[tuple[object, ...]]:
     ]
 
 
-def _add_options(result: Document, diagnosis: Diagnosis, options: list[OptionRow], unit: str) -> None:
-    options = sorted(options, key=lambda row: -row.cost.value)
+def _add_options(result: Document, diagnosis: Diagnosis, options: list[OptionRow], metadata: RunMetadata) -> None:
+    options, unit = sorted(options, key=lambda row: -row.cost.value), payoff_units(metadata)[1]
     verdicts = {row.option: "sound" if row.judged else "no alternative" for row in options}
     verdicts |= {each.subject: "inconclusive" for each in diagnosis.inconclusive if _check(each).option_verdict}
     faulty = {each.subject: word for each in diagnosis.findings if (word := _check(each).option_verdict)}
@@ -261,7 +261,7 @@ def _add_options(result: Document, diagnosis: Diagnosis, options: list[OptionRow
         *(
             [
                 *(row.option, *row.cost.as_json("cost").values()),
-                *map(json_number, (row.banned.value, row.offered, row.taken)),
+                *map(json_number, (metadata.payoff_sign * row.banned.value, row.offered, row.taken)),
                 *(verdicts[row.option], row.player, row.games),
             ]
             for row in options

@@ -18,7 +18,7 @@ from simcli.running.plan_player import PlanPlayer
 from simcli.running.runner import Runner
 from simcli.stats.estimate import Estimate
 from simcli.stats.moments import Moments
-from simcli.stats.returns import payoffs
+from simcli.stats.returns import as_shown, payoffs
 from simcli.storage.chunk import Chunk
 from simcli.storage.rows import Array, Rows
 
@@ -131,7 +131,7 @@ def observe(runner: Runner, plan: Plan, market: Market, can_give: set[str]) -> t
     observed = []
     for card in cards:
         offered, taken, first_round = (each.ratio(card, False).not_below_zero() for each in sums[:3])
-        won = sums[3].ratio(card, not metadata.is_scored)
+        won = as_shown(sums[3].ratio(card, not metadata.is_scored), metadata)
         won = won if metadata.is_scored else replace(won, ceiling=1.0)  # several takers may win one game
         observed.append(Observed(offered, taken, first_round, won, by_round[card]))
     return market, observed, by_stage

@@ -96,7 +96,7 @@ def _pay_or_not(actions: CardActions, state: Any, action: int, taken: tuple[str,
     clues.tried[verb] += 1
     before, after = _numbers(free, seat), _numbers(paid, seat)
     clues.changed[verb] += before != after or paid.picture() != free.picture()
-    clues.scored[verb] += paid.score(seat) > free.score(seat)
+    clues.scored[verb] += paid.merit(seat) > free.merit(seat)
     for column, amount in price.items():
         purses = [name for name in before if before[name] - after.get(name, before[name]) == amount]
         clues.paid.update((verb, column, name) for name in ["", *purses] if amount)

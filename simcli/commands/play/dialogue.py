@@ -116,5 +116,6 @@ class Dialogue:
         adviser = self._adviser.players[state.current_seat].label
         lines = [f"Your {'expected score' if is_scored else 'chance of winning'}, if {adviser} plays on for you:"]
         for action, worth in list(self._adviser.hint(state).items())[:HINTS]:
+            worth = worth.negated() if is_scored and state.game.lowest_wins() else worth
             lines.append(f"  {state.action_name(action)}: {numbers.with_interval(worth, '' if is_scored else '%')}")
         self._screen.say("\n".join(lines))

@@ -56,11 +56,12 @@ def document(by_judge: dict[str, Values], metadata: RunMetadata, record: ValueRe
     result.assumed = metadata.assumed
     if not values.games:
         return result
+    does = "adds to" if metadata.payoff_sign > 0 else "takes off"
     base = numbers.with_interval(values.baseline, measure_text.payoff_units(metadata)[0])
     rows = [[card, *numbers.change_parts(value, words.unit(values))] for card, value in values.cards.items()]
     result.tables = [
         Table(
-            f"What one more card at the start adds to a {words.payoff(values)} of {base}",
+            f"What one more card at the start {does} a {words.payoff(values)} of {base}",
             ["card", words.unit(values).strip() or "change", INTERVAL],
             rows,
         )

@@ -195,11 +195,11 @@ def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE)
     reference = cards.index(currency) if currency in cards else 0
     changes = Moments(len(receivers), len(cards))  # each card's change, beside the currency's
     baseline = Moments(len(receivers), 1)
-    lopsidedness, is_rate = None, True
+    lopsidedness, is_rate, sign = None, True, 1
     for step in row_source.paired([without, *record.cards.values()]):
         lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
         lopsidedness.add(step[0])
-        is_rate = not step[0].metadata.is_scored
+        is_rate, sign = not step[0].metadata.is_scored, step[0].metadata.payoff_sign
         games = np.arange(len(step[0]))
         seats = receivers[(games + step[0].first - 1) % len(receivers)]
         wins = np.stack([payoffs(rows)[games, seats] for rows in step], axis=1)
@@ -208,6 +208,7 @@ def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE)
         baseline.add(step[0].first, [wins[:, :1], np.ones((len(games), 1))])
 
     count, without_gift = int(changes.counts.sum()), baseline.ratio(0, is_rate, receivers)
+    without_gift = without_gift.negated() if sign < 0 else without_gift
     rare = 1.0 if is_rate else max(without_gift.ceiling, math.sqrt(without_gift.variance * count))
 
     def variance(card: int, own: float, of_currency: float) -> tuple[float, float]:

@@ -27,6 +27,7 @@ from simcli.engine.game import EngineGame
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.lopsided import FEW_WINS
+from simcli.stats.returns import as_shown
 
 DEAD = 0.03  # an option is dead if a player loses less than this share of its wins without it
 DOMINANT = 0.3  # and dominant if the player keeps less than this share of them
@@ -143,16 +144,17 @@ def _dead(option: str, ban: Ban, context: CheckContext) -> Claim:
 def _dominant(option: str, ban: Ban, context: CheckContext) -> Claim:
     player, is_scored = ban.plan.players[0].label, context.kind is Kind.SCORED
     who, among = (f"a table of {player}", "") if context.kind.one_side else (player, " among its equals")
-    usual = f"{ban.usual:.3g}" if is_scored else f"{100 * ban.usual:.3g}%"
+    sign, banned = context.metadata.payoff_sign, as_shown(ban.banned, context.metadata)
+    usual = f"{sign * ban.usual + 0.0:.3g}" if is_scored else f"{100 * ban.usual:.3g}%"
     return Claim.over(
-        ban.floor + DOMINANT * ban.stake,
-        ban.floor + ban.stake,
-        ban.banned,
+        sign * (ban.floor + DOMINANT * ban.stake),
+        sign * (ban.floor + ban.stake),
+        banned,
         subject=option,
         fault=f"Nobody can do without {option}.",
         evidence=[
             f"Without {option}, {who} {'scores' if is_scored else 'wins'} ",
-            Quantity(ban.banned, "" if is_scored else "%"),
+            Quantity(banned, "" if is_scored else "%"),
             f"{among}, in place of {usual}.",
         ],
         size=min(1.0, 1 - (ban.banned.value - ban.floor) / ban.stake),
