@@ -109,10 +109,10 @@ class Sensible(Strategy):
         unseen = Counter(self.COUNTS)
         unseen.subtract(str(card) for cards in [*view.discards, hand] for card in cards)
 
-        def merit(name):
-            _, card, *details = name.split()
+        def merit(action):
+            _, card, *details = action
             kept = self.RANKS[hand[1] if hand[0] == card else hand[0]]
-            target = int(details[0]) - 1 if details else None
+            target = details[0] - 1 if details else None
             if card == "Heir" or target == view.seat:
                 return -100
             known, bonus = None if target is None else hands[target][0], 0
@@ -124,4 +124,4 @@ class Sensible(Strategy):
                 bonus = 2 if kept >= 5 else -6
             return kept + bonus + 0.1 * self.rng.random()
 
-        return max((view.action_name(action) for action in legal), key=merit)
+        return max((view.action(number) for number in legal), key=merit)

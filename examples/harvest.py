@@ -76,8 +76,8 @@ class Patient(Strategy):
         hand, left = view.hands[view.seat], view.rules["game.rounds"] - view.round
         best = max(GOODS, key=hand.count)
         if hand.count(best) >= (self.size if left > 1 else 2):
-            wish = f"sell {best}"
+            wish = ("sell", best)
         else:
-            wish = "draw cards" if left and view.deck else f"raid {self.rng.choice(GOODS)}"
-        offered = [view.action_name(action) for action in legal]
+            wish = ("draw", "cards") if left and view.deck else ("raid", self.rng.choice(GOODS))
+        offered = [view.action(number) for number in legal]  # `legal` holds numbers
         return wish if wish in offered else self.rng.choice(legal)  # --forbid may rule a wish out

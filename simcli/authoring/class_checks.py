@@ -69,6 +69,11 @@ def refuse_unused_methods(cls: type, base: type, hooks: Iterable[str], misspelt:
             raise error_at(value, str(names.unknown(name, hooks, "hook", hint)))
 
 
+def mentions(cls: type, base: type, attribute: str) -> bool:
+    """Whether the user's own code names an attribute anywhere but in `__init__`."""
+    return any(attribute in _names_in(value) for name, value in own_attributes(cls, base).items() if name != "__init__")
+
+
 def _names_in(value: Any) -> Iterator[str]:
     """The attributes that a function, a property or a piece of code mentions."""
     if isinstance(value, CodeType):

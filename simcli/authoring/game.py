@@ -43,6 +43,9 @@ class Game:
     cooperative: bool | None = None
     """True if all seats win or lose together. If a rule decides that, set `self.cooperative` in `__init__`."""
 
+    lowest_wins: bool | None = None
+    """True if a lower score is better, as in golf. If a rule decides that, set `self.lowest_wins` in `__init__`."""
+
     target_win_rate: ClassVar[tuple[float, float] | None] = None
     """For `balance`: the lowest and the highest share of games that good players should win, if it is cooperative."""
 
@@ -102,7 +105,7 @@ class Game:
         )
 
     def score(self, state: State, seat: int) -> float:
-        """How well a seat stands, during the game and at its end. By default, `state.scores[seat]`."""
+        """A seat's score, during the game and at its end. By default, `state.scores[seat]`."""
         return state.scores[seat]  # type: ignore[no-any-return]
 
     def give(self, state: State, seat: int, card: Any) -> None:

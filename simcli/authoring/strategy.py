@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, SupportsIndex
+from typing import Any, ClassVar
 
 from simcli.engine.buffers import IntBuffer
 from simcli.engine.game import EngineGame
@@ -40,8 +40,8 @@ class Strategy:
         """This seat's own seeded generator, with the usual methods of `random.Random`."""
         return Rng()
 
-    def choose(self, view: Any, legal: list[int]) -> SupportsIndex | str:
-        """Returns one of two or more `legal` actions, or its name. `view` is what this seat knows."""
+    def choose(self, view: Any, legal: list[int]) -> Any:
+        """Returns one of two or more `legal` numbers, its name, or its `view.action`. `view` is what the seat knows."""
         raise NotImplementedError(f"{type(self).__name__} needs a method choose(self, view, legal).")
 
 
@@ -69,7 +69,7 @@ class CompiledStrategy(Strategy):
         """The policy that plays this strategy, with these parameters, under the game's rules."""
         raise NotImplementedError
 
-    def choose(self, view: Any, legal: list[int]) -> SupportsIndex | str:
+    def choose(self, view: Any, legal: list[int]) -> Any:
         if getattr(self, "_policy_game", None) is not view.game:
             self._policy, self._policy_game = self.policy(view.game), view.game
         self._policy.rng = self.rng

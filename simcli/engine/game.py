@@ -83,6 +83,18 @@ class EngineGame:
         """Whether a seat's return is its score, and not its win."""
         return False
 
+    def lowest_wins(self) -> bool:
+        """Whether a lower score is better. Compare seats by `EngineState.merit`, which follows this."""
+        return False
+
+    def is_direction_guessed(self) -> bool:
+        """Whether `lowest_wins` is true only because trial games showed it."""
+        return False
+
+    def is_direction_unknown(self) -> bool:
+        """Whether neither the game nor its trial games say which scores are better."""
+        return False
+
     def return_bounds(self) -> tuple[float, float]:
         """No return is below the first, or above the second."""
         return 0.0, 1.0

@@ -10,7 +10,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.rng import Rng
-from simcli.engine.state import checked_action
+from simcli.engine.state import checked_action, is_legal_number
 from simcli.engine.view import View
 
 MAX_BOXED: Final = 1 << 17
@@ -58,6 +58,10 @@ class StrategyAdapter(Policy):
     def choose(self, view: View, legal: IntBuffer) -> i64:
         """A strategy that names an action which a ban has taken from it gets a random one."""
         choice = self._choose(view, _as_objects(legal))
+        if is_legal_number(choice, legal):
+            number: int = choice
+            return number
+        choice = view._state.name_if_own(choice)
         if isinstance(choice, str) and view.is_banned(choice):
             return legal.items[self.rng.below(legal.count)]
         return checked_action(view.game, choice, legal)

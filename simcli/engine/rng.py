@@ -44,6 +44,7 @@ class Rng:
 
     def __init__(self, seed: i64 = 0) -> None:
         self.state: u64 = scramble(u64(seed))
+        self.drawn: u64 = 0  # a checksum of the results so far, which tells games with other dice or deals apart
 
     def reseed(self, seed: i64) -> None:
         self.state = scramble(u64(seed))
@@ -69,6 +70,7 @@ class Rng:
             biased = (LOW_HALF - size + 1) % size
             while product & LOW_HALF < biased:
                 product = (self.bits() >> 32) * size
+        self.drawn = (self.drawn * 1_000_003 + (product >> 32) + 1) & SEED_MASK
         return i64(product >> 32)
 
     def shuffle_vec(self, items: vec[i64]) -> None:
@@ -82,7 +84,9 @@ class Rng:
     # What follows works as in `random.Random`.
 
     def random(self) -> float:
-        return float(i64(self.bits() >> 11)) / 9007199254740992.0
+        bits = self.bits() >> 11
+        self.drawn ^= bits & SEED_MASK
+        return float(i64(bits)) / 9007199254740992.0
 
     def uniform(self, low: float, high: float) -> float:
         return low + (high - low) * self.random()

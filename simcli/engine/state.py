@@ -62,9 +62,13 @@ class EngineState:
     def score(self, seat: i64) -> float:
         raise NotImplementedError
 
+    def merit(self, seat: i64) -> float:
+        """The score, negated where the lowest wins, so that more is always better."""
+        return 0.0 - self.score(seat) if self.game.lowest_wins() else self.score(seat)
+
     def standing(self, seat: i64) -> float:
         """A number that ranks the seats at the end, higher being better. In a won game, the highest seats win."""
-        return self.score(seat)
+        return self.merit(seat)
 
     def in_play(self, seat: i64) -> bool:
         return True
@@ -81,9 +85,21 @@ class EngineState:
         """Why the game ended, in the game's own words."""
         return ""
 
+    def chance_hash(self) -> int:
+        """A checksum of what chance has done in this game."""
+        return int(self.rng.drawn)
+
     def sealed(self) -> i64:
         """In a step where several seats choose at once: how many choices have been made and are still hidden."""
         return 0
+
+    def own_action(self, seat: i64, action: int) -> Any:
+        """An action that a seat has on offer, as the game wrote it. In a game that writes none, it is its name."""
+        return self.action_name(action)
+
+    def name_if_own(self, choice: Any) -> Any:
+        """The name of the mover's action whose `own_action` this is; or else `choice` itself."""
+        return choice
 
     def data(self) -> dict[str, Any]:
         """The game's own part of a snapshot."""
@@ -183,10 +199,10 @@ class EngineState:
         """What the game was worth to a seat. Every player plays for this, and every analysis measures it.
 
         A side that wins alone gets 1, and each of k sides that share a win gets 1/k. Rival sides share a draw or an
-        unfinished game in the same way. All else is worth 0. In a game that is played for its score, it is the score.
+        unfinished game in the same way. All else is worth 0. In a game that is played for its score, it is the merit.
         """
         if self.game.plays_for_score():
-            return self.score(seat)
+            return self.merit(seat)
         won = self.ending == WIN
         if won and not self.game.teams:
             return self.win_share(seat)
@@ -266,11 +282,13 @@ class EngineState:
         return self.game.action_name(operator.index(action))
 
     def apply(self, action: object) -> None:
-        """Plays an action, given by number or by name. An illegal one raises ValueError and changes nothing."""
+        """Plays an action, given as a strategy would. An illegal one raises ValueError and changes nothing."""
         if self.ending != PLAYING:
             raise ValueError("The game is over.")
         legal = IntBuffer()
         self.fill_legal(legal)
+        if not is_legal_number(action, legal):
+            action = self.name_if_own(action)
         self.step(checked_action(self.game, action, legal))
 
     def winners(self) -> list[int]:
@@ -302,6 +320,13 @@ def restore_state(game: EngineGame, snapshot: dict[str, Any]) -> EngineState:
 
 class IllegalActionError(ValueError):
     """An action that is not on offer."""
+
+
+def is_legal_number(choice: Any, legal: IntBuffer) -> bool:
+    if type(choice) is not int:
+        return False
+    number: int = choice
+    return 0 <= number < 1 << 60 and legal.has(number)
 
 
 def checked_action(game: EngineGame, choice: Any, legal: IntBuffer) -> i64:

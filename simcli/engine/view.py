@@ -126,6 +126,14 @@ class View:
         state.list_actions(offered)
         return names.find(name, [self.action_name(each) for each in offered.as_list() if each not in legal]) is not None
 
+    @property
+    def action(self) -> Any:
+        """`view.action(number)` is a legal action as the game wrote it, such as `("buy", card)`; or else its name."""
+        return self._action
+
+    def _action(self, number: SupportsIndex) -> Any:
+        return self._state.own_action(self.seat, operator.index(number))
+
     def action_name(self, action: SupportsIndex) -> str:
         return self._state.game.action_name(action if isinstance(action, int) else operator.index(action))
 

@@ -74,11 +74,11 @@ class NetworkPolicy(Policy):
         return self.candidates.items[chosen]
 
     def forecast(self, view: View) -> float:
-        """The return that it expects for the view's seat, from 0 to 1."""
+        """The return that it expects for the view's seat: from 0 to 1, or in a game for a score, centred on 0."""
         self._inputs.truncate(0)
         view.read_features(self._features)
         value = self.network.read_position(self._inputs, self._look_up(0, self._inputs), self._active, self._second)
-        return max(0.0, min(1.0, value))
+        return value if view.game.plays_for_score() else max(0.0, min(1.0, value))
 
     def weigh(self, view: View, legal: IntBuffer) -> None:
         """Sets `value`, `candidates` and `chances`."""

@@ -12,7 +12,7 @@ from simcli.engine.state import UNFINISHED
 from simcli.learning.ppo import Batch
 from simcli.learning.self_play import Decisions
 from simcli.stats.fair_shares import Sides
-from simcli.stats.returns import returns
+from simcli.stats.returns import merits, returns
 from simcli.storage.rows import Array, Rows
 
 LAMBDA = 0.9  # of generalised advantage estimation: how far credit reaches back, beside the network's own forecasts
@@ -22,12 +22,12 @@ RARE_WINS = 0.15  # if returns vary less than this, wins say too little, and the
 def played_for(rows: Rows) -> Array:
     """By game and seat: `EngineState.returns`. Among OpenSpiel's rivals that is the score, and not the win."""
     metadata = rows.metadata
-    return rows.of_seats("score") if metadata.plays_for_score and not metadata.is_scored else returns(rows)
+    return merits(rows) if metadata.plays_for_score and not metadata.is_scored else returns(rows)
 
 
 def leads(rows: Rows) -> Array:
-    """By game and seat: its side's score, less that of the best other side if there is one."""
-    scores = rows.of_seats("score")
+    """By game and seat: its side's merit, less that of the best other side if there is one."""
+    scores = merits(rows)
     if rows.metadata.kind.one_side:
         return np.broadcast_to(scores.mean(axis=1, keepdims=True), scores.shape)
     partners = Sides(rows).partners()
@@ -40,7 +40,7 @@ def final_rewards(played: Sequence[Rows], shaping: float, centre: float, spread:
     """By game and seat: the return, plus a bonus for a lead in score, which teaches long before anyone wins.
 
     The bonus goes by the lead's rank among these games, from -`shaping` to +`shaping`. It fades, or turns round, if the
-    higher score does not go with winning. Returns that are scores are standardised by `centre` and `spread` instead.
+    better score does not go with winning. Returns that are scores are standardised by `centre` and `spread` instead.
     """
     if played[0].metadata.plays_for_score:
         return [0.5 * (played_for(rows) - centre) / spread for rows in played]

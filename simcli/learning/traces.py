@@ -42,8 +42,9 @@ class Tracer:
     def note(self, state: EngineState) -> None:
         mover, seats = state.current_seat, range(len(self._players))
         if self._policy is not None:
-            self._forecasts[mover] = self._policy.forecast(state.view_of(mover))
-        own = [(self._forecasts[at], state.score(at), state.side_in_play(at), at == mover) for at in seats]
+            middle = 0.5 if state.game.plays_for_score() else 0.0  # `Chances` reads a forecast as one from 0 to 1
+            self._forecasts[mover] = middle + self._policy.forecast(state.view_of(mover))
+        own = [(self._forecasts[at], state.merit(at), state.side_in_play(at), at == mover) for at in seats]
         common = state.round, len(self._signs)
         self._signs.append([(*own[at], state.side_of(at), self._players[at], *common) for at in seats])
 

@@ -67,6 +67,9 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
     banned_for_all: list[str] = []
     trainings: Annotated[int, msgspec.Meta(ge=1, le=1_000)] = 1  # see `Plan.trainings`
     stores_choices: bool = False
+    lowest_wins: bool = False
+    direction_is_guessed: bool = False
+    direction_is_unknown: bool = False
 
     @classmethod
     def of(cls, plan: Plan) -> RunMetadata:
@@ -126,6 +129,11 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
         return self.kind is Kind.SCORED
 
     @property
+    def payoff_sign(self) -> int:
+        """Times this, a payoff is the game's own score, and back. It is -1 only where a table plays for a low score."""
+        return -1 if self.is_scored and self.lowest_wins else 1
+
+    @property
     def outcomes(self) -> list[str]:
         """Those that this kind of game can have."""
         usual = ["scored"] if self.is_scored else ["win", "draw"]
@@ -167,5 +175,8 @@ def describe_game(plan: Plan) -> dict[str, Any]:
         "kind": game.kind(),
         "kind_is_guessed": game.is_kind_guessed(),
         "plays_for_score": game.plays_for_score(),
+        "lowest_wins": game.lowest_wins(),
+        "direction_is_guessed": game.is_direction_guessed(),
+        "direction_is_unknown": game.is_direction_unknown(),
         "gives_reasons": game.gives_reasons,
     }

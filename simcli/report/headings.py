@@ -28,6 +28,10 @@ def setup_lines(metadata: RunMetadata, with_seats: bool = True) -> list[str]:
         lines.append(f"Forbidden to every seat: {', '.join(metadata.banned_for_all)}.")
     if metadata.kind_is_guessed and not metadata.is_scored:
         lines.append("It is taken to be cooperative, since its rules name all seats or none as the winner.")
+    if metadata.direction_is_guessed:
+        lines.append("The lowest score is taken to be the best, since it wins in trial games.")
+    if metadata.payoff_sign < 0:
+        lines.append("The lowest score is the best, so a gain, a lead or a worth counts the points that are saved.")
     if metadata.trainings > 1:
         lines.append(f"Learned players adapt to each set of rules {metadata.trainings} times over, and take turns.")
     if metadata.test_gift:

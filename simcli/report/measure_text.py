@@ -46,7 +46,8 @@ def payoff_units(metadata: RunMetadata) -> tuple[str, str]:
 def payoff_of(metadata: RunMetadata, player: str) -> str:
     """What a player plays for, such as `the win rate of its owner's side`."""
     if metadata.kind.one_side:
-        return "the score" if metadata.is_scored else "the table's win rate"
+        score = "the points saved" if metadata.lowest_wins else "the score"
+        return score if metadata.is_scored else "the table's win rate"
     return f"the win rate of {player}'s side" if metadata.teams else f"{player}'s win rate"
 
 

@@ -8,11 +8,13 @@ where `choose` last returned. The previous profiler is then restored.
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+from simcli.engine.buffers import SPARSE
 from simcli.engine.recording.match_factory import MatchFactory
 from simcli.engine.state import NOBODY, IllegalActionError
 from simcli.errors import RulesError
@@ -20,6 +22,12 @@ from simcli.loading.registry import GAME_BASES
 from simcli.running.local.crash_log import Crash
 from simcli.storage.chunk import GameFailure
 from simcli.supervision import tracebacks
+
+_INT_MISUSED = re.compile(r"'int' object|non-iterable int|(type|got) 'int'|not int\b|int found")
+ACTION_HINT = (
+    "\n`legal` holds numbers. view.action(number) gives an action as the game wrote it, and `choose` may return that. "
+    "Try: actions = [view.action(number) for number in legal]"
+)
 
 
 class FailureReporter:
@@ -37,6 +45,8 @@ class FailureReporter:
             return GameFailure(f"The rules failed in {self._game(number)}, {when}: {cause}", True)
         if seat != NOBODY and isinstance(error, IllegalActionError) and not frames:
             cause = str(error) + _last_return(lambda: self._match_factory.play_out(number, 1))
+        if seat != NOBODY and frames and _takes_number_for_action(error):
+            cause += ACTION_HINT
         return self._failure(number, seat, cause)
 
     def for_crash(self, crash: Crash) -> GameFailure:
@@ -53,6 +63,13 @@ class FailureReporter:
 
     def _label(self, number: int, seat: int) -> str:
         return self._labels[self._match_factory.seating_of(number).players[seat]]
+
+
+def _takes_number_for_action(error: BaseException) -> bool:
+    """Whether an int was treated as a tuple, a text or an object; or an action's number was looked up as a key."""
+    if isinstance(error, KeyError):
+        return any(type(key) is int and key >= SPARSE for key in error.args)
+    return isinstance(error, TypeError | AttributeError) and _INT_MISUSED.search(str(error)) is not None
 
 
 def _last_return(play: Callable[[], object]) -> str:

@@ -22,7 +22,7 @@ from simcli.plans.lineup import NOBODY, Lineup
 from simcli.plans.plan import Plan
 from simcli.running.failures import FailureReporter
 from simcli.running.interventions.policies import intervening
-from simcli.storage.chunk import Chunk, GameFailure
+from simcli.storage.chunk import MAX_CHANCES, Chunk, GameFailure
 from simcli.storage.csv_cells import csv_text
 from simcli.supervision import global_state, watchdog
 
@@ -34,6 +34,7 @@ class PlanPlayer:
         self.games_asked = 0
         self._heartbeat = heartbeat = heartbeat if runs_python(plan) or is_slow(plan) else None
         self.game = game = plan.build_game()
+        game.lowest_wins()  # its trial games must not fall in the middle of a real one
         self.lineup = lineup = Lineup.of(plan)
         strategies = {player.label: player.strategy(game.about.name) for player in lineup.players}
         # Each strategy's class under its player's label, and the game's class under "".
@@ -140,6 +141,7 @@ class PlanPlayer:
             recorder.rounds.residues.as_bytes(),
             recorder.board.as_bytes(),
             recorder.endings,
+            chances=sorted(recorder.chances)[:MAX_CHANCES],
         )
 
 

@@ -17,6 +17,7 @@ from simcli.engine.state import WIN
 from simcli.errors import PlayError
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
+from simcli.running.direction_check import DirectionCheck
 from simcli.running.local.executors import Executor
 from simcli.running.local.worker import Task
 from simcli.running.plan_player import is_slow, runs_python
@@ -72,6 +73,7 @@ class Batch:
         self.totals = store.kept
         self.buffer = BlockBuffer(store.kept_rows)
         self.unchecked = self.totals.games  # stored games; 0 once the last of them have been played again
+        self.direction = DirectionCheck()
         self.pickled_plan = pickle.dumps(plan)
         self.task: Callable[..., Task] = Task
         self.is_quick = False  # whether its games have been so quick that a chunk may be a whole block
@@ -177,6 +179,7 @@ class Runner:
                 batch.is_quick = chunk.seconds * BLOCK < BLOCK_SECONDS * chunk.count
                 if not batch.unchecked:
                     check_kind(Rows.of(chunk, batch.metadata))
+                    batch.direction.add(Rows.of(chunk, batch.metadata))
                     batch.totals.add(chunk)
                     batch.store.add(chunk, batch.totals)
                     self.progress.advance(chunk.count, batch.plan)

@@ -114,6 +114,10 @@ class Estimate:
         """The same mean, with an interval that stops at 0, since no count is below that."""
         return replace(self, below=min(0.0, self.low))
 
+    def negated(self) -> Estimate:
+        """For a mean, and not a rate."""
+        return replace(self, value=0.0 - self.value, below=self.above, above=self.below)
+
     def scaled(self, factor: float) -> Estimate:
         lengths = {name: getattr(self, name) * factor for name in ("value", "ceiling", "below", "above")}
         return replace(self, variance=self.variance * factor**2, **lengths)

@@ -13,7 +13,7 @@ from simcli.stats.contrast import Contrast
 from simcli.stats.estimate import UNKNOWN, Estimate
 from simcli.stats.measures import MIN_RATE_GAP, mean_threshold, seats_held
 from simcli.stats.moments import Moments
-from simcli.stats.returns import payoffs
+from simcli.stats.returns import as_shown, payoffs
 from simcli.storage.rows import Array, Rows
 
 
@@ -73,13 +73,13 @@ def wins_and_seats(rows: Rows, strategies: Sequence[int]) -> list[Array]:
 def win_rates(row_source: RowSource, names: Sequence[str]) -> dict[str, Estimate]:
     """The win rate of the side of each plan's first player; or its mean score, in a game without winners."""
     sums: dict[str, Moments] = {}
-    is_rate = True
+    metadata = {}
     for name, rows in row_source.sequential(names):
         if name not in sums:
             sums[name] = Moments(rows.metadata.cycle, 1)
         sums[name].add(rows.first, wins_and_seats(rows, [0]))
-        is_rate = not rows.metadata.is_scored
-    return {name: moments.ratio(0, is_rate) for name, moments in sums.items()}
+        metadata[name] = rows.metadata
+    return {name: as_shown(sums[name].ratio(0, not each.is_scored), each) for name, each in metadata.items()}
 
 
 def at_its_tables(pairs: PairedRates | None, rows: Rows) -> PairedRates:

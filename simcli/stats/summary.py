@@ -79,6 +79,7 @@ class Summary:
         metadata = tally.metadata
         strategies = list(enumerate(metadata.strategies))
         fairness = judged(tally)
+        distinct = max(tally.distinct_games, len(totals.chances))
         return cls(
             metadata=metadata,
             games=tally.games,
@@ -97,8 +98,8 @@ class Summary:
             strategy_means={name: tally.by_strategy(at) for at, name in strategies},
             facts=tally.of_kind("fact"),
             lengths=dict(sorted(tally.lengths.items())),
-            distinct_games=tally.distinct_games,
-            repetitive=is_repetitive(tally.distinct_games, tally.games),
+            distinct_games=distinct,
+            repetitive=is_repetitive(distinct, tally.games),
             totals=totals,
             table_result=tally.table_result,
             seat_scores=tally.of_kind("seat_score"),

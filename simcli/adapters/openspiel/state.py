@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -102,6 +103,11 @@ class SpielState(EngineState):
 
     def score(self, seat: i64) -> float:
         return self.returns()[seat]
+
+    def chance_hash(self) -> int:
+        """The history holds the outcomes of chance, where the generator's own results would differ in every game."""
+        checksum: int = zlib.crc32(str(self.inner.history()).encode())
+        return checksum
 
     def data(self) -> dict[str, Any]:
         data: dict[str, Any] = {"history": self.inner.history()}

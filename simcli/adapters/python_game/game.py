@@ -6,19 +6,20 @@ from __future__ import annotations
 import contextlib
 import io
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ClassVar, Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from simcli.adapters.python_game import error_hints, every_action, narration, seat_text
+from simcli.adapters.python_game import error_hints, every_action, narration, score_direction, seat_text
 from simcli.adapters.python_game.action_table import ActionTable
 from simcli.adapters.python_game.features import TableReader
 from simcli.adapters.python_game.positions import Positions
 from simcli.adapters.python_game.rule_calls import RuleCaller
 from simcli.adapters.python_game.seat_resources import SeatResources
 from simcli.adapters.python_game.state import PlainState, copy_state
-from simcli.authoring.game import instantiate
+from simcli.authoring.class_checks import mentions
+from simcli.authoring.game import Game, instantiate
 from simcli.authoring.state import State
 from simcli.authoring.tracking.copying import Memo
 from simcli.engine.about import GUESS_KIND, Kind
@@ -39,6 +40,7 @@ OVERRUN: Final = 5  # times as many, to finish the last game
 # So that a survey takes about as long whatever the size of the game, these count as one more action.
 CARDS_PER_ACTION: Final = 50  # of a deck that is set up
 LEGAL_PER_ACTION: Final = 100  # in a list of legal actions
+_TRIED_LOWEST: Final[dict[object, bool | None]] = {}  # by class, seats and rules
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -85,6 +87,9 @@ class PlainGame(EngineGame):
         self.declares_one_side: bool = declared is True or seats == 1 or self.rule_caller.is_one_team()
         self._guesses_kind: bool = rules[GUESS_KIND] and (self.declares_one_side or declared is not False)
         self._kind: Kind | None = None
+        self._declared_lowest: bool | None = score_direction.declared(self.user_game)
+        self._lowest: bool | None = None  # until it is first asked for
+        self._tried_lowest: bool | None = None
         self.game_measures = ["first_seat"]
         self.seat_measures = self.resources.columns
         self.round_measures = ["score", *self.resources.columns]
@@ -111,7 +116,9 @@ class PlainGame(EngineGame):
             usual = Kind.COOPERATIVE if self.declares_one_side else super().kind()
             guess = Kind.SCORED if self.declares_one_side else Kind.COOPERATIVE
             self._kind = guess  # for the trial games themselves
+            lowest, self._lowest = self._lowest, False  # likewise
             self._kind = guess if self._guesses_kind and self._trial_games_fit(guess) else usual
+            self._lowest = lowest
         return self._kind
 
     def has_one_side(self) -> bool:
@@ -148,6 +155,40 @@ class PlainGame(EngineGame):
 
     def plays_for_score(self) -> bool:
         return self.declares_one_side and self.kind() is Kind.SCORED
+
+    def lowest_wins(self) -> bool:
+        lowest = self._lowest
+        if lowest is None:
+            if self._declared_lowest and mentions(type(self.user_game), Game, "lowest_wins"):
+                self._declared_lowest = not self._on_twin(score_direction.turns_scores_round, self.rules)
+            if self._declared_lowest is None and not self.plays_for_score():
+                self._tried_lowest = self._lowest_wins_trials(self.rules)
+                if self._tried_lowest is None and self.has_one_side():  # these rules may be too hard to win at all
+                    self._tried_lowest = self._lowest_wins_trials({rule.key: rule.default for rule in self.about.rules})
+            lowest = self._lowest = bool(self._declared_lowest or self._tried_lowest)
+        return lowest
+
+    def is_direction_guessed(self) -> bool:
+        return self.lowest_wins() and self._declared_lowest is None
+
+    def is_direction_unknown(self) -> bool:
+        return not self.lowest_wins() and self._declared_lowest is None and self._tried_lowest is None
+
+    def _lowest_wins_trials(self, rules: Mapping[str, Any]) -> bool | None:
+        key = (type(self), int(self.seats), repr(sorted(rules.items())))
+        if key not in _TRIED_LOWEST:
+            _TRIED_LOWEST[key] = self._on_twin(score_direction.lowest_wins_trials, rules)
+        return _TRIED_LOWEST[key]
+
+    def _on_twin(self, test: Callable[[PlainGame], bool | None], rules: Mapping[str, Any]) -> bool | None:
+        """Runs a test on another game object, so that its trial games add nothing to this one's lists of actions."""
+        kind = self.kind()
+        found: list[bool | None] = []
+        with _trial(self):
+            twin = type(self)(self.seats, rules)
+            twin._kind, twin._lowest = kind, False
+            found.append(test(twin))
+        return found[0] if found else None
 
     def return_bounds(self) -> tuple[float, float]:
         return (-math.inf, math.inf) if self.plays_for_score() else (0.0, 1.0)

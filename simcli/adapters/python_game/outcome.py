@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from simcli.adapters.python_game.rule_calls import RuleCaller
@@ -26,8 +27,8 @@ def names_every_seat(rule_caller: RuleCaller, user_state: Any) -> bool:
     return len(set(_named_winners(rule_caller, user_state))) == rule_caller.seats
 
 
-def standings(rule_caller: RuleCaller, user_state: Any) -> list[int]:
-    """The named winners come first, then whoever is still in, by score, then whoever lasted longest.
+def standings(rule_caller: RuleCaller, user_state: Any, merits: list[float]) -> list[int]:
+    """The named winners come first, then whoever is still in, by merit, then whoever lasted longest.
 
     A team stands as one. Seats that one action put out share a place, whatever their scores.
     """
@@ -38,7 +39,7 @@ def standings(rule_caller: RuleCaller, user_state: Any) -> list[int]:
         key = keys.setdefault(side, [0.0, 0.0, 0.0])
         key[0] = max(key[0], float(seat in winners))
         key[1] = max(key[1], float(user_state._out_ranks[out.index(seat)] if seat in out else len(sides)))
-        key[2] += rule_caller.score(user_state, seat)
+        key[2] += merits[seat]
     for key in keys.values():
         key[2] = key[2] if key[1] == len(sides) else 0.0
     ranked = [[1.0] if keys[side][0] else keys[side] for side in sides]
@@ -61,9 +62,9 @@ def _named_winners(rule_caller: RuleCaller, user_state: Any) -> list[int]:
     return winners
 
 
-def number_of(user_state: Any, name: str, seat: int) -> float:
+def number_of(rule_caller: RuleCaller, user_state: Any, name: str, seat: int) -> float:
     """A seat's entry of a list: the number, or how many things it holds."""
     value = getattr(user_state, name)[seat]
-    if isinstance(value, int):
-        return float(value)
-    return float(len(value) if hasattr(value, "__len__") else value or 0)
+    if not isinstance(value, int):
+        value = len(value) if hasattr(value, "__len__") else float(value or 0)
+    return math.nan if value != value else rule_caller.number(value, name, "apply")

@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-import math
 import numbers
 import re
 from typing import Any, Final, final
@@ -20,6 +19,8 @@ from simcli.engine.rng import Rng
 from simcli.errors import InputError
 from simcli.inputs import names, values
 
+SMALL: Final = 1 << 30
+LARGEST: Final = 1e30
 _MAY_BE_SHADOWED: Final = ("reverse_turns",)  # a game that uses such a name for itself only does without the method
 _OFFER: Final = re.compile(r"(\d+) (.+) for (\d+) (.+)")
 _STATE: Final[Any] = State
@@ -120,11 +121,22 @@ class RuleCaller:
         except AttributeError as error:
             error_hints.explain(error)
             raise
-        if isinstance(score, int):
-            return float(score)
-        if not ((type(score) is float or isinstance(score, numbers.Real)) and math.isfinite(float(score))):
-            raise self.error("score", f"must give a number, not {values.shown(score)}")
-        return float(score)
+        return self.number(score, "the score", "score" if self._has_own_score else "apply")
+
+    def number(self, value: Any, what: str, method: str) -> float:
+        """A number that is small enough for the sums of its squares."""
+        if type(value) is int:
+            whole: int = value
+            if -SMALL < whole < SMALL:
+                return float(whole)
+        if not (type(value) is float or isinstance(value, numbers.Real)) or value != value:
+            if method == "score":
+                raise self.error(method, f"must give a number, not {values.shown(value)}")
+            raise self.error(method, f"left {what} as {values.shown(value)}. It must be a number")
+        given: Any = value
+        if not -LARGEST <= given <= LARGEST:
+            raise self.error(method, f"made {what} too large to average. Keep it from {-LARGEST:g} to {LARGEST:g}")
+        return float(given)
 
     def extra_features(self, view: Any) -> list[tuple[str, float]]:
         given = self._user_game.extra_features(view) if self._has_features else None

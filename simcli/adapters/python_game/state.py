@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.adapters.python_game import determinization, narration, seat_text
+from simcli.adapters.python_game import determinization, narration, own_actions, seat_text
 from simcli.adapters.python_game.action_table import LegalActions
 from simcli.adapters.python_game.outcome import is_decided, names_every_seat, number_of, standings
 from simcli.authoring.state import State
@@ -27,6 +27,7 @@ _STATE: Final[Any] = State
 _OBJECT: Final[Any] = object
 _NEW: Final[Any] = _OBJECT.__new__
 _EMPTY: Final[list[int]] = []
+_NO_ACTIONS: Final[list[Any]] = []
 _NO_CHOICES: Final[dict[int, int]] = {}
 _CHOSEN: Final[i64] = key_of("times chosen")
 _LAST: Final[i64] = key_of("last chosen")
@@ -72,6 +73,8 @@ class PlainState(EngineState):
         self.history: History | None = None
         self._standings = _EMPTY
         self._legal_by_seat = _NOT_LISTED  # by seat, for the table as it stands
+        self._own_actions: list[Any] = _NO_ACTIONS  # those of `_own_legal`, as its seat sees them
+        self._own_legal: LegalActions | None = None
         self.around_change: Any = None  # a context manager in which the rules carry out the next action
 
     def begin(self) -> None:
@@ -109,7 +112,11 @@ class PlainState(EngineState):
 
     def _end(self, ending: i64) -> None:
         self.finish(ending)
-        self._standings = standings(self.rule_caller, self.user_state)
+        result = self.user_state._result
+        merits = [self.merit(seat) for seat in range(self.game.seats)]
+        if ending == WIN and result is not None and result[0] is None and self.plain.is_direction_guessed():
+            merits = self.scores()  # a guess never changes who wins
+        self._standings = standings(self.rule_caller, self.user_state, merits)
         if self.plain.declares_one_side or ending == LOSS:
             self._standings = [0] * len(self._standings)
         if type(self.user_state.turn) is not int or not 0 <= self.user_state.turn < self.game.seats:
@@ -217,7 +224,7 @@ class PlainState(EngineState):
         return self.rule_caller.score(self.user_state, seat)
 
     def standing(self, seat: i64) -> float:
-        return self.score(seat) if self.ending == PLAYING else float(self._standings[seat])
+        return self.merit(seat) if self.ending == PLAYING else float(self._standings[seat])
 
     def win_share(self, seat: i64) -> float:
         """Each seat of a cooperative game gets the whole win."""
@@ -231,7 +238,7 @@ class PlainState(EngineState):
 
     def return_of(self, seat: i64) -> float:
         if self.plain.plays_for_score():
-            return sum(self.scores()) / float(self.game.seats)
+            return sum([self.merit(each) for each in range(self.game.seats)]) / float(self.game.seats)
         return super().return_of(seat)
 
     def reason(self) -> str:
@@ -252,6 +259,31 @@ class PlainState(EngineState):
             self.legal_for(self.seat)  # in a new process, names are known once they have been on offer
         return self.game.action_name(operator.index(action))
 
+    def own_action(self, seat: i64, action: int) -> Any:
+        if seat == self.seat or int(seat) in self.waiting:
+            legal = self.legal_for(seat)
+            for at, entry in enumerate(legal.entries):
+                if int(entry.number) == action:
+                    return self._as_seen(legal, seat)[at]
+        raise ValueError(f"{action} is not one of the numbers in `legal`: view.action knows only what is on offer now.")
+
+    def name_if_own(self, choice: Any) -> Any:
+        if type(choice) is str:
+            return choice
+        legal = self.legal_for(self.seat)
+        at: int = own_actions.index_of(choice, self._as_seen(legal, self.seat))
+        return choice if at < 0 else self.game.action_name(legal.entries[at].number)
+
+    def _as_seen(self, legal: LegalActions, seat: i64) -> list[Any]:
+        if legal is not self._own_legal:
+            self._own_actions = legal.actions
+            if not all(map(own_actions.is_plain, legal.actions)):
+                memo = Memo()
+                copy_state(self.user_state, Rng(), memo)
+                self._own_actions = own_actions.as_seen(legal, self.plain.action_table, memo, seat)
+            self._own_legal = legal
+        return self._own_actions
+
     def data(self) -> dict[str, Any]:
         return self.plain.positions.write(self, self.user_state, None)
 
@@ -266,7 +298,7 @@ class PlainState(EngineState):
 
     def measure_seat(self, seat: i64, row: FloatBuffer) -> None:
         for name in self.plain.resources.measured:
-            row.add(number_of(self.user_state, name, seat))
+            row.add(number_of(self.rule_caller, self.user_state, name, seat))
 
     def measure_round(self, seat: i64, row: FloatBuffer) -> None:
         row.add(self.score(seat))
@@ -285,6 +317,9 @@ class PlainView(View):
         self._last: i64 = 0
 
     def __getattr__(self, name: str) -> Any:
+        return self._thing(name)
+
+    def _thing(self, name: str) -> Any:
         user_state = self._plain.user_state
         if name == "everyone":
             return user_state.everyone
@@ -297,6 +332,11 @@ class PlainView(View):
         value = copied(attributes[name], memo)
         determinization.mask_unseen(memo, self.seat)
         return value
+
+    @property
+    def action(self) -> Any:
+        """A game that keeps a `state.action` of its own finds that here."""
+        return self._thing("action") if "action" in self._plain.user_state.__dict__ else self._action
 
     def _table(self) -> Any:
         memo = Memo()

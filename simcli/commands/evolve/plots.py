@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def progress(trials: Sequence[Trial], gain: Lead | None, title: str, unit: str) -> Plot:
-    scale = 100 if unit else 1
+def progress(trials: Sequence[Trial], gain: Lead | None, title: str, unit: str, sign: int) -> Plot:
+    scale, better = 100 if unit else 1, max if sign > 0 else min
 
     def draw(figure: Figure) -> None:
         axes, fresh = figure.subplots(1, 2, sharey=True, width_ratios=[4, 1])
@@ -25,7 +25,7 @@ def progress(trials: Sequence[Trial], gain: Lead | None, title: str, unit: str) 
         for index, stage in enumerate(stages):
             xs, rates = [trial.trial for trial in stage], [scale * trial.win_rate for trial in stage]
             dots = axes.scatter(xs, rates, 12, figures.colour(4), linewidths=0)
-            (best,) = axes.step(xs, list(itertools.accumulate(rates, max)), where="post", color=figures.colour(0))
+            (best,) = axes.step(xs, list(itertools.accumulate(rates, better)), where="post", color=figures.colour(0))
             if index:
                 axes.axvline(xs[0] - 0.5, color="#999999", linewidth=0.8, linestyle=":")
         axes.legend([dots, best], ["a trial", "the best so far"], loc="lower left", bbox_to_anchor=(0, 1), ncols=2)

@@ -57,7 +57,9 @@ def document(measured: WinnerResult | None, metadata: RunMetadata, record: Evolv
     }
     if measured is None or record.winner is None:
         result.findings = [f"The search stopped after {names.counted(len(trials), 'trial')}, and measured no winner."]
-        result.plots = [plots.progress(trials, None, result.findings[0][:-1], unit)] if trials else []
+        result.plots = (
+            [plots.progress(trials, None, result.findings[0][:-1], unit, metadata.payoff_sign)] if trials else []
+        )
         return result
     winner, label = record.winner, record.label
     result.files["parameters.csv"] = [
@@ -89,7 +91,7 @@ def document(measured: WinnerResult | None, metadata: RunMetadata, record: Evolv
     result.notes = _notes(measured, metadata, record, len(moved))
     if record.play:
         result.suggestions = [("Play the winner", record.play)]
-    result.plots = [plots.progress(trials, measured.gain, headline, unit)]
+    result.plots = [plots.progress(trials, measured.gain, headline, unit, metadata.payoff_sign)]
     if measured.duels:
         result.plots.append(plots.duels(measured.duels, label, metadata.seats))
     return result

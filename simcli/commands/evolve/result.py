@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -14,6 +14,7 @@ from simcli.running.row_source import RowSource
 from simcli.stats.contrast import corrected
 from simcli.stats.estimate import json_number
 from simcli.stats.paired import Lead, PairedRates, at_its_tables, of_blocks, wins_and_seats
+from simcli.stats.returns import as_shown
 from simcli.stats.tally import DISTINCT_COUNTED, is_repetitive
 
 SIDES = ("winner", "start")
@@ -92,7 +93,7 @@ def measure(row_source: RowSource, duel_names: Sequence[str]) -> WinnerResult | 
         gain.add(winner.first, wins_and_seats(winner, [0]), wins_and_seats(start, [0]))
         field = None if winner.metadata.kind.one_side else at_its_tables(field, winner)
         distinct.update(winner.of_games("moves_hash")[: max(0, DISTINCT_COUNTED - games)].tolist())
-        games += len(winner)
+        games, metadata = games + len(winner), winner.metadata
     if gain is None:
         return None
     duels: dict[str, PairedRates] = {}
@@ -106,7 +107,9 @@ def measure(row_source: RowSource, duel_names: Sequence[str]) -> WinnerResult | 
     ]
     judged = iter(corrected([lead for group in groups for lead in group], widen=True))
     gains, others, duelled, option_rates = ([next(judged) for _ in group] for group in groups)
-    return WinnerResult(games, is_repetitive(len(distinct), games), gains[0], others, duelled, option_rates)
+    shown = replace(gains[0], own=as_shown(gains[0].own, metadata), other=as_shown(gains[0].other, metadata))
+    varied = max(len(distinct), len(row_source.totals(SIDES[0]).chances))
+    return WinnerResult(games, is_repetitive(varied, games), shown, others, duelled, option_rates)
 
 
 def _option_rates(row_source: RowSource) -> list[Lead]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from simcli.commands.evolve.result import BLOCKS, SIDES, EvolveRecord, Trial, bl
 from simcli.commands.evolve.search_space import TunableParameter
 from simcli.inputs import player_specs
 from simcli.loading.players import Player
+from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.running.row_source import LiveRows
 from simcli.stats.estimate import Estimate, json_number
@@ -102,12 +104,12 @@ class ParameterSearch:
             rates = win_rates(self._row_source, [name for name, _ in fresh.values()]) if fresh else {}
             played.update({key: _trial(stage, name, setting, rates[name]) for key, (name, setting) in fresh.items()})
             self._record.trials += [msgspec.structs.replace(played[key], trial=n) for n, key in enumerate(keys, first)]
-            return [played[key].win_rate for key in keys]
+            return [self._sign * played[key].win_rate for key in keys]
 
         search(self._config.tunable, start, trials, self._seed(f"search {stage}"), score)
         # Settings that score exactly alike most likely play alike, so the first stands for them all.
         others = [trial for trial in played.values() if trial.parameters != start]
-        by_rate = {trial.win_rate: trial.parameters for trial in reversed(others)}
+        by_rate = {self._sign * trial.win_rate: trial.parameters for trial in reversed(others)}
         return [by_rate[rate] for rate in sorted(by_rate, reverse=True)[:FINALISTS]]
 
     def _play_off(self, stage: int, settings: list[dict[str, Any]], field: tuple[Player, ...]) -> dict[str, Any]:
@@ -119,7 +121,12 @@ class ParameterSearch:
             by_name[self._add(f"play_off_{stage}_{number}", player, field, PLAY_OFF, f"play-off {stage}")] = setting
         rates = win_rates(self._row_source, list(by_name))
         self._record.play_offs += [_trial(stage, name, by_name[name], rate) for name, rate in rates.items()]
-        return by_name[max(rates, key=lambda name: round(rates[name].value, 12))]
+        return by_name[max(rates, key=lambda name: round(self._sign * rates[name].value, 12))]
+
+    @functools.cached_property
+    def _sign(self) -> int:
+        """Times this, a higher result is a better one."""
+        return RunMetadata.of(self._config.plan).payoff_sign
 
     def _player(self, label: str, setting: Mapping[str, Any]) -> Player:
         given = {**self._config.fixed, **{key: value for key, value in setting.items() if value is not None}}

@@ -43,23 +43,24 @@ _ANY_GAME = '''\
         self.curiosity = curiosity
 
     def choose(self, view, legal):
-        """Returns one of the legal actions, or its name.
+        """Returns one of the legal actions.
 
-        view.action_name(action) is an action in words, and view.snapshot() is all that this seat knows.$table
+        `legal` holds numbers, and view.action(number) is the action as the game wrote it. Return either.
+        view.snapshot() is all that this seat knows.$table
         Draw chance from self.rng, so that a run repeats.
         """
         if self.rng.random() < self.curiosity:
             return self.rng.choice(legal)
         seed = self.rng.randrange(1_000_000)
 
-        def score_after(action):
+        def merit_after(action):
             state = view.sample(seed)  # a whole game that fits what this seat knows, to try things on
             state.apply(action)
-            return state.scores()[view.seat], self.rng.random()
+            return state.merit(view.seat), self.rng.random()  # the score, negated if the lowest wins
 
-        return max(legal, key=score_after)
+        return max(legal, key=merit_after)
 '''
-_ANY_GAME_SUMMARY = "Takes the action that raises its score most, and now and then a random one."
+_ANY_GAME_SUMMARY = "Takes the action that improves its score most, and now and then a random one."
 
 
 def new_strategy(name: str, game: str | None) -> str:

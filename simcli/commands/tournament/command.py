@@ -69,7 +69,7 @@ class TournamentCommand(Command[TournamentRecord]):
     @staticmethod
     def report(row_source: RowSource, metadata: RunMetadata, record: TournamentRecord) -> Document:
         if record.plans:
-            return one_side.document(*one_side.measure(row_source, record.plans, metadata.is_scored), metadata)
+            return one_side.document(*one_side.measure(row_source, record.plans, metadata), metadata)
         return report.document(measure(row_source), metadata, record)
 
 

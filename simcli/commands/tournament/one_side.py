@@ -24,7 +24,7 @@ from simcli.stats.contrast import corrected
 from simcli.stats.estimate import Estimate, json_number
 from simcli.stats.moments import Moments
 from simcli.stats.paired import Lead, PairedRates
-from simcli.stats.returns import payoffs
+from simcli.stats.returns import as_shown, payoffs
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -58,10 +58,11 @@ class Standing:
 
 
 def measure(
-    row_source: RowSource, by_strategy: dict[str, list[str]], is_scored: bool
+    row_source: RowSource, by_strategy: dict[str, list[str]], metadata: RunMetadata
 ) -> tuple[list[Standing], list[Lead]]:
     """The standings, best first; and the lead of each strategy over each that is ranked below it."""
     labels, settings = list(by_strategy), len(next(iter(by_strategy.values())))
+    is_scored = metadata.is_scored
     pairs = list(itertools.combinations(range(len(labels)), 2))
     overall, apart = Moments(1, len(labels)), Moments(1, len(labels) * settings)
     paired, games = PairedRates(1, [labels[second] for _, second in pairs], is_scored), 0
@@ -79,8 +80,8 @@ def measure(
         Standing(
             label,
             games,
-            overall.ratio(at, not is_scored),
-            [apart.ratio(at * settings + n, not is_scored) for n in range(settings)],
+            as_shown(overall.ratio(at, not is_scored), metadata),
+            [as_shown(apart.ratio(at * settings + n, not is_scored), metadata) for n in range(settings)],
         )
         for at, label in enumerate(labels)
     ]
@@ -91,7 +92,7 @@ def measure(
         leads[second_at, first_at] = replace(
             lead, subject=labels[first_at], own=lead.other, other=lead.own, estimate=behind
         )
-    order = sorted(range(len(labels)), key=lambda at: -round(standings[at].result.value, 9))
+    order = sorted(range(len(labels)), key=lambda at: -round(metadata.payoff_sign * standings[at].result.value, 9))
     return [standings[at] for at in order], [leads[pair] for pair in itertools.combinations(order, 2)]
 
 

@@ -115,7 +115,8 @@ def measure(row_source: RowSource) -> Tournament:
     scores = {
         label: tally.by_strategy(at)["score"] for at, label in enumerate(labels) if tally.metadata.plays_for_score
     }
-    result = Tournament(tally.games, tally.outcome_counts, tally.distinct_games, rates, scores)
+    distinct = max(tally.distinct_games, len(row_source.totals(PART).chances))
+    result = Tournament(tally.games, tally.outcome_counts, distinct, rates, scores)
     played = shares.played()
     linked = ratings.games_to_link(played.strategies.tolist(), len(result.win_rates))
     return _rated(result, played) if linked else result

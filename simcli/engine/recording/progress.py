@@ -39,7 +39,7 @@ class ProgressRecorder:
         leader: i64 = NOBODY
         best = -math.inf
         for seat in range(self._seats):
-            score = state.score(seat) if state.in_play(seat) else -math.inf
+            score = state.merit(seat) if state.in_play(seat) else -math.inf
             if score >= best:
                 leader = seat if score > best else i64(NOBODY)
                 best = score

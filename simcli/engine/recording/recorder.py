@@ -37,6 +37,7 @@ class Recorder:
         self._has_teams: Final = len(match_factory.game.teams) > 0
         self._has_winners: Final = not (match_factory.game.plays_for_score() and match_factory.game.kind().one_side)
         self.endings: Final[list[tuple[int, str, int]]] = []  # of a game that gives reasons: outcome, reason and round
+        self.chances: Final[set[int]] = set()  # each game's `chance_hash`
         self.games: Final = FloatBuffer()
         self.seats: Final = FloatBuffer()
         self.options: Final = OptionCounter(match_factory.game, players)
@@ -95,6 +96,7 @@ class Recorder:
         self.games.add_whole(state.round)
         self.games.add_whole(match.decisions)
         self.games.add_whole(match.moves_hash)
+        self.chances.add(state.chance_hash())
         if state.game.gives_reasons:
             self.endings.append((int(state.ending), state.reason(), int(state.round)))
         if self._measured:

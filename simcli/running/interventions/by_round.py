@@ -26,7 +26,7 @@ class _ByRound(Wrapper):
     def _record(self, view: Any, drawn: int) -> None:
         """For a player without a forecast of its own, the seat's lead in score stands in."""
         if (forecast := self._forecast(view)) is None:
-            scores = view._state.scores()
+            scores = [view._state.merit(seat) for seat in range(view.seats)]
             forecast = scores.pop(view.seat) - max(scores, default=0.0)
         self._row += [view.round, forecast, drawn]
 

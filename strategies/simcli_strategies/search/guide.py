@@ -59,7 +59,7 @@ class Guide:
 
     def logit(self, state: EngineState, seat: i64) -> float:
         """A seat's logit of winning: a lead of 1 over another seat makes it e times as likely to win."""
-        return self.point_value * state.score(seat)
+        return self.point_value * state.merit(seat)
 
     def reward(self, state: EngineState, rewards: vec[float]) -> None:
         """Writes each seat's reward into `rewards`. For a finished game it is

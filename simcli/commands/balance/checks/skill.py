@@ -146,7 +146,9 @@ class NoSkill(Check):
             fault="A strong player does little better than a random one.",
             evidence=[
                 f"With {label} in every seat, the table's {'score' if is_scored else 'win rate'} ",
-                "differs from that of random play by ",
+                "is below that of random play by "
+                if context.metadata.payoff_sign < 0
+                else "differs from that of random play by ",
                 *(Quantity(gain, "" if is_scored else GAP, True), "."),
             ],
             size=1 - 0.5 * max(0.0, gain.value) / least,
