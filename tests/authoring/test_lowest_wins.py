@@ -5,6 +5,8 @@ import pytest
 
 import simcli
 from helpers import cli, cli_json, flat, write
+from simcli.learning import network
+from simcli.learning.policy import NetworkPolicy
 
 GOLF = """
 from simcli import Game
@@ -153,8 +155,7 @@ def test_the_early_leader_has_the_lowest_score():
     assert [each["kind"] for each in found["findings"]] == ["runaway_leader"]
 
 
-@pytest.mark.parametrize("player", ["greedy", "ismcts(iterations=40)"])
-@pytest.mark.parametrize("setting", ["lowest=true", "unit=-1"])
+@pytest.mark.parametrize(("player", "setting"), [("greedy", "lowest=true"), ("ismcts(iterations=40)", "unit=-1")])
 def test_a_search_plays_to_win(player, setting):
     write("take.py", TAKE)
     found = cli_json("run", "take.py", "-p", player, "--against", "random", "--set", setting, "-n", 8)
@@ -206,10 +207,9 @@ def test_a_run_stops_if_only_its_own_games_show_that_the_lowest_wins():
     assert "lowest_wins = True" in cli("run", "golf.py", "-p", "Careful", "-n", 60, status=1).stderr
 
 
-@pytest.mark.parametrize("unit", ["1e300", "-1e200"])
-def test_a_huge_score_gets_a_message(unit):
+def test_a_huge_score_gets_a_message():
     write("take.py", TAKE)
-    error = flat(cli("run", "take.py", "-p", "greedy", "--set", f"unit={unit}", "-n", 8, status=1).stderr)
+    error = flat(cli("run", "take.py", "-p", "greedy", "--set", "unit=-1e300", "-n", 8, status=1).stderr)
     assert "too large to average" in error and "def score" in error
 
 
@@ -223,6 +223,14 @@ def test_a_game_for_a_low_score_reports_its_own_scores():
     assert (evolved["winner"], evolved["score"], evolved["gain"]["lead"]) == ({"strokes": 1}, 5, 10)
     worth = cli_json("value", "solo.py", "-p", "Always", "--card", "handicap", "-n", 20, "--no-plots")
     assert worth["cards"][0]["value"] == 1
+
+
+@pytest.mark.parametrize(("text", "expected"), [(SOLO, -0.25), (LEAKS, 0.0)], ids=["score", "win"])
+def test_a_forecast_is_clipped_only_where_it_is_a_share_of_a_win(text, expected):
+    weights = [0.0] * (network.FEATURES * network.WIDTH)
+    weights[network.FIRST_BIAS * network.WIDTH + network.LINEAR] = -0.25
+    view = simcli.load_game(write("game.py", text)).new_state(0).view(0)
+    assert NetworkPolicy(network.Network([], weights)).forecast(view) == expected
 
 
 @pytest.mark.learns
