@@ -1,6 +1,7 @@
 """What a user's code can keep from one game to the next: its modules' variables, its classes, and what those hold.
 
-A `Snapshot` finds all that by following the names that the code uses, and can put it back as it was.
+A `Snapshot` finds all that by following the names that the code uses, and can put it back as it was. It leaves alone
+what the interpreter keeps for itself: writing to a class's own dict, for one, can crash Python.
 """
 
 from __future__ import annotations
@@ -29,7 +30,7 @@ class Snapshot:
     def __init__(self, *roots: Any) -> None:
         # For each saved thing: the variable that leads to it, a test that it is unchanged, and a call to restore it.
         self._saved: list[tuple[str, Callable[[], bool], Callable[[], object]]] = []
-        self._seen: dict[object, Any] = {}
+        self._seen: dict[object, Any] = {id(value): value for value in vars(sys).values()}  # such as `sys.modules`
         self.opaque: list[str] = []  # the names of things that may change, but cannot be saved, such as iterators
         self._waiting = [(getattr(root, "__name__", "self"), root) for root in roots]
         while self._waiting:
@@ -70,6 +71,10 @@ class Snapshot:
                 size = value.cache_info().currsize
                 self._saved.append((name, lambda: value.cache_info().currsize == size, value.cache_clear))
                 self._follow(name, [value.__wrapped__])
+        elif type(value) is dict and "__spec__" in value:  # a module's variables, as `globals()` gives them
+            if tracebacks.is_users_module(value.get("__name__")):
+                for key in [key for key in value if not _is_reserved(key)]:
+                    self._save_variable(value, key, value[key])
         elif not isinstance(value, types.ModuleType | io.IOBase):
             is_known = self._visit_contents(name, value)
             if _is_users_object(value):
@@ -79,7 +84,7 @@ class Snapshot:
 
     def _visit_function(self, function: types.FunctionType) -> None:
         for cell, name in zip(function.__closure__ or (), function.__code__.co_freevars, strict=True):
-            is_own = tracebacks.is_users_module(function.__module__)
+            is_own = tracebacks.is_users_module(function.__module__) and not _is_reserved(name)
             self._save_attribute(name, cell, "cell_contents", is_own)  # a library's decorator may hold the user's code
         if not tracebacks.is_users_module(function.__globals__.get("__name__")):
             return
@@ -174,6 +179,11 @@ class Snapshot:
 def _names_in(code: types.CodeType) -> list[str]:
     inner = [name for part in code.co_consts if isinstance(part, types.CodeType) for name in _names_in(part)]
     return list(dict.fromkeys([*code.co_names, *inner]))
+
+
+def _is_reserved(name: object) -> bool:
+    """Whether Python made this variable, like the `__classdict__` through which annotations read their class."""
+    return str(name).startswith("__") and str(name).endswith("__")
 
 
 def _is_users_object(value: Any) -> bool:
