@@ -16,7 +16,10 @@ from simcli.inputs.config.located import LineError, LocatedDict
 
 MAX_BYTES = 5_000_000
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_OTHER_CODE_PAGES = (*(f"cp{page}" for page in (874, 932, 949, 1250, 1251, 1253, 1254, 1255, 1256, 1257)), "gb18030")
+_OTHER_CODE_PAGES = (
+    *(f"cp{page}" for page in (850, 874, 932, 949, 1250, 1251, 1253, 1254, 1255, 1256, 1257)),
+    *("gb18030", "mac_roman"),
+)
 INPUTS: contextvars.ContextVar[list[Path]] = contextvars.ContextVar("inputs")  # the files that this command has read
 
 

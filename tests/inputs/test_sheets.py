@@ -8,6 +8,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.worksheet.filters import AutoFilter, FilterColumn, Filters
+from openpyxl.worksheet.table import Table, TableColumn
 
 from simcli.authoring.cards import Sheet
 from simcli.errors import InputError
@@ -224,6 +226,9 @@ def test_the_deck_is_the_one_that_the_designer_sees(content, deck):
         ("Name,Power/Toughness\nA,1/2\nB,2/3", "'1/2' could be a fraction, or two numbers"),
         ("Name,Stats\nA,3/2\nB,1/4", "could be a fraction, or two numbers"),
         ("Name,Stats\nA,2\nB,5/5", "line 3: Stats: '5/5' could be a fraction"),
+        ("Name,Cost,Count\nA,3,4\nB,8,NA", "line 3: Count is empty"),
+        ("Name,Cost\rBäcker,1\rMühle,2\rKönig,3\rJäger,4\rHändler,5\r".encode("mac_roman"), "save it as UTF-8"),
+        ("Name,Cost\r\nDragón,1\r\nLadrón,2\r\nMontaña,3\r\nPoción,4\r\n".encode("cp850"), "save it as UTF-8"),
         ("Name;Cost\r\nŁucznik;3\r\nKsiążę;2\r\n".encode("cp1250"), "save it as UTF-8"),
         ("Name;Cost\r\nРыцарь;3\r\nДракон;2\r\n".encode("cp1251"), "save it as UTF-8"),  # noqa: RUF001
     ],
@@ -289,6 +294,29 @@ def test_a_workbook_is_read_as_it_looks():
     for change, how in ((hide, "hidden"), (strike, "struck through")):
         with pytest.raises(InputError, match=f"line 3: The row of 'Élan' is {how}"):
             sheet(workbook(ROWS, change), "c.xlsx")
+
+
+def test_only_the_rows_that_an_excel_tables_filter_hides_are_cards():
+    def with_table(cells, column):
+        def change(book):
+            headers = [TableColumn(id=at, name=name) for at, name in enumerate(ROWS[0], 1)]
+            table = Table(displayName="Cards", ref=cells, tableColumns=headers, autoFilter=AutoFilter(cells, [column]))
+            book.active.add_table(table)
+            book.active.row_dimensions[3].hidden = True
+
+        return workbook(ROWS, change)
+
+    knights = FilterColumn(0, filters=Filters(filter=["Knight"]))
+    assert read(with_table("A1:D3", knights), "c.xlsx") == CARDS
+    for content in (with_table("A1:D2", knights), with_table("A1:D3", FilterColumn(0, hiddenButton=True))):
+        with pytest.raises(InputError, match="line 3: The row of 'Élan' is hidden"):
+            sheet(content, "c.xlsx")
+
+
+@pytest.mark.parametrize("empty", ["NA", "N/A", "n/a", "n.a."])
+def test_not_available_is_an_empty_cell_except_among_texts(empty):
+    cards = read("Name,Power,Flying,Region\nA,_,yes,EU\nB,_,_,_\nC,2.5,_,Asia".replace("_", empty))
+    assert [list(card.values())[1:] for card in cards] == [[0, True, "EU"], [0, False, empty], [2.5, False, "Asia"]]
 
 
 def test_a_strict_open_xml_workbook_reads_like_any_other():

@@ -14,9 +14,9 @@ from simcli.inputs.sheets.row import check_value, fault
 
 Value = bool | int | float | str
 LARGEST = 10**12
-_NOTHING = ("none", "n/a")
 _KINDS = {"text": str, "decimal": float, "number": int, "count": int, "flag": bool}
 _DASH = re.compile("[$€£¥]?\\s*[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]\\s*[$€£¥]?")  # means 0, also as `$ -`
+_NOT_AVAILABLE = re.compile(r"NA|na|[Nn]/[Aa]|[Nn]\.[Aa]\.?")  # an empty cell, unless the column holds text
 _PAIR = re.compile(r"[+-]?(\d{1,9}) ?/ ?(\d{1,9})")
 _PROSE = re.compile(r"text|note|comment|remark|description|effect|ability", re.IGNORECASE)
 
@@ -28,7 +28,10 @@ def typed(path: Path, header: str, cells: Mapping[int, str], asked: str = "") ->
     """
     filled = [cell for cell in cells.values() if cell and not _DASH.fullmatch(cell)]
     hint = "" if asked else f" If the column is meant to hold text, call it '{header} (text)'."
+    filled = [cell for cell in filled if not _NOT_AVAILABLE.fullmatch(cell)] or filled
     kind = _KINDS.get(asked) or (str if not filled and _PROSE.search(header) else _kind(filled))
+    if kind is not str:
+        cells = {line: "" if _NOT_AVAILABLE.fullmatch(cell) else cell for line, cell in cells.items()}
     inferred = _inferred_flags(filled) if asked == "flag" else {}
     hint += f" If its two words mean yes and no, call it '{header} (flag)'." if kind is bool and not asked else ""
     is_pair = not asked and kind in (int, float) and _may_hold_pairs(header, filled)
@@ -81,7 +84,8 @@ def unclear_conditions(cells: Iterable[str]) -> set[str]:
     words = {text.casefold() for text in texts}
     if len(words - {""}) <= 2 and ("" not in words or (len(words) == 3 and any(map(_flag, words)))):
         return texts - {""}
-    return {text for text in texts if _flag(text) is False or _DASH.fullmatch(text) or text.casefold() in _NOTHING}
+    empty = {text for text in texts if _DASH.fullmatch(text) or _NOT_AVAILABLE.fullmatch(text)}
+    return empty | {text for text in texts if _flag(text) is False or text.casefold() == "none"}
 
 
 def is_tick(cell: str) -> bool:

@@ -13,8 +13,11 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.xml.functions import fromstring
 
 from simcli.errors import InputError
 from simcli.inputs import names
@@ -80,12 +83,14 @@ def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str |
     )
     texts = {place: _text(cell) for place, cell in results.items()}
     texts |= {place: Formula("=") for place in formulas if stale or place not in results}
-    xml = archive.read(saved[title]._worksheet_path)  # type: ignore[attr-defined]
+    part = saved[title]._worksheet_path  # type: ignore[attr-defined]
+    xml = archive.read(part)
     _fill_merged(texts, xml)
     plain = {line for (line, _), cell in results.items() if isinstance(cell.value, str) and not cell.font.strike}
     marks = {line: "struck through" for (line, _), cell in results.items() if line not in plain and cell.font.strike}
     if b"filterColumn" not in xml:  # a filter hides rows only for the moment
-        marks |= {int(line): "hidden" for line in _HIDDEN_ROW.findall(xml)}
+        hidden, filtered = map(int, _HIDDEN_ROW.findall(xml)), _filtered_tables(archive, part)
+        marks |= {line: "hidden" for line in hidden if not any(line in lines for lines in filtered)}
 
     lines: dict[int, dict[int, str]] = {}
     for (line, column), text in sorted(texts.items()):
@@ -95,6 +100,17 @@ def _rows(archive: zipfile.ZipFile, content: bytes, path: Path, worksheet: str |
         gap = line > (found[-1].line if found else 0) + 1
         add_row(found, line, [cells.get(column, "") for column in range(1, max(cells) + 1)], gap, path)
     return [replace(row, marked_as=marks[row.line]) if row.line in marks else row for row in found]
+
+
+def _filtered_tables(archive: zipfile.ZipFile, part: str) -> list[range]:
+    """The lines of each of a worksheet's Excel tables that is filtered. A table keeps that in a file of its own."""
+    listing = get_rels_path(part)  # type: ignore[no-untyped-call]
+    if listing not in archive.namelist():
+        return []
+    links = get_dependents(archive, listing)
+    tables = [fromstring(archive.read(link.target)) for link in links if link.Type.endswith("/table")]
+    filtered = [CellRange(table.attrib["ref"]) for table in tables if table.findall("{*}autoFilter/{*}filterColumn/*")]
+    return [range(cells.min_row, cells.max_row + 1) for cells in filtered]
 
 
 def _chosen(book: Any, path: Path, worksheet: str | None) -> str | None:
