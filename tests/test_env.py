@@ -140,6 +140,18 @@ def test_a_seat_that_is_out_leaves_at_once_and_truncation_shows_the_table_and_pa
         assert seen["observation"].sum() == pytest.approx(sum(features.values())) and seen["observation"].any()
 
 
+def test_a_civilisation_that_dies_leaves_before_the_next_move():
+    env, deaths = started("wildcard"), 0
+    for _ in range(10):
+        while not env.position.is_over:
+            dead = [agent for agent in env.agents if not env.position.in_play(env.possible_agents.index(agent))]
+            assert not dead or (env.agent_selection in dead and env.last()[1:4] == (0, True, False))
+            deaths += bool(dead)
+            wander(env, 1)
+        env.reset()
+    assert deaths
+
+
 @pytest.mark.parametrize(("game", "rewards"), [("Pairs", [1, 0, 1, 0]), ("Martyr", [1, 0, 0, 0])])
 def test_a_seat_that_is_out_but_can_still_win_stays_for_its_reward(game, rewards):
     left = play(started(f"{write('lamps.py', LAMPS)}:{game}"), lambda agent: "rest" if agent == "seat_2" else "leave")

@@ -33,7 +33,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.metadata = {"name": game.about.name, "render_modes": ["ansi", "human"], "is_parallelizable": False}
         self._numbers = ActionNumbers(game)
         self.action_names = self._numbers.names
-        features, self._pays_seats_that_are_out = _survey(game, self._numbers)
+        features, self._can_win_when_out = _survey(game, self._numbers)
         self._places = {key: place for place, key in enumerate(features, SHARED_PLACES)}
         self.possible_agents = [f"seat_{seat}" for seat in range(game.seats)]
         self.action_spaces = {agent: spaces.Discrete(len(self.action_names)) for agent in self.possible_agents}
@@ -113,7 +113,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             seat = self.possible_agents.index(agent)
             if state.is_over and state.ending != UNFINISHED:
                 self.terminations[agent], self.rewards[agent] = True, state.return_of(seat)
-            elif self._moves and not state.side_in_play(seat) and not self._pays_seats_that_are_out:
+            elif self._moves and not state.side_in_play(seat) and not self._can_win_when_out:
                 self.terminations[agent] = True
             else:
                 self.truncations[agent] = state.is_over
@@ -170,19 +170,18 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
 
 def _survey(game: EngineGame, numbers: ActionNumbers) -> tuple[list[int], bool]:
-    """From random games: the keys of the features, and whether a seat may be paid although its whole side is out."""
-    keys, pays, state, rng = set[int](), False, game.new_state(0), Rng(0)
+    """From random games: the keys of the features, and whether a seat can win after its whole side went out."""
+    keys, late_wins, gone, state, rng = set[int](), False, set[int](), game.new_state(0), Rng(0)
     for step in range(SURVEYED):
         if state.is_over:
-            paid = [seat for seat, worth in enumerate(state.returns()) if worth and state.ending != UNFINISHED]
-            pays = pays or not all(map(state.side_in_play, paid))
+            late_wins = late_wins or not gone.isdisjoint(state.winners())
             state = game.new_state(step)
             continue
         keys |= state.view(state.current_seat).features().keys()
-        legal = state.legal_actions()
+        legal, gone = state.legal_actions(), {seat for seat in range(game.seats) if not state.side_in_play(seat)}
         try:
             numbers.of(game, legal)
         except PlayError as error:
             raise InputError(str(error)) from None
         state.step(rng.choice(legal))
-    return sorted(keys), pays
+    return sorted(keys), late_wins
