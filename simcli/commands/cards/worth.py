@@ -64,7 +64,7 @@ class EffectSums:
         # What the seat and its player's forecast already tell of the outcome is only noise here.
         known = np.column_stack([tests[:, 1], np.eye(rows.metadata.seats)[seats]])
         if not len(self._baseline):
-            self._baseline = np.linalg.lstsq(known, outcomes)[0]
+            self._baseline = np.linalg.lstsq(known, outcomes, rcond=None)[0]
             self._spread = float(np.ptp(outcomes)) if rows.metadata.is_scored else 1.0
         surprises = outcomes - known @ self._baseline
         for stage in range(STAGES):

@@ -40,7 +40,7 @@ class DrawMeans:
         rounds, forecasts, draws = tests[happened].T
         known = np.column_stack([forecasts, np.eye(rows.metadata.seats)[np.nonzero(happened)[1]]])
         if self._weights is None:
-            self._weights = np.linalg.lstsq(known, results)[0]
+            self._weights = np.linalg.lstsq(known, results, rcond=None)[0]
             self._spread = float(np.ptp(results)) if rows.metadata.is_scored else 1.0
         surprises = results - known @ self._weights
         for power, sums in enumerate(self._sums):
