@@ -26,7 +26,7 @@ UNIX_FLAGS = ["-ffp-contract=off", "-Wno-misleading-indentation"]
 def fault_of_compiler(scratch: Path, flags: list[str]) -> Exception | None:
     """Why an empty extension does not build. If it does, any later failure is an error."""
     source = scratch / "probe.c"
-    source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n")
+    source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n", encoding="utf-8")
     probe = Extension("probe", [str(source)], extra_compile_args=flags, extra_link_args=flags)
     command = Distribution({"ext_modules": [probe]}).get_command_obj("build_ext")
     command.force = True

@@ -42,7 +42,7 @@ class Row(Shop):
 def write_sheet(cards: int, planted: bool) -> None:
     """Each card costs what it scores. The planted one scores 12, and costs 2."""
     rows = [f"Card {at},{1 + at % 8},{1 + at % 8}" for at in range(cards - planted)]
-    Path("shop.csv").write_text("\n".join(["Name,Cost,Points", *rows, *["Bargain,2,12"] * planted]))
+    Path("shop.csv").write_text("\n".join(["Name,Cost,Points", *rows, *["Bargain,2,12"] * planted]), encoding="utf-8")
 
 
 def named(results: simcli.Results) -> list[str]:
@@ -50,7 +50,7 @@ def named(results: simcli.Results) -> list[str]:
 
 
 def growth() -> None:
-    Path("row.py").write_text(ROW)
+    Path("row.py").write_text(ROW, encoding="utf-8")
     rows: list[tuple[int, float, str]] = []
     for cards in SIZES:
         write_sheet(cards, True)

@@ -40,9 +40,11 @@ class Big(Game):
 def write_game(folder: Path, cards: int) -> None:
     """A game, its sheet, and a rules file that changes a cell of every card."""
     rows = [f"Unit {at},{at % 7},{at % 5},{at % 3},{1 + at % 2}" for at in range(cards)]
-    (folder / "big.py").write_text(GAME)
-    (folder / "cards.csv").write_text("\n".join(["name,cost,power,armour,count", *rows]))
-    (folder / "rules.toml").write_text("\n".join(f"[card.unit_{at}]\ncost = 9" for at in range(cards)))
+    (folder / "big.py").write_text(GAME, encoding="utf-8")
+    (folder / "cards.csv").write_text("\n".join(["name,cost,power,armour,count", *rows]), encoding="utf-8")
+    (folder / "rules.toml").write_text(
+        "\n".join(f"[card.unit_{at}]\ncost = 9" for at in range(cards)), encoding="utf-8"
+    )
 
 
 def seconds_to_load(cards: int) -> float:

@@ -59,11 +59,11 @@ def family_peaks(pid: int) -> dict[int, float]:
     """The most memory that a process and each of its descendants has held so far, in MB."""
     peaks = {}
     with contextlib.suppress(OSError):  # it has just ended
-        for line in Path(f"/proc/{pid}/status").read_text().splitlines():
+        for line in Path(f"/proc/{pid}/status").read_text(encoding="utf-8").splitlines():
             if line.startswith("VmHWM:"):
                 peaks[pid] = int(line.split()[1]) * 1024 / 1e6
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            for child in children.read_text().split():
+            for child in children.read_text(encoding="utf-8").split():
                 peaks |= family_peaks(int(child))
     return peaks
 

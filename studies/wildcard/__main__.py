@@ -27,7 +27,9 @@ def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         groups = pool.map(lambda group: {each: each.play(runs) for each in group}, stages.groups(options.scale))
         found = {stage: data for group in groups for stage, data in group.items()}
-    (out / "commands.txt").write_text("".join(f"simcli {shlex.join(stage.line(runs))}\n" for stage in found))
+    (out / "commands.txt").write_text(
+        "".join(f"simcli {shlex.join(stage.line(runs))}\n" for stage in found), encoding="utf-8"
+    )
     publish.write(found, runs, out)
     print(f"Wrote {out / 'README.md'}")
 

@@ -128,8 +128,11 @@ def neighbour(change: Change, most: int, rng: random.Random) -> Change:
 def main() -> None:
     KEPT.parent.mkdir(parents=True, exist_ok=True)
     KEPT.touch()
-    kept = {str((each["change"], each["learned"])): each for each in map(json.loads, KEPT.read_text().splitlines())}
-    with ProcessPoolExecutor() as pool, KEPT.open("a", buffering=1) as log:
+    kept = {
+        str((each["change"], each["learned"])): each
+        for each in map(json.loads, KEPT.read_text(encoding="utf-8").splitlines())
+    }
+    with ProcessPoolExecutor() as pool, KEPT.open("a", buffering=1, encoding="utf-8") as log:
 
         def judged(changes: list[Change], learned: bool = False, bar: float = math.inf) -> list[dict[str, Any]]:
             keys = {str((each, learned)): each for each in changes}
@@ -162,7 +165,7 @@ def write(finalists: dict[int, list[dict[str, Any]]]) -> None:
     for most, own in finalists.items():
         own.sort(key=lambda each: each["loss"])
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in own[0]["change"].items()]
-        (OUT / f"best_{most}.toml").write_text("".join(lines))
+        (OUT / f"best_{most}.toml").write_text("".join(lines), encoding="utf-8")
         rows += [
             {"most_changes": most, "loss": round(each["loss"], 2), "missed": "; ".join(each["misses"])} | each["change"]
             for each in own

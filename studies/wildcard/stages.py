@@ -50,7 +50,7 @@ class Stage:
 
     def play(self, runs: Path) -> dict[str, Any]:
         kept, line, began = runs / f"{self.name}.json", self.line(runs), time.monotonic()
-        if not kept.exists() or json.loads(kept.read_text())["command"] != line:
+        if not kept.exists() or json.loads(kept.read_text(encoding="utf-8"))["command"] != line:
             plots = [] if self.command in ("value", "tune") else ["--no-plots"]
             options = ["--json", "--overwrite", "--quiet", "--jobs", "1", *plots]
             # Without -P, Python would import the uncompiled checkout.
@@ -59,9 +59,9 @@ class Stage:
             )
             if done.returncode:
                 sys.exit(f"simcli {shlex.join(line)}\n{done.stderr}\nTo go on: make study ARGS=--resume")
-            kept.write_text(json.dumps({"command": line, "data": json.loads(done.stdout)}))
+            kept.write_text(json.dumps({"command": line, "data": json.loads(done.stdout)}), encoding="utf-8")
             print(f"{time.monotonic() - began:4.0f} s  {self.name}", flush=True)
-        return dict(json.loads(kept.read_text())["data"])
+        return dict(json.loads(kept.read_text(encoding="utf-8"))["data"])
 
 
 def groups(scale: float) -> Iterator[list[Stage]]:

@@ -138,7 +138,7 @@ def _opening(state: Any) -> tuple[int, str]:
 
 
 def main() -> None:
-    answers = os.fdopen(os.dup(1), "w")
+    answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
     with contextlib.suppress(ImportError, ValueError, OSError):
         import resource
