@@ -2,6 +2,7 @@
 PYTHON ?= python3
 FAST := .venv
 DEV := .venv-dev
+NEWEST := .venv-3.14
 SIMCLI := $(FAST)/bin/simcli
 PIP = bin/python -m pip install --quiet --disable-pip-version-check
 SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies examples -name __pycache__ -prune -o -type f -print))
@@ -9,7 +10,7 @@ SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies example
 COMPILED := pyproject.toml setup.py $(shell grep -lE '^. compiled by mypyc|: Final' $(filter %.py,$(SOURCES)))
 NEEDS = $(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]$(1), sep="\n")'
 
-.PHONY: run rates study recommended test lint bench alarms chances waits strength search players mcts openspiel clean always
+.PHONY: run rates study recommended test test-3.14 lint bench alarms chances waits strength search players mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -35,6 +36,12 @@ ENGINE_TESTS := $(addprefix tests/,engine games authoring learning/test_network.
 test: $(DEV)/.installed $(FAST)/.with-test
 	$(DEV)/bin/pytest -q -n auto -m "not compiled" $(ENGINE_TESTS) tests/test_install.py $(ARGS) || [ $$? = 5 ]
 	$(FAST)/bin/pytest -q -n auto -m "not install" $(ARGS)
+
+# Users' own code meets the interpreter most closely, so its tests also run on the newest Python, uncompiled.
+USERS_TESTS := $(addprefix tests/,authoring loading/test_user_strategies.py running/test_carryover.py)
+
+test-3.14: $(NEWEST)/.installed
+	$(NEWEST)/bin/pytest -q -n auto -m "not compiled" $(USERS_TESTS) $(ARGS)
 
 lint: $(DEV)/.installed
 	$(DEV)/bin/ruff check .
@@ -74,11 +81,22 @@ openspiel: $(FAST)/.with-bench
 	$(FAST)/bin/python benchmarks/openspiel_games.py
 
 clean:
-	rm -rf $(FAST) $(DEV) build dist *.egg-info
+	rm -rf $(FAST) $(DEV) $(NEWEST) build dist *.egg-info
 
 $(FAST)/.made $(DEV)/.made:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "simcli needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv $(@D)
+	@touch $@
+
+$(NEWEST)/.made:
+	@rm -rf $(@D)
+	@if python3.14 -V >/dev/null 2>&1; then python3.14 -m venv $(@D); \
+	elif command -v micromamba >/dev/null; then micromamba create -y -q -p "$(CURDIR)/$(@D)" -c conda-forge python=3.14 pip; \
+	else echo "Python 3.14 cannot be tested: neither python3.14 nor micromamba is on the PATH. Install one." >&2; exit 1; fi
+	@touch $@
+
+$(NEWEST)/.installed: $(NEWEST)/.made pyproject.toml setup.py
+	@$(NEWEST)/$(PIP) -e . hypothesis psutil pytest pytest-xdist
 	@touch $@
 
 # This list changes only when a file is added or deleted, which also calls for a new install.

@@ -19,24 +19,29 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          # The last one is `python3`. `.ci/run` also uses `python3.14`.
+          python-version: |
+            3.14
+            3.11
       - run: .ci/run
 
   tests:
-    name: Tests on ${{ matrix.os }}
+    name: Tests on ${{ matrix.os }} with Python ${{ matrix.python }}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
-        os: [macos-latest, windows-latest]
-    env:
-      PYTHONUTF8: "1"
+        include:
+          - { os: ubuntu-latest, python: "3.14" }
+          - { os: macos-latest, python: "3.12" }
+          - { os: windows-latest, python: "3.13" }
+          - { os: windows-latest, python: "3.14" }
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: ${{ matrix.python }}
       - run: python -m pip install ".[test]"
       # `python -m pytest` would import the uncompiled checkout.
       - run: pytest -q -n auto -m "not install"
