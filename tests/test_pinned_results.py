@@ -26,6 +26,7 @@ def numbers_only(data):
 
 def digests(command):
     cli("new", "game", "harvest")
+    cli("new", "game", "fief", "--like", "deck_builder")
     data = cli_json(*shlex.split(command), "--out", "run", "--jobs", 1)
     files = sorted(path for name in ("games.csv", "seats.csv") for path in Path("run").rglob(name))
     contents = {"rows": b"".join(path.read_bytes() for path in files), "json": json.dumps(numbers_only(data)).encode()}
@@ -33,7 +34,8 @@ def digests(command):
 
 
 @pytest.mark.parametrize("command", PINNED)
-def test_a_command_gives_its_recorded_results(command):
+def test_a_command_gives_its_recorded_results(command, monkeypatch):
+    monkeypatch.setenv("SIMCLI_TRAINING_SCALE", "0.004")
     if "openspiel" in command:
         pytest.importorskip("pyspiel")
     assert digests(command) == PINNED[command]

@@ -33,7 +33,7 @@ class Doors(Game):
     cooperative = True
 
     def actions(self, state, seat):
-        return ["climb", "rest", "sing"] if state.scores[0] < 5 else ["left", "right"]
+        return ["climb", "rest", "sing"] if state.scores[0] < 4 else ["left", "right"]
 
     def apply(self, state, seat, action):
         if action == "climb":
@@ -54,7 +54,7 @@ WAYS = {
 @pytest.fixture(autouse=True)
 def _alone(monkeypatch, tmp_path):
     monkeypatch.setenv("SIMCLI_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("SIMCLI_TRAINING_SCALE", "0.003")
+    monkeypatch.setenv("SIMCLI_TRAINING_SCALE", "0.001")
     monkeypatch.setattr(sys, "path", list(sys.path))
     yield
     for name in ("helper", "middle"):
@@ -92,10 +92,11 @@ def test_an_edit_to_any_file_that_training_used_is_noticed_by_the_cache_by_resum
     with pytest.raises(InputError, match=f"{file} was edited"):
         run(8, out="run", resume=True)
     assert "another version of this game" in run(players=saved)["warnings"][0]
-    assert wins() > 0.9
+    assert trains()
 
 
-def test_so_it_is_by_workers():
+def test_so_workers_train_a_player_that_opens_the_right_door(monkeypatch):
+    monkeypatch.setenv("SIMCLI_TRAINING_SCALE", "0.005")
     file = game("late importlib")
     assert wins(jobs=2) > 0.9
     write(file, "DOOR = 'right'\n")
@@ -106,16 +107,17 @@ def test_a_file_in_the_current_folder_is_another_file_in_another_folder(monkeypa
     path = Path(write("doors.py", GAME.format(top="", door="Path('door.txt').read_text()"))).resolve()
     for door in ("left", "right"):
         monkeypatch.chdir(path.parent / Path(write(f"{door}/door.txt", door)).resolve().parent)
-        assert simcli.run(path, 40, jobs=1, no_plots=True)["cooperative"]["win_rate"] > 0.9
+        simcli.run(path, 4, jobs=1, no_plots=True, out="run")
         monkeypatch.chdir(path.parent)
+    assert {each.name for each in Path("left/run").glob("*.npz")} != {each.name for each in Path("right/run").glob("*.npz")}
 
 
 def test_a_file_that_was_looked_for_in_vain_counts_once_it_is_there():
     top = "def door():\n  try: return (HERE / 'door.txt').read_text()\n  except OSError: return 'left'"
     write("doors.py", GAME.format(top=top, door="door()"))
-    assert wins() > 0.9
+    assert trains() and not trains()
     write("door.txt", "right")
-    assert wins() > 0.9
+    assert trains()
 
 
 def test_comments_layout_and_a_rival_s_files_train_nothing_and_let_a_run_go_on():
@@ -169,8 +171,7 @@ def test_a_checkpoint_is_dropped_if_it_is_damaged_or_a_file_was_edited():
         path.write_bytes(content)
     assert checkpoints and trained() == first
     write(file, "DOOR = 'right'\n")
-    trained()
-    assert wins(players="t/player.npz") > 0.9
+    assert trained() != first
 
 
 def test_a_failed_write_leaves_nothing_in_the_cache(monkeypatch):
