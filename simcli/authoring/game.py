@@ -67,6 +67,9 @@ class Game:
     levers: ClassVar[Mapping[str, Iterable[Any]]] = {}
     """For `tune`: the values that it may give each key. By default, it moves any declared number a little."""
 
+    said_aloud: ClassVar[Sequence[str]] = ()
+    """For `play` and `replay --html`: the first words of the moves that every seat hears whole, such as `"ask for"`."""
+
     seats: int
     _cards: Mapping[str, Any]  # by label
     _deck: Sequence[Any]
