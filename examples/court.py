@@ -18,6 +18,7 @@ class Court(Game):
     min_seats, max_seats = 2, 4
     sheet = "court.csv"
     rules = [Rule("burn.cards", 1, "cards that are put aside unseen", low=1, high=5)]
+    said_aloud = ["play"]  # everyone hears the target and the guess too
 
     def setup(self, state):
         state.deck = state.shuffled(self.cards)
