@@ -259,7 +259,7 @@ class PlainState(EngineState):
         return PlainView(self, seat)
 
     def picture(self) -> str:
-        return narration.picture(self.user_state)
+        return narration.picture(self)
 
     def measure_game(self, row: FloatBuffer) -> None:
         row.add(MISSING if self.opener == NOBODY else float(self.opener + 1))
