@@ -1,13 +1,16 @@
+import io
 import json
 import re
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import simcli
-from helpers import ROOT, cli, flat
+from helpers import ROOT, cli, flat, write
 from simcli.commands.play import menu
+from simcli.commands.play.screen import Screen
 from simcli.loading import registry
 
 FIRST = "1\n" * 5_000
@@ -144,3 +147,62 @@ def test_a_card_on_the_table_is_explained_once_and_again_on_a_look():
     fief, row = str(ROOT / "examples/fief.py"), "\n  Province  (type victory, cost 8, vp 6"
     assert played(fief, "pass\n", "--against", "random").count(row) == 1
     assert played(fief, "look\n", "--against", "random", "--overwrite").count(row) == 2
+
+
+def small_game(actions, apply, setup="pass", sheet=""):
+    text = f"""
+        from simcli import Game
+
+        class Small(Game):
+            max_seats, mix, sheet = 2, ["random"], "{"cards.csv" * bool(sheet)}"
+
+            def setup(self, state):
+                {setup}
+
+            def actions(self, state, seat):
+                return {actions}
+
+            def apply(self, state, seat, action):
+                {apply}
+                state.finish()
+    """
+    write("cards.csv", sheet)
+    return write("small.py", text)
+
+
+def test_the_loss_of_the_last_card_of_a_list_is_told():
+    game = small_game('["lose", "wait"]', "state.board[0].pop()", 'state.board = state.per_seat(["Wolf"])')
+    assert "seat 1's board: -Wolf" in played(game, "1\n")
+
+
+def test_a_cell_that_might_mean_no_is_shown_as_it_is():
+    game = small_game("self.cards", "pass", sheet="Name,Type,Points\nKnight,creature,2\nBolt,spell,1\n")
+    assert "Bolt  (type spell, points 1)" in played(game, "1\n")
+
+
+@pytest.mark.parametrize(("typed", "move"), [("3", "3"), ("2", "2"), ("1", "pass"), ("5", "-1")])
+def test_a_number_that_is_the_name_of_a_move_plays_that_move(typed, move):
+    assert f" {typed}. {move}\n" in played(small_game('["2", 3, "4", "pass", -1]', "pass"), f"{typed}\n")
+    assert stored() == [move]
+
+
+def test_a_plain_number_is_not_taken_for_the_card_of_that_name():
+    actions, sheet = '[("buy", self.cards[1]), ("take", 1), ("take", 2)]', "Card ID,Cost\n1,5\n2,7\n"
+    printed = played(small_game(actions, "pass", "state.coins = 2", sheet), "1\n")
+    assert re.findall(r".*cost.*", printed.partition("Seat 1>")[0]) == ["  1. buy 2  (card_id 2, cost 7)"]
+
+
+def test_q_quits_and_so_does_a_closed_standard_input(monkeypatch):
+    assert "The game is kept" in played("games.py:Doors", "q\ngold\n")
+    monkeypatch.setattr("sys.stdin", None)
+    assert simcli.play("games.py:Doors", jobs=1, no_plots=True)["outcome"] is None
+
+
+def test_the_screen_is_erased_through_prompt_toolkit_before_the_keyboard_is_handed_over(monkeypatch):
+    output, stream = mock.Mock(), io.StringIO()
+    monkeypatch.setattr("prompt_toolkit.output.create_output", lambda _: output)
+    screen = Screen(stream)
+    screen.is_terminal, screen.ask = True, output.ask
+    screen.hand_over(1)
+    assert [name for name, *_ in output.mock_calls][-4:] == ["erase_screen", "cursor_goto", "flush", "ask"]
+    assert stream.getvalue() == ""

@@ -53,7 +53,7 @@ def resample_unseen(memo: Memo, seat: int, seats: int, deck_groups: dict[str, in
             named: str = piece.back
             common = _pool(pools, named) if named or one_group else None
             for place in places:
-                pool = _pool(pools, deck_groups.get(_group_key(cards[place]), UNKNOWN)) if common is None else common
+                pool = _pool(pools, deck_groups.get(group_key(cards[place]), UNKNOWN)) if common is None else common
                 pool.add(cards, place)
             redealt.append((piece, cards))
         elif kind is SECRET_CLASS and not sees(seat, piece.seen_by):
@@ -167,7 +167,7 @@ class CardKeys:
 _CACHE: Final[dict[object, CardKeys]] = {}
 
 
-def _group_key(card: Any) -> str:
+def group_key(card: Any) -> str:
     plain = isinstance(card, str) or type(card) is int or copying.category_of(type(card)) == copying.OBJECT
     return card_key(card) if plain else _keys_of(card).key
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
+from simcli.authoring.class_checks import overrides
+from simcli.authoring.game import Game
 from simcli.authoring.pieces import Pile, Secret
 from simcli.authoring.tracking import copying
 
@@ -12,18 +15,39 @@ _LONGEST_CHANGE = 44
 _DEEPEST = 6
 
 
-def picture(user_state: Any) -> str:
-    lines = [f"{name}: {shown(value)}" for name, value in vars(user_state).items() if name not in TURN_FIELDS]
-    return "\n".join([f"Round {user_state.round}", *lines])
+def picture(state: Any) -> str:
+    """`state` is the engine's, as are `before` and `after`."""
+    lines = [f"{name}: {shown(value)}" for name, value in _things(state).items() if name not in TURN_FIELDS]
+    return "\n".join([f"Round {state.user_state.round}", *lines])
 
 
 def narrate(before: Any, action: str, after: Any) -> list[str]:
     lines = [f"Seat {before.seat + 1}: {action}{' (sealed)' if before.waiting else ''}."]
-    for name, new in vars(after.user_state).items():
+    old = _things(before)
+    for name, new in _things(after).items():
         if name not in TURN_FIELDS:
-            lines += _changes(name, vars(before.user_state).get(name), new, after.user_state.seats)
+            lines += _changes(name, old.get(name), new, after.user_state.seats)
     lines += [f"  Seat {seat + 1} is out." for seat in after.user_state._out if seat not in before.user_state._out]
     return lines + ([f"Round {after.round}."] if after.round != before.round else [])
+
+
+def _things(state: Any) -> dict[str, Any]:
+    table, user_game = state.user_state, state.plain.user_game
+    if overrides(type(user_game), Game, "score"):
+        with contextlib.suppress(Exception):  # a replay goes on to where the game itself met that mistake
+            return with_scores(table, [rounded(user_game.score(table, seat)) for seat in range(table.seats)])
+    return dict(vars(table))
+
+
+def with_scores(table: Any, scores: list[Any]) -> dict[str, Any]:
+    """The things on a table, with what the game's own `score` gives. `state.scores` stays if it says something else."""
+    kept = vars(table).get("scores", [])
+    says_more = not isinstance(kept, list) or (any(kept) and kept != scores)
+    return {**vars(table), "scores": scores, **({"state.scores": kept} if says_more else {})}
+
+
+def rounded(score: Any) -> float:
+    return int(score) if score == int(score) else float(f"{float(score):g}")
 
 
 def _changes(name: str, old: Any, new: Any, seats: int) -> list[str]:

@@ -3,26 +3,37 @@
 from __future__ import annotations
 
 import collections
-import os
-import re
-from typing import Any
+import contextlib
+import io
+from typing import Any, NoReturn
 
-from simcli.adapters.python_game.narration import TURN_FIELDS, shown
-from simcli.authoring.cards import Card
+from simcli.adapters.python_game import seen_moves
+from simcli.adapters.python_game.narration import TURN_FIELDS, rounded, shown, with_scores
+from simcli.adapters.python_game.seen_moves import UNTOLD, is_said_aloud
+from simcli.adapters.python_game.table_contents import held, pieces, put, things
+from simcli.authoring.cards import Card, label_of
 from simcli.authoring.class_checks import overrides
 from simcli.authoring.game import Game
-from simcli.authoring.pieces import FaceDownRow, PerSeat, Pile, Secret
+from simcli.authoring.pieces import PerSeat, Pile, Secret
 from simcli.authoring.state import State
 
-UNTOLD = "..."
 LONG_LIST = 8  # in a longer one, equal cards are counted
-MOST_COMPARED = 40  # other actions that are tried, to see whether a choice is a secret
+FEW_SAMPLES, MANY_SAMPLES = 4, 100
+
+
+class _Covered:
+    """Stands for a card that a seat does not know. Any use of it is an error."""
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise LookupError
+
+    __eq__ = __ne__ = __hash__ = __bool__ = __str__ = __repr__ = __getattr__ = _refuse
 
 
 def picture(user_game: Game, view: Any) -> str:
     if overrides(type(user_game), Game, "picture_for"):
         return str(user_game.picture_for(view))
-    table = view._table()
+    table = _table(user_game, view)
     common, by_seat = _parts(table)
     lines = [f"Round {table.round}", *(f"{name}: {_text(value)}" for name, value in common.items())]
     for seat, own in enumerate(by_seat):
@@ -34,77 +45,80 @@ def picture(user_game: Game, view: Any) -> str:
 def narrate(user_game: Game, seat: int, before: Any, action: int, after: Any) -> list[str]:
     """`before` and `after` are the engine's states."""
     who, views = f"Seat {before.seat + 1}", (before.view(seat), after.view(seat))
-    name = before.action_name(action)
+    name, chosen = before.action_name(action), dict(sorted((before.chosen | {before.seat: action}).items()))
     if len(before.waiting) > 1:
         return [f"{who}: {name} (sealed)." if before.seat == seat else f"{who} has chosen."]
     if overrides(type(user_game), Game, "narrate_for"):
-        choices = {
-            each: before.legal_for(each).action(n) for each, n in (before.chosen | {before.seat: action}).items()
-        }
-        mover, what = (None, dict(sorted(choices.items()))) if before.waiting else (before.seat, choices[before.seat])
+        choices = {each: before.legal_for(each).action(number) for each, number in chosen.items()}
+        mover, what = (None, choices) if before.waiting else (before.seat, choices[before.seat])
         told = user_game.narrate_for(views[0], mover, what, views[1])
         return told.splitlines() if isinstance(told, str) else [str(line) for line in told]
-    changes = _changes(views[0]._table(), views[1]._table())
     if before.seat == seat:
-        first = f"{who}: {name}."
-    elif before.waiting:  # what became of sealed choices shows on the table. The choices themselves may be secrets.
-        first = f"{who} has chosen."
+        lines = [f"{who}: {name}."]
+    elif before.waiting:
+        lines = [f"{who} has chosen."]
+    elif (name := seen_moves.told(seat, before, action)) == UNTOLD:
+        lines = [f"{who} moves."]
     else:
-        first = f"{who}: {_without_secrets(seat, before, action, after, ' '.join(changes))}."
-    return [first.replace(f"{UNTOLD}.", UNTOLD), *changes, *[f"Round {after.round}."] * (after.round != before.round)]
+        lines = [f"{who}: {name}{'.' * (not name.endswith(UNTOLD))}"]
+    if before.waiting:  # what became of sealed choices shows on the table. The choices themselves may be secrets.
+        others = {each: seen_moves.public_name(before, number) for each, number in chosen.items() if each != seat}
+        lines += [f"Seat {each + 1}: {text}." for each, text in others.items() if is_said_aloud(user_game, text)]
+    changes = _changes(*(_table(user_game, view) for view in views))
+    return [*lines, *changes, *[f"Round {after.round}."] * (after.round != before.round)]
 
 
-def _without_secrets(seat: int, before: Any, action: int, after: Any, changes: str) -> str:
-    """An action's name, less any card or value that the seat does not see, unless the action brought it into view."""
-    pieces = [each for state in (before, after) for each in _pieces(state.user_state)]
-    secrets = [each for each in pieces if isinstance(each, Secret) and not each.seen_by >> seat & 1]
-    unseen = {shown(value) for secret in secrets for value in secret.options}
-    for piece in pieces:
-        if isinstance(piece, FaceDownRow):
-            unseen |= {shown(card) for card, seers in zip(piece, piece.seen_by, strict=True) if not seers >> seat & 1}
-        elif isinstance(piece, Pile) and not piece.seen_by >> seat & 1:
-            unseen |= set(map(shown, piece))
-    name = _common_start(seat, before, action, after) if secrets else before.action_name(action)
-    name = re.sub(r" \(\d+\)$", "", name)  # a number would tell that another action of this name was on offer
-    for text in sorted(filter(None, unseen), key=lambda each: (-len(each), each)):
-        whole = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
-        name = name if whole.search(changes) else whole.sub(UNTOLD, name)
-    return str(name)
+def cards_on_table(view: Any) -> list[str]:
+    """The labels of the sheet's cards that a seat sees."""
+    return [label_of(each) for each in things(view._table()) if isinstance(each, Card)]
 
 
-def _common_start(seat: int, before: Any, action: int, after: Any) -> str:
-    """The first words that are shared by all actions after which the seat would see the same."""
-    seen, alike = after.view(seat).snapshot(), [before.action_name(action).split()]
-    for other in [each for each in before.legal_actions() if each != action][:MOST_COMPARED]:
-        state = before.clone()
-        state.step(other)
-        if state.view(seat).snapshot() == seen:
-            alike.append(before.action_name(other).split())
-    words = os.path.commonprefix(alike)  # noqa: RUF071
-    return " ".join([*words, *[UNTOLD] * (len(alike) > 1)])
+def cards_of_action(view: Any, action: int) -> list[str]:
+    """The labels of the sheet's cards that one of a seat's actions holds."""
+    parts = [view._plain.legal_for(view.seat).action(action)]
+    for part in parts:
+        parts += part if isinstance(part, tuple | list | frozenset | set) else ()
+    return [label_of(part) for part in parts if isinstance(part, Card)]
 
 
-def _pieces(table: State) -> list[Any]:
-    """Everything on the table, however deep it lies."""
-    found: dict[int, Any] = {}
-    waiting = list(vars(table).values())
-    while waiting:
-        if id(thing := waiting.pop()) not in found and not isinstance(thing, str | int | float | State | type):
-            found[id(thing)] = thing
-            if isinstance(thing, list | tuple | set | frozenset | dict):
-                waiting += thing.values() if isinstance(thing, dict) else thing
-            else:
-                slots = getattr(type(thing), "__slots__", ()) if not isinstance(thing, Secret) else ()
-                waiting += [*getattr(thing, "__dict__", {}).values(), *(getattr(thing, each, None) for each in slots)]
-    return list(found.values())
+def _table(user_game: Game, view: Any) -> Any:
+    """What a seat sees, with the game's own scores."""
+    table = view._table()
+    if overrides(type(user_game), Game, "score"):
+        table.__dict__ = with_scores(table, _known_scores(user_game, view))
+    return table
+
+
+def _known_scores(user_game: Game, view: Any) -> list[Any]:
+    """A score is hidden if it differs between samples. Few are needed if `score` reads nothing that is covered."""
+    table, count, seats = view._table(), FEW_SAMPLES, range(view.seats)
+    for piece in pieces(table):
+        for place in [at for at, card in enumerate(held(piece)) if card is None]:
+            put(piece, place, _Covered())
+    with contextlib.redirect_stdout(io.StringIO()):
+        found = [[_score(user_game, table, seat)] for seat in seats]
+        if [None] in found:
+            found, count = [[] for _ in seats], MANY_SAMPLES
+        for seed in range(count):
+            sample = view.sample(seed).user_state
+            for seat in seats:
+                found[seat].append(_score(user_game, sample, seat))
+    return [scores[0] if len(set(scores)) == 1 and None not in scores else "hidden" for scores in found]
+
+
+def _score(user_game: Game, table: State, seat: int) -> float | None:
+    try:
+        return rounded(user_game.score(table, seat))
+    except Exception:
+        return None
 
 
 def _parts(table: State) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """What belongs to no seat, and what belongs to each."""
-    things = {name.replace("_", " "): value for name, value in vars(table).items() if name not in TURN_FIELDS}
-    owned = {name: value for name, value in things.items() if _is_by_seat(value, table.seats)}
+    named = {name.replace("_", " "): value for name, value in vars(table).items() if name not in TURN_FIELDS}
+    owned = {name: value for name, value in named.items() if _is_by_seat(value, table.seats)}
     by_seat = [{name: value[seat] for name, value in owned.items()} for seat in range(table.seats)]
-    return {name: value for name, value in things.items() if name not in owned}, by_seat
+    return {name: value for name, value in named.items() if name not in owned}, by_seat
 
 
 def _is_by_seat(value: Any, seats: int) -> bool:
@@ -130,14 +144,18 @@ def _text(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{shown(key)} {_inner(each)}" for key, each in value.items()) or "empty"
     if isinstance(value, Pile):
-        hidden = [f"{count} hidden"] if (count := value.count(None)) else []
+        hidden = [f"{count} hidden"] if (count := _blanks(value)) else []
         return ", ".join([*_items([card for card in value if card is not None]), *hidden]) or "empty"
     if isinstance(value, list):
         return (
-            ", ".join(["?" if each is None else _inner(each) for each in value] if None in value else _items(value))
+            ", ".join(["?" if each is None else _inner(each) for each in value] if _blanks(value) else _items(value))
             or "empty"
         )
     return {"True": "yes", "False": "no", "None": "none"}.get(repr(value)) or shown(value)
+
+
+def _blanks(values: list[Any]) -> int:
+    return sum(each is None for each in values)
 
 
 def _inner(value: Any) -> str:
@@ -167,10 +185,13 @@ def _change(name: str, old: Any, new: Any) -> str:
     if isinstance(old, dict) and isinstance(new, dict) and old.keys() <= new.keys():
         new = {key: value for key, value in new.items() if key not in old or _text(old[key]) != _text(value)}
     elif isinstance(old, list) and isinstance(new, list) and (len(old) != len(new) or isinstance(new, Pile)):
-        were, are = (collections.Counter(_inner(each) for each in pile if each is not None) for pile in (old, new))
+        if _blanks(old) or _blanks(new):  # a card may have been shown or forgotten, and not gained or lost
+            return f"{name}: {_text(new)}"
+        were, are = (collections.Counter(map(_inner, pile)) for pile in (old, new))
         gained, lost = (", ".join(cards.elements()) for cards in (are - were, were - are))
-        parts = [f"+{gained}"] * bool(gained) + [f"-{lost}"] * (bool(lost) and bool(are))
-        return f"{name}: {' and '.join(parts)}" if parts else ""
+        parts = [f"+{gained}"] * bool(gained) + [f"-{lost}"] * bool(lost)
+        if parts:
+            return f"{name}: {' and '.join(parts)}"
     elif _is_grid(old) and _is_grid(new) and (len(old), len(old[0])) == (len(new), len(new[0])):
         pairs = [
             (y, x, one) for y, row in enumerate(new) for x, one in enumerate(row) if shown(one) != shown(old[y][x])

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcli.commands.check import visibility
+from simcli.commands.check import hearing, visibility
 from simcli.engine.buffers import FloatBuffer
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng
@@ -243,14 +243,18 @@ def screens_keep_secrets(trial: RandomGame) -> None:
         for seat in range(trial.game.seats):
             view, twin = state.view(seat), state.view(seat).sample(trial.at + 1)
             _require(view.picture() == twin.view(seat).picture(), f"seat {seat + 1}'s picture shows a secret")
-            if not state.is_over and seat != state.current_seat == twin.current_seat and not state.sealed():
+            is_other = not state.is_over and seat != state.current_seat == twin.current_seat and not state.sealed()
+            if is_other and not hearing.is_settled(state, trial.actions[trial.at]):
                 seen, told = _told(state, trial.actions[trial.at], seat)
                 others = sorted(twin.legal_actions(), key=lambda each: each != trial.actions[trial.at])[:ACTIONS_READ]
                 if others[0] == trial.actions[trial.at] and _told(twin, others[0], seat)[0] != seen:
                     continue  # the dice or the hidden cards gave it another result
                 alike = (lines for then, lines in (_told(twin, each, seat) for each in others) if then == seen)
                 first = next(alike, told)
-                _require(told == first or told in alike, f"what seat {seat + 1} is told gives away a secret: {told}")
+                hint = f" {hearing.advice(state.action_name(trial.actions[trial.at]))}" * trial.game.about.is_python
+                _require(
+                    told == first or told in alike, f"what seat {seat + 1} is told gives away a secret: {told}.{hint}"
+                )
 
 
 def _told(state: EngineState, action: int, seat: int) -> tuple[dict[str, Any], list[str]]:

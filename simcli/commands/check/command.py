@@ -10,6 +10,7 @@ from typing import Unpack
 from simcli.commands import driver
 from simcli.commands.base import Command
 from simcli.commands.check import report, result
+from simcli.commands.check.hearing import Hearing
 from simcli.commands.check.visibility import Visibility
 from simcli.commands.command_lines import count_arguments, plan_arguments
 from simcli.commands.options import Count, RuleKeywords
@@ -67,15 +68,15 @@ class CheckCommand(Command[None]):
         return self.plan.games
 
     def play(self, session: Session) -> Document:
-        plan, visibility = self.plan, Visibility()
+        plan, visibility, hearing = self.plan, Visibility(), Hearing()
         games = result.tables(plan, self._seats, self._random_rules)
         with (
             contextlib.redirect_stdout(sys.stderr),  # what a game prints is not part of the result
             global_state.unchanged(type(plan.build_game().user_object())),
             watchdog.limited(f"One move in a game of {plan.about.title}"),
         ):
-            clauses = result.examine(plan, games, session.console.advance, visibility)
+            clauses = result.examine(plan, games, session.console.advance, visibility, hearing)
         if clauses[0].breach is None and any(source.kind != "installed" for source in plan.sources):
             clauses.append(result.examine_set_order(plan, session.run_options.move_seconds()))
         repeat = command_line(["check", *self.arguments])
-        return report.document(self.heading(), plan.game.name, clauses, visibility.summary(), repeat)
+        return report.document(self.heading(), plan.game.name, clauses, visibility.summary(), hearing, repeat)

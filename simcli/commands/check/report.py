@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 
+from simcli.commands.check.hearing import Hearing
 from simcli.commands.check.result import SET_ORDER, Breach, ClauseResult
 from simcli.inputs import names
 from simcli.report.document import Document, Table
@@ -11,7 +12,12 @@ from simcli.report.numbers import rule_value
 
 
 def document(
-    result: Document, game: str, verdicts: list[ClauseResult], sight: dict[str, list[str]], repeat: str
+    result: Document,
+    game: str,
+    verdicts: list[ClauseResult],
+    sight: dict[str, list[str]],
+    hearing: Hearing,
+    repeat: str,
 ) -> Document:
     """Fills in `result`, which has the heading. `sight` says what each seat can see."""
 
@@ -20,7 +26,13 @@ def document(
 
     checks = [verdict.as_json() for verdict in verdicts]
     passed = all(each["passed"] is not False for each in checks)
-    result.data = {"game": game, "passed": passed, "checks": checks, "sight": sight}
+    result.data = {
+        "game": game,
+        "passed": passed,
+        "checks": checks,
+        "sight": sight,
+        "untold": [*hearing.untold.values()],
+    }
     clauses = [[state(verdict), textwrap.fill(verdict.sentence, 84)] for verdict in verdicts]
     result.tables = [Table("The contract", ["result", "clause"], clauses, 2)]
     result.findings = [_breach(verdict.sentence, verdict.breach) for verdict in verdicts if verdict.breach]
@@ -29,6 +41,7 @@ def document(
         result.tables.append(Table("What each seat can see, or work out", ["who", "what"], rows, 2))
     untried = {v.skipped: "Hash seeds" if v.name == SET_ORDER else "Samples" for v in verdicts if v.skipped}
     result.notes = [f"{what} were not tried: {why.rstrip('.')}." for why, what in untried.items()]
+    result.notes += hearing.notes()
     if result.findings:
         result.suggestions = [("To see this again", repeat)]
     else:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simcli.commands.check.clauses import CLAUSES, NEED_SAMPLES, BreachError, Clause, RandomGame, games_end
+from simcli.commands.check.hearing import Hearing
 from simcli.commands.check.visibility import Visibility
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import Rng, derive
@@ -71,9 +72,13 @@ def tables(plan: Plan, seats: int | None, vary: bool) -> Iterator[tuple[EngineGa
 
 
 def examine(
-    plan: Plan, games: Iterator[tuple[EngineGame, RuleSet]], on_progress: Callable[[int], None], visibility: Visibility
+    plan: Plan,
+    games: Iterator[tuple[EngineGame, RuleSet]],
+    on_progress: Callable[[int], None],
+    visibility: Visibility,
+    hearing: Hearing,
 ) -> list[ClauseResult]:
-    """Each clause is tried until it is first broken. `visibility` looks at the games on the way."""
+    """Each clause is tried until it is first broken. `visibility` and `hearing` follow the games on the way."""
     breaches: dict[Clause, Breach] = {}
     tried, skipped = dict.fromkeys(CLAUSES, 0), dict.fromkeys(CLAUSES, "")
     for number, (game, rules) in enumerate(games, 1):
@@ -94,6 +99,8 @@ def examine(
             for state in trial.positions():
                 visibility.look(state)
                 visibility.compare(game.new_state(trial.seed), state)
+            for state, action in zip(trial.states(), trial.actions, strict=False):
+                hearing.listen(state, action)
         on_progress(1)
         if games_end in breaches:
             break

@@ -13,8 +13,8 @@ from simcli.inputs import names
 from simcli.report import numbers
 
 HELP = (
-    "Type a move's number or its name. Also: hint, undo, look (the table again), back (to the whole list), and quit, "
-    "which keeps the game."
+    "Type a move's number or its name. Also: hint, undo, look (the table again), back (to the whole list), and quit "
+    "or q, which keeps the game."
 )
 COMMANDS = ("hint", "undo", "look", "back", "help", "quit")
 HINTS = 3
@@ -45,14 +45,14 @@ class Dialogue:
                 self._save()
 
     def _look(self, seat: int) -> None:
-        view, news = self._table.state.view(seat), self._table.news[seat]
+        view, news = self._table.state.view(seat), self._table.news(seat)
         self._screen.say("\n".join(["", *news, *[""] * bool(news)]))
         if self._screen.is_terminal and (coloured := view.coloured()):
             self._screen.show([coloured])
         else:
             self._screen.say(view.picture())
         known = self._explained.setdefault(seat, set())
-        new = [card for card in menu.cards_in(view, view.picture()) if card not in known and menu.row_of(view, card)]
+        new = [card for card in menu.cards_in_sight(view) if card not in known and menu.row_of(view, card)]
         if new and not self._table.state.is_over:
             self._screen.say("\n".join(["", "Cards:", *(f"  {card}{menu.row_of(view, card)}" for card in new)]))
         known.update(new)
@@ -65,19 +65,20 @@ class Dialogue:
         listed, is_new = menu.choices(view, legal), True
         while True:
             if is_new:
-                screen.show(["", *menu.layout(view, listed, screen.width)])
+                screen.show(["", *menu.layout(view, listed, screen.width, by_name)])
             typed, is_new = screen.ask(f"Seat {view.seat + 1}> ", [*by_name, *COMMANDS]), False
             labels = {each.label.rpartition(" (")[0]: each for each in listed if each.actions[1:]}
-            if typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= len(listed):
-                choice = listed[int(typed) - 1]
-            elif name := names.find(typed, by_name):
+            numbered = dict(zip(menu.numbers(listed, by_name), listed, strict=True))
+            if name := typed if typed in by_name else names.find(typed, by_name):
                 return by_name[name]
+            if typed.isdecimal() and len(typed) < 10 and int(typed) in numbered:
+                choice = numbered[int(typed)]
             elif label := names.find(typed, labels):
                 choice = labels[label]
             elif (command := names.find(typed, COMMANDS)) == "back":
                 listed, is_new = menu.choices(view, legal), True
                 continue
-            elif self._obey(command, typed, [*by_name, *labels], len(listed)):
+            elif self._obey(command, typed, [*by_name, *labels], sorted(numbered)):
                 return None
             else:
                 continue
@@ -85,9 +86,9 @@ class Dialogue:
                 return choice.actions[0]
             listed, is_new = menu.choices(view, choice.actions, choice.depth), True
 
-    def _obey(self, command: str | None, typed: str, known: list[str], count: int) -> bool:
+    def _obey(self, command: str | None, typed: str, known: list[str], on_offer: list[int]) -> bool:
         """Returns whether to show the position again."""
-        if command == "quit":
+        if command == "quit" or typed in ("q", "Q"):
             raise EOFError
         if command == "look":
             self._explained.pop(self._table.state.current_seat, None)
@@ -104,7 +105,8 @@ class Dialogue:
         else:
             near = difflib.get_close_matches(typed, [*known, *COMMANDS], 1)
             guess = f" Did you mean '{near[0]}'?" if near and not typed.isdecimal() else ""
-            self._screen.say(f"'{typed}' is not on offer.{guess} Type a number from 1 to {count}, a name, or help.")
+            which = f"from 1 to {len(on_offer)}" if on_offer == [*range(1, len(on_offer) + 1)] else "of the list"
+            self._screen.say(f"'{typed}' is not on offer.{guess} Type a number {which}, a name, or help.")
         return False
 
     def _hint(self) -> None:

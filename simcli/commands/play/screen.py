@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
@@ -15,7 +16,8 @@ from simcli.report import text_width
 class Screen:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.is_terminal = sys.stdin.isatty() and stream.isatty()
+        self._input = sys.stdin or io.StringIO()  # Python has none if standard input is closed
+        self.is_terminal = not self._input.closed and self._input.isatty() and stream.isatty()
 
     @property
     def width(self) -> int:
@@ -37,7 +39,11 @@ class Screen:
         """Raises EOFError at the end of the input."""
         if not self.is_terminal:
             click.echo(prompt, self._stream, nl=False)
-            if not (line := sys.stdin.readline()):
+            try:
+                line = "" if self._input.closed else self._input.readline()
+            except OSError:  # it is not open for reading, as under `nohup`
+                line = ""
+            if not line:
                 raise EOFError
             self.say(line := line.strip().lstrip("\ufeff"))
             return line
@@ -57,5 +63,12 @@ class Screen:
     def hand_over(self, seat: int) -> None:
         """Hides what one person saw from the next."""
         if self.is_terminal:
-            self.show(["\x1b[2J\x1b[3J\x1b[H"])
+            from prompt_toolkit.output import create_output
+
+            output = create_output(self._stream)
+            output.erase_screen()
+            output.write_raw("\x1b[3J")  # erases what has scrolled away, for which prompt_toolkit has no call
+            output.erase_screen()  # Windows' classic console prints that code
+            output.cursor_goto(0, 0)
+            output.flush()
             self.ask(f"Pass the keyboard to seat {seat + 1}, and press Enter. ")

@@ -37,7 +37,8 @@ class Table:
         """Starts again. The other seats are asked again too, so that one with a memory has it back."""
         self.actions: list[str] = []
         self.own: list[Decision] = []
-        self.news: dict[int, list[str]] = {seat: [] for seat in self.people}  # what each has not yet been told
+        # By person, the actions since its last decision, each between the positions before and after it.
+        self._recent: dict[int, list[tuple[EngineState, int, EngineState]]] = {seat: [] for seat in self.people}
         self._match = self.players.match_factory.set_up(1)
         self._match.reset_policies(self.players.match_factory.seed_of(1))
         for name in actions:
@@ -67,15 +68,27 @@ class Table:
         if self.is_persons_turn():
             self._match.decisions += 1
             self.own.append(Decision(self.decisions, len(self.actions), before, action))
-            self.news[before.current_seat] = []
+            self._recent[before.current_seat] = []
         try:
             with watchdog.limited("One move"):
                 self._match.advance(action)
-                for seat, lines in self.news.items():
-                    lines += before.game.narrate_for(seat, before, action, self.state)
         except Exception as error:
             raise self._blamed(error) from error
         self.actions.append(name)
+        after = self.state.clone()
+        for recent in self._recent.values():
+            recent.append((before, action, after))
+
+    def news(self, seat: int) -> list[str]:
+        """What a person is told of the actions since its last decision."""
+        lines: list[str] = []
+        try:
+            for before, action, after in self._recent[seat]:
+                with watchdog.limited("One move"):
+                    lines += before.game.narrate_for(seat, before, action, after)
+        except Exception as error:
+            raise self._blamed(error) from error
+        return lines
 
     def undo(self) -> bool:
         """Takes back the latest decision of the person who is to move. False if there is none."""

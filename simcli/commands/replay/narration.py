@@ -29,6 +29,7 @@ class Step:
     round: int
     pictures: list[int]  # the whole table, and then each seat's view
     scores: list[float]
+    told: list[list[str]]  # by seat, its own `lines`
 
 
 @dataclass
@@ -97,7 +98,7 @@ class _Narrator:
         told = state.game.narrate(None, 0, state)
         self.story.lines += ["", state.picture(), "", "The numbers count decisions, for --at.", ""]
         self.story.lines += [f"      {line}" for line in told]
-        self._add_step(told)
+        self._add_step(told, None, 0)
 
     def advance(self, match: Match, action: int) -> None:
         lines, before, decided = self.story.lines, match.state.clone(), match.legal.count > 1
@@ -111,16 +112,18 @@ class _Narrator:
         lines.pop()
         told = before.game.narrate(before, action, match.state)
         lines += [f"{match.decisions if decided and not at else '':>5} {line}" for at, line in enumerate(told)]
-        self._add_step(told)
+        self._add_step(told, before, action)
 
-    def _add_step(self, lines: list[str]) -> None:
+    def _add_step(self, lines: list[str], before: EngineState | None, action: int) -> None:
         state, story = self._state, self.story
         if self._tracer is not None:
             views = [state.view(seat) for seat in range(state.game.seats)]
             texts = [view.coloured() or visible(view.picture()) for view in views]
             whole = texts[0] if views[0].picture() == state.picture() else visible(state.picture())
             pictures = [story.pictures.setdefault(text, len(story.pictures)) for text in (whole, *texts)]
-            story.steps.append(Step(list(map(visible, lines)), story.decisions, state.round, pictures, state.scores()))
+            told = [state.game.narrate_for(view.seat, before, action, state) if before else [] for view in views]
+            lines, *told = ([visible(line) for line in each] for each in (lines, *told))
+            story.steps.append(Step(lines, story.decisions, state.round, pictures, state.scores(), told))
 
     def finish(self) -> EngineState:
         state, story = self._state, self.story

@@ -1,7 +1,9 @@
 // Steps through a game. Text from the game is only ever set as text, and never as markup.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const steps = data.steps.map(([lines, decisions, round, pictures]) => ({ lines, decisions, round, pictures }));
+const steps = data.steps.map(([lines, decisions, round, pictures, told]) => (
+  { lines: [lines, ...told], decisions, round, pictures } // by viewer: the whole table, and then each seat
+));
 const last = steps.length - 1;
 const PAINTS = { 2: "#66C9AB", 3: "#F2C466", 4: "#7FB8E0", 5: "#E0AFCA" }; // by the last digit of a colour code
 const LEFT = 44;
@@ -40,7 +42,7 @@ function drawChart() {
   data.turns.forEach((step, number) => {
     const line = { x1: xOf(step), x2: xOf(step), y1: 14, y2: yOf(low), stroke: "#999", "stroke-dasharray": 3 };
     add(chart, "line", "", { ...line, class: "turn" });
-    add(chart, "text", "ABCDEFGH"[number], { x: xOf(step), y: 10, "text-anchor": "middle" });
+    add(chart, "text", "ABCDEFGH"[number], { x: xOf(step), y: 10, "text-anchor": "middle", class: "letter" });
   });
   data.colours.forEach((stroke, seat) => {
     const points = data.values.map((values, step) => `${xOf(step)},${yOf(values[seat])}`).join(" ");
@@ -63,9 +65,13 @@ function showPicture(text) {
 function go(step) {
   at = Math.max(0, Math.min(last, step));
   byId("slider").value = at;
-  byId("where").textContent = at ? `Round ${steps[at - 1].round}, decision ${steps[at].decisions}` : "The start";
-  byId("move").textContent = steps[at].lines.join("\n") || "The table is set up.";
-  byId("earlier").textContent = steps.slice(Math.max(0, at - 4), at).flatMap((each) => each.lines).slice(-6).join("\n");
+  // The count of decisions tells whether a seat had a choice, and the chances are worked out from every secret.
+  const decision = viewer ? "" : `, decision ${steps[at].decisions}`;
+  document.body.classList.toggle("as-seat", viewer > 0 && at < last);
+  byId("where").textContent = at ? `Round ${steps[at - 1].round}${decision}` : "The start";
+  byId("move").textContent = steps[at].lines[viewer].join("\n") || (at ? "This seat sees nothing." : "The table is set up.");
+  const earlier = steps.slice(Math.max(0, at - 4), at).flatMap((each) => each.lines[viewer]);
+  byId("earlier").textContent = earlier.slice(-6).join("\n");
   showPicture(data.pictures[steps[at].pictures[viewer]]);
   [...byId("views").children].forEach((button, index) => button.setAttribute("aria-pressed", index === viewer));
   [...byId("legend").children].forEach((entry, seat) => {

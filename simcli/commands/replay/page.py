@@ -36,7 +36,7 @@ def written(story: Story, heading: Sequence[str], plan: Plan, metadata: RunMetad
         "seats": [f"Seat {seat} ({label})" for seat, label in enumerate(story.labels, 1)],
         "colours": [figures.colour(seat) for seat in range(len(story.labels))],
         "pictures": list(story.pictures),
-        "steps": [[step.lines, step.decisions, step.round, step.pictures] for step in story.steps],
+        "steps": [[step.lines, step.decisions, step.round, step.pictures, step.told] for step in story.steps],
         "values": values.round(3).tolist(),
         "areChances": has_chances,
         "turns": turning_points(values) if has_chances else [],
