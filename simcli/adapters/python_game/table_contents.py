@@ -72,7 +72,7 @@ def pieces(table: State) -> list[Any]:
 
 def held(piece: Any) -> list[Any]:
     """Its cards by place. A secret has one place."""
-    return [piece.held] if isinstance(piece, Secret) else piece  # type: ignore[no-any-return]
+    return [piece.held] if isinstance(piece, Secret) else piece
 
 
 def put(piece: Any, place: int, card: Any) -> None:
