@@ -32,7 +32,7 @@ def source():
     copy = Path(shutil.copytree(ROOT, "source", ignore=ignored)).resolve()
     for path in marked_sources(copy):
         if path.name not in COMPILED:
-            path.write_text(path.read_text().partition("\n")[2])
+            path.write_text(path.read_text(encoding="utf-8").partition("\n")[2], encoding="utf-8")
     return copy
 
 
@@ -40,7 +40,7 @@ def install_and_run(requirement, **env):
     """The new environment borrows this one's libraries, but not its simcli."""
     venv.create("env")
     paths = sysconfig.get_paths("venv", {"base": "env", "platbase": "env"})
-    Path(paths["purelib"], "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    Path(paths["purelib"], "libraries.pth").write_text(sysconfig.get_path("purelib"), encoding="utf-8")
     python = Path(paths["scripts"], Path(sys.executable).name).absolute()
     call(python, "-m", "pip", "install", "--no-deps", "--ignore-installed", "--no-cache-dir", requirement, **env)
     shutil.rmtree("source", ignore_errors=True)

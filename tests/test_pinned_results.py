@@ -12,7 +12,7 @@ import pytest
 
 from helpers import ROOT, cli, cli_json
 
-PINNED = json.loads((ROOT / "tests" / "stored" / "pinned.json").read_text())
+PINNED = json.loads((ROOT / "tests" / "stored" / "pinned.json").read_text(encoding="utf-8"))
 
 
 def numbers_only(data):

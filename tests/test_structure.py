@@ -28,7 +28,7 @@ def test_a_command_s_package_gives_it_a_function_and_matches_its_click_declarati
     assert {each.name for each in main.commands[name].params} - shared - {"strict"} == own
     assert own <= set(inspect.signature(function).parameters)
     assert typing.get_origin(typing.get_type_hints(function)["options"]) is typing.Unpack
-    assert f"import {name} as {name}" in (PACKAGE / "__init__.py").read_text()  # for editors
+    assert f"import {name} as {name}" in (PACKAGE / "__init__.py").read_text(encoding="utf-8")  # for editors
 
 
 def test_editors_are_shown_every_keyword():
@@ -63,8 +63,8 @@ def test_a_damaged_record_is_named_but_a_bug_in_a_report_is_not_blamed_on_the_fo
     with monkeypatch.context() as patch, pytest.raises(KeyError, match="our bug"):
         patch.setattr("simcli.commands.value.report.heading", lambda *_: {}["our bug"])
         simcli.load_results("run")
-    header = json.loads(Path("run/run.json").read_text())
+    header = json.loads(Path("run/run.json").read_text(encoding="utf-8"))
     header["setting"]["receivers"] = "everybody"
-    Path("run/run.json").write_text(json.dumps(header))
+    Path("run/run.json").write_text(json.dumps(header), encoding="utf-8")
     said = flat(cli("report", "run", status=2).stderr)
     assert "run.json is not as simcli wrote it" in said and "receivers" in said

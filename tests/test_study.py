@@ -52,6 +52,9 @@ def test_the_preset_is_the_best_ten_changes():
 def test_the_page_comes_from_the_stages_and_its_links_lead_to_files(monkeypatch):
     monkeypatch.chdir(ROOT)
     played = {stage.name for group in stages.groups(1) for stage in group}
-    assert set(re.findall(r"--out results/runs/study/(\S+)", (STUDY / "commands.txt").read_text())) == played
+    assert (
+        set(re.findall(r"--out results/runs/study/(\S+)", (STUDY / "commands.txt").read_text(encoding="utf-8")))
+        == played
+    )
     linked = set(re.findall(r"\]\((\w+\.\w+)\)", (STUDY / "README.md").read_text(encoding="utf-8")))
     assert linked == {path.name for path in STUDY.iterdir()} - {"README.md"}

@@ -116,7 +116,7 @@ class State:
         won: bool | None = None,
         reason: str = "",
     ) -> None:
-        """Ends the game. The winner is a seat, some seats, a role or a team; or else the highest score.
+        """Ends the game. The winner is a seat, some seats, a role or a team; or else the best score.
 
         With `won=True` every seat wins. With `won=False`, or `winner=[]`, every seat loses. The report counts games by
         their `reason`, such as "flooded".

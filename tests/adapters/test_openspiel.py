@@ -186,7 +186,7 @@ def test_a_view_that_cannot_be_sampled_says_so():
 
 
 def test_without_openspiel_the_error_says_how_to_install_it():
-    Path("pyspiel.py").write_text("raise ModuleNotFoundError('No module named pyspiel')")
+    Path("pyspiel.py").write_text("raise ModuleNotFoundError('No module named pyspiel')", encoding="utf-8")
     done = process("run", "openspiel:chess", status=2, env={"PYTHONPATH": str(Path.cwd())})
     assert "pip install '.[openspiel]'" in flat(done.stderr)
 

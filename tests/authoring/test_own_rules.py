@@ -167,7 +167,7 @@ def test_the_starter_game_works_with_every_command():
     assert "already exists" in cli("new", "game", "harvest", status=2).stderr
     assert "each seat sees only its own hands" in flat(cli("check", "harvest.py", "-n", 2).stdout)
     assert "sell fish" in cli("list", "harvest.py").stdout
-    Path("rules.toml").write_text(cli("rules", "harvest.py", "--set", "game.rounds=2").stdout)
+    Path("rules.toml").write_text(cli("rules", "harvest.py", "--set", "game.rounds=2").stdout, encoding="utf-8")
     short = ["harvest.py", "--rules", "rules.toml", "-n", 8, "--jobs", 1]
     run = cli_json("run", *short, "-p", "ismcts(iterations=5),greedy", "--forbid", "raid", "--out", "run")
     assert run["rounds"]["median"] == 2
@@ -298,7 +298,7 @@ def test_one_favoured_seat_is_one_fault():
 
 def test_a_new_strategy_names_what_is_on_the_table():
     cli("new", "strategy", "peeker", "--game", faulty())
-    assert "view.scores, view.coin" in Path("peeker.py").read_text()
+    assert "view.scores, view.coin" in Path("peeker.py").read_text(encoding="utf-8")
     cli("run", "faulty.py", "-p", "peeker.py", "-n", 2, "--jobs", 1, "--no-plots")
 
 

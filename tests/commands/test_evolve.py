@@ -123,7 +123,7 @@ def test_a_users_strategy_is_tuned_saved_and_replayed():
     assert 'ranges = {"dose": (1, 16)}' in printed
     assert "found nothing better" in printed
     shutil.move("project", "moved")
-    saved = tomllib.loads(Path("moved/out/strategy.toml").read_text())
+    saved = tomllib.loads(Path("moved/out/strategy.toml").read_text(encoding="utf-8"))
     assert saved["file"] == "../bots.py"
     assert saved["parameters"] == {"chance": 0.25, "word": "none", "dose": 4, "brave": False}
     cli("run", "-p", "moved/out/strategy.toml,rush", "-n", 2, "--out", "run", "--no-plots")
@@ -134,7 +134,7 @@ def test_a_users_strategy_is_tuned_saved_and_replayed():
 def test_results_repeat_with_any_jobs_and_from_the_folder():
     first = cli_json("evolve", "wildcard", *SHORT, "--jobs", 2, "--out", "a")
     assert cli_json("report", "a") == first
-    repeat = shlex.split(json.loads(Path("a/run.json").read_text())["repeat"])[1:]
+    repeat = shlex.split(json.loads(Path("a/run.json").read_text(encoding="utf-8"))["repeat"])[1:]
     assert cli_json(*repeat, "--jobs", 1, "--out", "b") == {**first, "folder": "b"}
 
     def seeds(name):
@@ -146,7 +146,9 @@ def test_results_repeat_with_any_jobs_and_from_the_folder():
     assert len(set().union(*stages)) == sum(map(len, stages))
     cli("replay", "a/trial_002", 1)
     cli("run", "-p", "rush", "--against", "a/strategy.toml", "-n", 2, "--out", "run", "--no-plots")
-    assert json.loads(Path("run/run.json").read_text())["repeat"].count("--against a/strategy.toml") == 1
+    assert (
+        json.loads(Path("run/run.json").read_text(encoding="utf-8"))["repeat"].count("--against a/strategy.toml") == 1
+    )
     assert "evolved weighted" in cli("replay", "run", 1).stdout
 
 

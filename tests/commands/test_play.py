@@ -27,7 +27,7 @@ def played(game, typed, *words):
 
 
 def stored():
-    return json.loads(Path("p/run.json").read_text())["sitting"]["actions"]
+    return json.loads(Path("p/run.json").read_text(encoding="utf-8"))["sitting"]["actions"]
 
 
 @pytest.mark.compiled

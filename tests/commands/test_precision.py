@@ -17,7 +17,7 @@ def test_it_plays_until_every_interval_is_tight_and_is_the_run_of_that_length():
     ]
     assert max(margins) <= 0.04
     assert data["games"] <= 1.2 * 1.96**2 * 0.25 / 0.04**2  # no more than a coin would need, give or take a step
-    header = json.loads(Path("a/run.json").read_text())
+    header = json.loads(Path("a/run.json").read_text(encoding="utf-8"))
     assert (header["complete"], header["games"], data["precision"]["met"]) == (True, data["games"], True)
     assert cli_json("report", "a") == data
     cli_json("run", "-n", data["games"], "--out", "b")

@@ -52,7 +52,7 @@ def test_an_exported_position_starts_other_games_under_its_rules():
     rules = ["--set", "battle.first_round=4", "--set", "army.catapult=6"]
     cli("run", "-n", 2, "-p", "rush,turtle,trader", *rules, "--out", "run", "--no-plots")
     cli("replay", "run", 1, "--export", "p.json", "--at", 5)
-    assert json.loads(Path("p.json").read_text())["round"] == 2
+    assert json.loads(Path("p.json").read_text(encoding="utf-8"))["round"] == 2
     again = cli(
         "run", "--from", "p.json", "-p", "rush,turtle,trader", "--fixed-seats", "-n", 1, "--out", "on", "--no-plots"
     )
@@ -66,7 +66,7 @@ def test_an_exported_position_starts_other_games_under_its_rules():
 def test_the_final_position_is_exported_by_default():
     cli("run", "-n", 1, "--out", "run", "--no-plots")
     cli("replay", "run", 1, "--export", "p.json")
-    state = simcli.load_game("wildcard").from_snapshot(json.loads(Path("p.json").read_text()))
+    state = simcli.load_game("wildcard").from_snapshot(json.loads(Path("p.json").read_text(encoding="utf-8")))
     assert state.scores() == pd.read_csv("run/seats.csv")["score"].tolist()
     assert "already over" in cli("run", "--from", "p.json", status=2).stderr
 

@@ -85,7 +85,7 @@ def test_a_default_run_leaves_a_whole_folder_and_says_what_it_found():
     plots = {f"{name}.png" for name in ("seats", "strategies", "strategy_by_seat", "length", "trades", "growth")}
     tables = {f"{name}.csv" for name in ("games", "seats", "actions", "rounds", "summary")}
     assert {path.name for path in folder.iterdir()} >= plots | tables
-    header = json.loads((folder / "run.json").read_text())
+    header = json.loads((folder / "run.json").read_text(encoding="utf-8"))
     assert (header["format"], header["version"], header["command"]) == (2, simcli.__version__, "run")
     assert (header["game"], header["seed"], header["complete"], header["rules"]["army.catapult"]) == (
         "wildcard",
@@ -136,7 +136,12 @@ def test_python_writes_nothing_unless_asked_and_reads_back_what_it_wrote(capfd):
 def test_the_stored_command_repeats_the_run():
     options = {"players": "turtle(caution=2)", "against": "default", "forbid": "buy archer", "give": {"gold": 2}}
     simcli.run(games=20, rules={"trade": {"offers": ["3 food for 1 metal"]}}, seed=5, out="a", no_plots=True, **options)
-    cli(*shlex.split(json.loads(Path("a/run.json").read_text())["repeat"])[1:], "--out", "b", "--no-plots")
+    cli(
+        *shlex.split(json.loads(Path("a/run.json").read_text(encoding="utf-8"))["repeat"])[1:],
+        "--out",
+        "b",
+        "--no-plots",
+    )
     assert rows("a") == rows("b")
 
 
@@ -153,7 +158,7 @@ def test_report_draws_a_stored_run_again():
 def test_report_refuses_rows_that_were_edited(edit):
     cli("run", "-n", 9, "--out", "run", "--no-plots")
     path = Path("run/seats.csv")
-    path.write_text("".join(edit(path.read_text().splitlines(True))))
+    path.write_text("".join(edit(path.read_text(encoding="utf-8").splitlines(True))), encoding="utf-8")
     assert "seats.csv is not as simcli wrote it" in cli("report", "run", status=2).stderr
 
 
@@ -165,14 +170,14 @@ def test_a_stored_run_is_kept_and_overwriting_spares_other_files():
     cli("run", "-n", 4, "-p", "rsh", "--out", "run", "--overwrite", status=2)
     assert rows("run") == before
     cli("run", "-n", 4, "--out", "run", "--overwrite", "--no-plots")
-    assert (len(pd.read_csv("run/games.csv")), Path("run/notes.txt").read_text()) == (4, "mine")
+    assert (len(pd.read_csv("run/games.csv")), Path("run/notes.txt").read_text(encoding="utf-8")) == (4, "mine")
     assert not list(Path("run").glob("*.png"))
 
 
 def test_somebody_elses_file_is_never_replaced():
     write("sheet/games.csv", "mine")
     assert "simcli did not write it" in cli("run", "-n", 4, "--out", "sheet", status=2).stderr
-    assert {path.name: path.read_text() for path in Path("sheet").iterdir()} == {"games.csv": "mine"}
+    assert {path.name: path.read_text(encoding="utf-8") for path in Path("sheet").iterdir()} == {"games.csv": "mine"}
 
 
 def test_help_shows_examples_and_imports_nothing_heavy():

@@ -127,7 +127,12 @@ def test_a_cell_equals_the_run_with_those_rules():
     for cell in data["cells"]:
         rules = cell.pop("rules")
         assert cell == simcli.run(games=50, seed=3, seats=rules.pop("seats"), rules=rules, jobs=1).data
-    cli(*shlex.split(json.loads(Path("s/002_3_5/run.json").read_text())["repeat"])[1:], "--out", "r", "--no-plots")
+    cli(
+        *shlex.split(json.loads(Path("s/002_3_5/run.json").read_text(encoding="utf-8"))["repeat"])[1:],
+        "--out",
+        "r",
+        "--no-plots",
+    )
     assert Path("r/seats.csv").read_bytes() == Path("s/002_3_5/seats.csv").read_bytes()
     tidy = pd.read_csv("s/sweep.csv").query("measure == 'seat 1 win_rate'")
     assert tidy["value"].tolist() == pytest.approx([cell["seats"][0]["win_rate"] for cell in data["cells"]])

@@ -63,7 +63,9 @@ def test_the_report_says_how_games_end_and_when():
     assert set(zip(games["outcome"], games["reason"], strict=True)) == {("win", "summit"), ("loss", "=night, fell")}
     by_round = games.groupby(["reason", "rounds"]).size()
     assert results.endings.set_index(["reason", "round"])["games"].sort_index().tolist() == by_round.tolist()
-    assert "The most frequent loss is '=night, fell'" in said and ",=night" not in Path("run/games.csv").read_text()
+    assert "The most frequent loss is '=night, fell'" in said and ",=night" not in Path("run/games.csv").read_text(
+        encoding="utf-8"
+    )
     assert {"win_rate.png", "endings.png"} <= {path.name for path in Path("run").iterdir()}
     assert not Path("run/seats.png").exists()
     lost = games.index[games["outcome"] == "loss"][0] + 1

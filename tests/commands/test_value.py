@@ -127,7 +127,7 @@ def test_the_command_stores_what_report_and_replay_open():
     assert simcli.load_results("v").values.equals(pd.read_csv("v/values.csv"))
     assert "Result:" in cli("replay", "v/01_gold", 3).stdout
     assert "baseline, 01_gold, 02_wood" in cli("replay", "v", 3, status=2).stderr
-    assert json.loads(Path("v/baseline/run.json").read_text())["complete"]
+    assert json.loads(Path("v/baseline/run.json").read_text(encoding="utf-8"))["complete"]
     assert len(cli_json("value", "wildcard", "-n", 1, "--out", "v", "--overwrite")["cards"]) == 16
     assert not Path("v/01_gold").exists()
     assert "Did you mean 'gold'" in cli("value", "wildcard", "--card", "glod", status=2).stderr

@@ -88,7 +88,9 @@ def test_the_cache_is_used_until_the_rules_or_the_code_change_or_it_is_damaged(t
     cached.write_bytes(cached.read_bytes()[:200])
     assert simcli.run(DOORS, 40, **FAST).games.equals(first) and len(trainings) == 2
     assert share_taken(simcli.run(DOORS, 200, set={"best": 0}, **FAST), "red") > 0.9
-    Path("games.py").write_text(Path("games.py").read_text().replace("3 * (", "-3 * ("))
+    Path("games.py").write_text(
+        Path("games.py").read_text(encoding="utf-8").replace("3 * (", "-3 * ("), encoding="utf-8"
+    )
     assert share_taken(simcli.run(DOORS, 200, **FAST), "blue") < 0.1
 
 
@@ -116,14 +118,14 @@ def test_a_saved_player_is_refused_if_damaged_or_for_another_game_and_says_when_
 
 def test_a_mistake_in_the_rules_shows_before_any_training_and_check_never_trains(trainings):
     assert simcli.check(DOORS, games=4).passed
-    write("broken.py", Path("games.py").read_text().replace("3 * (", "1 // (state.roll(40) > 4) * ("))
+    write("broken.py", Path("games.py").read_text(encoding="utf-8").replace("3 * (", "1 // (state.roll(40) > 4) * ("))
     said = cli("run", "broken.py:Doors", status=(1, 2)).stderr
     assert "ZeroDivisionError" in said and trainings == []
 
 
 def test_check_finds_features_that_come_from_outside_the_view():
     leak = "\n    def extra_features(self, view):\n        return {'top': next(CALLS)}\n"
-    text = Path("games.py").read_text() + leak + "\nimport itertools\nCALLS = itertools.count()\n"
+    text = Path("games.py").read_text(encoding="utf-8") + leak + "\nimport itertools\nCALLS = itertools.count()\n"
     failed = [
         each["check"] for each in simcli.check(f"{write('leak.py', text)}:Signal")["checks"] if not each["passed"]
     ]
@@ -264,7 +266,7 @@ def test_a_strategy_for_another_game_of_the_file_is_not_at_hand():
     bots = "\nfrom simcli import Strategy\n"
     bots += "class Reader(Strategy):\n    def choose(self, view, legal): return view.other\n"
     bots += "class Blue(Strategy):\n    game = 'doors'\n    def choose(self, view, legal): return 'blue'\n"
-    plan = PlanOptions(f"{write('two.py', Path('games.py').read_text() + bots)}:Doors").plan()
+    plan = PlanOptions(f"{write('two.py', Path('games.py').read_text(encoding='utf-8') + bots)}:Doors").plan()
     assert [player.label for player in players_at_hand(plan)] == ["learned", "Blue"]
 
 

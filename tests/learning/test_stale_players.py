@@ -109,7 +109,9 @@ def test_a_file_in_the_current_folder_is_another_file_in_another_folder(monkeypa
         monkeypatch.chdir(path.parent / Path(write(f"{door}/door.txt", door)).resolve().parent)
         simcli.run(path, 4, jobs=1, no_plots=True, out="run")
         monkeypatch.chdir(path.parent)
-    assert {each.name for each in Path("left/run").glob("*.npz")} != {each.name for each in Path("right/run").glob("*.npz")}
+    assert {each.name for each in Path("left/run").glob("*.npz")} != {
+        each.name for each in Path("right/run").glob("*.npz")
+    }
 
 
 def test_a_file_that_was_looked_for_in_vain_counts_once_it_is_there():
@@ -123,13 +125,16 @@ def test_a_file_that_was_looked_for_in_vain_counts_once_it_is_there():
 def test_comments_layout_and_a_rival_s_files_train_nothing_and_let_a_run_go_on():
     game("import")
     write("lib/middle.py", "")
-    write(
-        "bot.py", "import middle, simcli\nclass Bot(simcli.Strategy):\n  def choose(*_): return 'rest'"
-    )
+    write("bot.py", "import middle, simcli\nclass Bot(simcli.Strategy):\n  def choose(*_): return 'rest'")
     run(players="bot.py")
     assert trains(out="run")
     saved = str(next(Path("run").glob("player-*.npz")))
-    text = Path("doors.py").read_text().replace('"left"', "( 'left'  # sinister\n)").replace("Climb,", "Go up,")
+    text = (
+        Path("doors.py")
+        .read_text(encoding="utf-8")
+        .replace('"left"', "( 'left'  # sinister\n)")
+        .replace("Climb,", "Go up,")
+    )
     write("doors.py", "# A game.\n\n" + text)
     write("lib/helper.py", '"""The door."""\nDOOR = "left"  # for now\n')
     write("lib/middle.py", "EDITED = True")

@@ -101,7 +101,7 @@ def test_a_plain_game_plays_with_its_sheet_and_a_strategy(installed):
 
 def test_a_house_rule_plays_in_workers_and_replays(installed):
     installed("run", "parity", "-p", "always_pass,rush", "-n", 8, "--jobs", 2, "--no-plots", "--out", "parity")
-    assert json.loads(Path("parity/run.json").read_text())["game"] == "parity"
+    assert json.loads(Path("parity/run.json").read_text(encoding="utf-8"))["game"] == "parity"
     assert set(pd.read_csv("parity/rounds.csv")["strength"]) == {77}
     story = installed("replay", "parity", 3)
     assert "always_pass" in story.stdout

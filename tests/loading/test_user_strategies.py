@@ -93,7 +93,7 @@ def test_the_games_before_a_failure_are_kept():
     body = "Bot.seen = getattr(Bot, 'seen', 0) + 1; return legal[0] if Bot.seen < 30 else None"
     error = cli("run", "-n", 400, "-p", bot(body), "-p", "rush", "--jobs", 1, "--out", "run", status=1).stderr
     assert "finished games are in run" in error
-    assert not json.loads(Path("run/run.json").read_text())["complete"]
+    assert not json.loads(Path("run/run.json").read_text(encoding="utf-8"))["complete"]
     assert "This run is incomplete" in flat(cli("report", "run", "--no-plots").stdout)
 
 
@@ -152,6 +152,6 @@ def test_a_new_strategy_runs_as_it_is(game):
     printed = cli("new", "strategy", "my-bot", *game).stdout
     data = cli_json(*printed.split("simcli ")[1].split(), "-n", 16)
     assert data["strategies"][0]["strategy"] == "MyBot"
-    text = Path("my-bot.py").read_text()
+    text = Path("my-bot.py").read_text(encoding="utf-8")
     assert "already exists" in cli("new", "strategy", "my-bot", status=2).stderr
-    assert Path("my-bot.py").read_text() == text
+    assert Path("my-bot.py").read_text(encoding="utf-8") == text

@@ -47,7 +47,7 @@ def test_the_page_stands_alone_and_fits_a_phone_and_paper(command, browser):
     assert min(widths) > 800
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.locator("#scorecard tr, #findings li").first.bounding_box()["y"] < 300
-    assert page.inner_text("#repeat") == json.loads(Path("run/run.json").read_text())["repeat"]
+    assert page.inner_text("#repeat") == json.loads(Path("run/run.json").read_text(encoding="utf-8"))["repeat"]
     assert NAME in page.inner_text("body")
     assert page.title().startswith("wildCard")
 

@@ -76,7 +76,9 @@ def test_names_stay_text_in_plots_and_spreadsheets():
     assert results.seats["strategy"][:4].tolist() == names
     assert simcli.load_results("run").actions["strategy"].unique().tolist() == names
     for path in Path("run").glob("*.csv"):
-        assert not any(cell.startswith("=") for line in path.read_text().splitlines() for cell in line.split(","))
+        assert not any(
+            cell.startswith("=") for line in path.read_text(encoding="utf-8").splitlines() for cell in line.split(",")
+        )
 
 
 def test_the_plot_of_lengths_has_no_round_before_the_first(monkeypatch):

@@ -114,7 +114,7 @@ class Page(HTMLParser):
 
     @property
     def foreign_markup(self):
-        template = (ROOT / "simcli" / "report" / "page.html").read_text()
+        template = (ROOT / "simcli" / "report" / "page.html").read_text(encoding="utf-8")
         return self.markup - {"ol", *re.findall(r"<(\w+)", template), *re.findall(r"([\w-]+)=\"", template)}
 
 
@@ -125,7 +125,7 @@ def formulas(text):
 
 def edit(path, change):
     header = json.loads(path.read_text("utf-8"))
-    path.write_text(json.dumps(change(header) or header))
+    path.write_text(json.dumps(change(header) or header), encoding="utf-8")
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -262,7 +262,7 @@ def test_opening_a_folder_runs_nothing_and_touches_nothing_outside(command, fold
         assert simcli.load_results(folder).data == expected
         cli("report", folder)
     assert not Path(MARK).exists()
-    assert [Path(name).read_text() for name in outside] == ["mine"] * 3
+    assert [Path(name).read_text(encoding="utf-8") for name in outside] == ["mine"] * 3
 
 
 @pytest.mark.parametrize("command", COMMANDS)

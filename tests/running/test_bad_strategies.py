@@ -72,7 +72,7 @@ def test_the_message_leads_to_the_fault(fault, first_doomed):
 @pytest.mark.compiled
 def test_rules_that_hang_are_blamed_and_no_strategy():
     cli("new", "game", "loop")
-    lines = Path("loop.py").read_text().splitlines()
+    lines = Path("loop.py").read_text(encoding="utf-8").splitlines()
     at = next(number for number, line in enumerate(lines, 1) if "verb, good = action" in line)
     write(
         "loop.py", "\n".join([*lines[:at], "        while __import__('os').getenv('SIMCLI_WORKER'): pass", *lines[at:]])

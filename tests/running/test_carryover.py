@@ -185,12 +185,12 @@ READS = "import pathlib\ndef prize():\n    return int((pathlib.Path(__file__).pa
     ids=["when loaded", "in play"],
 )
 def test_a_data_file_counts_as_source(parts):
-    Path("data.json").write_text("1")
+    Path("data.json").write_text("1", encoding="utf-8")
     again = ["run", grab(**parts), "--out", "run", "--resume", "--no-plots", "--jobs", 1, "-n"]
     cli(*again, 4)
     cli(*again, 8)
     before = simcli.run("grab.py", games=4, jobs=1).seats["score"].sum()
-    Path("data.json").write_text("10")
+    Path("data.json").write_text("10", encoding="utf-8")
     assert "the data file data.json was edited" in cli(*again, 12, status=2).stderr
     assert "data.json is not the same" in cli("replay", "run", 1, "--trust", "grab.py", status=1).stderr
     assert simcli.run("grab.py", games=4, jobs=1).seats["score"].sum() == 10 * before

@@ -96,11 +96,11 @@ class Dask:
     def start(self, *words, ready, **env):
         log = self.folder / f"{len(self.processes)}.log"
         env = {**os.environ, "DASK_TEMPORARY_DIRECTORY": str(self.folder), **env}
-        with log.open("w") as file:
+        with log.open("w", encoding="utf-8") as file:
             command = [sys.executable, "-m", "dask", *words, *LOOPBACK]
             self.processes.append(subprocess.Popen(command, cwd=self.folder, env=env, stdout=file, stderr=file))
-        until(lambda: ready in log.read_text() or self.processes[-1].poll() is not None)
-        assert self.processes[-1].poll() is None, log.read_text()
+        until(lambda: ready in log.read_text(encoding="utf-8") or self.processes[-1].poll() is not None)
+        assert self.processes[-1].poll() is None, log.read_text(encoding="utf-8")
         return self.processes[-1]
 
     def scheduler(self):
@@ -108,8 +108,8 @@ class Dask:
         words = ["scheduler", "--port", "0", "--scheduler-file", "scheduler.json"]
         self.start(*words, ready="Scheduler at", DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES="0")
         file = self.folder / "scheduler.json"
-        until(lambda: file.exists() and file.read_text().endswith("}"))
-        self.address = json.loads(file.read_text())["address"]
+        until(lambda: file.exists() and file.read_text(encoding="utf-8").endswith("}"))
+        self.address = json.loads(file.read_text(encoding="utf-8"))["address"]
 
     def worker(self, threads=1, **env):
         return self.start("worker", self.address, "--no-nanny", f"--nthreads={threads}", ready="Registered to", **env)
@@ -226,7 +226,7 @@ def test_a_run_outlives_its_worker_and_no_game_outlives_its_run(dask, tmp_path):
     words = ["run", "-n", 40, "-p", "mine/bot.py(fault='wait'),rush"]
 
     def waiting_child():
-        pid = int(until(lambda: gate.exists() and gate.read_text()))
+        pid = int(until(lambda: gate.exists() and gate.read_text(encoding="utf-8")))
         gate.unlink()
         return pid
 

@@ -58,7 +58,9 @@ def wait_until(condition):
 
 
 def stored_games(folder):
-    return max((json.loads(path.read_text())["games"] for path in Path(folder).rglob("totals.json")), default=0)
+    return max(
+        (json.loads(path.read_text(encoding="utf-8"))["games"] for path in Path(folder).rglob("totals.json")), default=0
+    )
 
 
 def stop(run, number):
@@ -110,7 +112,7 @@ def test_a_full_disk(start):
     assert "seats.csv" in said and "--resume" in said and "Traceback" not in said
     games = len(simcli.load_results("parts").games)
     assert 0 < games < 4000
-    assert Path("parts/seats.csv").read_text().count("\n") == 1 + 4 * games
+    assert Path("parts/seats.csv").read_text(encoding="utf-8").count("\n") == 1 + 4 * games
     cli("run", "-n", 4000, "--out", "parts", "--resume", *QUIET)
     cli("run", "-n", 4000, "--out", "whole", *QUIET)
     assert csv_files("parts") == csv_files("whole")

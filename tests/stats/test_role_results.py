@@ -99,9 +99,9 @@ def test_names_stay_text_and_are_read_back():
         assert texts(results.seats["team"][:6]) == ["1", "-2", None, "-2", None, None]
         assert [(each["role"], each["win_rate"]) for each in results["roles"]] == [(r, r == "NA") for r in roles]
     for name in ("seats.csv", "summary.csv"):
-        rows = csv.reader(Path("run", name).read_text().splitlines())
+        rows = csv.reader(Path("run", name).read_text(encoding="utf-8").splitlines())
         assert not any(cell.startswith("=") or cell == "-2" for row in rows for cell in row)
-    page = Path("run/report.html").read_text()
+    page = Path("run/report.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;" in page and "<b>" not in page
     assert Path("run/roles.png").exists() and Path("run/teams.png").exists()
 
@@ -112,6 +112,8 @@ def test_replay_checks_the_role_and_report_refuses_an_unknown_one():
     assert "does not match" not in cli("replay", "run", 1, "--trust", game).output
     for folder, role in (("swapped", "2"), ("unknown", "3")):
         seats = shutil.copytree("run", Path(folder)) / "seats.csv"
-        seats.write_text(seats.read_text().replace("1,1,random,1,", f"1,1,random,{role},"))
+        seats.write_text(
+            seats.read_text(encoding="utf-8").replace("1,1,random,1,", f"1,1,random,{role},"), encoding="utf-8"
+        )
     assert "does not match" in cli("replay", "swapped", 1, "--trust", game, status=1).output
     assert "it names an unknown role" in flat(cli("report", "unknown", status=2).output)

@@ -18,13 +18,13 @@ def everything(folder):
 
 
 def edit(path):
-    with Path(path).open("a") as file:
+    with Path(path).open("a", encoding="utf-8") as file:
         file.write("# mine\n")
 
 
 def test_an_export_replaces_only_an_earlier_export():
     cli(*RUN)
-    Path("notes.json").write_text("{}")
+    Path("notes.json").write_text("{}", encoding="utf-8")
     for at in (1, 2):
         cli("replay", "run", 1, "--export", "at.json", "--at", at)
     edit("at.json")
@@ -49,7 +49,7 @@ def test_report_passes_over_an_edited_table():
     edit("run/summary.csv")
     Path("run/actions.csv").unlink()
     assert "not replaced: summary.csv" in flat(cli("report", "run", "--no-plots").stdout)
-    assert Path("run/summary.csv").read_text().endswith("# mine\n") and Path("run/actions.csv").exists()
+    assert Path("run/summary.csv").read_text(encoding="utf-8").endswith("# mine\n") and Path("run/actions.csv").exists()
 
 
 @pytest.mark.compiled

@@ -92,7 +92,7 @@ def test_every_command_goes_on_after_interruptions_and_extends(name, monkeypatch
     for chunks in (1, 1):
         interrupt_after(monkeypatch, chunks)
         assert "--resume" in play("parts", *words, "-n", many, "--resume", status=130).stderr
-        assert not json.loads(Path("parts/run.json").read_text())["complete"]
+        assert not json.loads(Path("parts/run.json").read_text(encoding="utf-8"))["complete"]
         assert not Path("parts/summary.csv").exists()
         assert "complete" in cli("report", "parts", "--no-plots").stdout
     resumed = play("parts", *words, "-n", many, "--resume", "--json").stdout
@@ -106,7 +106,7 @@ def test_fractions_add_up_the_same_in_any_chunks(monkeypatch, in_process):
     monkeypatch.setattr(runner, "PYTHON_CHUNK", 7)
     for games in (31, 150):
         play("parts", "run", "thirds.py", "-n", games, "--resume")
-    whole, parts = (json.loads(Path(name, "totals.json").read_text()) for name in ("whole", "parts"))
+    whole, parts = (json.loads(Path(name, "totals.json").read_text(encoding="utf-8")) for name in ("whole", "parts"))
     assert any(value % 1 for value in whole["rounds"])
     assert whole == parts
 
@@ -123,7 +123,7 @@ def test_stored_games_are_not_played_again(monkeypatch, in_process):
 def test_a_row_that_was_cut_in_half_is_dropped(in_process):
     play("whole", "run", "-n", 40)
     play("parts", "run", "-n", 20)
-    with Path("parts/games.csv").open("a") as file:
+    with Path("parts/games.csv").open("a", encoding="utf-8") as file:
         file.write("21,123")
     assert len(simcli.load_results("parts").games) == 20
     play("parts", "run", "-n", 40, "--resume")
@@ -173,10 +173,10 @@ def test_edited_files_are_refused(in_process):
     words = ["run", "-p", "best.toml", "-n", 8, "--resume"]
     play("out", *words)
     for name, old, new in [("best.toml", "0.25", "0.75"), ("bot.py", "[-1]", "[0]"), ("out/seats.csv", "best", "lest")]:
-        text = Path(name).read_text()
-        Path(name).write_text(text.replace(old, new))
+        text = Path(name).read_text(encoding="utf-8")
+        Path(name).write_text(text.replace(old, new), encoding="utf-8")
         assert f"{Path(name).name} was" in play("out", *words, status=2).stderr
-        Path(name).write_text(text)
+        Path(name).write_text(text, encoding="utf-8")
     play("out", *words)
 
 
@@ -217,8 +217,8 @@ def test_without_out_it_finds_the_commands_own_folder(in_process):
 def test_a_run_that_was_killed_before_its_first_game(in_process):
     play("whole", "run", "-n", 8)
     Path("parts").mkdir()
-    header = json.loads(shutil.copy("whole/run.json", "parts") and Path("parts/run.json").read_text())
-    Path("parts/run.json").write_text(json.dumps({**header, "complete": False, "files": []}))
+    header = json.loads(shutil.copy("whole/run.json", "parts") and Path("parts/run.json").read_text(encoding="utf-8"))
+    Path("parts/run.json").write_text(json.dumps({**header, "complete": False, "files": []}), encoding="utf-8")
     assert len(simcli.load_results("parts").games) == 0
     play("parts", "run", "-n", 8, "--resume")
     assert csv_files("parts") == csv_files("whole")
@@ -228,7 +228,7 @@ def test_overwrite_keeps_other_peoples_files(in_process):
     play("out", *COMMANDS["compare"], "-n", 4)
     mine = [write("out/notes.txt", "a"), write("out/before/notes.txt", "b"), write("out/mine/games.csv", "c")]
     play("out", "run", "-n", 4, "--overwrite")
-    listed = json.loads(Path("out/run.json").read_text())["files"]
+    listed = json.loads(Path("out/run.json").read_text(encoding="utf-8"))["files"]
     left = {path.as_posix() for path in Path("out").rglob("*") if path.is_file()}
     assert left == {*mine, "out/run.json", *(f"out/{name}" for name in listed)}
 

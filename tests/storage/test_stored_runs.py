@@ -59,7 +59,7 @@ def test_so_does_each_analysis(command):
 
 def edited(**changes):
     header = Path(shutil.copytree(STORED / "wildcard", "run"), "run.json")
-    header.write_text(json.dumps({**json.loads(header.read_text()), **changes}))
+    header.write_text(json.dumps({**json.loads(header.read_text(encoding="utf-8")), **changes}), encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -181,7 +181,9 @@ def test_the_command_reports_and_its_suggestions_run():
     assert set(stored.options["option"]) == set(simcli.load_game("wildcard").options)
     assert stored.options["cost"].is_monotonic_decreasing
     assert json.loads(cli("report", "found", "--json").stdout) == data
-    assert "What is wrong" in Path("found/report.html").read_text() and Path("found/options.png").exists()
+    assert (
+        "What is wrong" in Path("found/report.html").read_text(encoding="utf-8") and Path("found/options.png").exists()
+    )
     for part in ("line_up", "deals", "ban_buy_catapult"):
         cli("replay", Path("found", part), 20)
 

@@ -86,7 +86,10 @@ def test_a_game_that_nobody_wins_is_not_taken_for_a_fair_one():
 def test_the_command_writes_rules_that_keep_their_preset():
     words = ["tune", "wildcard", "--rules", "fair", "--set", "start.gold_per_seat=4", "--set", "army.archer=3"]
     printed = cli(*words, "--vary", "start.gold_per_seat=0,8", "-n", 200, "--out", "tuned", "--no-plots").stdout
-    assert tomllib.loads(Path("tuned/rules.toml").read_text()) == {"preset": "fair", "army": {"archer": 3}}
+    assert tomllib.loads(Path("tuned/rules.toml").read_text(encoding="utf-8")) == {
+        "preset": "fair",
+        "army": {"archer": 3},
+    }
     assert "evolved weighted in every seat" in flat(printed)
     assert json.loads(cli("report", "tuned", "--json").stdout)["rules"] == {"start.gold_per_seat": 0}
 

@@ -193,5 +193,5 @@ def test_a_run_can_store_every_choice():
     stored, fresh = simcli.load_results("run").choices, simcli.run(words[1], 10, choices=True, jobs=1).choices
     turns = [[game, seat, number] for game in range(1, 11) for number in (1, 2, 3) for seat in (1, 2)]
     assert stored.to_numpy().tolist() == [[*turn, "buy Oak", "buy Oak"] for turn in turns] == fresh.to_numpy().tolist()
-    assert "--choices" in json.loads(Path("run/run.json").read_text())["repeat"]
+    assert "--choices" in json.loads(Path("run/run.json").read_text(encoding="utf-8"))["repeat"]
     assert "--choices was on" in cli(*words[:2], *words[3:], "-n", 12, "--resume", status=2).stderr

@@ -124,7 +124,7 @@ def test_a_run_starts_from_a_file_and_its_replay_writes_one():
     data = cli_json("run", "blokus", "--from", write("in.blksgf", SAMPLE), "-n", 2, "-p", "biggest", "--jobs", 1)
     assert len(data["seats"]) == 2
     cli("replay", data["folder"], 1, "--export", "out.blksgf")
-    moves = read_blksgf(Path("out.blksgf").read_text())["moves"]
+    moves = read_blksgf(Path("out.blksgf").read_text(encoding="utf-8"))["moves"]
     assert moves[:3] == [*MOVES, [1, "g11"]]
     assert "already over" in flat(cli("run", "blokus", "--from", "out.blksgf", status=2).stderr)
 

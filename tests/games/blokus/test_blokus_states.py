@@ -119,7 +119,7 @@ def test_other_impossible_positions_are_refused():
 def test_the_measures_of_a_run_match_its_game(seats):
     cli("run", "blokus", "-p", "random", "-n", 1, "--seats", seats, "--jobs", 1, "--no-plots", "--out", "run")
     story = flat(cli("replay", "run", 1, "--export", "end.json").stdout)
-    with open("end.json") as file:
+    with open("end.json", encoding="utf-8") as file:
         state = blokus(seats).from_snapshot(json.load(file))
     slow, results, board = Slow(state), simcli.load_results("run"), pd.read_csv("run/board.csv")
     moves, scores = state.snapshot()["moves"], sorted(state.scores())
