@@ -28,7 +28,7 @@ CASES: dict[str, dict[str, Any]] = {
 
 def shares_won(options: dict[str, Any]) -> list[str]:
     table = PlanPlayer(PlanOptions(**options).plan())
-    traces = TraceTask(b"", 1, FITTED + TESTED, False).play_games(table, FITTED + TESTED).story
+    traces = TraceTask(b"", 1, FITTED + TESTED, False).play_games(table, FITTED + TESTED).result
     model = Chances(traces[:FITTED], table.game.kind(), len(table.lineup.labels))
     said = np.concatenate([model.of(each).ravel() for each in traces[FITTED:]])
     won = np.concatenate([np.tile(each.wins, len(each.signs)) for each in traces[FITTED:]])

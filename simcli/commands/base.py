@@ -45,10 +45,6 @@ class Command(Generic[Record]):
         """The title and the opening lines, which are printed before play."""
         raise NotImplementedError
 
-    def expected_games(self) -> int:
-        """For the progress bar."""
-        return sum(plan.games for plan in self.plans.values())
-
     def judges(self) -> Sequence[Player]:
         """The players that its results rest on."""
         return self.plan.everybody

@@ -123,5 +123,5 @@ def _described_by(worker: Workers, known: dict[bytes, Any], plan: Plan) -> Any:
     """
     if (key := pickle.dumps((plan.game, plan.seats, plan.rules))) not in known:
         (chunk,) = worker.run([MetadataTask(pickle.dumps(plan), 1, 0, False, watchdog.SECONDS.get())])
-        known[key] = chunk.story
+        known[key] = chunk.result
     return known[key]

@@ -12,8 +12,9 @@ from dataclasses import replace
 from simcli.errors import InputError
 from simcli.inputs import names
 from simcli.learning.player_file import Assessment, unpack
-from simcli.learning.tables import Arena
-from simcli.learning.trainer import Advance, Trainer, setting_of
+from simcli.learning.trainer import Trainer, setting_of
+from simcli.learning.training import Advance
+from simcli.learning.work import Arena
 from simcli.loading.players import Player, find_player
 from simcli.loading.source import Source
 from simcli.plans.metadata import RunMetadata
@@ -41,7 +42,7 @@ class LearnedPlayers:
         self._notes = notes
         self.arena, self._console, self._row_source, self._folder = arena, console, row_source, row_source.folder
         self.trainer, self._usual = Trainer(arena, self, usual), usual
-        self._fingerprints: dict[str, str] = {}
+        self._trials: dict[str, tuple[str, dict[str, str]]] = {}
         self.assessments: dict[str, Assessment] = {}  # by the player's label
         self.misfits: dict[str, str] = {}  # by label: a sentence on a saved player that meets other rules
 
@@ -96,20 +97,21 @@ class LearnedPlayers:
 
     # What the trainer asks of its host.
 
-    def fingerprint(self, plan: Plan) -> str:
+    def trial(self, plan: Plan) -> tuple[str, dict[str, str]]:
         players = (find_player("random", plan.about.name),)
         trial = Plan(plan.game, plan.seats, plan.preset, plan.rules, players, 2 * RANDOM_GAMES, measured=False)
-        if (known := repr((plan.seats, plan.rules))) not in self._fingerprints:
+        if (known := repr((plan.seats, plan.rules))) not in self._trials:
             digest, metadata, seconds = hashlib.sha256(), RunMetadata.of(trial), self.arena.move_timeout
             tasks = [_TrialTask(pickle.dumps(trial), at, RANDOM_GAMES, False, seconds) for at in (1, RANDOM_GAMES + 1)]
+            files: dict[str, str] = {}
             for chunk in list(self.arena.executor.run(tasks)):
                 if chunk.failure is not None:
                     self._fail(trial)
                 check_kind(Rows.of(chunk, metadata))
                 digest.update(chunk.games + chunk.seats)
-                self.arena.files.update(chunk.data_files)
-            self._fingerprints[known] = digest.hexdigest()
-        return self._fingerprints[known]
+                files |= chunk.data_files
+            self._trials[known] = digest.hexdigest(), files
+        return self._trials[known]
 
     def _fail(self, trial: Plan) -> None:
         """Plays the random games again as a stored plan, so that the error names a game that can be replayed."""

@@ -13,7 +13,7 @@ from simcli.commands.options import RunOptions
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
 from simcli.inputs import files, names
-from simcli.learning.budgets import CARDS_ADAPTATION, learner_digest
+from simcli.learning.budgets import learner_digest
 from simcli.loading.players import Player
 from simcli.plans import records
 from simcli.plans.plan import Plan
@@ -43,8 +43,7 @@ class Session:
         self.run_options = run_options
         self.console = Console(run_options.stream, run_options.json, run_options.quiet)
         self.folder: Folder | None = None
-        self._expected_games = command.expected_games()
-        self._started_games, self._later_games, self._saved_at = 0, 0, time.monotonic()
+        self._saved_at = time.monotonic()
         seconds, stores = run_options.move_seconds(), command.stores_results
         header = self._header() if stores else {}
         with contextlib.ExitStack() as stack:
@@ -65,7 +64,7 @@ class Session:
     @property
     def learned(self) -> LearnedPlayers:
         from simcli.commands.learned_players import LearnedPlayers  # late, since most runs need none
-        from simcli.learning.tables import Arena
+        from simcli.learning.work import Arena
 
         if self._learned is None:
             arena = Arena(self._executor, self.run_options.move_seconds(), self.console.note_training_games)
@@ -103,25 +102,11 @@ class Session:
 
     def _start_part(self, name: str, plan: Plan) -> dict[str, Any]:
         """Called as each plan of an analysis starts. Returns what its subfolder's header holds besides the plan."""
-        self._started_games += self.console.work(plan.games, plan)
-        self.console.expect(max(self._expected_games, self._started_games) + self._later_games)
         if time.monotonic() - self._saved_at > SAVE_SECONDS:
             self._save_record()
         arguments = self._command.run_arguments.get(name)
         repeat = command_line(self._words if arguments is None else ["run", *arguments, *count_arguments(plan)])
         return {"command": "run", "repeat": repeat, "compiled": is_compiled(), "arguments": arguments}
-
-    def skip(self, games: int) -> None:
-        """A search says that it does not need some of the games that it expected to play."""
-        self._expected_games -= games
-
-    def expect_more(self, games: int, later: int = 0) -> None:
-        """A command says how many more games its current step is likely to start, and how many its later steps."""
-        self._expected_games, self._later_games = self._started_games + games, later
-
-    def expect_card_tests(self, are_coming: bool = True) -> None:
-        """Before those, a player that is trained now will train on."""
-        self.console.expect_adaptation(CARDS_ADAPTATION * are_coming)
 
     def __enter__(self) -> Session:
         with contextlib.ExitStack() as unless_announced:
@@ -133,7 +118,6 @@ class Session:
                     "Note: simcli is running uncompiled, with the same results but much slower. "
                     "To compile it, install it again (not as editable) where there is a C compiler."
                 )
-            self.console.expect(self._expected_games)
             unless_announced.pop_all()
         return self
 

@@ -49,6 +49,7 @@ class EngineGame:
         self.why_no_samples = ""  # why its views cannot be sampled, if they cannot
         self.gives_reasons = False  # whether a state may say why its game ended
         self.sheet_cards: Mapping[str, Any] = {}  # the cards of its sheet, by name
+        self.actions_applied: i64 = 0  # counted where the rules are slow, as a measure of work that includes any search
         self._words: dict[int, ActionWords] = {}
 
     # What each game supplies.

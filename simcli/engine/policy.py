@@ -32,6 +32,10 @@ class Policy:
         """One of two or more legal actions."""
         raise NotImplementedError
 
+    def expectation(self, view: View) -> float | None:
+        """The return that it expects for the view's seat, if it has a way to tell."""
+        return None
+
     def measure(self, row: FloatBuffer) -> None:
         """At the end of a game, adds any columns that it has for its seat's row."""
 

@@ -10,13 +10,59 @@ import contextlib
 import os
 import re
 import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import platformdirs
 
+from simcli.errors import InputError
+from simcli.learning.player_file import unpack
+from simcli.loading.source import Source
+from simcli.supervision import code_digests, data_files
+
 VARIABLE = "SIMCLI_CACHE"
 MAX_BYTES = 500_000_000  # beyond this, the files that were used longest ago are removed
-_OURS = re.compile(r"[0-9a-f]{64}\.(npz|checkpoint)(\.\w+\.part)?")
+_OURS = re.compile(r"[0-9a-f]{64}\.(npz|checkpoint|json)(\.\w+\.part)?")
+_OF_OBJECTS: dict[str, bytes] = {}  # a game from a notebook is not written down, since it may change in unseen ways
+MOST_OF_OBJECTS = 200
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where one thing about a game is cached."""
+
+    key: str
+    game: Source
+    needed: frozenset[str]  # the files that the game is known to use
+
+    def beside(self, *parts: object) -> Slot:
+        return replace(self, key=code_digests.of_parts(self.key, *parts))
+
+    def holds(self, files: Mapping[str, str]) -> bool:
+        """Whether what was learned from these files still holds."""
+        return self.needed <= files.keys() and not data_files.edited(files, self.game.folder)
+
+    def read(self, suffix: str) -> bytes | None:
+        return _OF_OBJECTS.get(self.key + suffix) if self.game.kind == "object" else read(self.key + suffix)
+
+    def write(self, suffix: str, content: bytes) -> None:
+        if self.game.kind != "object":
+            write(self.key + suffix, content)
+        elif suffix != ".checkpoint":
+            _OF_OBJECTS[self.key + suffix] = content
+            for oldest in list(_OF_OBJECTS)[:-MOST_OF_OBJECTS]:
+                del _OF_OBJECTS[oldest]
+
+    def player(self, kept: bytes | None = None) -> bytes | None:
+        """The one that was `kept` elsewhere, or the cached one. None if it is damaged or stale."""
+        with contextlib.suppress(InputError):
+            if (content := kept or self.read(".npz")) and self.holds(unpack(content).info.files):
+                return content
+        return None
+
+    def keep_player(self, content: bytes) -> None:
+        self.write(".npz", content)
 
 
 def folder() -> Path:

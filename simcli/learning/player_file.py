@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import io
 import json
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -19,7 +18,6 @@ from simcli.learning.network import FEATURES, WIDTH, Network
 from simcli.learning.policy import NetworkPolicy
 from simcli.plans import records
 from simcli.stats.estimate import Estimate
-from simcli.supervision import data_files
 
 FORMAT = 1  # it must rise if the network or any game's features change their meaning
 MAX_BYTES = 64 << 20  # unpacked
@@ -57,6 +55,7 @@ class Info(msgspec.Struct, frozen=True):
     game: str
     code: str = ""  # a digest of a user's game and its sheet
     files: dict[str, str] = {}  # the digests of the further files that the game opened or imported in training
+    learner: dict[str, Any] = {}  # the `LearnerConfig` with which it was trained
     settings: list[Setting] = []
     games: int = 0  # that it has trained on
     decisions_per_game: float = 0.0
@@ -84,6 +83,10 @@ class SavedPlayer:
         matrix = self.matrix.clip(-60_000, 60_000).astype("<f2") if small else self.matrix
         (np.savez_compressed if small else np.savez)(out, info=info, keys=self.keys.astype("<i8"), matrix=matrix)
         return out.getvalue()
+
+
+def with_info(player: SavedPlayer, **changes: object) -> SavedPlayer:
+    return replace(player, info=msgspec.structs.replace(player.info, **changes))
 
 
 def untrained(game: str) -> SavedPlayer:
@@ -118,10 +121,3 @@ def unpack(content: bytes) -> SavedPlayer:
     except Exception as error:  # zipfile, zlib, NumPy and json each have errors of their own
         raise InputError(f"It is damaged, or is not a player that `simcli train` wrote ({error}).") from None
     return SavedPlayer(info, keys, matrix)
-
-
-def if_current(content: bytes | None, folder: str) -> bytes | None:
-    """A player in the cache is simply trained again if it is damaged, or if a file that it needed was edited."""
-    with contextlib.suppress(InputError):
-        return content if content and not data_files.edited(unpack(content).info.files, folder) else None
-    return None

@@ -80,6 +80,10 @@ class NetworkPolicy(Policy):
         value = self.network.read_position(self._inputs, self._look_up(0, self._inputs), self._active, self._second)
         return value if view.game.plays_for_score() else max(0.0, min(1.0, value))
 
+    def expectation(self, view: View) -> float | None:
+        """None while it trains, since it would record the position."""
+        return self.forecast(view) if self.experience is None else None
+
     def weigh(self, view: View, legal: IntBuffer) -> None:
         """Sets `value`, `candidates` and `chances`."""
         features, chances, experience = self._features, self.chances, self.experience

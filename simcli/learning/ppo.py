@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from simcli.engine.features import COSTLY
+from simcli.learning.config import LearnerConfig
 from simcli.learning.network import (
     FEATURES,
     FIRST_BIAS,
@@ -24,15 +25,16 @@ from simcli.learning.network import (
 )
 from simcli.learning.player_file import Keys, Matrix
 
-MAX_FEATURES = 6_000
-CLIP = 0.2  # an update stops pushing an action once its chance has changed by this share
-MINIBATCH, MOST_MINIBATCHES = 256, 28  # a minibatch has at least this many decisions
-EPOCHS, LARGE_BATCH = 3, 8_000  # a batch with more decisions than this gets one epoch less
-AVERAGING = 0.04  # how far the averaged network moves towards the latest one in each iteration
 EPSILON = 1e-5  # it is above rounding errors, so that the weights of a feature that never varies stay 0
-VALUE_WEIGHT = 2.0
-RARE = 0.1  # an action is all but never taken if it has less than this share of the chance that random play gives it
-LEAST_VARIANCE = 0.1  # keeps a rare feature from being scaled up without bound
+
+
+@dataclass(frozen=True)
+class LossWeights:
+    """Those that change as training goes on."""
+
+    entropy: float
+    kl: float
+    barrier: float
 
 
 @dataclass(frozen=True)
@@ -82,11 +84,11 @@ class Optimizer:
             keys, matrix.copy(), matrix.copy(), zeros, zeros.copy(), by_row, by_row.copy(), np.zeros(1, np.int64)
         )
 
-    def add_features(self, keys: Keys, counts: Keys) -> None:
+    def add_features(self, keys: Keys, counts: Keys, most: int) -> None:
         """Gives a row of zeros to each new feature that came up at least twice, the most frequent first."""
         unique, group = np.unique(keys, return_inverse=True)
         totals = np.bincount(group, counts) * ~np.isin(unique, self.keys)
-        room = (MAX_FEATURES - len(self.keys)) // 3  # so that some is left for what only better play reaches
+        room = (most - len(self.keys)) // 3  # so that some is left for what only better play reaches
         new = unique[np.argsort(-totals, kind="stable")[: min(room, int((totals >= 2).sum()))]]
         self.keys = np.append(self.keys, new)
         for name in ("matrix", "average", "momentum", "variance", "means", "squares"):
@@ -94,23 +96,23 @@ class Optimizer:
             setattr(self, name, np.concatenate([part, np.zeros((len(new), *part.shape[1:]), np.float32)]))
 
     def update(
-        self, batch: Batch, rate: float, entropy: float, anchoring: float, revival: float, rng: np.random.Generator
+        self, config: LearnerConfig, batch: Batch, rate: float, weights: LossWeights, rng: np.random.Generator
     ) -> None:
         if not batch.positions.nnz:
             return
         self._measure(batch)
-        scales = 1 / np.sqrt(np.maximum(self.squares - self.means**2, 0) + LEAST_VARIANCE)
+        scales = 1 / np.sqrt(np.maximum(self.squares - self.means**2, 0) + config.least_variance)
         scales[:FEATURES] = 1
         if not self.matrix.any():
             self._randomise(batch, scales, rng)
             self.average = self.matrix.copy()
         starts = np.cumsum(batch.sizes) - batch.sizes
         batch = replace(batch, anchors=_log_softmax(forward(self.average, batch)[1], starts, batch.sizes))
-        parts = min(MOST_MINIBATCHES, max(1, round(len(batch.sizes) / MINIBATCH)))
-        for _ in range(EPOCHS - (len(batch.sizes) > LARGE_BATCH)):
+        parts = min(config.most_minibatches, max(1, round(len(batch.sizes) / config.minibatch)))
+        for _ in range(config.epochs - (len(batch.sizes) > config.large_batch)):
             for picked in np.array_split(rng.permutation(len(batch.sizes)), parts):
-                self._step(self.gradient(batch.only(picked), entropy, anchoring, revival), scales[:, None], rate)
-        self.average += AVERAGING * (self.matrix - self.average)
+                self._step(self.gradient(config, batch.only(picked), weights), scales[:, None], rate)
+        self.average += config.averaging * (self.matrix - self.average)
 
     def _measure(self, batch: Batch) -> None:
         rows, count = len(self.matrix), len(batch.sizes)
@@ -135,14 +137,18 @@ class Optimizer:
         matrix[SECOND_LAYER:FEATURES, :HIDDEN] = noise[SECOND_LAYER:FEATURES] / np.sqrt(HIDDEN)
         matrix[VALUE_HEAD, :HIDDEN], matrix[POLICY_HEAD, :HIDDEN] = 0.02 * noise[VALUE_HEAD], 0.05 * noise[POLICY_HEAD]
 
-    def gradient(self, batch: Batch, entropy: float, anchoring: float, revival: float = 0.0) -> Matrix:
-        """Of the mean loss: the clipped policy loss, less the entropy bonus, plus the value's squared error.
+    def gradient(self, config: LearnerConfig, batch: Batch, weights: LossWeights) -> Matrix:
+        """Of the mean loss, in which each term after the first has its weight:
 
-        `anchoring` weighs a further term, the divergence from the averaged network. Without it, self-play goes round in
-        circles, from rock to paper to scissors, and never settles on a mix (Sokota and others, 2023).
+            clipped policy loss - entropy + KL divergence + log barrier + value error² / 2 + the shortlist's loss
 
-        `revival` weighs a log barrier on the actions that are all but never taken (Agarwal and others, 2021). The other
-        terms fade with an action's chance, so a player that was sure under other rules would never try it again.
+        The divergence is from the averaged network. Without it, self-play goes round in circles, from rock to paper to
+        scissors, and never settles on a mix (Sokota and others, 2023).
+
+        The barrier is on the actions that are all but never taken (Agarwal and others, 2021). The other terms fade with
+        an action's chance, so a player that was sure under other rules would never try it again.
+
+        The shortlist's loss is the cross-entropy of its linear score with the policy, which it does not move.
         """
         matrix, sizes = self.matrix, batch.sizes
         values, logits, (first, second, joint, of_action) = forward(matrix, batch)
@@ -150,19 +156,19 @@ class Optimizer:
         logs = _log_softmax(logits, starts, sizes)
         chances, chosen = np.exp(logs), starts + batch.chosen
         ratios = chances[chosen] / batch.chances
-        is_free = np.where(batch.advantages > 0, ratios < 1 + CLIP, ratios > 1 - CLIP)
+        is_free = np.where(batch.advantages > 0, ratios < 1 + config.clip, ratios > 1 - config.clip)
         push = batch.advantages * np.minimum(ratios, 3) * is_free
-        spread = -np.add.reduceat(chances * logs, starts)
-        by_logit = chances * (np.repeat(push + entropy * spread, sizes) + entropy * logs)
+        entropy = -np.add.reduceat(chances * logs, starts)
+        by_logit = chances * (np.repeat(push + weights.entropy * entropy, sizes) + weights.entropy * logs)
         by_logit[chosen] -= push
         if batch.anchors is not None:
             gaps = logs - batch.anchors
-            by_logit += anchoring * chances * (gaps - np.repeat(np.add.reduceat(chances * gaps, starts), sizes))
-        if revival:
+            by_logit += weights.kl * chances * (gaps - np.repeat(np.add.reduceat(chances * gaps, starts), sizes))
+        if weights.barrier:
             counts = np.repeat(sizes, sizes).astype(np.float32)
-            rare = (chances * counts < RARE) / counts
-            by_logit += revival * (chances * np.repeat(np.add.reduceat(rare, starts), sizes) - rare)
-        by_value = VALUE_WEIGHT * (values - batch.targets)
+            rare = (chances * counts < config.rare) / counts
+            by_logit += weights.barrier * (chances * np.repeat(np.add.reduceat(rare, starts), sizes) - rare)
+        by_value = config.value_weight * (values - batch.targets)
 
         by_action = np.empty_like(of_action)
         np.multiply(by_logit[:, None] * matrix[POLICY_HEAD, :HIDDEN], joint > 0, out=by_action[:, :HIDDEN])

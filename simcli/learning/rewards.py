@@ -9,14 +9,12 @@ import numpy as np
 from scipy import sparse
 
 from simcli.engine.state import UNFINISHED
+from simcli.learning.config import LearnerConfig
 from simcli.learning.ppo import Batch
 from simcli.learning.self_play import Decisions
 from simcli.stats.fair_shares import Sides
 from simcli.stats.returns import merits, returns
 from simcli.storage.rows import Array, Rows
-
-LAMBDA = 0.9  # of generalised advantage estimation: how far credit reaches back, beside the network's own forecasts
-RARE_WINS = 0.15  # if returns vary less than this, wins say too little, and the score stays the guide
 
 
 def played_for(rows: Rows) -> Array:
@@ -36,7 +34,9 @@ def leads(rows: Rows) -> Array:
     return np.where(np.isfinite(best_other), totals - best_other, 0.0)
 
 
-def final_rewards(played: Sequence[Rows], shaping: float, centre: float, spread: float) -> list[Array]:
+def final_rewards(
+    config: LearnerConfig, played: Sequence[Rows], shaping: float, centre: float, spread: float
+) -> list[Array]:
     """By game and seat: the return, plus a bonus for a lead in score, which teaches long before anyone wins.
 
     The bonus goes by the lead's rank among these games, from -`shaping` to +`shaping`. It fades, or turns round, if the
@@ -44,22 +44,28 @@ def final_rewards(played: Sequence[Rows], shaping: float, centre: float, spread:
     """
     if played[0].metadata.plays_for_score:
         return [0.5 * (played_for(rows) - centre) / spread for rows in played]
-    # A game that drags on is worth only half of a draw, or stalling would be a safe way to play.
-    own = [returns(rows) * np.where(rows.of_games("outcome") == UNFINISHED, 0.5, 1.0)[:, None] for rows in played]
+    own = [
+        returns(rows) * np.where(rows.of_games("outcome") == UNFINISHED, config.unfinished, 1.0)[:, None]
+        for rows in played
+    ]
     results = np.concatenate([each.ravel() for each in own])
     lead = np.concatenate([leads(rows).ravel() for rows in played])
     order = np.sort(lead)  # scipy.stats has ranks, but takes a second to load
     ranks = (order.searchsorted(lead, "left") + order.searchsorted(lead, "right")) / len(results) - 1
-    if results.std() < RARE_WINS and results.mean() < 0.5:
-        shaping = max(shaping, 0.5)
+    if results.std() < config.rare_wins and results.mean() < 0.5:
+        shaping = max(shaping, config.shaping[0])
     elif results.std() > 0 and ranks.std() > 0:
-        shaping *= float(np.clip(np.corrcoef(results, ranks)[0, 1] / 0.3, -1, 1))
+        shaping *= float(np.clip(np.corrcoef(results, ranks)[0, 1] / config.full_correlation, -1, 1))
     bonuses = np.split(shaping * ranks, np.cumsum([each.size for each in own])[:-1])
     return [each + bonus.reshape(each.shape) for each, bonus in zip(own, bonuses, strict=True)]
 
 
-def batch_of(recorded: Sequence[Decisions], rewards: Sequence[Array], one_side: bool, columns: int) -> Batch:
-    advantages = np.concatenate([_advantages(*pair, one_side) for pair in zip(recorded, rewards, strict=True)])
+def batch_of(
+    recorded: Sequence[Decisions], rewards: Sequence[Array], one_side: bool, columns: int, gae_lambda: float
+) -> Batch:
+    advantages = np.concatenate(
+        [_advantages(*pair, one_side, gae_lambda) for pair in zip(recorded, rewards, strict=True)]
+    )
 
     def column(name: str) -> Array:
         return np.concatenate([each.column(name) for each in recorded])
@@ -77,14 +83,14 @@ def batch_of(recorded: Sequence[Decisions], rewards: Sequence[Array], one_side: 
     return Batch(positions, actions, *wholes, *(each.astype(np.float32) for each in numbers))
 
 
-def _advantages(decisions: Decisions, rewards: Array, one_side: bool) -> Array:
+def _advantages(decisions: Decisions, rewards: Array, one_side: bool, gae_lambda: float) -> Array:
     """Each seat's decisions in a game form a chain that ends in its reward. A table of one side is a single chain."""
     games, seats = (decisions.column(name).astype(np.int64).tolist() for name in ("game", "seat"))
     values, final = decisions.column("value").tolist(), rewards.tolist()
     found = [0.0] * len(values)
-    ahead: dict[tuple[int, int], float] = {}  # by chain: the forecast of its reward, from the decisions that follow
+    ahead: dict[tuple[int, int], float] = {}  # by chain: the estimate of its reward, from the decisions that follow
     for at in reversed(range(len(values))):
         chain = games[at], 0 if one_side else seats[at]
         found[at] = ahead.get(chain, final[games[at]][seats[at]]) - values[at]
-        ahead[chain] = values[at] + LAMBDA * found[at]
+        ahead[chain] = values[at] + gae_lambda * found[at]
     return np.array(found)

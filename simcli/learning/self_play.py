@@ -43,7 +43,7 @@ class TrainingTask(Task):
 
     learner: bytes = b""  # as `SavedPlayer.pack` gives them
     frozen: bytes = b""
-    recorded: Sequence[int] = ()  # the rows of the line-up whose decisions the chunk's `story` holds
+    recorded: Sequence[int] = ()  # the rows of the line-up whose decisions the chunk's `result` holds
     max_decisions: int = 1 << 40
 
     def play_games(self, plan_player: PlanPlayer, count: int) -> Chunk:
@@ -68,7 +68,7 @@ class TrainingTask(Task):
             policy.experience = None
         if chunk.failure is not None or not self.recorded:
             return chunk
-        return replace(chunk, story=_decisions(experience, len(unpack(self.learner).matrix)))
+        return replace(chunk, result=_decisions(experience, len(unpack(self.learner).matrix)))
 
     def files_used(self, plan: Plan) -> Digests:
         return plan.game.files_used()

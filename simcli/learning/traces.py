@@ -13,6 +13,7 @@ from simcli.learning.player_file import unpack
 from simcli.plans.plan import Plan
 from simcli.running.local.worker import Task
 from simcli.running.plan_player import PlanPlayer
+from simcli.running.runner import Runner
 from simcli.storage.chunk import Chunk
 from simcli.storage.rows import Array
 
@@ -65,7 +66,7 @@ def forecaster(plan: Plan) -> bytes | None:
 
 @dataclass(frozen=True)
 class TraceTask(Task):
-    """The `story` of its chunk is a `Trace` of each game."""
+    """The `result` of its chunk is a `Trace` of each game."""
 
     def play_games(self, plan_player: PlanPlayer, count: int) -> Chunk:
         traces: list[Trace] = []
@@ -83,7 +84,12 @@ class TraceTask(Task):
         chunk = plan_player.play(self.first, count, False, on_deal=deal, on_action=advance)
         if chunk.failure is not None:
             return chunk
-        return replace(chunk, story=[*traces, *(tracer.finish(state, KEPT) for tracer, state in tracers)])
+        return replace(chunk, result=[*traces, *(tracer.finish(state, KEPT) for tracer, state in tracers)])
 
     def checked(self, plan_player: PlanPlayer, chunk: Chunk, seconds: float) -> Chunk:
         return chunk
+
+
+def traces_of(runner: Runner, plan: Plan, games: int) -> list[Trace]:
+    results = runner.results(TraceTask, replace(plan, games=games))
+    return [trace for traces in results for trace in traces if trace.positions]

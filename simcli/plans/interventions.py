@@ -48,11 +48,11 @@ class Market:
     lasting: tuple[int, ...] = ()  # those that stay on offer to a seat that has taken one, as from a pile
     are_held: bool = False  # the actions use cards that a seat holds already, so a test only ever bans one
     one_a_turn: bool = True  # taking a card usually uses up the turn's chance to take one
-    chances: int = 1  # the decisions of a usual game in which a seat is offered a card
+    decisions: int = 1  # of a usual game, in which a seat is offered a card
 
-    def stage(self, chance: int) -> int:
-        """That of a seat's nth chance, counting from 0."""
-        return min(STAGES - 1, STAGES * chance // max(STAGES, self.chances))
+    def stage(self, decision: int) -> int:
+        """That of a seat's nth such decision, counting from 0."""
+        return min(STAGES - 1, STAGES * decision // max(STAGES, self.decisions))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from simcli.engine.rng import Rng
 from simcli.loading.players import Player
 from simcli.plans.balanced_tables import balanced_tables
-from simcli.plans.plan import Plan
+from simcli.plans.plan import Plan, SetUp
 
 MAX_CYCLE = 5_040  # a table with more seatings than this gets a fixed sample of its orders
 _ENUMERATED = 7
@@ -63,8 +63,7 @@ class Lineup:
 
 def handicap_text(plan: Plan) -> str:
     """What sets the first player apart."""
-    bans = () if plan.forbid_everyone else plan.forbid
-    return ", ".join([*(f"+{count} {card}" for card, count in plan.give.items()), *(f"no {ban}" for ban in bans)])
+    return str(SetUp(() if plan.forbid_everyone else plan.forbid, plan.give))
 
 
 def _orders(plan: Plan) -> list[Order]:

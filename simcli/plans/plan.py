@@ -47,6 +47,22 @@ class _StoredSources:
 
 
 @dataclass(frozen=True)
+class SetUp:
+    """What sets a player apart from the others at its table."""
+
+    forbid: tuple[str, ...] = ()
+    give: Mapping[str, int] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.forbid or self.give)
+
+    def __str__(self) -> str:
+        return ", ".join(
+            [*(f"+{count} {card}" for card, count in self.give.items()), *(f"no {ban}" for ban in self.forbid)]
+        )
+
+
+@dataclass(frozen=True)
 class Plan:
     game: Source
     seats: int
@@ -61,6 +77,7 @@ class Plan:
     forbid: tuple[str, ...] = ()
     forbid_everyone: bool = False  # the bans hold for every seat
     give: Mapping[str, int] = field(default_factory=dict)
+    set_ups: Mapping[str, SetUp] = field(default_factory=dict)  # the same for further players, by label
     test_gift: Mapping[str, int] = field(default_factory=dict)  # a further gift, whose effect is being measured
     rotate_gift: bool = False  # the test gift goes to each player in turn, not to the one listed first
     measured: bool = True  # the rows hold the game's own measures
@@ -108,7 +125,7 @@ class Plan:
         labels = {key: [player.label for player in group] for key, group in players.items()}
         sources = {key: [player.stored() for player in group] for key, group in players.items()}
         data = {**vars(self), "game": self.game.name, **labels, "sources": {"game": self.game.stored(), **sources}}
-        data["interventions"] = records.dump(self.interventions)
+        data["interventions"], data["set_ups"] = records.dump([self.interventions, self.set_ups])
         return {_STORED_AS.get(key, key): value for key, value in data.items()}
 
     @classmethod
@@ -117,5 +134,9 @@ class Plan:
         sources = records.load(_StoredSources, data).sources
         players, against = ([Player.from_stored(dict(each)) for each in sources[key]] for key in ("players", "against"))
         renamed = {name: data[key] for name, key in _STORED_AS.items() if key in data}
+        if isinstance(design := data.get("interventions"), dict) and "chances" in design.get("market", ()):  # format 2
+            renamed["interventions"] = design | {
+                "market": design["market"] | {"decisions": design["market"]["chances"]}
+            }
         game = Source.from_stored(dict(sources["game"]))
         return records.load(cls, {**data, **renamed, "game": game, "players": players, "against": against})

@@ -6,7 +6,7 @@ import contextlib
 import json
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -16,7 +16,7 @@ from tqdm import tqdm
 from simcli.plans.plan import Plan
 from simcli.report import terminal
 from simcli.report.document import Document
-from simcli.report.forecast import Forecast
+from simcli.report.time_left import TimeLeft
 
 PLAYING, LAYOUT = "Playing", "{desc}: {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
 SETTLED_SECONDS = 5.0  # by then the pace is known
@@ -39,10 +39,10 @@ class Console:
         self._as_json = as_json
         self._quiet = quiet
         self._bar: tqdm[Any] | None = None
-        self._forecast = Forecast()
-        self._is_resuming = self._has_warned = False
+        self._time_left = TimeLeft()
+        self._is_resuming, self._promised = False, 0.0  # the seconds in all that it has warned of
         self.way_round_training = " -p random skips it."
-        self.learned_work = 1  # a game with a learned player counts as so many, in a command that mixes fast and slow
+        self.games_stored = 0
 
     def announce(self, title: str, setup: list[str]) -> None:
         if self._prints:
@@ -52,40 +52,40 @@ class Console:
         if self._prints:
             tqdm.write(terminal.wrapped(message), file=sys.stderr)
 
-    def expect(self, games: int) -> None:
-        """Says how many games there are to play in all. It may be called again as that becomes clearer."""
-        self._forecast.expected = games
-        if self._bar is None and games:
-            pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
-            look: dict[str, Any] = {"bar_format": LAYOUT, "miniters": 0, "mininterval": pause}
-            self._bar = _Bar(total=1, desc=PLAYING, disable=self._quiet, ncols=80, nrows=24, **look)
+    def _start(self) -> None:
+        if self._bar is not None:
+            return
+        pause = 0.1 if sys.stderr.isatty() else 10.0  # a log needs fewer lines
+        look: dict[str, Any] = {"bar_format": LAYOUT, "miniters": 0, "mininterval": pause}
+        self._bar = _Bar(total=1, desc=PLAYING, disable=self._quiet, ncols=80, nrows=24, **look)
 
-    @property
-    def games_stored(self) -> int:
-        return self._forecast.games
+    def expect(self, arms: Iterable[Plan]) -> None:
+        self._time_left.expect(arms)
 
-    def work(self, games: int, plan: Plan | None) -> int:
-        return games * (self.learned_work if plan and any(each.is_learned for each in plan.everybody) else 1)
+    def expect_repeats(self, done: float, left: float) -> None:
+        self._time_left.expect_repeats(done, left)
+
+    def begin(self, plan: Plan, games: int) -> None:
+        self._start()
+        self._time_left.begin(plan, games)
 
     def skip(self, games: int, plan: Plan) -> None:
         """Counts games that were stored already, and so say nothing of the pace."""
         if not self._is_resuming:
             self.warn("Resuming: the stored games are kept.")
-        self._is_resuming = True
-        self._forecast.skip(self.work(games, plan))
+        self._is_resuming, self.games_stored = True, self.games_stored + games
+        self._time_left.skip(plan, games)
 
-    def advance(self, games: int, plan: Plan | None = None) -> None:
-        self._forecast.play(self.work(games, plan))
+    def advance(self, games: int, plan: Plan) -> None:
+        self.games_stored += games
+        self._time_left.play(plan, games)
         self._draw(PLAYING)
 
     def note_training_games(self, games: int, seconds: float) -> None:
-        self._forecast.note_training_games(games * self.learned_work, seconds)
+        self._time_left.note_training_games(games, seconds)
 
     def expect_trainings(self, seconds: float) -> None:
-        self._forecast.expect_trainings(seconds)
-
-    def expect_adaptation(self, share: float) -> None:
-        self._forecast.adaptation_ahead = share
+        self._time_left.expect_trainings(seconds)
 
     @contextlib.contextmanager
     def training(self, is_adaptation: bool, can_be_skipped: bool) -> Iterator[Callable[[float], None]]:
@@ -95,27 +95,29 @@ class Console:
             self.warn(f"Training a player for these rules. It is kept for later commands.{way_round}")
 
         def advance(done: float) -> None:
-            self._forecast.train(done)
+            self._time_left.train(done)
             self._draw("Adapting the player" if is_adaptation else "Training")
 
-        self._forecast.begin_training(is_adaptation)
+        self._start()
+        self._time_left.begin_training(is_adaptation)
         try:
             yield advance
         finally:
-            self._forecast.end_training()
+            self._time_left.end_training()
 
     def _draw(self, activity: str) -> None:
-        forecast = self._forecast
-        if self._bar is None or (left := forecast.left()) is None:
+        time_left = self._time_left
+        if self._bar is None or (left := time_left.left()) is None:
             return
-        if not (self._has_warned or forecast.is_early) and forecast.elapsed > SETTLED_SECONDS and left > LONG_SECONDS:
-            self._has_warned = True
+        is_long = time_left.elapsed > SETTLED_SECONDS and left > LONG_SECONDS and not time_left.is_early
+        if is_long and time_left.elapsed + left > 2 * self._promised:
+            self._promised = time_left.elapsed + left
             self.warn(f"This will take about {duration(left)} more. Ctrl-C stops it and keeps what is finished.")
         if not self._quiet:
             self._bar.set_description_str(activity, refresh=False)
-            time_left = "" if forecast.is_early else f"{tqdm.format_interval(math.ceil(left))} left"
-            self._bar.set_postfix_str(time_left, refresh=False)
-            self._bar.update(forecast.done() - self._bar.n)
+            words = "" if time_left.is_early else f"{tqdm.format_interval(math.ceil(left))} left"
+            self._bar.set_postfix_str(words, refresh=False)
+            self._bar.update(time_left.done() - self._bar.n)
 
     def close(self, is_complete: bool = False) -> None:
         if self._bar is not None:

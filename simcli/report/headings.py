@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from simcli.engine.state import EngineState
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report.numbers import rule_value
@@ -79,3 +80,11 @@ def strongest_lines(metadata: RunMetadata, judge: str) -> list[str]:
     best = f", which is {judge}," if judge else ""
     rest = [line for line in setup_lines(metadata)[1:] if "only plays itself" not in line]
     return [f"Players: the strongest at hand{best} in every seat.", *rest]
+
+
+def result_line(state: EngineState, labels: list[str], decisions: int) -> str:
+    winners = names.listing(f"seat {seat + 1} ({labels[seat]})" for seat in state.winners())
+    words = {"win": f"a win for {winners}", "draw": "a draw", "loss": "a loss for everyone", "scored": "finished"}
+    ending = words.get(str(state.outcome), "unfinished") + (f" ({state.reason()})" if state.reason() else "")
+    length = f"{names.counted(state.round, 'round')} and {names.counted(decisions, 'decision')}"
+    return f"Result: {ending}, after {length}. Scores: {', '.join(f'{score:g}' for score in state.scores())}."

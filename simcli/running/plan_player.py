@@ -22,7 +22,7 @@ from simcli.plans.lineup import NOBODY, Lineup
 from simcli.plans.plan import Plan
 from simcli.running.failures import FailureReporter
 from simcli.running.interventions.policies import intervening
-from simcli.storage.chunk import MAX_CHANCES, Chunk, GameFailure
+from simcli.storage.chunk import MAX_HASHES, Chunk, GameFailure
 from simcli.storage.csv_cells import csv_text
 from simcli.supervision import global_state, watchdog
 
@@ -63,8 +63,11 @@ class PlanPlayer:
         for game_index in range(math.lcm(cycle, plan.seats * plan.trainings) if plan.trainings > 1 else cycle):
             at, first = game_index % cycle, game_index // plan.seats % plan.trainings * plan.seats
             seated = [policies[player][first + seat] for seat, player in enumerate(lineup.seatings[at])]
-            marked = handicaps(lineup.focal_seats[at], lineup.gift_seats[at])
-            seatings.append(Seating(list(lineup.seatings[at]), seated, marked))
+            apart = tuple(
+                label if (label := lineup.labels[each]) in plan.set_ups else "" for each in lineup.seatings[at]
+            )
+            marked = handicaps(lineup.focal_seats[at], lineup.gift_seats[at], apart)
+            seatings.append(Seating(list(lineup.seatings[at]), seated, marked, first // plan.seats))
         position = None if plan.position is None else dict(plan.position)
         self._seed_globals = _global_seeder() if runs_python(plan) else None
         before_game = self._before_game if heartbeat or self._seed_globals else None
@@ -88,7 +91,9 @@ class PlanPlayer:
             self._heartbeat.rest()
 
     def recorder(self) -> Recorder:
-        return Recorder(self.match_factory, len(self.lineup.labels), self._measured, self._track_progress)
+        return Recorder(
+            self.match_factory, len(self.lineup.labels), self._measured, self._track_progress, self.plan.trainings
+        )
 
     def play(
         self,
@@ -139,26 +144,30 @@ class PlanPlayer:
             recorder.options.totals(),
             recorder.rounds.sums.as_bytes(),
             recorder.rounds.residues.as_bytes(),
-            recorder.board.as_bytes(),
+            b"".join(board.as_bytes() for board in recorder.boards),
             recorder.endings,
-            chances=sorted(recorder.chances)[:MAX_CHANCES],
+            chance_hashes=sorted(recorder.chance_hashes)[:MAX_HASHES],
         )
 
 
-def _with_reasons(rows: bytes, endings: list[tuple[int, str, int]]) -> bytes:
+def _with_reasons(rows: bytes, endings: list[tuple[int, str, int, int]]) -> bytes:
     """Reasons are any text, so they are no part of the rows of numbers."""
     if not endings:
         return rows
-    cells = {reason: csv_text([["", reason]]).encode() for reason in {reason for _, reason, _ in endings}}
-    return b"".join(row + cells[reason] for row, (_, reason, _) in zip(rows.splitlines(), endings, strict=True))
+    cells = {reason: csv_text([["", reason]]).encode() for reason in {reason for _, reason, *_ in endings}}
+    return b"".join(row + cells[reason] for row, (_, reason, *_) in zip(rows.splitlines(), endings, strict=True))
 
 
-def _handicaps(plan: Plan, game: EngineGame, focal_seat: int, gift_seat: int) -> dict[int, Handicap] | None:
+def _handicaps(
+    plan: Plan, game: EngineGame, focal_seat: int, gift_seat: int, labels: tuple[str, ...]
+) -> dict[int, Handicap] | None:
     handicaps = {}
     for seat in range(plan.seats):
         gifts = collections.Counter(plan.give if seat == focal_seat else {})
         gifts.update(plan.test_gift if seat == gift_seat else {})
         bans = list(plan.forbid) if seat == focal_seat or plan.forbid_everyone else []
+        if own := plan.set_ups.get(labels[seat]):
+            bans, gifts = [*bans, *own.forbid], gifts + collections.Counter(own.give)
         if bans or gifts:
             handicaps[seat] = Handicap(game, bans, dict(gifts))
     return handicaps or None

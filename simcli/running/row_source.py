@@ -58,26 +58,35 @@ class LiveRows:
         self.plans, self.folder = plans, folder
         self.runner, self._start_part, self.with_players = runner, start_part, with_players
         self._totals: dict[str, Totals] = {}
+        self._announced: dict[str, int] = {}
         self._unfinished: dict[str, Batch] = {}
 
     def paired(self, names: Sequence[str], until: int | None = None) -> Iterator[list[Rows]]:
         """With `until`, it stops after that game, and a later call goes on from there."""
-        self._train_for(names)
+        self._prepare(names, until)
         yield from self.runner.play_paired([self.batch(name) for name in names], until)
         for name in names if until is None else ():
             self._finish(name)
 
     def sequential(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
         waiting = list(reversed(names))
-        self._train_for(names)
+        self._prepare(names, None)
         for batch, rows in self.runner.play_sequential(map(self.batch, names), len(names)):
             name = waiting[-1]
             if batch.buffer.taken == batch.plan.games:
                 self._finish(waiting.pop())
             yield name, rows
 
-    def _train_for(self, names: Sequence[str]) -> None:
-        """Beforehand, since training needs the workers too. The first plan may need far longer than the others."""
+    def announce(self, names: Sequence[str], until: int | None = None) -> None:
+        """Tells the bar of games that are about to be played."""
+        for name in names:
+            games = until or self.plans[name].games
+            self.runner.progress.begin(self.plans[name], games - self._announced.get(name, 0))
+            self._announced[name] = games
+
+    def _prepare(self, names: Sequence[str], until: int | None) -> None:
+        """Trains beforehand, since that needs the workers too. The first plan may need far longer than the others."""
+        self.announce(names, until)
         seconds: list[float] = []
         for number, name in enumerate(names, 1):
             each = sum(seconds[1:]) / max(1, len(seconds) - 1)
@@ -85,6 +94,9 @@ class LiveRows:
             began = time.monotonic()
             self.with_players(self.plans[name])
             seconds.append(time.monotonic() - began)
+
+    def unplayed(self) -> list[Plan]:
+        return [plan for name, plan in self.plans.items() if name not in self._announced]
 
     def totals(self, name: str) -> Totals:
         return self._totals[name]

@@ -80,6 +80,12 @@ class Batch:
 
 
 class Progress(Protocol):
+    def expect(self, arms: Iterable[Plan]) -> None: ...
+
+    def expect_repeats(self, done: float, left: float) -> None: ...
+
+    def begin(self, plan: Plan, games: int) -> None: ...
+
     def advance(self, games: int, plan: Plan) -> None: ...
 
     def skip(self, games: int, plan: Plan) -> None: ...
@@ -149,8 +155,9 @@ class Runner:
 
         return self._perform(work(), ready)
 
-    def stories(self, kind: type[Task], plan: Plan, **fields: Any) -> Iterator[Any]:
-        """Plays a plan's games in tasks of a special kind, and yields the `story` of each. Nothing is stored."""
+    def results(self, kind: type[Task], plan: Plan, **fields: Any) -> Iterator[Any]:
+        """Plays a plan's games in tasks of a special kind, and yields the `result` of each. Nothing is stored."""
+        self.progress.begin(plan, plan.games)
         pickled, size = pickle.dumps(plan), min(PYTHON_CHUNK, math.ceil(plan.games / FEWEST_CHUNKS))
         tasks = (
             kind(pickled, first, count, False, self._move_timeout, **fields)
@@ -162,7 +169,7 @@ class Runner:
                 if chunk.failure is not None:
                     raise PlayError(chunk.failure.message)
                 self.progress.advance(chunk.count, plan)
-                yield chunk.story
+                yield chunk.result
 
     def _perform(self, work: Iterable[Work], ready: Callable[[], Iterator[Step]]) -> Generator[Step, None, None]:
         under_way: collections.deque[Batch] = collections.deque()

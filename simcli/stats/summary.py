@@ -79,7 +79,7 @@ class Summary:
         metadata = tally.metadata
         strategies = list(enumerate(metadata.strategies))
         fairness = judged(tally)
-        distinct = max(tally.distinct_games, len(totals.chances))
+        distinct = max(tally.distinct_games, len(totals.chance_hashes))
         return cls(
             metadata=metadata,
             games=tally.games,

@@ -44,7 +44,7 @@ class Sums:
 
 @dataclass(frozen=True, kw_only=True)
 class SummingTask(Task):
-    """If its games are a whole block, the `story` of its chunk is their `Sums`."""
+    """If its games are a whole block, the `result` of its chunk is their `Sums`."""
 
     metadata: RunMetadata
 
@@ -52,4 +52,4 @@ class SummingTask(Task):
         chunk = super().play()
         if chunk.count != BLOCK or (chunk.first - 1) % BLOCK:
             return chunk
-        return replace(chunk, story=Sums.of(Rows.of(chunk, self.metadata), Measures(self.metadata)))
+        return replace(chunk, result=Sums.of(Rows.of(chunk, self.metadata), Measures(self.metadata)))

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-MAX_CHANCES = 100  # games with this many different deals and dice are varied enough
+MAX_HASHES = 100  # games with this many different deals and dice are varied enough
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,11 @@ class Chunk:
     rounds: bytes = b""  # doubles, as are the next two
     residues: bytes = b""
     board: bytes = b""
-    endings: list[tuple[int, str, int]] = field(default_factory=list)  # as `Recorder.endings`
+    endings: list[tuple[int, str, int, int]] = field(default_factory=list)  # as `Recorder.endings`
     failure: GameFailure | None = None  # why the game after these could not be played
-    story: Any = None  # the answer to a special task, such as the narration of a replay
+    result: Any = None  # of a special task, such as the narration of a replay, or a training's decisions
     remembering: tuple[str, ...] = ()  # the players whose play depends on their earlier games
     data_files: dict[str, str] = field(default_factory=dict)  # the digest of each file that users' code has opened
     choices_csv: bytes = b""  # if the plan stores them
     seconds: float = field(default=math.inf, compare=False)  # that the worker took to play them
-    chances: list[int] = field(default_factory=list)  # the lowest `MAX_CHANCES` of `Recorder.chances`
+    chance_hashes: list[int] = field(default_factory=list)  # the lowest `MAX_HASHES` of `Recorder.chance_hashes`

@@ -21,7 +21,7 @@ from simcli.storage.resume import differences
 from simcli.supervision import data_files
 from simcli.version import __version__
 
-FORMAT = 2
+FORMAT = 3
 HEADER = "run.json"
 GAMES = "games.csv"
 SEATS = "seats.csv"

@@ -37,6 +37,7 @@ def differences(then: HeaderData, now: HeaderData) -> list[str]:
             found.append(_changed(f"--{key.replace('_', '-')}", not now[key], now[key]))
     if now["description"]["gives_reasons"] and then["format"] < 2:
         return ["it is in format 1, which has no losses and no column for the reason that a game ended"]
+    found += ["its seats had other bans or gifts"] if then.get("set_ups", {}) != now["set_ups"] else []
     found += ["the position of --from differs"] if then.get("position") != now["position"] else []
     found += _of_keys(then.get("asked", {}), now.get("asked", {}), {key: key for key in now.get("asked", {})})
     return list(dict.fromkeys(found))
@@ -67,7 +68,7 @@ def _of_players(then: HeaderData, now: HeaderData) -> Iterator[str]:
 
 
 def _of_source(then: HeaderData, now: HeaderData) -> Iterator[str]:
-    """An edit to comments or layout is no difference. Format 2 began without the `digest` that tells so."""
+    """An edit to comments or layout is no difference. Formats 1 and 2 lack the `digest` that tells so."""
     name = now.get("path") or now["name"]
     if now.get("digest") and (then.get("digest"), then["name"]) == (now["digest"], now["name"]):
         return

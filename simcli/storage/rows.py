@@ -29,7 +29,7 @@ class Rows:
     def of(cls, chunk: Chunk, metadata: RunMetadata) -> Rows:
         games = np.frombuffer(chunk.games).reshape(chunk.count, len(metadata.game_columns))
         seats = np.frombuffer(chunk.seats).reshape(chunk.count, metadata.seats, len(metadata.seat_columns))
-        return cls(metadata, chunk.first, games, seats, chunk.story)
+        return cls(metadata, chunk.first, games, seats, chunk.result)
 
     def __len__(self) -> int:
         return len(self.games)

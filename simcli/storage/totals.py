@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from simcli.engine.state import OUTCOMES
-from simcli.storage.chunk import MAX_CHANCES, Chunk
+from simcli.storage.chunk import MAX_HASHES, Chunk
 from simcli.storage.rows import Array
 
 MAX_REASONS, OTHER = 100, "(other reasons)"
@@ -22,15 +22,15 @@ class Totals:
     board: list[float] = field(default_factory=list)  # as `State.measure_board`
     residues: list[float] = field(default_factory=list)  # what rounding took from `rounds`, to keep those sums exact
     endings: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)  # games, by outcome, reason and round
-    chances: list[int] = field(default_factory=list)  # as `Chunk.chances`
+    chance_hashes: list[int] = field(default_factory=list)  # as `Chunk.chance_hashes`
 
     def add(self, chunk: Chunk) -> None:
         self.games += chunk.count
-        self.chances = sorted({*self.chances, *chunk.chances})[:MAX_CHANCES]
+        self.chance_hashes = sorted({*self.chance_hashes, *chunk.chance_hashes})[:MAX_HASHES]
         for option, counts in chunk.options.items():
             pairs = itertools.zip_longest(self.options.get(option, []), counts, fillvalue=0)
             self.options[option] = [a + b for a, b in pairs]
-        for outcome, reason, number in chunk.endings:
+        for outcome, reason, number, _ in chunk.endings:
             by_reason = self.endings.setdefault(OUTCOMES[outcome], {})
             by_round = by_reason.setdefault(
                 reason if reason in by_reason or len(by_reason) < MAX_REASONS else OTHER, {}

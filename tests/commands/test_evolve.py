@@ -12,8 +12,8 @@ from scipy import stats
 
 import simcli
 from helpers import Z_999, cli, cli_json, flat, write
-from simcli.commands.evolve import search_space
 from simcli.errors import InputError
+from simcli.experiments.evolving import search_space
 from simcli.loading.players import find_player
 from simcli.stats.paired import at_its_tables, of_blocks
 from synthetic import Lottery

@@ -12,9 +12,9 @@ import simcli
 from helpers import Z_999, cli, flat, near_rate
 from simcli.commands.tune.rate_rules import RateRules
 from simcli.commands.tune.repricing import next_step
-from simcli.commands.value.in_play import gift_sizes, option_of
-from simcli.commands.value.random_tests import DrawMeans
 from simcli.engine.offers import Offer
+from simcli.experiments.exchanges.draws import DrawMeans
+from simcli.experiments.exchanges.in_play import gift_sizes, option_of
 from simcli.plans.interventions import Interventions, Market, Purpose
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions

@@ -10,8 +10,8 @@ from scipy import stats
 
 import simcli
 from helpers import cli, cli_json, flat, write
-from simcli.commands.sweep import grid
 from simcli.commands.sweep import result as sweep
+from simcli.plans import grid
 from simcli.plans.options import PlanOptions
 from simcli.storage.totals import Totals
 from synthetic import Lottery

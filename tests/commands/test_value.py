@@ -9,8 +9,8 @@ import pytest
 
 import simcli
 from helpers import cli, cli_json, flat
-from simcli.commands.value import result as value
-from simcli.commands.value.in_play import InPlay
+from simcli.experiments.exchanges import result as value
+from simcli.experiments.exchanges.in_play import InPlay
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
 from simcli.running.plan_player import PlanPlayer

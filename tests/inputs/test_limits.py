@@ -17,13 +17,13 @@ from simcli.adapters.python_game import class_loader
 from simcli.authoring import cards
 from simcli.commands import options
 from simcli.commands.evolve import command as evolve
-from simcli.commands.sweep import grid
 from simcli.commands.tune import command as tune
 from simcli.engine import game, rule_set
 from simcli.inputs import files, player_specs
 from simcli.inputs.config import located
 from simcli.inputs.sheets import columns, row, table, workbook
 from simcli.loading import strategy_file
+from simcli.plans import grid
 from simcli.plans.options import MAX_GAMES, MAX_SEED
 
 PAGE = (ROOT / "docs/files.md").read_text("utf-8")

@@ -22,7 +22,7 @@ from simcli.running.plan_player import PlanPlayer
 def test_of_the_positions_with_some_chance_about_that_share_are_won(options):
     plan = PlanOptions(**options).plan()
     table = PlanPlayer(plan)
-    traces = TraceTask(b"", 1, 1_600, False).play_games(table, 1_600).story
+    traces = TraceTask(b"", 1, 1_600, False).play_games(table, 1_600).result
     model = Chances(traces[:400], table.game.kind(), len(table.lineup.labels))
     said = np.concatenate([model.of(each).ravel() for each in traces[400:]])
     won = np.concatenate([np.tile(each.wins, len(each.signs)) for each in traces[400:]])

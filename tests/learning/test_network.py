@@ -6,7 +6,8 @@ from scipy import sparse
 from scipy.special import log_softmax
 
 from simcli.learning import cache, ppo
-from simcli.learning.network import FEATURES, HIDDEN, SCREEN, WIDTH, Inputs, Network
+from simcli.learning.config import CONFIG
+from simcli.learning.network import FEATURES, HIDDEN, LINEAR, SCREEN, WIDTH, Inputs, Network
 
 KEYS = 12
 SIZES = np.array([2, 3, 4, 2])
@@ -24,29 +25,37 @@ def example():
     return matrix, ppo.Batch(rows(4), rows(SIZES.sum()), SIZES, np.array([0, 2, 1, 1]), *numbers, anchors)
 
 
-def loss(matrix, batch, entropy, anchoring):
-    values, logits, _ = ppo.forward(matrix, batch)
+def loss(matrix, batch, weights, policy):
+    """The shortlist's score imitates the `policy`, which is held fixed."""
+    values, logits, (*_, of_action) = ppo.forward(matrix, batch)
     total, ends = 0.0, np.cumsum(SIZES)[:-1]
-    for at, (own, anchors) in enumerate(zip(np.split(logits, ends), np.split(batch.anchors, ends), strict=True)):
+    for at, (own, anchors, screen, fixed) in enumerate(
+        zip(*(np.split(each, ends) for each in (logits, batch.anchors, of_action[:, SCREEN], policy)), strict=True)
+    ):
         logs, advantage = log_softmax(own), batch.advantages[at]
         ratio = np.exp(logs[batch.chosen[at]]) / batch.chances[at]
-        total -= min(ratio * advantage, np.clip(ratio, 1 - ppo.CLIP, 1 + ppo.CLIP) * advantage)
-        total += np.exp(logs) @ (entropy * logs + anchoring * (logs - anchors))
-        total += ppo.VALUE_WEIGHT / 2 * (values[at] - batch.targets[at]) ** 2
+        total -= min(ratio * advantage, np.clip(ratio, 1 - CONFIG.clip, 1 + CONFIG.clip) * advantage)
+        total += np.exp(logs) @ (weights.entropy * logs + weights.kl * (logs - anchors))
+        total -= weights.barrier * logs[fixed < CONFIG.rare / len(own)].sum() / len(own)
+        total += CONFIG.value_weight / 2 * (values[at] - batch.targets[at]) ** 2
+        total -= batch.screened[at] * fixed @ log_softmax(screen)
     return total / len(SIZES)
 
 
 def test_the_gradient_agrees_with_finite_differences():
     matrix, batch = example()
+    matrix[FEATURES:, LINEAR] *= 6  # so that the barrier has rare actions to lift
     logits = np.split(ppo.forward(matrix, batch)[1], np.cumsum(SIZES)[:-1])
-    batch.chances[:] = [np.exp(log_softmax(own)[at]) for own, at in zip(logits, batch.chosen, strict=True)]
+    policy, weights = np.exp(np.concatenate([log_softmax(own) for own in logits])), ppo.LossWeights(0.1, 0.3, 0.2)
+    assert (policy < CONFIG.rare / np.repeat(SIZES, SIZES)).any()
+    batch.chances[:] = policy[np.cumsum(SIZES) - SIZES + batch.chosen]
     batch.chances[:] *= [1.1, 0.6, 1.5, 0.9]  # two of them are clipped, or not, by the sign of their advantage
-    gradient = ppo.Optimizer.starting_from(np.arange(KEYS), matrix).gradient(batch, 0.1, 0.3)
+    batch.screened[:] = [1, 0, 1, 0]
+    gradient = ppo.Optimizer.starting_from(np.arange(KEYS), matrix).gradient(CONFIG, batch, weights)
     rng = np.random.default_rng(1)
     for _ in range(10):
         step = rng.normal(size=matrix.shape) * 1e-7
-        step[:, SCREEN] = 0
-        change = loss(matrix + step, batch, 0.1, 0.3) - loss(matrix - step, batch, 0.1, 0.3)
+        change = loss(matrix + step, batch, weights, policy) - loss(matrix - step, batch, weights, policy)
         assert change / 2 == pytest.approx((gradient * step).sum(), rel=1e-3)
 
 

@@ -23,8 +23,8 @@ from matplotlib.text import Text
 
 import simcli
 from helpers import ROOT, cli, flat, write
-from simcli.commands.balance.context import CheckContext
 from simcli.commands.results import Results
+from simcli.experiments.judges import Judges
 from simcli.report import figures, fonts, terminal
 from simcli.report.document import Document, Plot, Table
 from simcli.report.publish import publish
@@ -64,7 +64,7 @@ def played(tmp_path_factory):
     """A folder of each command."""
     home = tmp_path_factory.mktemp("played")
     with contextlib.chdir(home), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(CheckContext, "learner", None)  # which is slow
+        patch.setattr(Judges, "learner", None)  # which is slow
         shutil.copy(ROOT / "tests" / "awkward.py", home)
         for command, (own, *_) in COMMANDS.items():
             players = [f"awkward.py:{PLAYER}", "random"][: 1 if command == "evolve" else 2]

@@ -11,7 +11,7 @@ from simcli.commands.compare import result as compare
 from simcli.commands.sweep import result as sweep
 from simcli.commands.tournament import ratings
 from simcli.commands.tournament.win_shares import Shares
-from simcli.commands.value import result as value
+from simcli.experiments.exchanges import result as value
 from simcli.stats.summary import Summary
 from simcli.stats.tally import Tally
 from simcli.storage.totals import Totals

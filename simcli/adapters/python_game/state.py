@@ -168,6 +168,7 @@ class PlainState(EngineState):
         if self.steps == 0 and not self.waiting:
             self.opener = seat
         self.steps += 1
+        self.game.actions_applied += 1
         self.history = History(seat, action, self.history)
         if self.waiting:
             self.chosen = self.chosen.copy()

@@ -8,12 +8,11 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.result import Claim
 from simcli.engine.about import Kind
-from simcli.engine.game import EngineGame
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
+from simcli.plans.plan import Plan
 from simcli.stats.measures import Measure
 
 SOUND, FOUND = "sound", "found"
@@ -37,6 +36,7 @@ class Check:
     weight: ClassVar[float] = 1.0  # how grave its faults are, beside the other kinds
     passed: ClassVar[str] = "No fault was found in: {subjects}."  # what was tested, when all is well
     needs_skill: ClassVar[Collection[str]] = (SOUND,)  # the verdicts that better players could overturn
+    plays: ClassVar[bool] = True  # it needs players and games
     is_of_rules: ClassVar[bool] = True  # a change of the rules can mend it, so it can be a goal of `tune`
     default_goal: ClassVar[bool] = False  # `tune` aims at it when no goal is given
     always_a_goal: ClassVar[bool] = False  # `tune` adds it to any goals that say nothing about how games end
@@ -49,9 +49,9 @@ class Check:
         """Several claims on one subject come from different players, and the first is the main one."""
         raise NotImplementedError
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-        """For the progress bar: about how many games it plays that no earlier check has played."""
-        return 0
+    def arms(self, context: CheckContext) -> Iterable[Plan]:
+        """For the time left: what `examine` will play, as far as that is known beforehand."""
+        return context.table_arms
 
     def allowed_range(self, metadata: RunMetadata) -> tuple[Measure, float, float] | None:
         """If it keeps one measure within a range: that measure, and the range's ends. `tune` plots it."""

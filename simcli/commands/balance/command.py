@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
@@ -12,11 +11,9 @@ from simcli.commands.balance import report
 from simcli.commands.balance.check import means
 from simcli.commands.balance.checks import BY_KIND, CHECKS, check_intended
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import EFFORTS, effort_for
 from simcli.commands.balance.remedies import remedy
 from simcli.commands.balance.result import BalanceRecord, Claim, Diagnosis
 from simcli.commands.base import Command
-from simcli.commands.cards.experiment import why_no_cards
 from simcli.commands.command_lines import (
     plan_arguments,
     vary_arguments,
@@ -24,6 +21,7 @@ from simcli.commands.command_lines import (
 from simcli.commands.options import Keywords, Names, listed_names
 from simcli.commands.results import Results
 from simcli.commands.session import Session
+from simcli.experiments.budget import EFFORTS, effort_for
 from simcli.inputs import names
 from simcli.loading.games import GameSpec
 from simcli.loading.players import Player
@@ -69,33 +67,23 @@ class BalanceCommand(Command[BalanceRecord]):
     def heading(self) -> Document:
         return report.heading(self.metadata, self.record)
 
-    @functools.cached_property
-    def _likely_games(self) -> list[int]:
-        """For each check."""
-        game = self.plan.build_game()
-        return [each.likely_games(self._effort, self.metadata, game) for each in self._checks]
-
-    def expected_games(self) -> int:
-        return sum(self._likely_games) or self._effort.each
-
     def play(self, session: Session) -> Document:
-        context = self._context = CheckContext(self.plan, self._effort, session.row_source, picks=self._picks)
-        record, has_cards = self.record, not why_no_cards(context.game)
-        record.tables, session.console.learned_work = context.tables, context.learned_work
-        for number, check in enumerate(self._checks):
-            now, *later = (context.work(games, context.judges[0]) for games in self._likely_games[number:])
-            context.expect_more = functools.partial(session.expect_more, later=sum(later))
-            context.expect_more(now)
-            session.expect_card_tests(has_cards and any(each.judges_costs for each in self._checks[number:]))
+        context = CheckContext(self.plan, self._effort, session.row_source, picks=self._picks)
+        record, playing = self.record, [each for each in self._checks if each.plays and context.kind in each.fits]
+        record.tables, self._judges = context.tables, context.judges if playing else ()
+        if playing and self._picks and len(players_at_hand(self.plan)) > 1:
+            record.judge = context.ranked[0].label
+        arms = {check: list(check.arms(context)) for check in playing}
+        for check in self._checks:
+            session.console.expect(arm for own in arms.values() for arm in own)
+            arms.pop(check, None)
             claims = check.claims(context)
-            if session.weakness(context.judges):
+            if session.weakness(self._judges):
                 claims = [check.with_weak_players(claim) for claim in claims]
             for claim in (each for each in claims if each.excess > 0):
                 keys = remedy(self.plan, check.key_names(claim.subject, context))
                 record.remedies[f"{claim.kind} {claim.subject}"] = vary_arguments(keys)
             record.claims, record.cards = record.claims + claims, context.cards
-            if self._picks and "ranked" in vars(context) and len(players_at_hand(self.plan)) > 1:
-                record.judge = context.ranked[0].label
             self._tell(claims, session)
         kinds = [check.kind for check in self._checks]
         record.unmatched = [
@@ -115,7 +103,7 @@ class BalanceCommand(Command[BalanceRecord]):
             session.console.warn(f"Found so far: {claim.fault}")
 
     def judges(self) -> Sequence[Player]:
-        return self._context.judges
+        return self._judges
 
     def so_far(self) -> Document | None:
         return report.document(self.metadata, self.record) if self.record.claims else None

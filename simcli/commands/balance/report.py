@@ -16,10 +16,10 @@ from simcli.commands.balance.result import (
     OptionRow,
     Quantity,
 )
-from simcli.commands.cards.plots import worth_against_cost
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import headings, numbers
+from simcli.report.card_plots import worth_against_cost
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Entry, Plot, Score, Section, Table
 from simcli.report.measure_text import payoff_units
 from simcli.report.shell import command_line

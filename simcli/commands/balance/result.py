@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from simcli.commands.cards.result import Study
+from simcli.experiments.cards.result import Study
 from simcli.stats.contrast import holm
 from simcli.stats.estimate import Estimate
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 from typing import Unpack
 
 from simcli.commands import driver
-from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import effort_for
 from simcli.commands.base import Command
 from simcli.commands.cards import report
-from simcli.commands.cards.experiment import CardExperiment, total_games, why_no_cards
 from simcli.commands.cards.result import CardsRecord
 from simcli.commands.command_lines import plan_arguments
 from simcli.commands.options import Keywords, Names, listed_names
 from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.errors import InputError
+from simcli.experiments.budget import CARD_GAMES, card_games, effort_for
+from simcli.experiments.cards.experiment import CardExperiment, total_games, why_no_cards
+from simcli.experiments.judges import Judges
 from simcli.inputs import names
 from simcli.loading.games import GameSpec
 from simcli.loading.players import Player
@@ -25,10 +25,7 @@ from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
 from simcli.report.document import Document
 from simcli.running.interventions.card_actions import listed_cards
-from simcli.running.plan_player import is_slow
 from simcli.running.row_source import RowSource
-
-FAST_GAMES, GAMES, SEARCH_GAMES = 4_000, 1_200, 20  # for each card: with compiled players, as a rule, and with a search
 
 
 def cards(game: GameSpec, card: Names = None, **options: Unpack[Keywords]) -> Results:
@@ -43,7 +40,7 @@ class CardsCommand(Command[CardsRecord]):
     record_type = CardsRecord
 
     def __init__(self, options: PlanOptions, card: Names = None) -> None:
-        self.plan = plan = options.plan(GAMES)
+        self.plan = plan = options.plan(CARD_GAMES[1])
         self._game, self._games = plan.build_game(), None if options.games is None else plan.games
         if why := why_no_cards(self._game):
             raise InputError(why)
@@ -61,27 +58,18 @@ class CardsCommand(Command[CardsRecord]):
     def heading(self) -> Document:
         return report.heading(self.metadata, self.record)
 
-    def expected_games(self) -> int:
-        return total_games(self._game, self.plan.games)
-
     def play(self, session: Session) -> Document:
         effort = effort_for(self.plan, "quick", None)
-        effort = effort.scaled(min(1.0, self.expected_games() / (10 * effort.each)))
+        effort = effort.scaled(min(1.0, total_games(self._game, self.plan.games) / (10 * effort.each)))
         effort = replace(effort, is_usual=self._games is None)
-        context, plan = CheckContext(self.plan, effort, session.row_source, picks=self.record.picks), self.plan
-        session.expect_card_tests()
+        judges, plan = Judges(self.plan, effort, session.row_source, picks=self.record.picks), self.plan
         if self.record.picks:
-            self._judges = context.ranked[:1]
+            self._judges = judges.ranked[:1]
             plan = replace(plan, players=tuple(self._judges), mixed=False)
-        is_fast = not plan.about.is_python and all(
-            each.is_compiled(plan.about.name) and not each.is_learned for each in plan.everybody
-        )
-        usual = SEARCH_GAMES if is_slow(plan) else FAST_GAMES if is_fast else GAMES
-        each = self._games or min(usual, round(FAST_GAMES * plan.about.pace))
-        plan = replace(plan, games=total_games(self._game, each))
-        session.expect_more(plan.games)
-        session.expect_card_tests(any(each.lesson for each in plan.everybody))
-        self.record.study = CardExperiment(context, plan, self._focus).run()
+        plan = replace(plan, games=total_games(self._game, self._games or card_games(plan)))
+        experiment = CardExperiment(judges, plan, self._focus)
+        session.console.expect(experiment.arms())
+        self.record.study = experiment.run()
         self.record.study.is_weak = bool(session.weakness(self._judges))
         return super().play(session)
 

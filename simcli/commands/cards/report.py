@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from simcli.commands.cards import plots, words
-from simcli.commands.cards.result import INCONCLUSIVE, TOO_CHEAP, TOO_DEAR, CardRow, CardsRecord, Study
+from simcli.commands.cards.result import CardsRecord
+from simcli.experiments.cards.result import INCONCLUSIVE, TOO_CHEAP, TOO_DEAR, CardRow, Study
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import headings, measure_text, numbers
+from simcli.report import card_plots, card_text, headings, measure_text, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Table
 from simcli.report.shell import command_line
 from simcli.stats.estimate import Estimate, json_number
@@ -70,7 +70,7 @@ def document(metadata: RunMetadata, record: CardsRecord) -> Document:
     result.tables = _tables(rows, study, rate, unit)
     result.findings = _findings(rows, study, unit)
     result.notes = [*_notes(rows, study, metadata), *(caveat.sentence for caveat in metadata.caveats)]
-    result.plots = plots.all_of(study, rows, unit)
+    result.plots = card_plots.all_of(study, rows, unit)
     if any(row.judgement and row.judgement.is_mispriced for row in rows):
         tune = command_line(["tune", *record.rules, "--goal", "no_mispriced"])
         result.suggestions = [("To move these costs, and check the result with a player that has adapted", tune)]
@@ -93,10 +93,10 @@ def _card_data(row: CardRow, study: Study) -> dict[str, Any]:
     ends = (judgement.low, judgement.high) if judgement else (math.nan, math.nan)
     return {
         "card": row.card,
-        "cost": words.cost_of(row, study),
+        "cost": card_text.cost_of(row, study),
         "verdict": study.verdict(row),
         **row.worth.as_json("worth"),
-        "suggested_cost": words.plain(row.suggested_cost),
+        "suggested_cost": card_text.plain(row.suggested_cost),
         **dict(zip(("suggested_cost_low", "suggested_cost_high"), map(json_number, ends), strict=True)),
         **_with_ends("offered", observed.offered),
         **_with_ends("taken", observed.taken),
@@ -115,12 +115,13 @@ def _tables(rows: list[CardRow], study: Study, rate: str, unit: str) -> list[Tab
     """The page has one table with every figure. The terminal has the same in two narrower ones."""
     has_prices = any(row.judgement for row in rows)
     caused = [
-        [row.card, *([study.verdict(row) or ""] * has_prices), *([words.added_up(row)] * has_prices)] for row in rows
+        [row.card, *([study.verdict(row) or ""] * has_prices), *([card_text.added_up(row)] * has_prices)]
+        for row in rows
     ]
     for cells, row in zip(caused, rows, strict=True):
         cells += [
             numbers.with_interval(row.worth, unit, True).replace(numbers.POINTS, ""),
-            *[words.suggestion(row)] * has_prices,
+            *[card_text.suggestion(row)] * has_prices,
         ]
     seen = [
         [
@@ -168,7 +169,7 @@ def _tables(rows: list[CardRow], study: Study, rate: str, unit: str) -> list[Tab
 def _findings(rows: list[CardRow], study: Study, unit: str) -> list[str]:
     wrong = [row for row in rows if study.verdict(row) in (TOO_CHEAP, TOO_DEAR)]
     lines = [study.obstacle] * bool(study.obstacle)
-    lines += [f"{words.fault(row)} {words.evidence(row, unit)}" for row in wrong[:MOST_TOLD]]
+    lines += [f"{card_text.fault(row)} {card_text.evidence(row, unit)}" for row in wrong[:MOST_TOLD]]
     if rest := wrong[MOST_TOLD:]:
         lines.append(f"Also mispriced: {names.listing(row.card for row in rest)}.")
     if not wrong and any(row.judgement for row in rows):
@@ -185,7 +186,8 @@ def _findings(rows: list[CardRow], study: Study, unit: str) -> list[str]:
             else f"The one card that was measured is {ends[0]}."
         )
     return lines + [
-        f"{words.pair_fault(pair)} {words.pair_evidence(pair, unit)}" for pair in study.combinations()[:MOST_TOLD]
+        f"{card_text.pair_fault(pair)} {card_text.pair_evidence(pair, unit)}"
+        for pair in study.combinations()[:MOST_TOLD]
     ]
 
 
@@ -213,7 +215,7 @@ def _notes(rows: list[CardRow], study: Study, metadata: RunMetadata) -> list[str
     if unknown := [row.card for row in rows if not row.worth.known and not row.judgement]:
         notes.append(f"Not measured, since they were seldom or never on offer: {names.listing(unknown)}.")
     if len(study.rates) > 1:
-        rates = ", ".join(f"{words.resource(name)} {rate:.3g}" for name, rate in study.rates.items())
+        rates = ", ".join(f"{card_text.resource(name)} {rate:.3g}" for name, rate in study.rates.items())
         source = "the game lists" if study.are_rates_listed else "play implies"
         notes.append(f"A price is added up at the rates that {source}: {rates}.")
     if any(study.verdict(row) == INCONCLUSIVE and not row.judgement.reason for row in rows):  # type: ignore[union-attr]

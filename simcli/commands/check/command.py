@@ -64,18 +64,18 @@ class CheckCommand(Command[None]):
         games = names.counted(plan.games, "game")
         return Document(f"{about.title}: {games} of random play, {sizes}, seed {plan.seed}", setup)
 
-    def expected_games(self) -> int:
-        return self.plan.games
-
     def play(self, session: Session) -> Document:
         plan, visibility, hearing = self.plan, Visibility(), Hearing()
+        session.console.begin(plan, plan.games)
         games = result.tables(plan, self._seats, self._random_rules)
         with (
             contextlib.redirect_stdout(sys.stderr),  # what a game prints is not part of the result
             global_state.unchanged(type(plan.build_game().user_object())),
             watchdog.limited(f"One move in a game of {plan.about.title}"),
         ):
-            clauses = result.examine(plan, games, session.console.advance, visibility, hearing)
+            clauses = result.examine(
+                plan, games, lambda count: session.console.advance(count, plan), visibility, hearing
+            )
         if clauses[0].breach is None and any(source.kind != "installed" for source in plan.sources):
             clauses.append(result.examine_set_order(plan, session.run_options.move_seconds()))
         repeat = command_line(["check", *self.arguments])

@@ -12,13 +12,14 @@ from simcli.commands.command_lines import (
     count_arguments,
     plan_arguments,
 )
-from simcli.commands.evolve import report, search_space
-from simcli.commands.evolve.result import EvolveRecord, measure
-from simcli.commands.evolve.search import ParameterSearch, SearchConfig
+from simcli.commands.evolve import report
 from simcli.commands.options import Count, Keywords
 from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.errors import InputError
+from simcli.experiments.evolving import search_space
+from simcli.experiments.evolving.result import EvolveRecord, measure
+from simcli.experiments.evolving.search import ParameterSearch, SearchConfig
 from simcli.inputs import values
 from simcli.loading import strategy_file
 from simcli.loading.games import GameSpec, game_class, game_source, most_tunable
@@ -73,14 +74,12 @@ class EvolveCommand(Command[EvolveRecord]):
     def heading(self) -> Document:
         return report.heading(self.metadata, self.record)
 
-    def expected_games(self) -> int:
-        return self._config.most_games()
-
     def play(self, session: Session) -> Document:
         folder, record = session.folder, self.record
         if folder is not None:
             folder.claim(FILE)
-        winner = ParameterSearch(self._config, session.row_source, record, session.skip).run()
+        winner = ParameterSearch(self._config, session.row_source, record).run()
+        session.console.expect(session.row_source.unplayed())
         source = winner.source
         record.spec = f"{source.path + ':' if source.path else ''}{source.name}({winner.arguments})"
         record.in_session = source.kind == "object"

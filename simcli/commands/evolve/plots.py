@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from simcli.commands.evolve.result import Trial
+from simcli.experiments.evolving.result import Trial
 from simcli.inputs import names
 from simcli.report import figures, numbers
 from simcli.report.document import Plot

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from simcli.commands.evolve import plots
-from simcli.commands.evolve.result import EvolveRecord, Trial, WinnerResult
-from simcli.commands.evolve.search_space import TunableParameter
+from simcli.experiments.evolving.result import EvolveRecord, Trial, WinnerResult
+from simcli.experiments.evolving.search_space import TunableParameter
 from simcli.inputs import names
 from simcli.plans import records
 from simcli.plans.metadata import RunMetadata

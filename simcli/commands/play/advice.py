@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from librt.vecs import vec
 
+from simcli.commands.play.live_game import Decision, LiveGame
 from simcli.commands.play.result import Mistake
-from simcli.commands.play.table import Decision, Table
 from simcli.engine.buffers import IntBuffer
 from simcli.engine.match import Match
 from simcli.engine.policy import Policy
@@ -34,7 +34,7 @@ SUSPECTS, MISTAKES = 6, 3  # a person's decisions that are looked into, and that
 class Adviser:
     """The same players as at the table play on, and the advising one takes a person's seat, or that of a slow one."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: LiveGame) -> None:
         plan, self._game = table.players.plan, table.players.game
         adviser = plan.players[table.people[0]]
         self.players = [adviser if each.strategy(plan.about.name).slow else each for each in plan.players]

@@ -11,21 +11,20 @@ from dataclasses import replace
 from typing import Unpack
 
 from simcli.commands import driver
-from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import effort_for
 from simcli.commands.base import Command
 from simcli.commands.command_lines import plan_arguments, replay_command
 from simcli.commands.options import Names, PlayKeywords, listed_names
 from simcli.commands.play import report
 from simcli.commands.play.advice import Adviser
 from simcli.commands.play.dialogue import Dialogue
-from simcli.commands.play.result import PERSON, PlayRecord, Sitting
+from simcli.commands.play.live_game import LiveGame
+from simcli.commands.play.result import PlayRecord
 from simcli.commands.play.screen import Screen
-from simcli.commands.play.table import Table
-from simcli.commands.replay.narration import result_line
 from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.errors import InputError
+from simcli.experiments.budget import effort_for
+from simcli.experiments.judges import Judges
 from simcli.inputs import values
 from simcli.learning import shipped
 from simcli.loading.games import GameSpec
@@ -35,10 +34,12 @@ from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions, player_of, players_at_hand
 from simcli.plans.plan import Plan
 from simcli.report.document import Document
+from simcli.report.headings import result_line
 from simcli.report.shell import command_line
 from simcli.running.row_source import RowSource
 from simcli.storage.folder import HEADER, SITTING
 from simcli.storage.reader import validating
+from simcli.storage.sitting import PERSON, Sitting
 
 RANKING = 0.25  # of the games with which `balance --effort quick` finds the best player
 
@@ -89,7 +90,7 @@ class PlayCommand(Command[PlayRecord]):
         plan = self._seated(session, sitting)
         sitting = sitting or Sitting(plan.stored(), record.people)
         session.console.close()
-        table = Table(plan, record.people)
+        table = LiveGame(plan, record.people)
         table.replay(sitting.actions)
         adviser = Adviser(table)
 
@@ -111,7 +112,7 @@ class PlayCommand(Command[PlayRecord]):
             record.commands = self._next(plan, session)
         return super().play(session)
 
-    def _finish(self, table: Table, adviser: Adviser, screen: Screen) -> None:
+    def _finish(self, table: LiveGame, adviser: Adviser, screen: Screen) -> None:
         state, record = table.state, self.record
         record.outcome, record.winners, record.scores = state.outcome, state.winners(), state.scores()
         record.result = result_line(state, record.players, table.decisions)
@@ -134,7 +135,7 @@ class PlayCommand(Command[PlayRecord]):
         opponents = list(self.plan.players)
         if self._picks:
             effort = effort_for(self.plan, "quick", None).scaled(RANKING)
-            opponents = CheckContext(self.plan, effort, session.row_source, "judges_", picks=True).ranked[:1]
+            opponents = Judges(self.plan, effort, session.row_source, "judges_", picks=True).ranked[:1]
         adviser = next((each for each in opponents if not each.strategy(name).slow), None)
         if not self._picks and shipped.for_preset(self.plan) and not self.plan.rule_set().changes:
             adviser = player_of("learned", about, self.plan.game)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from simcli.commands.play import menu
 from simcli.commands.play.advice import Adviser
+from simcli.commands.play.live_game import LiveGame
 from simcli.commands.play.screen import Screen
-from simcli.commands.play.table import Table
 from simcli.inputs import names
 from simcli.report import numbers
 
@@ -21,7 +21,7 @@ HINTS = 3
 
 
 class Dialogue:
-    def __init__(self, table: Table, adviser: Adviser, screen: Screen, save: Callable[[], None]) -> None:
+    def __init__(self, table: LiveGame, adviser: Adviser, screen: Screen, save: Callable[[], None]) -> None:
         self._table, self._adviser, self._screen, self._save = table, adviser, screen, save
         self._viewer: int | None = None  # the seat that has the keyboard
         self._explained: dict[int, set[str]] = {}  # by seat, the cards whose rows it has been shown

@@ -16,7 +16,6 @@ import numpy as np
 from simcli.authoring.strategy import Strategy
 from simcli.commands.driver import scope
 from simcli.commands.options import RunOptions
-from simcli.commands.play.result import Sitting
 from simcli.commands.replay import page
 from simcli.commands.replay.narration import JSON, ReplayTask, Story
 from simcli.engine.rng import derive
@@ -37,6 +36,7 @@ from simcli.storage import output_dir
 from simcli.storage.chunk import Chunk
 from simcli.storage.folder import EXPORTS, HEADER, SITTING, Folder
 from simcli.storage.reader import StoredRun, read_header, validating
+from simcli.storage.sitting import Sitting
 from simcli.storage.worker_notes import home_of
 from simcli.supervision import data_files
 from simcli.version import __version__
@@ -84,7 +84,7 @@ def execute(
     with contextlib.closing(Workers(1 if html is None else usable_cores())) as workers:
         task = ReplayTask(pickle.dumps(plan), game_number, 1, False, seconds, export=suffix, at=decision)
         (chunk,) = workers.run([replace(task, for_page=html is not None, sitting=sitting)])
-        story: Story = chunk.story or Story()
+        story: Story = chunk.result or Story()
         if html is not None and chunk.failure is None:
             runner = Runner(workers, Console(None, False, True), seconds, lambda chunk: None)
             saved = files.located(html) if html else folder.path / f"game_{game_number}.html"

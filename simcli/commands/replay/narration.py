@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, field, replace
 
-from simcli.commands.play.result import PERSON, Sitting
 from simcli.engine.match import Match
 from simcli.engine.recording.heartbeat import HaltError
 from simcli.engine.state import EngineState, checked_action
-from simcli.inputs import names
 from simcli.learning.traces import Trace, Tracer
+from simcli.report.headings import result_line
 from simcli.report.text_width import visible
 from simcli.running.local.worker import Task, build_plan_player
 from simcli.running.plan_player import PlanPlayer
 from simcli.storage.chunk import Chunk, GameFailure
+from simcli.storage.sitting import PERSON, Sitting
 from simcli.supervision.tracebacks import describe_error
 
 JSON = ".json"
@@ -66,15 +66,15 @@ class ReplayTask(Task):
                 narrator.story.position = _exported(narrator.position or state, table, self.export)
         except HaltError:
             assert self.crash is not None
-            return Chunk(self.first, 0, failure=table.blame.for_crash(self.crash), story=narrator.story)
+            return Chunk(self.first, 0, failure=table.blame.for_crash(self.crash), result=narrator.story)
         except BaseException as error:
             fault = (
                 GameFailure(describe_error(error)) if recorder.finished else table.failure(self.first, recorder, error)
             )
-            return Chunk(self.first, 0, failure=fault, story=narrator.story)
+            return Chunk(self.first, 0, failure=fault, result=narrator.story)
         finally:
             table.rest()
-        return replace(table.chunk(self.first, recorder, self.with_csv), story=narrator.story)
+        return replace(table.chunk(self.first, recorder, self.with_csv), result=narrator.story)
 
 
 class _Narrator:
@@ -130,14 +130,6 @@ class _Narrator:
         story.lines += ["", state.picture(), "", result_line(state, story.labels, story.decisions)]
         story.trace = self._tracer.finish(state) if self._tracer else None
         return state
-
-
-def result_line(state: EngineState, labels: list[str], decisions: int) -> str:
-    winners = names.listing(f"seat {seat + 1} ({labels[seat]})" for seat in state.winners())
-    words = {"win": f"a win for {winners}", "draw": "a draw", "loss": "a loss for everyone", "scored": "finished"}
-    ending = words.get(str(state.outcome), "unfinished") + (f" ({state.reason()})" if state.reason() else "")
-    length = f"{names.counted(state.round, 'round')} and {names.counted(decisions, 'decision')}"
-    return f"Result: {ending}, after {length}. Scores: {', '.join(f'{score:g}' for score in state.scores())}."
 
 
 def _exported(state: EngineState, table: PlanPlayer, suffix: str) -> bytes:

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from simcli.commands.replay.narration import Story
-from simcli.commands.run.course import traces_of
 from simcli.learning.chances import Chances
+from simcli.learning.traces import traces_of
 from simcli.plans.lineup import Lineup
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan

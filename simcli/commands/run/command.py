@@ -86,13 +86,12 @@ class RunCommand(Command[RunRecord]):
         games = self.plan.games if target is None else f"games until win rates are within {target:g}"
         return Document(headings.headline(self.metadata, games), headings.setup_lines(self.metadata))
 
-    def expected_games(self) -> int:
-        return self._stops[0]
-
     def play(self, session: Session) -> Document:
         tally, lengths, target = Tally(self.metadata), Lengths(), self.record.precision
+        session.row_source.announce([TOP], self._stops[0])
         batch = session.row_source.batch(TOP, self.metadata)
         batch.task, stored = functools.partial(SummingTask, metadata=self.metadata), batch.totals.games
+        session.console.expect_repeats(0, 0)
         for stop in self._stops:
             for (rows,) in session.row_source.paired([TOP], stop):
                 tally.add_block(rows)
@@ -101,7 +100,8 @@ class RunCommand(Command[RunRecord]):
                 if (margin := stopping.widest_margin(tally)) <= target and stop >= stored:
                     break
                 needed = stopping.games_needed(stop, margin, target)
-                session.console.expect(next((later for later in self._stops if later >= needed), self._stops[-1]))
+                session.console.expect_repeats(stop, min(needed, self.plan.games) - stop)
+        session.console.expect_repeats(0, 0)
         self._follow(session, tally.games)
         if tally.games < self.plan.games:  # it is precise enough, and so complete
             tally.metadata = msgspec.structs.replace(self.metadata, games=tally.games)
@@ -114,7 +114,6 @@ class RunCommand(Command[RunRecord]):
         plan = session.row_source.batch(TOP).plan
         wanted = any(each.weights for each in plan.everybody) or (session.folder and not session.run_options.no_plots)
         followed = course.games_to_follow(plan, games) if wanted and not self.metadata.is_scored else 0
-        session.console.expect(games + followed)
         if followed:
             self.record.course = course.follow(session.row_source.runner, plan, self.metadata, followed)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -13,7 +12,7 @@ from simcli.commands.command_lines import replay_command
 from simcli.engine.about import Kind
 from simcli.inputs import names
 from simcli.learning.chances import Chances
-from simcli.learning.traces import DECISIONS, SIDE, Trace, TraceTask
+from simcli.learning.traces import DECISIONS, SIDE, Trace, traces_of
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
 from simcli.report import numbers
@@ -58,11 +57,6 @@ class Lengths:
 
 def games_to_follow(plan: Plan, games: int) -> int:
     return min(games, SLOW_FOLLOWED if is_slow(plan) else FOLLOWED) * (games >= FEWEST)
-
-
-def traces_of(runner: Runner, plan: Plan, games: int) -> list[Trace]:
-    stories = runner.stories(TraceTask, replace(plan, games=games))
-    return [trace for story in stories for trace in story if trace.positions]
 
 
 def follow(runner: Runner, plan: Plan, metadata: RunMetadata, games: int) -> Course | None:

@@ -14,10 +14,11 @@ from simcli.commands.command_lines import (
 )
 from simcli.commands.options import Keywords
 from simcli.commands.results import Results
-from simcli.commands.sweep import grid, report
+from simcli.commands.sweep import report
 from simcli.commands.sweep.result import SweepRecord, design, measure
 from simcli.inputs import values
 from simcli.loading.games import GameSpec
+from simcli.plans import grid
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
 from simcli.plans.plan import COMPARED_TRAININGS

@@ -7,9 +7,10 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from simcli.commands.sweep import grid, sentences
+from simcli.commands.sweep import sentences
 from simcli.commands.sweep.effects import Effect
 from simcli.commands.sweep.result import Sweep
+from simcli.plans import grid
 from simcli.report import figures, measure_text, numbers
 from simcli.report.document import Plot
 from simcli.report.numbers import rule_value

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from simcli.commands.sweep import grid, sentences
+from simcli.commands.sweep import sentences
 from simcli.commands.sweep.plots import sweep_plots
 from simcli.commands.sweep.result import Sweep, SweepRecord
 from simcli.inputs import names
+from simcli.plans import grid
 from simcli.plans.metadata import RunMetadata
 from simcli.report import headings, measure_text, numbers
 from simcli.report.document import SUMMARY_HEADING, CsvRows, Document, Table, csv_heading

@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from simcli.commands.sweep import grid
 from simcli.commands.sweep.effects import Effect, Observed, effects
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
+from simcli.plans import grid
 from simcli.plans.options import check_table
 from simcli.plans.plan import Plan
 from simcli.running.row_source import RowSource

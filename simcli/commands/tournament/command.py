@@ -64,7 +64,7 @@ class TournamentCommand(Command[TournamentRecord]):
 
     def heading(self) -> Document:
         heading = one_side.heading if self.record.plans else report.heading
-        return heading(self.metadata, self.expected_games())
+        return heading(self.metadata, sum(plan.games for plan in self.plans.values()))
 
     @staticmethod
     def report(row_source: RowSource, metadata: RunMetadata, record: TournamentRecord) -> Document:

@@ -115,7 +115,7 @@ def measure(row_source: RowSource) -> Tournament:
     scores = {
         label: tally.by_strategy(at)["score"] for at, label in enumerate(labels) if tally.metadata.plays_for_score
     }
-    distinct = max(tally.distinct_games, len(row_source.totals(PART).chances))
+    distinct = max(tally.distinct_games, len(row_source.totals(PART).chance_hashes))
     result = Tournament(tally.games, tally.outcome_counts, distinct, rates, scores)
     played = shares.played()
     linked = ratings.games_to_link(played.strategies.tolist(), len(result.win_rates))

@@ -16,8 +16,9 @@ from simcli.commands.train import habits, report
 from simcli.commands.train.result import TrainRecord, measure
 from simcli.engine.rule_set import Settings
 from simcli.errors import InputError
+from simcli.experiments.budget import contest_games
 from simcli.inputs import names
-from simcli.learning.budgets import EFFORTS, budget_for, scale
+from simcli.learning.budgets import EFFORTS, budget_for
 from simcli.learning.player_file import unpack
 from simcli.loading.games import GameSpec
 from simcli.loading.players import Player, PlayerSpecs, listed
@@ -30,8 +31,6 @@ from simcli.running.row_source import RowSource
 from simcli.storage.folder import safe_name
 
 FILE = "player.npz"
-PYTHON_GAMES, COMPILED_GAMES = 240, 1_600  # of each contest
-SLOW_GAMES = 24  # against a player that looks ahead in plain Python
 CURVE = (1, 2, 4, 6, 8, 10)  # after these tenths of the training, its copy is measured
 
 
@@ -66,8 +65,7 @@ class TrainCommand(Command[TrainRecord]):
         self._options, level = options, names.pick(str(effort), EFFORTS, "effort")
         usual = replace(options, players=None, against=None).plan()
         about, learner = usual.about, player_of("learned", usual.about, usual.game)
-        games = (PYTHON_GAMES if about.is_python else COMPILED_GAMES) * min(1.0, scale() ** 0.5)
-        self.plan = replace(usual, players=(learner,), mixed=False, games=math.ceil(games / usual.seats) * usual.seats)
+        self.plan = replace(usual, players=(learner,), mixed=False, games=contest_games(usual))
         self._budget = budget_for(about, level)
         if options.games is not None:
             self._budget = replace(self._budget, games=usual.games)
@@ -83,9 +81,6 @@ class TrainCommand(Command[TrainRecord]):
 
     def heading(self) -> Document:
         return report.heading(self.metadata, self.record)
-
-    def expected_games(self) -> int:
-        return self.plan.games * (len(CURVE) + len(self._opponents))
 
     def play(self, session: Session) -> Document:
         folder, record, plans = session.folder, self.record, session.row_source.plans
@@ -107,12 +102,9 @@ class TrainCommand(Command[TrainRecord]):
             record.curve[f"curve_{games}"] = games
             plans[f"curve_{games}"] = self._contest(earlier, player, self.plan.games)
         for number, (label, other) in enumerate(self._opponents.items(), 1):
-            strategy = other.strategy(self.plan.about.name)
-            is_slow = strategy.slow or (strategy.looks_ahead and self.plan.about.is_python)
-            games = math.ceil(min(self.plan.games, SLOW_GAMES) / self.plan.seats) * self.plan.seats
             name = record.against[label] = f"against_{number}_{safe_name(label)}"
             pair = (other, other) if self.metadata.kind.one_side else (player, other)
-            plans[name] = self._contest(*pair, games if is_slow else self.plan.games)
+            plans[name] = self._contest(*pair, contest_games(self.plan, other))
         return super().play(session)
 
     def _contest(self, player: Player, other: Player, games: int) -> Plan:

@@ -12,7 +12,7 @@ import numpy as np
 from simcli.commands.train.result import Habit
 from simcli.engine.match import Match
 from simcli.errors import PlayError
-from simcli.learning.tables import Arena
+from simcli.learning.work import Arena
 from simcli.plans.plan import Plan
 from simcli.running.local.worker import Task
 from simcli.running.plan_player import PlanPlayer
@@ -25,7 +25,7 @@ Taken = dict[str, list[tuple[int, int]]]  # by option: the seat and the round of
 
 @dataclass(frozen=True)
 class HabitsTask(Task):
-    """The `story` of its chunk is a `Taken` for each game."""
+    """The `result` of its chunk is a `Taken` for each game."""
 
     def play_games(self, plan_player: PlanPlayer, count: int) -> Chunk:
         games: list[Taken] = []
@@ -39,7 +39,7 @@ class HabitsTask(Task):
             match.advance(action)
 
         chunk = plan_player.play(self.first, count, False, on_deal=lambda _: games.append({}), on_action=advance)
-        return replace(chunk, story=games)
+        return replace(chunk, result=games)
 
 
 def of(plan: Plan, arena: Arena) -> list[Habit]:
@@ -51,7 +51,7 @@ def of(plan: Plan, arena: Arena) -> list[Habit]:
     for chunk in list(arena.executor.run(tasks)):
         if chunk.failure is not None:
             raise PlayError(chunk.failure.message)
-        games += chunk.story
+        games += chunk.result
         offers.update({option: sum(counts[::2]) for option, counts in chunk.options.items()})
     habits = []
     for option, offered in sorted(offers.items()):

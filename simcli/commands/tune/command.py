@@ -10,7 +10,6 @@ from simcli.commands import driver
 from simcli.commands.balance.checks import check_intended
 from simcli.commands.balance.result import Diagnosis
 from simcli.commands.base import Command
-from simcli.commands.cards.experiment import total_games
 from simcli.commands.command_lines import (
     count_arguments,
     plan_arguments,
@@ -19,17 +18,18 @@ from simcli.commands.command_lines import (
 from simcli.commands.options import Count, Keywords
 from simcli.commands.results import Results
 from simcli.commands.session import Session
-from simcli.commands.sweep import grid
 from simcli.commands.tune import goals, levers, report
 from simcli.commands.tune.rate_rules import RateRules
 from simcli.commands.tune.repricing import rates_of
 from simcli.commands.tune.result import GoalResult, TuneRecord
-from simcli.commands.tune.search import EVOLVE_TRIALS, FINALISTS, FRESH, PLAY_OFF, PRICING, RATING, Tuner
+from simcli.commands.tune.search import Tuner
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
+from simcli.experiments.budget import TRIAL_GAMES, usual_games
 from simcli.inputs import sheets, values
 from simcli.loading.games import GameSpec, game_class
 from simcli.loading.players import Player
+from simcli.plans import grid
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
 from simcli.report.document import Document
@@ -40,8 +40,6 @@ from simcli.stats.summary import Summary
 from simcli.storage.folder import Folder, safe_name
 
 FILE = "rules.toml"
-DEFAULT_GAMES = 2_000
-PYTHON_GAMES = 600
 DEFAULT_TRIALS = 96
 MAX_TRIALS = 5_000
 NO_RATE_RULES = (
@@ -73,8 +71,8 @@ class TuneCommand(Command[TuneRecord]):
     def __init__(
         self, options: PlanOptions, vary: grid.Vary | None = None, goal: Goals = None, trials: Count = None
     ) -> None:
-        plan = options.plan(DEFAULT_GAMES)
-        self.plan = plan = replace(plan, games=PYTHON_GAMES) if options.games is None and plan.about.is_python else plan
+        plan = options.plan(TRIAL_GAMES[0])
+        self.plan = plan = replace(plan, games=usual_games(TRIAL_GAMES, plan)) if options.games is None else plan
         self._options = options
         self._trials = DEFAULT_TRIALS if trials is None else values.to_count(trials, "--trials", 2, MAX_TRIALS)
         varied = grid.axes(vary, plan.rule_set()) if vary else {}
@@ -101,14 +99,6 @@ class TuneCommand(Command[TuneRecord]):
     def heading(self) -> Document:
         return report.heading(self.metadata, self.record)
 
-    def expected_games(self) -> int:
-        trials = min(self._trials * 3 // 2, grid.size(self.record.levers))
-        pricing = 2 * total_games(self.plan.build_game(), PRICING * self.plan.games) if self.record.reprices else 0
-        pricing += 3 * RATING * self.plan.games * (len(self.record.rate_keys) + 1) * bool(self.record.rate_keys)
-        if not self.record.levers:
-            return 3 * pricing // 2 + self.plan.games * (FRESH + EVOLVE_TRIALS // 4)
-        return pricing + self.plan.games * (2 * trials + 4 * (FINALISTS * PLAY_OFF + FRESH) + EVOLVE_TRIALS)
-
     def play(self, session: Session) -> Document:
         folder, record = session.folder, self.record
         if folder is not None:
@@ -121,7 +111,6 @@ class TuneCommand(Command[TuneRecord]):
             not self._options.names_players,
             self._options.games is None,
         )
-        tuner.expect_more = session.expect_more
         self._verify(tuner, tuner.search(self._trials))
         if folder is not None:
             folder.write(FILE, changes_toml(self.plan.rule_set().changed(record.rules), report.verdict(record)))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from simcli.commands.balance.remedies import around
-from simcli.commands.sweep import grid
 from simcli.engine.rule_set import RuleSet
 from simcli.errors import InputError
 from simcli.inputs import names
+from simcli.plans import grid
 from simcli.plans.plan import Plan
 
 

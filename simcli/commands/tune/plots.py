@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from simcli.commands.tune.result import GoalResult, Range, TuneRecord
-from simcli.commands.value.result import RATE_TOLERANCE
+from simcli.experiments.exchanges.result import RATE_TOLERANCE
 from simcli.report import figures, numbers
 from simcli.report.document import Plot
 from simcli.report.numbers import rule_value

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from simcli.commands.balance.report import message
-from simcli.commands.cards.plots import worth_against_cost
 from simcli.commands.tune import plots
 from simcli.commands.tune.result import GoalResult, TuneRecord
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import headings
+from simcli.report.card_plots import worth_against_cost
 from simcli.report.document import SUMMARY_HEADING, Document, Entry, Section, Table, csv_heading
 from simcli.report.measure_text import payoff_units
 from simcli.report.numbers import NO_VALUE, decimals, fixed, rule_cell, rule_value

@@ -15,7 +15,7 @@ from simcli.commands.balance.result import Claim
 from simcli.commands.tune.goals import Goal, excesses
 from simcli.commands.tune.rate_rules import RateRules
 from simcli.commands.tune.result import Change, RateStep, RulesTrial, TuneRecord
-from simcli.commands.value.result import RATE_TOLERANCE
+from simcli.experiments.exchanges.result import RATE_TOLERANCE
 from simcli.plans.plan import Plan
 
 COST_STEPS, RATE_STEPS = 4, 6  # at most

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from simcli.commands.balance.result import Claim
-from simcli.commands.cards.result import Study
+from simcli.experiments.cards.result import Study
 from simcli.stats.estimate import Estimate
 
 Change = dict[str, Any]  # the rules that differ from the start, with their new values

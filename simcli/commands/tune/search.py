@@ -4,36 +4,38 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import EFFORTS, Effort
-from simcli.commands.balance.experiments import Stage
+from simcli.commands.balance.context import CheckContext, Scope
 from simcli.commands.balance.result import (
     Claim,
     Diagnosis,
 )
-from simcli.commands.evolve import search_space
-from simcli.commands.evolve.search import ParameterSearch, SearchConfig
-from simcli.commands.evolve.search_space import TunableParameter
-from simcli.commands.sweep import grid
 from simcli.commands.tune.goals import Goal, excesses
 from simcli.commands.tune.levers import price_keys
 from simcli.commands.tune.repricing import Repricing
 from simcli.commands.tune.result import Change, RulesTrial, TuneRecord
 from simcli.engine.rng import Rng, derive
 from simcli.errors import InputError, RulesError, SetUpError
-from simcli.learning.tables import TrainingError
+from simcli.experiments.budget import EFFORTS, Effort
+from simcli.experiments.context import Deals
+from simcli.experiments.contrasts import contest, observe
+from simcli.experiments.evolving import search_space
+from simcli.experiments.evolving.search import ParameterSearch, SearchConfig
+from simcli.experiments.evolving.search_space import TunableParameter
+from simcli.experiments.judges import Judges
+from simcli.learning.setups import TrainingError
 from simcli.loading.games import most_tunable
 from simcli.loading.players import Player
+from simcli.plans import grid
 from simcli.plans.options import MAX_SEED, check_table
 from simcli.plans.plan import COMPARED_TRAININGS, Plan
 from simcli.running.row_source import LiveRows
 from simcli.running.runner import FailedGameError
 
-TRIAL_PREFIX = "rules_"  # of the names of a trial's plans
+START, TRIAL_PREFIX = "start_", "rules_"  # of the names of the plans under the starting rules, and of a trial's
 FINALISTS = 5
 PLAY_OFF, FRESH = 4, 10  # the games of a finalist and of the verdict, in multiples of a trial's games
 EVOLVE_TRIALS = 40
@@ -67,18 +69,16 @@ class Tuner:
         self._varies_costs = not price_keys(plan).isdisjoint(self._levers)
         self.judge: Player | None = None
         if picks:
-            self.judge = CheckContext(plan, self._effort(1), row_source, "judges_", picks=True).ranked[0]
-        self.start = self._context({}, "start_", 1, 0, fast=True)
-        if record.reprices:
-            self.start.judges_costs, self.start.games_for_each_card = True, PRICING * plan.games
+            self.judge = Judges(plan, self._effort(1), row_source, "judges_", picks=True).ranked[0]
+        self.start = self._context({}, START, 1, 0, fast=True)
         self.before: dict[str, list[Claim]] = {}
-        self.expect_more: Callable[[int], None] = lambda games: None  # tells the bar what is still to be played
-        self._likely_trials = 0
+        self._most_trials = 0
 
     def search(self, trials: int) -> Change:
         """Returns the best change. `trials` bounds the search; pruning the best one then takes a few more."""
         self._look_at_start()
-        self._likely_trials = min(trials, grid.size(self._levers))
+        self._most_trials = min(trials, grid.size(self._levers))
+        self._tell_progress()
         if self._record.moves_prices:
             self._costs, self._repriced = Repricing(self.plan, self.goals, self._record).run(
                 [claim for goal in self.goals if goal.check.judges_costs for claim in self.before[goal.name]],
@@ -138,14 +138,14 @@ class Tuner:
                 self.goals.remove(goal)
         if not self.goals:
             raise InputError("None of the usual goals can be checked in this game. Name one with --goal.")
-        self._add(self._trial({}, [self.before[goal.name] for goal in self.goals], "start_"))
+        self._add(self._trial({}, [self.before[goal.name] for goal in self.goals], START))
 
     def _add(self, trial: RulesTrial) -> None:
         self.trials[repr(trial.change)] = trial
         self._record.trials.append(trial)
 
     def _explore(self, trials: int) -> None:
-        from simcli.commands.evolve.optimizer import search
+        from simcli.experiments.evolving.optimizer import search
 
         start = {key: listed.index(self.plan.rules[key]) for key, listed in self._levers.items()}
         known = sorted(self.trials.values(), key=lambda trial: trial.loss)
@@ -199,16 +199,15 @@ class Tuner:
         change = {key: setting[key] for key in self._levers if key in setting and setting[key] != self.plan.rules[key]}
         if repr(change) not in self.trials:
             self._add(self._judge(change, f"{TRIAL_PREFIX}{len(self.trials):03}_", 1, 0, fast=True))
-            self._revise_time_left()
+            self._tell_progress()
         return self.trials[repr(change)]
 
-    def _revise_time_left(self) -> None:
-        """Counts all that is left in trials. A learner's trial is mostly training, of which the ending has little."""
-        played = sum(plan.games for name, plan in self._row_source.plans.items() if name.startswith(TRIAL_PREFIX))
-        learns = any(each.is_learned for each in self.start.judges)
+    def _tell_progress(self) -> None:
+        """The ending is counted in trials too. A learner's trial is mostly training, of which the ending has little."""
+        learns = any(each.is_learned for each in self.plan.everybody)
         ending = FRESH if learns else 2 * (FINALISTS * PLAY_OFF + FRESH)
-        left = max(0, self._likely_trials - len(self.trials)) + ending
-        self.expect_more(left * played // len(self.trials))
+        done = len(self._record.trials) - 1
+        self._row_source.runner.progress.expect_repeats(done, max(0, self._most_trials - done) + ending)
 
     def _judge(self, change: Change, prefix: str, size: int, deals: int, fast: bool = False) -> RulesTrial:
         try:
@@ -249,19 +248,20 @@ class Tuner:
         if self._record.moves_prices and (size == FRESH or rules.values == self.plan.rules):
             adaptations = 0  # new prices may call for another way to play, so one long training replaces several short
         plan = replace(plan, adaptations=adaptations)
-        context = CheckContext(plan, self._effort(size), self._row_source, prefix, fast, self._picks)
-        if self.judge is not None and (size != FRESH or fast):
-            context.ranked = [self.judge]
-        context.judges_costs = self._varies_costs or (self._record.reprices and size == FRESH)
-        context.games_for_each_card = (
-            PRICING * self.plan.games if size == FRESH else max(context.effort.each, self.plan.games // 2)
+        is_fresh, reprices = size == FRESH, self._record.reprices
+        prices_all = is_fresh or (reprices and prefix == START)
+        subjects = tuple(goal.subject for goal in self.goals if goal.check.option_verdict)
+        scope = Scope(
+            options=subjects if all(subjects) else (),
+            judges_costs=self._varies_costs or (reprices and prices_all),
+            only_rates=all(goal.is_about_rates for goal in self.goals if goal.check.judges_costs),
+            games_for_each_card=PRICING * plan.games if prices_all else max(self._effort(size).each, plan.games // 2),
+            games_for_rates=RATING * plan.games if self._record.rate_keys and (is_fresh or prefix == START) else 0,
         )
-        subjects = [goal.subject for goal in self.goals if goal.check.option_verdict]
-        context.focus = subjects if all(subjects) else []
-        context.only_rates = all(goal.is_about_rates for goal in self.goals if goal.check.judges_costs)
-        if self._record.rate_keys and (size == FRESH or prefix == "start_"):
-            context.games_for_rates = RATING * self.plan.games
-        return context
+        judge = self.judge if fast or not is_fresh else None
+        return CheckContext(
+            plan, self._effort(size), self._row_source, prefix, scope, picks=self._picks, fast=fast, judge=judge
+        )
 
     def _effort(self, size: int) -> Effort:
         effort = EFFORTS["normal" if size == FRESH else "quick"]
@@ -278,11 +278,11 @@ class Tuner:
             [player],
             () if context.kind.one_side else context.field,
             max(self.plan.seats, self.plan.games // 4),
-            Stage.EVOLVING,
+            Deals.EVOLVING,
         )
         tunable = search_space.tunable(strategy, player.label, (), {})
         config = SearchConfig(plan, tunable, {}, EVOLVE_TRIALS, 0, (), context.prefix)
-        return ParameterSearch(config, self._row_source, config.new_record(), lambda games: None).run()
+        return ParameterSearch(config, self._row_source, config.new_record()).run()
 
 
 def _weakness(context: CheckContext, player: Player) -> str:
@@ -291,22 +291,22 @@ def _weakness(context: CheckContext, player: Player) -> str:
     if player == best:
         return ""
     plan = context.plan_for(
-        [player], () if context.kind.one_side else [best], context.effort.each, Stage.ADAPTED_CONTEST
+        [player], () if context.kind.one_side else [best], context.effort.each, Deals.ADAPTED_CONTEST
     )
-    contest = context.contest("adapted contest", plan)
-    share = contest.share
+    played = contest(context, "adapted contest", plan)
+    share = played.share
     if context.kind.one_side:
         usual = context.best_skill.share.value
         return "" if share.value >= usual - ABLE * abs(usual) else f"{player.label} did far worse than {best.label}"
-    if share.value >= ABLE * contest.fair:
+    if share.value >= ABLE * played.fair:
         return ""
     won = f"{share.value:.0%} of the wins" if share.known else "no win"
     return f"{player.label} took {won} in {plan.games:,} games against {best.label}"
 
 
 def _seat_everywhere(context: CheckContext, player: Player) -> None:
-    plan = replace(context.plan_for([player], (), context.effort.main // 2 + 1, Stage.ADAPTED), measured=True)
-    context.further.append(context.observe("adapted", plan, f"{player.label} in every seat"))
+    plan = context.among_equals(player, Deals.ADAPTED)
+    context.further.append(observe(context, "adapted", plan, f"{player.label} in every seat"))
     context.experts.append(player)
 
 

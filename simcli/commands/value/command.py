@@ -7,9 +7,6 @@ from dataclasses import replace
 from typing import Unpack
 
 from simcli.commands import driver
-from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import effort_for
-from simcli.commands.balance.experiments import Experiments
 from simcli.commands.base import Command
 from simcli.commands.command_lines import (
     count_arguments,
@@ -19,8 +16,11 @@ from simcli.commands.options import Keywords, Names, listed_names
 from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.commands.value import report
-from simcli.commands.value.in_play import InPlayExperiment, likely_games
-from simcli.commands.value.result import BASELINE, ValueRecord, by_judge, design
+from simcli.experiments.budget import effort_for
+from simcli.experiments.context import Experiments
+from simcli.experiments.exchanges.in_play import InPlayExperiment
+from simcli.experiments.exchanges.result import BASELINE, ValueRecord, by_judge, design
+from simcli.experiments.judges import Judges
 from simcli.loading.games import GameSpec
 from simcli.loading.players import Player
 from simcli.plans.lineup import Lineup
@@ -58,18 +58,11 @@ class ValueCommand(Command[ValueRecord]):
     def heading(self) -> Document:
         return report.heading(self.metadata, self.record, self.plan.games)
 
-    def expected_games(self) -> int:
-        return self._games(self.plan.games)
-
-    def _games(self, each: int) -> int:
-        cards = len(self.record.cards)
-        return each * (1 + cards) + likely_games(each, cards, len(self.record.listed))
-
     def play(self, session: Session) -> Document:
         effort, baselines = effort_for(self.plan, "quick", None), {"": BASELINE}
         if self.record.picks:
             effort = effort.scaled(min(1.0, self.plan.games / effort.each))
-            context = CheckContext(self.plan, effort, session.row_source, "judges_", picks=True)
+            context = Judges(self.plan, effort, session.row_source, "judges_", picks=True)
             self._judges, plans = tuple(context.ranked[:JUDGES]), {}
             for number, judge in enumerate(self._judges):
                 prefix = self.record.judges[judge.label] = "second_" * number
@@ -81,11 +74,16 @@ class ValueCommand(Command[ValueRecord]):
                 self.record.receivers = Lineup.of(plans[prefix + BASELINE]).gift_seats
             session.row_source.plans |= plans
             baselines = {label: prefix + BASELINE for label, prefix in self.record.judges.items()}
-            session.expect_more(sum(self._games(plans[name].games) for name in baselines.values()))
         experiments = Experiments(self.plan, effort, session.row_source)
-        for label, name in baselines.items():
-            experiment = InPlayExperiment(experiments, session.row_source.plans[name], name.removesuffix(BASELINE))
-            self.record.in_play[label] = experiment.run(list(self.record.cards), self.record.listed, True)
+        asked = list(self.record.cards), self.record.listed, True
+        in_play = {
+            label: InPlayExperiment(experiments, session.row_source.plans[name], name.removesuffix(BASELINE))
+            for label, name in baselines.items()
+        }
+        arms = [arm for each in in_play.values() for arm in each.arms(*asked).values()]
+        session.console.expect([*arms, *session.row_source.unplayed()])
+        for label, experiment in in_play.items():
+            self.record.in_play[label] = experiment.run(*asked)
         return super().play(session)
 
     def judges(self) -> Sequence[Player]:

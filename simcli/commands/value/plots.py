@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simcli.commands.value import words
-from simcli.commands.value.in_play import Span, gift_sizes
-from simcli.commands.value.result import Values
+from simcli.experiments.exchanges.in_play import Span, gift_sizes
+from simcli.experiments.exchanges.result import Values
 from simcli.inputs import names
 from simcli.report import figures, numbers
 from simcli.report.document import Plot

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 from simcli.commands.value import plots, words
-from simcli.commands.value.result import Rate, ValueRecord, Values, depends_on_players
+from simcli.experiments.exchanges.result import Rate, ValueRecord, Values, depends_on_players
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import headings, measure_text, numbers

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from simcli.commands.value.result import Rate, Values
+from simcli.experiments.exchanges.result import Rate, Values
 from simcli.report import numbers
 from simcli.stats.ratio import Ratio
 

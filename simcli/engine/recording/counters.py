@@ -90,21 +90,23 @@ class OptionCounter:
 class RoundCounter:
     """The sums that give each measure's mean by round and player, and an interval that treats games as the unit.
 
-    In one game a player has x seats in play, whose values of a measure total y. For each round and player the sums are
-    of 1, x and x*x, and then for each measure of y, y*y and x*y. The rounding error of each addition is kept in
-    `residues` (compensated summation), so that the totals do not depend on how the games were split into chunks.
+    In one game a player has x seats in play, whose values of a measure total y. For each round, training and player
+    the sums are of 1, x and x*x, and then for each measure of y, y*y and x*y. The rounding error of each addition is
+    kept in `residues` (compensated summation), so that the totals do not depend on how the games were split up.
     """
 
-    def __init__(self, game: EngineGame, players: i64) -> None:
+    def __init__(self, game: EngineGame, players: i64, trainings: i64) -> None:
         self._players: Final = players
+        self._trainings: Final = trainings
         self._measures: Final[i64] = len(game.round_measures)
         self._width: Final = 3 + 3 * self._measures
         self._row: Final = FloatBuffer()
         self.sums: Final = FloatBuffer()
         self.residues: Final = FloatBuffer()
 
-    def count(self, state: EngineState, seating: vec[i64]) -> None:
-        self.sums.grow(state.round * self._players * self._width)
+    def count(self, state: EngineState, seating: vec[i64], training: i64) -> None:
+        first = ((state.round - 1) * self._trainings + training) * self._players
+        self.sums.grow(state.round * self._trainings * self._players * self._width)
         self.residues.grow(self.sums.count)
         for player in range(self._players):
             held: i64 = 0
@@ -114,7 +116,7 @@ class RoundCounter:
                     held += 1
                     state.measure_round(seat, self._row)
             if held:
-                self._add(((state.round - 1) * self._players + player) * self._width, held)
+                self._add((first + player) * self._width, held)
 
     def _add(self, start: i64, held: i64) -> None:
         sums, x = self.sums.items, float(held)

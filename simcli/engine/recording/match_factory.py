@@ -20,9 +20,12 @@ from simcli.engine.state import EngineState
 
 @final
 class Seating:
-    """Who sits where in one game, and which seat has the handicap."""
+    """Who sits where in one game, which seats have a handicap, and which training of the learned players it is."""
 
-    def __init__(self, players: list[int], policies: list[Policy], handicaps: dict[int, Handicap] | None) -> None:
+    def __init__(
+        self, players: list[int], policies: list[Policy], handicaps: dict[int, Handicap] | None, training: i64 = 0
+    ) -> None:
+        self.training: Final = training
         self.players: Final = vec[i64](players)
         self.policies: Final = vec[Policy](policies)
         self.handicaps: Final = handicaps

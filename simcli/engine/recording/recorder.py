@@ -29,22 +29,32 @@ def seat_columns(roles: list[str], teams: list[str], measures: list[str]) -> lis
 
 @final
 class Recorder:
-    def __init__(self, match_factory: MatchFactory, players: i64, measured: bool, track_progress: bool = False) -> None:
+    def __init__(
+        self,
+        match_factory: MatchFactory,
+        players: i64,
+        measured: bool,
+        track_progress: bool = False,
+        trainings: i64 = 1,
+    ) -> None:
         self._progress: Final = ProgressRecorder(match_factory.game.seats) if track_progress else None
         self._match_factory: Final = match_factory
         self._measured: Final = measured  # whether the game's own measures are recorded too
         self._has_roles: Final = len(match_factory.game.roles) > 0
         self._has_teams: Final = len(match_factory.game.teams) > 0
         self._has_winners: Final = not (match_factory.game.plays_for_score() and match_factory.game.kind().one_side)
-        self.endings: Final[list[tuple[int, str, int]]] = []  # of a game that gives reasons: outcome, reason and round
-        self.chances: Final[set[int]] = set()  # each game's `chance_hash`
+        self.endings: Final[
+            list[tuple[int, str, int, int]]
+        ] = []  # if it gives reasons: outcome, reason, round, training
+        self.chance_hashes: Final[set[int]] = set()  # each game's `chance_hash`
         self.games: Final = FloatBuffer()
         self.seats: Final = FloatBuffer()
         self.options: Final = OptionCounter(match_factory.game, players)
-        self.rounds: Final = RoundCounter(match_factory.game, players)
-        self.board: Final = FloatBuffer()
+        self.rounds: Final = RoundCounter(match_factory.game, players, trainings)
+        self.boards: Final = [FloatBuffer() for _ in range(trainings)]
         if measured and (board := match_factory.game.board_map) is not None:
-            self.board.grow(match_factory.game.seats * len(board.rows) * len(board.columns))
+            for counts in self.boards:
+                counts.grow(match_factory.game.seats * len(board.rows) * len(board.columns))
         self.finished: i64 = 0
         self.max_decisions: i64 = 1 << 60  # a game stops, unfinished, after so many
         self.match: Match | None = None  # the game being played
@@ -58,13 +68,13 @@ class Recorder:
             self.match = match
             if self.on_deal is not None:
                 self.on_deal(match)
-            seed, players = self._match_factory.seed_of(number), self._match_factory.seating_of(number).players
+            seed, seating = self._match_factory.seed_of(number), self._match_factory.seating_of(number)
             match.reset_policies(seed)
-            self._play_game(match, players)
+            self._play_game(match, seating.players, seating.training)
             self._record(number, match)
             self.finished += 1
 
-    def _play_game(self, match: Match, players: vec[i64]) -> None:
+    def _play_game(self, match: Match, players: vec[i64], training: i64) -> None:
         state = match.state
         counted_round: i64 = 0
         progress, on_action = self._progress, self.on_action
@@ -76,7 +86,7 @@ class Recorder:
                 break
             if state.round != counted_round and self._measured:
                 counted_round = state.round
-                self.rounds.count(state, players)
+                self.rounds.count(state, players, training)
             action = match.decide()
             if match.legal.count > 1:
                 self.options.count(players[state.seat], match.legal, action)
@@ -89,19 +99,20 @@ class Recorder:
 
     def _record(self, number: i64, match: Match) -> None:
         """Adds the rows of a game that has ended."""
-        state, players = match.state, self._match_factory.seating_of(number).players
+        state, seating = match.state, self._match_factory.seating_of(number)
+        players = seating.players
         self.games.add_whole(number)
         self.games.add_whole(self._match_factory.seed_of(number))
         self.games.add_whole(state.ending)
         self.games.add_whole(state.round)
         self.games.add_whole(match.decisions)
         self.games.add_whole(match.moves_hash)
-        self.chances.add(state.chance_hash())
+        self.chance_hashes.add(state.chance_hash())
         if state.game.gives_reasons:
-            self.endings.append((int(state.ending), state.reason(), int(state.round)))
+            self.endings.append((int(state.ending), state.reason(), int(state.round), int(seating.training)))
         if self._measured:
             state.measure_game(self.games)
-            state.measure_board(self.board)
+            state.measure_board(self.boards[seating.training])
         for seat in range(state.game.seats):
             self.seats.add_whole(number)
             self.seats.add_whole(seat + 1)

@@ -24,11 +24,11 @@ def intervening(policies: list[list[Policy]], design: Interventions, game: Engin
         by_round = RandomGifts if design.purpose is Purpose.GIFTS else RandomRefusals
         return [[by_round(policy, design, game) for policy in own] for own in policies]
     kind = {Purpose.WORTH: SingleTests, Purpose.SCREEN: PairScreen, Purpose.CONFIRM: PairTests}[design.purpose]
-    table = Table(design, game)
-    return [[kind(policy, table) for policy in own] for own in policies]
+    shared = Shared(design, game)
+    return [[kind(policy, shared) for policy in own] for own in policies]
 
 
-class Table:
+class Shared:
     """What the policies of all seats share."""
 
     def __init__(self, design: Interventions, game: EngineGame) -> None:
@@ -37,45 +37,45 @@ class Table:
         can_give = giveable(game)
         self.gifts = {at: game.cards.index(name) for at, name in enumerate(self.market.cards) if name in can_give}
         self.tested_gifts = sorted(self.gifts.keys() & {*self.market.given, *self.market.taken})
-        self.moments = list(range(math.ceil(LONG_GAME * self.market.chances)))
-        self.likelihoods = [EARLY if self.market.stage(chance) == 0 else 1.0 for chance in self.moments]
+        self.moments = list(range(math.ceil(LONG_GAME * self.market.decisions)))
+        self.likelihoods = [EARLY if self.market.stage(each) == 0 else 1.0 for each in self.moments]
         self.turn = (-1, -1)  # the seat and the round of the latest decision
         self.barred: set[int] = set()  # the cards that no seat may take of its own accord, until the last stage
         self.pairs: list[int] = []  # the cards of the pairs that this game tests
 
 
 class Intervening(Wrapper):
-    def __init__(self, policy: Policy, table: Table) -> None:
-        super().__init__(policy, table.design)
-        self._table, self._market = table, table.market
+    def __init__(self, policy: Policy, shared: Shared) -> None:
+        super().__init__(policy, shared.design)
+        self._shared, self._market = shared, shared.market
 
     def reset(self, seed: int) -> None:
         super().reset(seed)
-        self._chance = -1  # counts the decisions in which it was offered a card
+        self._decision = -1  # counts the decisions in which it was offered a card
         self._has_begun = self._is_sitting_out = False
         self._forgone: set[int] = set()  # it may not take these while they stay on offer, or if it holds them, ever
-        self._table.barred, self._table.pairs = set(), []
+        self._shared.barred, self._shared.pairs = set(), []
 
     def choose(self, view: Any, legal: IntBuffer) -> int:
-        table, state = self._table, view._state
+        shared, state = self._shared, view._state
         if not self._has_begun:
             self._has_begun = True
             self.begin(view)
             state.fill_legal(legal)
-        self._is_sitting_out &= table.turn == (view.seat, view.round)
-        table.turn = view.seat, view.round
+        self._is_sitting_out &= shared.turn == (view.seat, view.round)
+        shared.turn = view.seat, view.round
         actions = legal.as_list()
-        if not (offers := table.actions.offered(state, actions)):
+        if not (offers := shared.actions.offered(state, actions)):
             return self._among(view, actions)
-        self._chance += 1
+        self._decision += 1
         if not self._market.are_held and not self._forgone <= offers.keys():
-            self._forgone &= table.actions.offered_if_free(state).keys()
+            self._forgone &= shared.actions.offered_if_free(state).keys()
         if (action := self.intervene(view)) is not None:
             if not legal.has(action):  # it could not have paid for the card
                 legal.add(action)
             return action
         actions = state.legal_actions()
-        barred_cards = table.barred if self._market.stage(self._chance) < STAGES - 1 else set()
+        barred_cards = shared.barred if self._market.stage(self._decision) < STAGES - 1 else set()
         for cards in (offers if self._is_sitting_out else (), self._forgone | barred_cards):
             barred = {action for card in cards for action in offers.get(card, ())}
             if barred and (rest := [action for action in actions if action not in barred]):
@@ -90,27 +90,27 @@ class Intervening(Wrapper):
         raise NotImplementedError
 
     def _if_free(self, view: Any) -> Offers:
-        offers = self._table.actions.offered_if_free(view._state)
-        return {card: each for card, each in offers.items() if card in self._table.taken and card not in self._forgone}
+        offers = self._shared.actions.offered_if_free(view._state)
+        return {card: each for card, each in offers.items() if card in self._shared.taken and card not in self._forgone}
 
     def _take(self, view: Any, card: int) -> int | None:
         """A card that it holds is left for it to use when it likes."""
-        actions = [] if self._market.are_held else self._table.actions.make_free(view, card)
+        actions = [] if self._market.are_held else self._shared.actions.make_free(view, card)
         return self._among(view, actions) if actions else None
 
     def _do_without(self, card: int) -> None:
         """The seat takes no card in this turn, if it could have taken only one. A single copy stays out of reach."""
         self._is_sitting_out = self._market.one_a_turn and not self._market.are_held
-        if card not in self._table.lasting or self._market.are_held:
+        if card not in self._shared.lasting or self._market.are_held:
             self._forgone.add(card)
 
     def _give(self, view: Any, card: int, copies: int = 1) -> None:
-        view._state.receive(view.seat, self._table.gifts[card], copies)
+        view._state.receive(view.seat, self._shared.gifts[card], copies)
 
     def _drawn(self, cards: Iterable[int], count: int) -> list[int]:
         """Some of these cards. Half the time, the first is one of those in focus."""
         pool = sorted(cards)
-        wanted = [card for card in self._table.design.focus if card in pool]
+        wanted = [card for card in self._shared.design.focus if card in pool]
         first = [self.rng.choice(wanted)] if wanted and self.rng.below(2) else []
         drawn = self.rng.sample(pool, min(count, len(pool)))
         return list(dict.fromkeys([*first, *drawn]))[:count]
@@ -122,23 +122,23 @@ class SingleTests(Intervening):
     def begin(self, view: Any) -> None:
         market = self._market
         gifts = 0 if not market.given else 1 if market.taken else 2
-        takes = min(TESTS - 1, math.ceil(market.chances / 2))
-        self._moments = set(self.rng.choices(self._table.moments, self._table.likelihoods, k=takes) if takes else ())
+        takes = min(TESTS - 1, math.ceil(market.decisions / 2))
+        self._moments = set(self.rng.choices(self._shared.moments, self._shared.likelihoods, k=takes) if takes else ())
         for _ in range(gifts):
             if (card := self._test(view, 0, self._drawn(market.given, CANDIDATES))) is not None:
                 self._give(view, card)
 
     def intervene(self, view: Any) -> int | None:
-        if self._chance not in self._moments or not (offers := self._if_free(view)):
+        if self._decision not in self._moments or not (offers := self._if_free(view)):
             return None
-        first, lasting = self._drawn(offers, 1)[0], self._table.lasting
+        first, lasting = self._drawn(offers, 1)[0], self._shared.lasting
         others = (
             self._drawn(lasting & offers.keys() - {first}, CANDIDATES - 1)
             if first in lasting and not self._market.are_held
             else []
         )
-        self._table.actions.level_sealed_step(view._state, [first, *others])
-        if (card := self._test(view, self._market.stage(self._chance), [first, *others])) is not None:
+        self._shared.actions.level_sealed_step(view._state, [first, *others])
+        if (card := self._test(view, self._market.stage(self._decision), [first, *others])) is not None:
             return self._take(view, card)
         self._do_without(first)
         return None
@@ -164,10 +164,10 @@ class _SeveralCards(Intervening):
         self._waiting: list[tuple[int, int, bool]] = []  # a card's place in the row, the card, and whether it gets it
 
     def _plan(self, view: Any, card: int, gets: bool) -> None:
-        copies = COPIES if card in self._table.lasting else 1
-        self._table.barred.update([] if self._market.are_held else [card])
-        self._row += [card + 1, gets if card in self._table.gifts else MISSING]
-        if card not in self._table.gifts:
+        copies = COPIES if card in self._shared.lasting else 1
+        self._shared.barred.update([] if self._market.are_held else [card])
+        self._row += [card + 1, gets if card in self._shared.gifts else MISSING]
+        if card not in self._shared.gifts:
             self._waiting += [(len(self._row) - 1, card, gets)] * copies
         elif gets:
             self._give(view, card, copies)
@@ -180,7 +180,7 @@ class _SeveralCards(Intervening):
         self._waiting.sort(key=lambda each: each == entry)  # its second copy waits until the others have had their turn
         place, card, gets = entry
         self._row[place] = gets
-        if gets and not (self._market.are_held and self._table.design.purpose is Purpose.SCREEN):
+        if gets and not (self._market.are_held and self._shared.design.purpose is Purpose.SCREEN):
             return self._take(view, card)
         self._do_without(card)
         return None
@@ -194,7 +194,7 @@ class PairScreen(_SeveralCards):
 
     def begin(self, view: Any) -> None:
         self._count = min(TOGETHER, max(2, len(self._market.cards) // 3))
-        for card in self._drawn(self._table.tested_gifts, self._count):
+        for card in self._drawn(self._shared.tested_gifts, self._count):
             self._plan(view, card, True)
 
     def intervene(self, view: Any) -> int | None:
@@ -208,10 +208,10 @@ class PairTests(_SeveralCards):
     """Of one or two pairs, which are the same for all, the seat gets each card or not, at even odds."""
 
     def begin(self, view: Any) -> None:
-        table = self._table
-        if not table.pairs:
-            first = self.rng.choice(table.design.pairs)
-            apart = [pair for pair in table.design.pairs if not set(pair) & set(first)]
-            table.pairs = [*first, *(self.rng.choice(apart) if apart else ())]
-        for card in table.pairs:
+        shared = self._shared
+        if not shared.pairs:
+            first = self.rng.choice(shared.design.pairs)
+            apart = [pair for pair in shared.design.pairs if not set(pair) & set(first)]
+            shared.pairs = [*first, *(self.rng.choice(apart) if apart else ())]
+        for card in shared.pairs:
             self._plan(view, card, bool(self.rng.below(2)))

@@ -29,9 +29,7 @@ class Wrapper(Policy):
             row.add(float(value))
 
     def _forecast(self, view: Any) -> float | None:
-        """Only a learned player has one, and it must not record it while it trains."""
-        player: Any = self._policy
-        return round(player.forecast(view), 3) if getattr(player, "experience", True) is None else None
+        return None if (expected := self._policy.expectation(view)) is None else round(expected, 3)
 
     def _among(self, view: Any, actions: Sequence[int]) -> int:
         """The player's choice. A hand-written one that insists on another action gets a random one."""

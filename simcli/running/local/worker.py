@@ -68,10 +68,10 @@ class Task:
 
 @dataclass(frozen=True)
 class MetadataTask(Task):
-    """Plays no games. The `story` of its chunk is the plan's `describe_game`."""
+    """Plays no games. The `result` of its chunk is the plan's `describe_game`."""
 
     def play(self) -> Chunk:
-        return Chunk(self.first, 0, story=describe_game(pickle.loads(self.plan)))
+        return Chunk(self.first, 0, result=describe_game(pickle.loads(self.plan)))
 
 
 def build_plan_player(plan: bytes, halt_at: int = 0) -> PlanPlayer:

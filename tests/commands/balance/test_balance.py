@@ -11,10 +11,10 @@ from stalls import Stalls
 import simcli
 from helpers import Z_999, cli, cli_json, flat
 from simcli import Game, Strategy
-from simcli.commands.balance import restricted_play
 from simcli.commands.balance.checks import CHECKS
 from simcli.commands.balance.report import message
 from simcli.commands.balance.result import Claim, Diagnosis, Quantity
+from simcli.experiments import restricted_play
 from simcli.stats.estimate import Estimate
 
 

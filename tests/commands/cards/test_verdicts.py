@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from simcli.commands.cards import verdicts
-from simcli.commands.cards.pairs import PairRow
-from simcli.commands.cards.result import CardRow, Judgement, Study
-from simcli.commands.cards.worth import Effects
+from simcli.experiments.cards import verdicts
+from simcli.experiments.cards.pairs import PairRow
+from simcli.experiments.cards.result import CardRow, Judgement, Study
+from simcli.experiments.cards.worth import Effects
 from simcli.stats.estimate import UNKNOWN, Estimate
 
 COSTS = np.array([1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8], dtype=float)

@@ -2,38 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from simcli.commands.balance.check import Check
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.experiments import Stage
 from simcli.commands.balance.result import GAP, Bars, Claim, Quantity
-from simcli.commands.cards import words
-from simcli.commands.cards.experiment import CardExperiment, NoCardsError, total_games, why_no_cards
-from simcli.commands.cards.result import CardRow, Study
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
+from simcli.experiments.cards.experiment import CardExperiment, NoCardsError, total_games, why_no_cards
+from simcli.experiments.cards.result import CardRow, Study
+from simcli.experiments.context import Deals
 from simcli.inputs import names
+from simcli.loading.players import Player
+from simcli.plans.plan import Plan
+from simcli.report import card_text
 from simcli.stats.estimate import Estimate
 
 BY_CHANCE = "But among so many cards, that may be chance."
+
+
+def _experiment(context: CheckContext, player: Player) -> CardExperiment:
+    plan = context.plan_for([player], (), context.scope.games_for_each_card or context.effort.each, Deals.CARDS)
+    return CardExperiment(context, replace(plan, games=total_games(context.game, plan.games)))
+
+
+def card_arms(context: CheckContext) -> list[Plan]:
+    return [] if why_no_cards(context.game) else _experiment(context, context.ranked[0]).arms()
 
 
 def study_cards(context: CheckContext) -> Study | str:
     """With the best player in every seat; or why that cannot be done."""
     if why := why_no_cards(context.game):
         return why
-    plan = context.plan_for(context.good[:1], (), context.games_for_each_card, Stage.CARDS)
     try:
-        context.cards = CardExperiment(context, replace(plan, games=total_games(context.game, plan.games))).run()
+        context.cards = _experiment(context, context.good[0]).run()
     except NoCardsError as error:
         return f"{error}."
     return context.cards
 
 
 def _show(context: CheckContext, *cards: str) -> list[str]:
-    table = table_arguments(context.plan_for(context.good[:1], (), 1, Stage.CARDS))
+    table = table_arguments(context.plan_for(context.good[:1], (), 1, Deals.CARDS))
     return [
         "cards",
         *table[: table.index("-n") if "-n" in table else None],
@@ -57,11 +67,11 @@ def _cost_claim(context: CheckContext, study: Study, row: CardRow) -> Claim:
     is_unsure = abs(judgement.error) >= 1 and not judgement.is_mispriced
     return Claim(
         row.card,
-        words.fault(row),
+        card_text.fault(row),
         [
             f"The worth of {row.card} is ",
             Quantity(row.worth, unit, True),
-            f", with {names.listing(study.players)}. {words.cost_evidence(row)}",
+            f", with {names.listing(study.players)}. {card_text.cost_evidence(row)}",
         ],
         excess=abs(judgement.error) - 1,
         size=min(1.0, abs(judgement.error) / 3),
@@ -70,7 +80,7 @@ def _cost_claim(context: CheckContext, study: Study, row: CardRow) -> Claim:
         caveat=BY_CHANCE if is_unsure else "" if judgement.is_within_limit else judgement.reason,
         show=_show(context, row.card),
         players=study.players,
-        details={"cost": words.cost_of(row, study), "suggested_cost": words.plain(row.suggested_cost)},
+        details={"cost": card_text.cost_of(row, study), "suggested_cost": card_text.plain(row.suggested_cost)},
         bars=Bars("cost", "", {"listed": Estimate(judgement.cost, 0.0), "in line with the others": fair}),
         repair=row.repair if judgement.is_mispriced else {},
     )
@@ -84,6 +94,9 @@ class Combination(Check):
     passed = "The likeliest pairs are worth little more together than apart: {subjects}."
     weight = 0.5
     by_subject = True
+
+    def arms(self, context: CheckContext) -> Iterable[Plan]:
+        return card_arms(context)
 
     def key_names(self, subject: str, context: CheckContext) -> list[list[str]]:
         return [[names.fold(card.strip()) for card in subject.split(" + ")]]
@@ -103,7 +116,7 @@ class Combination(Check):
             gains = dict(zip((f"{one} alone", f"{other} alone", "both"), pair.gains, strict=True))
             yield Claim(
                 f"{one} + {other}",
-                words.pair_fault(pair),
+                card_text.pair_fault(pair),
                 [
                     f"Together, {one} and {other} add ",
                     Quantity(pair.synergy, unit, True),

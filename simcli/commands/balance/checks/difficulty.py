@@ -8,12 +8,10 @@ from msgspec.structs import replace
 
 from simcli.commands.balance.check import FOUND, Check
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.experiments import ObservedGames
 from simcli.commands.balance.result import Bars, Claim, Quantity
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
-from simcli.engine.game import EngineGame
+from simcli.experiments.contrasts import ObservedGames
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import Estimate
 from simcli.stats.measures import TABLE_WIN_RATE, Measure
@@ -61,9 +59,6 @@ class TooEasy(_Difficulty):
     kind = "too_easy"
     title = "Is it hard enough?"
     passed = "The game is not too easy."
-
-    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-        return 3 * effort.main // 2 + 2 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         yield _claim(context, 1, "The game is too easy.")

@@ -9,16 +9,13 @@ import msgspec
 
 from simcli.commands.balance.check import COMPETITIVE, Check
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.experiments import ObservedGames
 from simcli.commands.balance.result import (
     Claim,
     Quantity,
 )
 from simcli.commands.command_lines import table_arguments
-from simcli.engine.game import EngineGame
+from simcli.experiments.contrasts import ObservedGames
 from simcli.inputs import names
-from simcli.plans.metadata import RunMetadata
 from simcli.stats import fairness
 from simcli.stats.fairness import Advantage
 from simcli.stats.measures import MIN_RATE_GAP
@@ -34,9 +31,6 @@ class SeatAdvantage(Check):
     passed = "Within 3 percentage points of a fair share of the wins: {subjects}."
     default_goal = True
     sides = "seats"
-
-    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-        return 3 * effort.main // 2 + 7 * effort.each
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         for observed in context.tables_for_sides():

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from simcli.commands.balance.check import COMPETITIVE, Check
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.experiments import Stage
 from simcli.commands.balance.result import (
     Claim,
     Quantity,
 )
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
-from simcli.engine.game import EngineGame
+from simcli.experiments.context import Deals
 from simcli.inputs import names
 from simcli.loading.players import Player
-from simcli.plans.metadata import RunMetadata
+from simcli.plans.plan import Plan
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import FEW_WINS, Lopsidedness, Obstacle
 from simcli.stats.moments import Moments
@@ -139,8 +137,8 @@ class DealDecides(Check):
     passed = "The deal leaves it open who wins."
     weight = 0.8
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-        return effort.main
+    def arms(self, context: CheckContext) -> Iterable[Plan]:
+        return [*context.table_arms, _repeated_deals(context, context.field)] if context.plan.position is None else []
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.plan.position is not None:
@@ -200,10 +198,8 @@ class DealDecides(Check):
         Returns how often the other games on a deal predict the winner; the share of deals whose games are all the same;
         the best seat's share of the wins; how many games a prediction rests on; and any obstacle to a verdict.
         """
-        seats = context.plan.seats
-        repeats = seats * (math.ceil(PREDICTING_GAMES / seats) + 1)
-        plan = replace(context.plan_for(players, (), context.effort.main, Stage.DEALS), mixed=True, repeats=repeats)
-        plan = replace(plan, games=max(2, plan.games // repeats) * repeats)
+        plan = _repeated_deals(context, players)
+        seats, repeats = plan.seats, plan.repeats
         sides = 2 if context.kind.one_side else seats  # the table and the game itself are two sides
         sums, by_seat, left, deals, alike = Moments(1, 1), np.zeros(sides), np.zeros((0, sides + 1)), 0, 0
         lopsidedness = None
@@ -231,6 +227,13 @@ class DealDecides(Check):
             repeats - seats,
             lopsidedness.for_sides if lopsidedness else None,
         )
+
+
+def _repeated_deals(context: CheckContext, players: tuple[Player, ...]) -> Plan:
+    seats = context.plan.seats
+    repeats = seats * (math.ceil(PREDICTING_GAMES / seats) + 1)
+    plan = replace(context.plan_for(players, (), context.effort.main, Deals.DEALS), mixed=True, repeats=repeats)
+    return replace(plan, games=max(2, plan.games // repeats) * repeats)
 
 
 def _predicted(wins: Array, seats: int) -> Array:

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import msgspec
 
-from simcli.commands.balance import restricted_play
 from simcli.commands.balance.check import FOUND, SOUND, Check
 from simcli.commands.balance.checks.skill import in_every_case
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.experiments import Stage, labels_of
-from simcli.commands.balance.restricted_play import Ban
 from simcli.commands.balance.result import (
     GAP,
     Claim,
@@ -23,9 +20,13 @@ from simcli.commands.balance.result import (
 )
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
-from simcli.engine.game import EngineGame
+from simcli.experiments import restricted_play
+from simcli.experiments.context import Deals
+from simcli.experiments.contrasts import labels_of
+from simcli.experiments.restricted_play import Ban
 from simcli.inputs import names
-from simcli.plans.metadata import RunMetadata
+from simcli.loading.players import Player
+from simcli.plans.plan import Plan
 from simcli.stats.lopsided import FEW_WINS
 from simcli.stats.returns import as_shown
 
@@ -49,20 +50,20 @@ class Bans:
     learned: dict[str, Ban]
 
 
-def _try_options(context: CheckContext) -> Bans:
-    options, best, effort = context.metadata.options, context.good[0], context.effort
+def _screening(context: CheckContext, best: Player) -> tuple[list[str], list[str], int]:
+    """The options that get a verdict, those that are screened, and the games for each."""
+    options, focus = context.metadata.options, context.scope.options
     judged = restricted_play.alternatives(options, context.about.alternatives)
-    judged = [names.pick(each, judged, "option with an alternative:") for each in context.focus] or judged
-    options = judged if context.fast or context.focus or (judged and context.is_slow(best)) else options
-    games = restricted_play.share_of(effort.each, len(options), USUAL_OPTIONS)
-    likely = _likely_retests(effort, context.metadata, context.game)
-    retests = sum(context.work(likely, player) for player in context.good)
-    context.expect_more(context.work((len(options) + 1) * games, best) + retests)
-    screened = (
-        restricted_play.play(context, "ban", best, best, options, games, Stage.SCREENED_BANS)
-        if judged or len(options) > 1
-        else {}
-    )
+    judged = [names.pick(each, judged, "option with an alternative:") for each in focus] or judged
+    options = judged if context.fast or focus or (judged and context.is_slow(best)) else options
+    games = restricted_play.share_of(context.effort.each, len(options), USUAL_OPTIONS)
+    return judged, options if judged or len(options) > 1 else [], games
+
+
+def _try_options(context: CheckContext) -> Bans:
+    best, effort = context.good[0], context.effort
+    judged, options, games = _screening(context, best)
+    screened = restricted_play.play(context, "ban", best, options, games, Deals.SCREENED_BANS) if options else {}
     tried: dict[str, list[Ban]] = {option: [] for option in judged}
 
     def suspects(test: Callable[[Claim], bool]) -> list[str]:
@@ -82,11 +83,8 @@ def _try_options(context: CheckContext) -> Bans:
         games = min(games, 10 * effort.again)
         if len(context.good) == 1:
             left = [option for option in left if _may_settle(option, screened[option], games, context)]
-        context.expect_more(sum(context.work((len(left) + bool(left)) * games, each) for each in context.good[number:]))
         bans = (
-            restricted_play.play(context, f"ban {number + 2}", player, player, left, games, Stage.BANS + number)
-            if left
-            else {}
+            restricted_play.play(context, f"ban {number + 2}", player, left, games, Deals.BANS + number) if left else {}
         )
         for option, ban in bans.items():
             tried[option].append(ban)
@@ -94,22 +92,11 @@ def _try_options(context: CheckContext) -> Bans:
     left = suspects(lambda claim: claim.excess > 0 and (claim.p_value or 0) < 0.05)
     learned = {}
     if left and context.learner is not None and context.learner not in context.good:
-        learned = restricted_play.play(
-            context, "ban learned", context.learner, context.learner, left, effort.each, Stage.LEARNED_BANS
-        )
+        learned = restricted_play.play(context, "ban learned", context.learner, left, effort.each, Deals.LEARNED_BANS)
     context.tables["options"] = [
         _row(option, (tried.get(option) or [ban])[0], judged) for option, ban in screened.items()
     ]
     return Bans(judged, screened, tried, learned)
-
-
-def _likely_retests(effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-    """The games of one good player, if half of the judged options are suspects."""
-    if not (judged := restricted_play.alternatives(metadata.options, game.about.alternatives)):
-        return 0
-    plans = (min(USUAL_OPTIONS, len(judged)) + 1) // 2 + 1  # with the games without a ban
-    floor = min(GAMES_PER_SEAT * game.seats, 10 * effort.again) * min(plans, USUAL_SUSPECTS)
-    return max(plans * effort.again, floor)
 
 
 def _may_settle(option: str, ban: Ban, games: int, context: CheckContext) -> bool:
@@ -177,6 +164,10 @@ class _OptionCheck(Check):
     by_subject = True
     needs_skill = (SOUND, FOUND)
 
+    def arms(self, context: CheckContext) -> Iterable[Plan]:
+        _, options, games = _screening(context, best := context.ranked[0])
+        return restricted_play.arms(context, best, options, games, Deals.SCREENED_BANS) if options else []
+
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.few_wins:
             yield Claim.seldom_won("options")
@@ -212,9 +203,6 @@ class DeadOption(_OptionCheck):
     weight = 0.2
     option_verdict = "dead"
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-        return min(USUAL_OPTIONS, len(metadata.options)) * effort.each + _likely_retests(effort, metadata, game)
-
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dead(option, ban, context)
 
@@ -248,26 +236,23 @@ class DominantOption(_OptionCheck):
     weight = 0.7
     option_verdict = "dominant"
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-        judged = restricted_play.alternatives(metadata.options, game.about.alternatives)
-        return min(USUAL_SUSPECTS, len(judged) // 3) * restricted_play.STEP_GAMES
-
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dominant(option, ban, context)
 
     def caveat(self, bans: list[Ban], learned: Ban | None, context: CheckContext) -> str:
         option, played = bans[0].plan.forbid[0], context.once(_try_options)
+        usual = functools.partial(context.once, restricted_play.random_counts)
         needed = [each for each, tried in played.tried.items() if tried and _is_needed(each, tried, context)]
         if context.about.alternatives is None and (
             steps := restricted_play.steps_beside(option, needed, played.judged)
         ):
             need = context.hint('alternatives = [["buy sword", "buy bow"]]')
             return f"But nor can it do without {names.listing(steps, 'or')}: they may be steps, not alternatives.{need}"
-        if dependents := restricted_play.dependents(context, bans[0], played.judged):
+        if dependents := restricted_play.dependents(context, bans[0], played.judged, usual):
             return f"But it is a step towards {names.listing(dependents)}, which a player cannot have without it."
         for step in _of_same_card(option, played):  # a player that may not play a card could always leave it unbought
             ban = (played.tried[step] or [played.screened[step]])[0]
-            if step not in needed and restricted_play.dependents(context, ban, [option]):
+            if step not in needed and restricted_play.dependents(context, ban, [option], usual):
                 return f"But it needs {step}, and the player does better when that is forbidden too."
         if learned is not None and learned.banned.value > (learned.free.value + learned.floor) / 2:
             return f"But {learned.plan.players[0].label} finds a way without it."

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from simcli.commands.balance.check import Check
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import Effort
 from simcli.commands.balance.result import GAP, Bars, Claim, Quantity
-from simcli.engine.game import EngineGame
-from simcli.plans.metadata import RunMetadata
+from simcli.plans.plan import Plan
 
 
 class WeakPlayers(Check):
@@ -22,8 +20,8 @@ class WeakPlayers(Check):
     needs_skill = ()
     is_of_rules = False
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-        return 2 * effort.each
+    def arms(self, context: CheckContext) -> Iterable[Plan]:
+        return ()
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         judge = context.ranked[0]

@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import msgspec
 
 from simcli.commands.balance.check import FOUND, SOUND, Check
-from simcli.commands.balance.checks.cards import cost_claims, study_cards
+from simcli.commands.balance.checks.cards import card_arms, cost_claims, study_cards
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.experiments import Stage, labels_of
 from simcli.commands.balance.result import (
     GAP,
     Bars,
     Claim,
     Quantity,
 )
-from simcli.commands.cards.experiment import total_games
-from simcli.commands.cards.result import Study
 from simcli.commands.command_lines import table_arguments
-from simcli.commands.value import result as value
-from simcli.commands.value.in_play import InPlay, InPlayExperiment
-from simcli.engine.game import EngineGame
 from simcli.engine.offers import loop_gain, profitable_loops
+from simcli.experiments.cards.result import Study
+from simcli.experiments.context import Deals
+from simcli.experiments.contrasts import labels_of
+from simcli.experiments.exchanges import result as value
+from simcli.experiments.exchanges.in_play import InPlay, InPlayExperiment
 from simcli.inputs import names
-from simcli.plans.metadata import RunMetadata
+from simcli.loading.players import Player
 from simcli.plans.plan import Plan
 from simcli.report.measure_text import payoff_of
 from simcli.running.interventions.card_actions import listed_cards
@@ -45,6 +43,7 @@ class Arbitrage(Check):
     passed = "The exchanges make no profit."
     weight = 2.0
     needs_skill = ()
+    plays = False
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         offers = context.game.offers
@@ -74,6 +73,26 @@ class Arbitrage(Check):
             yield Claim("exchanges", "", [evidence], excess=-1, within_limit=True)
 
 
+def _traded(context: CheckContext) -> set[str]:
+    return {card for offer in context.game.offers for card in (offer.give, offer.get)}
+
+
+def _cards_to_give(context: CheckContext, priced: set[str]) -> list[str]:
+    game, traded = context.game, _traded(context)
+    return [card for card in game.cards if card in traded or (card not in game.burdens and card not in priced)]
+
+
+def _tables(context: CheckContext, cards: list[str], good: Sequence[Player], as_typed: bool) -> dict[str, Plan]:
+    """By who plays: the line-up `as_typed`, or else good players. A card can harm a random player by tempting it."""
+    traded = _traded(context)
+    games = math.ceil((context.effort.again if traded else context.effort.each) * min(1, USUAL_CARDS / len(cards)))
+    if as_typed:
+        plan = context.plan_for(context.field, (), games, Deals.VALUES)
+        return {context.line_up.players: replace(context.plan, games=plan.games, seed=plan.seed)}
+    judges = good[: 2 if context.picks and traded and not context.fast else 1]
+    return {each.label: context.plan_for([each], (), games, Deals.VALUES) for each in judges}
+
+
 class Mispriced(Check):
     """A card's cost is out of line, a listed rate is off by a quarter, or a free card harms its owner."""
 
@@ -84,12 +103,15 @@ class Mispriced(Check):
     by_subject = judges_costs = True
     needs_skill = (SOUND, FOUND)
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-        if game.offers:
-            return 21 * effort.again
-        priced = {card.name for card in listed_cards(game) if card.price}
-        gifts = min(USUAL_CARDS, len(set(game.cards) - priced - set(game.burdens)))
-        return bool(priced) * total_games(game, effort.each) + (gifts + bool(gifts)) * effort.each
+    def arms(self, context: CheckContext) -> Iterator[Plan]:
+        priced = {card.name for card in listed_cards(context.game) if card.price}
+        yield from card_arms(context) if priced else ()
+        if cards := _cards_to_give(context, priced):
+            for plan in _tables(context, cards, context.ranked, False).values():
+                plans, record = value.design(plan, cards)
+                yield from plans.values()
+                if record.listed:
+                    yield from InPlayExperiment(context, plan).arms(cards, record.listed).values()
 
     def key_names(self, subject: str, context: CheckContext) -> list[list[str]]:
         """`tune` needs no hint for a cost."""
@@ -105,8 +127,12 @@ class Mispriced(Check):
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         game = context.game
-        traded = {card for offer in game.offers for card in (offer.give, offer.get)}
-        has_costs = context.judges_costs and not context.only_rates and any(card.price for card in listed_cards(game))
+        traded = _traded(context)
+        has_costs = (
+            context.scope.judges_costs
+            and not context.scope.only_rates
+            and any(card.price for card in listed_cards(game))
+        )
         if has_costs and context.few_wins:
             yield Claim.seldom_won("cards")
             return
@@ -116,8 +142,8 @@ class Mispriced(Check):
         elif study:
             yield Claim.unchecked(study, "costs of cards")
         priced = {row.card for row in study.cards if row.judgement} if isinstance(study, Study) else set()
-        cards = [card for card in game.cards if card in traded or (card not in game.burdens and card not in priced)]
-        if context.only_rates:
+        cards = _cards_to_give(context, priced)
+        if context.scope.only_rates:
             cards = [card for card in cards if card in traded]
         elif set(game.cards_needing_give) - priced:
             yield Claim.unchecked(game.needs_give() + ".", "cards")
@@ -129,14 +155,8 @@ class Mispriced(Check):
         if context.few_wins:
             yield Claim.seldom_won("cards")
             return
-        games = math.ceil((context.effort.again if traded else context.effort.each) * min(1, USUAL_CARDS / len(cards)))
-        if not context.picks and all(map(context.is_style, context.field)) and not context.line_up.is_lopsided:
-            plan = context.plan_for(context.field, (), games, Stage.VALUES)
-            tables = {context.line_up.players: replace(context.plan, games=plan.games, seed=plan.seed)}
-        else:  # a card can harm a random player by tempting it
-            judges = context.good[: 2 if context.picks and traded and not context.fast else 1]
-            tables = {each.label: context.plan_for([each], (), games, Stage.VALUES) for each in judges}
-        for players, plan in tables.items():
+        as_typed = not context.picks and all(map(context.is_style, context.field)) and not context.line_up.is_lopsided
+        for players, plan in _tables(context, cards, () if as_typed else context.good, as_typed).items():
             for claim in self._claims(context, plan, players, cards, bool(traded)):
                 yield msgspec.structs.replace(claim, players=labels_of(plan))
 
@@ -148,9 +168,9 @@ class Mispriced(Check):
         show = ["value", *table_arguments(plan, says_mix=True)]
         in_play = InPlay()
         if record.listed:
-            base = replace(plans[value.BASELINE], games=context.games_for_rates or plan.games)
+            base = replace(plans[value.BASELINE], games=context.scope.games_for_rates or plan.games)
             in_play = InPlayExperiment(context, base, "value ").run(cards, record.listed)
-        if context.only_rates and in_play.ratios:
+        if context.scope.only_rates and in_play.ratios:
             for rate in value.rates_in_play(in_play, record.listed, record.currency):
                 yield self._rate(rate, players, show, record.listed)
             return
@@ -169,7 +189,7 @@ class Mispriced(Check):
                 'currency = "gold", with a per_seat list for each resource, and offers that sell them for it'
             )
             yield Claim.unchecked("No offer gives the game's currency for a card that can be valued." + need, "rates")
-        if context.only_rates:
+        if context.scope.only_rates:
             return
         for card, worth in values.cards.items():
             if card not in game.burdens and values.obstacle and not worth.known:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from simcli.commands.balance.check import COMPETITIVE, FOUND, Check
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.effort import Effort
-from simcli.commands.balance.experiments import Contest, Stage, labels_of
 from simcli.commands.balance.result import (
     GAP,
     Claim,
@@ -17,9 +15,11 @@ from simcli.commands.balance.result import (
 )
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
-from simcli.engine.game import EngineGame
+from simcli.experiments.context import Deals
+from simcli.experiments.contrasts import Contest, contests, labels_of
 from simcli.inputs import names
-from simcli.plans.metadata import RunMetadata
+from simcli.loading.players import Player
+from simcli.plans.plan import Plan
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import SETTLED
 from simcli.stats.measures import mean_threshold
@@ -39,8 +39,9 @@ class DominantStrategy(Check):
     weight = 0.7
     default_goal = True
 
-    def likely_games(self, effort: Effort, metadata: RunMetadata, game: EngineGame) -> int:
-        return 3 * effort.each
+    def arms(self, context: CheckContext) -> Iterable[Plan]:
+        styles = [player for player in context.field if context.is_style(player)]
+        return [*context.table_arms, *_duels(context, styles[0]).values()] if len(styles) > 1 else []
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         styles = [player for player in context.field if context.is_style(player)]
@@ -50,9 +51,8 @@ class DominantStrategy(Check):
             return
         rates = context.line_up.tally.of_kind("strategy")
         best = max(styles, key=lambda player: rates[player.label].value if player.label in rates else 0.0)
-        others = [player for player in context.field if player is not best and player.source.name != "random"]
-        plans = {other.label: context.plan_for([best], [other], context.effort.each, Stage.DUELS) for other in others}
-        duels = context.contests("duel", plans)
+        plans = _duels(context, best)
+        duels = contests(context, "duel", plans)
         shares = {label: each.share for label, each in duels.items() if each.share.known}
         if not shares:
             yield Claim.unknown(best.label, f"Nobody won a game between {best.label} and the others.")
@@ -84,6 +84,11 @@ class DominantStrategy(Check):
         )
 
 
+def _duels(context: CheckContext, best: Player) -> dict[str, Plan]:
+    others = [player for player in context.field if player is not best and player.source.name != "random"]
+    return {other.label: context.plan_for([best], [other], context.effort.each, Deals.DUELS) for other in others}
+
+
 class NoSkill(Check):
     """Against random players, no strategy and no learned player wins much more than its share: 36% at four seats."""
 
@@ -92,6 +97,9 @@ class NoSkill(Check):
     axis = "what a strong player gets, beside random ones"
     passed = "Skill pays."
     needs_skill = (FOUND,)
+
+    def arms(self, context: CheckContext) -> Iterable[Plan]:
+        return [context.skill_plan(context.ranked[0], Deals.AGAINST_RANDOM)]
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.few_wins:

@@ -4,30 +4,26 @@ from __future__ import annotations
 
 import collections
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.experiments import Stage, of_seat
 from simcli.engine.about import Kind
 from simcli.engine.handicap import covers
-from simcli.engine.state import LOSS, WIN
+from simcli.experiments.arms import Arm, Seat
+from simcli.experiments.context import Deals
+from simcli.experiments.contrasts import contest, paired
+from simcli.experiments.judges import Judges
 from simcli.inputs import names
 from simcli.loading.players import Player
-from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
 from simcli.stats.estimate import Estimate
-from simcli.stats.fair_shares import Sides
-from simcli.stats.lopsided import Lopsidedness, Obstacle
-from simcli.stats.paired import PairedRates
-from simcli.stats.returns import returns
+from simcli.stats.lopsided import Obstacle
 
 _IDLE = ("pass", "hold", "skip", "wait", "stop", "done", "end", "end_turn", "fold", "decline", "nothing", "do_nothing")
 DEPENDENT = 0.25  # an option depends on another if less than this share of its offers is left without that one
 FEW_OFFERS, STEP_GAMES = 20, 200
 TAKEN = 0.1  # times in a game that a seat must take it, for that to count
+Counts = dict[str, list[int]]  # as `OptionCounter.totals`
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,7 @@ class Ban:
     obstacle: Obstacle | None  # why those games could not have shown a cost
     usual: float  # the return to expect without the ban: a side's fair share, or what the table gets
     floor: float  # the return of a player that is of no use: 0, or the score of random play
-    counts: dict[str, list[int]]  # of all the options without the ban, as `OptionCounter.totals`
+    counts: Counts  # of all the options without the ban
 
     @property
     def stake(self) -> float:
@@ -53,72 +49,61 @@ class Ban:
         return max(self.usual - self.floor, 1e-9)
 
 
+def arms(judges: Judges, player: Player, options: Sequence[str], games: int, deals: int) -> list[Plan]:
+    """The player among its equals; and then the same with each ban."""
+    one_side = judges.kind.one_side
+    free = Arm.of([player], [] if one_side else [player])
+    everyone = one_side and judges.plan.seats > 1
+    banned = [replace(free, seats=(Seat(player, (option,)),), forbid_everyone=everyone) for option in options]
+    return [judges.plan_of(arm, games, deals) for arm in (free, *banned)]
+
+
 def play(
-    context: CheckContext, purpose: str, player: Player, rival: Player, options: Sequence[str], games: int, stage: int
+    judges: Judges, purpose: str, player: Player, options: Sequence[str], games: int, deals: int
 ) -> dict[str, Ban]:
-    one_side, is_scored = context.kind.one_side, context.kind is Kind.SCORED
-    free = context.plan_for([player], [] if one_side else [rival], games, stage)
-    plans = [
-        free,
-        *(replace(free, forbid=(option,), forbid_everyone=one_side and free.seats > 1) for option in options),
-    ]
-    parts = [context.add(f"{purpose} {option}", plan) for option, plan in zip(["free", *options], plans, strict=True)]
-    seats = np.array(Lineup.of(free).focal_seats)
-    pairs, decided, fair = PairedRates(len(seats), options, is_scored), 0, 0.0
-    lopsidedness = None
-    for step in context.row_source.paired(parts):
-        lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
-        lopsidedness.add(step[0])
-        own = np.hstack([of_seat(returns(rows), seats, rows) for rows in step])
-        ones = np.ones_like(own[:, 1:])
-        pairs.add(step[0].first, [own[:, :1] * ones, ones], [own[:, 1:], ones])
-        decided += int((step[0].of_games("outcome") == WIN).sum())
-        fair += float(((step[0].of_games("outcome") != LOSS) / Sides(step[0]).counts[:, 0]).sum())
-    counts, seat_games = (
-        context.row_source.totals(parts[0]).options,
-        free.games * (free.seats if player == rival or one_side else 1),
-    )
-    bans = {}
-    for lead, plan in zip(pairs.leads(), plans[1:], strict=True):
-        offered, taken = counts.get(lead.subject, [0, 0])[:2]
-        bans[lead.subject] = Ban(
-            plan,
+    free, *banned = arms(judges, player, options, games, deals)
+    found = paired(judges, purpose, free, plans := dict(zip(options, banned, strict=True)))
+    counts = judges.row_source.totals(found.name).options
+    return {
+        option: Ban(
+            plans[option],
             lead.own,
             lead.other,
             lead.estimate,
-            offered,
-            taken,
-            seat_games,
-            decided / free.games,
-            lopsidedness.for_cards if lopsidedness else None,
-            lead.own.value if one_side else round(fair / free.games, 12),
-            context.random_skill.share.value if is_scored else 0.0,
+            counts.get(option, [0, 0])[0],
+            counts.get(option, [0, 0])[1],
+            free.games * free.seats,
+            found.decided,
+            found.obstacle,
+            lead.own.value if judges.kind.one_side else found.fair,
+            judges.random_skill.share.value if judges.kind is Kind.SCORED else 0.0,
             counts,
         )
-    return bans
+        for option, lead in found.leads.items()
+    }
 
 
-def dependents(context: CheckContext, ban: Ban, judged: Sequence[str]) -> list[str]:
+def dependents(judges: Judges, ban: Ban, judged: Sequence[str], usual: Callable[[], Counts]) -> list[str]:
     """The alternatives that a good player takes, and that need the banned option.
 
     Its card is part of their price, or they are seldom on offer without it. Random players show that, since a good
-    one that is lost without an option may miss others only by losing.
+    one that is lost without an option may miss others only by losing. `usual` gives `random_counts` without a ban.
     """
-    option, about = ban.plan.forbid[0], context.about
+    option, about = ban.plan.forbid[0], judges.about
     used = [each for each in judged if each != option and ban.counts.get(each, [0, 0])[1] >= TAKEN * ban.seat_games]
-    prices = {card.name: card.price for card in (about.cards(context.game.rules) if about.cards else ())}
+    prices = {card.name: card.price for card in (about.cards(judges.game.rules) if about.cards else ())}
     paid_with = [each for each in used if prices.get(each.partition(" ")[2], {}).get(option.partition(" ")[2])]
     if paid_with or not used:
         return paid_with
-    totals = [context.once(_random_counts), _random_counts(context, option)]
+    totals = [usual(), random_counts(judges, option)]
     offers = {each: [sum(counts.get(each, [0])[::2]) for counts in totals] for each in used}
     return [each for each, (free, banned) in offers.items() if free >= FEW_OFFERS and banned < DEPENDENT * free]
 
 
-def _random_counts(context: CheckContext, *forbidden: str) -> dict[str, list[int]]:
-    plan = context.plan_for([context.player("random")], (), STEP_GAMES, Stage.STEPS)
-    plan = replace(plan, forbid=forbidden, forbid_everyone=bool(forbidden))
-    return context.row_source.totals(context.contest(" ".join(["steps", *forbidden]), plan).name).options
+def random_counts(judges: Judges, *forbidden: str) -> Counts:
+    arm = Arm((Seat(judges.player("random"), forbidden),), forbid_everyone=bool(forbidden))
+    played = contest(judges, " ".join(["steps", *forbidden]), judges.plan_of(arm, STEP_GAMES, Deals.STEPS))
+    return judges.row_source.totals(played.name).options
 
 
 def alternatives(options: Sequence[str], declared: Sequence[Sequence[str]] | None) -> list[str]:

@@ -8,9 +8,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from simcli.commands.cards.price_line import Gap, Line, pooled, scatter_in_cost
-from simcli.commands.cards.result import Judgement
-from simcli.commands.cards.worth import Effects
+from simcli.experiments.cards.price_line import Gap, Line, pooled, scatter_in_cost
+from simcli.experiments.cards.result import Judgement
+from simcli.experiments.cards.worth import Effects
 from simcli.plans.interventions import STAGES
 from simcli.stats.contrast import holm
 from simcli.stats.estimate import ALPHA

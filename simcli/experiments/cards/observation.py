@@ -38,28 +38,30 @@ class Observed(msgspec.Struct):
 
 @dataclass
 class Seen:
-    offers_by_chance: Counts = field(default_factory=collections.Counter)  # by card and the seat's nth chance
-    takes_by_chance: Counts = field(default_factory=collections.Counter)
+    offers_by_decision: Counts = field(
+        default_factory=collections.Counter
+    )  # by card and the seat's nth decision on cards
+    takes_by_decision: Counts = field(default_factory=collections.Counter)
     offers: Counts = field(default_factory=collections.Counter)  # by card and round
     takes: Counts = field(default_factory=collections.Counter)
-    chances: collections.Counter[int] = field(default_factory=collections.Counter)  # seats, by how many they had
+    decisions: collections.Counter[int] = field(default_factory=collections.Counter)  # seats, by how many they had
     if_free: collections.Counter[int] = field(default_factory=collections.Counter)  # offers, had it been free
-    # After a card was taken: by card and whether it was on offer at the next chance; and whether the turn had another.
+    # After a card was taken: by card and whether it was on offer the next time; and whether the turn had another.
     stays: Counts = field(default_factory=collections.Counter)
     another: collections.Counter[bool] = field(default_factory=collections.Counter)
 
 
 @dataclass(frozen=True)
 class ObserveTask(Task):
-    """The `story` of its chunk is what was `Seen`; an array by game, seat, card and `OFFERS` or the like; and rows."""
+    """The `result` of its chunk is what was `Seen`; an array by game, seat, card and `OFFERS` or the like; and rows."""
 
     market: Market = field(kw_only=True)
 
     def play_games(self, plan_player: PlanPlayer, count: int) -> Chunk:
         game, seen = plan_player.game, Seen()
         actions, table = CardActions(game, self.market), np.zeros((count, game.seats, len(self.market.cards), 3))
-        chances, number = np.zeros((count, game.seats), dtype=int), -1
-        last_taken: dict[int, int] = {}  # by seat, until its next chance
+        decisions, number = np.zeros((count, game.seats), dtype=int), -1
+        last_taken: dict[int, int] = {}  # by seat, until its next such decision
         turn_of_take: tuple[int, int] | None = None
 
         def deal(match: Match) -> None:
@@ -81,27 +83,27 @@ class ObserveTask(Task):
                     seen.stays[card, card in if_free] += 1
                 own = table[number, seat]
                 own[list(offers), OFFERS] += 1
-                seen.offers_by_chance.update((card, int(chances[number, seat])) for card in offers)
+                seen.offers_by_decision.update((card, int(decisions[number, seat])) for card in offers)
                 seen.offers.update((card, state.round) for card in offers)
                 for card in (card for card, taking in offers.items() if action in taking):
                     own[card, TAKES] += 1
                     own[card, FIRST_ROUND] = own[card, FIRST_ROUND] or state.round
                     seen.takes[card, state.round] += 1
-                    seen.takes_by_chance[card, int(chances[number, seat])] += 1
+                    seen.takes_by_decision[card, int(decisions[number, seat])] += 1
                     last_taken[seat], turn_of_take = card, (seat, state.round)
-                chances[number, seat] += 1
+                decisions[number, seat] += 1
             match.advance(action)
 
         chunk = plan_player.play(self.first, count, False, on_deal=deal, on_action=advance)
-        seen.chances.update(chances.ravel().tolist())
-        return replace(chunk, story=(seen, table, chunk))
+        seen.decisions.update(decisions.ravel().tolist())
+        return replace(chunk, result=(seen, table, chunk))
 
 
 def observe(runner: Runner, plan: Plan, market: Market, can_give: set[str]) -> tuple[Market, list[Observed], Array]:
     """Completes the market. The array holds the offers and then the takes, by card and stage of the game."""
     metadata, cards, seen = RunMetadata.of(plan), range(len(market.cards)), Seen()
     sums = [Moments(1, len(cards)) for _ in range(4)]
-    for found, table, chunk in runner.stories(ObserveTask, plan, market=market):
+    for found, table, chunk in runner.results(ObserveTask, plan, market=market):
         for name, counter in vars(found).items():
             getattr(seen, name).update(counter)
         took, seats = table[..., TAKES] > 0, np.full((len(table), len(cards)), float(plan.seats))
@@ -119,12 +121,12 @@ def observe(runner: Runner, plan: Plan, market: Market, can_give: set[str]) -> t
         given=tuple(card for card in cards if not seen.if_free[card] and market.cards[card] in can_give),
         lasting=tuple(card for card in cards if seen.stays[card, True] - seen.stays[card, False] + usual > 0),
         one_a_turn=seen.another[False] >= seen.another[True],
-        chances=round(sum(count * seats for count, seats in seen.chances.items()) / seen.chances.total()),
+        decisions=round(sum(count * seats for count, seats in seen.decisions.items()) / seen.decisions.total()),
     )
     by_stage = np.zeros((2, len(cards), STAGES))
-    for sums_by_stage, counts in zip(by_stage, (seen.offers_by_chance, seen.takes_by_chance), strict=True):
-        for (card, chance), count in counts.items():
-            sums_by_stage[card, market.stage(chance)] += count
+    for sums_by_stage, counts in zip(by_stage, (seen.offers_by_decision, seen.takes_by_decision), strict=True):
+        for (card, decision), count in counts.items():
+            sums_by_stage[card, market.stage(decision)] += count
     by_round: list[dict[int, tuple[int, int]]] = [{} for _ in cards]
     for (card, number), count in sorted(seen.offers.items()):
         by_round[card][number] = count, seen.takes[card, number]

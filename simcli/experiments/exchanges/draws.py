@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
+from simcli.experiments.randomized import Baseline
 from simcli.plans.interventions import ROUND_FIELDS, ROUND_TESTS
 from simcli.stats.estimate import UNKNOWN, Estimate
-from simcli.stats.returns import payoffs
 from simcli.storage.rows import Rows
 
 LAST_ROUND = 200  # later rounds count as this one
@@ -21,28 +19,15 @@ class DrawMeans:
 
     Chance alone decides a draw, so a difference between two of these means is what the draw causes. For the same
     reason its variance is the sum of theirs, although the tests of one game share its result.
-
-    The forecast from before the draw is a control variate: what it already tells of the result is taken out as noise.
     """
 
     def __init__(self, draws: int) -> None:
         self._sums = np.zeros((3, LAST_ROUND + 1, draws))  # the counts, the sums, and the sums of squares
-        self._weights: Any = None  # of the forecast and the seats, fitted to the first games
-        self._spread = 1.0  # the largest change that one test is likely to show
+        self._baseline = Baseline(ROUND_TESTS, len(ROUND_FIELDS))
 
     def add(self, rows: Rows) -> None:
-        fields = len(ROUND_FIELDS)
-        tests = rows.seats[:, :, -ROUND_TESTS * fields :].reshape(len(rows), -1, ROUND_TESTS, fields)
-        happened = ~np.isnan(tests[..., 0])
-        if not happened.any():
-            return
-        results = np.broadcast_to(np.nan_to_num(payoffs(rows))[:, :, None], happened.shape)[happened]
-        rounds, forecasts, draws = tests[happened].T
-        known = np.column_stack([forecasts, np.eye(rows.metadata.seats)[np.nonzero(happened)[1]]])
-        if self._weights is None:
-            self._weights = np.linalg.lstsq(known, results, rcond=None)[0]
-            self._spread = float(np.ptp(results)) if rows.metadata.is_scored else 1.0
-        surprises = results - known @ self._weights
+        tests, surprises = self._baseline.surprises(rows)
+        rounds, _, draws = tests.T
         for power, sums in enumerate(self._sums):
             np.add.at(sums, (np.minimum(rounds, LAST_ROUND).astype(int), draws.astype(int)), surprises**power)
 
@@ -58,7 +43,7 @@ class DrawMeans:
             return UNKNOWN
         freedom = min(first.freedom, second.freedom)
         variance = first.variance + second.variance
-        return Estimate(first.value - second.value, variance, freedom, ceiling=self._spread, pairs=freedom + 1)
+        return Estimate(first.value - second.value, variance, freedom, ceiling=self._baseline.spread, pairs=freedom + 1)
 
     def spans(self, most: int) -> list[tuple[int, int]]:
         """The first and last round of a few spans of rounds, with about as many tests in each."""

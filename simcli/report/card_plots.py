@@ -1,4 +1,4 @@
-"""The pictures of `cards`."""
+"""The pictures of `cards`. `balance` and `tune` show the first too."""
 
 from __future__ import annotations
 
@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simcli.commands.cards import words
-from simcli.commands.cards.result import ABOUT_RIGHT, INCONCLUSIVE, TOO_CHEAP, TOO_DEAR, CardRow, Study
+from simcli.experiments.cards.result import ABOUT_RIGHT, INCONCLUSIVE, TOO_CHEAP, TOO_DEAR, CardRow, Study
 from simcli.inputs import names
-from simcli.report import figures, numbers
+from simcli.report import card_text, figures, numbers
 from simcli.report.document import Plot
 
 if TYPE_CHECKING:
@@ -53,7 +52,7 @@ def worth_against_cost(
     if not rows:
         return None
     wrong = [row for row in featured if row.judgement and row.judgement.is_mispriced]
-    title = names.listing(words.fault(row).rstrip(".") for row in wrong) or "No card is clearly mispriced"
+    title = names.listing(card_text.fault(row).rstrip(".") for row in wrong) or "No card is clearly mispriced"
     title = title if len(wrong) <= 3 else f"{len(wrong)} cards are mispriced, and {wrong[0].card} most of all"
     scale, costs = 100 if unit else 1, {row.card: row.judgement.cost for row in rows if row.judgement}
     width = max(costs.values()) - min(costs.values()) or 1.0
@@ -223,5 +222,5 @@ def pair_map(study: Study, unit: str) -> Plot | None:
         axes.grid(which="minor")
         axes.set_xlabel("* confirmed. A blank pair was not a suspect.")
 
-    title = words.pair_fault(strong[0]).rstrip(".") if strong else "No pair is clearly worth more or less together"
+    title = card_text.pair_fault(strong[0]).rstrip(".") if strong else "No pair is clearly worth more or less together"
     return Plot("pairs", title, draw, (max(7.0, 2.6 + 0.4 * len(cards)), 2.4 + 0.3 * len(cards)))

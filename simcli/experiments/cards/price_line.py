@@ -14,7 +14,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from simcli.commands.cards.worth import Effects
+from simcli.experiments.cards.worth import Effects
 from simcli.stats.estimate import Estimate
 from simcli.stats.ratio import Ratio
 from simcli.storage.rows import Array

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from simcli.commands.evolve.search_space import TunableParameter
+from simcli.experiments.evolving.search_space import TunableParameter
 from simcli.running.row_source import RowSource
 from simcli.stats.contrast import corrected
 from simcli.stats.estimate import json_number
@@ -108,7 +108,7 @@ def measure(row_source: RowSource, duel_names: Sequence[str]) -> WinnerResult | 
     judged = iter(corrected([lead for group in groups for lead in group], widen=True))
     gains, others, duelled, option_rates = ([next(judged) for _ in group] for group in groups)
     shown = replace(gains[0], own=as_shown(gains[0].own, metadata), other=as_shown(gains[0].other, metadata))
-    varied = max(len(distinct), len(row_source.totals(SIDES[0]).chances))
+    varied = max(len(distinct), len(row_source.totals(SIDES[0]).chance_hashes))
     return WinnerResult(games, is_repetitive(varied, games), shown, others, duelled, option_rates)
 
 

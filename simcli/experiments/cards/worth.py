@@ -8,14 +8,13 @@ coefficient is then the effect of getting that card, in place of no card.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from simcli.experiments.randomized import Baseline
 from simcli.plans.interventions import CANDIDATES, STAGES, TESTS
 from simcli.stats.estimate import UNKNOWN, Estimate
-from simcli.stats.returns import payoffs
 from simcli.storage.rows import Array, Rows
 
 FEWEST = 8  # times that seats must have got a card in a stage, for its effect there to count as known
@@ -51,22 +50,10 @@ class EffectSums:
         self._cards = cards
         self._squares, self._noise = np.zeros((2, STAGES, cards, cards))
         self._products, self._counts = np.zeros((2, STAGES, cards))
-        self._baseline: Any = np.zeros(0)
-        self._spread = 1.0
+        self._baseline = Baseline(TESTS, FIELDS)
 
     def add(self, rows: Rows) -> None:
-        tests = rows.seats[:, :, -TESTS * FIELDS :].reshape(len(rows), -1, TESTS, FIELDS)
-        happened = ~np.isnan(tests[..., 0])
-        outcomes = np.broadcast_to(np.nan_to_num(payoffs(rows))[:, :, None], happened.shape)[happened]
-        seats, tests = np.nonzero(happened)[1], tests[happened]
-        if not len(tests):
-            return
-        # What the seat and its player's forecast already tell of the outcome is only noise here.
-        known = np.column_stack([tests[:, 1], np.eye(rows.metadata.seats)[seats]])
-        if not len(self._baseline):
-            self._baseline = np.linalg.lstsq(known, outcomes, rcond=None)[0]
-            self._spread = float(np.ptp(outcomes)) if rows.metadata.is_scored else 1.0
-        surprises = outcomes - known @ self._baseline
+        tests, surprises = self._baseline.surprises(rows)
         for stage in range(STAGES):
             own = tests[:, 0] == stage + 1
             got, candidates = tests[own, 2], tests[own, 3:]
@@ -85,4 +72,4 @@ class EffectSums:
         inverse = np.linalg.pinv(self._squares, hermitian=True)
         counts = np.where(self._counts >= FEWEST, self._counts, 0.0)
         values = np.einsum("sab,sb->sa", inverse, self._products) * (counts > 0)
-        return Effects(values, inverse @ self._noise @ inverse, counts, self._spread)
+        return Effects(values, inverse @ self._noise @ inverse, counts, self._baseline.spread)

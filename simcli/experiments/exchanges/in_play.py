@@ -9,10 +9,11 @@ from dataclasses import replace
 
 import msgspec
 
-from simcli.commands.balance.experiments import Experiments
-from simcli.commands.value.random_tests import DrawMeans
 from simcli.engine.offers import Offer
 from simcli.engine.rng import derive
+from simcli.experiments.budget import whole_rotations
+from simcli.experiments.context import Experiments
+from simcli.experiments.exchanges.draws import DrawMeans
 from simcli.inputs import names
 from simcli.plans.interventions import NO_CARD, Interventions, Market, Purpose
 from simcli.plans.options import MAX_SEED
@@ -23,6 +24,7 @@ from simcli.stats.ratio import Ratio
 
 # The share of its rounds in which a seat is tested. More gifts would tell more, but would make the game a richer one.
 CHANCE = 0.25
+USUAL, LOTS = "usual play", "gifts"  # the names of two arms
 SPANS = 6  # of rounds
 MOST_CARDS = 20  # with more than this, the cards that are not traded are valued only at the deal
 
@@ -66,45 +68,55 @@ class InPlayExperiment:
         """The games of `plan` are those for each card."""
         self._experiments, self._name, self._game = experiments, name, experiments.game
         self._plan = replace(plan, measured=False)
-        self._found = InPlay()
+        self._found, self._chance = InPlay(), CHANCE
+
+    def arms(self, cards: Sequence[str], listed: Mapping[str, float], with_exchanges: bool = False) -> dict[str, Plan]:
+        """Those of `run` that are known beforehand."""
+        lots, games = gift_sizes(self._game.about.currency, listed), self._plan.games
+        others = dict.fromkeys((card for card in cards if with_exchanges and card not in lots), 1)
+        found = {USUAL: self._arm(max(20, games // 4))}
+        if lots:
+            found[LOTS] = self._arm(games * (len(lots) + 1), self._gifts(lots))
+        if 0 < len(others) <= MOST_CARDS:  # one of these may be worth many lots, so they get games of their own
+            found["other gifts"] = self._arm(games * (len(others) + 1) // 2, self._gifts(others))
+        return found
 
     def run(self, cards: Sequence[str], listed: Mapping[str, float], with_exchanges: bool = False) -> InPlay:
         """`listed` has the rates to judge. Without `with_exchanges`, only their cards are valued."""
-        self._watch()
-        lots = gift_sizes(self._game.about.currency, listed)
-        others = [card for card in cards if card not in lots] if with_exchanges else []
+        self._watch(self.arms(cards, listed)[USUAL])
         try:
-            if lots:
-                means = self._give("gifts", lots, self._plan.games * (len(lots) + 1))
-                self._compare(means, lots, with_exchanges)
-            if 0 < len(others) <= MOST_CARDS:  # one of these may be worth many lots, so they get games of their own
-                self._give("other gifts", dict.fromkeys(others, 1), self._plan.games * (len(others) + 1) // 2)
+            for name, plan in self.arms(cards, listed, with_exchanges).items():
+                if (design := plan.interventions) is not None:
+                    gifts = dict(zip(design.market.cards, design.copies, strict=True))
+                    means = self._give(name, plan, gifts)
+                    if name == LOTS:
+                        self._compare(means, gifts, with_exchanges)
         except FailedGameError as error:  # the rules need not allow for a gift in the middle of a game
             self._found.failure = str(error)
         return self._found
 
-    def _add(self, name: str, games: int, design: Interventions | None = None) -> str:
-        plan = self._plan
-        games = math.ceil(games / plan.seats) * plan.seats
-        seed = derive(plan.seed, 0 if design is None else 1 + list(Purpose).index(design.purpose)) % MAX_SEED
-        return self._experiments.add(self._name + name, replace(plan, games=games, seed=seed, interventions=design))
+    def _arm(self, games: int, design: Interventions | None = None) -> Plan:
+        seed = derive(self._plan.seed, 0 if design is None else 1 + list(Purpose).index(design.purpose)) % MAX_SEED
+        return replace(self._plan, games=whole_rotations(games, self._plan), seed=seed, interventions=design)
 
-    def _watch(self) -> None:
-        row_source, name = self._experiments.row_source, self._add("usual play", max(20, self._plan.games // 4))
+    def _gifts(self, gifts: Mapping[str, int]) -> Interventions:
+        return Interventions(Market(tuple(gifts)), Purpose.GIFTS, copies=tuple(gifts.values()), chance=self._chance)
+
+    def _watch(self, plan: Plan) -> None:
+        row_source, name = self._experiments.row_source, self._experiments.add(self._name + USUAL, plan)
         rounds = sum(rows.of_games("rounds").sum() for _, rows in row_source.sequential([name]))
         self._usual = row_source.totals(name)
         self._chance = max(CHANCE, self._usual.games / float(rounds))  # a short game still has one test a seat
 
-    def _play(self, name: str, games: int, design: Interventions, draws: int) -> DrawMeans:
+    def _play(self, name: str, plan: Plan, draws: int) -> DrawMeans:
         means = DrawMeans(draws)
-        for _, rows in self._experiments.row_source.sequential([self._add(name, games, design)]):
+        for _, rows in self._experiments.row_source.sequential([self._experiments.add(self._name + name, plan)]):
             means.add(rows)
             self._found.games += len(rows)
         return means
 
-    def _give(self, name: str, gifts: Mapping[str, int], games: int) -> DrawMeans:
-        design = Interventions(Market(tuple(gifts)), Purpose.GIFTS, copies=tuple(gifts.values()), chance=self._chance)
-        means = self._play(name, games, design, len(gifts) + 1)
+    def _give(self, name: str, plan: Plan, gifts: Mapping[str, int]) -> DrawMeans:
+        means = self._play(name, plan, len(gifts) + 1)
         for draw, (card, copies) in enumerate(gifts.items(), 1):
             if (overall := means.difference(draw, NO_CARD)).known:
                 spans = [
@@ -140,7 +152,7 @@ class InPlayExperiment:
         if made:
             chance = min(1.0, 2 / sum(each.made for each in made.values()))  # two tests a seat, in a usual game
             design = Interventions(Market(tuple(made)), Purpose.REFUSALS, chance=chance)
-            means = self._play("refusals", self._plan.games, design, 2 * len(made))
+            means = self._play("refusals", self._arm(self._plan.games, design), 2 * len(made))
             for at, exchange in enumerate(made.values()):
                 exchange.when_chosen = means.difference(2 * at, 2 * at + 1)
 
@@ -149,12 +161,6 @@ def gift_sizes(currency: str, listed: Mapping[str, float]) -> dict[str, int]:
     """Gifts that are worth about the same at the listed rates, such as 1 gold, 2 metal and 4 food."""
     unit = max([1, *(round(1 / rate) for rate in listed.values())])
     return {currency: unit, **{card: max(1, round(unit * rate)) for card, rate in listed.items()}} if listed else {}
-
-
-def likely_games(games: int, cards: int, rates: int) -> int:
-    """About what `InPlayExperiment.run` plays, with the exchanges."""
-    others = cards - (rates and rates + 1)
-    return games // 4 + games * (rates and rates + 2) + games * (others + 1) // 2 * (0 < others <= MOST_CARDS)
 
 
 def option_of(offer: Offer, options: Sequence[str]) -> str:

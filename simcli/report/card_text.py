@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from simcli.commands.cards import costs
-from simcli.commands.cards.pairs import PairRow
-from simcli.commands.cards.result import TOO_CHEAP, TOO_DEAR, CardRow, Study
+from simcli.experiments.cards import costs
+from simcli.experiments.cards.pairs import PairRow
+from simcli.experiments.cards.result import TOO_CHEAP, TOO_DEAR, CardRow, Study
 from simcli.report import numbers
 
 

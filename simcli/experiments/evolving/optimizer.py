@@ -9,7 +9,7 @@ from typing import Any
 
 import optuna
 
-from simcli.commands.evolve.search_space import TunableParameter
+from simcli.experiments.evolving.search_space import TunableParameter
 
 Setting = dict[str, Any]
 GENERATION = 8  # trials that are proposed together: a constant, so that the number of workers changes nothing

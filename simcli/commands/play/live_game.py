@@ -21,7 +21,7 @@ class Decision:
     action: int
 
 
-class Table:
+class LiveGame:
     def __init__(self, plan: Plan, people: list[int]) -> None:
         self.people, self.players = people, PlanPlayer(plan)
 

@@ -1,11 +1,10 @@
-"""The tables at which a player trains, and the playing of games there."""
+"""The set-ups under which a player trains, and the playing of games there."""
 
 from __future__ import annotations
 
 import pickle
-import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,18 +12,18 @@ from simcli.errors import PlayError
 from simcli.learning import player_file
 from simcli.learning.rewards import played_for
 from simcli.learning.self_play import FROZEN, LEARNER, Decisions, TrainingTask
+from simcli.learning.work import Work
 from simcli.loading.players import Player
 from simcli.loading.source import Source
 from simcli.plans.lineup import Lineup
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
-from simcli.running.local.executors import Executor
 from simcli.running.runner import check_kind
 from simcli.stats.fair_shares import Sides
 from simcli.storage.rows import Array, Rows
 
 
-class Table:
+class Setup:
     """One set of rules at one table size, with any bans and gifts. It makes the plans of its training games."""
 
     def __init__(self, plan: Plan, seed: int) -> None:
@@ -54,7 +53,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Games:
-    table: Table
+    setup: Setup
     plan: Plan
     recorded: Sequence[int]  # see `TrainingTask`
     first: int = 1
@@ -66,51 +65,40 @@ class Played:
     games: Games
     rows: Rows
     decisions: Decisions | None
-
-    def surplus(self) -> Array:
-        """By game: the first player's return, less the mean of all sides. With one side, it is just its return."""
-        got = played_for(self.rows)
-        if self.games.table.one_side:
-            return got[:, 0]
-        seats = np.array(Lineup.of(self.games.plan).focal_seats)
-        own = got[np.arange(len(got)), seats[(np.arange(len(got)) + self.rows.first - 1) % len(seats)]]
-        sides = Sides(self.rows)
-        surplus: Array = own - (got / sides.partners().sum(axis=2)).sum(axis=1) / sides.counts[:, 0]
-        return surplus
+    files: dict[str, str]  # as `Source.files_used`
 
 
-@dataclass(frozen=True)
-class Arena:
-    """Where training games are played: on the workers of the command that needs the player."""
+def surplus(plan: Plan, rows: Rows) -> Array:
+    """By game: the first player's return, less the mean of all sides. With one side, it is just its return."""
+    got = played_for(rows)
+    if rows.metadata.kind.one_side:
+        return got[:, 0]
+    seats = np.array(Lineup.of(plan).focal_seats)
+    own = got[np.arange(len(got)), seats[(np.arange(len(got)) + rows.first - 1) % len(seats)]]
+    sides = Sides(rows)
+    found: Array = own - (got / sides.partners().sum(axis=2)).sum(axis=1) / sides.counts[:, 0]
+    return found
 
-    executor: Executor
-    move_timeout: float
-    on_played: Callable[[int, float], None] = lambda games, seconds: None
-    files: dict[str, str] = field(default_factory=dict)  # by name: the digests of those that the game has needed
 
-    def play(self, games: Sequence[Games], learner: bytes, frozen: bytes, max_decisions: int) -> list[Played]:
-        """The results do not depend on the number of workers, since the games are split into tasks beforehand."""
-        tasks = [
-            TrainingTask(
-                *(pickle.dumps(each.plan), each.first, each.count, False, self.move_timeout),
-                learner=learner,
-                frozen=frozen if each.plan.against else b"",
-                recorded=each.recorded,
-                max_decisions=max_decisions,
-            )
-            for each in games
-        ]
-        played, began = [], time.monotonic()
-        chunks = list(self.executor.run(tasks))
-        self.on_played(sum(each.count for each in games), time.monotonic() - began)
-        for chunk, each in zip(chunks, games, strict=True):
-            if chunk.failure is not None:
-                raise TrainingError(f"A training game failed. {chunk.failure.message}", chunk.failure.of_rules)
-            self.files.update(chunk.data_files)
-            rows = Rows.of(chunk, each.table.metadata)
-            check_kind(rows)
-            played.append(Played(each, rows, chunk.story))
-        return played
+def play(games: Sequence[Games], learner: bytes, frozen: bytes, max_decisions: int) -> Work[list[Played]]:
+    chunks = yield [
+        TrainingTask(
+            *(pickle.dumps(each.plan), each.first, each.count, False),
+            learner=learner,
+            frozen=frozen if each.plan.against else b"",
+            recorded=each.recorded,
+            max_decisions=max_decisions,
+        )
+        for each in games
+    ]
+    played = []
+    for chunk, each in zip(chunks, games, strict=True):
+        if chunk.failure is not None:
+            raise TrainingError(f"A training game failed. {chunk.failure.message}", chunk.failure.of_rules)
+        rows = Rows.of(replace(chunk, result=None), each.setup.metadata)
+        check_kind(rows)
+        played.append(Played(each, rows, chunk.result, chunk.data_files))
+    return played
 
 
 class TrainingError(PlayError):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import functools
 import hashlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
 
-from simcli.commands.evolve.result import BLOCKS, SIDES, EvolveRecord, Trial, block_name
-from simcli.commands.evolve.search_space import TunableParameter
+from simcli.experiments.evolving.result import BLOCKS, SIDES, EvolveRecord, Trial, block_name
+from simcli.experiments.evolving.search_space import TunableParameter
 from simcli.inputs import player_specs
 from simcli.loading.players import Player
 from simcli.plans.metadata import RunMetadata
@@ -41,34 +41,29 @@ class SearchConfig:
     def new_record(self) -> EvolveRecord:
         return EvolveRecord(list(self.tunable), dict(self.fixed), self.trials, self.versions)
 
-    def searched_games(self) -> int:
-        return self.plan.games * (self.trials + max(1, self.versions) * (FINALISTS + 1) * PLAY_OFF)
-
-    def most_games(self) -> int:
-        opponents = (self.versions or len(self.plan.against)) + len(self.benchmarks)
-        return self.searched_games() + self.plan.games * (2 * FRESH + opponents * DUEL + 2 * BLOCKS)
+    @property
+    def size(self) -> int:
+        """The games of the search, in multiples of a trial's."""
+        return self.trials + max(1, self.versions) * (FINALISTS + 1) * PLAY_OFF
 
 
 class ParameterSearch:
-    """Adds its plans to `row_source`, and what it finds to `record`. It tells `on_skip` of games that it can spare."""
+    """Adds its plans to `row_source`, and what it finds to `record`."""
 
-    def __init__(
-        self, config: SearchConfig, row_source: LiveRows, record: EvolveRecord, on_skip: Callable[[int], None]
-    ) -> None:
-        self._config, self._row_source, self._record, self._on_skip = config, row_source, record, on_skip
+    def __init__(self, config: SearchConfig, row_source: LiveRows, record: EvolveRecord) -> None:
+        self._config, self._row_source, self._record = config, row_source, record
 
     def run(self) -> Player:
         """Plays the search and returns its winner. The plans that measure it are left ready to play."""
         config, name = self._config, self._config.plan.players[0].source.name
         field = (self._player(f"{name} at the start", config.start),) if config.versions else config.plan.against
         best, stages = config.start, max(1, config.versions)
+        self._tell_progress()
         for stage in range(1, stages + 1):
             if stage > 1:
                 version = self._player(f"{name} version {stage - 1}", best)
                 if all(version.arguments != other.arguments for other in field):
                     field = (*field, version)
-                else:
-                    self._on_skip(DUEL * config.plan.games)
             trials = config.trials * stage // stages - config.trials * (stage - 1) // stages
             best = self._play_off(stage, [best, *self._search(stage, best, trials, field)], field)
 
@@ -88,7 +83,7 @@ class ParameterSearch:
         self, stage: int, start: dict[str, Any], trials: int, field: tuple[Player, ...]
     ) -> list[dict[str, Any]]:
         """The best few settings, other than `start`."""
-        from simcli.commands.evolve.optimizer import search
+        from simcli.experiments.evolving.optimizer import search
 
         played: dict[str, Trial] = {}  # by arguments: a setting that comes up again is not played again
 
@@ -97,13 +92,13 @@ class ParameterSearch:
             keys = [player_specs.arguments(setting.items()) for setting in settings]
             for number, (key, setting) in enumerate(zip(keys, settings, strict=True), first):
                 if key in played or key in fresh:
-                    self._on_skip(self._config.plan.games)
                     continue
                 player = self._player(_free(f"trial {number}", field), setting)
                 fresh[key] = self._add(f"trial_{number:03}", player, field, 1, ""), setting
             rates = win_rates(self._row_source, [name for name, _ in fresh.values()]) if fresh else {}
             played.update({key: _trial(stage, name, setting, rates[name]) for key, (name, setting) in fresh.items()})
             self._record.trials += [msgspec.structs.replace(played[key], trial=n) for n, key in enumerate(keys, first)]
+            self._tell_progress()
             return [self._sign * played[key].win_rate for key in keys]
 
         search(self._config.tunable, start, trials, self._seed(f"search {stage}"), score)
@@ -112,9 +107,13 @@ class ParameterSearch:
         by_rate = {self._sign * trial.win_rate: trial.parameters for trial in reversed(others)}
         return [by_rate[rate] for rate in sorted(by_rate, reverse=True)[:FINALISTS]]
 
+    def _tell_progress(self) -> None:
+        if not self._config.prefix:  # or else it is only a part of another search
+            done = len(self._record.trials) + PLAY_OFF * len(self._record.play_offs)
+            self._row_source.runner.progress.expect_repeats(done, self._config.size - done)
+
     def _play_off(self, stage: int, settings: list[dict[str, Any]], field: tuple[Player, ...]) -> dict[str, Any]:
         """The best on other deals. A tie goes to the first."""
-        self._on_skip((FINALISTS + 1 - len(settings)) * PLAY_OFF * self._config.plan.games)
         by_name = {}
         for number, setting in enumerate(settings):
             player = self._player(_free(f"finalist {number}", field), setting)

@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from simcli.commands.value.in_play import InPlay, Worth
 from simcli.engine.offers import Offer
 from simcli.errors import InputError
+from simcli.experiments.exchanges.in_play import InPlay, Worth
 from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
 from simcli.running.row_source import RowSource

@@ -49,7 +49,7 @@ class Clues:
 
 @dataclass(frozen=True)
 class ProbeTask(Task):
-    """The `story` of its chunk is its `Clues`."""
+    """The `result` of its chunk is its `Clues`."""
 
     def play_games(self, plan_player: PlanPlayer, count: int) -> Chunk:
         game, clues = plan_player.game, Clues()
@@ -71,7 +71,7 @@ class ProbeTask(Task):
                     _pay_or_not(actions, state, action, taken, clues)
             match.advance(action)
 
-        return replace(plan_player.play(self.first, count, False, on_action=advance), story=clues)
+        return replace(plan_player.play(self.first, count, False, on_action=advance), result=clues)
 
 
 def _if_unaffordable(actions: CardActions, state: Any) -> list[int]:
@@ -120,7 +120,7 @@ def _numbers(state: Any, seat: int) -> dict[str, float]:
 
 def gather(runner: Runner, plan: Plan) -> Clues:
     clues = Clues()
-    for found in runner.stories(ProbeTask, replace(plan, games=GAMES)):
+    for found in runner.results(ProbeTask, replace(plan, games=GAMES)):
         for name, counter in vars(found).items():
             getattr(clues, name).update(counter)
     return clues
@@ -139,7 +139,7 @@ def market_of(game: EngineGame, clues: Clues) -> tuple[Market, bool, str]:
             verbs, are_held = tuple(cards_named), True  # each card is used in a way of its own
         is_given = bool(giveable(game)) and not any(map(_takes, verbs))
         market = Market(names, () if is_given else verbs, are_held=are_held)
-        return market, False, NOT_READ * any(card.price for card in listed)
+        return market, False, NOT_READ if any(card.price for card in listed) else ""
     if not game.about.is_python:
         return Market(names, priced, Waiver.GIFT), True, ""
 

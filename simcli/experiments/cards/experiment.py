@@ -8,15 +8,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from simcli.commands.balance.experiments import Experiments, labels_of
-from simcli.commands.cards import costs, pairs, probe, verdicts
-from simcli.commands.cards.observation import observe
-from simcli.commands.cards.result import CardRow, Study
-from simcli.commands.cards.worth import EffectSums
 from simcli.engine.about import ListedCard
 from simcli.engine.game import EngineGame
 from simcli.engine.rng import derive
 from simcli.errors import InputError
+from simcli.experiments.budget import whole_rotations
+from simcli.experiments.cards import costs, pairs, probe, verdicts
+from simcli.experiments.cards.observation import observe
+from simcli.experiments.cards.result import CardRow, Study
+from simcli.experiments.cards.worth import EffectSums
+from simcli.experiments.context import Experiments
+from simcli.experiments.contrasts import labels_of
 from simcli.inputs import names
 from simcli.plans.interventions import STAGES, Interventions, Market, Purpose, Waiver
 from simcli.plans.options import MAX_SEED
@@ -28,8 +30,7 @@ from simcli.storage.rows import Rows
 
 MOST_CARDS = 1_000
 FEWEST_CARDS = 12  # a smaller sheet gets the games of this many
-# The shares of all the games.
-OBSERVED, SINGLE, SCREEN, CONFIRM = 0.03, 0.62, 0.14, 0.21
+SHARES = {None: 0.03, Purpose.WORTH: 0.62, Purpose.SCREEN: 0.14, Purpose.CONFIRM: 0.21}  # of all the games
 MORE, FEWER = 5, 3  # suspects of each kind, for every `SUSPECTS_PER` cards
 SUSPECTS_PER = 40
 USUAL_DECISIONS, MOST_STRETCH = 40, 4  # unless -n is given, a game with fewer is played up to this much more often
@@ -38,10 +39,11 @@ MIN_SYNERGY = 2 * MIN_RATE_GAP
 
 def why_no_cards(game: EngineGame) -> str:
     """Empty if the game has cards to measure."""
-    if not (count := len(listed_cards(game))):
-        hint = 'It needs a sheet of cards, and actions that name them, such as ("buy", card).' * game.about.is_python
-        return f"{game.about.title} has no cards that a seat chooses. {hint}".strip()
-    return f"{game.about.title} has {count:,} kinds of card, and the limit is {MOST_CARDS:,}." * (count > MOST_CARDS)
+    about, count = game.about, len(listed_cards(game))
+    if not count:
+        hint = ' It needs a sheet of cards, and actions that name them, such as ("buy", card).'
+        return f"{about.title} has no cards that a seat chooses.{hint if about.is_python else ''}"
+    return f"{about.title} has {count:,} kinds of card, and the limit is {MOST_CARDS:,}." if count > MOST_CARDS else ""
 
 
 def total_games(game: EngineGame, each: int) -> int:
@@ -56,20 +58,25 @@ class CardExperiment:
         self._focus = tuple(at for at, card in enumerate(self._cards) if card.name in focus)
         self._games = 0
 
-    def _part(self, number: int, share: float) -> Plan:
-        plan = self._plan
-        games = math.ceil(share * plan.games / plan.seats) * plan.seats
-        self._games += games
-        return replace(plan, games=games, seed=derive(plan.seed, number) % MAX_SEED)
+    def _arm(self, design: Interventions | None) -> Plan:
+        """Without a design, the games are only watched."""
+        plan, number = self._plan, 1 if design is None else 2 + list(Purpose).index(design.purpose)
+        games = whole_rotations(SHARES[design.purpose if design else None] * plan.games, plan)
+        return replace(plan, games=games, seed=derive(plan.seed, number) % MAX_SEED, interventions=design)
 
-    def _played(self, design: Interventions, share: float) -> Iterator[Rows]:
-        plan = replace(self._part(2 + list(Purpose).index(design.purpose), share), interventions=design)
-        name = self._experiments.add(f"cards {design.purpose}", plan)
+    def arms(self) -> list[Plan]:
+        """As far as they are known before any game is watched."""
+        return [self._arm(Interventions(Market(()), purpose) if purpose else None) for purpose in SHARES]
+
+    def _played(self, design: Interventions) -> Iterator[Rows]:
+        name = self._experiments.add(f"cards {design.purpose}", plan := self._arm(design))
+        self._games += plan.games
         return (rows for _, rows in self._experiments.row_source.sequential([name]))
 
     def run(self) -> Study:
         game, source, cards = self._game, self._experiments.row_source, self._cards
-        watched = source.with_players(self._part(1, OBSERVED))
+        watched = source.with_players(self._arm(None))
+        self._games += watched.games
         clues = probe.gather(source.runner, watched)
         market, keeps_money, unpriced = probe.market_of(game, clues)
         if self._experiments.effort.is_usual:
@@ -80,7 +87,7 @@ class CardExperiment:
             raise NoCardsError(f"No action of {game.about.title} takes one of its cards. {game.needs_give()}")
 
         sums, lopsidedness = EffectSums(len(cards)), None
-        for rows in self._played(Interventions(market, Purpose.WORTH, self._focus), SINGLE):
+        for rows in self._played(Interventions(market, Purpose.WORTH, self._focus)):
             lopsidedness = lopsidedness or Lopsidedness(rows.metadata)
             lopsidedness.add(rows)
             sums.add(rows)
@@ -156,7 +163,7 @@ class CardExperiment:
         tested, scale = {*market.taken, *market.given}, math.ceil(len(market.cards) / SUSPECTS_PER)
         if len(tested) < 2:
             return []
-        screen = self._played(Interventions(market, Purpose.SCREEN, self._focus), SCREEN)
+        screen = self._played(Interventions(market, Purpose.SCREEN, self._focus))
         suspects = pairs.suspects(screen, len(market.cards), MORE * scale, FEWER * scale, self._focus)
         places = {name: at for at, name in enumerate(market.cards)}
         named = [
@@ -167,7 +174,7 @@ class CardExperiment:
         if not suspects:
             return []
         design = Interventions(market, Purpose.CONFIRM, pairs=tuple(suspects))
-        return pairs.confirmed(self._played(design, CONFIRM), suspects, market.cards)
+        return pairs.confirmed(self._played(design), suspects, market.cards)
 
 
 class NoCardsError(InputError):

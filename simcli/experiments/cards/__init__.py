@@ -1,0 +1,1 @@
+"""What each card is worth, and what it should cost."""
