@@ -38,6 +38,12 @@ rules = group(
 
 seed = click.option("--seed", metavar="N", default="0", help="The same seed gives the same games.  [default: 0]")
 
+trainings = click.option(
+    "--trainings",
+    metavar="N",
+    help="Independent trainings behind learned; 1 is a quick look.  [default: 3, or more with more effort]",
+)
+
 handicap = group(
     click.option("--forbid", metavar="OPTION", multiple=True, help="The first player alone may not do this."),
     click.option("--forbid-everyone", is_flag=True, help="The bans of --forbid hold for every seat."),
@@ -60,6 +66,7 @@ table = group(
     rules,
     click.option("--from", "position", metavar="FILE", help="Start every game from this position."),
     seed,
+    trainings,
 )
 
 as_json = click.option("--json", is_flag=True, help="Print one JSON object, and nothing else.")

@@ -148,6 +148,7 @@ def compare(**given: Any) -> None:
 @options.rules
 @click.option("--from", "position", metavar="FILE", help="Start every game from this position.")
 @options.seed
+@options.trainings
 @_refused
 @options.run_options
 def tournament(**given: Any) -> None:
@@ -181,7 +182,9 @@ def evolve(**given: Any) -> None:
 @click.command(epilog=options.examples("train my_game.py", "train GAME --effort normal --against bots.py:Hoarder"))
 @click.argument("game")
 @click.option(
-    "--effort", metavar="LEVEL", help="quick, normal or thorough: about 1, 5 or 20 minutes.  [default: quick]"
+    "--effort",
+    metavar="LEVEL",
+    help="quick, normal or thorough: about 2, 10 or 60 minutes on two cores.  [default: quick]",
 )
 @click.option("-n", "--games", metavar="N", help="Games to train on, in place of --effort: 5000 or 10k.")
 @click.option("--against", metavar="SPEC", multiple=True, help="Further players to measure it against.")
@@ -189,6 +192,7 @@ def evolve(**given: Any) -> None:
 @click.option("--seats", metavar="N", help="Seats at the table.  [default: 4, or the nearest that the game allows]")
 @options.rules
 @options.seed
+@options.trainings
 @options.run_options
 def train(**given: Any) -> None:
     """How would a good player play? Train one.
@@ -225,6 +229,7 @@ def check(**given: Any) -> None:
 @options.rules
 @click.option("--from", "position", metavar="FILE", help="Start from this position.")
 @click.option("--seed", metavar="N", help="The same seed gives the same deal.  [default: a new deal]")
+@click.option("--trainings", metavar="N", help="Trainings, of which the best plays.  [default: 1]")
 @options.run_options
 def play(seed: str | None, **given: Any) -> None:
     """What is it like to play? Take a seat."""

@@ -20,7 +20,12 @@ def plan_arguments(plan: Plan, options: PlanOptions, changes: Mapping[str, Any] 
     changes = dict(changes or {})
     seats_given = changes.pop("seats", options.seats) is not None
     game = f"{plan.game.path}:{plan.game.name}" if plan.game.kind == "file" else plan.game.name
-    words = [game, *_players("-p", () if plan.mixed else plan.players), *_players("--against", plan.against)]
+    words = [
+        game,
+        *_players("-p", () if plan.mixed else plan.players),
+        *_players("--against", plan.against + plan.at_hand),
+    ]
+    words += [] if options.trainings is None else ["--trainings", str(plan.siblings)]
     words += ["-p", "default"] if plan.mixed and plan.players and options.names_players else []
     words += ["--seats", str(plan.seats)] if seats_given else []
     words += _handicaps(plan)

@@ -18,6 +18,7 @@ from simcli.commands.session import Session, add_warnings
 from simcli.engine.about import GUESS_KIND
 from simcli.engine.rule_set import pairs
 from simcli.errors import InputError
+from simcli.experiments.judging import Judging
 from simcli.inputs import files, names
 from simcli.plans import metadata, records
 from simcli.plans.options import PlanOptions
@@ -76,10 +77,14 @@ def reopen(folder: Folder) -> Finished:
     key, row_source = command_class.record_key, StoredRows(folder)
     with validating(folder.path / HEADER):
         record = records.load(command_class.record_type, folder.header.get(key) if key else folder.header)
+        judgings = records.load(list[Judging], folder.header.get("judgings", []))
     document = command_class.report(row_source, header.metadata, record)
     if key and not header.complete:
         document.notes.insert(0, "This analysis is incomplete, and shows only the games that were finished.")
-    add_warnings(document, header.remembering, header.between_equals, header.weak_players, header.misfits)
+    add_warnings(document, header.remembering, header.between_equals, judgings, header.misfits)
+    if header.weak_players:
+        document.warnings.insert(0, header.weak_players)
+        document.data["weak_players"] = True
     return Finished(document, row_source)
 
 

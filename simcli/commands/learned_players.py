@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import json
 import pickle
-from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from simcli.errors import InputError
+from simcli.experiments.judging import Judging, can_be_challenged, judged
 from simcli.inputs import names
-from simcli.learning.player_file import Assessment, unpack
+from simcli.learning.player_file import unpack
 from simcli.learning.trainer import Trainer, setting_of
 from simcli.learning.training import Advance
-from simcli.learning.work import Arena
+from simcli.learning.work import Activity, Arena
 from simcli.loading.players import Player, find_player
 from simcli.loading.source import Source
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.plan import Plan
-from simcli.report import numbers
 from simcli.report.console import Console
 from simcli.running.local.worker import Task
 from simcli.running.row_source import LiveRows
@@ -43,7 +44,7 @@ class LearnedPlayers:
         self.arena, self._console, self._row_source, self._folder = arena, console, row_source, row_source.folder
         self.trainer, self._usual = Trainer(arena, self, usual), usual
         self._trials: dict[str, tuple[str, dict[str, str]]] = {}
-        self.assessments: dict[str, Assessment] = {}  # by the player's label
+        self._judgings: dict[str, Judging] = {}  # by the player's label
         self.misfits: dict[str, str] = {}  # by label: a sentence on a saved player that meets other rules
 
     def supplied(self, plan: Plan) -> Plan:
@@ -54,18 +55,20 @@ class LearnedPlayers:
                 player = replace(player, weights=self.trainer.players(plan, player.lesson))
             for content in player.weights:
                 self._store(content)
-                if (assessment := unpack(content).info.assessment) is not None:
-                    self.assessments.setdefault(player.label, assessment)
             return player
 
         return replace(plan, players=tuple(map(filled, plan.players)), against=tuple(map(filled, plan.against)))
 
-    def weakness(self, judges: Sequence[Player]) -> str:
-        """A sentence on the first of these players that is plainly short of good play, if any is."""
-        for player in judges:
-            if (found := self.assessments.get(player.label)) and found.is_weak:
-                return weakness(player.label, found)
-        return ""
+    def judging(self, player: Player) -> Judging | None:
+        """Challenges a learned player, once. None for any other."""
+        if player.label not in self._judgings and can_be_challenged(player, self._usual):
+            plan = self.supplied(replace(self._usual, players=(player,), against=self._usual.everybody))
+            self.challenge(plan.players[0], plan)
+        return self._judgings.get(player.label)
+
+    def challenge(self, judge: Player, plan: Plan) -> Judging:
+        showing = functools.partial(self.showing, Activity.CHALLENGING)
+        return self._judgings.setdefault(judge.label, judged(self.trainer, plan, judge, showing))
 
     def _note_misfit(self, player: Player, plan: Plan) -> None:
         handicap = {name: getattr(self._usual, name) for name in ("forbid", "forbid_everyone", "give")}
@@ -135,25 +138,12 @@ class LearnedPlayers:
             known = self._folder.header.get(LEARNED, {})
             self._folder.save(**{LEARNED: {**known, key: hashlib.sha256(content).hexdigest()}})
 
-    @contextlib.contextmanager
-    def showing(self, is_adaptation: bool) -> Iterator[Advance]:
+    def showing(self, activity: Activity) -> AbstractContextManager[Advance]:
         # Where players were named, and none of them learns, the command itself has asked for one.
-        with self._console.training(is_adaptation, any(each.lesson for each in self._usual.everybody)) as advance:
-            yield advance
+        return self._console.training(activity, any(each.lesson for each in self._usual.everybody))
 
 
 def _digest_of_text(game: Source) -> str:
     """What the earliest players of format 1 hold in place of `Source.digest`."""
     stored = {key: value for key, value in game.stored().items() if key not in ("path", "text", "digest")}
     return hashlib.sha256(json.dumps([stored, {}]).encode()).hexdigest()
-
-
-def weakness(label: str, assessment: Assessment) -> str:
-    unit = numbers.POINTS if assessment.scale == 1 else ""
-    gain = max(assessment.late_gain, assessment.rival_gain, key=lambda each: each.value)
-    why = "a copy that trained briefly against it gained"
-    why = why if gain is assessment.rival_gain else "in the last third of its training it still gained"
-    return (
-        f"weak_players: {label} is short of good play, since {why} {numbers.with_interval(gain, unit)}. "
-        'Better players may get other results. For longer training, add: -p "learned(effort=normal)", or thorough.'
-    )

@@ -12,11 +12,13 @@ from simcli.commands.command_lines import count_arguments, replay_command, with_
 from simcli.commands.options import RunOptions
 from simcli.compiled import is_compiled
 from simcli.errors import InputError
+from simcli.experiments.judging import Judging
 from simcli.inputs import files, names
 from simcli.learning.budgets import learner_digest
 from simcli.loading.players import Player
 from simcli.plans import records
 from simcli.plans.plan import Plan
+from simcli.report import judging_text
 from simcli.report.console import Console
 from simcli.report.document import Document
 from simcli.report.publish import files_note
@@ -74,9 +76,15 @@ class Session:
     def _with_players(self, plan: Plan) -> Plan:
         return self.learned.supplied(plan) if any(each.is_learned for each in plan.everybody) else plan
 
-    def weakness(self, judges: Sequence[Player]) -> str:
-        """Why one of these players is plainly short of good play. Empty if none is known to be."""
-        return self._learned.weakness(judges) if self._learned else ""
+    def judgings(self, judges: Sequence[Player]) -> list[Judging]:
+        """Challenges those of them that are learned players."""
+        found = (
+            self.learned.judging(each) for each in {each.label: each for each in judges}.values() if each.is_learned
+        )
+        return [each for each in found if each is not None]
+
+    def is_beaten(self, judges: Sequence[Player]) -> bool:
+        return any(each.winners for each in self.judgings(judges))
 
     def _header(self) -> dict[str, Any]:
         command = self._command
@@ -123,18 +131,16 @@ class Session:
 
     def finish(self, document: Document) -> None:
         """Presents the results. The folder is complete once they are in it."""
+        judgings = self.judgings(self._command.judges())
         self._executor.close()
         self.console.close(is_complete=True)
         between_equals = with_one_player(self._words, self._command.plan, document.equal_player)
-        weak, misfits = (
-            self.weakness(self._command.judges()),
-            [*self._learned.misfits.values()] if self._learned else [],
-        )
-        add_warnings(document, self._notes.remembering, between_equals, weak, misfits)
+        misfits = [*self._learned.misfits.values()] if self._learned else []
+        add_warnings(document, self._notes.remembering, between_equals, judgings, misfits)
         if self.folder is None:
             self.console.show(document)
             return
-        warnings = {"between_equals": between_equals, "weak_players": weak, "misfits": misfits}
+        warnings = {"between_equals": between_equals, "judgings": records.dump(judgings), "misfits": misfits}
         self.folder.header |= self._stored_record() | {key: value for key, value in warnings.items() if value}
         self.run_options.publish(document, self.folder)
         self.folder.complete()
@@ -160,11 +166,12 @@ class Session:
 
 
 def add_warnings(
-    document: Document, remembering: list[str], between_equals: str | None, weak_players: str, misfits: list[str]
+    document: Document, remembering: list[str], between_equals: str | None, judgings: list[Judging], misfits: list[str]
 ) -> None:
-    """Adds what a command has noticed about its players. The arguments are those of `reader.Header`."""
-    document.warnings = [*filter(None, [weak_players]), *misfits]
-    document.data |= {key: value for key, value in (("weak_players", weak_players), ("warnings", misfits)) if value}
+    """Adds what a command has noticed about its players."""
+    document.warnings = list(misfits)
+    document.data |= {"warnings": misfits} if misfits else {}
+    judging_text.add_to(document, judgings)
     if remembering:
         document.data["remembering"] = remembering
         document.notes.insert(

@@ -37,6 +37,7 @@ class Deals(enum.IntEnum):
     RANDOM_PLAY = 22
     CARDS = 23
     STEPS = 24
+    RETRIAL = 25
     EVOLVING = 30
     ADAPTED = 31
     ADAPTED_CONTEST = 32

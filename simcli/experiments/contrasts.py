@@ -19,6 +19,7 @@ from simcli.stats.moments import Labels, Moments
 from simcli.stats.paired import Lead, PairedRates
 from simcli.stats.returns import payoffs, returns
 from simcli.stats.tally import Tally
+from simcli.stats.trainings import pooled
 from simcli.storage.rows import Array, Rows
 
 MIN_DECISIONS, MIN_ACTIONS = 2, 6  # a seat has had its say once it has reached either
@@ -75,7 +76,11 @@ class Paired:
 def paired(experiments: Experiments, purpose: str, control: Plan, others: Mapping[str, Plan]) -> Paired:
     parts = [experiments.add(f"{purpose} {key}", plan) for key, plan in [("free", control), *others.items()]]
     seats = np.array(Lineup.of(control).focal_seats)
-    pairs, decided, fair = PairedRates(len(seats), list(others), experiments.kind is Kind.SCORED), 0, 0.0
+    pairs, decided, fair = (
+        PairedRates(len(seats), list(others), experiments.kind is Kind.SCORED, Lineup.of(control).turns),
+        0,
+        0.0,
+    )
     lopsidedness = None
     for step in experiments.row_source.paired(parts):
         lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
@@ -85,7 +90,12 @@ def paired(experiments: Experiments, purpose: str, control: Plan, others: Mappin
         pairs.add(step[0].first, [own[:, :1] * ones, ones], [own[:, 1:], ones])
         decided += int((step[0].of_games("outcome") == WIN).sum())
         fair += float(((step[0].of_games("outcome") != LOSS) / Sides(step[0]).counts[:, 0]).sum())
-    leads, obstacle = {lead.subject: lead for lead in pairs.leads()}, lopsidedness.for_cards if lopsidedness else None
+    found, obstacle = pairs.leads(), lopsidedness.for_cards if lopsidedness else None
+    costs, rests = pooled([each.estimate for each in found]), pooled([each.other for each in found])
+    leads = {
+        each.subject: replace(each, estimate=cost, other=rest)
+        for each, cost, rest in zip(found, costs, rests, strict=True)
+    }
     return Paired(leads, parts[0], decided / control.games, round(fair / control.games, 12), obstacle)
 
 
@@ -96,7 +106,7 @@ def contest(experiments: Experiments, purpose: str, plan: Plan) -> Contest:
 def contests(experiments: Experiments, purpose: str, plans: dict[str, Plan]) -> dict[str, Contest]:
     keys = {experiments.add(f"{purpose} {key}", plan): key for key, plan in plans.items()}
     seats = {key: np.array(Lineup.of(plan).focal_seats) for key, plan in plans.items()}
-    sums = {key: Moments(len(seats[key]), 1) for key in plans}
+    sums = {key: Moments(len(seats[key]), 1, turns=Lineup.of(plan).turns) for key, plan in plans.items()}
     sides = {key: np.zeros(2) for key in plans}
     for name, rows in experiments.row_source.sequential(list(keys)):
         key, dealt = keys[name], Sides(rows)
@@ -122,7 +132,8 @@ def observe(experiments: Experiments, name: str, plan: Plan, players: str) -> Ob
     """Plays a plan, and follows the course of its games."""
     plan = replace(plan, track_progress=True)
     name = experiments.add(name, plan)
-    tally, sums, openers = None, Moments(len(Lineup.of(plan).seatings), 4), set()
+    lineup = Lineup.of(plan)
+    tally, sums, openers = None, Moments(len(lineup.seatings), 4, turns=lineup.turns), set()
     for _, rows in experiments.row_source.sequential([name]):
         tally = tally or Tally(rows.metadata)
         tally.add(rows)

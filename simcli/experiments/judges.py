@@ -89,7 +89,7 @@ class Judges(Experiments):
     @property
     def judges(self) -> Sequence[Player]:
         """Those whom the verdicts rest on."""
-        return self.ranked[:1]
+        return (*self.ranked[:1], *self.field)
 
     def skill_plan(self, player: Player, deals: int) -> Plan:
         """A player alone among random ones; or in every seat, if all seats are on one side."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from simcli.stats.moments import Labels
 from simcli.stats.returns import payoffs
 from simcli.storage.rows import Array, Rows
 
@@ -20,8 +21,8 @@ class Baseline:
         self._weights: Array | None = None
         self.spread = 1.0  # the largest change that one test is likely to show
 
-    def surprises(self, rows: Rows) -> tuple[Array, Array]:
-        """By test that took place: its fields, and how much better than foretold its seat did."""
+    def surprises(self, rows: Rows) -> tuple[Array, Array, Labels]:
+        """By test that took place: its fields, how much better than foretold its seat did, and the training."""
         count, fields = self._shape
         tests = rows.seats[:, :, -count * fields :].reshape(len(rows), -1, count, fields)
         happened = ~np.isnan(tests[..., 0])
@@ -30,4 +31,5 @@ class Baseline:
         if self._weights is None and len(results):
             self._weights = np.linalg.lstsq(known, results, rcond=None)[0].astype(np.float64)
             self.spread = float(np.ptp(results)) if rows.metadata.is_scored else 1.0
-        return tests[happened], results if self._weights is None else results - known @ self._weights
+        surprises = results if self._weights is None else results - known @ self._weights
+        return tests[happened], surprises, rows.trainings()[np.nonzero(happened)[0]]

@@ -55,6 +55,7 @@ class LearnerConfig(msgspec.Struct, frozen=True):
     rival: float = 1 / 16
     rival_from: float = 0.4
     contest: float = 1 / 25  # of two players, to see which is better
+    clear_gain: float = 0.1  # a player is beaten by one that gains this share of a win on it
 
 
 CONFIG = LearnerConfig()

@@ -39,15 +39,24 @@ class Assessment(msgspec.Struct, frozen=True):
 
     late_gain: Estimate  # over itself as it was after seven tenths of its training
     rival_gain: Estimate  # of a copy that was trained on against it
-    scale: float = 1.0  # the gain that stands for a whole win: 1, or twice the spread of a score
+    scale: float = 1.0  # the gain that stands for a whole win: 1, or twice the standard deviation of a score
 
     @property
     def still_improving(self) -> bool:
         return self.late_gain.low > 0
 
+
+class Challenge(msgspec.Struct, frozen=True):
+    challenger: str  # its label, or else what it is in words
+    gain: Estimate  # in returns: what it gets beyond a fair share, or beyond the learned player's table
+    strategy: str = ""  # with the next, what it takes to make it again from the learned player, if it is made so
+    arguments: str = ""
+    cost: float = 1.0  # of one of its games, in ordinary games
+    failure: str = ""  # why it could not be tried
+
     @property
-    def is_weak(self) -> bool:
-        return any(gain.low > 0 and gain.value >= 0.15 * self.scale for gain in (self.late_gain, self.rival_gain))
+    def is_own_kind(self) -> bool:
+        return bool(self.strategy)
 
 
 class Info(msgspec.Struct, frozen=True):
@@ -58,10 +67,20 @@ class Info(msgspec.Struct, frozen=True):
     learner: dict[str, Any] = {}  # the `LearnerConfig` with which it was trained
     settings: list[Setting] = []
     games: int = 0  # that it has trained on
+    decisions: int = 0  # likewise
+    iterations: int = 0  # of its latest training
+    seed: int = 0  # likewise
+    replaced: int = 0  # siblings that were left out
     decisions_per_game: float = 0.0
     temperature: float = 1.0  # see `NetworkPolicy`
     cutoff: float = 0.0
     assessment: Assessment | None = None
+    challenges: list[Challenge] = []  # a file that is handed on holds them, so that they need not be played again
+    challenged: Setting | None = None  # where they were played
+
+    @property
+    def scale(self) -> float:
+        return self.assessment.scale if self.assessment else 1.0
 
 
 @dataclass(frozen=True)

@@ -47,8 +47,7 @@ def best_of(
 
     best, *others = yield from together(map(restart, range(budget.restarts), shared_by(budget.restarts, advance)))
     for content in others:
-        longest = round(4 * unpack(content).info.decisions_per_game)
-        if (yield from assessment.gain_over(setups, content, best, CONTEST_GAMES, longest)).value > 0:
+        if (yield from assessment.gain_over(setups, content, best, CONTEST_GAMES)).value > 0:
             best = content
     files = {name: digest for each in (best, *others) for name, digest in unpack(each).info.files.items()}
     return with_info(unpack(best), files=files)

@@ -61,7 +61,9 @@ class Tracer:
 
 def forecaster(plan: Plan) -> bytes | None:
     """The file of a learned player at the table; or else of the one that comes with the game."""
-    return next((player.weights[0] for player in plan.everybody if player.weights), None) or shipped.for_preset(plan)
+    return next(
+        iter([*(each for player in plan.everybody for each in player.weights), *shipped.for_preset(plan)]), None
+    )
 
 
 @dataclass(frozen=True)

@@ -5,24 +5,27 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from simcli.authoring.strategy import Lesson
 from simcli.engine.rng import derive
-from simcli.learning import assessment, cache, player_file, restarts, shipped
+from simcli.engine.rule_set import RuleSet
+from simcli.learning import assessment, cache, player_file, restarts, shipped, siblings
 from simcli.learning.budgets import Budget, budget_for, learner_digest
 from simcli.learning.cache import Slot
 from simcli.learning.config import CONFIG
 from simcli.learning.player_file import SavedPlayer, Setting, unpack, with_info
 from simcli.learning.setups import Setup
 from simcli.learning.training import Advance, Training, shared_by
-from simcli.learning.work import Arena, Work, together
+from simcli.learning.work import Activity, Arena, Work, together
 from simcli.plans import records
 from simcli.plans.interventions import Interventions, Purpose
 from simcli.plans.plan import Plan
+
+T = TypeVar("T")
 
 
 class Host(Protocol):
@@ -39,103 +42,156 @@ class Host(Protocol):
 
     def keep(self, key: str, content: bytes) -> None: ...
 
-    def showing(self, is_adaptation: bool) -> AbstractContextManager[Advance]: ...
+    def showing(self, activity: Activity) -> AbstractContextManager[Advance]: ...
 
 
 class Trainer:
     def __init__(self, arena: Arena, host: Host, usual: Plan) -> None:
-        """`usual` is the command's own plan. Players for other rules are adapted from the player for that one."""
-        self._arena, self._host, self._usual = arena, host, usual
+        """`usual` is the command's own plan. Players for other rules are adapted from the players for that one."""
+        self.arena, self._host, self._usual = arena, host, usual
         self._found: dict[str, bytes] = {}
 
     def players(self, plan: Plan, lesson: Lesson) -> tuple[bytes, ...]:
-        """One for each of the plan's trainings."""
+        """One for each of the plan's trainings. Each goes on from its own training from nothing."""
         usual = budget_for(plan.about, lesson.effort)
         if plan.interventions is not None and plan.interventions.purpose.is_by_round:
             plan = replace(plan, interventions=None)
         if plan.interventions is not None:
             return self._used_to_every_card(plan, lesson, usual)
-        parent = shipped.for_preset(plan) if lesson == Lesson() else None
-        if parent is None:
-            (parent,) = self._supplied(_without_handicap(self._usual), usual, [(lesson.seed, b"")])
+        parents = self._parents(lesson, usual)[: plan.adaptations or None]
         if (plan.forbid, plan.give) != (self._usual.forbid, self._usual.give):
             plan = _without_handicap(plan)  # an analysis tries many bans, and every training has met each of them
-        if not plan.adaptations and setting_of(plan) in unpack(parent).info.settings:
-            return (parent,)
+        if not plan.adaptations and all(setting_of(plan) in unpack(each).info.settings for each in parents):
+            return parents
         budget = usual.part(CONFIG.brief_adaptation if plan.adaptations else CONFIG.adaptation, CONFIG.adaptation_from)
-        if unpack(parent).info.decisions_per_game <= CONFIG.few_decisions:
+        if unpack(parents[0]).info.decisions_per_game <= CONFIG.few_decisions:
             budget = replace(budget, iterations=usual.iterations)
-        return self._supplied(
-            plan, budget, [(derive(lesson.seed, at + 1), parent) for at in range(plan.adaptations or 1)]
-        )
+        return self._adapted(plan, budget, [(derive(lesson.seed, at + 1), each) for at, each in enumerate(parents)])
+
+    def _parents(self, lesson: Lesson, budget: Budget) -> tuple[bytes, ...]:
+        plan = _without_handicap(self._usual)
+        ready = shipped.for_preset(plan) if lesson == Lesson() else ()
+        if len(ready) >= plan.siblings:
+            return ready[: plan.siblings]
+        if ready:
+            plan = replace(plan, rules=RuleSet.resolve(plan.about, plan.preset).values)
+        return self.from_nothing(plan, budget, lesson.seed, ready)
 
     def _used_to_every_card(self, plan: Plan, lesson: Lesson, usual: Budget) -> tuple[bytes, ...]:
         """A player that never takes a card has not learned to use it, so it trains on in games that hand it cards."""
         assert plan.interventions is not None
         ordinary = self.players(replace(plan, interventions=None), lesson)
-        if ordinary == (shipped.for_preset(plan),):
+        if set(ordinary) <= set(shipped.for_preset(plan)):
             return ordinary
         plan = replace(plan, interventions=Interventions(plan.interventions.market, Purpose.WORTH))
-        budget = usual.part(CONFIG.cards_adaptation / len(ordinary), CONFIG.adaptation_from)
-        return self._supplied(plan, budget, [(derive(lesson.seed, 1 << 20), each) for each in ordinary])
+        share = CONFIG.brief_adaptation if plan.adaptations > 1 else CONFIG.cards_adaptation
+        wanted = [(derive(lesson.seed, (1 << 20) + at), each) for at, each in enumerate(ordinary)]
+        return self._adapted(plan, usual.part(share, CONFIG.adaptation_from), wanted)
 
-    def with_copies(self, plan: Plan, budget: Budget, seed: int) -> tuple[bytes, list[bytes]]:
-        """A player trained from nothing, and its copies from along the way. Its last checkpoint stays in the cache."""
-        slot = self.slot(plan, budget, seed, b"")
-        with self._host.showing(False) as advance:
-            player, copies = self._arena.perform(train([plan], budget, seed, advance, self._untrained(plan), slot))
-        slot.keep_player(player.pack())
-        return player.pack(), [with_info(unpack(each), temperature=player.info.temperature).pack() for each in copies]
+    def from_nothing(
+        self, plan: Plan, budget: Budget, seed: int, ready: Sequence[bytes] = (), keeps_checkpoints: bool = False
+    ) -> tuple[bytes, ...]:
+        """The plan's `siblings`, the best first. The first few need no training if some are `ready`."""
+        slots = [self.slot(plan, budget, seed, plan.siblings, _digests(ready), at) for at in range(plan.siblings)]
 
-    def _supplied(self, plan: Plan, budget: Budget, wanted: Sequence[tuple[int, bytes]]) -> tuple[bytes, ...]:
-        """A player for each seed and parent. Those that have to be trained are trained side by side."""
-        slots = {each: self.slot(plan, budget, *each) for each in wanted}
-        for slot in slots.values():
-            if slot.key not in self._found and (content := slot.player(self._host.kept(slot.key))):
+        def trained(numbers: range) -> list[bytes]:
+            seeds = [siblings.seed_of(seed, at) for at in numbers if at >= len(ready)]
+            return [*ready[numbers.start : numbers.stop], *self._trained(plan, budget, seeds, keeps_checkpoints)]
+
+        if not all(map(self._load, slots)):
+            setups = setups_for([plan], seed)
+            chosen = siblings.chosen(self.arena, setups, plan.siblings, trained)
+            if not ready:
+                with self._host.showing(Activity.CHALLENGING) as advance:
+                    chosen = self.arena.perform(assessment.with_rival(setups, chosen, advance))
+            for slot, content in zip(slots, chosen, strict=True):
+                slot.keep_player(content)
                 self._keep(slot, content)
+        return tuple(self._found[slot.key] for slot in slots)
 
-        def trained(seed: int, parent: bytes, advance: Advance) -> Work[None]:
-            slot, first = slots[seed, parent], unpack(parent) if parent else self._untrained(plan)
-            first = with_info(first, files=first.info.files | self._host.trial(plan)[1])
-            player, _ = yield from train([plan], budget, seed, advance, first, None if parent else slot)
-            slot.keep_player(player.pack())
-            cache.remove(f"{slot.key}.checkpoint")
-            self._keep(slot, player.pack())
+    def _trained(self, plan: Plan, budget: Budget, seeds: Sequence[int], keeps_checkpoints: bool) -> list[bytes]:
+        """Each is cached by itself, so that a larger set, or an interrupted one, trains only what it lacks."""
+        slots = {seed: self.slot(plan, budget, seed) for seed in seeds}
+        found = {seed: content for seed, slot in slots.items() if (content := slot.player())}
 
-        if missing := [each for each, slot in slots.items() if slot.key not in self._found]:
-            with self._host.showing(bool(missing[0][1])) as advance:
-                parts = zip(missing, shared_by(len(missing), advance), strict=True)
-                self._arena.perform(together(trained(*each, part) for each, part in parts))
-        return tuple(self._found[slots[each].key] for each in wanted)
+        def work(seed: int, advance: Advance) -> Work[None]:
+            training = yield from train([plan], budget, seed, advance, self._untrained(plan), slots[seed])
+            found[seed] = (yield from assessment.with_late_gain(training)).pack()
+            slots[seed].keep_player(found[seed])
+            if not keeps_checkpoints:
+                cache.remove(f"{slots[seed].key}.checkpoint")
+
+        self._side_by_side(Activity.TRAINING, work, [seed for seed in seeds if seed not in found])
+        return [found[seed] for seed in seeds]
+
+    def copies_of(self, player: bytes, plan: Plan, budget: Budget) -> list[bytes]:
+        """From after each tenth of its training from nothing. Without its last checkpoint, that is played again."""
+        info = unpack(player).info
+        with self._host.showing(Activity.TRAINING) as advance:
+            slot = self.slot(plan, budget, info.seed)
+            training = self.arena.perform(train([plan], budget, info.seed, advance, self._untrained(plan), slot))
+        return [with_info(unpack(each), temperature=info.temperature).pack() for each in training.copies]
+
+    def _adapted(self, plan: Plan, budget: Budget, wanted: Sequence[tuple[int, bytes]]) -> tuple[bytes, ...]:
+        """A player for each seed and parent."""
+        slots = {(seed, parent): self.slot(plan, budget, seed, _digests([parent])) for seed, parent in wanted}
+
+        def work(each: tuple[int, bytes], advance: Advance) -> Work[None]:
+            seed, parent = each[0], unpack(each[1])
+            first = with_info(parent, files=parent.info.files | self._host.trial(plan)[1])
+            training = yield from train([plan], budget, seed, advance, first)
+            content = with_info(training.player(), temperature=parent.info.temperature).pack()
+            slots[each].keep_player(content)
+            self._keep(slots[each], content)
+
+        self._side_by_side(Activity.ADAPTING, work, [each for each, slot in slots.items() if not self._load(slot)])
+        return tuple(self._found[slot.key] for slot in slots.values())
+
+    def _side_by_side(self, activity: Activity, work: Callable[[T, Advance], Work[None]], parts: Sequence[T]) -> None:
+        if parts:
+            with self._host.showing(activity) as advance:
+                self.arena.perform(together(map(work, parts, shared_by(len(parts), advance))))
 
     def _untrained(self, plan: Plan) -> SavedPlayer:
         return with_info(player_file.untrained(plan.about.name), files=self._host.trial(plan)[1])
+
+    def _load(self, slot: Slot) -> bool:
+        if slot.key not in self._found and (content := slot.player(self._host.kept(slot.key))):
+            self._keep(slot, content)
+        return slot.key in self._found
 
     def _keep(self, slot: Slot, content: bytes) -> None:
         self._host.keep(slot.key, content)
         self._found[slot.key] = content
 
-    def slot(self, plan: Plan, budget: Budget, seed: int, parent: bytes) -> Slot:
-        """Its key is a digest of all that a player depends on, apart from the files that the game uses."""
+    def slot(self, plan: Plan, *further: object) -> Slot:
+        """Its key is a digest of the learner, the game and its rules. The game's other files are checked on reading."""
         games, files = self._host.trial(plan)
         parts = [learner_digest(), plan.game.name, plan.game.digest, games, dict(plan.rules), setting_of(plan)]
-        parts += [vars(budget), seed, hashlib.sha256(parent).hexdigest(), plan.interventions]
-        return Slot(hashlib.sha256(json.dumps(records.dump(parts)).encode()).hexdigest(), plan.game, frozenset(files))
+        key = hashlib.sha256(json.dumps(records.dump([*parts, plan.interventions, *further])).encode()).hexdigest()
+        return Slot(key, plan.game, frozenset(files))
+
+
+def _digests(players: Sequence[bytes]) -> list[str]:
+    return [hashlib.sha256(each).hexdigest() for each in players]
+
+
+def setups_for(plans: Sequence[Plan], seed: int) -> list[Setup]:
+    """Their deals are apart from those of any command with the same seed."""
+    return [Setup(plan, derive(derive(seed, 1 << 50), at)) for at, plan in enumerate(plans)]
 
 
 def train(
     plans: Sequence[Plan], budget: Budget, seed: int, advance: Advance, parent: SavedPlayer, slot: Slot | None = None
-) -> Work[tuple[SavedPlayer, list[bytes]]]:
-    """One player for all these plans' rules, with its copy from after each tenth. Its `parent` may be untrained.
+) -> Work[Training]:
+    """Trains one player for all these plans' rules. Its `parent` may be untrained.
 
     With a `slot`, the cache keeps the training, so that it can go on after an interruption.
     """
-    # Its deals are apart from those of any command with the same seed.
-    setups = [Setup(plan, derive(derive(seed, 1 << 50), at)) for at, plan in enumerate(plans)]
-    settings, is_new = [setting_of(plan) for plan in plans], not parent.info.games
-    first = with_info(parent, code=plans[0].game.digest, learner=records.dump(CONFIG), settings=settings)
+    setups, settings = setups_for(plans, seed), [setting_of(plan) for plan in plans]
+    first = with_info(parent, code=plans[0].game.digest, learner=records.dump(CONFIG), settings=settings, seed=seed)
     before = 0.0  # the share of the work that the restarts take
-    if is_new and (yield from restarts.are_worthwhile(setups[0], first, budget)):
+    if (yield from restarts.are_worthwhile(setups[0], first, budget)):
         before = 1 / (1 + CONFIG.after_restarts / (budget.restarts * CONFIG.restart))
         first = yield from restarts.best_of(setups, first, budget, seed, lambda done: advance(before * done), slot)
         budget = budget.part(CONFIG.after_restarts, CONFIG.after_restarts_from)
@@ -143,14 +199,11 @@ def train(
     with contextlib.suppress(Exception):  # a damaged checkpoint is of no use, and each library has its own errors
         if slot and (saved := slot.read(".checkpoint")):
             training.restore(saved, slot.holds)
-    until = before + (1 - before) / (1 + is_new * assessment.share_of_budget(setups[0].one_side))
-    player = yield from training.run(
-        lambda done: advance(before + (until - before) * done),
+    yield from training.run(
+        lambda done: advance(before + (1 - before) * done),
         lambda: slot.write(".checkpoint", training.checkpoint()) if slot else None,
     )
-    if not is_new:
-        return with_info(player, temperature=first.info.temperature), training.copies
-    return (yield from assessment.assessed(training, lambda done: advance(until + (1 - until) * done))), training.copies
+    return training
 
 
 def setting_of(plan: Plan) -> Setting:

@@ -101,6 +101,8 @@ class Training:
         info = msgspec.structs.replace(
             self._parent.info,
             games=self._parent.info.games + self.progress.games,
+            decisions=self._parent.info.decisions + self.progress.decisions,
+            iterations=self.progress.iteration,
             decisions_per_game=round(sum(lengths) / len(lengths), 1),
             temperature=1.0,
             cutoff=CONFIG.cutoff,

@@ -5,6 +5,7 @@ A piece of work is a generator. It yields a list of tasks, is sent their chunks,
 
 from __future__ import annotations
 
+import enum
 import time
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, replace
@@ -16,6 +17,14 @@ from simcli.storage.chunk import Chunk
 
 T = TypeVar("T")
 Work = Generator[list[Task], list[Chunk], T]
+
+
+class Activity(enum.StrEnum):
+    """What the progress bar calls it."""
+
+    TRAINING = "Training"
+    ADAPTING = "Adapting the player"
+    CHALLENGING = "Challenging the player"
 
 
 def together(works: Iterable[Work[T]]) -> Work[list[T]]:

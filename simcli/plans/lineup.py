@@ -15,6 +15,7 @@ from simcli.engine.rng import Rng
 from simcli.loading.players import Player
 from simcli.plans.balanced_tables import balanced_tables
 from simcli.plans.plan import Plan, SetUp
+from simcli.plans.turns import ONE_TRAINING, Turns
 
 MAX_CYCLE = 5_040  # a table with more seatings than this gets a fixed sample of its orders
 _ENUMERATED = 7
@@ -31,6 +32,7 @@ class Lineup:
     seatings: list[Order]  # for game n, entry (n - 1) % len: the label of each seat
     focal_seats: list[int]  # likewise: the seat that has the bans and gifts, or NOBODY
     gift_seats: list[int]  # likewise: the seat that gets the plan's test gift
+    turns: Turns
 
     @classmethod
     def of(cls, plan: Plan) -> Lineup:
@@ -58,7 +60,9 @@ class Lineup:
             )
             for order, marked in zip(slots, focal_seats, strict=True)
         ]
-        return cls(labels, list(by_label.values()), seatings, focal_seats, gift_seats)
+        block, trainings = max(plan.seats, plan.repeats), plan.trainings
+        turns = Turns(trainings, block, math.lcm(len(seatings), block * trainings)) if trainings > 1 else ONE_TRAINING
+        return cls(labels, list(by_label.values()), seatings, focal_seats, gift_seats, turns)
 
 
 def handicap_text(plan: Plan) -> str:

@@ -18,6 +18,7 @@ from simcli.loading.games import is_openspiel
 from simcli.plans import records
 from simcli.plans.lineup import Lineup, handicap_text
 from simcli.plans.plan import Plan
+from simcli.plans.turns import Turns
 
 _OWN_MEASURES = ("game_measures", "seat_measures", "round_measures", "facts", "charts", "groups")
 # While this is set, `describe_game` of a game in plain Python comes from this function, which asks a worker.
@@ -67,6 +68,8 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
     banned_for_all: list[str] = []
     trainings: Annotated[int, msgspec.Meta(ge=1, le=1_000)] = 1  # see `Plan.trainings`
     stores_choices: bool = False
+    # Format 3 added the rest.
+    lap: Annotated[int, msgspec.Meta(ge=0)] = 0  # see `Turns`
     lowest_wins: bool = False
     direction_is_guessed: bool = False
     direction_is_unknown: bool = False
@@ -109,6 +112,7 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
             target_win_rate=about.target_win_rate,
             banned_for_all=list(plan.forbid if plan.forbid_everyone else ()),
             trainings=plan.trainings,
+            lap=lineup.turns.lap,
             stores_choices=plan.choices,
             **described,
         )
@@ -123,6 +127,15 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
         if plan.interventions is not None:
             metadata = replace(metadata, seat_measures=[*metadata.seat_measures, *plan.interventions.columns])
         return records.load(cls, records.dump(metadata))  # as a later report will see it
+
+    @property
+    def turns(self) -> Turns:
+        return Turns(self.trainings, max(self.seats, self.repeats) if self.lap else self.seats, self.lap)
+
+    @property
+    def split_totals(self) -> int:
+        """Among how many trainings the totals by round and by cell are split. Format 2 kept them together."""
+        return self.trainings if self.lap else 1
 
     @property
     def is_scored(self) -> bool:

@@ -35,6 +35,8 @@ PYTHON_GAMES = 2_400  # of a game that the compiled engine does not play
 SLOW_GAMES = 400  # where a slow strategy plays
 MAX_GAMES = 1_000_000_000
 MAX_SEED = 2**63 - 1
+TRAININGS = {"quick": 3, "normal": 4, "thorough": 6}  # behind a learned player, by effort
+MAX_TRAININGS = 100
 GENERAL_MIX = ("random",)
 
 
@@ -55,6 +57,7 @@ class PlanOptions:
     set: Settings = None
     position: str | os.PathLike[str] | Mapping[str, Any] | None = None
     seed: int | str | None = 0
+    trainings: int | str | None = None
 
     def plan(self, default_games: int | None = None, as_mix: bool = False) -> Plan:
         """Checks everything that can be checked before a game is played.
@@ -98,9 +101,24 @@ class PlanOptions:
             forbid_everyone=bool(self.forbid_everyone and forbid),
             give=dict(handicap.give),
             position=position,
+            siblings=self.siblings(*(each.lesson.effort for each in players + against if each.lesson)),
         )
         _check_room(plan, rules)
         return plan
+
+    def siblings(self, *efforts: str) -> int:
+        if self.trainings is None:
+            return max(TRAININGS[each] for each in ("quick", *efforts))
+        return values.to_whole(self.trainings, "--trainings", 1, MAX_TRAININGS)
+
+    def plan_for_judges(self, default_games: int | None = None) -> Plan:
+        """Where the strongest player at hand judges, --against without -p only puts more of them at hand."""
+        if self.names_players:
+            return self.plan(default_games)
+        plan = replace(self, against=None).plan(default_games)
+        named = [player_of(spec, plan.about, plan.game) for spec in listed(self.against) if not _is_default(spec)]
+        known = [each for each in players_at_hand(plan) if each not in named] if named else []
+        return replace(plan, at_hand=tuple(_with_distinct_labels(known + named, plan.about.name)[len(known) :]))
 
     @property
     def names_players(self) -> bool:
@@ -195,7 +213,7 @@ def players_at_hand(plan: Plan) -> list[Player]:
             own = player_of(name, about, plan.game)
             if all(own.source.name != each.source.name or each.arguments for each in players):
                 players.append(own)
-    return list({player.label: player for player in players}.values())
+    return list({player.label: player for player in (*players, *plan.at_hand)}.values())
 
 
 def _is_default(spec: PlayerSpec) -> bool:

@@ -15,7 +15,6 @@ from simcli.plans import records
 from simcli.plans.interventions import Interventions
 from simcli.supervision import watchdog
 
-COMPARED_TRAININGS = 5  # `Plan.adaptations`, where an interval must allow for the chance in training
 _STORED_AS = {"test_gift": "probe", "rotate_gift": "in_turn", "track_progress": "watched"}  # the keys of format 1
 
 
@@ -84,10 +83,12 @@ class Plan:
     position: Mapping[str, Any] | None = None
     track_progress: bool = False  # the rows also hold each seat's turns, and who led early on
     repeats: int = 1  # this many games in a row share one set-up, and differ in the chance that follows it
-    # Where rules are compared: its learned players are adapted to them this many times, separately. With 0, they are
-    # adapted once if they have to be.
+    siblings: int = 1  # the trainings from nothing that stand behind each learned player
+    # Where rules are compared: the best so many of those adapt to them briefly. With 0, all adapt for longer if they
+    # have to.
     adaptations: int = 0
     interventions: Interventions | None = None
+    at_hand: tuple[Player, ...] = ()  # further strategies to choose judges and challengers from. It is not stored.
     choices: bool = False  # every decision is stored too
 
     @property
@@ -103,12 +104,13 @@ class Plan:
 
     @property
     def sources(self) -> list[Source]:
-        return [self.game, *(player.source for player in self.players + self.against)]
+        return [self.game, *(player.source for player in (*self.everybody, *self.at_hand))]
 
     @property
     def trainings(self) -> int:
-        """How many trainings of its learned players take turns, each for as many games as there are seats."""
-        return max([1, *(len(each.digests) or self.adaptations * bool(each.lesson) for each in self.everybody)])
+        """How many trainings of its learned players take turns."""
+        asked = self.adaptations or self.siblings
+        return max([1, *(len(each.digests) or (asked if each.lesson else 1) for each in self.everybody)])
 
     @property
     def everybody(self) -> tuple[Player, ...]:
@@ -126,7 +128,7 @@ class Plan:
         sources = {key: [player.stored() for player in group] for key, group in players.items()}
         data = {**vars(self), "game": self.game.name, **labels, "sources": {"game": self.game.stored(), **sources}}
         data["interventions"], data["set_ups"] = records.dump([self.interventions, self.set_ups])
-        return {_STORED_AS.get(key, key): value for key, value in data.items()}
+        return {_STORED_AS.get(key, key): value for key, value in data.items() if key != "at_hand"}
 
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> "Plan":

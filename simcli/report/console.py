@@ -13,6 +13,7 @@ from typing import Any, TextIO
 import click
 from tqdm import tqdm
 
+from simcli.learning.work import Activity
 from simcli.plans.plan import Plan
 from simcli.report import terminal
 from simcli.report.document import Document
@@ -41,8 +42,8 @@ class Console:
         self._bar: tqdm[Any] | None = None
         self._time_left = TimeLeft()
         self._is_resuming, self._promised = False, 0.0  # the seconds in all that it has warned of
-        self.way_round_training = " -p random skips it."
-        self.games_stored = 0
+        self.way_round_training = " --trainings 1 is quicker, and -p random skips it."
+        self.games_stored, self._has_trained = 0, False
 
     def announce(self, title: str, setup: list[str]) -> None:
         if self._prints:
@@ -88,18 +89,18 @@ class Console:
         self._time_left.expect_trainings(seconds)
 
     @contextlib.contextmanager
-    def training(self, is_adaptation: bool, can_be_skipped: bool) -> Iterator[Callable[[float], None]]:
+    def training(self, activity: Activity, can_be_skipped: bool) -> Iterator[Callable[[float], None]]:
         """Yields a function that is told how much is done, from 0 to 1."""
-        if not is_adaptation:
-            way_round = self.way_round_training * can_be_skipped
-            self.warn(f"Training a player for these rules. It is kept for later commands.{way_round}")
+        if activity is Activity.TRAINING and not self._has_trained:
+            self._has_trained, way_round = True, self.way_round_training if can_be_skipped else ""
+            self.warn(f"Training players for these rules. They are kept for later commands.{way_round}")
 
         def advance(done: float) -> None:
             self._time_left.train(done)
-            self._draw("Adapting the player" if is_adaptation else "Training")
+            self._draw(activity)
 
         self._start()
-        self._time_left.begin_training(is_adaptation)
+        self._time_left.begin_training(activity)
         try:
             yield advance
         finally:

@@ -33,8 +33,6 @@ def setup_lines(metadata: RunMetadata, with_seats: bool = True) -> list[str]:
         lines.append("The lowest score is taken to be the best, since it wins in trial games.")
     if metadata.payoff_sign < 0:
         lines.append("The lowest score is the best, so a gain, a lead or a worth counts the points that are saved.")
-    if metadata.trainings > 1:
-        lines.append(f"Learned players adapt to each set of rules {metadata.trainings} times over, and take turns.")
     if metadata.test_gift:
         lines.append(f"One player in each game starts with {metadata.test_gift}.")
     if metadata.from_position:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable
 
 from simcli.learning.config import CONFIG
+from simcli.learning.work import Activity
 from simcli.plans.plan import Plan
 
 EARLY = 0.25  # before this share of its first training, a player's games are far longer than they will be
@@ -36,7 +37,7 @@ class TimeLeft:
         self._trainings_ahead = 0.0  # seconds
         self._will_adapt, self._whole_training = False, 0.0  # the seconds of a training from nothing, as far as known
         self._training: tuple[float, float, float] | None = None  # when it first reported, how far it was then and now
-        self._is_adapting = False
+        self._is_new = False  # the training is from nothing
         self._repeats = 0.0, 0.0  # when they began, and when they should end
         self._done = 0.0
 
@@ -84,13 +85,13 @@ class TimeLeft:
         """Says how long the trainings will take that come after the next one."""
         self._trainings_ahead = seconds
 
-    def begin_training(self, is_adaptation: bool = False) -> None:
-        self._training, self._is_adapting = None, is_adaptation
-        self._will_adapt = self._will_adapt and not is_adaptation
+    def begin_training(self, activity: Activity = Activity.TRAINING) -> None:
+        self._training, self._is_new = None, activity is Activity.TRAINING
+        self._will_adapt = self._will_adapt and activity is not Activity.ADAPTING
 
     def train(self, done: float) -> None:
         self._training = (*self._training[:2], done) if self._training else (self._clock(), done, done)
-        if not self._is_adapting and done > self._training[1]:
+        if self._is_new and done > self._training[1]:
             self._whole_training = (self._clock() - self._training[0]) / (done - self._training[1])
 
     def end_training(self) -> None:

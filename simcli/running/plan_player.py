@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import functools
-import math
 import random
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,6 +18,7 @@ from simcli.engine.recording.match_factory import MatchFactory, Seating
 from simcli.engine.recording.progress import PROGRESS_COLUMNS
 from simcli.engine.recording.recorder import GAME_COLUMNS, Recorder, seat_columns
 from simcli.engine.state import OUTCOMES
+from simcli.errors import RulesError
 from simcli.plans.lineup import NOBODY, Lineup
 from simcli.plans.plan import Plan
 from simcli.running.failures import FailureReporter
@@ -34,7 +35,8 @@ class PlanPlayer:
         self.games_asked = 0
         self._heartbeat = heartbeat = heartbeat if runs_python(plan) or is_slow(plan) else None
         self.game = game = plan.build_game()
-        game.lowest_wins()  # its trial games must not fall in the middle of a real one
+        with contextlib.suppress(RulesError):  # a real game that hangs too can be replayed
+            game.lowest_wins()  # its trial games must not fall in the middle of a real one
         self.lineup = lineup = Lineup.of(plan)
         strategies = {player.label: player.strategy(game.about.name) for player in lineup.players}
         # Each strategy's class under its player's label, and the game's class under "".
@@ -60,8 +62,8 @@ class PlanPlayer:
             ]
         handicaps = functools.cache(functools.partial(_handicaps, plan, game))
         seatings, cycle = [], len(lineup.seatings)
-        for game_index in range(math.lcm(cycle, plan.seats * plan.trainings) if plan.trainings > 1 else cycle):
-            at, first = game_index % cycle, game_index // plan.seats % plan.trainings * plan.seats
+        for game_index in range(lineup.turns.lap * plan.trainings or cycle):
+            at, first = game_index % cycle, lineup.turns.of(game_index + 1) * plan.seats
             seated = [policies[player][first + seat] for seat, player in enumerate(lineup.seatings[at])]
             apart = tuple(
                 label if (label := lineup.labels[each]) in plan.set_ups else "" for each in lineup.seatings[at]

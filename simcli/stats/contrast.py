@@ -61,6 +61,23 @@ def corrected(contrasts: Sequence[C], widen: bool = False) -> list[C]:
     return result
 
 
+def allowing_for_trainings(contrasts: Sequence[C], is_main: Sequence[bool]) -> list[C]:
+    """Sets `Estimate.tests`. The main contrasts are corrected for together, and so are the details."""
+    varies = [any(each.estimate.deviations) for each in contrasts]
+    counts = {
+        kind: sum(
+            each.picked_from
+            for each, main, varied in zip(contrasts, is_main, varies, strict=True)
+            if varied and main == kind
+        )
+        for kind in (True, False)
+    }
+    return [
+        replace(each, estimate=replace(each.estimate, tests=max(1, counts[main])))
+        for each, main in zip(contrasts, is_main, strict=True)
+    ]
+
+
 def holm(p_values: Sequence[float]) -> list[tuple[bool, float]]:
     """For each test, whether it is significant, and the level of the interval that agrees with that.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ from scipy import special
 LEVEL = 0.95
 ALPHA = 0.05
 LARGEST_Z = 1_000.0
+POOLED_FREEDOM = 4  # what `usual_ratio` counts for, as in a moderated t test (Smyth, 2004)
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,9 @@ class Estimate:
 
     A rate, which has `trials`, gets Wilson's interval with the measured variance in place of p(1 - p)/n. That narrows
     when balanced seats take noise out, and keeps its width at 0% and 100%.
+
+    Where several trainings of a learned player have played, each is one observation. The interval is then Student's
+    for their mean, or that of the games, whichever reaches further.
     """
 
     value: float
@@ -33,6 +38,10 @@ class Estimate:
     level: float = LEVEL
     below: float = 0.0  # how much further a mean's interval reaches down, where its errors are skewed
     above: float = 0.0  # and up
+    deviations: tuple[float, ...] = ()  # by training: how far its own estimate is from `value`
+    usual_ratio: float = 0.0  # among like estimates: the variance that the trainings show, over that of the games
+    tests: int = 1  # the test against the chance in training allows for so many estimates
+    least: float = -math.inf  # that a mean can be
 
     @classmethod
     def of_count(cls, count: float, trials: float) -> Estimate:
@@ -60,7 +69,52 @@ class Estimate:
 
     def bounds(self, level: float | None = None) -> tuple[float, float]:
         """NaN where there are too few games to say."""
-        return self._reach(quantile(level or self.level, self.freedom))
+        low, high = self._reach(quantile(level or self.level, self.freedom))
+        if self.deviations and not math.isnan(low):
+            half = self.trainings_quantile(level) * math.sqrt(self.between)
+            least, most = (0.0, max(high, self.ceiling)) if self.trials else (-math.inf, math.inf)
+            low, high = min(low, max(least, self.value - half)), max(high, min(most, self.value + half))
+        return self.least if low < self.least else low, high
+
+    @property
+    def by_training(self) -> list[float]:
+        own = [self.value + each for each in self.deviations]
+        return [min(max(each, 0.0), self.ceiling) for each in own] if self.trials else own
+
+    @property
+    def own_between(self) -> float:
+        count = len(self.deviations)
+        return sum(each * each for each in self.deviations) / count / (count - 1) if count else 0.0
+
+    @property
+    def between(self) -> float:
+        """The variance of the estimate, as the spread between the trainings shows it."""
+        return self.moderated(self.own_between, self.variance)
+
+    def moderated(self, between: float, of_games: float) -> float:
+        """A few trainings show their spread only roughly, so it is drawn towards what is usual, if that is known."""
+        own = (len(self.deviations) - 1) / self.trainings_freedom
+        return own * between + (1 - own) * self.usual_ratio * of_games
+
+    @property
+    def trainings_freedom(self) -> int:
+        return len(self.deviations) - 1 + (POOLED_FREEDOM if self.usual_ratio else 0)
+
+    def trainings_quantile(self, level: float | None = None) -> float:
+        return quantile(level or (1 - ALPHA / self.tests if self.level > LEVEL else self.level), self.trainings_freedom)
+
+    @property
+    def trainings_differ(self) -> bool:
+        """By more than the chance in their games explains (Cochran's Q, at the 1% level)."""
+        freedom = len(self.deviations) - 1
+        return freedom > 0 and freedom * self.own_between > float(special.chdtri(freedom, 0.01)) * self.padded_variance(
+            1
+        )
+
+    def less(self, other: Estimate, times: float = 1.0) -> tuple[float, ...]:
+        """The `deviations` of this less so many `times` the other. Their games were played by the same trainings."""
+        pairs = itertools.zip_longest(self.deviations, other.deviations, fillvalue=0.0)
+        return tuple(own - times * theirs for own, theirs in pairs)
 
     def _reach(self, z: float) -> tuple[float, float]:
         if not self.trials:
@@ -82,7 +136,19 @@ class Estimate:
         return self.variance + ((z * self.ceiling / self.pairs) ** 2 if self.pairs else 0.0)
 
     def p_value(self, null: float = 0.0) -> float:
-        """Two-sided: 1 minus the level of the interval that just reaches `null`."""
+        """Two-sided, for Holm's correction: that of the games, provided that the trainings' own test is passed.
+
+        With two or three degrees of freedom, that test could never pass a correction for hundreds of others.
+        """
+        of_games = self._p_of_games(null)
+        if not self.deviations or not self.between > 0:
+            return of_games
+        tail = special.stdtr(self.trainings_freedom, -abs(null - self.value) / math.sqrt(self.between))
+        of_trainings = min(1.0, 2 * float(tail) * self.tests)
+        return of_games if of_trainings <= ALPHA else max(of_games, of_trainings)
+
+    def _p_of_games(self, null: float) -> float:
+        """1 minus the level of the interval that just reaches `null`."""
         gap = null - self.value
         gap = max(0.0, gap - self.above) if gap > 0 else min(0.0, gap + self.below) if gap < 0 else gap
         if math.isnan(gap) or math.isnan(self.variance) or abs(gap) < 1e-12:
@@ -112,15 +178,23 @@ class Estimate:
 
     def not_below_zero(self) -> Estimate:
         """The same mean, with an interval that stops at 0, since no count is below that."""
-        return replace(self, below=min(0.0, self.low))
+        return replace(self, least=0.0)
 
     def negated(self) -> Estimate:
         """For a mean, and not a rate."""
-        return replace(self, value=0.0 - self.value, below=self.above, above=self.below)
+        return replace(
+            self,
+            value=0.0 - self.value,
+            below=self.above,
+            above=self.below,
+            deviations=UNKNOWN.less(self),
+            least=-math.inf,
+        )
 
     def scaled(self, factor: float) -> Estimate:
         lengths = {name: getattr(self, name) * factor for name in ("value", "ceiling", "below", "above")}
-        return replace(self, variance=self.variance * factor**2, **lengths)
+        deviations = tuple(each * factor for each in self.deviations)
+        return replace(self, variance=self.variance * factor**2, deviations=deviations, **lengths)
 
     def as_json(self, key: str) -> dict[str, float | None]:
         return {key: json_number(self.value), "low": json_number(self.low), "high": json_number(self.high)}

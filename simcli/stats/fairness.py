@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simcli.stats.contrast import Contrast, corrected
 from simcli.stats.estimate import Estimate, json_number
@@ -70,7 +70,9 @@ def judged(tally: Tally) -> dict[str, Fairness]:
             subject=each.subject,
             estimate=tally.estimate(each),
             null=tally.fair_share(each),
-            multiple=tally.multiple(each),
+            multiple=replace(
+                tally.multiple(each), tests=max(1, sum(other.kind == each.kind for other in measures) - 1)
+            ),
             could_differ=obstacle is None,
         )
         for each in measures

@@ -5,11 +5,14 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simcli.plans.turns import ONE_TRAINING, Turns
 from simcli.stats.estimate import UNKNOWN, Estimate
+from simcli.stats.trainings import deviations
 from simcli.storage.rows import Array
 
 Labels = NDArray[np.int64]
@@ -22,8 +25,11 @@ class Moments:
     a seating is noise. Game n has seating (n - 1) % cycle.
     """
 
-    def __init__(self, cycle: int, measures: int, quantities: int = 2) -> None:
-        self._cycle = cycle
+    def __init__(self, cycle: int, measures: int, quantities: int = 2, turns: Turns = ONE_TRAINING) -> None:
+        self._cycle, self._turns = cycle, turns
+        trainings = turns.trainings if turns.trainings > 1 else 0
+        self._by_training = np.zeros((quantities, trainings, cycle, measures))
+        self._games_by_training = np.zeros(trainings)
         self._pairs = list(itertools.combinations_with_replacement(range(quantities), 2))
         self.counts = np.zeros(cycle)
         self.sums = np.zeros((quantities, cycle, measures))
@@ -36,6 +42,12 @@ class Moments:
     def add(self, first: int, quantities: Sequence[Array]) -> None:
         """Each quantity is an array by game and measure, from game number `first` on."""
         self._add_powers(*quantities[:2])
+        if len(self._games_by_training):
+            numbers = np.arange(len(quantities[0])) + first
+            places = self._turns.of(numbers), (numbers - 1) % self._cycle
+            np.add.at(self._games_by_training, places[0], 1)
+            for sums, values in zip(self._by_training, quantities, strict=True):
+                np.add.at(sums, places, values)
         for games, seatings in self._split_by_cycle(first, len(quantities[0])):
             width = seatings.stop - seatings.start
             count = (games.stop - games.start) // width
@@ -62,6 +74,8 @@ class Moments:
         self.sums += later.sums
         self._products += later._products
         self._nonzero += later._nonzero
+        self._by_training += later._by_training
+        self._games_by_training += later._games_by_training
 
     def _add_powers(self, top: Array, bottom: Array) -> None:
         counted = bottom != 0
@@ -133,6 +147,16 @@ class Moments:
         within[within < 1e-11 * squares] = 0.0  # rounding error
         return float((within * counts / (counts - 1)).sum()), float((counts - 1).sum())
 
+    def deviations(self, measure: int, quantity: int = 0, only: NDArray[np.bool_] | None = None) -> tuple[float, ...]:
+        """`Estimate.deviations` of this quantity over the next."""
+        top, bottom = self._by_training[quantity : quantity + 2, :, :, measure][
+            ..., slice(None) if only is None else only
+        ]
+        return deviations(top.sum(axis=1), bottom.sum(axis=1))
+
+    def deviations_of_mean(self, measure: int, quantity: int = 0) -> tuple[float, ...]:
+        return deviations(self._by_training[quantity, :, :, measure].sum(axis=1), self._games_by_training)
+
     def paired_difference(
         self, measure: int, first: float, second: float, pool_labels: Labels | None = None
     ) -> Estimate:
@@ -144,7 +168,10 @@ class Moments:
         weights = [1 / of_first, -first / of_first, -1 / of_second, second / of_second]
         variance, freedom = self.variance_of_total(measure, weights, pool_labels)
         games = min(self.nonzero(measure, 1), self.nonzero(measure, 3))
-        return Estimate(first - second, variance if games > 1 else math.nan, freedom, pairs=games)
+        own, other = (Estimate(0.0, 0.0, deviations=self.deviations(measure, at)) for at in (0, 2))
+        return Estimate(
+            first - second, variance if games > 1 else math.nan, freedom, pairs=games, deviations=own.less(other)
+        )
 
     def ratio(
         self, measure: int, is_rate: bool, pool_labels: Labels | None = None, only: NDArray[np.bool_] | None = None
@@ -159,8 +186,10 @@ class Moments:
         variance, freedom = self.variance_of_total(measure, [1.0, -value], pool_labels, only)
         if games < 2:
             return Estimate.of_count(top, 1).scaled(1 / bottom) if is_rate else Estimate(value, math.nan)
-        freedom = min(freedom, games - 1)
+        mean = Estimate(
+            value, variance / bottom**2, min(freedom, games - 1), deviations=self.deviations(measure, 0, only)
+        )
         if is_rate:
-            return Estimate(value, variance / bottom**2, freedom, games, games / bottom)
+            return replace(mean, trials=games, ceiling=games / bottom)
         size = self._size_of_rare_events(measure, games, variance / bottom**2)
-        return Estimate(value, variance / bottom**2, freedom).with_rare_events(games, size)
+        return mean.with_rare_events(games, size)

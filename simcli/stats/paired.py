@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simcli.engine.about import Kind
+from simcli.plans.turns import ONE_TRAINING, Turns
 from simcli.running.row_source import RowSource
 from simcli.stats.contrast import Contrast
 from simcli.stats.estimate import UNKNOWN, Estimate
@@ -36,10 +37,12 @@ class Lead(Contrast):
 class PairedRates:
     """Pairs of win rates, or of mean scores, gathered chunk by chunk."""
 
-    def __init__(self, cycle: int, subjects: Sequence[str], of_scores: bool = False) -> None:
+    def __init__(
+        self, cycle: int, subjects: Sequence[str], of_scores: bool = False, turns: Turns = ONE_TRAINING
+    ) -> None:
         self._subjects, self._of_scores = subjects, of_scores
-        self._sides = [Moments(cycle, len(subjects)) for _ in range(2)]
-        self._both = Moments(cycle, len(subjects), 4)
+        self._sides = [Moments(cycle, len(subjects), turns=turns) for _ in range(2)]
+        self._both = Moments(cycle, len(subjects), 4, turns)
 
     def add(self, first: int, own: Sequence[Array], other: Sequence[Array]) -> None:
         """Each side is its wins and its seats, by game and subject."""
@@ -76,7 +79,7 @@ def win_rates(row_source: RowSource, names: Sequence[str]) -> dict[str, Estimate
     metadata = {}
     for name, rows in row_source.sequential(names):
         if name not in sums:
-            sums[name] = Moments(rows.metadata.cycle, 1)
+            sums[name] = Moments(rows.metadata.cycle, 1, turns=rows.metadata.turns)
         sums[name].add(rows.first, wins_and_seats(rows, [0]))
         metadata[name] = rows.metadata
     return {name: as_shown(sums[name].ratio(0, not each.is_scored), each) for name, each in metadata.items()}
@@ -85,7 +88,7 @@ def win_rates(row_source: RowSource, names: Sequence[str]) -> dict[str, Estimate
 def at_its_tables(pairs: PairedRates | None, rows: Rows) -> PairedRates:
     """Adds rows to the comparison of the first player with each of the others."""
     others = rows.metadata.strategies[1:]
-    pairs = pairs or PairedRates(rows.metadata.cycle, others)
+    pairs = pairs or PairedRates(rows.metadata.cycle, others, turns=rows.metadata.turns)
     pairs.add(rows.first, wins_and_seats(rows, [0] * len(others)), wins_and_seats(rows, range(1, len(others) + 1)))
     return pairs
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from dataclasses import dataclass, replace
 
 from simcli.stats.estimate import Estimate, quantile
@@ -31,9 +32,19 @@ class Ratio:
         """
         top, bottom = self.top, self.bottom
         z = quantile(top.level, min(top.freedom, bottom.freedom))
-        square = bottom.value**2 - z * z * bottom.padded_variance(z)
-        linear = top.value * bottom.value - z * z * self.covariance
-        constant = top.value**2 - z * z * top.padded_variance(z)
+        low, high = self._bounds(z, top.padded_variance(z), bottom.padded_variance(z), self.covariance)
+        if not (top.deviations and bottom.deviations):
+            return low, high
+        count, products = len(top.deviations), map(operator.mul, top.deviations, bottom.deviations)
+        covariance = top.moderated(sum(products) / count / (count - 1), self.covariance)
+        ends = self._bounds(top.trainings_quantile(), top.between, bottom.between, covariance)
+        return min(low, ends[0]), max(high, ends[1])
+
+    def _bounds(self, z: float, of_top: float, of_bottom: float, covariance: float) -> tuple[float, float]:
+        top, bottom = self.top, self.bottom
+        square = bottom.value**2 - z * z * of_bottom
+        linear = top.value * bottom.value - z * z * covariance
+        constant = top.value**2 - z * z * of_top
         reach = linear**2 - square * constant
         if square > 0:
             half = math.sqrt(max(0.0, reach))
@@ -48,4 +59,5 @@ class Ratio:
         top, bottom = self.top, self.bottom
         variance = max(0.0, top.variance - 2 * ratio * self.covariance + ratio**2 * bottom.variance)
         ceiling = math.hypot(top.ceiling, ratio * bottom.ceiling)
-        return replace(top, value=top.value - ratio * bottom.value, variance=variance, ceiling=ceiling)
+        value, deviations = top.value - ratio * bottom.value, top.less(bottom, ratio)
+        return replace(top, value=value, variance=variance, ceiling=ceiling, deviations=deviations)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import LEVEL, Estimate, json_number
 from simcli.stats.fairness import Fairness, judged
 from simcli.stats.tally import Tally, is_repetitive
+from simcli.stats.trainings import deviations
 from simcli.storage.rows import Array
 from simcli.storage.totals import Totals
 
@@ -67,6 +68,7 @@ class Summary:
     strategy_means: dict[str, dict[str, Estimate]]  # the same, by strategy
     facts: dict[str, Estimate]
     lengths: dict[int, int]
+    lengths_by_training: list[dict[int, int]]
     distinct_games: int
     repetitive: bool
     totals: Totals
@@ -98,6 +100,7 @@ class Summary:
             strategy_means={name: tally.by_strategy(at) for at, name in strategies},
             facts=tally.of_kind("fact"),
             lengths=dict(sorted(tally.lengths.items())),
+            lengths_by_training=[dict(sorted(each.items())) for each in tally.lengths_by_training if each],
             distinct_games=distinct,
             repetitive=is_repetitive(distinct, tally.games),
             totals=totals,
@@ -137,7 +140,18 @@ class Summary:
             return rounds[int(np.searchsorted(reached, rank))] if 1 <= rank <= self.games else math.nan
 
         edge = math.floor(float(special.bdtrik((1 - LEVEL) / 2, self.games, 0.5))) + 1 if self.games > 5 else 0
-        return Median(int(ranked((self.games + 1) // 2)), ranked(edge), ranked(self.games + 1 - edge))
+        value, low, high = int(ranked((self.games + 1) // 2)), ranked(edge), ranked(self.games + 1 - edge)
+        own = [
+            list(each)[int(np.searchsorted(np.cumsum([*each.values()]), sum(each.values()) / 2))]
+            for each in self.lengths_by_training
+        ]
+        if len(own) > 1 and edge:
+            by_training = Estimate(value, 0.0, deviations=deviations(own, np.ones(len(own))))
+            low, high = (
+                min(low, max(rounds[0], round(by_training.low))),
+                max(high, min(rounds[-1], round(by_training.high))),
+            )
+        return Median(value, low, high)
 
     def options(self) -> list[tuple[str, str, int, int]]:
         """Strategy, option, and in how many decisions it was offered and taken."""
@@ -152,19 +166,23 @@ class Summary:
     def by_round(self) -> list[tuple[str, int, int, dict[str, Estimate]]]:
         """Strategy, round, how many of its players began that round, and the mean of each measure among them."""
         metadata = self.metadata
-        sums = np.reshape(self.totals.rounds, (-1, len(metadata.strategies), 1 + len(metadata.round_measures), 3))
+        shape = (-1, metadata.split_totals, len(metadata.strategies), 1 + len(metadata.round_measures), 3)
+        sums = (split := np.reshape(self.totals.rounds, shape)).sum(axis=1)
         never_negative = {name for at, name in enumerate(metadata.round_measures, 1) if (sums[:, :, at, 0] >= 0).all()}
         result = []
         for at, strategy in enumerate(metadata.strategies):
             for number, ((games, x, xx), *measures) in enumerate(sums[:, at].tolist(), 1):
                 means = {}
-                for name, (y, yy, xy) in zip(metadata.round_measures, measures, strict=True):
+                for column, (name, (y, yy, xy)) in enumerate(zip(metadata.round_measures, measures, strict=True), 1):
                     mean = y / x if games else math.nan
                     squares = max(0.0, yy - 2 * mean * xy + mean**2 * xx)
                     variance = squares * games / (games - 1) / x**2 if games > 1 else math.nan
                     # If no value is below 0, the variance over the mean is the size of a rare event.
                     size = max(1.0, squares / y) if 0 < yy <= y * y and name in never_negative else 1.0
-                    means[name] = Estimate(mean, variance, max(1.0, games - 1)).with_rare_events(games, size)
+                    own = deviations(split[number - 1, :, at, column, 0], split[number - 1, :, at, 0, 1])
+                    means[name] = Estimate(mean, variance, max(1.0, games - 1), deviations=own).with_rare_events(
+                        games, size
+                    )
                 if games:
                     result.append((strategy, number, int(x), means))
         return result
@@ -173,8 +191,21 @@ class Summary:
         """The share of games in which each seat had each cell, by seat, row and column."""
         board = self.metadata.board_map
         assert board is not None
-        shares: Array = np.reshape(self.totals.board, (-1, len(board.rows), len(board.columns))) / self.games
+        shape = (self.metadata.split_totals, -1, len(board.rows), len(board.columns))
+        shares: Array = np.reshape(self.totals.board, shape).sum(axis=0) / self.games
         return shares
+
+    def board_rates(self) -> list[Estimate]:
+        """The same with intervals, in the order of `board().flat`."""
+        return [
+            self._rate(counts) for counts in np.reshape(self.totals.board, (self.metadata.split_totals, -1)).T.tolist()
+        ]
+
+    def _rate(self, counts: list[float]) -> Estimate:
+        """That of an event which each training has met so often."""
+        games = [sum(each.values()) for each in self.lengths_by_training]
+        own = deviations(counts, games) if len(counts) == len(games) else ()
+        return replace(Estimate.of_count(sum(counts), self.games), deviations=own)
 
     @property
     def endings(self) -> list[Ending]:
@@ -183,7 +214,8 @@ class Summary:
         for outcome, by_reason in self.totals.endings.items():
             for reason, counts in by_reason.items():
                 by_round = dict(sorted((int(number), games) for number, games in counts.items()))
-                share = Estimate.of_count(sum(counts.values()), self.totals.games)
+                own = [each.get(outcome, {}).get(reason, 0) for each in self.totals.endings_by_training.values()]
+                share = self._rate([*own] if self.metadata.split_totals > 1 else [sum(counts.values())])
                 found.append(Ending(outcome, reason, by_round, share))
         return sorted(found, key=lambda each: (-each.games, each.outcome, each.reason))
 

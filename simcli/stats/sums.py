@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from simcli.plans.metadata import RunMetadata
 from simcli.running.local.worker import Task
 from simcli.stats.measures import Measures, by_strategy
@@ -16,9 +14,10 @@ from simcli.storage.rows import BLOCK, Array, Rows
 
 class Sums:
     def __init__(self, metadata: RunMetadata, measures: Measures) -> None:
-        self.moments = Moments(metadata.cycle, len(measures))
-        self.by_strategy = Moments(1, len(metadata.strategies) * (1 + len(metadata.seat_measures)))
-        self.by_training = np.zeros((2, metadata.trainings, len(measures)))  # numerators and denominators
+        self.moments = Moments(metadata.cycle, len(measures), turns=metadata.turns)
+        self.by_strategy = Moments(
+            1, len(metadata.strategies) * (1 + len(metadata.seat_measures)), turns=metadata.turns
+        )
 
     @classmethod
     def of(cls, rows: Rows, measures: Measures) -> Sums:
@@ -28,18 +27,15 @@ class Sums:
 
     def add(self, rows: Rows, measures: Measures) -> list[Array]:
         """Returns the rows' `Measures.quantities`."""
-        of_players, trainings = by_strategy(rows), self.by_training.shape[1]
+        of_players = by_strategy(rows)
         quantities = measures.quantities(rows, of_players)
         self.moments.add(rows.first, quantities)
         self.by_strategy.add(rows.first, [part.reshape(len(rows), -1) for part in of_players])
-        for training in range(trainings) if trainings > 1 else ():
-            self.by_training[:, training] += [part[rows.trainings() == training].sum(axis=0) for part in quantities]
         return quantities
 
     def merge(self, later: Sums) -> None:
         self.moments.merge(later.moments)
         self.by_strategy.merge(later.by_strategy)
-        self.by_training += later.by_training
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,15 +26,6 @@ def is_repetitive(distinct_games: int, games: int) -> bool:
     return distinct_games < min(DISTINCT_COUNTED / 10, games / 2)
 
 
-def with_trainings(estimate: Estimate, errors: Array) -> Estimate:
-    """Two trainings differ by chance. So where several played, each counts as one observation (batch means)."""
-    count = len(errors)
-    if count < 2 or math.isnan(estimate.variance):
-        return estimate
-    between = float(np.square(errors).sum()) * count / (count - 1)
-    return replace(estimate, variance=max(estimate.variance, between), freedom=min(estimate.freedom, count - 1))
-
-
 class Tally:
     def __init__(self, metadata: RunMetadata) -> None:
         self.metadata = metadata
@@ -42,6 +33,7 @@ class Tally:
         self.games = 0
         self.lopsidedness = Lopsidedness(metadata)
         self.lengths: collections.Counter[int] = collections.Counter()  # games by their number of rounds
+        self.lengths_by_training = [collections.Counter[int]() for _ in range(metadata.trainings)]
         self.scores: collections.Counter[float] = (
             collections.Counter()
         )  # games by the table's score, if it plays for one
@@ -66,6 +58,8 @@ class Tally:
         self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.metadata.cycle] = rows.of_seats("strategy")
         lengths, counts = np.unique(rows.of_games("rounds"), return_counts=True)
         self.lengths.update(dict(zip(lengths.astype(int).tolist(), counts.tolist(), strict=True)))
+        for training, own in enumerate(self.lengths_by_training) if self.metadata.trainings > 1 else ():
+            own.update(rows.of_games("rounds")[rows.trainings() == training].astype(int).tolist())
         if self.metadata.is_scored:  # four digits keep the counter small
             self.scores.update(float(f"{score:.4g}") for score in rows.of_seats("score").mean(axis=1).tolist())
         for game, seats in zip(rows.games, rows.seats, strict=True):
@@ -89,14 +83,7 @@ class Tally:
 
     def estimate(self, measure: Measure) -> Estimate:
         estimate = self._moments.ratio(self.measures.all.index(measure), measure.is_rate, self.pools(measure))
-        estimate = with_trainings(estimate, self.errors_by_training(measure))
         return replace(estimate, ceiling=1.0) if measure.is_win_rate and self.metadata.kind.one_side else estimate
-
-    def errors_by_training(self, measure: Measure) -> Array:
-        """What the games of each training of the learned players add to the error of an estimate."""
-        top, bottom = self._sums.by_training[:, :, self.measures.all.index(measure)]
-        errors: Array = (top - bottom * top.sum() / bottom.sum()) / bottom.sum() if bottom.any() else 0 * top
-        return errors
 
     @property
     def table_result(self) -> Estimate:

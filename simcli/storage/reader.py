@@ -43,7 +43,7 @@ class Header(msgspec.Struct, frozen=True, rename={"metadata": "description", "ow
     data_files: dict[str, str] = {}  # digests of the files that users' code has read
     remembering: list[str] = []  # the strategies whose play depends on their earlier games
     between_equals: str | None = None  # the command to run instead, if the players were of very unequal strength
-    weak_players: str = ""  # why the players that judged are short of good play
+    weak_players: str = ""  # format 2: why the players that judged are short of good play
     misfits: list[str] = []  # sentences on saved players that met other rules than they were trained for
     exports: list[str] = []  # digests of the positions that `replay` has saved
 

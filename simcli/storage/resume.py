@@ -30,6 +30,8 @@ def differences(then: HeaderData, now: HeaderData) -> list[str]:
     found = [*_of_players(then, now), *_of_source(then["sources"]["game"], now["sources"]["game"])]
     if then.get("learned") and then.get("learner") != now.get("learner"):
         found.append("its learned players were trained by another version of simcli, or with other settings")
+    elif then.get("learned") and then["siblings"] != now["siblings"]:
+        found.append(_changed("--trainings", then["siblings"], now["siblings"]))
     found += _of_keys(then, now, _OPTIONS)
     found += _of_keys(then["rules"], now["rules"], {key: f"the rule {key}" for key in then["rules"] | now["rules"]})
     for key in ("forbid_everyone", "choices"):

@@ -39,7 +39,8 @@ class Rows:
 
     def trainings(self) -> NDArray[np.int64]:
         """By game: which training of the learned players played it."""
-        return (np.arange(len(self)) + self.first - 1) // self.metadata.seats % self.metadata.trainings
+        found: NDArray[np.int64] = self.metadata.turns.of(np.arange(len(self)) + self.first)
+        return found
 
     def of_games(self, column: str) -> Array:
         return self.games[:, self.metadata.game_columns.index(column)]

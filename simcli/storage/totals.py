@@ -19,9 +19,10 @@ class Totals:
     games: int = 0
     options: dict[str, list[int]] = field(default_factory=dict)  # as `OptionCounter.totals`
     rounds: list[float] = field(default_factory=list)  # as `RoundCounter.sums`
-    board: list[float] = field(default_factory=list)  # as `State.measure_board`
+    board: list[float] = field(default_factory=list)  # as `State.measure_board`, for each training
     residues: list[float] = field(default_factory=list)  # what rounding took from `rounds`, to keep those sums exact
     endings: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)  # games, by outcome, reason and round
+    endings_by_training: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)  # then by outcome, reason
     chance_hashes: list[int] = field(default_factory=list)  # as `Chunk.chance_hashes`
 
     def add(self, chunk: Chunk) -> None:
@@ -30,12 +31,13 @@ class Totals:
         for option, counts in chunk.options.items():
             pairs = itertools.zip_longest(self.options.get(option, []), counts, fillvalue=0)
             self.options[option] = [a + b for a, b in pairs]
-        for outcome, reason, number, _ in chunk.endings:
+        for outcome, reason, number, training in chunk.endings:
             by_reason = self.endings.setdefault(OUTCOMES[outcome], {})
-            by_round = by_reason.setdefault(
-                reason if reason in by_reason or len(by_reason) < MAX_REASONS else OTHER, {}
-            )
+            reason = reason if reason in by_reason or len(by_reason) < MAX_REASONS else OTHER
+            by_round = by_reason.setdefault(reason, {})
             by_round[str(number)] = by_round.get(str(number), 0) + 1
+            own = self.endings_by_training.setdefault(str(training), {}).setdefault(OUTCOMES[outcome], {})
+            own[reason] = own.get(reason, 0) + 1
         mine, my_rest, new, new_rest = _padded(self.rounds, self.residues, chunk.rounds, chunk.residues)
         rounds, lost = _exact_sum(mine, new)
         rounds, residues = _exact_sum(rounds, lost + my_rest + new_rest)

@@ -86,7 +86,7 @@ def test_a_default_run_leaves_a_whole_folder_and_says_what_it_found():
     tables = {f"{name}.csv" for name in ("games", "seats", "actions", "rounds", "summary")}
     assert {path.name for path in folder.iterdir()} >= plots | tables
     header = json.loads((folder / "run.json").read_text(encoding="utf-8"))
-    assert (header["format"], header["version"], header["command"]) == (2, simcli.__version__, "run")
+    assert (header["format"], header["version"], header["command"]) == (3, simcli.__version__, "run")
     assert (header["game"], header["seed"], header["complete"], header["rules"]["army.catapult"]) == (
         "wildcard",
         0,

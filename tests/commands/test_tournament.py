@@ -19,6 +19,7 @@ from simcli.plans.lineup import Lineup
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
 from simcli.storage.rows import Rows
+from simcli.storage.totals import Totals
 
 ELO = 400 / math.log(10)
 
@@ -69,6 +70,9 @@ class Played:
 
     def paired(self, names):
         return ([rows] for rows in self.chunks)
+
+    def totals(self, name):
+        return Totals()
 
 
 def true_ratings(strengths):

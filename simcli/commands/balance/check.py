@@ -16,7 +16,6 @@ from simcli.plans.plan import Plan
 from simcli.stats.measures import Measure
 
 SOUND, FOUND = "sound", "found"
-WEAK = "But better players may get another result."
 COMPETITIVE = (Kind.RIVALS, Kind.TEAMS)
 _GAMES = {
     Kind.RIVALS: "a game between rivals",
@@ -37,6 +36,7 @@ class Check:
     passed: ClassVar[str] = "No fault was found in: {subjects}."  # what was tested, when all is well
     needs_skill: ClassVar[Collection[str]] = (SOUND,)  # the verdicts that better players could overturn
     plays: ClassVar[bool] = True  # it needs players and games
+    is_of_one_table: ClassVar[bool] = False  # one set of games settles it, so a slow player can try it again
     is_of_rules: ClassVar[bool] = True  # a change of the rules can mend it, so it can be a goal of `tune`
     default_goal: ClassVar[bool] = False  # `tune` aims at it when no goal is given
     always_a_goal: ClassVar[bool] = False  # `tune` adds it to any goals that say nothing about how games end
@@ -66,11 +66,9 @@ class Check:
         words = names.fold(subject)
         return [[words], [words.partition("_")[2]]] if self.by_subject else []
 
-    def with_weak_players(self, claim: Claim) -> Claim:
-        """The claim, made inconclusive if more skill could overturn it."""
-        if claim.skip_reason or claim.caveat or (FOUND if claim.excess > 0 else SOUND) not in self.needs_skill:
-            return claim
-        return replace(claim, within_limit=False, caveat=WEAK)
+    def finds_no_use(self, claim: Claim) -> bool:
+        """Whether a fault that `needs_skill` may be only that the players did not know how to use something."""
+        return True
 
     def claims(self, context: CheckContext) -> list[Claim]:
         if context.kind not in self.fits:

@@ -8,6 +8,7 @@ from typing import Unpack
 
 from simcli.commands import driver
 from simcli.commands.balance import report
+from simcli.commands.balance.beaten import BeatenJudge
 from simcli.commands.balance.check import means
 from simcli.commands.balance.checks import BY_KIND, CHECKS, check_intended
 from simcli.commands.balance.context import CheckContext
@@ -23,10 +24,12 @@ from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.experiments.budget import EFFORTS, effort_for
 from simcli.inputs import names
+from simcli.learning import shipped
 from simcli.loading.games import GameSpec
 from simcli.loading.players import Player
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions, players_at_hand
+from simcli.plans.plan import Plan
 from simcli.report.document import Document
 from simcli.running.row_source import RowSource
 from simcli.stats.estimate import ALPHA
@@ -43,22 +46,32 @@ def balance(game: GameSpec, effort: str = "normal", *, check: Names = None, **op
     return driver.execute("balance", game=game, effort=effort, check=check, **options).results()
 
 
+def _siblings(plan: Plan, options: PlanOptions, level: str) -> int:
+    """More effort adds trainings. Only the highest adds any to those that come with a game."""
+    return (
+        plan.siblings
+        if level != "thorough" and shipped.for_preset(plan)
+        else max(plan.siblings, options.siblings(level))
+    )
+
+
 class BalanceCommand(Command[BalanceRecord]):
     record_type = BalanceRecord
+    _judges: Sequence[Player]
 
     def __init__(self, options: PlanOptions, effort: str = "normal", check: Names = None) -> None:
         level = names.pick(str(effort), EFFORTS, "effort")
         wanted = {names.pick(name, BY_KIND, "check") for name in listed_names(check)}
-        plan, self._picks = options.plan(), not options.names_players
+        plan, self._picks = options.plan_for_judges(), not options.names_players
         check_intended(plan.about)
         self._effort = effort_for(plan, level, None if options.games is None else plan.games)
-        self.plan = plan = replace(plan, games=self._effort.main)
+        self.plan = plan = replace(plan, games=self._effort.main, siblings=_siblings(plan, options, level))
 
         kind = self.metadata.kind
         self._checks = [each for each in CHECKS if (each.kind in wanted if wanted else kind in each.fits)]
         typed = plan_arguments(plan, options)
         own = ["--effort", level, *([] if options.games is None else ["-n", str(plan.games)]), "--seed", str(plan.seed)]
-        rules_only = replace(plan, players=(), against=(), fixed_seats=False, forbid=(), give={})
+        rules_only = replace(plan, players=(), against=(), at_hand=(), fixed_seats=False, forbid=(), give={})
         self.record = BalanceRecord(level, typed, own, plan_arguments(rules_only, replace(options, seats=plan.seats)))
         picked = [each.kind for each in self._checks if wanted]
         self.arguments = [*typed, *own, *(word for kind in picked for word in ("--check", kind))]
@@ -70,7 +83,9 @@ class BalanceCommand(Command[BalanceRecord]):
     def play(self, session: Session) -> Document:
         context = CheckContext(self.plan, self._effort, session.row_source, picks=self._picks)
         record, playing = self.record, [each for each in self._checks if each.plays and context.kind in each.fits]
-        record.tables, self._judges = context.tables, context.judges if playing else ()
+        record.tables, self._judges, beaten = context.tables, (), []
+        if playing:
+            beaten = self._challenge(context, session)
         if playing and self._picks and len(players_at_hand(self.plan)) > 1:
             record.judge = context.ranked[0].label
         arms = {check: list(check.arms(context)) for check in playing}
@@ -78,8 +93,8 @@ class BalanceCommand(Command[BalanceRecord]):
             session.console.expect(arm for own in arms.values() for arm in own)
             arms.pop(check, None)
             claims = check.claims(context)
-            if session.weakness(self._judges):
-                claims = [check.with_weak_players(claim) for claim in claims]
+            for judge in beaten:
+                claims = judge.earned(check, claims)
             for claim in (each for each in claims if each.excess > 0):
                 keys = remedy(self.plan, check.key_names(claim.subject, context))
                 record.remedies[f"{claim.kind} {claim.subject}"] = vary_arguments(keys)
@@ -94,6 +109,17 @@ class BalanceCommand(Command[BalanceRecord]):
         ]
         record.games = sum(plan.games for plan in session.row_source.plans.values())
         return super().play(session)
+
+    def _challenge(self, context: CheckContext, session: Session) -> list[BeatenJudge]:
+        """A fast strategy that beats a learned player of the line-up becomes a judge."""
+        session.console.expect([context.line_up_arm])
+        winners = {each.challenger for judging in session.judgings(context.field) for each in judging.winners}
+        context.experts += [
+            each for each in players_at_hand(self.plan) if each.label in winners and not context.is_slow(each)
+        ]
+        self._judges = context.judges
+        context.judgings, judges = session.judgings(self._judges), {each.label: each for each in self._judges}
+        return [BeatenJudge(context, judges[each.player], each) for each in context.judgings if each.winners]
 
     def _tell(self, claims: list[Claim], session: Session) -> None:
         """Shows the findings that Holm's correction will let stand, whatever the later checks add to its count."""

@@ -14,8 +14,8 @@ from simcli.experiments.cards.result import Study
 from simcli.experiments.context import Deals
 from simcli.experiments.contrasts import ObservedGames, observe
 from simcli.experiments.judges import Judges
+from simcli.experiments.judging import Judging
 from simcli.inputs import names
-from simcli.learning.player_file import Assessment, unpack
 from simcli.loading.players import Player
 from simcli.plans.plan import Plan
 from simcli.running.row_source import LiveRows
@@ -46,15 +46,12 @@ class CheckContext(Judges):
         self.tables: Tables = {}
         self.further: list[ObservedGames] = []  # tables to judge, besides the usual ones
         self.cards: Study | None = None  # once a check has asked for it
+        self.judgings: list[Judging] = []  # of its learned judges
         self._shared: dict[object, Any] = {}
 
     def hint(self, attribute: str) -> str:
         """How a message asks for something that a game in plain Python would declare."""
         return f" Add: {attribute}" if isinstance(self.game, PlainGame) else ""
-
-    def assessment(self, player: Player) -> Assessment | None:
-        weights = self.row_source.with_players(replace(self.plan, players=(player,), against=())).players[0].weights
-        return unpack(weights[0]).info.assessment if weights else None
 
     def once(self, experiment: Callable[[CheckContext], T]) -> T:
         """The result of an experiment that several checks need."""
@@ -67,21 +64,21 @@ class CheckContext(Judges):
         return replace(self.plan_for([player], (), self.effort.main // 2 + 1, deals), measured=True)
 
     @property
-    def _line_up_arm(self) -> Plan:
+    def line_up_arm(self) -> Plan:
         return replace(self.plan, games=self.effort.main, seed=self.seed(Deals.LINE_UP), measured=True)
 
     @functools.cached_property
     def table_arms(self) -> list[Plan]:
         """The line-up; and then its best player in every seat, unless that is the same."""
         if self.field == (self.ranked[0],) and not self.plan.forbid and not self.plan.give:
-            return [self._line_up_arm]
-        return [self._line_up_arm, self.among_equals(self.ranked[0], Deals.SELF_PLAY)]
+            return [self.line_up_arm]
+        return [self.line_up_arm, self.among_equals(self.ranked[0], Deals.SELF_PLAY)]
 
     @functools.cached_property
     def line_up(self) -> ObservedGames:
         labels = [player.label for player in self.field]
         default = self.plan.mixed and tuple(labels) == self.about.mix and len(labels) > 1
-        return observe(self, "line up", self._line_up_arm, "the default mix" if default else names.listing(labels))
+        return observe(self, "line up", self.line_up_arm, "the default mix" if default else names.listing(labels))
 
     @functools.cached_property
     def self_play(self) -> ObservedGames:

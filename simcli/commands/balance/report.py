@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from simcli.commands.balance import plots
-from simcli.commands.balance.check import WEAK, Check
+from simcli.commands.balance.beaten import WEAK
+from simcli.commands.balance.check import Check
 from simcli.commands.balance.checks import BY_KIND
 from simcli.commands.balance.result import (
     GAP,
@@ -18,7 +19,7 @@ from simcli.commands.balance.result import (
 )
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import headings, numbers
+from simcli.report import headings, judging_text, numbers
 from simcli.report.card_plots import worth_against_cost
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Entry, Plot, Score, Section, Table
 from simcli.report.measure_text import payoff_units
@@ -74,6 +75,9 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
         f"{more} may settle what is inconclusive: with so many checks, even a figure past its limit may be chance."
     )
     result.notes = [unsettled] if diagnosis.inconclusive else []
+    if disputed := [claim for claim in diagnosis.inconclusive if _spread(claim)]:
+        subjects = names.listing(dict.fromkeys(claim.kind for claim in disputed))
+        result.notes.append(f"The trainings disagree on some of that: {subjects}. {judging_text.MORE_TRAININGS}")
     played = f" It rests on {names.counted(record.games, 'game')}." if record.games else ""
     result.notes += [f"All this holds for the players named.{played}"]
     result.notes += [
@@ -121,7 +125,15 @@ def _data(diagnosis: Diagnosis, record: BalanceRecord) -> dict[str, Any]:
 def message(claim: Claim, found: bool) -> str:
     parts = (part if isinstance(part, str) else _in_words(part) for part in claim.evidence)
     ending = "" if claim.within_limit else claim.caveat or ("" if found else _limit(claim))
-    return " ".join(filter(None, [claim.fault if found else "", "".join(parts), ending, claim.skip_reason]))
+    return " ".join(
+        filter(None, [claim.fault if found else "", "".join(parts), _spread(claim), ending, claim.skip_reason])
+    )
+
+
+def _spread(claim: Claim) -> str:
+    if (quantity := claim.quantity) is None or not judging_text.disagree(quantity.estimate, quantity.unit):
+        return ""
+    return f"The trainings disagree: {judging_text.by_training(quantity.estimate, _unit(quantity))}."
 
 
 def _limit(claim: Claim) -> str:
@@ -237,7 +249,9 @@ def _grouped(claims: list[Claim], words: str) -> list[Entry]:
         alike = [claim for claim in claims if claim.kind == kind]
         many = len(alike) > MOST_SPELT_OUT
         brief = [claim for claim in alike if many and (claim.within_limit or claim.caveat in ("", WEAK))]
-        entries += [Entry(f"{kind}: {words} {', '.join(claim.subject for claim in brief)}.")] if brief else []
+        for is_weak, lead in ((False, words), (True, "only better players could settle")):
+            subjects = [claim.subject for claim in brief if (claim.caveat == WEAK) == is_weak]
+            entries += [Entry(f"{kind}: {lead} {', '.join(subjects)}.")] if subjects else []
         entries += [Entry(f"{kind}: {message(claim, False)}") for claim in alike if claim not in brief]
     return list(dict.fromkeys(entries))
 

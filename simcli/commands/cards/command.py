@@ -40,7 +40,7 @@ class CardsCommand(Command[CardsRecord]):
     record_type = CardsRecord
 
     def __init__(self, options: PlanOptions, card: Names = None) -> None:
-        self.plan = plan = options.plan(CARD_GAMES[1])
+        self.plan = plan = options.plan_for_judges(CARD_GAMES[1])
         self._game, self._games = plan.build_game(), None if options.games is None else plan.games
         if why := why_no_cards(self._game):
             raise InputError(why)
@@ -70,7 +70,7 @@ class CardsCommand(Command[CardsRecord]):
         experiment = CardExperiment(judges, plan, self._focus)
         session.console.expect(experiment.arms())
         self.record.study = experiment.run()
-        self.record.study.is_weak = bool(session.weakness(self._judges))
+        self.record.study.is_weak = session.is_beaten(self._judges)
         return super().play(session)
 
     def judges(self) -> Sequence[Player]:

@@ -9,7 +9,7 @@ from simcli.commands.cards.result import CardsRecord
 from simcli.experiments.cards.result import INCONCLUSIVE, TOO_CHEAP, TOO_DEAR, CardRow, Study
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import card_plots, card_text, headings, measure_text, numbers
+from simcli.report import card_plots, card_text, headings, judging_text, measure_text, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Table
 from simcli.report.shell import command_line
 from simcli.stats.estimate import Estimate, json_number
@@ -193,7 +193,8 @@ def _findings(rows: list[CardRow], study: Study, unit: str) -> list[str]:
 
 def _notes(rows: list[CardRow], study: Study, metadata: RunMetadata) -> list[str]:
     payoff, gifts = measure_text.payoff_of(metadata, "a seat"), [row.card for row in rows if row.is_gift]
-    notes = []
+    unit = measure_text.payoff_units(metadata)[1]
+    notes = judging_text.disagreement((f"the worth of {row.card}", row.worth, unit) for row in rows)
     if len(gifts) < len(rows) and study.are_held:
         notes.append(
             f"Worth is what being allowed to use a card adds to {payoff}, from a time when it could. "

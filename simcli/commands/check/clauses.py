@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from simcli.adapters.python_game.game import PlainGame
 from simcli.commands.check import hearing, visibility
 from simcli.engine.buffers import FloatBuffer
 from simcli.engine.game import EngineGame
@@ -251,7 +252,11 @@ def screens_keep_secrets(trial: RandomGame) -> None:
                     continue  # the dice or the hidden cards gave it another result
                 alike = (lines for then, lines in (_told(twin, each, seat) for each in others) if then == seen)
                 first = next(alike, told)
-                hint = f" {hearing.advice(state.action_name(trial.actions[trial.at]))}" * trial.game.about.is_python
+                hint = (
+                    f" {hearing.advice(state.action_name(trial.actions[trial.at]))}"
+                    if isinstance(trial.game, PlainGame)
+                    else ""
+                )
                 _require(
                     told == first or told in alike, f"what seat {seat + 1} is told gives away a secret: {told}.{hint}"
                 )

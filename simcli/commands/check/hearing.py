@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from simcli.adapters.python_game import seen_moves
+from simcli.adapters.python_game.game import PlainGame
 from simcli.authoring.class_checks import overrides
 from simcli.authoring.game import Game
 from simcli.engine.state import EngineState
@@ -21,7 +22,7 @@ class Hearing:
         self._looks: list[str] = []
 
     def listen(self, state: Any, action: int) -> None:
-        if not state.game.about.is_python or _narrates(state):
+        if not isinstance(state.game, PlainGame) or _narrates(state):
             return
         name = seen_moves.public_name(state, action)
         word = name.partition(" ")[0]
@@ -48,7 +49,7 @@ def advice(move: str) -> str:
 
 def is_settled(state: EngineState, action: int) -> bool:
     """Whether a game cannot be at fault for what it tells of a move: simcli does the telling, or it is said aloud."""
-    if not state.game.about.is_python:
+    if not isinstance(state.game, PlainGame):
         return False
     return not _narrates(state) or seen_moves.is_said_aloud(state.game.user_object(), state.action_name(action))
 

@@ -22,7 +22,6 @@ from simcli.inputs import names
 from simcli.loading.games import GameSpec
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions, check_table
-from simcli.plans.plan import COMPARED_TRAININGS
 from simcli.report.document import Document
 from simcli.running.row_source import RowSource
 
@@ -39,7 +38,8 @@ class CompareCommand(Command[CompareRecord]):
     record_type = CompareRecord
 
     def __init__(self, options: PlanOptions, change: Settings = None, to: RulesSource = None) -> None:
-        self.plan = before = replace(options.plan(), adaptations=COMPARED_TRAININGS)
+        usual = options.plan()
+        self.plan = before = replace(usual, adaptations=usual.siblings)
         changes = list(pairs(change, "--change"))
         if not changes and to is None:
             raise InputError("Say what to compare with: --change KEY=VALUE, or --to PRESET|FILE.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from simcli.commands.compare.result import CompareRecord, Comparison, Difference
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import figures, headings, measure_text, numbers
+from simcli.report import figures, headings, judging_text, measure_text, numbers
 from simcli.report.document import SUMMARY_HEADING, Document, Plot, Table
 from simcli.stats.lopsided import Obstacle
 from simcli.stats.measures import MIN_RATE_GAP
@@ -67,6 +67,10 @@ def document(comparison: Comparison, metadata: RunMetadata, record: CompareRecor
     result.notes = [
         f"The intervals are widened for making {len(everything)} comparisons at once. A change matters from "
         f"{numbers.RATE_GAP} in a rate, or a tenth of a mean.",
+        *judging_text.disagreement(
+            (f"the change in {measure_text.in_words(each.measure)}", each.estimate, measure_text.units(each.measure)[1])
+            for each in main
+        ),
         *(c.sentence for c in metadata.caveats if not any(key.startswith(c.prefix) for key in record.changed)),
     ]
     result.plots = [_plot(main, metadata.is_scored)]

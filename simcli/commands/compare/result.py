@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 
 from simcli.running.row_source import RowSource
-from simcli.stats.contrast import Contrast, corrected
+from simcli.stats.contrast import Contrast, allowing_for_trainings, corrected
 from simcli.stats.estimate import UNKNOWN, Estimate, json_number
 from simcli.stats.lopsided import Obstacle
 from simcli.stats.measures import Measure
 from simcli.stats.moments import Moments
-from simcli.stats.tally import Tally, with_trainings
+from simcli.stats.tally import Tally
 
 SIDES = ("before", "after")
 
@@ -75,6 +75,7 @@ def measure(row_source: RowSource) -> Comparison:
     found = [each for each in found if each.measure.is_main or each.estimate.value or each.estimate.variance > 1e-18]
     obstacle = tallies[0].lopsidedness.for_sides or tallies[1].lopsidedness.for_sides
     found = [replace(each, could_differ=not (obstacle and each.measure.is_about_winning)) for each in found]
+    found = allowing_for_trainings(found, [each.measure.is_main for each in found])
     return Comparison(tallies[0].games, corrected(found, widen=True), obstacle)
 
 
@@ -89,7 +90,7 @@ def _difference(each: Measure, at: int, paired: Moments, first: Tally, second: T
     if before.known and after.known:
         fall = paired.paired_difference(at, before.value, after.value, first.pools(each))
         change = replace(fall, value=after.value - before.value, freedom=min(fall.freedom, max(1.0, fall.pairs - 1)))
-        change = with_trainings(change, first.errors_by_training(each) - second.errors_by_training(each))
+        change = replace(change, deviations=after.less(before))
         if each.is_rate:
             change = replace(change, ceiling=max(before.ceiling, after.ceiling))
         else:

@@ -60,6 +60,7 @@ class PlayCommand(Command[PlayRecord]):
 
     def __init__(self, options: PlanOptions, seat: Names = None) -> None:
         """The plan's players are the opponents. Without a seed, each game has a new deal."""
+        options = replace(options, trainings=options.trainings or 1)  # a game needs only one
         self._is_seeded, self._picks = options.seed is not None, not listed(options.against)
         asked = replace(options, players=options.against, against=None)
         seats = replace(asked, players=None).plan(1).seats

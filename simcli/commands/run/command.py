@@ -97,7 +97,7 @@ class RunCommand(Command[RunRecord]):
                 tally.add_block(rows)
                 lengths.add(rows)
             if target is not None:
-                if (margin := stopping.widest_margin(tally)) <= target and stop >= stored:
+                if (margin := stopping.widest_margin(tally, of_games_alone=True)) <= target and stop >= stored:
                     break
                 needed = stopping.games_needed(stop, margin, target)
                 session.console.expect_repeats(stop, min(needed, self.plan.games) - stop)
@@ -135,7 +135,9 @@ def _document(tally: Tally, lengths: Lengths, row_source: RowSource, record: Run
     if record.precision is not None and tally.games:
         asked, margin = record.precision, stopping.widest_margin(tally)
         document.data["precision"] = {"asked": asked, "reached": json_number(margin), "met": margin <= asked}
-        document.notes.insert(0, precision_note(tally.games, margin, asked))
+        document.notes.insert(
+            0, precision_note(tally.games, margin, asked, stopping.widest_margin(tally, True) <= asked)
+        )
     if (folder := row_source.folder) is None or not tally.games:
         return document
     if (words := record.arguments) is not None:

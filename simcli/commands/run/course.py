@@ -19,6 +19,7 @@ from simcli.report import numbers
 from simcli.running.plan_player import is_slow
 from simcli.running.runner import Runner
 from simcli.stats.estimate import Estimate
+from simcli.stats.trainings import deviations
 from simcli.storage.rows import Array, Rows
 
 FOLLOWED, SLOW_FOLLOWED = 200, 20  # the first games of a run, which are played again
@@ -68,9 +69,12 @@ def follow(runner: Runner, plan: Plan, metadata: RunMetadata, games: int) -> Cou
     lowest = {each.number: float(chances[each.number][:, each.wins.argmax()].min()) for each in won}
     course = Course(len(traces), comeback := min(lowest, key=lambda each: lowest[each]), lowest[comeback])
     if any(player.weights for player in plan.everybody):
-        course.decided = _mean(decided_after(each, chances[each.number]) for each in traces)
+        trainings = metadata.turns.of(np.array([each.number for each in traces]))
+        course.decided = _mean((decided_after(each, chances[each.number]) for each in traces), trainings)
         if not metadata.kind.one_side:
-            course.lead_changes = _mean(lead_changes(chances[each.number], each.signs[0, :, SIDE]) for each in traces)
+            course.lead_changes = _mean(
+                (lead_changes(chances[each.number], each.signs[0, :, SIDE]) for each in traces), trainings
+            )
     return course
 
 
@@ -94,9 +98,10 @@ def lead_changes(chances: Array, sides: Array) -> int:
     return changes
 
 
-def _mean(values: Iterable[float]) -> Estimate:
+def _mean(values: Iterable[float], trainings: Array) -> Estimate:
     found = np.fromiter(values, float)
-    return Estimate(float(found.mean()), float(found.var(ddof=1)) / len(found), len(found) - 1).not_below_zero()
+    own = deviations(np.bincount(trainings.astype(int), found), np.bincount(trainings.astype(int)))
+    return Estimate(float(found.mean()), float(found.var(ddof=1)) / len(found), len(found) - 1, deviations=own, least=0)
 
 
 def sentence(course: Course, kind: Kind) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from simcli.errors import InputError
 from simcli.inputs import values
@@ -36,10 +37,14 @@ def looks(precision: float, seats: int, most: int) -> Iterator[int]:
     yield most
 
 
-def widest_margin(tally: Tally) -> float:
-    """The longest side of the interval of any win rate: of a seat, a strategy, or a role or team that played."""
+def widest_margin(tally: Tally, of_games_alone: bool = False) -> float:
+    """The longest side of the interval of any win rate: of a seat, a strategy, or a role or team that played.
+
+    More games do not narrow the spread between trainings, so they stop once their own part is small enough.
+    """
     rates = [*tally.of_kind("seat").values(), *tally.of_kind("strategy").values()]
     rates += [rate for kind in ("role", "team") for rate in tally.of_kind(kind).values() if rate.known]
+    rates = [replace(rate, deviations=()) for rate in rates] if of_games_alone else rates
     return max(rate.margin if rate.known else math.inf for rate in rates)
 
 

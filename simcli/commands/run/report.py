@@ -140,7 +140,8 @@ def _rounds(summary: Summary) -> CsvRows:
 def _board(summary: Summary, board: BoardMap) -> CsvRows:
     rows = [
         [seat + 1, board.columns[column], board.rows[row], float(share), *rate.bounds()]
-        for (seat, row, column), share in np.ndenumerate(summary.board())
-        for rate in [Estimate.of_count(round(share * summary.games), summary.games)]
+        for ((seat, row, column), share), rate in zip(
+            np.ndenumerate(summary.board()), summary.board_rates(), strict=True
+        )
     ]
     return [["seat", "column", "row", "share", "low", "high"], *rows]

@@ -6,7 +6,7 @@ import math
 
 from simcli.commands.run import fairness_text, one_side
 from simcli.inputs import names
-from simcli.report import numbers
+from simcli.report import judging_text, numbers
 from simcli.stats.summary import Summary
 
 OFTEN_UNDECIDED = 0.05
@@ -69,6 +69,20 @@ def notes(summary: Summary) -> list[str]:
         lines.append(f"Warning: each deal is played {metadata.repeats} times here, so these intervals are too narrow.")
     if metadata.fixed_seats and len(metadata.strategies) > 1 and not metadata.kind.one_side:
         lines.append("Seats were fixed, so a seat's advantage cannot be told from its player's strength.")
+    sides = [
+        (f"the win rate of {each.subject}", each.estimate, "%")
+        for own in (summary.by_seat, *summary.roles_and_teams)
+        for each in own.all
+    ]
+    if metadata.kind.one_side:
+        sides = [
+            (
+                f"the table's {'score' if metadata.is_scored else 'win rate'}",
+                summary.table_result,
+                "" if metadata.is_scored else "%",
+            )
+        ]
+    lines += judging_text.disagreement([*sides, ("the mean number of rounds", summary.game_means["rounds"], "")])
     return lines + [caveat.sentence for caveat in metadata.caveats]
 
 
@@ -79,12 +93,13 @@ def _turn_may_be_stuck(summary: Summary) -> bool:
     return summary.game_means["decisions"].value > LONG_ROUND * metadata.seats
 
 
-def precision_note(games: int, margin: float, precision: float) -> str:
+def precision_note(games: int, margin: float, precision: float, is_of_trainings: bool = False) -> str:
     asked = f"{precision * 100:g} percentage points"
     if margin <= precision:
         return f"After {games:,} games, the win rate of every seat and strategy is known to within {asked}."
     reached = f"the widest margin is {margin * 100:.2g}" if math.isfinite(margin) else "some rates are unknown"
-    return f"A precision of {asked} was not reached in {games:,} games: {reached}."
+    why = f" That is the spread between trainings. {judging_text.MORE_TRAININGS}" if is_of_trainings else ""
+    return f"A precision of {asked} was not reached in {games:,} games: {reached}.{why}"
 
 
 def fair_shares(summary: Summary) -> dict[str, float]:

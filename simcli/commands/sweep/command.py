@@ -21,7 +21,6 @@ from simcli.loading.games import GameSpec
 from simcli.plans import grid
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
-from simcli.plans.plan import COMPARED_TRAININGS
 from simcli.report.document import Document
 from simcli.running.row_source import RowSource
 
@@ -42,7 +41,8 @@ class SweepCommand(Command[SweepRecord]):
 
     def __init__(self, options: PlanOptions, vary: grid.Vary = (), cells: int | str | None = None) -> None:
         most = grid.DEFAULT_CELLS if cells is None else values.to_whole(cells, "--cells", 2, grid.MAX_CELLS)
-        self.plan = replace(options.plan(DEFAULT_GAMES), adaptations=COMPARED_TRAININGS)
+        usual = options.plan(DEFAULT_GAMES)
+        self.plan = replace(usual, adaptations=usual.siblings)
         self.plans, self.record = design(self.plan, vary, most)
         own = [*vary_arguments(self.record.axes), *([] if cells is None else ["--cells", str(most)])]
         self.arguments = [*plan_arguments(self.plan, options), *own, *count_arguments(self.plan)]

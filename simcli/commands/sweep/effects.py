@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from simcli.stats.contrast import Contrast, corrected
+from simcli.stats.contrast import Contrast, allowing_for_trainings, corrected
 from simcli.stats.estimate import LEVEL, Estimate, quantile
 from simcli.stats.measures import Measure
 from simcli.storage.rows import Array
@@ -65,6 +65,7 @@ def effects(cells: Sequence[Mapping[str, Any]], observed: Mapping[Measure, Mappi
     """Those that move first; win rates and endings before details; then the largest first."""
     neighbours = {key: _neighbours(cells, key) for key in (cells[0] if cells else ())}
     found = [effect for measure, seen in observed.items() for effect in _of_measure(measure, seen, cells, neighbours)]
+    found = allowing_for_trainings(found, [each.measure.is_main for each in found])
     found = corrected(found, widen=True)
     return sorted(
         found,
@@ -96,7 +97,9 @@ def _of_measure(
         return []
     slices = len(next(iter(usable.values())).residuals)
     values, residuals, rarest = np.full(len(cells), np.nan), np.zeros((len(cells), slices)), np.zeros(len(cells))
+    spread = np.zeros((len(cells), max(len(each.estimate.deviations) for each in usable.values())))
     for at, each in usable.items():
+        spread[at, : len(each.estimate.deviations)] = each.estimate.deviations
         values[at], residuals[at] = each.estimate.value, each.residuals
         games = each.estimate.trials or each.estimate.pairs  # of a rate, or of a mean
         rarest[at] = each.estimate.ceiling / games if games else 0.0  # the weight of one game that differs
@@ -116,9 +119,13 @@ def _of_measure(
             0.0, covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
         )
         margins = z * np.sqrt(variances + (z * weights) ** 2)
+        if (trainings := spread.shape[1]) > 1:
+            between = (spread[second] - spread[first]).var(axis=1, ddof=1) / trainings
+            margins = np.maximum(margins, quantile(LEVEL, trainings - 1) * np.sqrt(between))
         best = int(np.argmax(np.round(np.abs(changes) - 2 * margins, 10)))
-        change = Estimate(float(changes[best]), float(variances[best]), freedom)
         ends = (int(first[best]), int(second[best]))
+        deviations = usable[ends[1]].estimate.less(usable[ends[0]].estimate)
+        change = Estimate(float(changes[best]), float(variances[best]), freedom, deviations=deviations)
         found.append(
             Effect(
                 key=key,

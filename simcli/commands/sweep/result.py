@@ -27,8 +27,7 @@ from simcli.storage.folder import safe_name
 from simcli.storage.rows import Array, Rows
 
 # Each cell's games are summed in this many slices. The same slice of two cells holds the same deals, so the spread
-# between slices gives the variance of a difference between any two cells (batch means). With learned players,
-# a slice is the games of one of their trainings.
+# between slices gives the variance of a difference between any two cells (batch means).
 SLICES = 100
 
 
@@ -153,10 +152,9 @@ def _tally(steps: Iterable[Rows]) -> tuple[Tally, Array]:
     tally = None
     for rows in steps:
         if tally is None:
-            tally, games, trainings = Tally(rows.metadata), rows.metadata.games, rows.metadata.trainings
-            sums = np.zeros((2, trainings if trainings > 1 else min(SLICES, games), len(tally.measures)))
+            tally, games = Tally(rows.metadata), rows.metadata.games
+            sums = np.zeros((2, min(SLICES, games), len(tally.measures)))
         slices = (np.arange(len(rows)) + rows.first - 1) * sums.shape[1] // games
-        slices = rows.trainings() if trainings > 1 else slices
         starts = np.flatnonzero(np.diff(slices, prepend=-1))
         for total, quantity in zip(sums, tally.add(rows), strict=True):
             np.add.at(total, slices[starts], np.add.reduceat(quantity, starts))

@@ -36,7 +36,7 @@ class Matchup(Contrast):
         return not self.estimate.known or self.estimate.high > EVEN + self.threshold
 
     def reversed(self) -> Matchup:
-        share = replace(self.estimate, value=1 - self.estimate.value)
+        share = replace(self.estimate.negated(), value=1 - self.estimate.value)
         return replace(self, strategy=self.opponent, opponent=self.strategy, estimate=share)
 
     def as_json(self) -> dict[str, Any]:

@@ -64,15 +64,18 @@ def measure(
     labels, settings = list(by_strategy), len(next(iter(by_strategy.values())))
     is_scored = metadata.is_scored
     pairs = list(itertools.combinations(range(len(labels)), 2))
-    overall, apart = Moments(1, len(labels)), Moments(1, len(labels) * settings)
-    paired, games = PairedRates(1, [labels[second] for _, second in pairs], is_scored), 0
+    games = 0
     for step in row_source.paired([name for own in by_strategy.values() for name in own]):
+        if not games:  # a deal goes by the training that played it in the first plan that has several
+            turns = max((rows.metadata.turns for rows in step), key=lambda each: each.trainings)
+            overall, apart = Moments(1, len(labels), turns=turns), Moments(1, len(labels) * settings, turns=turns)
+            paired = PairedRates(1, [labels[second] for _, second in pairs], is_scored, turns)
         each = np.column_stack([payoffs(rows)[:, 0] for rows in step])
         means = each.reshape(len(each), len(labels), settings).mean(axis=2)  # a deal is one observation
         for moments, values in ((apart, each), (overall, means)):
-            moments.add(1, [values, np.ones_like(values)])
+            moments.add(step[0].first, [values, np.ones_like(values)])
         first, second = (means[:, list(side)] for side in zip(*pairs, strict=True))
-        paired.add(1, [first, np.ones_like(first)], [second, np.ones_like(second)])
+        paired.add(step[0].first, [first, np.ones_like(first)], [second, np.ones_like(second)])
         games += len(each) * settings
     if not games:
         return [], []
@@ -88,7 +91,7 @@ def measure(
     leads = {}
     for (first_at, second_at), lead in zip(pairs, corrected(paired.leads(), widen=True), strict=True):
         leads[first_at, second_at] = lead
-        behind = replace(lead.estimate, value=-lead.estimate.value)
+        behind = lead.estimate.negated()
         leads[second_at, first_at] = replace(
             lead, subject=labels[first_at], own=lead.other, other=lead.own, estimate=behind
         )

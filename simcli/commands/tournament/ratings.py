@@ -15,6 +15,7 @@ from scipy import optimize, special
 from simcli.commands.tournament.win_shares import Seatings, outer
 from simcli.stats.estimate import LEVEL, Estimate, quantile
 from simcli.stats.moments import Labels
+from simcli.stats.trainings import left_out
 from simcli.storage.rows import Array
 
 SCALE = 400 / math.log(10)  # as Elo's: 400 more is ten times the wins
@@ -29,6 +30,7 @@ class Ratings:
     covariance: Array
     freedom: float
     shifts: Array  # by gap in the ranking and strategy: how far its rating would move if that gap were at its widest
+    without: Sequence[Array] = ()  # the values without each training of the learned players in turn
 
     def of(self, strategy: int) -> Estimate:
         return self._estimate(np.eye(len(self.values))[strategy])
@@ -41,7 +43,14 @@ class Ratings:
         moves = self.shifts @ weights
         below, above = (float(np.maximum(0, sign * moves).sum()) for sign in (-1, 1))
         variance = float(weights @ self.covariance @ weights)
-        return Estimate(float(weights @ self.values), variance, self.freedom, below=below, above=above)
+        return Estimate(
+            float(weights @ self.values),
+            variance,
+            self.freedom,
+            below=below,
+            above=above,
+            deviations=left_out([weights @ each for each in self.without]),
+        )
 
 
 def games_to_link(seatings: Iterable[Sequence[int]], strategies: int) -> int | None:

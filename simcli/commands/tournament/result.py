@@ -22,6 +22,7 @@ from simcli.stats.measures import MIN_RATE_GAP
 from simcli.stats.moments import Moments
 from simcli.stats.paired import wins_and_seats
 from simcli.stats.tally import Tally, is_repetitive
+from simcli.stats.trainings import left_out
 
 PART = "games"
 MIN_RATING_GAP = ratings.SCALE * math.log((EVEN + MIN_RATE_GAP) / (EVEN - MIN_RATE_GAP))
@@ -102,9 +103,12 @@ def measure(row_source: RowSource) -> Tournament:
     for (rows,) in row_source.paired([PART]):
         if tally is None:
             tally, labels = Tally(rows.metadata), rows.metadata.strategies
-            side_wins = Moments(rows.metadata.cycle, len(labels))
+            side_wins = Moments(rows.metadata.cycle, len(labels), turns=rows.metadata.turns)
+            parts = [Shares() for _ in range(rows.metadata.trainings) if rows.metadata.trainings > 1]
         tally.add(rows)
         shares.add(rows)
+        for training, part in enumerate(parts):
+            part.add(rows, without=training)
         if rows.metadata.teams:
             side_wins.add(rows.first, wins_and_seats(rows, range(len(labels))))
     if tally is None:
@@ -117,22 +121,34 @@ def measure(row_source: RowSource) -> Tournament:
     }
     distinct = max(tally.distinct_games, len(row_source.totals(PART).chance_hashes))
     result = Tournament(tally.games, tally.outcome_counts, distinct, rates, scores)
-    played = shares.played()
-    linked = ratings.games_to_link(played.strategies.tolist(), len(result.win_rates))
-    return _rated(result, played) if linked else result
+    played, without = shares.played(), [part.played() for part in parts if tally.lengths_by_training[1]]
+
+    def is_linked(seatings: Seatings) -> bool:
+        return bool(ratings.games_to_link(seatings.strategies.tolist(), len(rates)))
+
+    return _rated(result, played, without if all(map(is_linked, without)) else []) if is_linked(played) else result
 
 
-def _rated(result: Tournament, played: Seatings) -> Tournament:
+def _opposed(played: Seatings, first: int, second: int) -> Seatings:
+    """The seatings at which both sit, and are not partners."""
+    one, other = played.strategies == first, played.strategies == second
+    together = np.einsum("ta,tab,tb->t", one, played.partners, other)
+    return played.only(np.flatnonzero(one.any(axis=1) & other.any(axis=1) & (together == 0)))
+
+
+def _rated(result: Tournament, played: Seatings, without: list[Seatings]) -> Tournament:
+    """`without` has the games without those of each training of the learned players in turn."""
     labels = list(result.win_rates)
     fitted = ratings.fit(played, len(labels))
+    fitted = replace(fitted, without=[ratings.fit(each, len(labels)).values for each in without])
     order = sorted(range(len(labels)), key=lambda at: -round(fitted.of(at).value, 6))
     present = [(played.strategies == at).any(axis=1) for at in range(len(labels))]
     pairs = list(itertools.combinations(order, 2))
     met = []
     for first, second in pairs:
-        together = np.einsum("ta,tab,tb->t", played.strategies == first, played.partners, played.strategies == second)
-        shared = played.only(np.flatnonzero(present[first] & present[second] & (together == 0)))
-        share = head_to_head.share_of_wins(shared, first, second)
+        shared, *parts = (_opposed(each, first, second) for each in (played, *without))
+        share, *others = (head_to_head.share_of_wins(each, first, second) for each in (shared, *parts))
+        share = replace(share, deviations=left_out([each.value for each in others]))
         met.append(
             Matchup(strategy=labels[first], opponent=labels[second], games=int(shared.games.sum()), estimate=share)
         )

@@ -21,16 +21,23 @@ class Shares:
     def __init__(self) -> None:
         self._sums: dict[tuple[int, ...], Seatings] = {}
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: Rows, without: int = -1) -> None:
+        """It may leave out the games of one training."""
+        if not (kept := rows.trainings() != without).any():
+            return
         partners, seats = Sides(rows).partners(), rows.metadata.seats
         shares = returns(rows) / partners.sum(axis=2)
         seating = (np.arange(len(rows)) + rows.first - 1) % rows.metadata.cycle
+        partners, shares, seating = partners[kept], shares[kept], seating[kept]
         keys = np.column_stack([seating, partners.argmax(axis=2)])
         keys, first, group = np.unique(keys, axis=0, return_index=True, return_inverse=True)
         sums, products = np.zeros((len(keys), seats)), np.zeros((len(keys), seats, seats))
         np.add.at(sums, group.ravel(), shares)
         np.add.at(products, group.ravel(), outer(shares))
-        strategies, games = rows.of_seats("strategy")[first].astype(np.int64), np.bincount(group.ravel()).astype(float)
+        strategies, games = (
+            rows.of_seats("strategy")[kept][first].astype(np.int64),
+            np.bincount(group.ravel()).astype(float),
+        )
         for key, *parts in zip(
             map(tuple, keys.tolist()), strategies, partners[first], games, sums, products, strict=True
         ):

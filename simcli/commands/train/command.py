@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
 
@@ -17,6 +18,7 @@ from simcli.commands.train.result import TrainRecord, measure
 from simcli.engine.rule_set import Settings
 from simcli.errors import InputError
 from simcli.experiments.budget import contest_games
+from simcli.experiments.judging import with_challenges
 from simcli.inputs import names
 from simcli.learning.budgets import EFFORTS, budget_for
 from simcli.learning.player_file import unpack
@@ -65,12 +67,15 @@ class TrainCommand(Command[TrainRecord]):
         self._options, level = options, names.pick(str(effort), EFFORTS, "effort")
         usual = replace(options, players=None, against=None).plan()
         about, learner = usual.about, player_of("learned", usual.about, usual.game)
-        self.plan = replace(usual, players=(learner,), mixed=False, games=contest_games(usual))
+        self.plan = replace(
+            usual, players=(learner,), mixed=False, games=contest_games(usual), siblings=options.siblings(level)
+        )
         self._budget = budget_for(about, level)
         if options.games is not None:
             self._budget = replace(self._budget, games=usual.games)
         general = ["random", *([] if usual.build_game().why_no_samples else ["greedy"])]
         named = [player_of(spec, about, usual.game) for spec in listed(options.against) if spec != "default"]
+        self._named = tuple(each for each in named if each.lesson is None)
         opponents = [*(player_of(spec, about, usual.game) for spec in general), *players_at_hand(usual), *named]
         self._opponents = {each.label: each for each in opponents if each.lesson is None}
         self.record = TrainRecord(level if options.games is None else "")
@@ -86,12 +91,18 @@ class TrainCommand(Command[TrainRecord]):
         folder, record, plans = session.folder, self.record, session.row_source.plans
         if folder is not None:
             folder.claim(FILE)
-        session.console.way_round_training = ""
-        content, copies = session.learned.trainer.with_copies(self.plan, self._budget, self.plan.seed)
+        session.console.way_round_training = " --trainings 1 is quicker." if self.plan.siblings > 1 else ""
+        trainer = session.learned.trainer
+        siblings = trainer.from_nothing(self.plan, self._budget, self.plan.seed, keeps_checkpoints=True)
+        content, copies = siblings[0], trainer.copies_of(siblings[0], self.plan, self._budget)
         info, player = unpack(content).info, replace(self.plan.players[0], weights=(content,), lesson=None)
+        self._judge = replace(player, weights=siblings)
+        judging = session.learned.challenge(
+            self._judge, replace(self.plan, players=(self._judge,), at_hand=self._named)
+        )
         record.games, record.assessment, record.mixes = info.games, info.assessment, info.temperature == 1
         if folder is not None:
-            folder.write(FILE, content)
+            folder.write(FILE, with_challenges(content, judging, self.plan))
             record.player, saved = str(folder.path / FILE), replace(player, file=str(folder.path / FILE))
             typed = plan_arguments(replace(self.plan, players=(saved,)), replace(self._options, seats=self.plan.seats))
             record.next = command_line(["run", *typed])
@@ -106,6 +117,9 @@ class TrainCommand(Command[TrainRecord]):
             pair = (other, other) if self.metadata.kind.one_side else (player, other)
             plans[name] = self._contest(*pair, contest_games(self.plan, other))
         return super().play(session)
+
+    def judges(self) -> Sequence[Player]:
+        return [self._judge]
 
     def _contest(self, player: Player, other: Player, games: int) -> Plan:
         """One seat against a table of the other. With one side, it is in every seat."""

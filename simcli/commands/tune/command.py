@@ -71,7 +71,7 @@ class TuneCommand(Command[TuneRecord]):
     def __init__(
         self, options: PlanOptions, vary: grid.Vary | None = None, goal: Goals = None, trials: Count = None
     ) -> None:
-        plan = options.plan(TRIAL_GAMES[0])
+        plan = options.plan_for_judges(TRIAL_GAMES[0])
         self.plan = plan = replace(plan, games=usual_games(TRIAL_GAMES, plan)) if options.games is None else plan
         self._options = options
         self._trials = DEFAULT_TRIALS if trials is None else values.to_count(trials, "--trials", 2, MAX_TRIALS)
@@ -140,7 +140,7 @@ class TuneCommand(Command[TuneRecord]):
         record.verified = Summary.of(line_up.tally, context.row_source.totals(line_up.name), is_compiled()).as_json()
         record.offers = [str(each) for each in context.game.offers if record.rate_keys]
         record.rates = rates_of([claim for each in claims.values() for claim in each])
-        record.learned_judge = any(each.lesson for each in context.judges)
+        record.learned_judge = context.ranked[0].lesson is not None
         record.cards = [each.cards for each in (tuner.start, context) if each.cards]
         if not self.metadata.kind.one_side:
             record.seats = [

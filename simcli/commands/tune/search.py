@@ -31,7 +31,7 @@ from simcli.loading.games import most_tunable
 from simcli.loading.players import Player
 from simcli.plans import grid
 from simcli.plans.options import MAX_SEED, check_table
-from simcli.plans.plan import COMPARED_TRAININGS, Plan
+from simcli.plans.plan import Plan
 from simcli.running.row_source import LiveRows
 from simcli.running.runner import FailedGameError
 
@@ -244,9 +244,9 @@ class Tuner:
         rules, seed = self.plan.rule_set().changed(self._costs | change), 3 * self.plan.seed + deals
         plan = replace(self.plan, rules=rules.values, seed=(derive(seed, repricing) if repricing else seed) % MAX_SEED)
         check_table(plan, rules)
-        adaptations = COMPARED_TRAININGS if size == FRESH else 1
+        adaptations = plan.siblings if size == FRESH else 1
         if self._record.moves_prices and (size == FRESH or rules.values == self.plan.rules):
-            adaptations = 0  # new prices may call for another way to play, so one long training replaces several short
+            adaptations = 0  # new prices may call for another way to play, so the players adapt for longer
         plan = replace(plan, adaptations=adaptations)
         is_fresh, reprices = size == FRESH, self._record.reprices
         prices_all = is_fresh or (reprices and prefix == START)

@@ -44,7 +44,7 @@ class ValueCommand(Command[ValueRecord]):
     record_type = ValueRecord
 
     def __init__(self, options: PlanOptions, card: Names = None) -> None:
-        self.plan, wanted = options.plan(), listed_names(card)
+        self.plan, wanted = options.plan_for_judges(), listed_names(card)
         self.plans, self.record = design(self.plan, wanted)
         picked = [word for each in self.record.cards if wanted for word in ("--card", each)]
         self._games_given, self._judges = options.games is not None, self.plan.everybody

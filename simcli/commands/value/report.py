@@ -9,7 +9,7 @@ from simcli.commands.value import plots, words
 from simcli.experiments.exchanges.result import Rate, ValueRecord, Values, depends_on_players
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import headings, measure_text, numbers
+from simcli.report import headings, judging_text, measure_text, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
 from simcli.stats.estimate import Estimate
 
@@ -101,6 +101,9 @@ def document(by_judge: dict[str, Values], metadata: RunMetadata, record: ValueRe
 
 def _notes(values: Values) -> list[str]:
     notes = ["These values hold for these players. To others, a card may be worth more or less."]
+    notes += judging_text.disagreement(
+        (f"the value of {card}", each, words.unit(values)) for card, each in values.cards.items()
+    )
     if values.in_play.exchanges:
         notes.append(
             "An exchange's gain in an average round is the worth of what it gives, less that of what it takes. "

@@ -86,7 +86,7 @@ class CardExperiment:
         if not market.taken and not market.given:
             raise NoCardsError(f"No action of {game.about.title} takes one of its cards. {game.needs_give()}")
 
-        sums, lopsidedness = EffectSums(len(cards)), None
+        sums, lopsidedness = EffectSums(len(cards), self._plan.trainings), None
         for rows in self._played(Interventions(market, Purpose.WORTH, self._focus)):
             lopsidedness = lopsidedness or Lopsidedness(rows.metadata)
             lopsidedness.add(rows)
@@ -174,7 +174,7 @@ class CardExperiment:
         if not suspects:
             return []
         design = Interventions(market, Purpose.CONFIRM, pairs=tuple(suspects))
-        return pairs.confirmed(self._played(design), suspects, market.cards)
+        return pairs.confirmed(self._played(design), suspects, market.cards, self._plan.trainings)
 
 
 class NoCardsError(InputError):

@@ -102,7 +102,7 @@ class ObserveTask(Task):
 def observe(runner: Runner, plan: Plan, market: Market, can_give: set[str]) -> tuple[Market, list[Observed], Array]:
     """Completes the market. The array holds the offers and then the takes, by card and stage of the game."""
     metadata, cards, seen = RunMetadata.of(plan), range(len(market.cards)), Seen()
-    sums = [Moments(1, len(cards)) for _ in range(4)]
+    sums = [Moments(1, len(cards), turns=metadata.turns) for _ in range(4)]
     for found, table, chunk in runner.results(ObserveTask, plan, market=market):
         for name, counter in vars(found).items():
             getattr(seen, name).update(counter)

@@ -13,6 +13,7 @@ import numpy as np
 from simcli.plans.interventions import TOGETHER
 from simcli.stats.estimate import Estimate
 from simcli.stats.returns import payoffs
+from simcli.stats.trainings import usual_ratio
 from simcli.storage.rows import Array, Rows
 
 Pair = tuple[int, int]
@@ -69,31 +70,43 @@ def _standardised(values: Array) -> Array:
     return centred / (centred.std() or 1.0)
 
 
-def confirmed(blocks: Iterable[Rows], pairs: Sequence[Pair], cards: Sequence[str]) -> list[PairRow]:
+def confirmed(blocks: Iterable[Rows], pairs: Sequence[Pair], cards: Sequence[str], trainings: int = 1) -> list[PairRow]:
     """The strongest first. Each seat's cards are drawn by themselves, so each seat counts as a separate test."""
-    sums, is_rate = np.zeros((len(pairs), 3, 4)), True  # by pair; of 1, the result and its square; and by case
+    sums = np.zeros((len(pairs), trainings, 3, 4))  # by pair and training; of 1, the result and its square; by case
+    is_rate = True
     for rows in blocks:
         results, (held, got), is_rate = np.nan_to_num(payoffs(rows)), _held(rows), not rows.metadata.is_scored
         for (at, (one, other)), place in itertools.product(enumerate(pairs), range(0, TOGETHER, 2)):
             cases = got[..., place] + 2 * got[..., place + 1]
             own = (held[..., place] == one) & (held[..., place + 1] == other) & ~np.isnan(cases)
-            sums[at] += [np.bincount(cases[own].astype(int), results[own] ** power, 4) for power in range(3)]
-    found = [
-        _row((cards[one], cards[other]), own, is_rate)
+            for power in range(3):
+                places = rows.trainings()[np.nonzero(own)[0]], cases[own].astype(int)
+                np.add.at(sums[at, :, power], places, results[own] ** power)
+    tested = {
+        (cards[one], cards[other]): own
         for (one, other), own in zip(pairs, sums, strict=True)
-        if own[0].min() >= FEWEST
-    ]
-    return sorted(found, key=lambda row: -row.synergy.value)
+        if own[:, 0].sum(axis=0).min() >= FEWEST
+    }
+    ratio = usual_ratio(_row(pair, own, is_rate, 0.0).synergy for pair, own in tested.items())
+    return sorted((_row(pair, own, is_rate, ratio) for pair, own in tested.items()), key=lambda row: -row.synergy.value)
 
 
-def _row(cards: tuple[str, str], sums: Array, is_rate: bool) -> PairRow:
-    counts, totals, squares = sums
+def _row(cards: tuple[str, str], by_training: Array, is_rate: bool, ratio: float) -> PairRow:
+    counts, totals, squares = by_training.sum(axis=0)
     means = totals / counts
     variances = np.maximum(0.0, squares / counts - means**2) / (counts - 1)
     size = 1.0 if is_rate else math.sqrt((variances * counts).max())
     synergy = Estimate(float(SIGNS @ means), float(variances.sum()), counts.sum() - 4, ceiling=size, pairs=counts.min())
+    count = len(by_training) if len(by_training) > 1 else 0
+    of_cases = (count * (by_training[:, 1] - by_training[:, 0] * means) / counts)[:count]  # the deviations of each mean
+    synergy = replace(synergy, deviations=tuple((of_cases @ SIGNS).tolist()), usual_ratio=ratio)
     one, other, both = (
-        replace(synergy, value=float(means[case] - means[0]), variance=float(variances[[0, case]].sum()))
+        replace(
+            synergy,
+            value=float(means[case] - means[0]),
+            variance=float(variances[[0, case]].sum()),
+            deviations=tuple((of_cases[:, case] - of_cases[:, 0]).tolist()),
+        )
         for case in (1, 2, 3)
     )
     if not is_rate:

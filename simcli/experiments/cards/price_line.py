@@ -36,6 +36,8 @@ class Gap:
     of_noise: Array  # their covariance from the chance in the games
     of_scatter: Array  # and from the other cards' lying off the line, so that it could be drawn otherwise
     weight: float
+    deviations: Array  # of the two values, by training
+    usual_ratio: float
 
 
 class Line:
@@ -44,6 +46,8 @@ class Line:
     def __init__(self, effects: Effects, stage: int, prices: Array, fitted: Mask) -> None:
         """`prices` is by card: its cost, and then any further resources whose rates are only estimates."""
         self._values, self._covariance = effects.values[stage], effects.covariances[stage]
+        self._deviations = np.zeros((0, len(prices))) if effects.deviations is None else effects.deviations[stage]
+        self._usual_ratio = effects.usual_ratio
         self._known, self._costs = effects.counts[stage] > 0, prices[:, 0]
         self._design = np.nan_to_num(np.column_stack([prices, np.ones(len(prices))]))
         self._noise = np.diag(self._covariance) + (effects.spread / np.maximum(effects.counts[stage], 1)) ** 2
@@ -92,7 +96,7 @@ class Line:
         of_noise = forms @ self._covariance @ forms.T + (forms * (self._noise - np.diag(self._covariance))) @ forms.T
         values = forms @ self._values
         weight = share * max(0.0, float(values[1])) / (self._noise[card] + self.scatter)
-        return Gap(values, of_noise, of_scatter, weight)
+        return Gap(values, of_noise, of_scatter, weight, forms @ self._deviations.T, self._usual_ratio)
 
 
 def pooled(gaps: list[Gap], with_scatter: bool = True) -> Ratio:
@@ -100,7 +104,14 @@ def pooled(gaps: list[Gap], with_scatter: bool = True) -> Ratio:
     weights = np.array([gap.weight for gap in gaps]) if len(gaps) > 1 else np.ones(1)
     values = weights @ [gap.values for gap in gaps]
     covariance = np.tensordot(weights**2, [gap.of_noise + with_scatter * gap.of_scatter for gap in gaps], 1)
-    over, slope = (Estimate(float(values[at]), float(covariance[at, at])) for at in range(2))
+    deviations = np.tensordot(weights, [gap.deviations for gap in gaps], 1).tolist()
+    # The usual ratio is to the chance in the games alone, of which the scatter is no part.
+    noise = sum(weight**2 * gap.of_noise[0, 0] for weight, gap in zip(weights, gaps, strict=True))
+    ratio = float(gaps[0].usual_ratio * noise / covariance[0, 0]) if covariance[0, 0] > 0 else 0.0
+    over, slope = (
+        Estimate(float(values[at]), float(covariance[at, at]), deviations=tuple(deviations[at]), usual_ratio=ratio)
+        for at in range(2)
+    )
     return Ratio(over, slope, float(covariance[0, 1]))
 
 

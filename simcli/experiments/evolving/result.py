@@ -89,7 +89,8 @@ def measure(row_source: RowSource, duel_names: Sequence[str]) -> WinnerResult | 
     gain, field, games = None, None, 0
     distinct: set[float] = set()
     for winner, start in row_source.paired(SIDES):
-        gain = gain or PairedRates(winner.metadata.cycle, start.metadata.strategies[:1], start.metadata.is_scored)
+        about = start.metadata
+        gain = gain or PairedRates(about.cycle, about.strategies[:1], about.is_scored, about.turns)
         gain.add(winner.first, wins_and_seats(winner, [0]), wins_and_seats(start, [0]))
         field = None if winner.metadata.kind.one_side else at_its_tables(field, winner)
         distinct.update(winner.of_games("moves_hash")[: max(0, DISTINCT_COUNTED - games)].tolist())

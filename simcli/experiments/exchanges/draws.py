@@ -7,6 +7,7 @@ import numpy as np
 from simcli.experiments.randomized import Baseline
 from simcli.plans.interventions import ROUND_FIELDS, ROUND_TESTS
 from simcli.stats.estimate import UNKNOWN, Estimate
+from simcli.stats.trainings import deviations
 from simcli.storage.rows import Rows
 
 LAST_ROUND = 200  # later rounds count as this one
@@ -21,21 +22,25 @@ class DrawMeans:
     reason its variance is the sum of theirs, although the tests of one game share its result.
     """
 
-    def __init__(self, draws: int) -> None:
-        self._sums = np.zeros((3, LAST_ROUND + 1, draws))  # the counts, the sums, and the sums of squares
+    def __init__(self, draws: int, trainings: int = 1) -> None:
+        self._sums = np.zeros((3, LAST_ROUND + 1, draws, trainings))  # the counts, the sums, and the sums of squares
         self._baseline = Baseline(ROUND_TESTS, len(ROUND_FIELDS))
 
     def add(self, rows: Rows) -> None:
-        tests, surprises = self._baseline.surprises(rows)
+        tests, surprises, trainings = self._baseline.surprises(rows)
         rounds, _, draws = tests.T
         for power, sums in enumerate(self._sums):
-            np.add.at(sums, (np.minimum(rounds, LAST_ROUND).astype(int), draws.astype(int)), surprises**power)
+            np.add.at(
+                sums, (np.minimum(rounds, LAST_ROUND).astype(int), draws.astype(int), trainings), surprises**power
+            )
 
     def mean(self, draw: int, rounds: slice = ALL) -> Estimate:
-        count, total, squares = self._sums[:, rounds, draw].sum(axis=1).tolist()
+        by_training = self._sums[:, rounds, draw].sum(axis=1)
+        count, total, squares = by_training.sum(axis=1).tolist()
         if count < FEWEST:
             return UNKNOWN
-        return Estimate(total / count, max(0.0, squares - total**2 / count) / (count - 1) / count, count - 1)
+        variance = max(0.0, squares - total**2 / count) / (count - 1) / count
+        return Estimate(total / count, variance, count - 1, deviations=deviations(by_training[1], by_training[0]))
 
     def difference(self, draw: int, other: int, rounds: slice = ALL) -> Estimate:
         first, second = self.mean(draw, rounds), self.mean(other, rounds)
@@ -43,11 +48,18 @@ class DrawMeans:
             return UNKNOWN
         freedom = min(first.freedom, second.freedom)
         variance = first.variance + second.variance
-        return Estimate(first.value - second.value, variance, freedom, ceiling=self._baseline.spread, pairs=freedom + 1)
+        return Estimate(
+            first.value - second.value,
+            variance,
+            freedom,
+            ceiling=self._baseline.spread,
+            pairs=freedom + 1,
+            deviations=first.less(second),
+        )
 
     def spans(self, most: int) -> list[tuple[int, int]]:
         """The first and last round of a few spans of rounds, with about as many tests in each."""
-        counts = self._sums[0].sum(axis=1)
+        counts = self._sums[0].sum(axis=(1, 2))
         rounds = np.flatnonzero(counts)
         parts = (most * (np.cumsum(counts) - counts / 2) / max(1.0, counts.sum())).astype(int)[rounds]
         return [(int(own[0]), int(own[-1])) for part in np.unique(parts) if len(own := rounds[parts == part])]

@@ -21,6 +21,7 @@ from simcli.plans.plan import Plan
 from simcli.running.runner import FailedGameError
 from simcli.stats.estimate import UNKNOWN, Estimate
 from simcli.stats.ratio import Ratio
+from simcli.stats.trainings import pooled
 
 # The share of its rounds in which a seat is tested. More gifts would tell more, but would make the game a richer one.
 CHANCE = 0.25
@@ -109,7 +110,7 @@ class InPlayExperiment:
         self._chance = max(CHANCE, self._usual.games / float(rounds))  # a short game still has one test a seat
 
     def _play(self, name: str, plan: Plan, draws: int) -> DrawMeans:
-        means = DrawMeans(draws)
+        means = DrawMeans(draws, plan.trainings)
         for _, rows in self._experiments.row_source.sequential([self._experiments.add(self._name + name, plan)]):
             means.add(rows)
             self._found.games += len(rows)
@@ -117,8 +118,9 @@ class InPlayExperiment:
 
     def _give(self, name: str, plan: Plan, gifts: Mapping[str, int]) -> DrawMeans:
         means = self._play(name, plan, len(gifts) + 1)
+        worths = pooled([means.difference(draw, NO_CARD) for draw in range(1, len(gifts) + 1)])
         for draw, (card, copies) in enumerate(gifts.items(), 1):
-            if (overall := means.difference(draw, NO_CARD)).known:
+            if (overall := worths[draw - 1]).known:
                 spans = [
                     Span(first, last, means.difference(draw, NO_CARD, slice(first, last + 1)).scaled(1 / copies))
                     for first, last in means.spans(SPANS)

@@ -15,6 +15,7 @@ from simcli.errors import InputError
 from simcli.experiments.exchanges.in_play import InPlay, Worth
 from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
+from simcli.plans.turns import ONE_TRAINING, Turns
 from simcli.running.row_source import RowSource
 from simcli.stats.contrast import holm
 from simcli.stats.estimate import UNKNOWN, Estimate, json_number
@@ -23,6 +24,7 @@ from simcli.stats.measures import MIN_RATE_GAP, mean_threshold
 from simcli.stats.moments import Moments
 from simcli.stats.ratio import Ratio
 from simcli.stats.returns import payoffs
+from simcli.stats.trainings import pooled
 from simcli.storage.folder import safe_name
 
 BASELINE = "baseline"
@@ -200,10 +202,16 @@ def depends_on_players(rates: Sequence[Rate]) -> bool:
 def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE) -> Values:
     cards, receivers, currency = list(record.cards), np.array(record.receivers), record.currency
     reference = cards.index(currency) if currency in cards else 0
-    changes = Moments(len(receivers), len(cards))  # each card's change, beside the currency's
-    baseline = Moments(len(receivers), 1)
+
+    def sums(turns: Turns) -> tuple[Moments, Moments]:
+        """Of each card's change, beside the currency's; and of the games without a gift."""
+        return Moments(len(receivers), len(cards), turns=turns), Moments(len(receivers), 1, turns=turns)
+
+    changes, baseline = sums(ONE_TRAINING)
     lopsidedness, is_rate, sign = None, True, 1
     for step in row_source.paired([without, *record.cards.values()]):
+        if lopsidedness is None:
+            changes, baseline = sums(step[0].metadata.turns)
         lopsidedness = lopsidedness or Lopsidedness(step[0].metadata)
         lopsidedness.add(step[0])
         is_rate, sign = not step[0].metadata.is_scored, step[0].metadata.payoff_sign
@@ -224,10 +232,15 @@ def measure(row_source: RowSource, record: ValueRecord, without: str = BASELINE)
 
     values = {
         card: Estimate(
-            changes.total(at, 0) / count if count else math.nan, *variance(at, 1, 0), ceiling=rare, pairs=count
+            changes.total(at, 0) / count if count else math.nan,
+            *variance(at, 1, 0),
+            ceiling=rare,
+            pairs=count,
+            deviations=changes.deviations_of_mean(at),
         )
         for at, card in enumerate(cards)
     }
+    values = dict(zip(values, pooled(list(values.values())), strict=True))
     ratios = {
         card: Ratio(values[currency], values[card], (variance(at, 1, 1)[0] - variance(at, 1, -1)[0]) / 4)
         for at, card in enumerate(cards)

@@ -48,6 +48,7 @@ class _Difficulty(Check):
     fits = (Kind.COOPERATIVE,)
     weight = 1.5
     default_goal = True
+    is_of_one_table = True
 
     def allowed_range(self, metadata: RunMetadata) -> tuple[Measure, float, float]:
         return TABLE_WIN_RATE, *(metadata.target_win_rate or USUAL_TARGET)

@@ -31,6 +31,7 @@ class SeatAdvantage(Check):
     passed = "Within 3 percentage points of a fair share of the wins: {subjects}."
     default_goal = True
     sides = "seats"
+    is_of_one_table = True
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         for observed in context.tables_for_sides():
@@ -60,6 +61,7 @@ class RoleAdvantage(Check):
     passed = SeatAdvantage.passed
     default_goal = True
     sides = "roles"
+    is_of_one_table = True
 
     def key_names(self, subject: str, context: CheckContext) -> list[list[str]]:
         return [[names.fold(each) for each in (subject, *context.game.roles)]]

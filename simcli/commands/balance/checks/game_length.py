@@ -19,7 +19,9 @@ from simcli.engine.about import Kind
 from simcli.experiments.context import Deals
 from simcli.inputs import names
 from simcli.loading.players import Player
+from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
+from simcli.plans.turns import Turns
 from simcli.stats.estimate import Estimate
 from simcli.stats.lopsided import FEW_WINS, Lopsidedness, Obstacle
 from simcli.stats.moments import Moments
@@ -44,6 +46,7 @@ class Stalemate(Check):
     passed = "Nearly every game comes to a result."
     weight = 1.5
     default_goal = always_a_goal = True
+    is_of_one_table = True
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         for observed in context.tables_of_players():
@@ -69,6 +72,7 @@ class TooShort(Check):
     title = "Does everyone get to play?"
     axis = "games in which some seat has no say"
     passed = "Games last long enough for every seat to make its choices."
+    is_of_one_table = True
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         for observed in context.tables_of_players():
@@ -98,6 +102,7 @@ class RunawayLeader(Check):
     fits = COMPETITIVE
     passed = "An early leader can still be caught."
     weight = 0.6
+    is_of_one_table = True
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         observed, sides = context.self_play, len(context.game.teams) or context.plan.seats
@@ -201,7 +206,15 @@ class DealDecides(Check):
         plan = _repeated_deals(context, players)
         seats, repeats = plan.seats, plan.repeats
         sides = 2 if context.kind.one_side else seats  # the table and the game itself are two sides
-        sums, by_seat, left, deals, alike = Moments(1, 1), np.zeros(sides), np.zeros((0, sides + 1)), 0, 0
+        turns = Lineup.of(plan).turns
+        by_deal = Turns(turns.trainings, 1, turns.lap // repeats)
+        sums, by_seat, left, deals, alike = (
+            Moments(1, 1, turns=by_deal),
+            np.zeros(sides),
+            np.zeros((0, sides + 1)),
+            0,
+            0,
+        )
         lopsidedness = None
         for _, rows in context.row_source.sequential([context.add("deals", plan)]):
             lopsidedness = lopsidedness or Lopsidedness(rows.metadata)

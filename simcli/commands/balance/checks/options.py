@@ -60,6 +60,14 @@ def _screening(context: CheckContext, best: Player) -> tuple[list[str], list[str
     return judged, options if judged or len(options) > 1 else [], games
 
 
+def _retest_games(context: CheckContext, suspects: int) -> int:
+    games = max(
+        restricted_play.share_of(context.effort.again, suspects, USUAL_OPTIONS),
+        restricted_play.share_of(GAMES_PER_SEAT * context.plan.seats, suspects, USUAL_SUSPECTS),
+    )
+    return min(games, 10 * context.effort.again)
+
+
 def _try_options(context: CheckContext) -> Bans:
     best, effort = context.good[0], context.effort
     judged, options, games = _screening(context, best)
@@ -76,11 +84,7 @@ def _try_options(context: CheckContext) -> Bans:
 
     for number, player in enumerate(context.good):
         left = suspects(lambda claim: not claim.within_limit)
-        games = max(
-            restricted_play.share_of(effort.again, len(left), USUAL_OPTIONS),
-            restricted_play.share_of(GAMES_PER_SEAT * context.plan.seats, len(left), USUAL_SUSPECTS),
-        )
-        games = min(games, 10 * effort.again)
+        games = _retest_games(context, len(left))
         if len(context.good) == 1:
             left = [option for option in left if _may_settle(option, screened[option], games, context)]
         bans = (
@@ -165,8 +169,11 @@ class _OptionCheck(Check):
     needs_skill = (SOUND, FOUND)
 
     def arms(self, context: CheckContext) -> Iterable[Plan]:
-        _, options, games = _screening(context, best := context.ranked[0])
-        return restricted_play.arms(context, best, options, games, Deals.SCREENED_BANS) if options else []
+        """Until the screening has picked the suspects, every second option stands in for one."""
+        judged, options, games = _screening(context, best := context.ranked[0])
+        yield from restricted_play.arms(context, best, options, games, Deals.SCREENED_BANS) if options else ()
+        if suspects := judged[::2]:
+            yield from restricted_play.arms(context, best, suspects, _retest_games(context, len(suspects)), Deals.BANS)
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         if context.few_wins:

@@ -6,16 +6,17 @@ from collections.abc import Iterable, Iterator
 
 from simcli.commands.balance.check import Check
 from simcli.commands.balance.context import CheckContext
-from simcli.commands.balance.result import GAP, Bars, Claim, Quantity
+from simcli.commands.balance.result import GAP, Bars, Claim
 from simcli.plans.plan import Plan
+from simcli.report import judging_text
 
 
 class WeakPlayers(Check):
-    """The judge is a learned player that was still improving fast, or that a rival beat by 15 percentage points."""
+    """A judge is a learned player, and a challenger gains 10 percentage points on it."""
 
     kind = "weak_players"
     title = "Are the players good enough to judge?"
-    passed = "The learned player shows no plain weakness."
+    passed = "The learned player was challenged."
     weight = 3.0
     needs_skill = ()
     is_of_rules = False
@@ -24,27 +25,19 @@ class WeakPlayers(Check):
         return ()
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
-        judge = context.ranked[0]
-        if (found := context.assessment(judge)) is None:
-            yield Claim.unchecked(
-                f"The best player at hand is {judge.label}, and only a learned one is tested.", "players"
+        if not context.judgings:
+            why = f"The best player at hand is {context.ranked[0].label}, and only a learned one is challenged."
+            yield Claim.unchecked(why, "players")
+        for judging in context.judgings:
+            gains = {each.challenger: each.gain for each in judging.challenges if each.gain.known}
+            is_judge = judging.winners and context.ranked[0].label in [each.challenger for each in judging.winners]
+            yield Claim(
+                judging.player,
+                judging_text.beaten(judging) if judging.winners else "",
+                [judging_text.tried(judging), f" So {context.ranked[0].label} judges too." if is_judge else ""],
+                excess=1.0 if judging.winners else -1.0,
+                size=1.0,
+                within_limit=not judging.winners,
+                players=[judging.player],
+                bars=Bars("what each challenger gains", GAP if judging_text.unit_of(judging) else "", gains),
             )
-            return
-        unit = GAP if found.scale == 1 else ""
-        yield Claim(
-            judge.label,
-            f"{judge.label} is short of good play, so what more skill could overturn is inconclusive.",
-            [
-                *("A copy that trained briefly against it gained ", Quantity(found.rival_gain, unit, True)),
-                *(", and in the last third of its training it gained ", Quantity(found.late_gain, unit, True), "."),
-            ],
-            excess=1.0 if found.is_weak else -1.0,
-            size=1.0,
-            within_limit=not found.is_weak,
-            players=[judge.label],
-            bars=Bars(
-                "gain",
-                unit,
-                {"a rival's brief training": found.rival_gain, "the last third of its own": found.late_gain},
-            ),
-        )

@@ -118,6 +118,14 @@ class Mispriced(Check):
         is_priced = context.cards and any(row.card == subject and row.judgement for row in context.cards.cards)
         return [] if is_priced else super().key_names(subject, context)
 
+    def finds_no_use(self, claim: Claim) -> bool:
+        """A card that is too cheap is one that they could use."""
+        return not (
+            "cost" in claim.details
+            and claim.details["suggested_cost"]
+            and claim.details["suggested_cost"] > claim.details["cost"]
+        )
+
     def passed_for(self, claim: Claim) -> str:
         if "cost" in claim.details:
             return "The cost is in line with those of the other cards: {subjects}."

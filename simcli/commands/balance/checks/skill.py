@@ -97,6 +97,7 @@ class NoSkill(Check):
     axis = "what a strong player gets, beside random ones"
     passed = "Skill pays."
     needs_skill = (FOUND,)
+    is_of_one_table = True
 
     def arms(self, context: CheckContext) -> Iterable[Plan]:
         return [context.skill_plan(context.ranked[0], Deals.AGAINST_RANDOM)]
@@ -144,7 +145,12 @@ class NoSkill(Check):
         least = mean_threshold(by_chance.value) if is_scored else SKILL * (1 - by_chance.value)
         variance, games = skilled.variance + by_chance.variance, contest.plan.games
         gain = Estimate(
-            skilled.value - by_chance.value, variance, skilled.freedom, ceiling=skilled.ceiling, pairs=games
+            skilled.value - by_chance.value,
+            variance,
+            skilled.freedom,
+            ceiling=skilled.ceiling,
+            pairs=games,
+            deviations=skilled.less(by_chance),
         )
         return Claim.over(
             least,
