@@ -10,7 +10,7 @@ SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies example
 COMPILED := pyproject.toml setup.py $(shell grep -lE '^. compiled by mypyc|: Final' $(filter %.py,$(SOURCES)))
 NEEDS = $(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]$(1), sep="\n")'
 
-.PHONY: run rates study recommended test test-3.14 lint bench alarms chances waits strength search players mcts openspiel clean always
+.PHONY: run rates study recommended test test-slow test-3.14 lint bench alarms chances waits strength coverage search players mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -35,7 +35,10 @@ ENGINE_TESTS := $(addprefix tests/,engine games authoring learning/test_network.
 
 test: $(DEV)/.installed $(FAST)/.with-test
 	$(DEV)/bin/pytest -q -n auto -m "not compiled" $(ENGINE_TESTS) tests/test_install.py $(ARGS) || [ $$? = 5 ]
-	$(FAST)/bin/pytest -q -n auto -m "not install" $(ARGS)
+	$(FAST)/bin/pytest -q -n auto -m "not install and not slow" $(ARGS)
+
+test-slow: $(FAST)/.with-test
+	$(FAST)/bin/pytest -q -m slow $(ARGS)
 
 # Users' own code meets the interpreter most closely, so its tests also run on the newest Python, uncompiled.
 USERS_TESTS := $(addprefix tests/,authoring loading/test_user_strategies.py running/test_carryover.py)
@@ -67,6 +70,9 @@ waits: $(FAST)/.with-bench
 
 strength: $(FAST)/.with-bench
 	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/learning.py $(ARGS)
+
+coverage: $(FAST)/.installed
+	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/coverage.py $(ARGS)
 
 search: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/search.py $(ARGS)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from simcli.authoring.pieces import ALL_SEATS, NO_SEATS, FaceDownRow, PerSeat, Pile, Seats, Secret, bits_of
-from simcli.authoring.tracking.deck_groups import with_deck
+from simcli.authoring.tracking.deck_groups import with_deck, with_named_deck
 from simcli.authoring.tracking.guards import PileProxy
 from simcli.authoring.tracking.journal import ANYWHERE, PUT, SHUFFLED, TOP, WHOLE
 from simcli.authoring.tracking.pile_visibility import PileTracker
@@ -28,7 +28,7 @@ class State:
     """
 
     __slots__ = (
-        *("__dict__", "rng", "seats", "_deck_groups", "_result", "_role_names"),
+        *("__dict__", "rng", "seats", "_deck_groups", "_named_decks", "_result", "_role_names"),
         *("_has_piles", "_is_set_up", "_out", "_out_ranks", "_pile_tracker", "_turn_step"),
     )
 
@@ -40,8 +40,9 @@ class State:
         self._is_set_up = self._has_piles = False
         self._pile_tracker: Any = None  # while the rules are changing a table that has piles
         self._turn_step = 1
-        # These four are replaced and never changed, so that copies share them.
+        # These five are replaced and never changed, so that copies share them.
         self._deck_groups: dict[str, int] = {}
+        self._named_decks: dict[str, frozenset[str]] = {}
         self._out: tuple[int, ...] = ()
         self._out_ranks: tuple[int, ...] = ()  # for each seat that is out: how many went out in earlier actions
         self._result: tuple[Any, bool, str] | None = None  # the winner, whether it is a draw, and the reason
@@ -158,7 +159,9 @@ class State:
         list.extend(deck, mixed)
         if self._is_set_up or deck.journal.events:  # else none of the cards can have come from another pile
             deck.journal.note(PUT, deck, ANYWHERE, mixed)
-        if not deck.back:
+        if deck.back:
+            self._named_decks = with_named_deck(self._named_decks, deck.back, deck)
+        else:
             self._deck_groups = with_deck(self._deck_groups, deck)
         return deck
 

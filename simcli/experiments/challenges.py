@@ -175,7 +175,7 @@ class Challenges:
             return None
         arguments = player_specs.arguments([("iterations", iterations), ("rollout", "learned")])
         search = Player("search", Source("ismcts"), arguments, weights=self._judge.weights)
-        return (yield from self._tried(search, budget, f"a search that it guides, ismcts({arguments})"))
+        return (yield from self._tried(search, budget, f"a search that it guides (ismcts, {iterations} iterations)"))
 
     def _insisting(self, sample: _Games) -> Work[Challenge | None]:
         """A few games with each copy pick the best one, which then plays others."""
@@ -204,11 +204,9 @@ class Challenges:
         if not (found := (yield from together(map(screened, ways)))):
             return None
         option, times = ways[max(range(len(ways)), key=lambda at: found[at][0])]
-        words = f"a copy that was made to {option} {'once' if times == 1 else f'up to {times} times'} in a game"
+        words = f"a copy that has to choose '{option}' {'once' if times == 1 else f'up to {times} times'} in a game"
         left = budget - sum(cost for _, cost in found)
-        return (
-            yield from self._tried(copy(option, times), left, words.replace(option, f"choose '{option}'", 1), 1 + games)
-        )
+        return (yield from self._tried(copy(option, times), left, words, 1 + games))
 
 
 def budget_of(judge: Player) -> float:

@@ -73,6 +73,7 @@ class Document:
     sections: list[Section] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what the findings depend on
+    is_of_best_training: bool = False  # and not of all the trainings of a learned player
     equal_player: str | None = None  # the label of a player with whom, in every seat, the command should be run again
     suggestions: list[tuple[str, str]] = field(default_factory=list)  # a purpose, and the command for it
     plots: list[Plot] = field(default_factory=list)

@@ -59,6 +59,10 @@ def add_to(document: Document, judgings: Sequence[Judging]) -> None:
                 f"{each.player} is a single training, so these intervals hold for that one player. Another training "
                 "may give other results."
             )
+        elif document.is_of_best_training:
+            document.notes.append(
+                f"The challengers met all {each.trainings} trainings. The other figures are for the best of them."
+            )
         else:
             document.notes.append(
                 f"{each.trainings} trainings of {each.player} took turns, and the intervals allow for their spread."

@@ -107,9 +107,8 @@ class Estimate:
     def trainings_differ(self) -> bool:
         """By more than the chance in their games explains (Cochran's Q, at the 1% level)."""
         freedom = len(self.deviations) - 1
-        return freedom > 0 and freedom * self.own_between > float(special.chdtri(freedom, 0.01)) * self.padded_variance(
-            1
-        )
+        by_chance = self.padded_variance(1)
+        return freedom > 0 and freedom * self.own_between > float(special.chdtri(freedom, 0.01)) * by_chance
 
     def less(self, other: Estimate, times: float = 1.0) -> tuple[float, ...]:
         """The `deviations` of this less so many `times` the other. Their games were played by the same trainings."""

@@ -87,6 +87,23 @@ class TwoDecks(Game):
             state.finish()
 
 
+class Tiers(TwoDecks):
+    def setup(self, state):
+        state.low, state.high = state.shuffled("abc", back=1), state.shuffled("XYZ", back=2)
+        state.hands = state.deal(state.low, 1)
+        state.hands[1].append(state.high.draw())
+
+
+def test_a_card_keeps_the_back_of_its_deck_in_a_hand_and_in_a_saved_position():
+    game = simcli.load_game(Tiers, seats=2)
+    state = game.new_state(3)
+    for start in (state, game.from_snapshot(json.loads(json.dumps(state.snapshot())), 0)):
+        tables = [start.view(0).sample(seed).snapshot()["table"] for seed in range(60)]
+        assert {card for table in tables for card in table["high"]["items"]} == {*"XYZ"}
+        assert {table["hands"][1]["items"][1] for table in tables} == {*"XYZ"}
+        assert all(card.islower() for table in tables for card in table["low"]["items"])
+
+
 def test_samples_are_uniform_and_keep_decks_apart():
     state = simcli.load_game(TwoDecks, seats=2).new_state(3)
     own, counts = state.view(0).hands[0], collections.Counter()

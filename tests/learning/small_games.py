@@ -28,6 +28,44 @@ class Doors(Game):
         state.finish()
 
 
+class Cellar(Game):
+    """A solo game. Behind the best door you win 9 times in 10, and behind another 7 times."""
+
+    min_seats = max_seats = 1
+    rules = Doors.rules
+
+    def actions(self, state, seat):
+        return Doors.DOORS
+
+    def apply(self, state, seat, door):
+        state.finish(won=state.roll(10) <= (9 if Doors.DOORS.index(door) == self.rules["best"] else 7))
+
+
+class Safe(Game):
+    """In turn, each seat pockets a die roll, or tries the safe: ten digits in a row, for 20. A wrong digit gives 0."""
+
+    min_seats = max_seats = 2
+    rules = [Rule("lead", 0, "points that seat 1 starts with", high=9)]
+    CODE = "3141321432"
+
+    def setup(self, state):
+        state.dialled, state.scores[0] = 0, self.rules["lead"]
+
+    def actions(self, state, seat):
+        return ["pocket", *(f"dial {digit}" for digit in "1234")]
+
+    def apply(self, state, seat, action):
+        is_right = action == f"dial {self.CODE[state.dialled]}"
+        state.dialled += 1
+        if is_right and state.dialled < len(self.CODE):
+            state.turn = seat
+            return
+        state.scores[seat] += 20 + state.roll() if is_right else state.roll() * (action == "pocket")
+        state.dialled, state.turn = 0, 1
+        if seat == 1:
+            state.finish()
+
+
 class Signal(Game):
     """A solo game: name the card in your hand. A second card lies face down, and nothing tells what it is."""
 

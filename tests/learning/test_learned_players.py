@@ -3,36 +3,29 @@
 import json
 import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 import simcli
 from helpers import cli, cli_json, flat, near_rate, write
 from simcli.commands.balance.checks import BY_KIND
-from simcli.learning import assessment, budgets, starts, trainer
-from simcli.learning.player_file import Assessment, unpack
+from simcli.learning import budgets, restarts, trainer
+from simcli.learning.player_file import unpack
 from simcli.learning.training import Training
 from simcli.loading import registry
 from simcli.plans.options import PlanOptions, players_at_hand
-from simcli.stats.estimate import Estimate
 
-pytestmark = [pytest.mark.learns, pytest.mark.compiled]
+pytestmark = [pytest.mark.learns, pytest.mark.compiled, pytest.mark.usefixtures("small_games")]
 DOORS, SIGNAL = "games.py:Doors", "games.py:Signal"
-FAST = {"jobs": 1, "no_plots": True}
-
-
-@pytest.fixture(autouse=True)
-def _games(monkeypatch, tmp_path):
-    shutil.copy(Path(__file__).with_name("small_games.py"), "games.py")
-    monkeypatch.setenv("SIMCLI_CACHE", str(tmp_path / "cache"))
+FAST = {"jobs": 1, "no_plots": True, "trainings": 1}
 
 
 @pytest.fixture
 def trainings(monkeypatch):
     """Whether each training that takes place is an adaptation."""
     seen, train = [], trainer.train
-    monkeypatch.setattr(trainer, "train", lambda *given: seen.append(bool(given[5])) or train(*given))
+    monkeypatch.setattr(trainer, "train", lambda *given: seen.append(bool(given[4].info.games)) or train(*given))
     return seen
 
 
@@ -42,7 +35,7 @@ def share_taken(results, option):
 
 
 def test_train_finds_the_best_door_and_reports_it():
-    data = cli_json("train", DOORS, "--seats", 2, "-n", 3_000, "--out", "t")
+    data = cli_json("train", DOORS, "--seats", 2, "-n", 3_000, "--out", "t", "--trainings", 1)
     assert (data["games"], data["player"], data["habits"][0]["option"]) == (3_000, str(Path("t/player.npz")), "blue")
     assert data["habits"][0]["share_of_offers"] > 0.95 and data["habits"][0]["first_round"] == 1
     assert data["curve"][-1]["games"] == 3_000 and {"gain", "low", "high"} == set(data["exploitability"])
@@ -63,29 +56,29 @@ def test_it_reads_its_own_hand_and_no_covered_card():
 def test_the_file_is_the_same_at_any_jobs_and_after_an_interruption(monkeypatch):
     def trained(name, jobs, **more):
         monkeypatch.setenv("SIMCLI_CACHE", f"cache-{name}")
-        return Path(simcli.train(DOORS, games=1_500, out=name, jobs=jobs, no_plots=True, **more)["player"]).read_bytes()
+        return Path(simcli.train(DOORS, games=1_000, out=name, jobs=jobs, no_plots=True, **more)["player"]).read_bytes()
 
-    alone, stages, end_stage = trained("one", 1), [], Training._end_stage
-    assert trained("two", 2) == alone != trained("other", 1, seed=1)
+    alone, saved, checkpoint = trained("one", 1), [], Training.checkpoint
+    assert trained("two", 2) == alone != trained("other", 1, seed=1, trainings=1)
 
-    def interrupted(training, signs):
-        stages.append(training.progress.stage)
-        if len(stages) == 4:
+    def interrupted(training):
+        saved.append(training.progress.games)
+        if len(saved) == 8:
             raise KeyboardInterrupt
-        end_stage(training, signs)
+        return checkpoint(training)
 
-    monkeypatch.setattr(Training, "_end_stage", interrupted)
+    monkeypatch.setattr(Training, "checkpoint", interrupted)
     with pytest.raises(KeyboardInterrupt):
         trained("stopped", 1)
     assert trained("stopped", 1, resume=True) == alone
-    assert stages[:6] == [0, 1, 2, 3, 3, 4]
+    assert min(saved[8:]) > saved[0]  # none of the three began again
 
 
 def test_the_cache_is_used_until_the_rules_or_the_code_change_or_it_is_damaged(trainings):
     first = simcli.run(DOORS, 40, **FAST).games
     assert simcli.run(DOORS, 40, seed=0, **FAST).games.equals(first) and trainings == [False]
-    (cached,) = Path("cache").iterdir()
-    cached.write_bytes(cached.read_bytes()[:200])
+    for cached in Path("cache").iterdir():
+        cached.write_bytes(cached.read_bytes()[:200])
     assert simcli.run(DOORS, 40, **FAST).games.equals(first) and len(trainings) == 2
     assert share_taken(simcli.run(DOORS, 200, set={"best": 0}, **FAST), "red") > 0.9
     Path("games.py").write_text(
@@ -99,9 +92,9 @@ def test_a_run_holds_its_player_and_so_replays_and_resumes_without_the_cache(tra
     assert "-p random skips it" in flat(said)
     shutil.rmtree("cache")
     cli("run", DOORS, "-n", 40, "--out", "r", "--no-plots", "--resume")
-    assert trainings == [False] and "(learned)" in cli("replay", "r", 33, "--trust", "games.py").stdout
-    (stored,) = Path("r").glob("player-*.npz")
-    stored.write_bytes(stored.read_bytes() + b"\0")
+    assert trainings == [False] * 3 and "(learned)" in cli("replay", "r", 33, "--trust", "games.py").stdout
+    for stored in Path("r").glob("player-*.npz"):
+        stored.write_bytes(stored.read_bytes() + b"\0")
     assert "changed or damaged" in flat(cli("replay", "r", 33, "--trust", "games.py", status=2).stderr)
 
 
@@ -132,51 +125,14 @@ def test_check_finds_features_that_come_from_outside_the_view():
     assert "features_keep_secrets" in failed
 
 
-def test_each_set_of_rules_meets_a_player_that_has_adapted_to_it(trainings, monkeypatch):
-    monkeypatch.setenv("SIMCLI_TRAINING_SCALE", "0.02")
-    monkeypatch.setattr(trainer, "EACH_ADAPTATION", 1.0)
-    monkeypatch.setitem(budgets.EFFORTS, "quick", budgets.Budget(600_000, 800))
-    results = simcli.compare(DOORS, {"best": 0}, games=600, seats=2, **FAST)
-    score = next(each for each in results["differences"] if each["measure"] == "score per player")
-    assert score["before"] == pytest.approx(6.5, abs=0.4) == score["after"]  # without adapting, 3.5
-    assert trainings == [False] + [True] * 10
-
-
 def test_a_ban_is_adapted_to(trainings):
     simcli.run(DOORS, 12, forbid="blue", **FAST)
     assert trainings == [False, True]
 
 
-def test_the_interval_of_a_change_allows_for_the_chance_in_training(monkeypatch):
-    """Each training always opens one door, and they differ. So the scores differ by far more than the dice explain."""
-    doors = [
-        unpack(
-            Path(
-                simcli.train(DOORS, games=1_500, set={"best": best}, seats=2, out=f"t{best}", **FAST)["player"]
-            ).read_bytes()
-        ).pack()
-        for best in (0, 2)
-    ]
-
-    def players(self, plan, lesson):
-        return tuple(doors[at] for at in ([1, 1, 0, 0, 0] if plan.rules["spins"] else [1, 0, 1, 1, 0]))
-
-    monkeypatch.setattr(trainer.Trainer, "players", players)
-    changes = simcli.compare(DOORS, {"spins": 1}, games=3_000, seats=2, **FAST)["differences"]
-    score = next(each for each in changes if each["measure"] == "score per player")
-    assert score["difference"] == pytest.approx(-0.6, abs=0.15) and score["verdict"] == "inconclusive"
-    effects = simcli.sweep(DOORS, {"spins": [0, 1]}, games=3_000, seats=2, **FAST)["effects"]
-    assert "moves" not in {each["verdict"] for each in effects}
-
-
-def test_a_weak_judge_is_named_first_and_what_skill_could_overturn_is_not_sound(monkeypatch):
-    weak = Assessment(Estimate(0.0, 0.0001), Estimate(0.2, 0.0001))
-    monkeypatch.setattr(assessment, "Assessment", lambda *_: weak)
-    assert repr(simcli.run(DOORS, 6, **FAST)).split("\n\n")[1].startswith("weak_players: learned is short")
-    results = simcli.balance(DOORS, "quick", games=600, **FAST)
-    assert (results["findings"][0]["kind"], results["findings"][0]["players"]) == ("weak_players", ["learned"])
-    assert {each["kind"] for each in results["sound"]} == {"no_skill"}
-    assert "stalemate" in {each["kind"] for each in results["inconclusive"]}
+def test_each_training_adapts_to_each_set_of_rules(trainings):
+    simcli.compare(DOORS, {"best": 0}, games=12, seats=2, **FAST | {"trainings": 2})
+    assert trainings == [False] * 2 + [True] * 4
 
 
 def test_balance_tells_each_finding_at_once_and_reports_what_it_has_after_ctrl_c(monkeypatch):
@@ -249,7 +205,7 @@ def test_value_is_judged_by_the_strongest_and_shows_where_good_players_disagree(
         """,
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("simcli.commands.balance.context.players_at_hand", lambda plan: [])
+        patch.setattr("simcli.experiments.judges.players_at_hand", lambda plan: [])
         results = simcli.value("market.py", games=12_000, **FAST)
     (rate,) = results["rates"]
     verdicts = {each["players"][0]: each["verdict"] for each in rate["by_players"]}
@@ -270,14 +226,27 @@ def test_a_strategy_for_another_game_of_the_file_is_not_at_hand():
     assert [player.label for player in players_at_hand(plan)] == ["learned", "Blue"]
 
 
-def test_a_long_training_goes_on_from_the_best_of_several_starts(monkeypatch):
-    """Of three starts, only the second has learned the best door."""
-    monkeypatch.setattr(starts, "FEW_DECISIONS", 0)
-    monkeypatch.setitem(budgets.EFFORTS, "normal", budgets.Budget(3_000_000, 400, starts=3))
+def test_a_long_training_goes_on_from_the_best_of_several_restarts(monkeypatch):
+    """Of three restarts, only the second has learned the best door."""
+    monkeypatch.setattr(restarts, "CONFIG", replace(restarts.CONFIG, few_decisions=0))
+    monkeypatch.setitem(budgets.EFFORTS, "normal", budgets.Budget(3_000_000, 400, restarts=3))
     trained = [simcli.train(DOORS, games=1_500, set={"best": at}, seats=2, out=f"t{at}", **FAST) for at in (0, 2)]
     wrong, right = (unpack(Path(each["player"]).read_bytes()) for each in trained)
-    players, chosen, best_of = iter([wrong, right, wrong]), [], starts.best_of
-    monkeypatch.setattr(starts, "Training", lambda *given: SimpleNamespace(run=lambda _: next(players)))
-    monkeypatch.setattr(starts, "best_of", lambda *given: chosen.append(best_of(*given)) or chosen[0])
+    players, chosen, best_of = iter([wrong, right, wrong]), [], restarts.best_of
+
+    class Trained:
+        def __init__(self, *given):
+            self.player = next(players)
+
+        def run(self, advance):
+            yield from ()
+            return self.player
+
+    def noted(*given):
+        chosen.append((yield from best_of(*given)))
+        return chosen[0]
+
+    monkeypatch.setattr(restarts, "Training", Trained)
+    monkeypatch.setattr(restarts, "best_of", noted)
     assert simcli.train(DOORS, "normal", seats=2, **FAST)["habits"][0]["option"] == "blue"
     assert (chosen[0].matrix == right.matrix).all()

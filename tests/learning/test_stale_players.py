@@ -69,7 +69,7 @@ def game(way):
 
 
 def run(games=4, **options):
-    return simcli.run("doors.py", games, **{"jobs": 1, "no_plots": True} | options)
+    return simcli.run("doors.py", games, **{"jobs": 1, "no_plots": True, "trainings": 1} | options)
 
 
 def trains(**options):
@@ -96,7 +96,7 @@ def test_an_edit_to_any_file_that_training_used_is_noticed_by_the_cache_by_resum
 
 
 def test_so_workers_train_a_player_that_opens_the_right_door(monkeypatch):
-    monkeypatch.setenv("SIMCLI_TRAINING_SCALE", "0.005")
+    monkeypatch.setenv("SIMCLI_TRAINING_SCALE", "0.01")
     file = game("late importlib")
     assert wins(jobs=2) > 0.9
     write(file, "DOOR = 'right'\n")
@@ -167,7 +167,9 @@ def test_another_learner_trains_again_and_does_not_go_on_with_a_run(monkeypatch)
 
 def test_a_checkpoint_is_dropped_if_it_is_damaged_or_a_file_was_edited():
     def trained():
-        return Path(simcli.train("doors.py", out="t", overwrite=True, jobs=1, no_plots=True)["player"]).read_bytes()
+        return Path(
+            simcli.train("doors.py", out="t", overwrite=True, jobs=1, no_plots=True, trainings=1)["player"]
+        ).read_bytes()
 
     file, first = game("late data"), trained()
     for path in (checkpoints := list(Path("cache").glob("*.checkpoint"))):
@@ -191,7 +193,7 @@ def test_a_failed_write_leaves_nothing_in_the_cache(monkeypatch):
 def test_the_way_round_a_training_is_not_offered_to_one_who_took_it():
     write("doors.py", GAME.format(top="", door="'left'"))
     said = flat(cli("balance", "doors.py", "-p", "random", "--check", "no_skill", "-n", 40, "--no-plots").stderr)
-    assert "Training a player" in said and "-p random" not in said
+    assert "Training players" in said and "-p random" not in said
     said = flat(cli("balance", "doors.py", "-p", "random", "--check", "weak_players", "--no-plots").stdout)
     assert "Nothing could be checked" in said and "No fault" not in said
 

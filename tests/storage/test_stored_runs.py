@@ -57,6 +57,32 @@ def test_so_does_each_analysis(command):
     same_tables(command)
 
 
+@pytest.fixture
+def format_2():
+    """`learned` has played in every folder: Fief for `cards`, and `doors.py` for the rest."""
+    with zipfile.ZipFile(STORED.with_name("format_2.zip")) as archive:
+        archive.extractall()
+
+
+@pytest.mark.parametrize("command", ["run", "compare", "sweep", "cards", "balance", "train"])
+def test_a_folder_of_format_2_opens_whole(command, format_2):
+    assert json.loads(Path(command, "run.json").read_text(encoding="utf-8"))["format"] == 2
+    assert simcli.load_results(command)["game"] in ("doors", "fief")
+    same_tables(command)
+
+
+def test_its_games_are_replayed_by_the_players_that_played_them(format_2):
+    (part, *_) = sorted(path.parent for path in Path("compare").glob("*/games.csv"))
+    for folder in ("run", part):
+        for game in range(1, 13):
+            assert "does not match" not in cli("replay", folder, game, "--trust", "doors.py").stderr
+
+
+def test_a_player_of_format_1_still_opens_the_best_door(format_2):
+    results = simcli.run("doors.py", 60, players="train/player.npz", seats=2, jobs=1, no_plots=True)
+    assert results.actions.set_index("option").taken.idxmax() == "blue" and "warnings" not in results.data
+
+
 def edited(**changes):
     header = Path(shutil.copytree(STORED / "wildcard", "run"), "run.json")
     header.write_text(json.dumps({**json.loads(header.read_text(encoding="utf-8")), **changes}), encoding="utf-8")

@@ -11,7 +11,7 @@ from simcli.adapters.python_game.encoding import as_text
 from simcli.authoring.cards import SameNameCard
 from simcli.authoring.tracking import copying
 from simcli.authoring.tracking.copying import PILE_CLASS, ROW_CLASS, SECRET_CLASS, SET_ITEM, Memo
-from simcli.authoring.tracking.deck_groups import UNKNOWN, card_key
+from simcli.authoring.tracking.deck_groups import UNKNOWN, card_key, named_back
 from simcli.authoring.tracking.journal import ONLOOKER, Memory
 from simcli.authoring.tracking.knowledge import UNSEEN, places_of
 from simcli.authoring.tracking.scan import identity
@@ -38,8 +38,11 @@ def mask_unseen(memo: Memo, seat: int) -> None:
             piece.held = None
 
 
-def resample_unseen(memo: Memo, seat: int, seats: int, deck_groups: dict[str, int], rng: Rng) -> None:
+def resample_unseen(memo: Memo, seat: int, user_state: Any, rng: Rng) -> None:
     """In a fresh copy, shuffles all unknown cards of one back together and lays them out again, and redraws secrets."""
+    seats: int = user_state.seats
+    deck_groups: dict[str, int] = user_state._deck_groups
+    named_decks: dict[str, frozenset[str]] = user_state._named_decks
     one_group = len(set(deck_groups.values())) <= 1
     pools: dict[object, Pool] = {}
     redealt: list[tuple[Any, list[Any]]] = []
@@ -51,10 +54,14 @@ def resample_unseen(memo: Memo, seat: int, seats: int, deck_groups: dict[str, in
                 continue
             cards: list[Any] = list(piece)
             named: str = piece.back
-            common = _pool(pools, named) if named or one_group else None
+            common = _pool(pools, named) if (len(named_decks) <= 1 if named else one_group) else None
             for place in places:
-                pool = _pool(pools, deck_groups.get(group_key(cards[place]), UNKNOWN)) if common is None else common
-                pool.add(cards, place)
+                if common is not None:
+                    common.add(cards, place)
+                elif named:
+                    _pool(pools, named_back(named_decks, named, group_key(cards[place]))).add(cards, place)
+                else:
+                    _pool(pools, deck_groups.get(group_key(cards[place]), UNKNOWN)).add(cards, place)
             redealt.append((piece, cards))
         elif kind is SECRET_CLASS and not sees(seat, piece.seen_by):
             piece.held = rng.choice(piece.options)

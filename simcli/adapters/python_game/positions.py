@@ -54,6 +54,8 @@ class Positions:
             winner, draw, reason = user_state._result
             data["result"] = {"winner": [s + 1 for s in winner] if isinstance(winner, tuple) else winner, "draw": draw}
             data["result"] |= {"reason": reason} if reason else {}
+        if viewer is None and user_state._named_decks:
+            data["record"]["decks"] = {back: sorted(keys) for back, keys in sorted(user_state._named_decks.items())}
         return data if viewer is not None else {**data, "backs": dict(sorted(user_state._deck_groups.items()))}
 
     def read(self, fields: Fields, state: Any) -> None:
@@ -64,6 +66,8 @@ class Positions:
         state.steps, state.opener = record.whole("actions", 0, _LARGEST, 0), record.whole("opener", 0, seats, 0) - 1
         user_state.round = state.round + record.whole("ahead", -_LARGEST, _LARGEST, 0)  # once the game has ended
         added = [str(name) for name in record.items("added", default=[])]
+        decks = Fields(named := record.get("decks", {}), "the decks in the position's record")
+        user_state._named_decks = {str(back): frozenset(map(str, decks.items(back))) for back in named}
         record.finish()
         if isinstance(fields.get("turn", 1), list):
             user_state.turn = [seat - 1 for seat in fields.wholes("turn", None, 1, seats)]

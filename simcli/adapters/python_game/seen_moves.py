@@ -31,6 +31,7 @@ from simcli.adapters.python_game.table_contents import (
 )
 from simcli.authoring.game import Game
 from simcli.authoring.pieces import Pile, Secret
+from simcli.authoring.tracking.deck_groups import named_back
 from simcli.authoring.tracking.scan import identity
 from simcli.engine.rng import Rng
 from simcli.inputs import names
@@ -232,7 +233,8 @@ class _Comparison:
         return held(self._pieces[place[0]])[place[1]]
 
     def _back(self, place: Place) -> object:
-        return self._pieces[place[0]].back or self._before.user_state._deck_groups.get(group_key(self._card(place)))
+        state, named, key = self._before.user_state, self._pieces[place[0]].back, group_key(self._card(place))
+        return named_back(state._named_decks, named, key) if named else state._deck_groups.get(key)
 
     def _with_value(self, at: int, value: Any) -> Any:
         deal = _copy(self._before)

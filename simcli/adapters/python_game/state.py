@@ -40,7 +40,7 @@ def copy_state(state: Any, rng: Rng, memo: Memo) -> Any:
     clone = _NEW(_STATE)
     clone.seats, clone.rng, clone._role_names = state.seats, rng, state._role_names
     clone._deck_groups, clone._out, clone._result = state._deck_groups, state._out, state._result
-    clone._out_ranks, clone._turn_step = state._out_ranks, state._turn_step
+    clone._named_decks, clone._out_ranks, clone._turn_step = state._named_decks, state._out_ranks, state._turn_step
     clone._is_set_up, clone._has_piles, clone._pile_tracker = True, state._has_piles, None
     memo.add(state, clone)
     memo.add(state.rng, rng)
@@ -380,7 +380,7 @@ class PlainView(View):
         memo = Memo()
         state, seat = self._plain, self.seat
         user_state = copy_state(state.user_state, rng, memo)
-        determinization.resample_unseen(memo, seat, user_state.seats, user_state._deck_groups, rng)
+        determinization.resample_unseen(memo, seat, user_state, rng)
         clone = state.with_user_state(user_state)
         clone.history = None  # the name of another seat's action may be a secret
         for step in self._own_steps(None):

@@ -7,6 +7,7 @@ import enum
 from typing import Any, Final
 
 UNKNOWN: Final = -1
+_NO_CARDS: Final[frozenset[str]] = frozenset()
 
 
 def card_key(card: Any) -> str:
@@ -32,3 +33,17 @@ def with_deck(deck_groups: dict[str, int], cards: Any) -> dict[str, int]:
     for key in keys:
         result[key] = back
     return result
+
+
+def with_named_deck(named_decks: dict[str, frozenset[str]], back: str, cards: Any) -> dict[str, frozenset[str]]:
+    """For each back that the rules have named, the cards that have been shuffled into a deck with it."""
+    known, keys = named_decks.get(back, _NO_CARDS), {card_key(card) for card in cards}
+    return named_decks if known.issuperset(keys) else {**named_decks, back: known.union(keys)}
+
+
+def named_back(named_decks: dict[str, frozenset[str]], of_pile: str, key: str) -> str:
+    """That of its pile, unless the card can only have come from one other deck. A hand may hold cards of several."""
+    if key in named_decks.get(of_pile, _NO_CARDS):
+        return of_pile
+    backs = [back for back, keys in named_decks.items() if key in keys]
+    return backs[0] if len(backs) == 1 else of_pile

@@ -70,7 +70,8 @@ class CardsCommand(Command[CardsRecord]):
         experiment = CardExperiment(judges, plan, self._focus)
         session.console.expect(experiment.arms())
         self.record.study = experiment.run()
-        self.record.study.is_weak = session.is_beaten(self._judges)
+        if session.is_beaten(self._judges):
+            self.record.study.note_weak_players()
         return super().play(session)
 
     def judges(self) -> Sequence[Player]:

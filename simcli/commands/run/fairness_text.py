@@ -42,7 +42,8 @@ def finding(fairness: Fairness) -> str:
         lines = [fairness.obstacle.sentence(f"whether the {fairness.kind}s are fair")]
     elif not uneven:
         is_open = not fairness.is_even and any(each.null for each in fairness.played)
-        lines.append(title(fairness) + ("; more games may." if is_open else "."))
+        more = "games or trainings" if any(each.estimate.deviations for each in fairness.played) else "games"
+        lines.append(title(fairness) + (f"; more {more} may." if is_open else "."))
     if fairness.played and (absent := [each.subject for each in fairness.all if not each.estimate.known]):
         lines.append(f"No seat had the {fairness.kind} {names.listing(absent, 'or')}.")
     return " ".join(lines)

@@ -11,7 +11,7 @@ from simcli.commands.sweep.result import Sweep, SweepRecord
 from simcli.inputs import names
 from simcli.plans import grid
 from simcli.plans.metadata import RunMetadata
-from simcli.report import headings, measure_text, numbers
+from simcli.report import headings, judging_text, measure_text, numbers
 from simcli.report.document import SUMMARY_HEADING, CsvRows, Document, Table, csv_heading
 from simcli.report.numbers import rule_value
 from simcli.stats.estimate import UNKNOWN
@@ -51,6 +51,12 @@ def document(sweep: Sweep, metadata: RunMetadata, record: SweepRecord) -> Docume
         result.findings.append(sweep.obstacle.sentence("that a win rate is flat"))
         result.equal_player = sweep.obstacle.best
     result.notes = [f"A change matters from {numbers.RATE_GAP} in a rate, or a tenth of a mean."]
+    result.notes += judging_text.disagreement(
+        (f"the win rate of {each.label} at {', '.join(_keys(cell.rules))}", cell.estimates[each.name], "%")
+        for each in sweep.measures
+        for cell in sweep.cells
+        if each.is_win_rate and each.name in cell.estimates and not each.redundant
+    )
     if sweep.by_seats:
         scaled = "divided by their fair shares" if sweep.has_teams else "multiplied by the number of seats"
         result.notes.append(f"Win rates are {scaled}, so that 1 is fair at every table.")

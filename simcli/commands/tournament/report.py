@@ -10,7 +10,7 @@ from simcli.commands.tournament.head_to_head import Matchup
 from simcli.commands.tournament.result import Tournament, TournamentRecord
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import headings, numbers
+from simcli.report import headings, judging_text, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
 
 MOST_SENTENCES = 3
@@ -41,7 +41,10 @@ def document(result: Tournament, metadata: RunMetadata, record: TournamentRecord
     page.findings = [f"{leader}.", *_cycle_lines(cycles), *_upsets(result, cycles)]
     if not cycles and len(result.standings) > 2:
         page.findings.append(f"{summary}.")
-    page.notes = _notes(result, metadata, record.fewest_seats)
+    page.notes = [
+        *judging_text.disagreement((f"the win rate of {s.strategy}", s.win_rate, "%") for s in result.standings),
+        *_notes(result, metadata, record.fewest_seats),
+    ]
     page.plots = [plots.ratings(result, leader), plots.head_to_head(result, summary)]
     return page
 

@@ -27,7 +27,7 @@ def heading(metadata: RunMetadata, record: TrainRecord) -> Document:
 def document(strength: Strength, metadata: RunMetadata, record: TrainRecord) -> Document:
     result, found = heading(metadata, record), record.assessment
     key, unit = ("score", "") if metadata.is_scored else ("win_rate", "%")
-    result.assumed = metadata.assumed
+    result.assumed, result.is_of_best_training = metadata.assumed, True
     result.data = {
         **headings.identity(metadata),
         "player": record.player,

@@ -84,6 +84,7 @@ class ValueCommand(Command[ValueRecord]):
         session.console.expect([*arms, *session.row_source.unplayed()])
         for label, experiment in in_play.items():
             self.record.in_play[label] = experiment.run(*asked)
+        self.record.is_weak = session.is_beaten(self.judges())
         return super().play(session)
 
     def judges(self) -> Sequence[Player]:

@@ -76,7 +76,7 @@ def document(by_judge: dict[str, Values], metadata: RunMetadata, record: ValueRe
             *(_rate_sentence(rate, record.bank) for rate in values.rates if not rate.is_disputed),
             *(_dispute(rate, by_judge, record.bank) for rate in values.rates if rate.is_disputed),
             *_disputed_cards(by_judge),
-            *_card_sentences(values, metadata),
+            *_card_sentences(values, metadata, record.is_weak),
         ]
         result.plots = [plots.at_deal(values)]
     result.tables += _tables_of_play(values)
@@ -199,7 +199,7 @@ def _disputed_cards(by_judge: dict[str, Values]) -> list[str]:
     return lines
 
 
-def _card_sentences(values: Values, metadata: RunMetadata) -> list[str]:
+def _card_sentences(values: Values, metadata: RunMetadata, is_weak: bool) -> list[str]:
     def worth(card: str) -> str:
         return numbers.with_interval(values.cards[card], words.unit(values), signed=True)
 
@@ -207,7 +207,11 @@ def _card_sentences(values: Values, metadata: RunMetadata) -> list[str]:
     idle = [card for card, value in values.cards.items() if max(-value.low, value.high) < values.min_harm]
     if idle and not values.obstacle:
         least = "half a percentage point" if values.is_rate else f"{values.min_harm:.2g}"
-        lines.append(f"Worth less than {least} either way: {names.listing(idle)}.")
+        lines.append(
+            f"These players got less than {least} out of {names.listing(idle)}. Better players may get more."
+            if is_weak
+            else f"Worth less than {least} either way: {names.listing(idle)}."
+        )
     best = words.best_card(values)
     return [
         f"One more {best} {words.adds(values)} to {measure_text.payoff_of(metadata, 'its owner')}: {worth(best)}."

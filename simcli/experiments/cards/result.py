@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import msgspec
+from msgspec.structs import replace
 
 from simcli.experiments.cards.observation import Observed
 from simcli.experiments.cards.pairs import PairRow
@@ -12,6 +13,7 @@ from simcli.stats.contrast import holm
 from simcli.stats.estimate import Estimate
 
 TOO_CHEAP, TOO_DEAR, ABOUT_RIGHT, INCONCLUSIVE = "too cheap", "too dear", "about right", "inconclusive"
+UNUSED = "It is too dear for these players, but they were beaten, and better ones may find a use for it."
 
 
 class Judgement(msgspec.Struct, frozen=True):
@@ -64,7 +66,7 @@ class Study(msgspec.Struct):
     unpriced: str = ""  # why prices were not judged
     obstacle: str = ""  # why these games cannot show what a card is worth
     are_held: bool = False  # as in `Market`
-    is_weak: bool = False  # the players are plainly short of good play
+    is_weak: bool = False  # a challenger has beaten the players
 
     def verdict(self, row: CardRow) -> str | None:
         if (judgement := row.judgement) is None:
@@ -72,6 +74,13 @@ class Study(msgspec.Struct):
         if judgement.is_mispriced:
             return TOO_CHEAP if judgement.error > 0 else TOO_DEAR
         return ABOUT_RIGHT if judgement.is_within_limit and not self.is_weak else INCONCLUSIVE
+
+    def note_weak_players(self) -> None:
+        """They could use a card that is too cheap. One that seems too dear may be one that they could not use."""
+        self.is_weak = True
+        for row in self.cards:
+            if row.judgement and self.verdict(row) == TOO_DEAR:
+                row.judgement, row.repair = replace(row.judgement, is_significant=False, reason=UNUSED), {}
 
     def combinations(self) -> list[PairRow]:
         """The pairs whose synergy is significant among all the tests of pairs and costs, and large enough to matter."""

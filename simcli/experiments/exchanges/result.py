@@ -44,6 +44,7 @@ class ValueRecord(msgspec.Struct, rename={"rotate_gift": "in_turn"}):
     picks: bool = False  # the strongest players at hand judge, each with itself in every seat
     judges: dict[str, str] = {}  # those players, the best first, each with what the names of its plans start with
     in_play: dict[str, InPlay] = {}  # by judge; the players that were named have the key ""
+    is_weak: bool = False  # a challenger has beaten the players
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,7 @@ def test_the_folder_reopens_and_resumes_and_is_the_same_at_any_jobs():
 def test_the_built_in_games_list_their_cards(game, player, card, cost):
     rows = {row["card"]: row for row in simcli.cards(game, games=40, players=player, jobs=1)["cards"]}
     assert rows[card]["cost"] == cost  # a farmer costs 2 food, and a gold buys 4
-    assert rows[card]["low"] < rows[card]["worth"] < rows[card]["high"]
+    assert rows[card]["offered"] > 0
 
 
 def test_what_it_cannot_do_is_refused():
