@@ -10,7 +10,7 @@ SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies example
 COMPILED := pyproject.toml setup.py $(shell grep -lE '^. compiled by mypyc|: Final' $(filter %.py,$(SOURCES)))
 NEEDS = $(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]$(1), sep="\n")'
 
-.PHONY: run rates study recommended test test-slow test-3.14 lint bench alarms chances waits strength coverage search players mcts openspiel clean always
+.PHONY: run rates study recommended test test-slow test-3.14 lint bench alarms chances waits strength intervals search players mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -71,8 +71,10 @@ waits: $(FAST)/.with-bench
 strength: $(FAST)/.with-bench
 	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/learning.py $(ARGS)
 
-coverage: $(FAST)/.installed
-	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/coverage.py $(ARGS)
+GAMES = examples/court.py $(wildcard ../shared/games/marches.py ../shared/games/dominion.py)
+
+intervals: $(FAST)/.installed
+	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/intervals.py $(GAMES) $(ARGS)
 
 search: $(FAST)/.installed
 	$(FAST)/bin/python benchmarks/search.py $(ARGS)

@@ -37,7 +37,8 @@ CASES: dict[str, tuple[str, dict[str, Any], int, dict[str | None, tuple[float | 
 def measure(name: str, effort: str, seed: int, folder: str) -> None:
     game, options, games, targets = CASES[name]
     started = time.monotonic()
-    file = simcli.train(game, effort, seed=seed, out=f"{folder}/{name}-{effort}", no_plots=True, **options)["player"]
+    out = f"{folder}/{name}-{effort}"
+    file = simcli.train(game, effort, seed=seed, trainings=1, out=out, no_plots=True, **options)["player"]
     print(f"{name}, {effort}: simcli train took {time.monotonic() - started:.0f} s", flush=True)
     for opponent, by_effort in targets.items():
         if games:

@@ -87,10 +87,10 @@ def waits(folder: Path) -> Iterator[Wait]:
     for game in EXAMPLES:
         for effort in ("normal", "quick"):
             empty_cache()
-            yield simcli(f"balance {game}.py --effort {effort}")
-        yield simcli(f"run {game}.py")
+            yield simcli(f"balance {game}.py --effort {effort} --trainings 1")
+        yield simcli(f"run {game}.py --trainings 1")
     empty_cache()
-    yield simcli("cards fief.py")
+    yield simcli("cards fief.py --seats 2")
     yield simcli("run wildcard")
     for game in registry.games():
         yield simcli(f"balance {game}")

@@ -73,7 +73,7 @@ def rules_with(change: Change) -> dict[str, Any]:
 
 def misses(change: Change, learned: bool) -> Iterator[tuple[str, float]]:
     """The goals that are quickest to check come first."""
-    options: dict[str, Any] = rules_with(change) | {"jobs": 1}
+    options: dict[str, Any] = rules_with(change) | {"jobs": 1, "trainings": 1}
     player, games = ("learned", 2_400) if learned else (EXPERT, 720)
 
     def table(players: str, seats: int, games: int) -> Iterator[tuple[str, float]]:

@@ -42,6 +42,7 @@ class Stage:
             "wildcard",
             *(word.format(runs=runs) for word in self.words),
             *players,
+            *("--trainings", "1"),  # as the study's text says
             "--seats",
             str(self.seats),
             "--out",
