@@ -54,7 +54,7 @@ def ship(arena: Arena, usual: Plan, players: list[bytes]) -> None:
     print(
         usual.about.name,
         usual.preset,
-        *(f"{each.challenger}: {each.gain.value:+.2f}" for each in challenges),
+        *(f"{each.challenger}: {each.gain.value:+.2f} ± {each.gain.margin:.2f}" for each in challenges),
         sep="\n  ",
     )
 

@@ -36,11 +36,13 @@ from simcli.storage.chunk import Chunk
 from simcli.storage.rows import Array, Rows
 
 SHARE = 0.2  # of the games of all the trainings, for all the challengers
-STRATEGIES, COPIES = 0.25, 0.25  # their parts of that, once the trained rival has had its own. The search has the rest.
-FIRST_GAMES, MOST_GAMES, SLOW_GAMES, TASKS = 48, 1_536, 48, 8
+COMPILED_TRAINING = 3  # a compiled game is played so fast that a game of training takes as long as this many
+STRATEGIES, COPIES = 0.2, 0.2  # their parts of that, once the trained rival has had its own. The search has the rest.
+FIRST_GAMES, TASKS = 48, 8
+MOST_GAMES, MOST_OF_SEARCH, MOST_OF_SLOW = 1_536, 256, 48
 SURE = 0.9995  # the level of the interval that ends a challenge early
 ITERATIONS = 8, 100  # of the search: the fewest that are worth trying, and the most
-SEARCH_GAMES = 48  # it gets as many iterations as leave it these
+SEARCH_GAMES = 40, 96  # the fewest that are worth playing, and as many as will show a gain of 20 percentage points
 SHUNNED = 0.1  # an option is shunned if it is taken in less than this share of its offers
 MOST_SHUNNED, TIMES, SCREEN_GAMES = 6, (1, 10), 24  # a copy takes one once, or whenever it can up to ten times
 
@@ -81,7 +83,7 @@ class Challenges:
         infos = [unpack(each).info for each in judge.weights]
         self._usual, self._judge, self._advance = replace(plan, position=None, interventions=None), judge, advance
         self._scale, self._longest = infos[0].scale, max(200, round(8 * infos[0].decisions_per_game))
-        self._budget, self._spent = budget_of(judge), 0.0
+        self._budget, self._spent = budget_of(judge, plan), 0.0
         self._own = self._plan(judge, judge)
         self._metadata = RunMetadata.of(self._own)
         self._own_games: dict[tuple[int, int], _Games] = {}
@@ -93,8 +95,12 @@ class Challenges:
         sample = yield from self._of_judge(1, whole_rotations(FIRST_GAMES, self._usual))
         self._unit, self._spent = sample.cost / sum(map(len, sample.rows)), 0.0
         works = [self._tried(each, STRATEGIES * self._budget / len(strategies)) for each in strategies]
-        works += [self._search(sample), self._insisting(sample)] if with_own_kind else []
-        return [each for each in (yield from together(works)) if each is not None]
+        found: list[Challenge | None] = [*(yield from together(works))]
+        if with_own_kind:
+            before = self._spent
+            copy = yield from self._insisting(sample)
+            found += [(yield from self._search(sample, (1 - STRATEGIES) * self._budget - self._spent + before)), copy]
+        return [each for each in found if each is not None]
 
     def _plan(self, player: Player, rival: Player) -> Plan:
         arm = Arm.of([player], [] if player is rival else [rival])
@@ -139,7 +145,7 @@ class Challenges:
     def _tried(self, player: Player, budget: float, words: str = "", first: int = 1) -> Work[Challenge | None]:
         """Its interval is about these very trainings, and so allows only for the chance in the games."""
         (plan, sums), strategy = self._against_judge(player), player.strategy(self._usual.about.name)
-        most = SLOW_GAMES if strategy.slow and not words else MOST_GAMES
+        most = MOST_GAMES if not strategy.slow else MOST_OF_SEARCH if words else MOST_OF_SLOW
         count = whole_rotations(2 * TASKS if strategy.slow or strategy.looks_ahead else FIRST_GAMES, plan)
         games, cost, clear = 0, 0.0, CONFIG.clear_gain * self._scale
         while count >= plan.seats:
@@ -159,20 +165,19 @@ class Challenges:
             else Challenge(player.label, gain, cost=cost / games)
         )
 
-    def _search(self, sample: _Games) -> Work[Challenge | None]:
+    def _search(self, sample: _Games, budget: float) -> Work[Challenge | None]:
         """An iteration plays on for about two rounds, or to the end of a game for a score."""
         if self._usual.build_game().why_no_samples:
             return None
-        metadata, budget = self._metadata, (1 - STRATEGIES - COPIES) * self._budget
+        metadata = self._metadata
         decisions, rounds = (
             np.concatenate([each.of_games(name) for each in sample.rows]).mean() for name in ("decisions", "rounds")
         )
         own = decisions / (1 if metadata.kind.one_side else metadata.seats)
-        cost = own * (
-            0.5 if metadata.plays_for_score else min(0.5, 1.5 / rounds)
-        )  # for each iteration, in ordinary games
-        if (iterations := int(min(ITERATIONS[1], budget / SEARCH_GAMES / max(cost, 1e-9)))) < ITERATIONS[0]:
+        cost = max(1e-9, own * (0.5 if metadata.plays_for_score else min(0.5, 1.5 / rounds)))  # of each iteration
+        if budget < SEARCH_GAMES[0] * ITERATIONS[0] * cost:
             return None
+        iterations = int(np.clip(budget / SEARCH_GAMES[1] / cost, *ITERATIONS))
         arguments = player_specs.arguments([("iterations", iterations), ("rollout", "learned")])
         search = Player("search", Source("ismcts"), arguments, weights=self._judge.weights)
         return (yield from self._tried(search, budget, f"a search that it guides (ismcts, {iterations} iterations)"))
@@ -209,11 +214,12 @@ class Challenges:
         return (yield from self._tried(copy(option, times), left, words, 1 + games))
 
 
-def budget_of(judge: Player) -> float:
+def budget_of(judge: Player, plan: Plan) -> float:
     """In ordinary games. The trained rival, and the contest that measured it, have had their part already."""
     infos = [unpack(each).info for each in judge.weights]
     games = [info.decisions / info.decisions_per_game if info.decisions else info.games for info in infos]
-    return SHARE * sum(games) - (CONFIG.rival + CONFIG.contest) * games[0]
+    left = SHARE * sum(games) - (CONFIG.rival + CONFIG.contest) * games[0]
+    return left if plan.about.is_python else COMPILED_TRAINING * left
 
 
 def gain_is_clear(gain: Estimate, scale: float) -> bool:

@@ -69,7 +69,7 @@ def judged(
     if info.assessment is not None and info.assessment.rival_gain.known:
         found.append(Challenge(RIVAL, info.assessment.rival_gain))
     elsewhere = [] if is_same else [each.challenger for each in stored]
-    return Judging(judge.label, len(judge.weights), info.replaced, info.scale, found, budget_of(judge), elsewhere)
+    return Judging(judge.label, len(judge.weights), info.replaced, info.scale, found, budget_of(judge, plan), elsewhere)
 
 
 def _played(

@@ -62,6 +62,7 @@ class Lineup:
         ]
         block, trainings = max(plan.seats, plan.repeats), plan.trainings
         turns = Turns(trainings, block, math.lcm(len(seatings), block * trainings)) if trainings > 1 else ONE_TRAINING
+        turns = turns if plan.skips_turns else Turns(trainings, plan.seats)
         return cls(labels, list(by_label.values()), seatings, focal_seats, gift_seats, turns)
 
 

@@ -87,6 +87,7 @@ class Plan:
     # Where rules are compared: the best so many of those adapt to them briefly. With 0, all adapt for longer if they
     # have to.
     adaptations: int = 0
+    skips_turns: bool = True  # see `Turns`
     interventions: Interventions | None = None
     at_hand: tuple[Player, ...] = ()  # further strategies to choose judges and challengers from. It is not stored.
     choices: bool = False  # every decision is stored too
@@ -136,6 +137,7 @@ class Plan:
         sources = records.load(_StoredSources, data).sources
         players, against = ([Player.from_stored(dict(each)) for each in sources[key]] for key in ("players", "against"))
         renamed = {name: data[key] for name, key in _STORED_AS.items() if key in data}
+        renamed["skips_turns"] = data.get("skips_turns", False)  # format 2 has no such key
         if isinstance(design := data.get("interventions"), dict) and "chances" in design.get("market", ()):  # format 2
             renamed["interventions"] = design | {
                 "market": design["market"] | {"decisions": design["market"]["chances"]}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,12 @@ class Turns:
     def of(self, games: Any) -> Any:
         """For a game's number, counting from 1, or for an array of them."""
         return ((games - 1) // self.block + ((games - 1) // self.lap if self.lap else 0)) % self.trainings
+
+    def period(self, seatings: int) -> int:
+        """After so many games, both the seatings and the turns repeat."""
+        return self.lap * self.trainings or (
+            seatings if self.trainings == 1 else math.lcm(seatings, self.block * self.trainings)
+        )
 
 
 ONE_TRAINING = Turns()

@@ -62,7 +62,7 @@ class PlanPlayer:
             ]
         handicaps = functools.cache(functools.partial(_handicaps, plan, game))
         seatings, cycle = [], len(lineup.seatings)
-        for game_index in range(lineup.turns.lap * plan.trainings or cycle):
+        for game_index in range(lineup.turns.period(cycle)):
             at, first = game_index % cycle, lineup.turns.of(game_index + 1) * plan.seats
             seated = [policies[player][first + seat] for seat, player in enumerate(lineup.seatings[at])]
             apart = tuple(

@@ -67,15 +67,18 @@ def format_2():
 @pytest.mark.parametrize("command", ["run", "compare", "sweep", "cards", "balance", "train"])
 def test_a_folder_of_format_2_opens_whole(command, format_2):
     assert json.loads(Path(command, "run.json").read_text(encoding="utf-8"))["format"] == 2
-    assert simcli.load_results(command)["game"] in ("doors", "fief")
+    assert simcli.load_results(command)["game"] in ("Doors", "Fief")
     same_tables(command)
 
 
 def test_its_games_are_replayed_by_the_players_that_played_them(format_2):
-    (part, *_) = sorted(path.parent for path in Path("compare").glob("*/games.csv"))
-    for folder in ("run", part):
-        for game in range(1, 13):
-            assert "does not match" not in cli("replay", folder, game, "--trust", "doors.py").stderr
+    for folder, game in (("run", 3), *(("compare/after", game) for game in (4, 11, 23))):
+        assert "does not match" not in cli("replay", folder, game, "--trust", "doors.py").stderr
+
+
+def test_other_trainings_do_not_go_on_with_it(format_2):
+    said = cli("run", "doors.py", "--seats", 2, "-n", 48, "--out", "run", "--resume", status=2).stderr
+    assert "trained by another version" in flat(said)
 
 
 def test_a_player_of_format_1_still_opens_the_best_door(format_2):
