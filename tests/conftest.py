@@ -26,6 +26,12 @@ def _with_a_cache_of_its_own(tmp_path_factory):
     os.environ["SIMCLI_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
+@pytest.fixture
+def one_training(monkeypatch):
+    """For a test of many commands, which is not about their figures."""
+    monkeypatch.setattr("simcli.plans.options.TRAININGS", dict.fromkeys(["quick", "normal", "thorough"], 1))
+
+
 @pytest.fixture(autouse=True)
 def _without_training_for_every_small_game(request, monkeypatch):
     """Hundreds of tests make up a game to try something else, and would each train a player for it."""

@@ -30,7 +30,7 @@ def name(page):
 @pytest.mark.compiled
 @pytest.mark.learns
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=name)
-def test_the_examples_run(page):
+def test_the_examples_run(page, one_training):
     for language, file, code in BLOCK.findall(page.read_text("utf-8")):
         if file:
             Path(file).write_text(code, "utf-8")

@@ -33,6 +33,7 @@ def digests(command):
     return {name: hashlib.sha256(content).hexdigest()[:12] for name, content in contents.items()}
 
 
+@pytest.mark.learns
 @pytest.mark.parametrize("command", PINNED)
 def test_a_command_gives_its_recorded_results(command, monkeypatch):
     monkeypatch.setenv("SIMCLI_TRAINING_SCALE", "0.004")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 
+from simcli.errors import InputError
 from simcli.experiments import challenges
 from simcli.experiments.challenges import Challenges, budget_of, gain_is_clear
 from simcli.learning.player_file import Challenge, unpack, with_info
@@ -50,10 +51,17 @@ def can_be_challenged(player: Player, plan: Plan) -> bool:
     return player.is_learned and player.source.name == "learned" and not player.keywords(plan.about.name).get("insist")
 
 
+def strategies_at_hand(plan: Plan) -> list[Player]:
+    """Those that need no training. A command that names its players runs even if the game's mix cannot be found."""
+    try:
+        return [each for each in players_at_hand(plan) if not each.lesson]
+    except InputError:
+        return list(plan.at_hand)
+
+
 def rivals_of(judge: Player, plan: Plan) -> list[Player]:
-    """The other players of the plan, and the strategies at hand that need no training."""
-    at_hand = [each for each in players_at_hand(plan) if not each.lesson]
-    return list({each.label: each for each in (*at_hand, *plan.everybody) if each.label != judge.label}.values())
+    players = (*strategies_at_hand(plan), *plan.everybody)
+    return list({each.label: each for each in players if each.label != judge.label}.values())
 
 
 def judged(

@@ -213,6 +213,7 @@ def test_a_huge_score_gets_a_message():
     assert "too large to average" in error and "def score" in error
 
 
+@pytest.mark.compiled
 def test_a_game_for_a_low_score_reports_its_own_scores():
     write("solo.py", SOLO)
     assert cli_json("run", "solo.py", "-p", "greedy", "-n", 4)["score"]["mean"] == 5
@@ -234,6 +235,7 @@ def test_a_forecast_is_clipped_only_where_it_is_a_share_of_a_win(text, expected)
 
 
 @pytest.mark.learns
+@pytest.mark.compiled
 def test_the_learner_plays_for_a_low_score():
     write("solo.py", SOLO)
     assert cli_json("run", "solo.py", "-p", "learned", "-n", 40)["score"]["mean"] < 9  # at random it is 12.5

@@ -290,6 +290,7 @@ def test_a_turn_that_never_passes_is_pointed_out():
     assert "next_turn" not in cli("run", faulty(), "-n", 4, "--jobs", 1, "--no-plots").stdout
 
 
+@pytest.mark.compiled
 def test_one_favoured_seat_is_one_fault():
     biased = faulty(apply="state.finish(0 if state.roll() > 2 else state.roll(4) - 1)")
     text = flat(cli("balance", biased, "--check", "seat_advantage", "-n", 400, "--jobs", 1, "--no-plots").stdout)

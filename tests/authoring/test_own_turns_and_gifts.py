@@ -136,6 +136,7 @@ def test_commands_that_store_nothing_also_say_how_the_sheet_reads(command):
     assert "has 3 kinds of card, and 4 cards in all" in flat(cli(command[0], storms(), *command[1:]).stdout)
 
 
+@pytest.mark.compiled
 def test_a_card_is_never_given_by_guess():
     for attempt in (lambda: simcli.value(storms(), jobs=1), lambda: simcli.run(storms(), give="calm=1", jobs=1)):
         with pytest.raises(InputError, match=r"It needs a method give\(self, state, seat, card\)"):

@@ -59,6 +59,7 @@ def test_every_command(game):
         ("deduction", "Sensible", "burn.cards", "score"),
     ],
 )
+@pytest.mark.usefixtures("one_training")
 def test_every_command_on_the_examples(like, player, key, card):
     assert "my game.csv" in cli("new", "game", "my game", "--like", like).stdout
     game, few = "my game.py", ["-n", 8, "--jobs", 1, "-p", player]

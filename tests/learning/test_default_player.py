@@ -1,5 +1,6 @@
 """The default player, as a designer gets it: at full size, and with nothing patched."""
 
+import pandas as pd
 import pytest
 
 import simcli
@@ -14,10 +15,10 @@ def _at_full_size(monkeypatch):
 
 
 def test_it_finds_the_best_door_and_finds_it_again_when_the_rules_change():
-    results = simcli.compare("games.py:Doors", {"best": 0}, games=1_200, seats=2, no_plots=True, jobs=1)
+    results = simcli.compare("games.py:Doors", {"best": 0}, games=1_200, seats=2, out="c", no_plots=True, jobs=1)
     assert (results["trainings"], results["weak_players"]) == (3, False)
-    score = next(each for each in results["differences"] if each["measure"] == "score per player")
-    assert [score["before"], score["after"]] == pytest.approx([6.5, 6.5], abs=0.2)  # a die and 3; at another door, 3.5
+    scores = [pd.read_csv(f"c/{part}/seats.csv").score.mean() for part in ("before", "after")]
+    assert scores == pytest.approx([6.5, 6.5], abs=0.2)  # a die and 3; at another door, 3.5
 
 
 @pytest.mark.slow

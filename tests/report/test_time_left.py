@@ -107,8 +107,8 @@ def test_the_long_games_of_an_untrained_player_soon_stop_counting(clock):
     assert left.left() == pytest.approx(40 + 100, rel=0.02)
 
 
-@pytest.mark.parametrize("game", ["dawn_under", "citadels"])
-def test_balance_lists_most_of_its_games_before_it_plays_them(monkeypatch, game):
+def test_balance_lists_most_of_its_games_before_it_plays_them(monkeypatch):
+    """In a game where it need not try suspect options with further players, which it cannot foresee."""
     listed, expect = [], TimeLeft.expect
 
     def noted(left, arms):
@@ -116,5 +116,5 @@ def test_balance_lists_most_of_its_games_before_it_plays_them(monkeypatch, game)
         listed.append(sum(left._listed.values()) + left._begun.total())
 
     monkeypatch.setattr(TimeLeft, "expect", noted)
-    total = simcli.balance(game, games=40, players="default", jobs=1)["games"]
+    total = simcli.balance("dawn_under", games=40, players="default", jobs=1)["games"]
     assert total / 2 < listed[0] < 2 * total

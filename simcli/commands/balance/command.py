@@ -23,6 +23,7 @@ from simcli.commands.options import Keywords, Names, listed_names
 from simcli.commands.results import Results
 from simcli.commands.session import Session
 from simcli.experiments.budget import EFFORTS, effort_for
+from simcli.experiments.judging import strategies_at_hand
 from simcli.inputs import names
 from simcli.learning import shipped
 from simcli.loading.games import GameSpec
@@ -112,10 +113,11 @@ class BalanceCommand(Command[BalanceRecord]):
 
     def _challenge(self, context: CheckContext, session: Session) -> list[BeatenJudge]:
         """A fast strategy that beats a learned player of the line-up becomes a judge."""
-        session.console.expect([context.line_up_arm])
+        if any(each.is_learned for each in context.field):
+            session.console.expect([context.line_up_arm])
         winners = {each.challenger for judging in session.judgings(context.field) for each in judging.winners}
         context.experts += [
-            each for each in players_at_hand(self.plan) if each.label in winners and not context.is_slow(each)
+            each for each in strategies_at_hand(self.plan) if each.label in winners and not context.is_slow(each)
         ]
         self._judges = context.judges
         context.judgings, judges = session.judgings(self._judges), {each.label: each for each in self._judges}

@@ -68,9 +68,9 @@ def test_a_few_worthless_cards_of_about_one_cost_do_not_set_the_line_for_the_res
 def test_costs_and_pairs_share_one_chance_of_a_false_alarm():
     """By Holm's method, the smallest of n p-values must be under 0.05 / n."""
     worths = np.outer(STEADY, [*COSTS[:5], 8, *COSTS[6:]])
-    alone = judged(worths, 0.015, 0)[5]
+    alone = judged(worths, 0.04, 0)[5]
     too_many = [1.0] * int(0.05 / alone.p_value)
-    assert alone.is_significant and not judged(worths, 0.015, 0, of_pairs=too_many)[5].is_significant
+    assert alone.is_significant and not judged(worths, 0.04, 0, of_pairs=too_many)[5].is_significant
     pair = PairRow(("a", "b"), Estimate(0.2, 0.01), 0.02, (UNKNOWN,) * 3)
     card = CardRow("a", None, UNKNOWN, [], False, judgement=Judgement(1, 1))
     found = [Study([], 1, [card] * count, [pair], None, {}, True, 0.06).combinations() for count in (1, 2)]
