@@ -41,7 +41,7 @@ test-slow: $(FAST)/.with-test
 	$(FAST)/bin/pytest -q -m slow $(ARGS)
 
 # Users' own code meets the interpreter most closely, so its tests also run on the newest Python, uncompiled.
-USERS_TESTS := $(addprefix tests/,authoring loading/test_user_strategies.py running/test_carryover.py)
+USERS_TESTS := $(addprefix tests/,authoring/test_own_classes.py authoring/test_own_secrets.py loading/test_user_strategies.py running/test_carryover.py)
 
 test-3.14: $(NEWEST)/.installed
 	$(NEWEST)/bin/pytest -q -n auto -m "not compiled" $(USERS_TESTS) $(ARGS)
