@@ -15,7 +15,7 @@ from simcli.errors import InputError
 from simcli.experiments import challenges
 from simcli.experiments.challenges import Challenges, budget_of, gain_is_clear
 from simcli.learning.player_file import Challenge, unpack, with_info
-from simcli.learning.trainer import Trainer, setting_of
+from simcli.learning.trainer import Trainer, setting_of, without_handicap
 from simcli.learning.training import Advance
 from simcli.loading.players import Player
 from simcli.plans import records
@@ -69,7 +69,7 @@ def judged(
 ) -> Judging:
     """The judge and the plan's players have their weights. A file may hold challenges that are not played again."""
     info = unpack(judge.weights[0]).info
-    is_same = info.challenged == setting_of(replace(plan, forbid=(), give={}))
+    is_same = info.challenged == setting_of(without_handicap(plan))
     named = {each.label for each in plan.everybody}
     stored = [each for each in info.challenges if is_same or each.challenger not in named]
     rivals = [each for each in rivals_of(judge, plan) if all(each.label != other.challenger for other in stored)]
@@ -123,4 +123,4 @@ def player_for(challenge: Challenge, judge: Player, plan: Plan) -> Player | None
 def with_challenges(content: bytes, judging: Judging, plan: Plan) -> bytes:
     """A player's file, with the challengers that were made from the player itself. Other strategies may be edited."""
     own = [each for each in judging.challenges if each.is_own_kind]
-    return with_info(unpack(content), challenges=own, challenged=setting_of(replace(plan, forbid=(), give={}))).pack()
+    return with_info(unpack(content), challenges=own, challenged=setting_of(without_handicap(plan))).pack()

@@ -60,7 +60,7 @@ class Trainer:
             return self._used_to_every_card(plan, lesson, usual)
         parents = self._parents(lesson, usual)[: plan.adaptations or None]
         if (plan.forbid, plan.give) != (self._usual.forbid, self._usual.give):
-            plan = _without_handicap(plan)  # an analysis tries many bans, and every training has met each of them
+            plan = without_handicap(plan)  # an analysis tries many bans, and every training has met each of them
         if not plan.adaptations and all(setting_of(plan) in unpack(each).info.settings for each in parents):
             return parents
         budget = usual.part(CONFIG.brief_adaptation if plan.adaptations else CONFIG.adaptation, CONFIG.adaptation_from)
@@ -69,7 +69,7 @@ class Trainer:
         return self._adapted(plan, budget, [(derive(lesson.seed, at + 1), each) for at, each in enumerate(parents)])
 
     def _parents(self, lesson: Lesson, budget: Budget) -> tuple[bytes, ...]:
-        plan = _without_handicap(self._usual)
+        plan = without_handicap(self._usual)
         ready = shipped.for_preset(plan) if lesson == Lesson() else ()
         if len(ready) >= plan.siblings:
             return ready[: plan.siblings]
@@ -212,5 +212,5 @@ def setting_of(plan: Plan) -> Setting:
     return Setting(plan.seats, records.dump(changed), bans, dict(plan.give))
 
 
-def _without_handicap(plan: Plan) -> Plan:
+def without_handicap(plan: Plan) -> Plan:
     return replace(plan, forbid=(), forbid_everyone=False, give={})
