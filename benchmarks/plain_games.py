@@ -21,6 +21,7 @@ from simcli.running.plan_player import PlanPlayer
 from speed import TRIALS, least_seconds, verdict
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+REAL = EXAMPLES.parent / "tests" / "real_games"
 GAMES = 200
 RULES = ("setup", "actions", "apply", "resolve", "score")
 
@@ -59,6 +60,16 @@ def simclis_share(example: str) -> float:
     return 1 - min(inside[1:]) / whole
 
 
+def cost_of_questions() -> float:
+    """The time of random games of Dominion with questions, over that of the same game with phases."""
+    seconds = []
+    for name, rules in (("dominion_asking", {"card.throne room.supply": 0}), ("dominion", {})):
+        plan = PlanOptions(str(REAL / f"{name}.py"), players="random", set=rules).plan()
+        seconds.append(partial(PlanPlayer(plan).play, 1, GAMES, False))
+    asking, with_phases = least_seconds(seconds, TRIALS)
+    return asking / with_phases
+
+
 def main() -> None:
     prepare_process()
     fief = partial(player_of("fief", "BigMoney").play, 1, GAMES, False)
@@ -68,6 +79,8 @@ def main() -> None:
         ["Fief between two BigMoney, over pyminion's Dominion", speeds, "at least 4", verdict(theirs >= 4 * ours)],
         ["the same, with pyminion's log turned off", f"{unlogged / ours:.2f}", "", ""],
     ]
+    cost = cost_of_questions()
+    rows.append(["time of Dominion with questions, over phases", f"{cost:.2f}", "at most 1.25", verdict(cost <= 1.25)])
     for example in ("court", "fief", "harvest", "reef"):
         share = simclis_share(example)
         rows.append(

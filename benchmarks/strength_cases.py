@@ -34,6 +34,11 @@ CASES = {
         "dominion", "dominion_bots", {"ChapelWitch": (0.55, 0.65)}, seats=2, set={"card.laboratory.cost": 2}
     ),
     "marches": _shared("marches", "marches_bot", {"Nearest": (0.55, 0.65)}, seats=2),
+    "board": Case(
+        f"{HERE.parent}/tests/real_games/marches_board.py",
+        {f"{HERE}/games/marches_on_board.py:Nearest": (0.55, 0.65)},
+        {"seats": 2, "set": {"map.shuffled": True}},
+    ),
     "duel": _shared("duel", "duel_bot", {"Tempo": (0.65, 0.7)}),
     "four": _shared("four", "four", {"LookAhead(depth=2)": (0.75, 0.9), "LookAhead(depth=4)": (0.5, 0.65)}),
     "yahtzee": Case(f"{SHARED}/five_dice.py", {None: (215, 232)}, measure="score"),

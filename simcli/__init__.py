@@ -6,6 +6,7 @@ from simcli.version import __version__ as __version__
 
 TYPE_CHECKING = False  # importing `typing` here would slow `simcli --help`
 if TYPE_CHECKING:  # for editors
+    from simcli.authoring.board import Board as Board
     from simcli.authoring.game import Game as Game
     from simcli.authoring.state import State as State
     from simcli.authoring.strategy import Strategy as Strategy
@@ -30,6 +31,7 @@ if TYPE_CHECKING:  # for editors
     from simcli.loading.games import load_game as load_game
 
 _MODULES = {
+    "Board": "authoring.board",
     "Game": "authoring.game",
     "InputError": "errors",
     "PlayError": "errors",

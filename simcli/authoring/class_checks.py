@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import inspect
 import re
+import sys
 from collections.abc import Iterable, Iterator
-from types import CodeType, FunctionType
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from simcli.errors import InputError
 from simcli.inputs import names
 from simcli.supervision import tracebacks
+
+_LIBRARIES = {"simcli", *sys.stdlib_module_names} - {"__main__"}
 
 
 def own_attributes(cls: type, base: type) -> dict[str, Any]:
@@ -79,6 +83,34 @@ def texts_in(declared: object) -> list[str]:
 def mentions(cls: type, base: type, attribute: str) -> bool:
     """Whether the user's own code names an attribute anywhere but in `__init__`."""
     return any(attribute in _names_in(value) for name, value in own_attributes(cls, base).items() if name != "__init__")
+
+
+def may_call(cls: type, method: str) -> bool:
+    """Whether a name is used by a user's class, or by any function or class of the user's that it leads to."""
+    found, met, words = list[Any](cls.__mro__), set[int](), set[str]()
+    for value in found:
+        module = getattr(value, "__name__" if isinstance(value, ModuleType) else "__module__", None) or ""
+        if id(value) in met or isinstance(value, str) or str(module).partition(".")[0] in _LIBRARIES:
+            continue
+        met.add(id(value))
+        words.update(own := set(_names_in(value)))
+        if isinstance(value, FunctionType):
+            found += [each for name, each in value.__globals__.items() if name in own]
+            found += inspect.getclosurevars(value).nonlocals.values() if value.__closure__ else ()
+        elif isinstance(value, dict | list | tuple):
+            found += value.values() if isinstance(value, dict) else value
+        elif isinstance(value, type | ModuleType) and _is_beside(sys.modules.get(module), cls):
+            found += [getattr(each, "__func__", each) for each in vars(value).values()]
+        elif not isinstance(value, type | ModuleType):
+            found += [type(value), *getattr(value, "__dict__", {}).values()]
+    return method in words
+
+
+def _is_beside(module: ModuleType | None, cls: type) -> bool:
+    """Whether a module is the user's: it is of the package of one of the class's parents, or is not installed."""
+    packages = {each.__module__.partition(".")[0] for each in cls.__mro__}
+    is_installed = "site-packages" in Path(getattr(module, "__file__", None) or "").parts
+    return module is None or not is_installed or module.__name__.partition(".")[0] in packages
 
 
 def _names_in(value: Any) -> Iterator[str]:

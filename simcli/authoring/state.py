@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from simcli.authoring.pieces import ALL_SEATS, NO_SEATS, FaceDownRow, PerSeat, Pile, Seats, Secret, bits_of
-from simcli.authoring.tracking.deck_groups import with_deck, with_named_deck
+from simcli.authoring.tracking.deck_groups import ANY_BACK, with_deck, with_named_deck
 from simcli.authoring.tracking.guards import PileProxy
 from simcli.authoring.tracking.journal import ANYWHERE, PUT, SHUFFLED, TOP, WHOLE
 from simcli.authoring.tracking.pile_visibility import PileTracker
@@ -21,6 +21,10 @@ _SIMPLE = frozenset({int, str, bool, float, type(None)})
 _get, _set = object.__getattribute__, object.__setattr__
 
 
+class Paused(BaseException):
+    """Stops the rules at a question. It is no `Exception`, so that they do not catch it by mistake."""
+
+
 class State:
     """Holds whatever the rules put on it, as in `state.coins = state.per_seat(10)`. Seats count from 0.
 
@@ -29,7 +33,7 @@ class State:
 
     __slots__ = (
         *("__dict__", "rng", "seats", "_deck_groups", "_named_decks", "_result", "_role_names"),
-        *("_has_piles", "_is_set_up", "_out", "_out_ranks", "_pile_tracker", "_turn_step"),
+        *("_has_piles", "_is_set_up", "_out", "_out_ranks", "_pile_tracker", "_turn_step", "_asker"),
     )
 
     def __init__(self, seats: int, rng: Rng, role_names: Sequence[str] = ()) -> None:
@@ -39,6 +43,7 @@ class State:
         self._role_names = role_names
         self._is_set_up = self._has_piles = False
         self._pile_tracker: Any = None  # while the rules are changing a table that has piles
+        self._asker: Any = None  # while they are carrying out an action
         self._turn_step = 1
         # These five are replaced and never changed, so that copies share them.
         self._deck_groups: dict[str, int] = {}
@@ -130,6 +135,37 @@ class State:
             winner = tuple(map(self._seat, winner)) if isinstance(winner, Iterable) else (self._seat(winner),)
         self._result = (winner, bool(draw), " ".join(str(reason or "").split()))
 
+    # Questions.
+
+    def ask(
+        self,
+        seat: int | Iterable[int],
+        words: str,
+        options: Any = None,
+        *,
+        exactly: Any = None,
+        up_to: Any = None,
+        at_least: Any = None,
+        optional: bool = False,
+        ordered: bool = False,
+        secret: bool = False,
+    ) -> Any:
+        """Asks a seat in the middle of an action, and returns its answer. `words` say what it does, such as "discard".
+
+        Without `options` the answer is True or False. With them it is one of them, or None if there are none or an
+        `optional` one is declined. With `exactly`, `up_to`, `at_least` or `ordered`, it is a list, in the order picked.
+        A list of seats answer at once, and the result is a dict by seat. The options and counts may then be dicts too.
+        The other seats are not told a `secret` answer, nor one that is picked from a hidden pile.
+        """
+        if self._asker is None:
+            raise ValueError(
+                "state.ask works only within apply or resolve, and in the functions that these name. To ask before "
+                'the first turn, let actions return ["begin"] at the start, and ask in apply'
+            )
+        return self._asker.ask(
+            seat, words, options, exactly, up_to, at_least, bool(optional), bool(ordered), bool(secret)
+        )
+
     # Chance.
 
     def roll(self, sides: int = 6, dice: int = 1) -> int:
@@ -167,15 +203,17 @@ class State:
 
     # What is not for all to see.
 
-    def deal(self, deck: Pile, count: int = 0) -> list[Pile]:
-        """A private hand for each seat, of `count` cards from a deck."""
+    def deal(self, deck: Pile | None = None, count: int = 0) -> list[Pile]:
+        """A private hand for each seat, of `count` cards from a deck, or empty."""
         return PerSeat(self.face_down(deck, count, owner=seat) for seat in range(self.seats))
 
-    def face_down(self, deck: Pile, count: int = 0, owner: int | None = None) -> Pile:
-        """A pile of `count` cards from a deck, which only its `owner` sees, or nobody."""
+    def face_down(self, deck: Pile | None = None, count: int = 0, owner: int | None = None) -> Pile:
+        """A pile of `count` cards from a deck, or an empty one, which only its `owner` sees, or nobody."""
         seat = -1 if owner is None else self._seat(owner)
-        cards = _taken(deck, count)
-        pile = _tracked(self, Pile((), deck.back, seat, NO_SEATS if owner is None else 1 << seat))
+        cards = [] if deck is None and not count else _taken(deck, count)
+        pile = _tracked(
+            self, Pile((), ANY_BACK if deck is None else deck.back, seat, NO_SEATS if owner is None else 1 << seat)
+        )
         list.extend(pile, cards)
         pile.journal.note(PUT, pile, TOP, cards)
         return pile
@@ -249,7 +287,7 @@ def _is_several(turn: object) -> bool:
     return hasattr(turn, "__iter__")
 
 
-def _taken(deck: Pile, count: int) -> list[Any]:
+def _taken(deck: Any, count: int) -> list[Any]:
     if not isinstance(deck, Pile) and type(deck) is not PileProxy:
         raise TypeError("cards are dealt from a deck: make one with state.shuffled(cards)")
     if count > len(deck):

@@ -46,6 +46,21 @@ class Strategy:
 
 
 @dataclass(frozen=True)
+class Asked:
+    """`view.question`: what a seat is asked in the middle of an action."""
+
+    words: str  # as the rules gave them, such as "discard"
+    text: str  # as a person reads it
+    chosen: list[str]  # the names of what it has picked so far
+    at_least: int
+    up_to: int
+    earlier: list[tuple[int, str]]  # the answers that it has given or heard in this action, each with its seat
+
+    def as_data(self) -> dict[str, Any]:
+        return {**vars(self), "earlier": [{"seat": seat + 1, "answer": name} for seat, name in self.earlier]}
+
+
+@dataclass(frozen=True)
 class Lesson:
     """Which learned player a strategy needs: the one in a `file`, or else one that is trained with this effort."""
 

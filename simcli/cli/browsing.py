@@ -61,7 +61,11 @@ def _new_strategy(name: str, game: str | None) -> None:
 
 @new.command("game", epilog=options.examples("new game harvest", "new game island --like cooperative"))
 @click.argument("name")
-@click.option("--like", metavar="KIND", help="card_game, cooperative, deck_builder or deduction.  [default: card_game]")
+@click.option(
+    "--like",
+    metavar="KIND",
+    help="card_game, cooperative, deck_builder, deduction, map or reactions.  [default: card_game]",
+)
 def _new_game(name: str, like: str | None) -> None:
     """Write NAME.py, a small game that runs as it is."""
     from simcli.commands.new.command import new_game

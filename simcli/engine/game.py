@@ -14,6 +14,7 @@ from simcli.engine.about import About, BoardMap, Kind
 from simcli.engine.features import ActionWords
 from simcli.engine.handicap import Handicap, covers
 from simcli.engine.offers import Offer
+from simcli.engine.places import PlaceMap
 from simcli.engine.rng import Rng, as_seed
 from simcli.engine.state import EngineState
 from simcli.engine.survey import Survey
@@ -121,6 +122,13 @@ class EngineGame:
     def narrate_for(self, seat: int, before: EngineState, action: i64, after: EngineState) -> list[str]:
         """The same without the secrets of other seats. Any action may be one, unless the game knows better."""
         return [f"Seat {before.seat + 1}: {self.action_name(action)}."] if seat == before.seat else []
+
+    def place_map(self) -> PlaceMap | None:
+        """Its board of named places, if it has one."""
+        return None
+
+    def places_named(self, action: i64) -> list[int]:
+        return []
 
     def survey(self) -> Survey:
         return Survey()

@@ -10,6 +10,7 @@ from mypy_extensions import i64
 
 from simcli.engine.buffers import FloatBuffer, IntBuffer
 from simcli.engine.handicap import Handicap
+from simcli.engine.places import Token
 from simcli.engine.rng import Rng
 from simcli.inputs import names
 
@@ -93,6 +94,10 @@ class EngineState:
         """In a step where several seats choose at once: how many choices have been made and are still hidden."""
         return 0
 
+    def is_asked(self) -> bool:
+        """Whether the seat to move is answering a question in the middle of an action."""
+        return False
+
     def own_action(self, seat: i64, action: int) -> Any:
         """An action that a seat has on offer, as the game wrote it. In a game that writes none, it is its name."""
         return self.action_name(action)
@@ -123,6 +128,13 @@ class EngineState:
 
     def measure_board(self, sums: FloatBuffer) -> None:
         """At the end, adds 1 to `sums.items[(seat * rows + row) * columns + column]` for each cell a seat holds."""
+
+    def tokens(self) -> list[Token]:
+        """What lies on the places of `game.place_map`. Every seat sees it."""
+        return []
+
+    def mark_places(self, seats: IntBuffer) -> None:
+        """By place of `game.place_map`, sets the bit of each seat that has a piece there."""
 
     def inventory(self) -> dict[str, int]:
         """The total count of each thing that play should neither create nor destroy, such as the cards of a deck."""

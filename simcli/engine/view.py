@@ -47,6 +47,10 @@ class View:
         """The picture with a terminal's colour codes, or nothing if the game has no use for colour."""
         return ""
 
+    def prompt(self) -> str:
+        """The question that this seat is being asked, in words, if any."""
+        return ""
+
     def steps_to(self, action: int) -> list[str]:
         """The choices by which a person narrows hundreds of actions down to this one."""
         game = self._state.game

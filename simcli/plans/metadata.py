@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from simcli.engine.about import BoardMap, Caveat, Chart, Fact, Group, Kind
 from simcli.engine.offers import Offer
+from simcli.engine.places import PlaceMap
 from simcli.engine.recording.progress import PROGRESS_COLUMNS
 from simcli.engine.recording.recorder import GAME_COLUMNS, seat_columns
 from simcli.errors import InputError
@@ -73,6 +74,7 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
     lowest_wins: bool = False
     direction_is_guessed: bool = False
     direction_is_unknown: bool = False
+    place_map: PlaceMap | None = None
 
     @classmethod
     def of(cls, plan: Plan) -> RunMetadata:
@@ -121,7 +123,7 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
                 raise InputError(f"{about.title} has a measure '{column}', but seats.csv needs that name. Rename it.")
         if not plan.measured:
             none: dict[str, Any] = {key: [] for key in _OWN_MEASURES}
-            metadata = replace(metadata, board_map=None, **none)
+            metadata = replace(metadata, board_map=None, place_map=None, **none)
         if plan.track_progress:
             metadata = replace(metadata, seat_measures=[*metadata.seat_measures, *PROGRESS_COLUMNS])
         if plan.interventions is not None:
@@ -182,6 +184,7 @@ def describe_game(plan: Plan) -> dict[str, Any]:
         "options": game.known_options(),
         "offers": list(game.offers),
         "board_map": game.board_map,
+        "place_map": game.place_map(),
         "roles": list(game.roles),
         "teams": list(map(str, game.teams)),  # a user may number them
         "sheet": game.about.sheet(plan.rules) if game.about.sheet else "",

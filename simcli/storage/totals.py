@@ -19,7 +19,7 @@ class Totals:
     games: int = 0
     options: dict[str, list[int]] = field(default_factory=dict)  # as `OptionCounter.totals`
     rounds: list[float] = field(default_factory=list)  # as `RoundCounter.sums`
-    board: list[float] = field(default_factory=list)  # as `State.measure_board`, for each training
+    board: list[float] = field(default_factory=list)  # as `State.measure_board` or `PlaceCounter`, for each training
     residues: list[float] = field(default_factory=list)  # what rounding took from `rounds`, to keep those sums exact
     endings: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)  # games, by outcome, reason and round
     endings_by_training: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)  # then by outcome, reason

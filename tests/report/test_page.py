@@ -5,14 +5,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import simcli
 from helpers import ROOT, cli
 from simcli_strategies.wildcard import Turtle
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = [pytest.mark.compiled, pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")]
+pytestmark = pytest.mark.compiled
 
 NAME = "<script>document.title='hacked'</script><img src=x> & a_very_long_name_that_has_nowhere_at_all_to_break_in_two"
 HOSTILE = type(NAME, (Turtle,), {})
@@ -25,12 +23,6 @@ OWN = {
     "tournament": {},
     "balance": {"check": "seat_advantage,dominant_strategy"},
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.mark.parametrize("command", OWN)

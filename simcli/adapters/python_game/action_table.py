@@ -29,6 +29,7 @@ class ActionEntry:
         self.number: Final = number
         self.last_call: i64 = 0
         self.action: Any = None  # what it stood for in that menu
+        self.is_answer = False  # its option may so far only have been the answer to a question
 
 
 @final
@@ -61,44 +62,68 @@ class ActionTable:
         self._by_name: Final[dict[str, ActionEntry]] = {}
         self._by_action: Final[dict[Any, ActionEntry]] = {}  # of the actions that never change
         self._calls: i64 = 0
+        self._changing: i64 = 0  # the latest call that had an action which can change
+        self.answer_options: Final[set[int]] = set()  # those that `actions` has never offered
 
     def legal_for(self, actions: Any, user_state: Any) -> LegalActions:
         """Equal actions are one action, as when a hand holds a card twice. Unlike ones of one name are numbered."""
-        listed: list[Any] = actions if type(actions) is list else _listed(actions)
         legal = LegalActions()
         self._calls += 1
-        for action in listed:
-            try:
-                entry = self._by_action.get(action)
-            except TypeError:
-                entry = None
-            if entry is None:
-                entry = self._entry(action)
-                if is_immutable(action):
-                    self._by_action[action] = entry
-                else:
-                    legal.shareable = False
-            first, count = entry, 1
-            while entry.last_call == self._calls and not _are_alike(entry.action, action, user_state):
-                count += 1
-                name = f"{self.names[first.number]} ({count})"
-                entry = self._by_name.get(name) or self._new_entry(name, self.option_of[first.number])
+        own: list[Any] = actions if type(actions) is list else listed(actions)
+        for action in own:
+            entry = self._in_menu(action, user_state, False)
+            if entry.is_answer:
+                entry.is_answer = False
+                self.answer_options.discard(self.option_of[entry.number])
             if entry.last_call != self._calls:
                 entry.last_call, entry.action = self._calls, action
                 legal.entries.append(entry)
                 legal.actions.append(action)
+        legal.shareable = self._changing != self._calls
         return legal
 
-    def _entry(self, action: Any) -> ActionEntry:
+    def answers(self, actions: list[Any], user_state: Any) -> list[ActionEntry]:
+        """An entry for each answer to a question. Equal answers have the same."""
+        entries = []
+        self._calls += 1
+        for action in actions:
+            entry = self._in_menu(action, user_state, True)
+            entry.last_call, entry.action = self._calls, action
+            entries.append(entry)
+        return entries
+
+    def _in_menu(self, action: Any, user_state: Any, is_answer: bool) -> ActionEntry:
+        try:
+            entry = self._by_action.get(action)
+        except TypeError:
+            entry = None
+        if entry is None:
+            entry = self._entry(action, is_answer)
+            if is_immutable(action):
+                self._by_action[action] = entry
+            else:
+                self._changing = self._calls
+        first, count = entry, 1
+        while entry.last_call == self._calls and not _are_alike(entry.action, action, user_state):
+            count += 1
+            name = f"{self.names[first.number]} ({count})"
+            entry = self._by_name.get(name) or self._new_entry(name, self.option_of[first.number])
+        return entry
+
+    def _entry(self, action: Any, is_answer: bool) -> ActionEntry:
         name = name_of(action)
         entry = self._by_name.get(name)
         if entry is not None:
             return entry
-        option = str(self._user_game.option(action) or _without_numbers(action, self._card_names) or "choose")
+        own = None if is_answer else self._user_game.option(action)
+        option = str(own or _without_numbers(action, self._card_names) or "choose")
         index = self._by_folded_option.setdefault(names.fold(option), len(self._options))
         if index == len(self._options):
             self._options.append(option)
-        return self._new_entry(name, index)
+            self.answer_options.add(index)
+        entry = self._new_entry(name, index)
+        entry.is_answer = index in self.answer_options
+        return entry
 
     def _new_entry(self, name: str, option: int) -> ActionEntry:
         digest = hashlib.blake2b(name.encode(errors="replace"), digest_size=6).digest()
@@ -135,7 +160,7 @@ def _are_alike(one: Any, other: Any, user_state: Any) -> bool:
         return bool(one == other)
 
 
-def _listed(actions: Any) -> list[Any]:
+def listed(actions: Any) -> list[Any]:
     return sorted(actions, key=name_of) if isinstance(actions, (set, frozenset)) else list(actions)
 
 

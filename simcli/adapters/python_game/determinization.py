@@ -11,7 +11,7 @@ from simcli.adapters.python_game.encoding import as_text
 from simcli.authoring.cards import SameNameCard
 from simcli.authoring.tracking import copying
 from simcli.authoring.tracking.copying import PILE_CLASS, ROW_CLASS, SECRET_CLASS, SET_ITEM, Memo
-from simcli.authoring.tracking.deck_groups import UNKNOWN, card_key, named_back
+from simcli.authoring.tracking.deck_groups import ANY_BACK, UNKNOWN, card_key, named_back
 from simcli.authoring.tracking.journal import ONLOOKER, Memory
 from simcli.authoring.tracking.knowledge import UNSEEN, places_of
 from simcli.authoring.tracking.scan import identity
@@ -54,14 +54,14 @@ def resample_unseen(memo: Memo, seat: int, user_state: Any, rng: Rng) -> None:
                 continue
             cards: list[Any] = list(piece)
             named: str = piece.back
-            common = _pool(pools, named) if (len(named_decks) <= 1 if named else one_group) else None
+            is_common = named != ANY_BACK and (len(named_decks) <= 1 if named else one_group)
+            common = _pool(pools, named) if is_common else None
             for place in places:
                 if common is not None:
                     common.add(cards, place)
-                elif named:
-                    _pool(pools, named_back(named_decks, named, group_key(cards[place]))).add(cards, place)
                 else:
-                    _pool(pools, deck_groups.get(group_key(cards[place]), UNKNOWN)).add(cards, place)
+                    back = back_of(user_state, piece, cards[place])
+                    _pool(pools, "" if one_group and type(back) is int else back).add(cards, place)
             redealt.append((piece, cards))
         elif kind is SECRET_CLASS and not sees(seat, piece.seen_by):
             piece.held = rng.choice(piece.options)
@@ -69,6 +69,17 @@ def resample_unseen(memo: Memo, seat: int, user_state: Any, rng: Rng) -> None:
         pool.redeal(rng)
     for piece, cards in redealt:
         SET_ITEM(piece, _ALL, cards)
+
+
+def back_of(user_state: Any, piece: Any, card: Any) -> object:
+    """The same for cards that could be mistaken for each other."""
+    named: str = piece.back
+    key = group_key(card)
+    if named == ANY_BACK and key not in user_state._deck_groups and user_state._named_decks:
+        return named_back(user_state._named_decks, str(piece.owner), key)
+    if named and named != ANY_BACK:
+        return named_back(user_state._named_decks, named, key)
+    return user_state._deck_groups.get(key, UNKNOWN)
 
 
 def sees(seat: int, seen_by: int) -> bool:
@@ -146,7 +157,7 @@ class Pool:
         if _are_comparable(cards):
             cards.sort()
         else:
-            cards.sort(key=_sort_key)
+            cards.sort(key=face_of)
         last: i64 = len(cards) - 1
         while last >= 0:
             drawn = rng.below(last + 1) if last else i64(0)
@@ -179,7 +190,8 @@ def group_key(card: Any) -> str:
     return card_key(card) if plain else _keys_of(card).key
 
 
-def _sort_key(card: Any) -> str:
+def face_of(card: Any) -> str:
+    """The same text for equal cards."""
     return _keys_of(card).text
 
 

@@ -12,10 +12,11 @@ import math
 import numbers
 import operator
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from simcli.authoring.board import Board, Pieces
 from simcli.authoring.cards import label_of
 from simcli.authoring.pieces import ALL_SEATS, FaceDownRow, Pile, Secret, bits_of
 from simcli.authoring.tracking import copying
@@ -90,11 +91,15 @@ class Writer:
             return {KIND: self._named(value), **self._fields(copying.fields_of(value), path)}
         if kind.__name__ == "ndarray":
             return {KIND: "array", "items": self.write(value.tolist(), path), "dtype": str(value.dtype)}
+        if kind is Board:
+            raise TypeError(f"state.{path} is a Board, which never changes. Keep it in the game's class")
         raise TypeError(
             f"state.{path} is a {kind.__name__}, which cannot be saved. Use lists, dicts or your own classes"
         )
 
     def _mapping(self, value: Any, path: str) -> Any:
+        if type(value) is Pieces:  # seats count from 1
+            return {KIND: "pieces", "items": {place: [seat + 1 for seat in held] for place, held in value.items()}}
         kind = dict if type(value) is GuardedDict else type(value)
         if kind is dict and all(isinstance(key, str) and key != KIND for key in value):
             return self._fields(value, path)
@@ -122,8 +127,12 @@ class Writer:
 
 
 class Reader:
-    def __init__(self, classes: Mapping[str, type], cards: Mapping[str, Any]) -> None:
-        """A text that names one of `cards` becomes that card."""
+    def __init__(self, classes: Mapping[str, type], cards: Mapping[str, Any], boards: Sequence[Board] = ()) -> None:
+        """A text that names one of `cards` becomes that card.
+
+        Pieces lie on the first of `boards` that has their places.
+        """
+        self._boards = boards
         self._classes = {"class SimpleNamespace": types.SimpleNamespace, **classes}
         self._cards = cards
         self._made: dict[str, Any] = {}
@@ -166,6 +175,7 @@ class Reader:
             "range": lambda: range(*data["items"]),
             "deque": lambda: collections.deque(items(), data["maxlen"]),
             "array": lambda: _array(items(), data["dtype"]),
+            "pieces": lambda: self._pieces(data["items"]),
             "pile": lambda: _pile(items(), data),
             "row": lambda: FaceDownRow(items(), data["back"], map(_bits, data["seen_by"]), map(_bits, always())),
             "secret": lambda: Secret(
@@ -178,6 +188,14 @@ class Reader:
         if kind not in makers and kind not in _COLLECTIONS:
             raise ValueError(f"the game has nothing of the kind '{kind}'")
         return makers[kind]() if kind in makers else _COLLECTIONS[kind](items())
+
+    def _pieces(self, held: Mapping[str, Any]) -> Pieces:
+        pieces = Pieces(min(self._boards, key=lambda board: sum(place not in board for place in held)))
+        for place, seats in held.items():
+            if not all(1 <= seat <= _MOST_SEATS for seat in seats):
+                raise ValueError(f"seats count from 1, and {place} has {seats}")
+            pieces[place] = [seat - 1 for seat in seats]
+        return pieces
 
     def _object(self, kind: Any, data: Mapping[str, Any], path: str) -> Any:
         if issubclass(kind, enum.Enum):

@@ -27,13 +27,18 @@ DECLARE = "Declare them in a method all_actions(self), which returns every actio
 
 def are_guessed(game: Any) -> bool:
     """Whether a game's list of actions comes from trial games, and so may lack some."""
-    return isinstance(game.user_object(), Game) and not overrides(type(game.user_object()), Game, "all_actions")
+    return isinstance(game.user_object(), Game) and (game.rule_caller.asks or not _are_declared(game))
+
+
+def _are_declared(game: Any) -> bool:
+    return overrides(type(game.user_object()), Game, "all_actions")
 
 
 def names_of(game: Any) -> list[str]:
-    if not are_guessed(game):
-        return list(dict.fromkeys(map(name_of, game.user_game.all_actions())))
     cards = [str(card) for card in game.sheet_cards.values()]
+    if _are_declared(game):
+        answers = sorted(completed(game.explore_further(FIRST), cards)) if game.rule_caller.asks else []
+        return list(dict.fromkeys([*map(name_of, game.user_game.all_actions()), *answers]))
     first = completed(game.explore_further(FIRST), cards)
     if new := sorted(set(game.explore_further(SECOND)) - first):
         raise _endless(game, new[0])

@@ -13,18 +13,21 @@ from mypy_extensions import i64, mypyc_attr
 
 from simcli.adapters.python_game import error_hints, every_action, narration, score_direction, seat_text
 from simcli.adapters.python_game.action_table import ActionTable
+from simcli.adapters.python_game.boards import BoardReader, board_of
 from simcli.adapters.python_game.positions import Positions
 from simcli.adapters.python_game.reading import survey
 from simcli.adapters.python_game.reading.reader import Reader
 from simcli.adapters.python_game.rule_calls import RuleCaller
 from simcli.adapters.python_game.seat_resources import SeatResources
-from simcli.adapters.python_game.state import PlainState, copy_state
+from simcli.adapters.python_game.state import PlainState
+from simcli.adapters.python_game.tables import copy_state
 from simcli.authoring.class_checks import mentions
 from simcli.authoring.game import Game, instantiate
 from simcli.authoring.state import State
 from simcli.authoring.tracking.copying import Memo
 from simcli.engine.about import GUESS_KIND, Kind
 from simcli.engine.game import EngineGame
+from simcli.engine.places import PlaceMap
 from simcli.engine.rng import Rng
 from simcli.engine.state import LOSS, SCORED, UNFINISHED, WIN, EngineState
 from simcli.engine.survey import Survey
@@ -81,6 +84,8 @@ class PlainGame(EngineGame):
             cause = tracebacks.describe_error(error)
             raise PlayError(f"The set-up failed for {names.counted(seats, 'seat')} (seed 0): {cause}") from error
         self.action_table: ActionTable = self.rule_caller.action_table
+        self.board: BoardReader | None = board_of(self.user_game, example)
+        self._place_map: PlaceMap | None = None
         self.positions: Positions = Positions(self, example)
         self.sheet_cards = self.user_game._cards
         self.example: Any = example  # a table after the set-up
@@ -116,6 +121,14 @@ class PlainGame(EngineGame):
 
     def option_of(self, action: i64) -> i64:
         return self.action_table.option_of[action]
+
+    def place_map(self) -> PlaceMap | None:
+        if self.board is not None and self._place_map is None:
+            self._place_map = self.board.board._place_map()
+        return self._place_map
+
+    def places_named(self, action: i64) -> list[int]:
+        return [] if self.board is None else self.board.named_in(self.action_name(action))
 
     def kind(self) -> Kind:
         if self._kind is None:
@@ -206,7 +219,7 @@ class PlainGame(EngineGame):
         for reader in self._readers:
             if reader.facts is facts:
                 return reader
-        self._readers = [*self._readers[-MOST_READERS:], Reader(self.example, self.sheet_cards, facts)]
+        self._readers = [*self._readers[-MOST_READERS:], Reader(self.example, self.sheet_cards, facts, self.board)]
         return self._readers[-1]
 
     def return_bounds(self) -> tuple[float, float]:
@@ -214,7 +227,8 @@ class PlainGame(EngineGame):
 
     def known_options(self) -> list[str]:
         self._explore(EXPLORED_ACTIONS)
-        return sorted(self.options, key=names.fold)
+        answers = self.action_table.answer_options
+        return sorted([each for at, each in enumerate(self.options) if at not in answers], key=names.fold)
 
     def named_actions(self) -> list[str]:
         return list(self.action_table.names.values())

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import collections
 import contextlib
 from typing import Any
 
+from simcli.authoring.board import Pieces
 from simcli.authoring.class_checks import overrides
 from simcli.authoring.game import Game
 from simcli.authoring.pieces import Pile, Secret
 from simcli.authoring.tracking import copying
+from simcli.engine import places
+from simcli.inputs import names
 
 TURN_FIELDS = ("turn", "first", "round")
 _LONGEST_CHANGE = 44
@@ -17,8 +21,30 @@ _DEEPEST = 6
 
 def picture(state: Any) -> str:
     """`state` is the engine's, as are `before` and `after`."""
-    lines = [f"{name}: {shown(value)}" for name, value in _things(state).items() if name not in TURN_FIELDS]
-    return "\n".join([f"Round {state.user_state.round}", *lines])
+    skipped = {*TURN_FIELDS, *on_board(state)}
+    lines = [f"{name}: {shown(value)}" for name, value in _things(state).items() if name not in skipped]
+    return "\n".join([f"Round {state.user_state.round}", *board_lines(state), *lines])
+
+
+def on_board(state: Any) -> list[str]:
+    """The names of the things that the picture of the board shows."""
+    board = state.plain.board
+    return [name for name, value in vars(state.user_state).items() if board and board.holds(value)]
+
+
+def board_lines(state: Any) -> list[str]:
+    return [places.drawn(state.game.place_map(), state.tokens())] if state.plain.board else []
+
+
+def moved(old: Pieces, new: Pieces) -> str:
+    """Which pieces have come and gone."""
+    were, are = (collections.Counter((seat, at) for at, held in each.items() for seat in held) for each in (old, new))
+    parts = []
+    for seat in sorted({seat for seat, _ in (were - are) + (are - were)}):
+        ends = ([at for own, at in counts.elements() if own == seat] for counts in (were - are, are - were))
+        ways = [f"{word} {names.listing(own)}" for word, own in zip(("from", "to"), ends, strict=True) if own]
+        parts.append(f"seat {seat + 1} {' '.join(ways)}")
+    return ", ".join(parts)
 
 
 def narrate(before: Any, action: str, after: Any) -> list[str]:
@@ -51,6 +77,8 @@ def rounded(score: Any) -> float:
 
 
 def _changes(name: str, old: Any, new: Any, seats: int) -> list[str]:
+    if isinstance(old, Pieces) and isinstance(new, Pieces):
+        return [f"  {name}: {text}"] if (text := moved(old, new)) else []
     was, now = shown(old), shown(new)
     if was == now:
         return []

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from simcli.adapters.python_game.encoding import Reader, Writer
+from simcli.adapters.python_game.table_contents import things
+from simcli.authoring.board import Pieces
 from simcli.authoring.state import State
 from simcli.errors import InputError
 from simcli.inputs import names, values
@@ -56,9 +58,53 @@ class Positions:
             data["result"] |= {"reason": reason} if reason else {}
         if viewer is None and user_state._named_decks:
             data["record"]["decks"] = {back: sorted(keys) for back, keys in sorted(user_state._named_decks.items())}
+        if viewer is None and state.pending is not None:
+            data["under_way"] = self._under_way(state.pending)
         return data if viewer is not None else {**data, "backs": dict(sorted(user_state._deck_groups.items()))}
 
+    def _under_way(self, pending: Any) -> dict[str, Any]:
+        """An action that has stopped at a question: its start, and the moves since.
+
+        A sample's start may hold secrets.
+        """
+        if pending.is_sample:
+            return {}
+        start = pending.call.start
+        moves = [(pending.call.action, start.rng.state), *pending.moves]
+        return {
+            "start": self.write(start, start.user_state, None),
+            "moves": [{"move": self._game.action_name(move), "chance": f"{chance:016x}"} for move, chance in moves],
+        }
+
     def read(self, fields: Fields, state: Any) -> None:
+        self._read_table(fields, state)
+        if fields.has("under_way"):
+            self._play_on(Fields(fields.get("under_way"), "the position's action under way"), state)
+
+    def _play_on(self, fields: Fields, state: Any) -> None:
+        if not fields.has("start"):
+            raise InputError("The position is a sample from the middle of an action, and cannot be played on.")
+        wanted, chance = self.write(state, state.user_state, None), state.rng.getstate()
+        start = Fields(fields.get("start"), "the start of the position's action")
+        self._read_table(start, state)
+        start.finish()
+        state.begin()
+        for move in (Fields(each, "a move of the position's action") for each in fields.items("moves")):
+            try:
+                state.rng.setstate(str(move.get("chance")))
+                state.apply(str(move.get("move")))
+            except ValueError as error:
+                raise InputError(f"The moves under 'under_way' in the position do not fit its start: {error}") from None
+        fields.finish()
+        found = self.write(state, state.user_state, None)
+        if state.pending is None or any(found[key] != wanted[key] for key in ("table", "round", "turn", "out")):
+            raise InputError(
+                "The position is in the middle of an action, and the moves under 'under_way' do not lead to its table. "
+                "To edit a position, export one from before or after that action."
+            )
+        state.rng.setstate(chance)
+
+    def _read_table(self, fields: Fields, state: Any) -> None:
         user_state, seats = state.user_state, state.user_state.seats
         vars(user_state).clear()
         state.round = fields.whole("round", 1, _LARGEST, 1)
@@ -107,16 +153,18 @@ class Positions:
             if name not in typed:
                 raise InputError(f"'{name}' is missing from the position's table.")
         user_game = self._game.user_game
-        reader = Reader(self._known_classes(), user_game._cards)
-        things = {}
+        boards = [each.board for each in things(self._example) if isinstance(each, Pieces)]
+        boards += [self._game.board.board] if self._game.board else []
+        reader = Reader(self._known_classes(), user_game._cards, boards)
+        found = {}
         for name, key in typed.items():
             try:
-                things[name] = reader.read(data[key], name)
+                found[name] = reader.read(data[key], name)
             except (LookupError, TypeError, ValueError, AttributeError, RecursionError, ArithmeticError) as error:
                 cause = f"{error} is missing" if isinstance(error, KeyError) else error
                 where = f"the position's table{on_line(line_of(data, key))}"
                 raise InputError(f"Cannot read '{name}' in {where}: {cause}.") from None
-        return things
+        return found
 
     def _known_classes(self) -> dict[str, type]:
         """Those that the set-up uses, and those that the game's own files define."""

@@ -11,6 +11,7 @@ from mypy_extensions import i64
 
 from simcli.adapters.python_game import error_hints
 from simcli.adapters.python_game.action_table import ActionTable, LegalActions
+from simcli.authoring.class_checks import may_call
 from simcli.authoring.game import Game
 from simcli.authoring.state import GuardedState, State
 from simcli.authoring.tracking.pile_visibility import ExposedPileError, PileTracker
@@ -21,7 +22,11 @@ from simcli.inputs import names, values
 
 SMALL: Final = 1 << 30
 LARGEST: Final = 1e30
-_MAY_BE_SHADOWED: Final = ("reverse_turns",)  # a game that uses such a name for itself only does without the method
+_MAY_BE_SHADOWED: Final = (
+    "reverse_turns",
+    "ask",
+    "deal_decks",
+)  # a game that uses such a name for itself only does without the method
 _OFFER: Final = re.compile(r"(\d+) (.+) for (\d+) (.+)")
 _STATE: Final[Any] = State
 _GUARDED_STATE: Final[Any] = GuardedState
@@ -39,6 +44,7 @@ class RuleCaller:
         self.action_table: Final = ActionTable(user_game, options)
         members: list[Any] = list(kind.teams.values())
         self._team_by_member: Final[dict[Any, int]] = {each: at for at, team in enumerate(members) for each in team}
+        self.asks: Final[bool] = may_call(kind, "ask")
         self._has_own_score: Final[bool] = getattr(user_game.score, "__func__", None) is not Game.score
         self._has_features: Final[bool] = getattr(user_game.extra_features, "__func__", None) is not Game.extra_features
 

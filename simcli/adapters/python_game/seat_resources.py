@@ -15,7 +15,7 @@ from simcli.authoring.class_checks import overrides
 from simcli.authoring.game import Game
 from simcli.authoring.pieces import PerSeat
 from simcli.authoring.state import ROLE_BACK, State
-from simcli.authoring.tracking.deck_groups import card_key
+from simcli.authoring.tracking.deck_groups import ANY_BACK, card_key
 from simcli.authoring.tracking.moves import is_hand
 from simcli.authoring.tracking.scan import StateScan
 from simcli.inputs import names
@@ -83,6 +83,7 @@ def _dealt_cards(user_state: State) -> list[Any]:
     piles = [pile for pile in StateScan(user_state, False).piles if pile.back != ROLE_BACK]
     hands = [pile for pile in piles if is_hand(pile)]
     deck_groups = {hand.back or user_state._deck_groups.get(card_key(card)) for hand in hands for card in hand}
+    deck_groups = set() if ANY_BACK in deck_groups else deck_groups
     cards = {
         id(card): card
         for pile in (piles if hands else ())

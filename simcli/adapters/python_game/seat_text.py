@@ -8,9 +8,11 @@ import io
 from typing import Any, NoReturn
 
 from simcli.adapters.python_game import seen_moves
-from simcli.adapters.python_game.narration import TURN_FIELDS, rounded, shown, with_scores
+from simcli.adapters.python_game.asking.question import STOP
+from simcli.adapters.python_game.narration import TURN_FIELDS, board_lines, moved, on_board, rounded, shown, with_scores
 from simcli.adapters.python_game.seen_moves import UNTOLD, is_said_aloud
 from simcli.adapters.python_game.table_contents import held, pieces, put, things
+from simcli.authoring.board import Pieces
 from simcli.authoring.cards import Card, label_of
 from simcli.authoring.class_checks import overrides
 from simcli.authoring.game import Game
@@ -34,8 +36,14 @@ def picture(user_game: Game, view: Any) -> str:
     if overrides(type(user_game), Game, "picture_for"):
         return str(user_game.picture_for(view))
     table = _table(user_game, view)
+    for name in on_board(view._plain):
+        del vars(table)[name]
     common, by_seat = _parts(table)
-    lines = [f"Round {table.round}", *(f"{name}: {_text(value)}" for name, value in common.items())]
+    lines = [
+        f"Round {table.round}",
+        *board_lines(view._plain),
+        *(f"{name}: {_text(value)}" for name, value in common.items()),
+    ]
     for seat, own in enumerate(by_seat):
         lines.append(f"Seat {seat + 1}{' (you)' * (seat == view.seat)}{'' if seat in table.everyone else ', out'}")
         lines += [f"  {name}: {_text(value)}" for name, value in own.items()]
@@ -46,6 +54,8 @@ def narrate(user_game: Game, seat: int, before: Any, action: int, after: Any) ->
     """`before` and `after` are the engine's states."""
     who, views = f"Seat {before.seat + 1}", (before.view(seat), after.view(seat))
     name, chosen = before.action_name(action), dict(sorted((before.chosen | {before.seat: action}).items()))
+    if before.pending is not None:
+        return [*_answer(seat, before, action), *_results(user_game, views)]
     if len(before.waiting) > 1:
         return [f"{who}: {name} (sealed)." if before.seat == seat else f"{who} has chosen."]
     if overrides(type(user_game), Game, "narrate_for"):
@@ -64,8 +74,23 @@ def narrate(user_game: Game, seat: int, before: Any, action: int, after: Any) ->
     if before.waiting:  # what became of sealed choices shows on the table. The choices themselves may be secrets.
         others = {each: seen_moves.public_name(before, number) for each, number in chosen.items() if each != seat}
         lines += [f"Seat {each + 1}: {text}." for each, text in others.items() if is_said_aloud(user_game, text)]
-    changes = _changes(*(_table(user_game, view) for view in views))
-    return [*lines, *changes, *[f"Round {after.round}."] * (after.round != before.round)]
+    return [*lines, *_results(user_game, views)]
+
+
+def _answer(seat: int, before: Any, action: int) -> list[str]:
+    """That another seat said no is not told, since it may have been asked only because of a card in its hand."""
+    who, at = f"Seat {before.seat + 1}", before.pending.left[0]
+    if before.seat == seat:
+        return [f"{who}: {before.action_name(action)}."]
+    if before.pending.questions[at].pick_of(action, before.pending.picks[at]) == STOP:
+        return []
+    name = seen_moves.told(seat, before, action)
+    return [] if name == UNTOLD else [f"{who}: {name}{'.' * (not name.endswith(UNTOLD))}"]
+
+
+def _results(user_game: Game, views: tuple[Any, Any]) -> list[str]:
+    tables = [_table(user_game, view) for view in views]
+    return [*_changes(*tables), *[f"Round {views[1].round}."] * (views[0].round != views[1].round)]
 
 
 def cards_on_table(view: Any) -> list[str]:
@@ -180,6 +205,8 @@ def _changes(then: State, now: State) -> list[str]:
 
 
 def _change(name: str, old: Any, new: Any) -> str:
+    if isinstance(old, Pieces) and isinstance(new, Pieces):
+        return moved(old, new) and f"{name}: {moved(old, new)}"
     if _text(old) == _text(new):
         return ""
     if isinstance(old, dict) and isinstance(new, dict) and old.keys() <= new.keys():

@@ -17,7 +17,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from simcli.adapters.python_game.action_table import name_of
-from simcli.adapters.python_game.determinization import group_key
+from simcli.adapters.python_game.asking.question import STOP, YES_OR_NO
+from simcli.adapters.python_game.determinization import back_of
 from simcli.adapters.python_game.narration import shown
 from simcli.adapters.python_game.table_contents import (
     contents,
@@ -31,7 +32,6 @@ from simcli.adapters.python_game.table_contents import (
 )
 from simcli.authoring.game import Game
 from simcli.authoring.pieces import Pile, Secret
-from simcli.authoring.tracking.deck_groups import named_back
 from simcli.authoring.tracking.scan import identity
 from simcli.engine.rng import Rng
 from simcli.inputs import names
@@ -51,6 +51,11 @@ def told(seat: int, before: Any, action: int) -> str:
     name = public_name(before, action)
     if is_said_aloud(before.plain.user_game, name):
         return name
+    if before.pending is not None:
+        asked = before.pending.questions[before.pending.left[0]]
+        is_pick = asked.pick_of(action, before.pending.picks[before.pending.left[0]]) != STOP
+        is_hidden = asked.is_secret or (asked.is_from_hand and is_pick) or before.pending.questions[1:]
+        return name if not is_hidden else UNTOLD if asked.form == YES_OR_NO else f"{asked.verb} {UNTOLD}"
     with contextlib.redirect_stdout(io.StringIO()):
         words, others = _words(before, action), _Comparison(seat, before, action).rivals()
     if not others:
@@ -233,8 +238,7 @@ class _Comparison:
         return held(self._pieces[place[0]])[place[1]]
 
     def _back(self, place: Place) -> object:
-        state, named, key = self._before.user_state, self._pieces[place[0]].back, group_key(self._card(place))
-        return named_back(state._named_decks, named, key) if named else state._deck_groups.get(key)
+        return back_of(self._before.user_state, self._pieces[place[0]], self._card(place))
 
     def _with_value(self, at: int, value: Any) -> Any:
         deal = _copy(self._before)

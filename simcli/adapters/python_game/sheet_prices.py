@@ -158,6 +158,8 @@ class _Probe:
     def _offered(self, state: Any, cells: Cells, usual: list[int]) -> set[int]:
         game = self._game
         with changed(game.user_game, cells), contextlib.suppress(Exception):  # the rules need not expect these numbers
+            if state.is_asked():
+                return {*usual}
             actions = game.user_game.actions(state.user_state, state.seat)
             return {entry.number for entry in game.action_table.legal_for(actions, state.user_state).entries}
         return {*usual}

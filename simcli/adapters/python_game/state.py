@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from simcli.adapters.python_game import determinization, narration, own_actions, seat_text
+from simcli.adapters.python_game import determinization, narration, own_actions
 from simcli.adapters.python_game.action_table import LegalActions
+from simcli.adapters.python_game.asking import samples
+from simcli.adapters.python_game.asking.asker import DivergedError
+from simcli.adapters.python_game.asking.pending import Call, Pending, stopped
 from simcli.adapters.python_game.outcome import is_decided, names_every_seat, number_of, standings
-from simcli.adapters.python_game.reading.reader import Reader
-from simcli.authoring.state import State
-from simcli.authoring.tracking.copying import Memo, copied, copied_fields
+from simcli.adapters.python_game.tables import History, copy_state
+from simcli.adapters.python_game.view import PlainView
+from simcli.authoring.tracking.copying import Memo, copied
 from simcli.engine.about import Kind
 from simcli.engine.buffers import MISSING, FloatBuffer, IntBuffer
-from simcli.engine.features import Features, combine, key_of, squashed
+from simcli.engine.places import Token
 from simcli.engine.rng import Rng
 from simcli.engine.state import DRAW, LOSS, NOBODY, PLAYING, SCORED, UNFINISHED, WIN, EngineState
 from simcli.engine.view import View
@@ -24,39 +27,14 @@ from simcli.engine.view import View
 if TYPE_CHECKING:
     from simcli.adapters.python_game.game import PlainGame
 
-_STATE: Final[Any] = State
-_OBJECT: Final[Any] = object
-_NEW: Final[Any] = _OBJECT.__new__
 _EMPTY: Final[list[int]] = []
 _NO_ACTIONS: Final[list[Any]] = []
 _NO_CHOICES: Final[dict[int, int]] = {}
-_CHOSEN: Final[i64] = key_of("times chosen")
-_LAST: Final[i64] = key_of("last chosen")
-_EXTRA: Final[i64] = key_of("extra")
 _NOT_LISTED: Final[list[LegalActions | None]] = []
-
-
-def copy_state(state: Any, rng: Rng, memo: Memo) -> Any:
-    """Afterwards `memo` holds every list and object of the copy."""
-    clone = _NEW(_STATE)
-    clone.seats, clone.rng, clone._role_names = state.seats, rng, state._role_names
-    clone._deck_groups, clone._out, clone._result = state._deck_groups, state._out, state._result
-    clone._named_decks, clone._out_ranks, clone._turn_step = state._named_decks, state._out_ranks, state._turn_step
-    clone._is_set_up, clone._has_piles, clone._pile_tracker = True, state._has_piles, None
-    memo.add(state, clone)
-    memo.add(state.rng, rng)
-    clone.__dict__ = copied_fields(state.__dict__, memo)
-    return clone
-
-
-@final
-class History:
-    """The actions so far, latest first, as a linked list that copies of a state share."""
-
-    def __init__(self, seat: i64, action: i64, before: History | None) -> None:
-        self.seat: Final = seat
-        self.action: Final = action
-        self.before: Final = before
+_NOT_REPEATED: Final = (
+    "asked other questions when it was run again with the same answers. Keep all that changes on the state, and take "
+    "all chance from it"
+)
 
 
 @final
@@ -65,8 +43,10 @@ class PlainState(EngineState):
         super().__init__(game, user_state.rng)
         self.plain: Final = game
         self.rule_caller: Final = game.rule_caller
-        self.user_state: Final = user_state
-        self.steps: i64 = 0
+        self.user_state = user_state
+        self.pending: Pending | None = None  # an action that has stopped at a question
+        self.has_failed = False  # it is a sample, on which the rest of such an action raised an error
+        self.steps: i64 = 0  # answers to questions do not count
         self.opener: i64 = NOBODY  # the seat that moved first
         # While several seats choose at once. These are replaced and never changed, so that copies share them.
         self.waiting = _EMPTY
@@ -76,7 +56,7 @@ class PlainState(EngineState):
         self._legal_by_seat = _NOT_LISTED  # by seat, for the table as it stands
         self._own_actions: list[Any] = _NO_ACTIONS  # those of `_own_legal`, as its seat sees them
         self._own_legal: LegalActions | None = None
-        self.around_change: Any = None  # a context manager in which the rules carry out the next action
+        self.around_change: Any = None  # makes a context manager in which the rules carry out the next action
 
     def begin(self) -> None:
         """Reads from the table whether the game has ended, or else who moves."""
@@ -94,7 +74,10 @@ class PlainState(EngineState):
             self._end(UNFINISHED)
         else:
             self.round = round_number
-            self._find_mover(out)
+            if self.pending is None:
+                self._find_mover(out)
+            else:
+                self.seat = self.pending.questions[self.pending.left[0]].seat
 
     def _is_decided(self, out: tuple[int, ...]) -> bool:
         if self.plain.declares_one_side:
@@ -113,6 +96,7 @@ class PlainState(EngineState):
 
     def _end(self, ending: i64) -> None:
         self.finish(ending)
+        self.pending = None
         result = self.user_state._result
         merits = [self.merit(seat) for seat in range(self.game.seats)]
         if ending == WIN and result is not None and result[0] is None and self.plain.is_direction_guessed():
@@ -145,7 +129,9 @@ class PlainState(EngineState):
         if not self._legal_by_seat:
             self._legal_by_seat = [None] * int(self.rule_caller.seats)
         legal = self._legal_by_seat[seat]
-        if legal is None:
+        if legal is None and self.pending is not None:
+            legal = self._legal_by_seat[seat] = self.pending.menu(self.rule_caller, seat)
+        elif legal is None:
             legal = self._legal_by_seat[seat] = self.rule_caller.legal_for(self.user_state, seat)
         return legal
 
@@ -158,40 +144,92 @@ class PlainState(EngineState):
         for entry in self.legal_for(self.seat).entries:
             legal.add(entry.number)
 
+    def offered_anew(self) -> LegalActions:
+        """What the rules offer the seat to move, if something has been changed behind their back."""
+        if self.pending is not None:
+            return self.legal_for(self.seat)
+        return self.rule_caller.legal_for(self.user_state, self.seat)
+
+    def is_asked(self) -> bool:
+        return self.pending is not None
+
     def step(self, action: i64) -> None:
-        around = self.around_change
-        if around is not None and len(self.waiting) <= 1:
-            self.around_change = None
-            with around:
-                self.step(action)
-            return
-        seat, rule_caller = self.seat, self.rule_caller
-        if self.steps == 0 and not self.waiting:
-            self.opener = seat
-        self.steps += 1
+        seat, pending = self.seat, self.pending
         self.game.actions_applied += 1
-        self.history = History(seat, action, self.history)
-        if self.waiting:
-            self.chosen = self.chosen.copy()
-            self.chosen[seat] = action
-            if len(self.waiting) > 1:
-                self.waiting = self.waiting[1:]
-                self.seat = self.waiting[0]
-                return
-            chosen = self.chosen
-            choices = {each: self.legal_for(each).action(chosen[each]) for each in sorted(chosen)}
-            self.chosen, self.waiting = _NO_CHOICES, _EMPTY
-            rule_caller.resolve(self.user_state, choices)
+        if pending is not None:
+            self.history = History(seat, action, self.history)
+            self._answer(pending, action)
+            return
+        if len(self.waiting) > 1:
+            self._count(action)
+            self.chosen = {**self.chosen, int(seat): int(action)}
+            self.waiting = self.waiting[1:]
+            self.seat = self.waiting[0]
+            return
+        around, self.around_change = self.around_change, None
+        if around is None:
+            self._carry_out(action, None)
         else:
-            rule_caller.apply(self.user_state, seat, self.legal_for(seat).action(action))
+            with around():
+                self._carry_out(action, around)
+
+    def _count(self, action: i64) -> None:
+        if self.steps == 0 and not self.waiting:
+            self.opener = self.seat
+        self.steps += 1
+        self.history = History(self.seat, action, self.history)
+
+    def _carry_out(self, action: i64, around: Any) -> None:
+        rule_caller, table, argument = self.rule_caller, self.user_state, self.legal_for(self.seat).action(action)
+        if self.waiting:
+            choices = {each: self.legal_for(each).action(number) for each, number in self.chosen.items()}
+            argument = dict(sorted([*choices.items(), (int(self.seat), argument)], key=operator.itemgetter(0)))
+        if rule_caller.asks:
+            memo, rng = Memo(), self.rng.copy()
+            rng.drawn = self.rng.drawn
+            start = self.with_user_state(copy_state(table, rng, memo))
+            call = Call(start, action, copied(argument, memo), around)
+            self._count(action)
+            asker = call.run(table, argument, [])
+            self.pending = stopped(call, asker, table) if asker.open else None
+        elif self.waiting:
+            self._count(action)
+            rule_caller.resolve(table, argument)
+        else:
+            self._count(action)
+            rule_caller.apply(table, self.seat, argument)
+        self.chosen, self.waiting, self._legal_by_seat = _NO_CHOICES, _EMPTY, _NOT_LISTED
+        self.begin()
+
+    def _answer(self, pending: Pending, action: i64) -> None:
+        self.pending = pending = pending.after(action, self.rng.state)
         self._legal_by_seat = _NOT_LISTED
+        if pending.left:
+            self.seat = pending.questions[pending.left[0]].seat
+            return
+        try:
+            self.user_state, asker = pending.call.run_again(self.rng, pending.answered(self.rng.state))
+        except Exception as error:
+            if pending.is_sample:  # the rules may hold a card in a variable that this sample has put elsewhere
+                self.has_failed = True
+                self.stop()
+                return
+            if not isinstance(error, DivergedError):
+                raise
+            raise self.rule_caller.error("apply", _NOT_REPEATED) from None
+        self.pending = pending.then(asker, self.user_state) if asker.open else None
+        for seat, card, count in () if asker.open else pending.gifts:
+            self.receive(seat, card, count)
         self.begin()
 
     def stop(self) -> None:
         self._end(UNFINISHED)
 
     def sealed(self) -> i64:
-        return len(self.chosen)
+        pending = self.pending
+        if pending is None:
+            return len(self.chosen)
+        return len([at for at in range(len(pending.questions)) if at not in pending.left])
 
     def copy(self, rng: Rng) -> EngineState:
         """A search makes many copies of one state, so the menus that each would need are made first, and shared."""
@@ -214,6 +252,7 @@ class PlainState(EngineState):
         clone.seat, clone.round, clone.ending, clone.handicaps = self.seat, self.round, self.ending, self.handicaps
         clone.steps, clone.opener, clone._standings = self.steps, self.opener, self._standings
         clone.waiting, clone.chosen, clone.history = self.waiting, self.chosen, self.history
+        clone.pending = self.pending
         return clone
 
     def imagined(self, seat: i64, seed: i64) -> PlainState:
@@ -222,11 +261,18 @@ class PlainState(EngineState):
         table = copy_state(self.user_state, rng, memo)
         determinization.resample_unseen(memo, seat, table, rng)
         sample = self.with_user_state(table)
+        if self.pending is not None:
+            samples.take_up(self, sample, seat)
+            return sample
         sample._legal_by_seat = [legal if at == seat and legal.shareable else None for at in range(self.game.seats)]
         return sample
 
     def tried(self, action: i64, follows_piles: bool = False) -> PlainState:
         """A copy after an action, only to be looked at: it does not follow what each seat has seen."""
+        if self.rule_caller.asks:
+            later = self.with_user_state(copy_state(self.user_state, self.rng.copy(), Memo()))
+            later.step(action)
+            return later
         memo, own = Memo(), self.legal_for(self.seat).action(action)
         after = self.with_user_state(copy_state(self.user_state, self.rng.copy(), memo))
         after.steps += 1
@@ -241,6 +287,10 @@ class PlainState(EngineState):
         return after
 
     def receive(self, seat: i64, card: i64, count: i64) -> None:
+        if self.pending is not None:
+            self.pending = self.pending.copy()
+            self.pending.gifts += ((int(seat), int(card), int(count)),)
+            return
         self.rule_caller.begin_change(self.user_state, False)
         self.plain.resources.give(self.user_state, seat, self.game.cards[card], count)
         self.rule_caller.end_change(self.user_state, "give")
@@ -286,7 +336,7 @@ class PlainState(EngineState):
         return self.game.action_name(operator.index(action))
 
     def own_action(self, seat: i64, action: int) -> Any:
-        if seat == self.seat or int(seat) in self.waiting:
+        if seat == self.seat or int(seat) in self.waiting or self.pending is not None:
             legal = self.legal_for(seat)
             for at, entry in enumerate(legal.entries):
                 if int(entry.number) == action:
@@ -319,6 +369,13 @@ class PlainState(EngineState):
     def picture(self) -> str:
         return narration.picture(self)
 
+    def tokens(self) -> list[Token]:
+        return [] if self.plain.board is None else self.plain.board.tokens(self.user_state)
+
+    def mark_places(self, seats: IntBuffer) -> None:
+        if self.plain.board is not None:
+            self.plain.board.mark(self.user_state, seats)
+
     def measure_game(self, row: FloatBuffer) -> None:
         row.add(MISSING if self.opener == NOBODY else float(self.opener + 1))
 
@@ -329,107 +386,3 @@ class PlainState(EngineState):
     def measure_round(self, seat: i64, row: FloatBuffer) -> None:
         row.add(self.score(seat))
         self.measure_seat(seat, row)
-
-
-@final
-class PlainView(View):
-    """Each thing on the table is an attribute: a copy, with None for whatever this seat does not see."""
-
-    def __init__(self, state: PlainState, seat: i64) -> None:
-        super().__init__(state, seat)
-        self._plain: Final = state
-        self._counted: History | None = None  # `_chosen` and `_last` hold the seat's actions up to this one
-        self._chosen: Final[dict[int, int]] = {}  # by the key of an option
-        self._last: i64 = 0
-        self._reader: Reader | None = None  # that read the latest position
-
-    def __getattr__(self, name: str) -> Any:
-        return self._thing(name)
-
-    def _thing(self, name: str) -> Any:
-        user_state = self._plain.user_state
-        if name == "everyone":
-            return user_state.everyone
-        attributes: dict[str, Any] = user_state.__dict__
-        if name not in attributes:
-            raise AttributeError(f"the view has no '{name}'. The table holds: {', '.join(attributes)}")
-        memo = Memo()
-        memo.add(user_state, self)
-        memo.add(user_state.rng, self)
-        value = copied(attributes[name], memo)
-        determinization.mask_unseen(memo, self.seat)
-        return value
-
-    @property
-    def action(self) -> Any:
-        """A game that keeps a `state.action` of its own finds that here."""
-        return self._thing("action") if "action" in self._plain.user_state.__dict__ else self._action
-
-    def _table(self) -> Any:
-        memo = Memo()
-        user_state = copy_state(self._plain.user_state, Rng(), memo)
-        determinization.mask_unseen(memo, self.seat)
-        return user_state
-
-    def data(self) -> dict[str, Any]:
-        return self._plain.plain.positions.write(self._plain, self._table(), self.seat)
-
-    def picture(self) -> str:
-        return seat_text.picture(self._plain.plain.user_game, self)
-
-    def add_features(self, features: Features) -> None:
-        """The table; what this seat has done, which tells it what is in its own deck, for one; and the game's own."""
-        game = self._plain.plain
-        self._reader = game.reader(features.facts)
-        self._reader.add_position(self._plain.user_state, self.seat, features)
-        features.memories = features.keys.count
-        for step in self._own_steps(self._counted):
-            self._last = game.action_words(step.action).option
-            self._chosen[self._last] = self._chosen.get(self._last, 0) + 1
-        self._counted = self._plain.history
-        for option, count in self._chosen.items():
-            features.place(option, _CHOSEN, squashed(float(count)))
-        features.flag(_LAST, self._last)
-        for name, value in game.rule_caller.extra_features(self):
-            features.amount(combine(_EXTRA, key_of(name)), value)
-
-    def add_action_features(self, action: i64, features: Features) -> None:
-        super().add_action_features(action, features)
-        reader = self._reader
-        if reader is not None and reader.facts:
-            reader.add_relations(reader.parts_of(self._plain, self.seat, action), features)
-
-    def add_action_details(self, action: i64, features: Features) -> None:
-        reader = self._reader
-        if reader is not None and reader.facts and not self._plain.waiting:
-            parts = reader.parts_of(self._plain, self.seat, action)
-            if parts.is_tried:
-                reader.add_trial(self._plain, self.seat, action, parts.verb, features)
-
-    def _own_steps(self, since: History | None) -> list[History]:
-        """In the order in which they were taken."""
-        steps, step = [], self._plain.history
-        while step is not None and step is not since:
-            if step.seat == self.seat:
-                steps.append(step)
-            step = step.before
-        steps.reverse()
-        return steps
-
-    def determinize(self, rng: Rng) -> EngineState:
-        """The other seats' sealed choices are taken back, so that it makes no difference who was asked first."""
-        memo = Memo()
-        state, seat = self._plain, self.seat
-        user_state = copy_state(state.user_state, rng, memo)
-        determinization.resample_unseen(memo, seat, user_state, rng)
-        clone = state.with_user_state(user_state)
-        clone.history = None  # the name of another seat's action may be a secret
-        for step in self._own_steps(None):
-            clone.history = History(seat, step.action, clone.history)
-        if state.waiting:
-            others = sorted([each for each in [*state.chosen, *state.waiting] if each != seat])
-            clone.chosen = {each: action for each, action in state.chosen.items() if each == seat}
-            clone.waiting = [seat, *others] if int(seat) in state.waiting else others
-            clone.seat = clone.waiting[0]
-            clone.steps -= len(state.chosen) - len(clone.chosen)
-        return clone

@@ -1,3 +1,4 @@
+# compiled by mypyc
 """Goes through everything on the table of a game in plain Python, however deep it lies."""
 
 from __future__ import annotations

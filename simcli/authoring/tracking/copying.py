@@ -9,10 +9,11 @@ import copyreg
 import enum
 import numbers
 import types
-from typing import Any, Final, final
+from typing import Any, Final, cast, final
 
 from mypy_extensions import i64
 
+from simcli.authoring.board import Board, Pieces
 from simcli.authoring.game import Game
 from simcli.authoring.pieces import FaceDownRow, PerSeat, Pile, Secret
 from simcli.authoring.tracking.guards import GuardedDict, GuardedList
@@ -46,6 +47,7 @@ _EXTEND: Final[Any] = _LIST.extend
 SET_ITEM: Final[Any] = _LIST.__setitem__  # changes a pile or a row without a note in its journal
 _DICT: Final[Any] = dict
 _GUARDED_DICT: Final[Any] = GuardedDict
+_PIECES: Final[Any] = Pieces
 
 _IMMUTABLE_TYPES: Final[Any] = (
     str,
@@ -57,8 +59,9 @@ _IMMUTABLE_TYPES: Final[Any] = (
     types.FunctionType,
     type(None),
     Game,
+    Board,
 )
-_DICTS: Final[Any] = (dict, GuardedDict, collections.Counter, collections.defaultdict, collections.OrderedDict)
+_DICTS: Final[Any] = (dict, GuardedDict, Pieces, collections.Counter, collections.defaultdict, collections.OrderedDict)
 _CATEGORIES: Final[dict[Any, int]] = {
     list: LIST,
     PerSeat: LIST,
@@ -203,6 +206,12 @@ def _copied_list(value: Any, category: i64, memo: Memo) -> list[Any]:
 
 
 def _copied_dict(value: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
+    if type(value) is _PIECES:
+        pieces, original = _DICT.__new__(_PIECES), cast(Any, value)
+        _DICT.update(pieces, value)
+        pieces.board = original.board
+        memo.add(value, pieces)
+        return cast(dict[Any, Any], pieces)
     if type(value) is _COUNTER:  # its own `copy` is slow
         clone: dict[Any, Any] = _DICT.__new__(_COUNTER)
         _DICT.update(clone, value)

@@ -7,6 +7,7 @@ import enum
 from typing import Any, Final
 
 UNKNOWN: Final = -1
+ANY_BACK: Final = "(any)"  # that of a pile which came from no deck
 _NO_CARDS: Final[frozenset[str]] = frozenset()
 
 

@@ -64,7 +64,7 @@ class Journal:
     def __init__(self, rng: Rng | None = None, sealed: bool = False) -> None:
         self._rng = rng
         self._rng_state: u64 = u64(0) if rng is None else rng.state
-        self._sealed: Final = sealed
+        self.sealed = sealed  # sealed choices have a part in it
         self.events: list[Event] = []
         self.starts: dict[int, PileStart] = {}  # by the pile's id
         self.on_replace: Callable[[], None] | None = None  # is called when something takes a pile's place
@@ -85,7 +85,7 @@ class Journal:
             pile.memory = None
 
     def has_drawn_chance(self) -> bool:
-        return self._sealed or (self._rng is not None and self._rng.state != self._rng_state)
+        return self.sealed or (self._rng is not None and self._rng.state != self._rng_state)
 
     def shuffle(self, cards: list[Any], rng: Rng) -> None:
         """Shuffles what will be a pile's cards. That decides nothing else, so it does not count as chance."""

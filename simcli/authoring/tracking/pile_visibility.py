@@ -51,6 +51,9 @@ class PileTracker:
         else:
             pile.journal = self.journal
 
+    def piles(self) -> list[Any]:
+        return self._scan.piles + self._new_piles
+
     def add_pile(self, pile: Any) -> None:
         self._watch(pile)
         self._new_piles.append(pile)

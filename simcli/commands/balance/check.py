@@ -49,6 +49,10 @@ class Check:
         """Several claims on one subject come from different players, and the first is the main one."""
         raise NotImplementedError
 
+    def applies(self, metadata: RunMetadata) -> bool:
+        """Whether it is run without being asked for."""
+        return metadata.kind in self.fits
+
     def arms(self, context: CheckContext) -> Iterable[Plan]:
         """For the time left: what `examine` will play, as far as that is known beforehand."""
         return context.table_arms

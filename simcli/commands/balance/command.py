@@ -68,8 +68,7 @@ class BalanceCommand(Command[BalanceRecord]):
         self._effort = effort_for(plan, level, None if options.games is None else plan.games)
         self.plan = plan = replace(plan, games=self._effort.main, siblings=_siblings(plan, options, level))
 
-        kind = self.metadata.kind
-        self._checks = [each for each in CHECKS if (each.kind in wanted if wanted else kind in each.fits)]
+        self._checks = [each for each in CHECKS if (each.kind in wanted if wanted else each.applies(self.metadata))]
         typed = plan_arguments(plan, options)
         own = ["--effort", level, *([] if options.games is None else ["-n", str(plan.games)]), "--seed", str(plan.seed)]
         rules_only = replace(plan, players=(), against=(), at_hand=(), fixed_seats=False, forbid=(), give={})

@@ -100,6 +100,16 @@ def games_end(trial: RandomGame) -> None:
     trial.result = _summary(state)
     rng, length = Rng(trial.seed + 2), len(trial.actions)
     trial.stops = sorted({0, length, *(rng.randint(0, length) for _ in range(STOPS))})
+    asked: dict[str, list[int]] = {}  # by the words of a question
+    for each in trial.states() if isinstance(trial.game, PlainGame) and trial.game.rule_caller.asks else ():
+        if (question := _question(each)) is not None:
+            asked.setdefault(question.verb, []).append(trial.at)
+    kinds = rng.sample(list(asked.values()), min(STOPS, len(asked)))
+    trial.stops = sorted({*trial.stops, *map(rng.choice, kinds)})
+
+
+def _question(state: Any) -> Any:
+    return state.pending.questions[state.pending.left[0]] if state.is_asked() else None
 
 
 def games_leave_nothing_behind(trial: RandomGame) -> None:
@@ -207,6 +217,22 @@ def samples_fit(trial: RandomGame) -> None:
         _same(before, state.snapshot(), "the original, after it was sampled,")
 
 
+def questions_can_be_sampled(trial: RandomGame) -> None:
+    """A seat is asked only about cards that it knows, and the rest of the action can be played on its samples."""
+    for state in trial.positions():
+        for seed in range(STOPS if state.is_asked() else 0):
+            sample: Any = state.view(state.current_seat).sample(seed)
+            verb, rng = _question(state).verb, Rng(seed)
+            advice = "Show them to it first, as with pile.show(to=seat), or draw them into a pile of its own."
+            _require(
+                not sample.pending.shows_unseen, f"a seat is asked to {verb} cards that it does not know. {advice}"
+            )
+            while sample.is_asked():
+                sample.step(rng.choice(sample.legal_actions()))
+            advice = "Read a hidden card after the question, or keep it in a pile on the state."
+            _require(not sample.has_failed, f"on a sample, the rules fail after the question '{verb}'. {advice}")
+
+
 def nothing_leaks(trial: RandomGame) -> None:
     """States that a seat cannot tell apart give it the same samples, and its strategies the same choice."""
     name = trial.game.about.name
@@ -300,13 +326,14 @@ CLAUSES: tuple[Clause, ...] = (
     clones_are_independent,
     snapshots_continue,
     samples_fit,
+    questions_can_be_sampled,
     nothing_leaks,
     features_keep_secrets,
     screens_keep_secrets,
     piles_stay_covered,
     games_can_be_told,
 )
-NEED_SAMPLES = (samples_fit, nothing_leaks, features_keep_secrets, screens_keep_secrets)
+NEED_SAMPLES = (samples_fit, questions_can_be_sampled, nothing_leaks, features_keep_secrets, screens_keep_secrets)
 
 
 def _offered(state: EngineState) -> dict[str, Any]:

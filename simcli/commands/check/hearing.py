@@ -22,7 +22,7 @@ class Hearing:
         self._looks: list[str] = []
 
     def listen(self, state: Any, action: int) -> None:
-        if not isinstance(state.game, PlainGame) or _narrates(state):
+        if not isinstance(state.game, PlainGame) or _narrates(state) or state.is_asked():
             return
         name = seen_moves.public_name(state, action)
         word = name.partition(" ")[0]
@@ -51,7 +51,11 @@ def is_settled(state: EngineState, action: int) -> bool:
     """Whether a game cannot be at fault for what it tells of a move: simcli does the telling, or it is said aloud."""
     if not isinstance(state.game, PlainGame):
         return False
-    return not _narrates(state) or seen_moves.is_said_aloud(state.game.user_object(), state.action_name(action))
+    return (
+        state.is_asked()
+        or not _narrates(state)
+        or seen_moves.is_said_aloud(state.game.user_object(), state.action_name(action))
+    )
 
 
 def _narrates(state: EngineState) -> bool:

@@ -13,7 +13,7 @@ from simcli.inputs import names
 
 SAMPLES = 3
 ENOUGH = 20  # a seat is taken to see a thing if this many of its samples all agree with the real position
-_BOOKKEEPING = ("game", "seats", "chance", "record", "backs", "forbidden", "given", "result")
+_BOOKKEEPING = ("game", "seats", "chance", "record", "backs", "forbidden", "given", "result", "under_way")
 _COURSE = ("first", "out", "out_before", "reversed", "sealed")  # simcli's own keys in a Python game's snapshot
 _DEEPEST = 3
 EVERYONE, OWNER, NOBODY = "every seat sees", "each seat sees only its own", "hidden, at least at times"

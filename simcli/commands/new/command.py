@@ -24,6 +24,8 @@ EXAMPLES = {
     "cooperative": ("reef", "a cooperative game"),
     "deck_builder": ("fief", "a deck-builder"),
     "deduction": ("court", "a game of deduction"),
+    "reactions": ("siege", "a deck-builder with attacks and reactions"),
+    "map": ("frontier", "a game on a map"),
 }
 _STRATEGY = '''"""Try it:
 

@@ -50,7 +50,7 @@ class Dialogue:
         if self._screen.is_terminal and (coloured := view.coloured()):
             self._screen.show([coloured])
         else:
-            self._screen.say(view.picture())
+            self._screen.say(self._table.picture(seat))
         known = self._explained.setdefault(seat, set())
         new = [card for card in menu.cards_in_sight(view) if card not in known and menu.row_of(view, card)]
         if new and not self._table.state.is_over:
@@ -65,7 +65,8 @@ class Dialogue:
         listed, is_new = menu.choices(view, legal), True
         while True:
             if is_new:
-                screen.show(["", *menu.layout(view, listed, screen.width, by_name)])
+                screen.say(f"\n{view.prompt()}" if view.prompt() else "")
+                screen.show(menu.layout(view, listed, screen.width, by_name))
             typed, is_new = screen.ask(f"Seat {view.seat + 1}> ", [*by_name, *COMMANDS]), False
             labels = {each.label.rpartition(" (")[0]: each for each in listed if each.actions[1:]}
             numbered = dict(zip(menu.numbers(listed, by_name), listed, strict=True))

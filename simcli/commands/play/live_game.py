@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from simcli.engine import places
 from simcli.engine.state import EngineState, checked_action
 from simcli.errors import PlayError
 from simcli.plans.plan import Plan
@@ -89,6 +90,16 @@ class LiveGame:
         except Exception as error:
             raise self._blamed(error) from error
         return lines
+
+    def picture(self, seat: int) -> str:
+        """On a board, it marks what has changed since the person's last decision."""
+        text, board, recent = self.state.view(seat).picture(), self.state.game.place_map(), self._recent[seat]
+        if board is None or not recent:
+            return text
+        _, _, after_own = recent[0]
+        tokens, is_only_own = self.state.tokens(), after_own.tokens() == self.state.tokens()
+        earlier = recent[0][0] if is_only_own or recent[0][0].current_seat != seat else after_own
+        return text.replace(places.drawn(board, tokens), places.drawn(board, tokens, earlier.tokens()))
 
     def undo(self) -> bool:
         """Takes back the latest decision of the person who is to move. False if there is none."""

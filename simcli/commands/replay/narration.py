@@ -6,6 +6,7 @@ import json
 from dataclasses import dataclass, field, replace
 
 from simcli.engine.match import Match
+from simcli.engine.places import Token, drawn
 from simcli.engine.recording.heartbeat import HaltError
 from simcli.engine.state import EngineState, checked_action
 from simcli.learning.traces import Trace, Tracer
@@ -30,6 +31,7 @@ class Step:
     pictures: list[int]  # the whole table, and then each seat's view
     scores: list[float]
     told: list[list[str]]  # by seat, its own `lines`
+    tokens: list[Token]  # on the board
 
 
 @dataclass
@@ -120,10 +122,14 @@ class _Narrator:
             views = [state.view(seat) for seat in range(state.game.seats)]
             texts = [view.coloured() or visible(view.picture()) for view in views]
             whole = texts[0] if views[0].picture() == state.picture() else visible(state.picture())
-            pictures = [story.pictures.setdefault(text, len(story.pictures)) for text in (whole, *texts)]
+            board, tokens = state.game.place_map(), state.tokens()
+            in_text = f"{visible(drawn(board, tokens))}\n" if board else ""  # the page draws its own
+            pictures = [
+                story.pictures.setdefault(each.replace(in_text, ""), len(story.pictures)) for each in (whole, *texts)
+            ]
             told = [state.game.narrate_for(view.seat, before, action, state) if before else [] for view in views]
             lines, *told = ([visible(line) for line in each] for each in (lines, *told))
-            story.steps.append(Step(lines, story.decisions, state.round, pictures, state.scores(), told))
+            story.steps.append(Step(lines, story.decisions, state.round, pictures, state.scores(), told, tokens))
 
     def finish(self) -> EngineState:
         state, story = self._state, self.story

@@ -1,8 +1,8 @@
 // Steps through a game. Text from the game is only ever set as text, and never as markup.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const steps = data.steps.map(([lines, decisions, round, pictures, told]) => (
-  { lines: [lines, ...told], decisions, round, pictures } // by viewer: the whole table, and then each seat
+const steps = data.steps.map(([lines, decisions, round, pictures, told, tokens]) => (
+  { lines: [lines, ...told], decisions, round, pictures, tokens } // by viewer: the whole table, and then each seat
 ));
 const last = steps.length - 1;
 const PAINTS = { 2: "#66C9AB", 3: "#F2C466", 4: "#7FB8E0", 5: "#E0AFCA" }; // by the last digit of a colour code
@@ -62,6 +62,44 @@ function showPicture(text) {
   });
 }
 
+// A token is [place, kind, seat or -1, value]. The places that the latest move on the board changed are marked.
+function showBoard({ shape, places, signs, xs, ys, links }) {
+  const board = byId("board");
+  const heldAt = (step, place) => steps[step].tokens.filter((token) => token[0] === place);
+  const changedBy = (step) => places.map((_, place) => step > 0 && `${heldAt(step, place)}` !== `${heldAt(step - 1, place)}`);
+  let latest = at;
+  while (latest > 0 && !changedBy(latest).includes(true)) latest -= 1;
+  const changed = changedBy(latest);
+  const kinds = [...new Set(steps.flatMap((step) => step.tokens.filter((token) => token[2] >= 0).map((token) => token[1])))];
+  const unit = shape === "graph" ? 150 : 100;
+  const [left, top] = [xs, ys].map((all) => unit * Math.min(...all) - 62);
+  board.replaceChildren();
+  board.setAttribute("viewBox", [left, top, unit * Math.max(...xs) + 62 - left, unit * Math.max(...ys) + 62 - top].join(" "));
+  for (const [a, b] of links) {
+    add(board, "line", "", { x1: unit * xs[a], y1: unit * ys[a], x2: unit * xs[b], y2: unit * ys[b], stroke: "#aaa", "stroke-width": 3 });
+  }
+  const [corners, radius, turn] = { squares: [4, 68, 0.5], hexes: [6, 56, 0], graph: [24, 48, 0] }[shape];
+  const points = Array.from({ length: corners }, (_, corner) => (2 * Math.PI * (corner + turn)) / corners)
+    .map((angle) => `${radius * Math.sin(angle)},${radius * Math.cos(angle)}`).join(" ");
+  places.forEach((name, place) => {
+    const cell = add(board, "g", "", { transform: `translate(${unit * xs[place]},${unit * ys[place]})` });
+    const look = changed[place] ? { fill: "#fff3c4", stroke: "#222", class: "changed" } : { fill: "#f4f4f4", stroke: "#bbb" };
+    add(cell, "polygon", "", { points, "stroke-width": 2, ...look });
+    add(cell, "text", `${name} ${signs[place]}`, { y: -30 });
+    const pieces = heldAt(at, place).filter((token) => token[2] >= 0);
+    const values = heldAt(at, place).filter((token) => token[2] < 0);
+    add(cell, "text", values.map(([, kind, , value]) => `${kind} ${value}`).join(", "), { y: 30, class: "value" });
+    pieces.forEach(([, kind, seat, count], index) => {
+      const x = Math.min(34, 80 / pieces.length) * (index - (pieces.length - 1) / 2);
+      const round = kinds.indexOf(kind) % 2 ? 2 : 16;
+      add(cell, "rect", "", { x: x - 16, y: -16, width: 32, height: 32, rx: round, fill: data.colours[seat] ?? "#555", stroke: "#fff" });
+      add(cell, "text", kind[0].toUpperCase() + (count === "1" ? "" : count), { x, class: "piece" });
+    });
+  });
+  const key = kinds.map((kind) => `${kind[0].toUpperCase()}: ${kind}, in the colour of their seat. `).join("");
+  byId("key").textContent = `${key}The last move is marked in yellow.`;
+}
+
 function go(step) {
   at = Math.max(0, Math.min(last, step));
   byId("slider").value = at;
@@ -72,6 +110,7 @@ function go(step) {
   byId("move").textContent = steps[at].lines[viewer].join("\n") || (at ? "This seat sees nothing." : "The table is set up.");
   const earlier = steps.slice(Math.max(0, at - 4), at).flatMap((each) => each.lines[viewer]);
   byId("earlier").textContent = earlier.slice(-6).join("\n");
+  if (data.board) showBoard(data.board);
   showPicture(data.pictures[steps[at].pictures[viewer]]);
   [...byId("views").children].forEach((button, index) => button.setAttribute("aria-pressed", index === viewer));
   [...byId("legend").children].forEach((entry, seat) => {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -36,7 +36,10 @@ def written(story: Story, heading: Sequence[str], plan: Plan, metadata: RunMetad
         "seats": [f"Seat {seat} ({label})" for seat, label in enumerate(story.labels, 1)],
         "colours": [figures.colour(seat) for seat in range(len(story.labels))],
         "pictures": list(story.pictures),
-        "steps": [[step.lines, step.decisions, step.round, step.pictures, step.told] for step in story.steps],
+        "steps": [
+            [step.lines, step.decisions, step.round, step.pictures, step.told, step.tokens] for step in story.steps
+        ],
+        "board": metadata.place_map and asdict(metadata.place_map),
         "values": values.round(3).tolist(),
         "areChances": has_chances,
         "turns": turning_points(values) if has_chances else [],

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simcli.commands.run import endings, fairness_text, one_side, sentences
+from simcli.commands.run import endings, fairness_text, one_side, places, sentences
 from simcli.commands.run.plots import run_plots
 from simcli.engine.about import BoardMap
 from simcli.report import headings, numbers
@@ -36,6 +36,8 @@ def run_document(summary: Summary) -> Document:
             document.findings.append(f"{endings.finding(summary)}.")
             document.files["endings.csv"] = endings.csv_rows(summary)
             document.plots.insert(1, endings.plot(summary))
+        if metadata.place_map:
+            places.add_to(document, summary)
         if metadata.board_map:
             document.files["board.csv"] = _board(summary, metadata.board_map)
     return document

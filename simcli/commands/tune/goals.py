@@ -95,7 +95,7 @@ def parse(texts: Iterable[str], metadata: RunMetadata) -> list[Goal]:
     goals = list({goal.name: goal for goal in (_goal(text, metadata) for text in texts)}.values())
     ranges = [goal.check.measure for goal in goals if isinstance(goal.check, Within)]
     checks = [check for check in BY_KIND.values() if (check.always_a_goal if goals else check.default_goal)]
-    checks = [check for check in checks if metadata.kind in check.fits]
+    checks = [check for check in checks if check.applies(metadata)]
     about_endings = any(each.kind == "outcome" for each in ranges)
     usual = [Goal(f"no_{check.kind}", check, False) for check in checks if not about_endings]
     return goals + [goal for goal in usual if all(goal.name != other.name for other in goals)]

@@ -13,6 +13,7 @@ from simcli.engine.buffers import MISSING, FloatBuffer
 from simcli.engine.match import Match
 from simcli.engine.recording.counters import OptionCounter, RoundCounter
 from simcli.engine.recording.match_factory import MatchFactory
+from simcli.engine.recording.place_counter import PlaceCounter
 from simcli.engine.recording.progress import ProgressRecorder
 from simcli.engine.state import PLAYING
 
@@ -55,6 +56,12 @@ class Recorder:
         if measured and (board := match_factory.game.board_map) is not None:
             for counts in self.boards:
                 counts.grow(match_factory.game.seats * len(board.rows) * len(board.columns))
+        place_map = match_factory.game.place_map() if measured else None
+        self._places: Final = (
+            None if place_map is None else PlaceCounter(match_factory.game.seats, len(place_map.places))
+        )
+        for counts in self.boards:
+            counts.grow(0 if self._places is None else self._places.size)
         self.finished: i64 = 0
         self.max_decisions: i64 = 1 << 60  # a game stops, unfinished, after so many
         self.match: Match | None = None  # the game being played
@@ -77,7 +84,9 @@ class Recorder:
     def _play_game(self, match: Match, players: vec[i64], training: i64) -> None:
         state = match.state
         counted_round: i64 = 0
-        progress, on_action = self._progress, self.on_action
+        progress, places, on_action = self._progress, self._places, self.on_action
+        if places is not None:
+            places.start(state)
         if progress is not None:
             progress.start()
         while state.ending == PLAYING:
@@ -96,6 +105,10 @@ class Recorder:
                 match.advance(action)
             else:
                 on_action(match, action)
+            if places is not None:
+                places.note(state, action)
+        if places is not None:
+            places.finish(state, self.boards[training])
 
     def _record(self, number: i64, match: Match) -> None:
         """Adds the rows of a game that has ended."""

@@ -79,6 +79,9 @@ class _Watcher:
 
     def advance(self, match: Match, action: int) -> None:
         state, actions, clues = match.state, self._actions, self.clues
+        if state.is_asked():
+            match.advance(action)
+            return
         if_free, legal = actions.actions_if_free(state)
         named = [found for each in if_free if (found := actions.named(each, legal))]
         owned = self._owned(state, state.seat)
@@ -101,7 +104,7 @@ class _Watcher:
     def _if_unaffordable(self, state: Any) -> list[int]:
         every = range(len(self._actions.cards))
         with self._actions.priced_at(sheet_prices.UNAFFORDABLE, every), contextlib.suppress(RulesError, ValueError):
-            return [entry.number for entry in state.rule_caller.legal_for(state.user_state, state.seat).entries]
+            return [entry.number for entry in state.offered_anew().entries]
         return []  # the seat was left with nothing to do
 
 

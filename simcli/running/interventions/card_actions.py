@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -70,7 +71,7 @@ class CardActions:
     def offered(self, state: Any, actions: Iterable[int], legal: Any = None) -> Offers:
         offers: Offers = {}
         legal = legal or (state.legal_for(state.seat) if self._has_namesakes else None)
-        for action in actions:
+        for action in () if state.is_asked() else actions:
             if (found := self.named(action, legal)) is not None and found[0] in self._market.verbs:
                 offers.setdefault(found[1], []).append(action)
         return offers
@@ -89,7 +90,7 @@ class CardActions:
             self._refund(rich, self._dearest)
             return rich.legal_actions(), None
         with self._rich(state) if self._market.waiver is Waiver.PURSE else self.priced_at(0, range(len(self.cards))):
-            legal = state.rule_caller.legal_for(state.user_state, state.seat)
+            legal = state.offered_anew()
         return [entry.number for entry in legal.entries], legal
 
     def make_free(self, view: Any, card: int) -> list[int]:
@@ -97,9 +98,9 @@ class CardActions:
         state, listed, waiver = view._state, self.cards[card], self._market.waiver
         if waiver is Waiver.ZERO:
             with self.priced_at(0, [card]):
-                state.set_legal(state.seat, state.rule_caller.legal_for(state.user_state, state.seat))
+                state.set_legal(state.seat, state.offered_anew())
             if actions := self.offered(state, state.legal_actions()).get(card, []):
-                state.around_change = self._also(state.around_change, [card])
+                state.around_change = functools.partial(self._also, state.around_change, [card])
             else:
                 state.set_legal(state.seat, None)
             return actions
@@ -113,12 +114,12 @@ class CardActions:
         test, it then holds for all its candidates, whichever is drawn.
         """
         if self._market.waiver is Waiver.ZERO and state.waiting:
-            state.around_change = self._also(state.around_change, candidates)
+            state.around_change = functools.partial(self._also, state.around_change, candidates)
 
     @contextlib.contextmanager
     def _also(self, earlier: Any, cards: list[int]) -> Iterator[None]:
         """Several sealed choices are carried out at once."""
-        with earlier or contextlib.nullcontext(), self.priced_at(0, cards):
+        with (earlier or contextlib.nullcontext)(), self.priced_at(0, cards):
             yield
 
     @contextlib.contextmanager

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
+from simcli.adapters.python_game.boards import PIECES
 from simcli.adapters.python_game.reading.items import CARD, Items, as_float, is_number, small, thing_of
 from simcli.adapters.python_game.reading.seen import describe
 from simcli.authoring.tracking import copying
@@ -64,6 +65,10 @@ class Effects:
             self._add_number(as_float(new) - as_float(old), key)
         elif isinstance(old, list) and isinstance(new, list):
             self._compare_lists(old, new, key, depth, in_seat)
+        elif type(old) is PIECES and type(new) is PIECES:
+            for offset in range(self._seats):
+                seat = int((self._seat + offset) % self._seats)
+                self._add_number(float(len(new.of(seat)) - len(old.of(seat))), combine(key, min(offset, i64(1))))
         elif isinstance(old, dict) and isinstance(new, dict):
             self._compare_dicts(old, new, key, depth, in_seat)
         elif type(old) is not type(new) or isinstance(old, (str, tuple)):

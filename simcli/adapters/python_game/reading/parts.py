@@ -27,6 +27,7 @@ class Parts:
         self.numbers = vec[i64]()
         self.cells = vec[i64]()
         self.named = vec[i64]()  # the keys of its words, and of its items' texts
+        self.places: list[int] = []  # of the game's board
         self.is_tried = False
         loose: list[Any] = []  # such as the suit and the rank of ("play", "hearts", 7)
         parts = _split(action, cards)

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
+from simcli.adapters.python_game.boards import BoardReader
 from simcli.adapters.python_game.reading import comparisons
 from simcli.adapters.python_game.reading.distances import Distances
 from simcli.adapters.python_game.reading.effects import NOT_READ, RESULT, SCORE, Effects
 from simcli.adapters.python_game.reading.facts import EFFECT, GRID, TRIED, fact
 from simcli.adapters.python_game.reading.grid import Grid
-from simcli.adapters.python_game.reading.items import MOST_CACHED, Items
+from simcli.adapters.python_game.reading.items import MOST_CACHED, NO_CELL, Items
 from simcli.adapters.python_game.reading.parts import Parts
 from simcli.adapters.python_game.reading.seen import Seen
 from simcli.adapters.python_game.reading.shortfalls import Shortfalls
+from simcli.adapters.python_game.reading.space import Space
 from simcli.adapters.python_game.reading.table import TableReader
 from simcli.engine.features import Features, combine, key_of
 
@@ -30,7 +32,9 @@ _FAILED: Final[i64] = key_of("the trial failed")
 class Reader:
     """An action's features follow those of its position, which must be the one that was read last."""
 
-    def __init__(self, example: Any, cards: Mapping[str, Any], facts: frozenset[int]) -> None:
+    def __init__(
+        self, example: Any, cards: Mapping[str, Any], facts: frozenset[int], board: BoardReader | None
+    ) -> None:
         self.facts: Final = facts
         self._cards: Final = cards
         self._items: Final = Items(cards, facts)
@@ -38,7 +42,8 @@ class Reader:
         names = [name for name in example.__dict__ if fact(GRID, key_of(name)) in facts]
         self.grids: Final = [Grid(name, example, self._items, facts) for name in names]
         self.grids_after: Final = [Grid(name, example, self._items, facts) for name in names]
-        self._table: Final = TableReader(example, len(cards), self.seen if facts else None, names)
+        self._table: Final = TableReader(example, len(cards), self.seen if facts else None, names, board)
+        self._space: Final = None if board is None else Space(board, example.seats)
         self._shortfalls: Final = Shortfalls(self.seen)
         self._distances: Final = Distances(self.seen)
         self._effects: Final = Effects(self._items, example.seats)
@@ -52,6 +57,8 @@ class Reader:
         self._sample = None
         self.seen.clear()
         self._table.read(user_state, seat, features)
+        if self._space is not None:
+            self._space.read(user_state, seat, features)
         if self.facts:
             self.seen.finish(features)
             self._shortfalls.read(features)
@@ -65,6 +72,7 @@ class Reader:
         if parts is None:
             verb = state.game.action_words(action).verb
             parts = Parts(state.own_action(seat, action), verb, self._items, self._cards)
+            parts.places = state.game.places_named(action)
             parts.is_tried = fact(TRIED, verb) in self.facts
             if len(self._parts) >= MOST_CACHED:
                 self._parts.clear()
@@ -74,11 +82,15 @@ class Reader:
 
     def add_relations(self, parts: Parts, features: Features) -> None:
         for at, item in enumerate(comparisons.named_items(parts, self.seen, self.facts, features)):
+            if parts.places and item.cell != NO_CELL:
+                continue
             role = combine(parts.verb, at)
             comparisons.compare(item, role, self.seen, features)
             self._shortfalls.add_card(item, role, features)
         self._shortfalls.add_gains(parts, features)
-        if len(parts.cells) > 0:
+        if self._space is not None and parts.places:
+            self._space.add_action(parts.verb, parts.places, features)
+        elif len(parts.cells) > 0:
             self._distances.add(parts, features)
         for at, grid in enumerate(self.grids):
             way = self._way(parts.verb, at)

@@ -25,6 +25,7 @@ from simcli.adapters.python_game.reading.facts import (
     fact,
 )
 from simcli.adapters.python_game.reading.grid import WAYS
+from simcli.authoring.board import Pieces
 from simcli.authoring.tracking.copying import SET_ITEM
 from simcli.engine.features import Features, key_of
 from simcli.engine.rng import Rng
@@ -139,7 +140,8 @@ class _Experiments:
         return [Trial(action, verb, one, one.tried(action), other, other.tried(action)) for action, verb in picked]
 
     def _find_grids(self) -> None:
-        names = [name for name in vars(self._game.example) if name not in NOT_READ]
+        board, things = self._game.board, vars(self._game.example)
+        names = [name for name in things if name not in NOT_READ and not (board and board.holds(things[name]))]
         reader = self._game.reader(frozenset([*self.found, *(fact(GRID, key_of(name)) for name in names)]))
         for before, after in zip(reader.grids, reader.grids_after, strict=True):
             before.read(self._game.example, 0)
@@ -281,7 +283,9 @@ def _less(totals: Totals, other: Totals) -> Totals:
 
 
 def _holds_pieces(value: Any) -> bool:
-    """Whether it is a list of cards, or lists of such lists."""
+    """Whether it is a list of cards, or lists of such lists, or pieces on a board."""
+    if isinstance(value, Pieces):
+        return True
     return isinstance(value, list) and any(isinstance(each, str | tuple) or _holds_pieces(each) for each in value)
 
 

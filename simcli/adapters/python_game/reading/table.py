@@ -8,6 +8,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from simcli.adapters.python_game.boards import BoardReader
 from simcli.adapters.python_game.determinization import remembered_places, sees
 from simcli.adapters.python_game.reading.effects import are_seats
 from simcli.adapters.python_game.reading.items import CARD, MOST_CACHED, as_float, is_number, small, thing_of
@@ -40,7 +41,10 @@ class TableReader:
     Given `seen`, it also fills that, and reads numbers more closely.
     """
 
-    def __init__(self, example: Any, kinds_of_card: i64, seen: Seen | None, grids: list[str]) -> None:
+    def __init__(
+        self, example: Any, kinds_of_card: i64, seen: Seen | None, grids: list[str], board: BoardReader | None
+    ) -> None:
+        self._board: Final = board  # `space.py` reads what lies on it
         self._seats: Final[i64] = example.seats
         self._adds_columns: Final = kinds_of_card > MANY_KINDS
         self._lengths: Final[dict[int, int]] = {}  # of the lists after the set-up, by key
@@ -64,7 +68,7 @@ class TableReader:
         self._features, self._seat = features, seat
         fields: dict[str, Any] = user_state.__dict__
         for name, value in fields.items():
-            if name not in _TURN_FIELDS:
+            if name not in _TURN_FIELDS and (self._board is None or not self._board.holds(value)):
                 self._seen = None if name in self._grids else self._all_seen
                 self._name, self._holder, self._owner = key_of(name), 0, TABLE
                 self._read(value, combine(_ROOT, self._name), 0, False)

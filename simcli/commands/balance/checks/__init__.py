@@ -8,6 +8,7 @@ from simcli.commands.balance.checks.difficulty import TooEasy, TooHard
 from simcli.commands.balance.checks.fair_sides import RoleAdvantage, SeatAdvantage
 from simcli.commands.balance.checks.game_length import DealDecides, RunawayLeader, Stalemate, TooShort
 from simcli.commands.balance.checks.options import DeadOption, DominantOption
+from simcli.commands.balance.checks.places import StartAdvantage, UnusedPlace
 from simcli.commands.balance.checks.players import WeakPlayers
 from simcli.commands.balance.checks.prices import Arbitrage, Mispriced
 from simcli.commands.balance.checks.skill import DominantStrategy, NoSkill
@@ -19,6 +20,7 @@ CHECKS: tuple[Check, ...] = (
     WeakPlayers(),
     SeatAdvantage(),
     RoleAdvantage(),
+    StartAdvantage(),
     Stalemate(),
     TooEasy(),
     TooHard(),
@@ -29,6 +31,7 @@ CHECKS: tuple[Check, ...] = (
     DealDecides(),
     Mispriced(),
     Combination(),
+    UnusedPlace(),
     DeadOption(),
     DominantOption(),
 )
