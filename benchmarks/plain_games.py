@@ -62,7 +62,7 @@ def simclis_share(example: str) -> float:
 
 def cost_of_questions() -> float:
     """The time of random games of Dominion with questions, over that of the same game with phases."""
-    seconds = []
+    seconds: list[Callable[[], object]] = []
     for name, rules in (("dominion_asking", {"card.throne room.supply": 0}), ("dominion", {})):
         plan = PlanOptions(str(REAL / f"{name}.py"), players="random", set=rules).plan()
         seconds.append(partial(PlanPlayer(plan).play, 1, GAMES, False))

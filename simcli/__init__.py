@@ -7,6 +7,7 @@ from simcli.version import __version__ as __version__
 TYPE_CHECKING = False  # importing `typing` here would slow `simcli --help`
 if TYPE_CHECKING:  # for editors
     from simcli.authoring.board import Board as Board
+    from simcli.authoring.deck_lists import DeckLists as DeckLists
     from simcli.authoring.game import Game as Game
     from simcli.authoring.state import State as State
     from simcli.authoring.strategy import Strategy as Strategy
@@ -14,6 +15,7 @@ if TYPE_CHECKING:  # for editors
     from simcli.commands.cards.command import cards as cards
     from simcli.commands.check.command import check as check
     from simcli.commands.compare.command import compare as compare
+    from simcli.commands.decks.command import decks as decks
     from simcli.commands.evolve.command import evolve as evolve
     from simcli.commands.play.command import play as play
     from simcli.commands.report.command import load_results as load_results
@@ -32,6 +34,7 @@ if TYPE_CHECKING:  # for editors
 
 _MODULES = {
     "Board": "authoring.board",
+    "DeckLists": "authoring.deck_lists",
     "Game": "authoring.game",
     "InputError": "errors",
     "PlayError": "errors",

@@ -7,7 +7,6 @@ import itertools
 import math
 import operator
 import statistics
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,8 @@ from typing import Any
 from simcli.authoring import board_layouts
 from simcli.authoring.board_layouts import Layout
 from simcli.engine.places import PlaceMap
-from simcli.inputs import files, names
+from simcli.inputs import names
+from simcli.supervision import data_files
 
 MOST_CACHED = 1_000_000  # distances
 
@@ -63,8 +63,8 @@ class Board:
     @classmethod
     def from_sheet(cls, file: str) -> Board:
         """From a CSV or .xlsx file beside the game's, with the columns Name, Neighbours and any others."""
-        beside = Path(sys._getframe(1).f_globals.get("__file__") or "game.py").parent
-        return cls(board_layouts.from_sheet(files.located(beside / file)))
+        workbook, mark, worksheet = file.partition("#")
+        return cls(board_layouts.from_sheet(Path(f"{data_files.beside_caller(workbook)}{mark}{worksheet}")))
 
     def sign(self, place: str) -> str:
         """What the picture has there."""

@@ -37,6 +37,12 @@ class Game:
     roles: ClassVar[Sequence[str]] = ()
     """What a seat can be, such as a faction: `state.roles[seat]`."""
 
+    deck_lists: Any = None
+    """The game's decks and what makes one legal, as `DeckLists`. Their names are then its roles."""
+
+    matchup_limit: Any = 0.65
+    """For `balance`: the most that one role may win against another."""
+
     teams: ClassVar[Mapping[str, Sequence[int | str]]] = {}
     """The seats, or the roles, that make up each team."""
 

@@ -33,7 +33,7 @@ class State:
 
     __slots__ = (
         *("__dict__", "rng", "seats", "_deck_groups", "_named_decks", "_result", "_role_names"),
-        *("_has_piles", "_is_set_up", "_out", "_out_ranks", "_pile_tracker", "_turn_step", "_asker"),
+        *("_has_piles", "_is_set_up", "_out", "_out_ranks", "_pile_tracker", "_turn_step", "_asker", "_dealer"),
     )
 
     def __init__(self, seats: int, rng: Rng, role_names: Sequence[str] = ()) -> None:
@@ -44,6 +44,7 @@ class State:
         self._is_set_up = self._has_piles = False
         self._pile_tracker: Any = None  # while the rules are changing a table that has piles
         self._asker: Any = None  # while they are carrying out an action
+        self._dealer: Any = None  # during the set-up of a game with roles
         self._turn_step = 1
         # These five are replaced and never changed, so that copies share them.
         self._deck_groups: dict[str, int] = {}
@@ -234,13 +235,22 @@ class State:
         """Gives each seat one of these roles, or of the game's, as `roles[seat]`. A secret one only that seat sees."""
         if not self._role_names:
             raise ValueError('the game declares no roles. Add a line such as: roles = ["spy", "guard"]')
-        deck = self.shuffled(self._role_names if roles is None else roles, ROLE_BACK)
+        listed = self._role_names if roles is None else sorted(roles) if isinstance(roles, set) else list(roles)
+        deck = self.shuffled(self._dealer.allowed(listed, self.seats) if self._dealer else listed, ROLE_BACK)
         if len(deck) < self.seats:
             raise ValueError(f"{len(deck)} roles are too few for {self.seats} seats. Pass a list that repeats some")
         seen_by = [1 << seat if secret else ALL_SEATS for seat in range(self.seats)]
         self.roles = _tracked(self, FaceDownRow(deck.draw(self.seats), ROLE_BACK, seen_by))
         if secret and deck:
             self.spare_roles = deck
+
+    def deal_decks(self) -> list[list[Any]]:
+        """Gives each seat one of the game's `deck_lists`, whose name becomes its role. Returns each seat's cards."""
+        if self._dealer is None:
+            raise ValueError("deal_decks works only in setup, and needs a line such as: deck_lists = DeckLists(...)")
+        dealt = self._dealer.deal(self.rng, self.seats)
+        self.roles = [name for name, _ in dealt]
+        return [cards for _, cards in dealt]
 
     def _seat(self, seat: Any) -> int:
         if isinstance(seat, bool) or not 0 <= operator.index(seat) < self.seats:

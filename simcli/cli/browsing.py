@@ -64,7 +64,7 @@ def _new_strategy(name: str, game: str | None) -> None:
 @click.option(
     "--like",
     metavar="KIND",
-    help="card_game, cooperative, deck_builder, deduction, map or reactions.  [default: card_game]",
+    help="card_game, cooperative, deck_builder, deduction, duel, map or reactions.  [default: card_game]",
 )
 def _new_game(name: str, like: str | None) -> None:
     """Write NAME.py, a small game that runs as it is."""

@@ -44,6 +44,9 @@ trainings = click.option(
     help="Independent trainings behind learned; 1 is a quick look.  [default: 3, or more with more effort]",
 )
 
+roles = click.option(
+    "--roles", metavar="NAME", multiple=True, help="Only these roles or deck lists play. Repeated or comma-separated."
+)
 handicap = group(
     click.option("--forbid", metavar="OPTION", multiple=True, help="The first player alone may not do this."),
     click.option("--forbid-everyone", is_flag=True, help="The bans of --forbid hold for every seat."),
@@ -63,6 +66,7 @@ table = group(
     handicap,
     click.option("--seats", metavar="N", help="Seats at the table.  [default: as many as players, else 4]"),
     click.option("--fixed-seats", is_flag=True, help="Players sit as listed, and do not rotate."),
+    roles,
     rules,
     click.option("--from", "position", metavar="FILE", help="Start every game from this position."),
     seed,

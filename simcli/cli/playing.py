@@ -103,6 +103,16 @@ def cards(**given: Any) -> None:
     launch(given)
 
 
+@click.command(epilog=options.examples("decks my_game.py", "decks my_game.py -p bots.py -n 1000"))
+@click.argument("game")
+@options.games("400", " for each matchup; the search is in proportion")
+@options.table
+@options.run_options
+def decks(**given: Any) -> None:
+    """What will players build, and does one deck break the game?"""
+    launch(given)
+
+
 @click.command(epilog=options.examples("sweep GAME --vary KEY=1:8", "sweep GAME --vary KEY=1:3:0.5 --vary seats=2,4,6"))
 @click.argument("game")
 @click.option("--vary", metavar="KEY=VALUES", multiple=True, help="A list (2,3,4), or a range (1:8 or 1:3:0.5).")
@@ -145,6 +155,7 @@ def compare(**given: Any) -> None:
     "[default: the game's mix, and random]",
 )
 @click.option("--seats", metavar="N", help="Seats at each table.  [default: as many as players listed, else 4]")
+@options.roles
 @options.rules
 @click.option("--from", "position", metavar="FILE", help="Start every game from this position.")
 @options.seed
@@ -227,6 +238,7 @@ def check(**given: Any) -> None:
 @click.option("--seat", metavar="N", multiple=True, help="Yours. Repeat it to share a keyboard.  [default: 1]")
 @click.option("--against", metavar="SPEC", multiple=True, help="The other seats.  [default: the best player at hand]")
 @click.option("--seats", metavar="N", help="Seats at the table.  [default: 4, or the nearest that the game allows]")
+@options.roles
 @options.rules
 @click.option("--from", "position", metavar="FILE", help="Start from this position.")
 @click.option("--seed", metavar="N", help="The same seed gives the same deal.  [default: a new deal]")

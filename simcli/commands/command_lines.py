@@ -9,6 +9,7 @@ from typing import Any
 from simcli.engine.rule_set import RulesSource, Settings, pairs
 from simcli.inputs import names
 from simcli.loading.players import Player
+from simcli.plans import roles
 from simcli.plans.options import PlanOptions
 from simcli.plans.plan import Plan
 from simcli.report.numbers import rule_value
@@ -29,6 +30,7 @@ def plan_arguments(plan: Plan, options: PlanOptions, changes: Mapping[str, Any] 
     words += ["-p", "default"] if plan.mixed and plan.players and options.names_players else []
     words += ["--seats", str(plan.seats)] if seats_given else []
     words += _handicaps(plan)
+    words += [word for each in roles.listed(options.roles or (), plan.about.roles) for word in ("--roles", each)]
     words += rule_arguments("--rules", "--set", plan.preset, options.rules, options.set, changes)
     if options.position is not None:
         words += ["--from", "POSITION.json" if isinstance(options.position, Mapping) else str(options.position)]

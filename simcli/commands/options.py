@@ -40,6 +40,7 @@ class PlayKeywords(RuleKeywords, total=False):
     position: str | os.PathLike[str] | Mapping[str, Any] | None  # --from
     from_: str | os.PathLike[str] | Mapping[str, Any] | None  # the same
     trainings: int | str | None
+    roles: Names
     jobs: int | str | None
     cluster: str | None
     out: str | os.PathLike[str] | None

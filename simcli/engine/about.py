@@ -12,6 +12,8 @@ from simcli.engine.rule import Rule
 from simcli.inputs import names
 
 GUESS_KIND = "game.guess_kind"  # the rule that lets a game in plain Python guess its kind from trial games
+ONLY_ROLES, MORE_DECKS, RANDOM_DECKS = "game.roles", "game.decks", "game.random_decks"  # see `dealer.rules_for`
+WHO_PLAYS = (ONLY_ROLES, MORE_DECKS, RANDOM_DECKS)  # one learned player serves for all their values
 
 
 class Kind(enum.StrEnum):
@@ -125,6 +127,8 @@ class About:
     experts: tuple[str, ...] = ()  # fast strategies that may be stronger than those of the mix
     levers: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the values that `tune` may give each key
     target_win_rate: tuple[float, float] | None = None  # how often good players should win, if it is cooperative
+    roles: tuple[str, ...] = ()  # that `--roles` may name
+    matchup_limit: float = 0.65  # a role that wins more than this against another has a lopsided matchup
     pace: float = 1.0  # `balance` and `tune` play this share of their usual games
     is_python: bool = False  # it is written in plain Python and not compiled, so fewer games are played by default
     sheet: Callable[[Mapping[str, Any]], str] | None = None  # describes its sheet of cards under the given rules

@@ -39,6 +39,7 @@ class Deals(enum.IntEnum):
     STEPS = 24
     RETRIAL = 25
     BLAME = 26
+    DECKS = 27
     EVOLVING = 30
     ADAPTED = 31
     ADAPTED_CONTEST = 32

@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from simcli.engine.about import WHO_PLAYS
 from simcli.engine.survey import Survey
 from simcli.learning import siblings
 from simcli.learning.budgets import Budget, paced, shortlist_for
@@ -85,5 +86,6 @@ def _prepared(player: SavedPlayer, survey: Survey, plays_for_score: bool) -> Sav
 
 def setting_of(plan: Plan) -> Setting:
     changed = {rule.key: plan.rules[rule.key] for rule in plan.about.rules if plan.rules[rule.key] != rule.default}
+    changed = {key: value for key, value in changed.items() if key not in WHO_PLAYS}
     bans = [*plan.forbid, *(["for everyone"] if plan.forbid and plan.forbid_everyone else [])]
     return Setting(plan.seats, records.dump(changed), bans, dict(plan.give))

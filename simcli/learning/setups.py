@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from simcli.engine.about import RANDOM_DECKS
 from simcli.engine.rng import derive
 from simcli.engine.survey import Survey
 from simcli.errors import PlayError
@@ -37,7 +38,8 @@ class Setup:
         blank = (player_file.untrained(plan.about.name).pack(),)
         learner, self._frozen = (Player(label, Source("learned"), weights=blank) for label in (LEARNER, FROZEN))
         handicap = {"forbid": plan.forbid, "forbid_everyone": plan.forbid_everyone, "give": plan.give}
-        self.plan = Plan(plan.game, plan.seats, plan.preset, plan.rules, (learner,), 1, seed, measured=False)
+        rules = {**plan.rules, RANDOM_DECKS: True} if RANDOM_DECKS in plan.rules else plan.rules  # to be good with any
+        self.plan = Plan(plan.game, plan.seats, plan.preset, rules, (learner,), 1, seed, measured=False)
         self.plan = replace(self.plan, interventions=plan.interventions, **handicap)  # type: ignore[arg-type]
         self.metadata = RunMetadata.of(self.plan)
         self.one_side = self.metadata.kind.one_side

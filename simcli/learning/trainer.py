@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from simcli.authoring.strategy import Lesson
+from simcli.engine.about import WHO_PLAYS
 from simcli.engine.rng import derive
 from simcli.engine.rule_set import RuleSet
 from simcli.learning import assessment, cache, shipped, siblings
@@ -49,12 +50,12 @@ class Host(Protocol):
 class Trainer:
     def __init__(self, arena: Arena, host: Host, usual: Plan) -> None:
         """`usual` is the command's own plan. Players for other rules are adapted from the players for that one."""
-        self.arena, self._host, self._usual = arena, host, usual
+        self.arena, self._host, self._usual = arena, host, with_every_role(usual)
         self._found: dict[str, bytes] = {}
 
     def players(self, plan: Plan, lesson: Lesson) -> tuple[bytes, ...]:
         """One for each of the plan's trainings. Under other rules, each goes on from its own first training."""
-        usual = budget_for(plan.about, lesson.effort)
+        plan, usual = with_every_role(plan), budget_for(plan.about, lesson.effort)
         if plan.interventions is not None and plan.interventions.adapts:
             return self._used_to_other_rates(plan, lesson, usual)
         if plan.interventions is not None and plan.interventions.purpose.is_of_exchanges:
@@ -197,7 +198,7 @@ class Trainer:
 
     def slot(self, plan: Plan, *further: object) -> Slot:
         """Its key is a digest of the learner, the game and its rules. The game's other files are checked on reading."""
-        games, files = self._host.trial(plan)
+        games, files = self._host.trial(plan := with_every_role(plan))
         parts = [learner_digest(), plan.game.name, plan.game.digest, games, dict(plan.rules), setting_of(plan)]
         key = hashlib.sha256(json.dumps(records.dump([*parts, plan.interventions, *further])).encode()).hexdigest()
         return Slot(key, plan.game, frozenset(files))
@@ -211,6 +212,12 @@ def _to_adapt(usual: Budget, share: float, parent: bytes) -> Budget:
 
 def _digests(players: Sequence[bytes]) -> list[str]:
     return [hashlib.sha256(each).hexdigest() for each in players]
+
+
+def with_every_role(plan: Plan) -> Plan:
+    return replace(
+        plan, rules={**plan.rules, **{key: type(plan.rules[key])() for key in WHO_PLAYS if key in plan.rules}}
+    )
 
 
 def without_handicap(plan: Plan) -> Plan:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec.structs import replace
 
-from simcli.engine.about import BoardMap, Caveat, Chart, Fact, Group, Kind
+from simcli.engine.about import MORE_DECKS, ONLY_ROLES, BoardMap, Caveat, Chart, Fact, Group, Kind
 from simcli.engine.offers import Offer
 from simcli.engine.places import PlaceMap
 from simcli.engine.recording.progress import PROGRESS_COLUMNS
@@ -75,6 +75,7 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
     direction_is_guessed: bool = False
     direction_is_unknown: bool = False
     place_map: PlaceMap | None = None
+    only_roles: list[str] = []
 
     @classmethod
     def of(cls, plan: Plan) -> RunMetadata:
@@ -102,7 +103,10 @@ class RunMetadata(msgspec.Struct, frozen=True, rename={"test_gift": "probe"}):
             from_position=not dealt,
             cycle=len(lineup.seatings),
             preset=plan.preset,
-            changes=plan.rule_set().changes,
+            changes={
+                key: value for key, value in plan.rule_set().changes.items() if key not in (ONLY_ROLES, MORE_DECKS)
+            },
+            only_roles=list(plan.rules.get(ONLY_ROLES, ())),
             assumed={rule.key: rule.default for rule in about.rules if rule.assumed and rule.key not in changed},
             units=dict(about.units),
             facts=list(about.facts),

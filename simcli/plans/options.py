@@ -27,6 +27,7 @@ from simcli.loading.games import (
 from simcli.loading.players import Player, PlayerSpec, PlayerSpecs, find_player, listed, saved_players
 from simcli.loading.source import Source, class_named
 from simcli.plans.plan import Plan
+from simcli.plans.roles import with_roles
 from simcli.supervision import watchdog
 from simcli.supervision.tracebacks import describe_error
 
@@ -58,6 +59,7 @@ class PlanOptions:
     position: str | os.PathLike[str] | Mapping[str, Any] | None = None
     seed: int | str | None = 0
     trainings: int | str | None = None
+    roles: str | Iterable[Any] | None = None
 
     def plan(self, default_games: int | None = None, as_mix: bool = False) -> Plan:
         """Checks everything that can be checked before a game is played.
@@ -72,7 +74,9 @@ class PlanOptions:
             default_games if self.games is None else values.to_count(self.games, "The number of games", 1, MAX_GAMES)
         )
         position = self._position(cls.about)
-        rules = self.rule_set(cls.about, position)
+        rules = with_roles(self.rule_set(cls.about, position), cls, self.roles)
+        if self.roles and position is not None:
+            raise InputError("A position has its roles dealt already, so --roles cannot go with --from.")
         players, against, mixed = self._players(cls.about, source)
         players = tuple({player.label: player for player in players}.values()) if as_mix else players
         seats = self._seats(rules, position, None if mixed or against else len(players))

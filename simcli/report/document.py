@@ -45,6 +45,7 @@ class Entry:
     heading: str = ""  # in the page, where the text then leaves out its `lead`
     lead: str = ""
     plot: str = ""  # the name of the plot that the page shows with it
+    in_terminal: bool = True
 
 
 @dataclass(frozen=True)

@@ -172,14 +172,19 @@ def band(axes: Axes, xs: Sequence[float], estimates: Sequence[Estimate], index: 
 
 
 def heat_map(
-    axes: Axes, values: Sequence[Sequence[float]], texts: Sequence[Sequence[str]], centre: float | None, unit: str
+    axes: Axes,
+    values: Sequence[Sequence[float]],
+    texts: Sequence[Sequence[str]],
+    centre: float | None,
+    unit: str,
+    reach: float = 5.0,
 ) -> None:
     """Cells coloured by value, orange below `centre` and purple above it, each with its text."""
     grid = np.array(values, dtype=float)
     known = grid[np.isfinite(grid)]
     low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
     if centre is not None:
-        reach = max(centre - low, high - centre, 5.0)
+        reach = max(centre - low, high - centre, reach)
         low, high = centre - reach, centre + reach
     image = axes.imshow(grid, cmap="cividis" if centre is None else "PuOr", vmin=low, vmax=high, aspect="auto")
     for (row, column), value in np.ndenumerate(grid):

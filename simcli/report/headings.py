@@ -19,10 +19,13 @@ def identity(metadata: RunMetadata) -> dict[str, object]:
     return {"game": metadata.game, "seed": metadata.seed}
 
 
+def game_lines(metadata: RunMetadata) -> list[str]:
+    lines = [f"Rules: {rules(metadata)}.", *[f"Cards: {metadata.sheet}."] * bool(metadata.sheet)]
+    return lines + [f"Only these roles play: {names.listing(metadata.only_roles)}."] * bool(metadata.only_roles)
+
+
 def setup_lines(metadata: RunMetadata, with_seats: bool = True) -> list[str]:
-    lines = [f"Players: {players(metadata, with_seats)}.", f"Rules: {rules(metadata)}."]
-    if metadata.sheet:
-        lines.append(f"Cards: {metadata.sheet}.")
+    lines = [f"Players: {players(metadata, with_seats)}.", *game_lines(metadata)]
     if metadata.handicap:
         lines.append(f"For {metadata.players[0]} alone, in one seat: {metadata.handicap}.")
     if metadata.banned_for_all:
@@ -52,7 +55,7 @@ def players(metadata: RunMetadata, with_seats: bool) -> str:
             else f"an even draw from {names.listing(metadata.against)}"
         )
         who = f"{', '.join(metadata.players)} {'with' if metadata.kind.one_side else 'against'} {field}"
-    elif metadata.mixed and len(metadata.players) == 1:
+    elif len(set(metadata.players)) == 1:
         return f"{metadata.players[0]} in every seat" if metadata.seats > 1 or not with_seats else metadata.players[0]
     elif metadata.mixed and not metadata.fixed_seats:
         who = f"{'the default' if metadata.default_mix else 'an even'} mix of {names.listing(metadata.players)}"

@@ -33,7 +33,7 @@ def table_text(table: Table) -> str:
 
 def section_text(section: Section) -> str:
     lines = [section.title]
-    for number, entry in enumerate(section.entries, 1):
+    for number, entry in enumerate((each for each in section.entries if each.in_terminal), 1):
         mark = f"{number:>3}. " if section.numbered else "  - "
         lines.append(wrapped(entry.text, mark, " " * len(mark)))
         lines += [f"{' ' * len(mark)}{purpose + ':':<9}{command}" for purpose, command in entry.commands]

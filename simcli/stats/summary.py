@@ -12,6 +12,7 @@ from scipy import special
 
 from simcli.engine.about import Kind
 from simcli.plans.metadata import RunMetadata
+from simcli.stats import matchups
 from simcli.stats.estimate import LEVEL, Estimate, json_number
 from simcli.stats.fairness import Fairness, judged
 from simcli.stats.tally import Tally, is_repetitive
@@ -75,6 +76,8 @@ class Summary:
     table_result: Estimate  # see `Tally.table_result`
     seat_scores: dict[str, Estimate]  # where rivals play for their scores
     scores: dict[float, int]  # see `Tally.scores`
+    by_pair: matchups.Table
+    roles_vary: bool  # from game to game
 
     @classmethod
     def of(cls, tally: Tally, totals: Totals, compiled: bool) -> Summary:
@@ -107,6 +110,8 @@ class Summary:
             table_result=tally.table_result,
             seat_scores=tally.of_kind("seat_score"),
             scores=dict(sorted(tally.scores.items())),
+            roles_vary=tally.matchups.vary,
+            by_pair=tally.matchups.table() if tally.matchups.vary or not metadata.teams else {},
         )
 
     @property
@@ -238,6 +243,7 @@ class Summary:
             "fair_share": json_number(self.fair_share),
             "seats": [{"seat": seat, **each.as_json()} for seat, each in enumerate(self.by_seat.all, 1)],
             "roles": [{"role": each.subject, **each.as_json()} for each in self.by_role.all],
+            **({"matchups": matchups.rows_of(self.by_pair)} if metadata.roles else {}),
             "teams": [{"team": each.subject, **each.as_json()} for each in self.by_team.all],
             "strategies": [{"strategy": name, **rate.as_json("win_rate")} for name, rate in self.strategies.items()],
             "groups": [{"group": name, **rate.as_json("win_rate")} for name, rate in self.groups.items()],

@@ -13,6 +13,7 @@ from simcli.engine.state import LOSS, OUTCOMES
 from simcli.plans.metadata import RunMetadata
 from simcli.stats.estimate import UNKNOWN, Estimate
 from simcli.stats.lopsided import Lopsidedness
+from simcli.stats.matchups import Matchups
 from simcli.stats.measures import Measure, Measures
 from simcli.stats.moments import Labels
 from simcli.stats.sums import Sums
@@ -32,6 +33,7 @@ class Tally:
         self.measures = Measures(metadata)
         self.games = 0
         self.lopsidedness = Lopsidedness(metadata)
+        self.matchups = Matchups(metadata)
         self.lengths: collections.Counter[int] = collections.Counter()  # games by their number of rounds
         self.lengths_by_training = [collections.Counter[int]() for _ in range(metadata.trainings)]
         self.scores: collections.Counter[float] = (
@@ -55,6 +57,7 @@ class Tally:
     def _count(self, rows: Rows) -> None:
         self.games += len(rows)
         self.lopsidedness.add(rows)
+        self.matchups.add(rows)
         self._seatings[(np.arange(len(rows)) + rows.first - 1) % self.metadata.cycle] = rows.of_seats("strategy")
         lengths, counts = np.unique(rows.of_games("rounds"), return_counts=True)
         self.lengths.update(dict(zip(lengths.astype(int).tolist(), counts.tolist(), strict=True)))

@@ -6,6 +6,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from simcli.engine.about import WHO_PLAYS
+
 HeaderData = Mapping[str, Any]
 
 _OPTIONS = {
@@ -33,7 +35,8 @@ def differences(then: HeaderData, now: HeaderData) -> list[str]:
     elif then.get("learned") and then["siblings"] != now["siblings"]:
         found.append(_changed("--trainings", then["siblings"], now["siblings"]))
     found += _of_keys(then, now, _OPTIONS)
-    found += _of_keys(then["rules"], now["rules"], {key: f"the rule {key}" for key in then["rules"] | now["rules"]})
+    keys = then["rules"] | {key: value for key, value in now["rules"].items() if value or key not in WHO_PLAYS}
+    found += _of_keys(then["rules"], now["rules"], {key: f"the rule {key}" for key in keys})
     for key in ("forbid_everyone", "choices"):
         if bool(then.get(key)) != now[key]:
             found.append(_changed(f"--{key.replace('_', '-')}", not now[key], now[key]))

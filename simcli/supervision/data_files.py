@@ -80,6 +80,17 @@ def _readers(frame: FrameType | None, others: Collection[str]) -> set[str]:
     return found
 
 
+def beside_caller(name: str) -> Path:
+    """For a function of simcli's that reads a file for the user's code that has called it.
+
+    That counts as its reading.
+    """
+    frame = sys._getframe(2)
+    path = Path(frame.f_globals.get("__file__") or "game.py").parent / os.path.expanduser(name)
+    _note(str(path), _readers(frame, ()), MISSING)
+    return path
+
+
 def note_import(path: str, readers: set[str]) -> bool:
     """Returns whether it is a user's module, and not part of a library."""
     return path.endswith(".py") and "-packages" not in path and os.path.isfile(path) and _note(path, readers, CODE)

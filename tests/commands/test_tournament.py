@@ -11,13 +11,13 @@ from statsmodels.api import GLM, families
 
 import simcli
 from helpers import cli, cli_json, flat, write
-from simcli.commands.tournament import head_to_head
 from simcli.commands.tournament.command import design
 from simcli.commands.tournament.report import document
 from simcli.commands.tournament.result import TournamentRecord, measure
 from simcli.plans.lineup import Lineup
 from simcli.plans.metadata import RunMetadata
 from simcli.plans.options import PlanOptions
+from simcli.stats import matchups
 from simcli.storage.rows import Rows
 from simcli.storage.totals import Totals
 
@@ -212,8 +212,8 @@ def test_no_cycle_is_found_where_there_is_none_or_it_is_too_small_to_matter():
 
 
 def test_cycles_of_any_length_from_three():
-    assert set(head_to_head.cycles([(0, 1), (1, 2), (2, 3), (3, 0), (3, 4)])) == {(0, 1, 2, 3)}
-    assert set(head_to_head.cycles([(0, 1), (1, 0), (0, 2), (1, 2)])) == set()
+    assert set(matchups.cycles([(0, 1), (1, 2), (2, 3), (3, 0), (3, 4)])) == {(0, 1, 2, 3)}
+    assert set(matchups.cycles([(0, 1), (1, 0), (0, 2), (1, 2)])) == set()
 
 
 def test_an_order_unlike_the_win_rates_is_pointed_out():

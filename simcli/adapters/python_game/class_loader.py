@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from simcli.adapters.python_game import dealer
 from simcli.adapters.python_game.game import MAX_ACTIONS, MAX_ROUNDS, PlainGame
 from simcli.adapters.python_game.sheet_prices import listed_cards
 from simcli.authoring import class_checks
@@ -131,7 +132,9 @@ def _about(user_class: type[Game], sheet: Sheet | None) -> About:
         title=name_in_words(user_class),
         summary=class_checks.summary_of(user_class),
         seats=lambda rules: range(low, high + 1),
-        rules=_rules(user_class, sheet),
+        rules=(*_rules(user_class, sheet), *dealer.rules_for(user_class, sheet)),
+        roles=tuple(dealer.role_names(user_class)),
+        matchup_limit=_matchup_limit(user_class),
         presets={"original": Preset("The default rules."), **presets},
         mix=tuple(user_class.mix or DEFAULT_MIX),
         currency=user_class.currency,
@@ -139,10 +142,17 @@ def _about(user_class: type[Game], sheet: Sheet | None) -> About:
         levers={key: tuple(allowed) for key, allowed in user_class.levers.items()},
         target_win_rate=_target_win_rate(user_class),
         is_python=True,
-        sheet=sheet.summary if sheet else None,
+        sheet=functools.partial(dealer.summary, user_class, sheet) if sheet else None,
         cards=functools.partial(listed_cards, lambda: engine_class(user_class, sheet.content)) if sheet else None,
         intended=tuple(sorted(class_checks.texts_in(user_class.intended))),
     )
+
+
+def _matchup_limit(user_class: type[Game]) -> float:
+    limit = user_class.matchup_limit
+    if isinstance(limit, int | float) and not 0.5 < limit <= 1:
+        refuse(user_class, "must give its limit as a share above 0.5 and up to 1, as in: matchup_limit = 0.7")
+    return float(limit if isinstance(limit, int | float) else Game.matchup_limit)
 
 
 def _target_win_rate(user_class: type[Game]) -> tuple[float, float] | None:
@@ -190,7 +200,7 @@ def _with_wide_range(rule: Rule) -> Rule:
 
 
 def _check_roles_and_teams(user_class: type[Game]) -> None:
-    roles = user_class.roles
+    roles = dealer.role_names(user_class) if dealer.declared(user_class) else user_class.roles
     if isinstance(roles, str | set) or not all(isinstance(role, str) and role.strip() for role in roles):
         refuse(user_class, 'must list its roles by name, as in: roles = ["spy", "guard"]')
     if not isinstance(user_class.teams, Mapping) or any(

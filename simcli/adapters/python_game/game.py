@@ -14,6 +14,7 @@ from mypy_extensions import i64, mypyc_attr
 from simcli.adapters.python_game import error_hints, every_action, narration, score_direction, seat_text
 from simcli.adapters.python_game.action_table import ActionTable
 from simcli.adapters.python_game.boards import BoardReader, board_of
+from simcli.adapters.python_game.dealer import Dealer
 from simcli.adapters.python_game.positions import Positions
 from simcli.adapters.python_game.reading import survey
 from simcli.adapters.python_game.reading.reader import Reader
@@ -64,14 +65,16 @@ class PlainGame(EngineGame):
         kind: Any = type(self)
         self.max_rounds: int = rules[MAX_ROUNDS]
         self.max_actions: int = rules[MAX_ACTIONS]
-        self.roles = list(kind.user_class.roles)
         self.teams = list(kind.user_class.teams)
         self._explored = 0
         global_state.first_seen(kind.user_class)
         try:
             with watchdog.limited(f"The set-up of {self.about.title}"):
                 self.user_game: Any = instantiate(kind.user_class, kind.sheet, seats, rules)
-                self.rule_caller: RuleCaller = RuleCaller(self.user_game, self.options)
+                self.rule_caller: RuleCaller = RuleCaller(
+                    self.user_game, self.options, Dealer(self.user_game, kind.sheet)
+                )
+                self.roles = self.rule_caller.roles
                 self.offers = self.rule_caller.offers()
                 with global_state.unchanged(kind.user_class):
                     example = self.rule_caller.set_up(Rng(0))
@@ -89,6 +92,8 @@ class PlainGame(EngineGame):
         self.positions: Positions = Positions(self, example)
         self.sheet_cards = self.user_game._cards
         self.example: Any = example  # a table after the set-up
+        # A deck's name would tell a learned player about the game's own decks what it could not know of a new one.
+        self._unread: list[str] = ["roles"] if self.rule_caller.dealer.has_dealt_decks else []
         self._readers: list[Reader] = []
         self.cards = self.resources.cards
         self.cards_needing_give = self.resources.cards_needing_give
@@ -219,7 +224,10 @@ class PlainGame(EngineGame):
         for reader in self._readers:
             if reader.facts is facts:
                 return reader
-        self._readers = [*self._readers[-MOST_READERS:], Reader(self.example, self.sheet_cards, facts, self.board)]
+        self._readers = [
+            *self._readers[-MOST_READERS:],
+            Reader(self.example, self.sheet_cards, facts, self.board, self._unread),
+        ]
         return self._readers[-1]
 
     def return_bounds(self) -> tuple[float, float]:

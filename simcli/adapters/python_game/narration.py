@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import contextlib
+from collections.abc import Callable
 from typing import Any
 
 from simcli.authoring.board import Pieces
@@ -34,6 +35,11 @@ def on_board(state: Any) -> list[str]:
 
 def board_lines(state: Any) -> list[str]:
     return [places.drawn(state.game.place_map(), state.tokens())] if state.plain.board else []
+
+
+def changed_entries(old: dict[Any, Any], new: dict[Any, Any], text: Callable[[Any], str]) -> dict[Any, Any]:
+    changed = {key: value for key, value in new.items() if key not in old or text(old[key]) != text(value)}
+    return changed | {key: "gone" for key in old if key not in new}
 
 
 def moved(old: Pieces, new: Pieces) -> str:
@@ -82,6 +88,8 @@ def _changes(name: str, old: Any, new: Any, seats: int) -> list[str]:
     was, now = shown(old), shown(new)
     if was == now:
         return []
+    if len(now) > _LONGEST_CHANGE and isinstance(old, dict) and isinstance(new, dict):
+        now = shown(changed_entries(old, new, shown))
     if len(now) > _LONGEST_CHANGE and isinstance(old, list) and isinstance(new, list):
         if len(old) == len(new) == seats and type(new) is not Pile:
             return [line for at in range(seats) for line in _changes(f"{name} of seat {at + 1}", old[at], new[at], 0)]

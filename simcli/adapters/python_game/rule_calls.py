@@ -22,6 +22,7 @@ from simcli.inputs import names, values
 
 SMALL: Final = 1 << 30
 LARGEST: Final = 1e30
+MOST_SET_UPS: Final = 5_000
 _MAY_BE_SHADOWED: Final = (
     "reverse_turns",
     "ask",
@@ -35,11 +36,13 @@ _OBJECT: Final[Any] = object
 
 @final
 class RuleCaller:
-    def __init__(self, user_game: Any, options: list[str]) -> None:
+    def __init__(self, user_game: Any, options: list[str], dealer: Any) -> None:
         kind: Any = type(user_game)
         self._user_game: Final = user_game
         self.seats: Final[i64] = user_game.seats
-        self.roles: Final[list[str]] = list(kind.roles)
+        self.roles: Final[list[str]] = list(dealer.roles)
+        self.dealer: Final = dealer
+        self._only_roles: Final[list[str]] = dealer.only
         self.teams: Final[list[str]] = list(kind.teams)
         self.action_table: Final = ActionTable(user_game, options)
         members: list[Any] = list(kind.teams.values())
@@ -58,14 +61,29 @@ class RuleCaller:
         return listed
 
     def set_up(self, rng: Rng) -> Any:
+        """Rules that give out the roles themselves are set up again, until those are the ones that `--roles` names."""
+        user_state = self._set_up(rng)
+        for _ in range(MOST_SET_UPS if self._only_roles and not self.dealer.lists else 0):
+            dealt: list[Any] = list(user_state.roles)
+            if None in dealt:
+                raise InputError("--roles needs every seat's role to be given in setup.")
+            if set(dealt) <= set(self._only_roles) and len(set(dealt)) >= min(len(dealt), len(set(self._only_roles))):
+                return user_state
+            user_state = self._set_up(rng)
+        if self._only_roles and not self.dealer.lists:
+            raise InputError(f"The set-up never gives out just the roles {names.listing(self._only_roles)}.")
+        return user_state
+
+    def _set_up(self, rng: Rng) -> Any:
         user_state = State(self.seats, rng, self.roles)
+        user_state._dealer = self.dealer if self.roles else None
         try:
             self._user_game.setup(user_state)
         except AttributeError as error:
             error_hints.explain(error)
             raise
         self.end_change(user_state, "setup")
-        user_state._is_set_up = True
+        user_state._is_set_up, user_state._dealer = True, None
         if user_state.first == 0 and type(user_state.turn) is int:
             user_state.first = user_state.turn
         for name in user_state.__dict__:

@@ -9,7 +9,16 @@ from typing import Any, NoReturn
 
 from simcli.adapters.python_game import seen_moves
 from simcli.adapters.python_game.asking.question import STOP
-from simcli.adapters.python_game.narration import TURN_FIELDS, board_lines, moved, on_board, rounded, shown, with_scores
+from simcli.adapters.python_game.narration import (
+    TURN_FIELDS,
+    board_lines,
+    changed_entries,
+    moved,
+    on_board,
+    rounded,
+    shown,
+    with_scores,
+)
 from simcli.adapters.python_game.seen_moves import UNTOLD, is_said_aloud
 from simcli.adapters.python_game.table_contents import held, pieces, put, things
 from simcli.authoring.board import Pieces
@@ -44,7 +53,7 @@ def picture(user_game: Game, view: Any) -> str:
         *board_lines(view._plain),
         *(f"{name}: {_text(value)}" for name, value in common.items()),
     ]
-    for seat, own in enumerate(by_seat):
+    for seat, own in enumerate(by_seat if by_seat[0] or table._out else ()):
         lines.append(f"Seat {seat + 1}{' (you)' * (seat == view.seat)}{'' if seat in table.everyone else ', out'}")
         lines += [f"  {name}: {_text(value)}" for name, value in own.items()]
     return "\n".join(lines)
@@ -209,8 +218,8 @@ def _change(name: str, old: Any, new: Any) -> str:
         return moved(old, new) and f"{name}: {moved(old, new)}"
     if _text(old) == _text(new):
         return ""
-    if isinstance(old, dict) and isinstance(new, dict) and old.keys() <= new.keys():
-        new = {key: value for key, value in new.items() if key not in old or _text(old[key]) != _text(value)}
+    if isinstance(old, dict) and isinstance(new, dict) and new:
+        new = changed_entries(old, new, _text)
     elif isinstance(old, list) and isinstance(new, list) and (len(old) != len(new) or isinstance(new, Pile)):
         if _blanks(old) or _blanks(new):  # a card may have been shown or forgotten, and not gained or lost
             return f"{name}: {_text(new)}"

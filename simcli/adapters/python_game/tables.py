@@ -23,7 +23,7 @@ def copy_state(state: Any, rng: Rng, memo: Memo) -> Any:
     clone._deck_groups, clone._out, clone._result = state._deck_groups, state._out, state._result
     clone._named_decks, clone._out_ranks, clone._turn_step = state._named_decks, state._out_ranks, state._turn_step
     clone._is_set_up, clone._has_piles, clone._pile_tracker = True, state._has_piles, None
-    clone._asker = None
+    clone._asker = clone._dealer = None
     memo.add(state, clone)
     memo.add(state.rng, rng)
     clone.__dict__ = copied_fields(state.__dict__, memo)

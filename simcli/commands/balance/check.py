@@ -42,6 +42,7 @@ class Check:
     always_a_goal: ClassVar[bool] = False  # `tune` adds it to any goals that say nothing about how games end
     by_subject: ClassVar[bool] = False  # its faults are mended one subject at a time, as in no_KIND:SUBJECT
     sides: ClassVar[str] = ""  # if it compares the win rates of sides: what they are, such as "seats"
+    blames_role: ClassVar[bool] = False  # `tune` can mend it through the cards of a role or a deck that is too strong
     judges_costs: ClassVar[bool] = False  # its claims say what cards should cost, so `tune` needs no search for that
     option_verdict: ClassVar[str] = ""  # if it judges options: its word for a faulty one
 

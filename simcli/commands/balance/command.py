@@ -98,7 +98,7 @@ class BalanceCommand(Command[BalanceRecord]):
             for claim in (each for each in claims if each.excess > 0):
                 keys = remedy(self.plan, check.key_names(claim.subject, context))
                 record.remedies[f"{claim.kind} {claim.subject}"] = vary_arguments(keys)
-            record.claims, record.cards = record.claims + claims, context.cards
+            record.claims, record.cards, record.matchups = record.claims + claims, context.cards, context.matchups
             self._tell(claims, session)
         kinds = [check.kind for check in self._checks]
         record.unmatched = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -13,12 +13,14 @@ from simcli.experiments.budget import Effort
 from simcli.experiments.cards.result import Study
 from simcli.experiments.context import Deals
 from simcli.experiments.contrasts import ObservedGames, observe
+from simcli.experiments.decks.result import Metagame
 from simcli.experiments.judges import Judges
 from simcli.experiments.judging import Judging
 from simcli.inputs import names
 from simcli.loading.players import Player
 from simcli.plans.plan import Plan
 from simcli.running.row_source import LiveRows
+from simcli.stats.matchups import Table
 
 T = TypeVar("T")
 
@@ -36,6 +38,7 @@ class Scope:
     tries_rates: bool = True  # whether the game is played at other exchange rates
     games_for_each_card: int = 0  # if not `Effort.each`
     games_for_rates: int = 0  # for each traded card, if not as many as for the others
+    known_decks: tuple[Mapping[str, int], ...] = ()  # that were good under other rules
 
 
 class CheckContext(Judges):
@@ -48,6 +51,8 @@ class CheckContext(Judges):
         self.tables: Tables = {}
         self.further: list[ObservedGames] = []  # tables to judge, besides the usual ones
         self.cards: Study | None = None  # once a check has asked for it
+        self.matchups: Table = {}  # likewise
+        self.metagame: Metagame | None = None
         self.judgings: list[Judging] = []  # of its learned judges
         self._shared: dict[object, Any] = {}
 

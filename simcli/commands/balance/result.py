@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from simcli.experiments.cards.result import Study
 from simcli.stats.contrast import holm
 from simcli.stats.estimate import Estimate
+from simcli.stats.matchups import Table
 
 VERDICTS = ("findings", "sound", "inconclusive", "not_checked", "intended")
 UNKNOWN_EXCESS = 30.0
@@ -119,6 +120,7 @@ class BalanceRecord(msgspec.Struct, rename={"table": "words", "own": "own_words"
     tables: Tables = {}
     remedies: dict[str, list[str]] = {}  # by a claim's kind and subject: the --vary arguments that may mend it
     cards: Study | None = None
+    matchups: Table = {}
     unmatched: list[str] = []  # the entries of the game's `intended` that fit nothing that was checked
     games: int | None = None  # None until all the checks are done
 

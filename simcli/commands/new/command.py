@@ -26,6 +26,7 @@ EXAMPLES = {
     "deduction": ("court", "a game of deduction"),
     "reactions": ("siege", "a deck-builder with attacks and reactions"),
     "map": ("frontier", "a game on a map"),
+    "duel": ("clash", "a duel between built decks"),
 }
 _STRATEGY = '''"""Try it:
 
@@ -121,7 +122,9 @@ def class_name(stem: str) -> str:
         raise InputError(f"Cannot make a class name from '{stem}'. Use letters and digits.")
     return (
         name
-        if name.isidentifier() and not keyword.iskeyword(name) and name not in ("Strategy", "Game", "Rule", "State")
+        if name.isidentifier()
+        and not keyword.iskeyword(name)
+        and name not in ("Strategy", "Game", "Rule", "State", "Board", "DeckLists")
         else f"My{name}"
     )
 

@@ -9,8 +9,7 @@ from simcli.report.document import INTERVAL, Document, Table
 
 
 def heading(metadata: RunMetadata) -> Document:
-    cards = [f"Cards: {metadata.sheet}."] * bool(metadata.sheet)
-    return Document(metadata.title, [f"Rules: {headings.rules(metadata)}.", *cards])
+    return Document(metadata.title, headings.game_lines(metadata))
 
 
 def document(metadata: RunMetadata, record: PlayRecord) -> Document:

@@ -30,7 +30,7 @@ def title(fairness: Fairness) -> str:
     return f"These games {'cannot' if fairness.obstacle else 'do not'} show whether the {fairness.kind}s are fair"
 
 
-def finding(fairness: Fairness) -> str:
+def finding(fairness: Fairness, hides_absent: bool = False) -> str:
     """Seat 1 is always named. Of roles and teams, those furthest above and below their fair shares are."""
     uneven = fairness.uneven
     if fairness.kind == "seat":
@@ -44,7 +44,11 @@ def finding(fairness: Fairness) -> str:
         is_open = not fairness.is_even and any(each.null for each in fairness.played)
         more = "games or trainings" if any(each.estimate.deviations for each in fairness.played) else "games"
         lines.append(title(fairness) + (f"; more {more} may." if is_open else "."))
-    if fairness.played and (absent := [each.subject for each in fairness.all if not each.estimate.known]):
+    if (
+        not hides_absent
+        and fairness.played
+        and (absent := [each.subject for each in fairness.all if not each.estimate.known])
+    ):
         lines.append(f"No seat had the {fairness.kind} {names.listing(absent, 'or')}.")
     return " ".join(lines)
 

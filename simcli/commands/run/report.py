@@ -9,8 +9,9 @@ import numpy as np
 from simcli.commands.run import endings, fairness_text, one_side, places, sentences
 from simcli.commands.run.plots import run_plots
 from simcli.engine.about import BoardMap
-from simcli.report import headings, numbers
+from simcli.report import headings, matchup_text, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, CsvRows, Document, Table
+from simcli.stats import matchups
 from simcli.stats.estimate import Estimate
 from simcli.stats.summary import Summary
 
@@ -36,11 +37,23 @@ def run_document(summary: Summary) -> Document:
             document.findings.append(f"{endings.finding(summary)}.")
             document.files["endings.csv"] = endings.csv_rows(summary)
             document.plots.insert(1, endings.plot(summary))
+        if summary.by_pair:
+            _add_matchups(document, summary)
         if metadata.place_map:
             places.add_to(document, summary)
         if metadata.board_map:
             document.files["board.csv"] = _board(summary, metadata.board_map)
     return document
+
+
+def _add_matchups(document: Document, summary: Summary) -> None:
+    table, seats = summary.by_pair, summary.metadata.seats
+    document.files["matchups.csv"] = matchup_text.csv_rows(table)
+    document.data["cycles"] = matchups.cycles_of(table)
+    if summary.roles_vary:  # or else the roles' win rates say it all
+        document.tables.insert(2, matchup_text.grid(table, seats))
+        document.findings[2:2] = [f"{matchup_text.most_uneven(table)}.", *matchup_text.cycle_sentences(table)]
+        document.plots.insert(0, matchup_text.plot({"": table}, seats, matchup_text.most_uneven(table)))
 
 
 def _tables(summary: Summary) -> Iterator[Table]:

@@ -114,7 +114,9 @@ def _fairness(summary: Summary) -> list[str]:
     if not summary.fair_share:
         return [f"Nobody won a game: all were {_without_a_winner(summary)}."]
     seats = [summary.by_seat] if summary.metadata.seats > 1 else []
-    return [fairness_text.finding(each) for each in (*seats, *summary.roles_and_teams)]
+    return [
+        fairness_text.finding(each, bool(summary.metadata.only_roles)) for each in (*seats, *summary.roles_and_teams)
+    ]
 
 
 def _strategies(summary: Summary) -> list[str]:

@@ -1,9 +1,7 @@
-"""Who beats whom, without a model, and the cycles in that."""
+"""Who beats whom, without a model."""
 
 from __future__ import annotations
 
-import collections
-from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,8 +10,7 @@ import numpy as np
 from simcli.commands.tournament.win_shares import Seatings
 from simcli.stats.contrast import Contrast
 from simcli.stats.estimate import UNKNOWN, Estimate
-
-EVEN = 0.5
+from simcli.stats.matchups import EVEN
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,28 +57,3 @@ def share_of_wins(shared: Seatings, first: int, second: int) -> Estimate:
     variance = float(np.einsum("ta,tab,tb->", weights, shared.covariance(np.zeros_like(weights)), weights))
     trials = total**2 / float(np.einsum("ta,tab,tb->", either, shared.products, either))
     return Estimate(share, max(0.0, variance) / total**2, min(shared.freedom, max(1.0, trials - 1)), trials)
-
-
-def cycles(edges: Iterable[tuple[int, int]]) -> Iterator[tuple[int, ...]]:
-    """For each edge that lies on a cycle of three or more, a shortest one, starting at its lowest member."""
-    ordered, after = sorted(edges), collections.defaultdict(list)
-    for winner, loser in ordered:
-        after[winner].append(loser)
-    for winner, loser in ordered:
-        if ring := _way_back(after, winner, loser):
-            lowest = ring.index(min(ring))
-            yield ring[lowest:] + ring[:lowest]
-
-
-def _way_back(after: Mapping[int, list[int]], winner: int, loser: int) -> tuple[int, ...]:
-    seen = {winner, loser}
-    waiting: collections.deque[tuple[int, ...]] = collections.deque([(winner, loser)])
-    while waiting:
-        path = waiting.popleft()
-        for following in after.get(path[-1], ()):
-            if following == winner and len(path) > 2:
-                return path
-            if following not in seen:
-                seen.add(following)
-                waiting.append((*path, following))
-    return ()

@@ -13,11 +13,13 @@ import msgspec
 import numpy as np
 
 from simcli.commands.tournament import head_to_head, ratings
-from simcli.commands.tournament.head_to_head import EVEN, Matchup
+from simcli.commands.tournament.head_to_head import Matchup
 from simcli.commands.tournament.win_shares import Seatings, Shares
 from simcli.running.row_source import RowSource
+from simcli.stats import matchups
 from simcli.stats.contrast import Contrast, corrected
 from simcli.stats.estimate import Estimate
+from simcli.stats.matchups import EVEN
 from simcli.stats.measures import MIN_RATE_GAP
 from simcli.stats.moments import Moments
 from simcli.stats.paired import wins_and_seats
@@ -80,7 +82,7 @@ class Tournament:
 
     def _rings(self, is_edge: Callable[[Matchup], bool]) -> Iterator[tuple[int, ...]]:
         rank = {name: at for at, name in enumerate(self.order)}
-        return head_to_head.cycles((rank[a], rank[b]) for (a, b), each in self.matchups.items() if is_edge(each))
+        return matchups.cycles((rank[a], rank[b]) for (a, b), each in self.matchups.items() if is_edge(each))
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -91,7 +91,7 @@ class TuneCommand(Command[TuneRecord]):
         chosen = {key: listed for key, listed in chosen.items() if key not in rate_keys}
         self.record = TuneRecord(chosen, [each.name for each in self._goals], goals.ranges(self._goals, self.metadata))
         self.record.reprices, self.record.rate_keys = bool(of_costs), rate_keys
-        about_roles = any(each.check.sides == "roles" for each in self._goals) and self.metadata.roles
+        about_roles = any(each.check.blames_role for each in self._goals) and self.metadata.roles
         self.record.blames = bool(about_roles and plan.about.sheet and not varied and not plan.about.levers)
         self.record.start_rates = {key: plan.rules[key] for key in rate_keys}
         self.arguments = [*plan_arguments(plan, options), *vary_arguments(varied)]

@@ -8,6 +8,7 @@ from typing import Any
 
 from simcli.adapters.python_game.sheet_use import columns_read
 from simcli.commands.balance.remedies import around
+from simcli.engine.about import RANDOM_DECKS, WHO_PLAYS
 from simcli.engine.rule_set import RuleSet
 from simcli.errors import InputError
 from simcli.inputs import names
@@ -44,7 +45,7 @@ def declared(plan: Plan) -> dict[str, list[Any]]:
         ]
     found = found or {rule.key: around(rule, rules.values[rule.key]) for rule in own}
     original = RuleSet.resolve(about, rules.preset).values
-    for key in rules.changes:
+    for key in (key for key in rules.changes if key not in WHO_PLAYS):
         found[key] = [*found.get(key, []), original[key]]
     return {key: list(dict.fromkeys([rules.values[key], *listed])) for key, listed in found.items()}
 
@@ -54,6 +55,8 @@ def of_cards(plan: Plan, role: str, cards: Iterable[str]) -> dict[str, list[Any]
     game, found = plan.build_game(), {}
     read, listed = columns_read(game), {card.name: card for card in listed_cards(game)}
     copies = read.at_set_up - read.in_play
+    if RANDOM_DECKS in plan.rules:  # its decks have a fixed size
+        copies = frozenset()
     for card in cards:
         for column in sorted(read.in_play | ({names.fold(role)} & copies or copies)):
             key = f"card.{card}.{column}"

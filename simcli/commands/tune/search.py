@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from simcli.commands.balance.checks import BY_KIND
 from simcli.commands.balance.checks.cards import role_effects
 from simcli.commands.balance.checks.fair_sides import RoleAdvantage
 from simcli.commands.balance.context import CheckContext, Scope
@@ -42,6 +43,7 @@ START, TRIAL_PREFIX = "start_", "rules_"  # of the names of the plans under the 
 FINALISTS = 5
 PLAY_OFF, FRESH = 4, 10  # the games of a finalist and of the verdict, in multiples of a trial's games
 EVOLVE_TRIALS = 40
+MOST_ROLES = 3
 MOST_BLAMED, BLAME_TRIALS = 2, 16  # cards that are moved for a role that is too strong, and the trials that this needs
 RATING = 5  # the games for each traded card when rates are moved, in multiples of a trial's games
 # The terms of the loss. A missed goal costs at least 1, so these only rank the rules that meet the goals.
@@ -70,6 +72,7 @@ class Tuner:
         self._costs: Change = {}  # the new costs of cards and exchange rates, which hold in every trial
         self._repriced: CheckContext | None = None  # the games that judged them last
         self._varies_costs = not price_keys(plan).isdisjoint(self._levers)
+        self._known_decks: tuple[dict[str, int], ...] = ()  # the best under the starting rules
         self.judge: Player | None = None
         if picks:
             self.judge = Judges(plan, self._effort(1), row_source, "judges_", picks=True).ranked[0]
@@ -81,7 +84,7 @@ class Tuner:
         """Returns the best change. `trials` bounds the search; pruning the best one then takes a few more."""
         self._look_at_start()
         if self._record.blames and self._turn_to_cards() and is_usual:
-            trials = BLAME_TRIALS
+            trials = max(BLAME_TRIALS, 2 * len(self._levers))
         self._most_trials = min(trials, grid.size(self._levers))
         self._tell_progress()
         if self._record.moves_prices:
@@ -131,6 +134,8 @@ class Tuner:
     def _look_at_start(self) -> None:
         """Drops the usual goals that cannot be checked, and one that was only added to keep things as they are."""
         self.before = {goal.name: goal.claims(self.start) for goal in self.goals}
+        if self.start.metagame is not None:
+            self._known_decks = tuple(deck.cards for deck in self.start.metagame.decks if deck.is_found)
         any_asked = any(goal.asked for goal in self.goals)
         for goal in list(self.goals):
             claims = self.before[goal.name]
@@ -146,20 +151,22 @@ class Tuner:
         self._add(self._trial({}, [self.before[goal.name] for goal in self.goals], START))
 
     def _turn_to_cards(self) -> bool:
-        """Takes the cards of the strongest role as levers. Returns whether they are the only ones."""
+        """Takes the best cards of the roles or decks that are too strong as levers.
+
+        Returns whether they are the only ones.
+        """
         findings = Diagnosis.of([claim for own in self.before.values() for claim in own]).findings
-        strong = [
-            each
-            for each in findings
-            if each.kind == RoleAdvantage.kind and each.quantity and each.quantity.estimate.value > (each.limit or 0)
-        ]
-        if not strong:
+        of_roles = [each for each in findings if BY_KIND[each.kind].blames_role]
+        found: dict[str, list[Any]] = {}
+        for role in list(dict.fromkeys(filter(None, map(_too_strong, of_roles))))[:MOST_ROLES]:
+            effects = self.start.once(role_effects).get(role, {})
+            likeliest = blame.blamed(effects, True) or sorted(effects, key=lambda card: -effects[card].value)
+            found |= of_cards(self.plan, role, list(likeliest)[:MOST_BLAMED])
+        for claim in (each for each in of_roles if "key_cards" in each.details):
+            found |= of_cards(self.plan, "", claim.details["key_cards"][:MOST_BLAMED])
+        if not found:
             return False
-        role = strong[0].subject
-        cards = list(blame.blamed(role_effects(self.start).get(role, {}), True))[:MOST_BLAMED]
-        if not (found := of_cards(self.plan, role, cards)):
-            return False
-        is_all = all(each.kind == RoleAdvantage.kind for each in findings)
+        is_all = len(of_roles) == len(findings)
         self._record.levers = found | ({} if is_all else self._record.levers)
         self._levers = {key: _in_order(listed) for key, listed in self._record.levers.items()}
         return is_all
@@ -279,6 +286,7 @@ class Tuner:
             options=subjects if all(subjects) else (),
             judges_costs=self._varies_costs or (reprices and prices_all),
             blames=False,
+            known_decks=self._known_decks,
             only_rates=all(goal.is_about_rates for goal in self.goals if goal.check.judges_costs),
             tries_rates=is_fresh or bool(self._record.rate_keys and prefix == START),
             games_for_each_card=plan.games if prices_all else max(self._effort(size).each, plan.games // 2),
@@ -309,6 +317,13 @@ class Tuner:
         tunable = search_space.tunable(strategy, player.label, (), {})
         config = SearchConfig(plan, tunable, {}, EVOLVE_TRIALS, 0, (), context.prefix)
         return ParameterSearch(config, self._row_source, config.new_record()).run()
+
+
+def _too_strong(finding: Claim) -> str:
+    """The role, if any, whose strength causes a finding."""
+    if finding.kind != RoleAdvantage.kind:
+        return str(finding.details.get("role", ""))
+    return finding.subject if finding.quantity and finding.quantity.estimate.value > (finding.limit or 0) else ""
 
 
 def _weakness(context: CheckContext, player: Player) -> str:

@@ -33,7 +33,12 @@ class Reader:
     """An action's features follow those of its position, which must be the one that was read last."""
 
     def __init__(
-        self, example: Any, cards: Mapping[str, Any], facts: frozenset[int], board: BoardReader | None
+        self,
+        example: Any,
+        cards: Mapping[str, Any],
+        facts: frozenset[int],
+        board: BoardReader | None,
+        unread: list[str],
     ) -> None:
         self.facts: Final = facts
         self._cards: Final = cards
@@ -42,7 +47,7 @@ class Reader:
         names = [name for name in example.__dict__ if fact(GRID, key_of(name)) in facts]
         self.grids: Final = [Grid(name, example, self._items, facts) for name in names]
         self.grids_after: Final = [Grid(name, example, self._items, facts) for name in names]
-        self._table: Final = TableReader(example, len(cards), self.seen if facts else None, names, board)
+        self._table: Final = TableReader(example, len(cards), self.seen if facts else None, names, board, unread)
         self._space: Final = None if board is None else Space(board, example.seats)
         self._shortfalls: Final = Shortfalls(self.seen)
         self._distances: Final = Distances(self.seen)

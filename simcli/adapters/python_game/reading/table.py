@@ -42,8 +42,15 @@ class TableReader:
     """
 
     def __init__(
-        self, example: Any, kinds_of_card: i64, seen: Seen | None, grids: list[str], board: BoardReader | None
+        self,
+        example: Any,
+        kinds_of_card: i64,
+        seen: Seen | None,
+        grids: list[str],
+        board: BoardReader | None,
+        unread: list[str],
     ) -> None:
+        self._unread: Final = frozenset([*_TURN_FIELDS, *unread])
         self._board: Final = board  # `space.py` reads what lies on it
         self._seats: Final[i64] = example.seats
         self._adds_columns: Final = kinds_of_card > MANY_KINDS
@@ -68,7 +75,7 @@ class TableReader:
         self._features, self._seat = features, seat
         fields: dict[str, Any] = user_state.__dict__
         for name, value in fields.items():
-            if name not in _TURN_FIELDS and (self._board is None or not self._board.holds(value)):
+            if name not in self._unread and (self._board is None or not self._board.holds(value)):
                 self._seen = None if name in self._grids else self._all_seen
                 self._name, self._holder, self._owner = key_of(name), 0, TABLE
                 self._read(value, combine(_ROOT, self._name), 0, False)

@@ -7,6 +7,7 @@ from simcli.commands.balance.checks.cards import Combination
 from simcli.commands.balance.checks.difficulty import TooEasy, TooHard
 from simcli.commands.balance.checks.fair_sides import RoleAdvantage, SeatAdvantage
 from simcli.commands.balance.checks.game_length import DealDecides, RunawayLeader, Stalemate, TooShort
+from simcli.commands.balance.checks.matchups import DominantDeck, LopsidedMatchup, UnchosenRole
 from simcli.commands.balance.checks.options import DeadOption, DominantOption
 from simcli.commands.balance.checks.places import StartAdvantage, UnusedPlace
 from simcli.commands.balance.checks.players import WeakPlayers
@@ -20,6 +21,9 @@ CHECKS: tuple[Check, ...] = (
     WeakPlayers(),
     SeatAdvantage(),
     RoleAdvantage(),
+    LopsidedMatchup(),
+    UnchosenRole(),
+    DominantDeck(),
     StartAdvantage(),
     Stalemate(),
     TooEasy(),

@@ -66,6 +66,7 @@ class RoleAdvantage(Check):
     passed = SeatAdvantage.passed
     default_goal = True
     sides = "roles"
+    blames_role = True
     is_of_one_table = True
 
     def key_names(self, subject: str, context: CheckContext) -> list[list[str]]:

@@ -1,0 +1,1 @@
+"""`decks`: what will players build?"""

@@ -1,0 +1,1 @@
+"""What will players build? A search for the best deck against the field, again and again."""
