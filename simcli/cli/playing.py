@@ -125,10 +125,17 @@ def sweep(**given: Any) -> None:
     launch(given)
 
 
-@click.command(epilog=options.examples("compare GAME --change KEY=4", "compare GAME --rules old.toml --to new.toml"))
+@click.command(
+    epilog=options.examples(
+        "compare old.py --to new.py",
+        "compare results/runs/old --to results/runs/new",
+        "compare GAME --change KEY=4",
+        "compare GAME --rules old.toml --to new.toml",
+    )
+)
 @click.argument("game")
 @click.option("--change", metavar="KEY=VALUE", multiple=True, help="A rule that differs afterwards. May be repeated.")
-@click.option("--to", metavar="PRESET|FILE", help="The whole set of rules afterwards.")
+@click.option("--to", metavar="NEW", help="The new version: a game's file, a run's folder, a preset or a rules file.")
 @options.games(options.USUAL, " under each set of rules")
 @options.table
 @options.run_options

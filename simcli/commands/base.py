@@ -30,6 +30,7 @@ class Command(Generic[Record]):
     record_key: ClassVar[str | None] = "setting"  # where `run.json` holds the record; None is among its own keys
     stores_results: ClassVar[bool] = True
 
+    plays = True  # False if it only reads stored games
     plan: Plan  # as it was typed
     record: Record
     arguments: list[str]  # those that repeat the command

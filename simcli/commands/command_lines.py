@@ -16,13 +16,16 @@ from simcli.report.numbers import rule_value
 from simcli.report.shell import command_line
 
 
+def game_argument(plan: Plan) -> str:
+    return f"{plan.game.path}:{plan.game.name}" if plan.game.kind == "file" else plan.game.name
+
+
 def plan_arguments(plan: Plan, options: PlanOptions, changes: Mapping[str, Any] | None = None) -> list[str]:
     """The game and the options that choose a plan's players and rules. `changes` are further keys, or `seats`."""
     changes = dict(changes or {})
     seats_given = changes.pop("seats", options.seats) is not None
-    game = f"{plan.game.path}:{plan.game.name}" if plan.game.kind == "file" else plan.game.name
     words = [
-        game,
+        game_argument(plan),
         *_players("-p", () if plan.mixed else plan.players),
         *_players("--against", plan.against + plan.at_hand),
     ]

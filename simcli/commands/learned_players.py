@@ -13,6 +13,7 @@ from dataclasses import replace
 from simcli.errors import InputError
 from simcli.experiments.judging import Judging, can_be_challenged, judged
 from simcli.inputs import names
+from simcli.learning.cache import Slot
 from simcli.learning.courses import setting_of
 from simcli.learning.player_file import unpack
 from simcli.learning.trainer import Trainer
@@ -104,7 +105,7 @@ class LearnedPlayers:
     def trial(self, plan: Plan) -> tuple[str, dict[str, str]]:
         players = (find_player("random", plan.about.name),)
         trial = Plan(plan.game, plan.seats, plan.preset, plan.rules, players, 2 * RANDOM_GAMES, measured=False)
-        if (known := repr((plan.seats, plan.rules))) not in self._trials:
+        if (known := repr((plan.game, plan.seats, plan.rules))) not in self._trials:
             digest, metadata, seconds = hashlib.sha256(), RunMetadata.of(trial), self.arena.move_timeout
             tasks = [_TrialTask(pickle.dumps(trial), at, RANDOM_GAMES, False, seconds) for at in (1, RANDOM_GAMES + 1)]
             files: dict[str, str] = {}
@@ -131,13 +132,13 @@ class LearnedPlayers:
             return self._folder.player(digest) if self._folder and digest else None
         return None
 
-    def keep(self, key: str, content: bytes) -> None:
+    def keep(self, slot: Slot, content: bytes) -> None:
         if self._folder is not None:
             self._store(content)
-            files, home = unpack(content).info.files, self._usual.game.folder
+            files, home = unpack(content).info.files, slot.game.folder
             self._notes.add_files({data_files.path_of(name, home): digest for name, digest in files.items()})
             known = self._folder.header.get(LEARNED, {})
-            self._folder.save(**{LEARNED: {**known, key: hashlib.sha256(content).hexdigest()}})
+            self._folder.save(**{LEARNED: {**known, slot.key: hashlib.sha256(content).hexdigest()}})
 
     def showing(self, activity: Activity) -> AbstractContextManager[Advance]:
         # Where players were named, and none of them learns, the command itself has asked for one.

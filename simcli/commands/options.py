@@ -118,15 +118,15 @@ class RunOptions:
         """Only the command line draws plots in forks: forking a user's own program could break it."""
         publish(document, folder, not self.no_plots, self.job_count() if self.command_line else 1)
 
-    def executor(self, plan: Plan) -> Executor:
+    def executor(self, *plans: Plan) -> Executor:
         jobs = self.job_count()
         timed = self._is_timed
-        staying = [source.name for source in plan.sources if not source.is_portable]
+        staying = [source.name for plan in plans for source in plan.sources if not source.is_portable]
         if staying and (timed or self.cluster is not None):
             need = "move_timeout" if self.cluster is None else "A cluster"
             raise InputError(f"{need} needs other processes, but {staying[0]} does not pickle. Put it in a file.")
         if self.cluster is not None:
             from simcli.running.dask.cluster import Cluster
 
-            return Cluster(self.cluster, plan.folders)
+            return Cluster(self.cluster, [*dict.fromkeys(each for plan in plans for each in plan.folders)])
         return Workers(jobs) if self.uses_workers and not staying else InProcess()

@@ -49,7 +49,9 @@ class Session:
         seconds, stores = run_options.move_seconds(), command.stores_results
         header = self._header() if stores else {}
         with contextlib.ExitStack() as stack:
-            self._executor = run_options.executor(command.plan) if stores else InProcess()
+            self._executor = (
+                run_options.executor(command.plan, *command.plans.values()) if stores and command.plays else InProcess()
+            )
             stack.callback(self._executor.close)
             if stores and (run_options.out is not None or run_options.command_line):
                 out = None if run_options.out is None else files.located(run_options.out)

@@ -9,12 +9,15 @@ from dataclasses import replace
 import numpy as np
 
 from simcli.engine.about import Kind
+from simcli.engine.handicap import covers
+from simcli.experiments import option_groups
 from simcli.experiments.budget import Effort
 from simcli.experiments.context import Deals, Experiments
 from simcli.experiments.contrasts import Contest, contest, contests, observe
 from simcli.loading.players import Player
 from simcli.plans.options import players_at_hand
 from simcli.plans.plan import Plan
+from simcli.running.interventions.card_actions import listed_cards
 from simcli.running.row_source import LiveRows
 from simcli.stats.lopsided import FEW_WINS, SETTLED
 
@@ -121,6 +124,13 @@ class Judges(Experiments):
             return self.kind is Kind.COOPERATIVE and best.value < SETTLED
         plan = replace(self.plan_for(self.field, (), max(PILOT_GAMES, self.effort.each // 10), Deals.PILOT), mixed=True)
         return contest(self, "pilot", plan).share.trials < FEW_WINS * plan.games
+
+    @functools.cached_property
+    def groups(self) -> option_groups.Groups:
+        """Of the game's options. Those that it declares to be alternatives stay as they are."""
+        options, declared = self.metadata.options, [ban for group in self.about.alternatives or () for ban in group]
+        kept = [option for option in options if any(covers(ban, option) for ban in declared)]
+        return option_groups.grouped(options, [card.name for card in listed_cards(self.game)], kept)
 
     def chance_of(self, option: str) -> float:
         """How often a random player takes an option that is on offer."""

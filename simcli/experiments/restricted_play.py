@@ -9,10 +9,12 @@ from dataclasses import dataclass, replace
 
 from simcli.engine.about import Kind
 from simcli.engine.handicap import covers
+from simcli.experiments import option_groups
 from simcli.experiments.arms import Arm, Seat
 from simcli.experiments.context import Deals
 from simcli.experiments.contrasts import contest, paired
 from simcli.experiments.judges import Judges
+from simcli.experiments.option_groups import Counts
 from simcli.inputs import names
 from simcli.loading.players import Player
 from simcli.plans.plan import Plan
@@ -21,9 +23,9 @@ from simcli.stats.lopsided import Obstacle
 
 _IDLE = ("pass", "hold", "skip", "wait", "stop", "done", "end", "end_turn", "fold", "decline", "nothing", "do_nothing")
 DEPENDENT = 0.25  # an option depends on another if less than this share of its offers is left without that one
+MAIN_MOVE = 2 / 3  # of the moves of a random player, when it is on offer
 FEW_OFFERS, STEP_GAMES = 20, 200
 TAKEN = 0.1  # times in a game that a seat must take it, for that to count
-Counts = dict[str, list[int]]  # as `OptionCounter.totals`
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def play(
 ) -> dict[str, Ban]:
     free, *banned = arms(judges, player, options, games, deals)
     found = paired(judges, purpose, free, plans := dict(zip(options, banned, strict=True)))
-    counts = judges.row_source.totals(found.name).options
+    counts = option_groups.counted(judges.row_source.totals(found.name).options, judges.groups)
     return {
         option: Ban(
             plans[option],
@@ -96,14 +98,16 @@ def dependents(judges: Judges, ban: Ban, judged: Sequence[str], usual: Callable[
     if paid_with or not used:
         return paid_with
     totals = [usual(), random_counts(judges, option)]
-    offers = {each: [sum(counts.get(each, [0])[::2]) for counts in totals] for each in used}
+    if not totals[1]:  # the ban leaves no choice, and a move that is forced is not counted
+        return []
+    offers = {each: [counts.get(each, [0])[0] for counts in totals] for each in used}
     return [each for each, (free, banned) in offers.items() if free >= FEW_OFFERS and banned < DEPENDENT * free]
 
 
 def random_counts(judges: Judges, *forbidden: str) -> Counts:
     arm = Arm((Seat(judges.player("random"), forbidden),), forbid_everyone=bool(forbidden))
     played = contest(judges, " ".join(["steps", *forbidden]), judges.plan_of(arm, STEP_GAMES, Deals.STEPS))
-    return judges.row_source.totals(played.name).options
+    return option_groups.counted(judges.row_source.totals(played.name).options, judges.groups)
 
 
 def alternatives(options: Sequence[str], declared: Sequence[Sequence[str]] | None) -> list[str]:
@@ -120,6 +124,14 @@ def alternatives(options: Sequence[str], declared: Sequence[Sequence[str]] | Non
                 by_verb[_verb(option)].append(option)
         groups = [*by_verb.values(), [group[0] for group in by_verb.values() if len(group) == 1]]
     return [option for option in options if any(option in group and len(group) > 1 for group in groups)]
+
+
+def without_main_move(judged: Sequence[str], chance_of: Callable[[str], float]) -> list[str]:
+    """A first word that stands for most of a seat's moves, as `march` does beside `rest`, is no alternative."""
+    verbs = collections.Counter(map(_verb, judged))
+    lone = [each for each in judged if verbs[_verb(each)] == 1]
+    rest = [each for each in lone if chance_of(each) <= MAIN_MOVE]
+    return [each for each in judged if each not in lone or (each in rest and len(rest) > 1)]
 
 
 def steps_beside(option: str, needed: Sequence[str], judged: Sequence[str]) -> list[str]:

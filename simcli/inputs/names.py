@@ -62,6 +62,12 @@ def listing(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def shortened(items: Iterable[str], most: int) -> str:
+    """A listing of about so many at most: `a, b and 12 more`."""
+    words = list(items)
+    return listing(words if len(words) <= most + 1 else [*words[:most], f"{len(words) - most:,} more"])
+
+
 def counted(count: int, noun: str) -> str:
     """A count with its noun: `1 game`, `10,000 games`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

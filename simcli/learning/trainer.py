@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -26,6 +27,7 @@ from simcli.loading.players import Player
 from simcli.plans import records
 from simcli.plans.interventions import Interventions, Purpose
 from simcli.plans.plan import Plan
+from simcli.stats.estimate import Estimate
 
 T = TypeVar("T")
 
@@ -42,16 +44,17 @@ class Host(Protocol):
     def kept(self, key: str) -> bytes | None:
         """The player that its folder holds from before it was resumed."""
 
-    def keep(self, key: str, content: bytes) -> None: ...
+    def keep(self, slot: Slot, content: bytes) -> None: ...
 
     def showing(self, activity: Activity) -> AbstractContextManager[Advance]: ...
 
 
 class Trainer:
     def __init__(self, arena: Arena, host: Host, usual: Plan) -> None:
-        """`usual` is the command's own plan. Players for other rules are adapted from the players for that one."""
+        """`usual` is the command's own plan. Players for other rules or versions go on from its players."""
         self.arena, self._host, self._usual = arena, host, with_every_role(usual)
         self._found: dict[str, bytes] = {}
+        self.has_started_over = False  # whether another version of the game needed players from nothing
 
     def players(self, plan: Plan, lesson: Lesson) -> tuple[bytes, ...]:
         """One for each of the plan's trainings. Under other rules, each goes on from its own first training."""
@@ -68,7 +71,26 @@ class Trainer:
         if not plan.adaptations and all(setting_of(plan) in unpack(each).info.settings for each in parents):
             return parents
         budget = _to_adapt(usual, CONFIG.brief_adaptation if plan.adaptations else CONFIG.adaptation, parents[0])
-        return self._adapted(plan, budget, [(derive(lesson.seed, at + 1), each) for at, each in enumerate(parents)])
+        players = self._adapted(plan, budget, [(derive(lesson.seed, at + 1), each) for at, each in enumerate(parents)])
+        if plan.game == self._usual.game or not self._has_much_to_learn(plan, players, parents):
+            return players
+        self.has_started_over = True
+        return self.trainings(Course(without_handicap(plan), usual, lesson.seed))
+
+    def _has_much_to_learn(self, plan: Plan, players: Sequence[bytes], parents: Sequence[bytes]) -> bool:
+        """Whether a brief training in another version of the game has already left the old players clearly behind."""
+        slot = self.slot(plan, "much to learn", _digests(players))
+        if (known := slot.read(".json")) not in (b"true", b"false"):
+            setups, info = setups_for([plan], 0), unpack(parents[0]).info
+            games = math.ceil(assessment.contest_games(info) / len(players))
+            gains = self.arena.perform(
+                together(assessment.gain_over(setups, *pair, games) for pair in zip(players, parents, strict=True))
+            )
+            mean = Estimate(sum(each.value for each in gains), sum(each.variance for each in gains)).scaled(
+                1 / len(gains)
+            )
+            slot.write(".json", known := json.dumps(mean.low > CONFIG.clear_gain / 2 * info.scale).encode())
+        return known == b"true"
 
     def _parents(self, lesson: Lesson, budget: Budget) -> tuple[bytes, ...]:
         plan = without_handicap(self._usual)
@@ -173,7 +195,8 @@ class Trainer:
 
         def work(each: tuple[int, bytes], advance: Advance) -> Work[None]:
             seed, parent = each[0], unpack(each[1])
-            first = with_info(parent, files=parent.info.files | self._host.trial(plan)[1])
+            inherited = parent.info.files if plan.game == self._usual.game else {}
+            first = with_info(parent, files=inherited | self._host.trial(plan)[1])
             training = yield from train(plans, budget, seed, advance, first)
             content = with_info(training.player(), temperature=parent.info.temperature).pack()
             slots[each].keep_player(content)
@@ -193,7 +216,7 @@ class Trainer:
         return slot.key in self._found
 
     def _keep(self, slot: Slot, content: bytes) -> None:
-        self._host.keep(slot.key, content)
+        self._host.keep(slot, content)
         self._found[slot.key] = content
 
     def slot(self, plan: Plan, *further: object) -> Slot:

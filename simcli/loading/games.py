@@ -21,6 +21,7 @@ from simcli.supervision import code_digests
 GameSpec = str | os.PathLike[str] | type[EngineGame] | type[Game]
 DEFAULT_GAME = "wildcard"
 USUAL_SEATS = 4
+FILE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)  # and perhaps a class in it
 
 
 def game_source(spec: GameSpec) -> Source:
@@ -31,7 +32,7 @@ def game_source(spec: GameSpec) -> Source:
     if not isinstance(spec, str | os.PathLike):
         raise InputError(f"A game is named by a text, a path or a subclass of simcli.Game, not {values.shown(spec)}.")
     name = os.fspath(spec)
-    if found := re.fullmatch(r"(.+\.py)(?::(.*))?", name.strip(), re.IGNORECASE):
+    if found := FILE.fullmatch(name.strip()):
         return with_sheet(Source.from_file(found[1], found[2] or "", registry.GAME_BASES, "game"))
     if is_openspiel(name):
         return Source(_declared_class(Source(name)).about.name)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from simcli.experiments.cards import costs
 from simcli.experiments.cards.pairs import PairRow
 from simcli.experiments.cards.result import CardRow, Study
 from simcli.inputs import names
 from simcli.report import numbers
-from simcli.stats.estimate import Estimate
+from simcli.stats.estimate import Estimate, json_number
+
+STAGE_NAMES = ("early", "middle", "late")
 
 
 def plain(number: float | None) -> float | None:
@@ -39,7 +42,7 @@ def suggestion(row: CardRow) -> str:
         return ""
     if len(row.price) > 1 or not judgement.low < judgement.high < math.inf:
         return price(row.suggested)
-    return f"{price(row.suggested)} ({judgement.low:.3g} to {judgement.high:.3g})"
+    return f"{price(row.suggested)} ({judgement.low:.3g} to {judgement.high:.3g} will do)"
 
 
 def measure_of(row: CardRow, study: Study) -> Estimate:
@@ -49,6 +52,35 @@ def measure_of(row: CardRow, study: Study) -> Estimate:
 
 def measure_name(study: Study) -> str:
     return "when drawn" if study.are_dealt else "access" if any(row.access.known for row in study.cards) else "worth"
+
+
+def _with_ends(name: str, estimate: Estimate) -> dict[str, float | None]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), estimate.as_json(name).values(), strict=True))
+
+
+def as_data(row: CardRow, study: Study) -> dict[str, Any]:
+    observed, judgement = row.observed, row.judgement
+    ends = (judgement.low, judgement.high) if judgement else (math.nan, math.nan)
+    return {
+        "card": row.card,
+        "cost": cost_of(row, study),
+        "verdict": study.verdict(row),
+        **row.worth.as_json("worth"),
+        "suggested_cost": plain(row.suggested_cost),
+        **dict(zip(("suggested_cost_low", "suggested_cost_high"), map(json_number, ends), strict=True)),
+        **_with_ends("offered", observed.offered),
+        **_with_ends("taken", observed.taken),
+        **_with_ends("first_round", observed.first_round),
+        **_with_ends("win_rate_when_taken", observed.win_rate_when_taken),
+        **{
+            key: value
+            for name, each in zip(STAGE_NAMES, row.by_stage, strict=True)
+            for key, value in _with_ends(f"worth_{name}", each).items()
+        },
+        "reason": (judgement.reason if judgement else row.unjudged) or None,
+        **_with_ends("access", row.access),
+        **_with_ends("when_drawn", row.when_drawn),
+    }
 
 
 def fault(row: CardRow) -> str:

@@ -46,6 +46,8 @@ class Entry:
     lead: str = ""
     plot: str = ""  # the name of the plot that the page shows with it
     in_terminal: bool = True
+    rank: int = 0  # where the terminal has no room for all, those of the highest rank are only in the page
+    topic: str = ""  # what the terminal then says it is about
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ class Document:
     is_of_best_training: bool = False  # and not of all the trainings of a learned player
     equal_player: str | None = None  # the label of a player with whom, in every seat, the command should be run again
     suggestions: list[tuple[str, str]] = field(default_factory=list)  # a purpose, and the command for it
-    plots: list[Plot] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)  # the page opens with the first
     assumed: dict[str, Any] = field(default_factory=dict)  # the rules that were guessed
     files: dict[str, CsvRows] = field(default_factory=dict)
     data: dict[str, Any] = field(default_factory=dict)  # what --json prints

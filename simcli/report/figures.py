@@ -10,7 +10,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -46,17 +46,24 @@ def load() -> None:
         importlib.import_module(f"matplotlib.{module}")
 
 
-def png(plot: Plot, footnote: str) -> bytes:
+class Picture(NamedTuple):
+    png: bytes
+    # The heights of the title and the footnote, as shares of the width. A page has both as text, and cuts them off.
+    top: float
+    bottom: float
+
+
+def picture(plot: Plot, footnote: str) -> Picture:
     """Draws a plot under its title. The footnote names the players and rules that it holds for."""
     note = text_width.filled(footnote, int(plot.size[0] * 16), max_lines=4, placeholder=" ...")
-    picture, lacking = _drawn(plot, note, [])
+    drawn, lacking = _drawn(plot, note, [])
     if lacking:
         families, lacking = fonts.covering(lacking)
-        picture, _ = _drawn(plot, f"{note}\n{NO_FONT}" if lacking else note, families)
-    return picture
+        drawn, _ = _drawn(plot, f"{note}\n{NO_FONT}" if lacking else note, families)
+    return drawn._replace(bottom=0.0) if lacking else drawn
 
 
-def _drawn(plot: Plot, note: str, families: list[str]) -> tuple[bytes, frozenset[int]]:
+def _drawn(plot: Plot, note: str, families: list[str]) -> tuple[Picture, frozenset[int]]:
     """The picture, and the characters that neither the usual font nor these further ones have."""
     import matplotlib.style
     from matplotlib.figure import Figure
@@ -65,14 +72,18 @@ def _drawn(plot: Plot, note: str, families: list[str]) -> tuple[bytes, frozenset
     title = text_width.filled(plot.title, int(width * 9))
     style = {**_STYLE, "font.family": ["sans-serif", *families]}
     with matplotlib.style.context(["default", style]), _lacking_glyphs() as lacking:
-        figure = Figure(figsize=(width, height + 0.22 * title.count("\n") + 0.13 * note.count("\n")))
+        figure = Figure(figsize=(width, height + 0.22 * title.count("\n") + 0.13 * note.count("\n")), dpi=DPI)
         figure.set_layout_engine("constrained")
-        figure.suptitle(title, x=0.012, ha="left", fontsize=12, fontweight="bold", color=INK)
-        figure.supxlabel(note, x=0.012, ha="left", fontsize=7.5, color="#555555")
+        above = figure.suptitle(title, x=0.012, ha="left", fontsize=12, fontweight="bold", color=INK)
+        below = figure.supxlabel(note, x=0.012, ha="left", fontsize=7.5, color="#555555")
         plot.draw(figure)
         out = io.BytesIO()
         figure.savefig(out, format="png", dpi=DPI, metadata={"Software": None, "Title": text_width.visible(plot.title)})
-    return out.getvalue(), frozenset(lacking)
+        top, bottom = (
+            figure.bbox.height - above.get_window_extent(dpi=figure.dpi).y0,
+            below.get_window_extent(dpi=figure.dpi).y1,
+        )
+    return Picture(out.getvalue(), top / figure.bbox.width, bottom / figure.bbox.width), frozenset(lacking)
 
 
 @contextlib.contextmanager

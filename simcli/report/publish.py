@@ -26,22 +26,25 @@ def publish(document: Document, folder: Folder, with_plots: bool, jobs: int = 1)
     if with_plots:
         footnote = " ".join([f"{document.title}.", *document.setup])
         figures.load()
-        pictures = run_in_forks([functools.partial(figures.png, plot, footnote) for plot in document.plots], jobs)
+        pictures = run_in_forks([functools.partial(figures.picture, plot, footnote) for plot in document.plots], jobs)
         for name, picture in zip(_file_names(document.plots), pictures, strict=True):
-            folder.write(name, picture)
+            folder.write(name, picture.png)
         folder.write(PAGE, page(document, pictures, str(folder.header["repeat"]), str(folder.header["version"])))
 
 
-def page(document: Document, pictures: Sequence[bytes], repeat: str, version: str) -> str:
-    plots = [(plot, base64.b64encode(png).decode()) for plot, png in zip(document.plots, pictures, strict=True)]
+def page(document: Document, pictures: Sequence[figures.Picture], repeat: str, version: str) -> str:
+    plots = [
+        (plot, each, base64.b64encode(each.png).decode()) for plot, each in zip(document.plots, pictures, strict=True)
+    ]
     placed = {entry.plot for section in document.sections for entry in section.entries}
     return rendered(
         __package__,
         "page.html",
         "sorting.js" * any(table.sorts for table in document.tables),
         document=document,
-        plots=[each for each in plots if each[0].name not in placed],
-        by_name={plot.name: (plot, data) for plot, data in plots},
+        opening=plots[:1],
+        plots=[each for each in plots[1:] if each[0].name not in placed],
+        by_name={each[0].name: each for each in plots[1:]},
         assumed=[f"{key} = {rule_value(value)}" for key, value in document.assumed.items()],
         repeat=repeat,
         version=version,

@@ -63,14 +63,14 @@ class LiveRows:
 
     def paired(self, names: Sequence[str], until: int | None = None) -> Iterator[list[Rows]]:
         """With `until`, it stops after that game, and a later call goes on from there."""
-        self._prepare(names, until)
+        self.prepare(names, until)
         yield from self.runner.play_paired([self.batch(name) for name in names], until)
         for name in names if until is None else ():
             self._finish(name)
 
     def sequential(self, names: Sequence[str]) -> Iterator[tuple[str, Rows]]:
         waiting = list(reversed(names))
-        self._prepare(names, None)
+        self.prepare(names)
         for batch, rows in self.runner.play_sequential(map(self.batch, names), len(names)):
             name = waiting[-1]
             if batch.buffer.taken == batch.plan.games:
@@ -84,7 +84,7 @@ class LiveRows:
             self.runner.progress.begin(self.plans[name], games - self._announced.get(name, 0))
             self._announced[name] = games
 
-    def _prepare(self, names: Sequence[str], until: int | None) -> None:
+    def prepare(self, names: Sequence[str], until: int | None = None) -> None:
         """Trains beforehand, since that needs the workers too. The first plan may need far longer than the others."""
         self.announce(names, until)
         seconds: list[float] = []
@@ -130,10 +130,11 @@ class LiveRows:
 class StoredRows:
     """Of an interrupted analysis, it offers the games that all plans share, or the plans that were finished."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, runs: dict[str, StoredRun] | None = None) -> None:
+        """`runs` take the place of the folder's own."""
         self.folder = folder
         parts = [TOP] if folder.header["command"] == "run" else folder.parts()
-        self._runs = {name: StoredRun(Folder.open(folder.path / name)) for name in parts}
+        self._runs = runs or {name: StoredRun(Folder.open(folder.path / name)) for name in parts}
 
     def paired(self, names: Sequence[str]) -> Iterator[list[Rows]]:
         runs = self._found(names)

@@ -42,7 +42,7 @@ def write(found: Mapping[Stage, tables.Data], runs: Path, out: Path) -> None:
         faulty = trials[trials["card"] == card].dropna(subset="faults").drop_duplicates("rate")
         return " ".join(f"At {each.rate:.3g}, {each.faults}." for each in faulty.itertuples())
 
-    picture = figures.png(plots.seats(rows("seats", players="learned")), "Learned players in every seat.")
+    picture = figures.picture(plots.seats(rows("seats", players="learned")), "Learned players in every seat.").png
     (out / "seats.png").write_bytes(picture)
     for rules, name in ((REVISED, "rates.png"), ("original", "rates_original.png")):
         shutil.copy(runs / stage("value", rules).name / "rates.png", out / name)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import simcli
-from helpers import ROOT, cli
+from helpers import ROOT, cli, write
 from simcli_strategies.wildcard import Turtle
 
 pytestmark = pytest.mark.compiled
@@ -65,7 +65,7 @@ def test_the_table_of_cards_sorts_by_number_and_by_text(browser):
     assert [float(text.split()[0]) for text in sorted_by("worth") if text != "-"] == falling[::-1]
 
 
-def test_balance_opens_with_a_scorecard_and_shows_each_finding_under_its_own_heading(browser):
+def test_balance_opens_with_its_answer_and_a_picture_and_shows_each_finding_under_its_own_heading(browser):
     checks = "seat_advantage,too_short,arbitrage,role_advantage"
     simcli.balance("wildcard", games=600, players="default", check=checks, out="run", jobs=1)
     page = browser.new_context(offline=True, viewport={"width": 1280, "height": 720}).new_page()
@@ -73,8 +73,9 @@ def test_balance_opens_with_a_scorecard_and_shows_each_finding_under_its_own_hea
     assert page.locator("#scorecard b").all_inner_texts() == ["fault", "fault", "sound", "not checked"]
     findings = page.locator("ol > li")
     assert "Seat 1 wins too often" in findings.locator("h3").all_inner_texts()
-    assert findings.locator("img").count() == findings.count() == 2
-    assert findings.locator("img").first.bounding_box()["y"] < 720
+    assert (findings.count(), findings.locator("img").count(), findings.locator("figcaption").count()) == (2, 1, 0)
+    assert page.inner_text("#findings li").startswith("2 faults found")
+    assert page.locator("#findings img").bounding_box()["y"] < page.locator("#scorecard").bounding_box()["y"] < 720
 
 
 def opened_replay(browser, *trust):
@@ -124,3 +125,34 @@ def test_in_a_replay_a_games_own_words_stay_text(browser):
     assert "<b>roll</b>" in told
     assert "</script><img src=x onerror=alert(1)>" in told
     assert (page.locator("img, b").count(), problems) == (0, [])
+
+
+CROWD = """
+from simcli import Game
+
+class Crowd(Game):
+    min_seats = max_seats = 20
+
+    def setup(self, state):
+        state.goods = [{good: 0 for good in ("wood", "wool", "clay", "ore", "grain")} for _ in state.everyone]
+
+    def actions(self, state, seat):
+        return [("take", good) for good in state.goods[seat]]
+
+    def apply(self, state, seat, action):
+        state.goods[seat][action[1]] += 1
+        state.scores[seat] += state.roll()
+        state.finish() if (state.round, seat) == (100, 19) else state.next_turn()
+"""
+
+
+@pytest.mark.slow
+def test_the_replay_of_20_seats_and_100_rounds_is_small_and_opens(browser):
+    simcli.run(write("crowd.py", CROWD), 1, players="random", out="run", jobs=1, no_plots=True)
+    page, problems = opened_replay(browser, "--trust", "crowd.py")
+    assert Path("game.html").stat().st_size < 5_000_000
+    page.locator("#legend span").nth(19).wait_for()
+    page.click("#last")
+    assert page.inner_text("#where") == "Round 100, decision 2000"
+    assert page.title() == "Crowd, game 1"
+    assert problems == []

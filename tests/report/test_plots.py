@@ -32,7 +32,7 @@ def drawn_texts(plot, monkeypatch):
         found[:] = [[(text.get_text(), text.get_window_extent(renderer)) for text in shown], figure.bbox]
 
     monkeypatch.setattr(Figure, "savefig", record)
-    figures.png(plot, "A footnote. " * 20)
+    figures.picture(plot, "A footnote. " * 20)
     return found
 
 

@@ -230,13 +230,13 @@ def test_a_plot_takes_a_character_from_any_installed_font_or_says_that_none_has_
     monkeypatch.setattr(fonts, "covering", fonts.covering.__wrapped__)
 
     drawn = []
-    figures.png(Plot("", "龍", drawn.append, (2, 1)), "")
+    figures.picture(Plot("", "龍", drawn.append, (2, 1)), "")
     assert drawn[-1].get_supxlabel() == ""
     with pytest.warns(UserWarning, match="Glyph") as caught:
         drawn[-1].suptitle("龍虎")
         drawn[-1].savefig(io.BytesIO())
     assert {re.search(r"\d+", str(each.message))[0] for each in caught} == {str(ord("虎"))}
-    figures.png(Plot("", "虎", drawn.append, (2, 1)), "")
+    figures.picture(Plot("", "虎", drawn.append, (2, 1)), "")
     assert figures.NO_FONT in drawn[-1].get_supxlabel()
 
 

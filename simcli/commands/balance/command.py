@@ -35,6 +35,7 @@ from simcli.report.document import Document
 from simcli.running.row_source import RowSource
 from simcli.stats.estimate import ALPHA
 
+MOST_TOLD = 2  # findings that are shown before the end
 MORE_CLAIMS = 200  # a bound on the claims that are not about an option or a card
 
 
@@ -59,6 +60,7 @@ def _siblings(plan: Plan, options: PlanOptions, level: str) -> int:
 class BalanceCommand(Command[BalanceRecord]):
     record_type = BalanceRecord
     _judges: Sequence[Player]
+    _told = 0
 
     def __init__(self, options: PlanOptions, effort: str = "normal", check: Names = None) -> None:
         level = names.pick(str(effort), EFFORTS, "effort")
@@ -126,8 +128,9 @@ class BalanceCommand(Command[BalanceRecord]):
         """Shows the findings that Holm's correction will let stand, whatever the later checks add to its count."""
         most = MORE_CLAIMS + 2 * len(self.metadata.options) + 4 * len(self.plan.build_game().cards)
         settled = [claim for claim in claims if (claim.p_value or 0.0) * most <= ALPHA]
-        for claim in Diagnosis.of(settled).findings if not session.run_options.quiet else ():
-            session.console.warn(f"Found so far: {claim.fault}")
+        if (found := Diagnosis.of(settled).findings) and not session.run_options.quiet and self._told < MOST_TOLD:
+            self._told += 1
+            session.console.warn(f"Found so far: {found[0].fault}")
 
     def judges(self) -> Sequence[Player]:
         return self._judges

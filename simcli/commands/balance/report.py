@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from simcli.commands.balance import plots
@@ -19,7 +20,7 @@ from simcli.commands.balance.result import (
 )
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
-from simcli.report import headings, judging_text, numbers
+from simcli.report import card_text, headings, judging_text, matchup_text, numbers
 from simcli.report.card_plots import worth_against_cost
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Entry, Plot, Score, Section, Table
 from simcli.report.measure_text import payoff_units
@@ -35,6 +36,10 @@ STATUSES = {
 }
 MOST_NAMED = 3  # the closing sentence names this many faults
 MOST_SPELT_OUT = 2  # with more claims of one kind that are no findings, only their subjects are listed
+MOST_SUBJECTS = 10
+MOST_PICTURES = 3  # of one kind of fault
+# What the terminal keeps longest. The gravest fault of each kind comes before all these.
+FURTHER_FAULT, INCONCLUSIVE, INTENDED, NOT_CHECKED, SOUND = range(2, 7)
 
 
 def heading(metadata: RunMetadata, record: BalanceRecord) -> Document:
@@ -48,19 +53,27 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     result.data = {**headings.identity(metadata), **_data(diagnosis, record)}
     result.assumed = metadata.assumed
     faults = _faults(diagnosis.findings, record)
-    result.plots, pictures = _plots(faults, diagnosis, record)
-    found = [
-        _fault_entry(claims, record, _dissent(claims[0], diagnosis), picture)
-        for claims, picture in zip(faults, pictures, strict=True)
-    ]
+    result.plots, pictures = _plots(faults, diagnosis, record, metadata.seats)
+    found = _ranked(
+        [
+            _fault_entry(claims, record, _dissent(claims[0], diagnosis), picture)
+            for claims, picture in zip(faults, pictures, strict=True)
+        ]
+    )
     blamed = {claim.subject for claim in diagnosis.findings + diagnosis.intended if _check(claim).option_verdict}
     sound = [claim for claim in diagnosis.sound if not (_check(claim).option_verdict and claim.subject in blamed)]
     sections = [
         Section("What is wrong, gravest first", found, numbered=True),
-        Section("Intended", [Entry(f"{claim.kind}: {message(claim, True)}") for claim in diagnosis.intended]),
+        Section(
+            "Intended",
+            [
+                Entry(f"{claim.kind}: {message(claim, True)}", rank=INTENDED, topic=claim.subject)
+                for claim in diagnosis.intended
+            ],
+        ),
         Section("Sound", _passed(sound)),
-        Section("Inconclusive", _grouped(diagnosis.inconclusive, "too close to call for")),
-        Section("Not checked", _grouped(diagnosis.not_checked, "")),
+        Section("Inconclusive", _grouped(diagnosis.inconclusive, "these games do not settle it for", INCONCLUSIVE)),
+        Section("Not checked", _grouped(diagnosis.not_checked, "", NOT_CHECKED)),
     ]
     result.sections = [section for section in sections if section.entries]
     so_far = " so far" if record.games is None else ""
@@ -97,6 +110,10 @@ def document(metadata: RunMetadata, record: BalanceRecord) -> Document:
     _add_options(result, diagnosis, options if isinstance(options, list) else [], metadata)
     if record.cards and (of_costs := worth_against_cost(record.cards, record.cards.cards, payoff_units(metadata)[1])):
         result.plots.append(of_costs)
+    if record.cards and (rows := [card_text.as_data(row, record.cards) for row in record.cards.cards]):
+        result.files["cards.csv"] = [list(rows[0]), *(list(each.values()) for each in rows)]
+    if record.matchups:
+        result.files["matchups.csv"] = matchup_text.csv_rows(record.matchups)
     result.scorecard = _scorecard(diagnosis, record)
     return result
 
@@ -171,13 +188,22 @@ def _dissent(finding: Claim, diagnosis: Diagnosis) -> str:
 def _fault_entry(claims: list[Claim], record: BalanceRecord, dissent: str, picture: str) -> Entry:
     gravest = claims[0]
     others = [f"{claim.subject} wins {_in_words(quantity)}" for claim in claims[1:] if (quantity := claim.quantity)]
-    also = f" Also off: {names.listing(others)}." if others else ""
+    also = f" Also off: {names.shortened(others, MOST_NAMED)}." if others else ""
     commands = [("see it", _show(gravest, record)), ("mend it", _mend(gravest, record))]
     text, lead = f"{gravest.kind}: {message(gravest, True)}{dissent}{also}", f"{gravest.kind}: {gravest.fault} "
-    return Entry(text, commands, gravest.fault.rstrip("."), lead, picture)
+    return Entry(text, commands, gravest.fault.rstrip("."), lead, picture, topic=gravest.kind)
 
 
-def _plots(faults: list[list[Claim]], diagnosis: Diagnosis, record: BalanceRecord) -> tuple[list[Plot], list[str]]:
+def _ranked(faults: list[Entry]) -> list[Entry]:
+    kinds = [each.topic for each in faults]
+    return [
+        replace(each, rank=FURTHER_FAULT if each.topic in kinds[:at] else min(at, 1)) for at, each in enumerate(faults)
+    ]
+
+
+def _plots(
+    faults: list[list[Claim]], diagnosis: Diagnosis, record: BalanceRecord, seats: int
+) -> tuple[list[Plot], list[str]]:
     """Also the name of each fault's own. The gravest fault of the seats, or of the roles, has the plot of them all."""
     drawn, of_kind, pictures = [], {}, []
     for kind, table in record.tables.items():
@@ -187,10 +213,14 @@ def _plots(faults: list[list[Claim]], diagnosis: Diagnosis, record: BalanceRecor
             of_kind[kind] = plot.name
     for number, (claim, *_) in enumerate(faults, 1):
         pictures.append(of_kind.pop(claim.kind, ""))
-        if not pictures[-1] and (plot := plots.of_finding(claim, f"finding_{number}_{claim.kind}", _check(claim).axis)):
+        if pictures[-1] or sum(each[0].kind == claim.kind for each in faults[:number]) > MOST_PICTURES:
+            continue
+        if plot := plots.of_finding(claim, f"finding_{number}_{claim.kind}", _check(claim).axis):
             drawn.append(plot)
             pictures[-1] = plot.name
-    return drawn, pictures
+    if record.matchups:
+        drawn.append(matchup_text.plot({"": record.matchups}, seats, matchup_text.most_uneven(record.matchups)))
+    return sorted(drawn, key=lambda plot: plot.name not in pictures[:1]), pictures
 
 
 def _scorecard(diagnosis: Diagnosis, record: BalanceRecord) -> list[Score]:
@@ -238,22 +268,30 @@ def _passed(claims: list[Claim]) -> list[Entry]:
     entries = []
     for words, group in alike.items():
         evidence = [message(claim, False) for claim in group if len(group) <= MOST_SPELT_OUT]
-        subjects = ", ".join(claim.subject for claim in group)
-        entries.append(Entry(" ".join([words.replace("{subjects}", subjects), *evidence])))
+        entries.append(Entry(" ".join([words.replace("{subjects}", _subjects(group)), *evidence]), rank=SOUND))
     return entries
 
 
-def _grouped(claims: list[Claim], words: str) -> list[Entry]:
+def _subjects(claims: list[Claim]) -> str:
+    """`findings.csv` has them all."""
+    more = f" and {len(claims) - MOST_SUBJECTS} more" * (len(claims) > MOST_SUBJECTS)
+    return ", ".join(claim.subject for claim in claims[:MOST_SUBJECTS]) + more
+
+
+def _grouped(claims: list[Claim], words: str, rank: int) -> list[Entry]:
     entries = []
     for kind in dict.fromkeys(claim.kind for claim in claims):
         alike = [claim for claim in claims if claim.kind == kind]
         many = len(alike) > MOST_SPELT_OUT
         brief = [claim for claim in alike if many and (claim.within_limit or claim.caveat in ("", WEAK))]
         for is_weak, lead in ((False, words), (True, "only better players could settle")):
-            subjects = [claim.subject for claim in brief if (claim.caveat == WEAK) == is_weak]
-            entries += [Entry(f"{kind}: {lead} {', '.join(subjects)}.")] if subjects else []
-        entries += [Entry(f"{kind}: {message(claim, False)}") for claim in alike if claim not in brief]
-    return list(dict.fromkeys(entries))
+            if some := [claim for claim in brief if (claim.caveat == WEAK) == is_weak]:
+                entries.append(Entry(f"{kind}: {lead} {_subjects(some)}.", rank=rank, topic=kind))
+        own = [f"{kind}: {message(claim, False)}" for claim in alike if claim not in brief]
+        entries += [
+            Entry(text, rank=rank if at < MOST_SPELT_OUT else SOUND + 1, topic=kind) for at, text in enumerate(own)
+        ]
+    return list({entry.text: entry for entry in reversed(entries)}.values())[::-1]
 
 
 def _summary_rows(diagnosis: Diagnosis) -> list[tuple[object, ...]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 from simcli.commands.cards.result import CardsRecord
 from simcli.experiments.cards.result import INCONCLUSIVE, TOO_CHEAP, TOO_DEAR, CardRow, Study
@@ -13,11 +12,10 @@ from simcli.plans.metadata import RunMetadata
 from simcli.report import card_plots, card_text, headings, judging_text, measure_text, numbers
 from simcli.report.document import INTERVAL, SUMMARY_HEADING, Document, Table
 from simcli.report.shell import command_line
-from simcli.stats.estimate import Estimate, json_number
+from simcli.stats.estimate import json_number
 
 MOST_PRINTED = 40  # rows of the table in the terminal
 MOST_TOLD = 8  # sentences of one kind
-STAGE_NAMES = ("early", "middle", "late")
 
 
 def heading(metadata: RunMetadata, record: CardsRecord) -> Document:
@@ -36,7 +34,7 @@ def document(metadata: RunMetadata, record: CardsRecord) -> Document:
         return result
     wanted = set(record.cards)
     rows = sorted((row for row in study.cards if row.card in wanted), key=lambda row: _rank(row, study))
-    cards, strong = [_card_data(row, study) for row in rows], study.combinations()
+    cards, strong = [card_text.as_data(row, study) for row in rows], study.combinations()
     pairs = [
         {"cards": list(each.cards), **each.synergy.as_json("synergy"), "confirmed": each in strong}
         for each in study.pairs
@@ -97,35 +95,6 @@ def _rank(row: CardRow, study: Study) -> tuple[object, ...]:
     adds = card_text.measure_of(row, study)
     size = judgement.size if judgement.is_mispriced or not judgement.played else adds.value if adds.known else 0.0
     return not judgement.is_mispriced, -size, -row.worth.value if row.worth.known else math.inf
-
-
-def _with_ends(name: str, estimate: Estimate) -> dict[str, float | None]:
-    return dict(zip((name, f"{name}_low", f"{name}_high"), estimate.as_json(name).values(), strict=True))
-
-
-def _card_data(row: CardRow, study: Study) -> dict[str, Any]:
-    observed, judgement = row.observed, row.judgement
-    ends = (judgement.low, judgement.high) if judgement else (math.nan, math.nan)
-    return {
-        "card": row.card,
-        "cost": card_text.cost_of(row, study),
-        "verdict": study.verdict(row),
-        **row.worth.as_json("worth"),
-        "suggested_cost": card_text.plain(row.suggested_cost),
-        **dict(zip(("suggested_cost_low", "suggested_cost_high"), map(json_number, ends), strict=True)),
-        **_with_ends("offered", observed.offered),
-        **_with_ends("taken", observed.taken),
-        **_with_ends("first_round", observed.first_round),
-        **_with_ends("win_rate_when_taken", observed.win_rate_when_taken),
-        **{
-            key: value
-            for name, each in zip(STAGE_NAMES, row.by_stage, strict=True)
-            for key, value in _with_ends(f"worth_{name}", each).items()
-        },
-        "reason": (judgement.reason if judgement else row.unjudged) or None,
-        **_with_ends("access", row.access),
-        **_with_ends("when_drawn", row.when_drawn),
-    }
 
 
 def _tables(rows: list[CardRow], study: Study, rate: str, unit: str) -> list[Table]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from simcli.commands.compare.result import CompareRecord, Comparison, Difference
+from simcli.commands.compare import sides
+from simcli.commands.compare.result import SIDES, CompareRecord, Comparison, Difference
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, judging_text, measure_text, numbers
 from simcli.report.document import SUMMARY_HEADING, Document, Plot, Table
-from simcli.stats.lopsided import Obstacle
 from simcli.stats.measures import MIN_RATE_GAP
 
 if TYPE_CHECKING:
@@ -18,21 +18,32 @@ if TYPE_CHECKING:
 
 MOST_SENTENCES = 5
 MOST_DETAILS = 8
+MOST_CHANGES = 12
 
 
 def heading(metadata: RunMetadata, record: CompareRecord, games: int) -> Document:
     changes = [
-        f"{key} from {numbers.rule_value(old)} to {numbers.rule_value(new)}"
+        f"{key} from {numbers.rule_value(old) or 'nothing'} to {numbers.rule_value(new) or 'nothing'}"
         for key, (old, new) in record.changed.items()
     ]
-    line = f"Changed, on the same deals: {', '.join(changes)}." if changes else "The two sets of rules are the same."
+    lines = [f"Before: {record.versions[0]}. After: {record.versions[1]}."] if record.versions else []
+    deals = ", on the same deals" * (not record.versions)
+    lines += [f"Changed{deals}: {names.shortened(changes, MOST_CHANGES)}."] * bool(changes) + record.edits.sentences
+    if not changes and not record.edits.sentences:
+        lines.append(
+            "The two versions have the same rules, cards and code." if lines else "The two sets of rules are the same."
+        )
     count = names.counted(games, "game")
-    return Document(headings.headline(metadata, f"{count} before and after"), [*headings.setup_lines(metadata), line])
+    return Document(headings.headline(metadata, f"{count} before and after"), [*headings.setup_lines(metadata), *lines])
 
 
 def document(comparison: Comparison, metadata: RunMetadata, record: CompareRecord) -> Document:
     result, everything = heading(metadata, record, comparison.games), comparison.differences
     result.data = {**headings.identity(metadata), **comparison.as_json()}
+    result.data["edits"] = {
+        "rules": {key: list(pair) for key, pair in record.changed.items()},
+        "other": record.edits.sentences,
+    }
     rows = [
         [
             d.measure.name,
@@ -55,14 +66,19 @@ def document(comparison: Comparison, metadata: RunMetadata, record: CompareRecor
     result.assumed = {key: value for key, value in metadata.assumed.items() if key not in record.changed}
     if not comparison.games:
         return result
-    main = [each for each in everything if each.measure.is_main]
+    alone = len(metadata.strategies) == 1  # then its win rate only says how many games have a winner
+    main = [each for each in everything if each.measure.is_main and not (alone and each.measure.kind == "strategy")]
     details = _largest([each for each in everything if not each.measure.is_main and each.verdict == "changed"])
     result.tables = [
         _table(f"{'How the table does' if metadata.kind.one_side else 'Who wins'}, and how games end", main)
     ]
     if details:
         result.tables.append(_table("The details of play that changed most", details[:MOST_DETAILS]))
-    result.findings = _findings(main, details, comparison.obstacle)
+    result.findings = _findings(main, details, comparison)
+    result.plots = [_plot(main, metadata.is_scored)]
+    sides.add_matchups(result, comparison, metadata.seats)
+    sides.add_uses(result, comparison.uses)
+    result.tables += _edits(record)
     result.equal_player = comparison.obstacle.best if comparison.obstacle else None
     result.notes = [
         f"The intervals are widened for making {len(everything)} comparisons at once. A change matters from "
@@ -73,8 +89,34 @@ def document(comparison: Comparison, metadata: RunMetadata, record: CompareRecor
         ),
         *(c.sentence for c in metadata.caveats if not any(key.startswith(c.prefix) for key in record.changed)),
     ]
-    result.plots = [_plot(main, metadata.is_scored)]
+    result.notes[:0] = _conditions(record, metadata)
     return result
+
+
+def _edits(record: CompareRecord) -> list[Table]:
+    values = [[key, *map(numbers.rule_value, pair)] for key, pair in record.changed.items()]
+    tables = [
+        Table("The rules and cards that were changed", ["key", *SIDES], values, 3, in_terminal=False),
+        Table("The lines that were edited", SIDES, record.edits.code, 2, in_terminal=False),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def _conditions(record: CompareRecord, metadata: RunMetadata) -> list[str]:
+    notes = []
+    if other := record.edits.other_play:
+        notes.append(f"Warning: the two also differ in {names.listing(other)}, which may explain any difference.")
+    if record.versions and record.is_paired:
+        notes.append("Both had the same seeds, and so the same deals wherever the edit leaves the set-up alone.")
+    elif record.versions:
+        notes.append("The two runs had other seeds or seatings. With the same ones, smaller changes would show.")
+    if record.started_over:
+        notes.append("The edit changes good play so much that the new version's players were trained from nothing.")
+    elif record.started_over is not None:
+        notes.append("The new version's players went on from those of the old one.")
+    elif record.comparison and "learned" in " ".join(metadata.strategies):
+        notes.append("Each run has its own learned players. Two games' files are compared with the same ones.")
+    return notes
 
 
 def _largest(differences: Sequence[Difference]) -> list[Difference]:
@@ -85,8 +127,8 @@ def _table(title: str, differences: Sequence[Difference]) -> Table:
     rows = []
     for each in differences:
         unit, change_unit = measure_text.units(each.measure)
-        sides = [numbers.value(side, unit) for side in (each.before, each.after)]
-        rows.append([each.measure.name, *sides, *numbers.change_parts(each.estimate, change_unit), each.verdict])
+        values = [numbers.value(side, unit) for side in (each.before, each.after)]
+        rows.append([each.measure.name, *values, *numbers.change_parts(each.estimate, change_unit), each.verdict])
     return Table(title, ["measure", "before", "after", "change", "interval", "verdict"], rows)
 
 
@@ -112,9 +154,11 @@ def _verdict(main: Sequence[Difference], details: Sequence[Difference]) -> str:
     return "These games show no difference, but are too few to rule one out"
 
 
-def _findings(main: Sequence[Difference], details: Sequence[Difference], obstacle: Obstacle | None) -> list[str]:
-    lines = [_verdict(main, details) + "."]
-    changed = [each for each in main if each.verdict == "changed"]
+def _findings(main: Sequence[Difference], details: Sequence[Difference], comparison: Comparison) -> list[str]:
+    told, obstacle = sides.fairness(comparison), comparison.obstacle
+    lines = [_verdict(main, details) + ".", *told.values(), *sides.still_uneven(comparison, told)]
+    kinds = {each.measure.kind for each in main if each.measure.name in told}
+    changed = [each for each in main if each.verdict == "changed" and each.measure.kind not in kinds]
     # The largest of each kind, so that a family of win rates does not crowd out the length of the game.
     for each in list({each.measure.kind: each for each in reversed(_largest(changed))}.values())[::-1][:MOST_SENTENCES]:
         change = numbers.with_interval(each.estimate, measure_text.units(each.measure)[1], signed=True)

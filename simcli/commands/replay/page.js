@@ -1,6 +1,10 @@
 // Steps through a game. Text from the game is only ever set as text, and never as markup.
 const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
+let data = JSON.parse(byId("data").textContent);
+if (data.zipped) {
+  const bytes = new Blob([Uint8Array.from(atob(data.zipped), (char) => char.charCodeAt(0))]);
+  data = await new Response(bytes.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
 const steps = data.steps.map(([lines, decisions, round, pictures, told, tokens]) => (
   { lines: [lines, ...told], decisions, round, pictures, tokens } // by viewer: the whole table, and then each seat
 ));

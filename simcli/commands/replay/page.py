@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import base64
+import gzip
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
@@ -19,6 +22,7 @@ from simcli.running.plan_player import is_slow
 from simcli.running.runner import Runner
 from simcli.storage.rows import Array
 
+LARGE = 1_000_000  # characters. A longer game is compressed, and then takes a moment to open.
 FITTED, SLOW_FITTED = 400, 40  # games between the same players, to which the chances are fitted
 TURNING_POINTS, SWING = 5, 0.1  # so many are marked at most, and each moves some seat's chance at least this much
 
@@ -45,6 +49,12 @@ def written(story: Story, heading: Sequence[str], plan: Plan, metadata: RunMetad
         "turns": turning_points(values) if has_chances else [],
     }
     fields = {"title": heading[0], "lines": [*heading[1:], story.lines[-1]], "games": games * has_chances}
+    if len(text := json.dumps(data)) > LARGE:
+        data = {
+            "board": data["board"],
+            "turns": data["turns"],
+            "zipped": base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode(),
+        }
     return rendered(__package__, "page.html", "page.js", data=data, **fields)
 
 

@@ -53,7 +53,8 @@ class Lengths:
     def to_watch(self, median: float) -> Iterator[tuple[str, int]]:
         usual = min(self._first, key=lambda rounds: abs(rounds - median))
         yield f"Watch a typical game, of {names.counted(usual, 'round')}", self._first[usual]
-        yield f"Watch the longest game, of {names.counted(int(self._longest[0]), 'round')}", -self._longest[2]
+        if self._longest[0] > usual:
+            yield f"Watch the longest game, of {names.counted(int(self._longest[0]), 'round')}", -self._longest[2]
 
 
 def games_to_follow(plan: Plan, games: int) -> int:

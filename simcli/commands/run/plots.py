@@ -26,11 +26,12 @@ MOST_BARS = 60
 
 def run_plots(summary: Summary) -> list[Plot]:
     if summary.metadata.kind.one_side:
-        plots = [one_side.plot(summary), _length(summary)]
+        plots = [one_side.plot(summary)]
     else:
         plots = [_fairness(each) for each in (summary.by_seat, *summary.roles_and_teams) if each.played]
-        plots += [_strategies(summary), _strategy_by_seat(summary), _length(summary)]
-    plots += [_chart(summary, chart) for chart in summary.metadata.charts]
+        plots += [_strategies(summary), _strategy_by_seat(summary)] if len(summary.strategies) > 1 else []
+    plots += [_length(summary)] if len(summary.lengths) > 1 else []
+    plots += filter(None, (_chart(summary, chart) for chart in summary.metadata.charts))
     plots += [_board(summary, summary.metadata.board_map)] if summary.metadata.board_map else []
     return [*plots, _growth(summary)] if summary.metadata.round_measures and summary.totals.rounds else plots
 
@@ -128,14 +129,15 @@ def _length(summary: Summary) -> Plot:
     return Plot("length", sentences.length_title(summary), draw)
 
 
-def _chart(summary: Summary, chart: Chart) -> Plot:
+def _chart(summary: Summary, chart: Chart) -> Plot | None:
     """One of the game's own charts: a panel for each strategy."""
     means = summary.player_means
     measured = {key: text for key, text in chart.bars.items() if key in means}
-    shown = {key: text for key, text in measured.items() if means[key].known and means[key].value} or measured
+    shown = {key: text for key, text in measured.items() if means[key].known and means[key].value}
+    if not shown:
+        return None
     ranked = sorted(shown, key=lambda key: -means[key].value)
     title = chart.title.replace("{most}", shown[ranked[0]]).replace("{least}", shown[ranked[-1]])
-    title = title if any(means[key].value for key in shown) else f"None in any game: {chart.unit}"
     strategies = [name for name, rate in summary.strategies.items() if rate.known]
     columns = min(4, len(strategies))
     rows = math.ceil(len(strategies) / columns)

@@ -68,6 +68,8 @@ def _tables(summary: Summary) -> Iterator[Table]:
 
     lengths = [["median rounds", *sentences.median_parts(summary)]]
     lengths += [[f"mean {name}", *numbers.parts(summary.game_means[name])] for name in ("rounds", "decisions")]
+    if len(summary.lengths) == 1:
+        lengths[:2] = [["rounds", lengths[0][1], "every game"]]
     yield Table("Length", ["per game", "value", INTERVAL], lengths)
 
     if summary.groups:
@@ -89,7 +91,10 @@ def _who_wins(summary: Summary) -> Iterator[Table]:
         [name, *numbers.parts(rate, "%"), *(numbers.value(each, "%") for each in summary.in_seat[name])]
         for name, rate in summary.strategies.items()
     ]
-    yield Table("Wins by strategy (per seat that it held)", ["strategy", "win rate", INTERVAL, *by_seat], strategies)
+    if len(strategies) > 1:
+        yield Table(
+            "Wins by strategy (per seat that it held)", ["strategy", "win rate", INTERVAL, *by_seat], strategies
+        )
 
     if summary.metadata.plays_for_score:
         scores = summary.seat_scores | {name: means["score"] for name, means in summary.strategy_means.items()}

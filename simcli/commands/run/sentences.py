@@ -15,8 +15,6 @@ LONG_ROUND = 2  # decisions for each seat
 
 def strategy_title(summary: Summary) -> str:
     leaders = summary.leaders
-    if len(summary.strategies) == 1:
-        return f"{leaders[0]} only played itself"
     if not summary.fair_share:
         return "No strategy won a game"
     if len(leaders) == 1:

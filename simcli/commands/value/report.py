@@ -197,7 +197,7 @@ def _rates_table(values: Values) -> Table:
 def _dispute(rate: Rate, by_judge: dict[str, Values]) -> str:
     (first, _), (label, values) = by_judge.items()
     own = next(each for each in values.rates if each.card == rate.card)
-    other = f"with {label}, {rate_text.worth(own.implied, own)}"
+    other = f"with {label} it is '{own.own_verdict}', and {rate_text.worth(own.implied, own)}"
     return f"The verdict on {rate.card} depends on the players. It holds for {first}, but {other}."
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from simcli.errors import InputError
 from simcli.experiments.exchanges.draws import listed_rates
 from simcli.experiments.exchanges.in_play import InPlay, Worth
-from simcli.experiments.exchanges.ranges import INCONCLUSIVE
+from simcli.experiments.exchanges.ranges import ABOUT_RIGHT, ANY_WILL_DO, INCONCLUSIVE
 from simcli.experiments.exchanges.rates import Rate
 from simcli.plans.lineup import Lineup
 from simcli.plans.plan import Plan
@@ -148,7 +148,7 @@ def depends_on_players(rates: Sequence[Rate]) -> bool:
     """Whether the same rate gets different verdicts from different players, and not merely for lack of games."""
     spans = [rate.implied.bounds() for rate in rates]
     apart = max(low for low, _ in spans) > min(high for _, high in spans)
-    verdicts = {rate.verdict for rate in rates}
+    verdicts = {ABOUT_RIGHT if rate.verdict == ANY_WILL_DO else rate.verdict for rate in rates}
     return len(verdicts - {INCONCLUSIVE}) > 1 or (len(verdicts) > 1 and apart)
 
 

@@ -53,9 +53,13 @@ class Bans:
 
 def _screening(context: CheckContext, best: Player) -> tuple[list[str], list[str], int]:
     """The options that get a verdict, those that are screened, and the games for each."""
-    options, focus = context.metadata.options, context.scope.options
-    judged = restricted_play.alternatives(options, context.about.alternatives)
-    judged = [names.pick(each, judged, "option with an alternative:") for each in focus] or judged
+    options, focus, declared = list(context.groups), context.scope.options, context.about.alternatives
+    judged = restricted_play.alternatives(options, declared)
+    known = dict.fromkeys([*judged, *restricted_play.alternatives(context.metadata.options, declared)])
+    if focus:
+        judged = [names.pick(each, known, "option with an alternative:") for each in focus]
+    elif declared is None:
+        judged = restricted_play.without_main_move(judged, context.chance_of)
     options = judged if context.fast or focus or (judged and context.is_slow(best)) else options
     games = restricted_play.share_of(context.effort.each, len(options), USUAL_OPTIONS)
     return judged, options if judged or len(options) > 1 else [], games
@@ -80,7 +84,9 @@ def _try_options(context: CheckContext) -> Bans:
         return [
             option
             for option, bans in cases.items()
-            if any(test(in_every_case([claim(option, ban, context) for ban in bans])) for claim in (_dead, _dominant))
+            if any(
+                test(in_every_case([claim(option, ban, context) for ban in bans])) for claim in _tests(option, context)
+            )
         ]
 
     for number, player in enumerate(context.good):
@@ -104,6 +110,15 @@ def _try_options(context: CheckContext) -> Bans:
     return Bans(judged, screened, tried, learned)
 
 
+def _is_a_kind(option: str, context: CheckContext) -> bool:
+    """Whether it stands for a whole kind of move, such as all purchases. To need that is no fault."""
+    return " " not in option and len(context.groups.get(option, ())) > 1
+
+
+def _tests(option: str, context: CheckContext) -> list[Callable[[str, Ban, CheckContext], Claim]]:
+    return [_dead] if _is_a_kind(option, context) else [_dead, _dominant]
+
+
 def _may_settle(option: str, ban: Ban, games: int, context: CheckContext) -> bool:
     """False if so many games would still leave its interval across the limit for a dead option."""
     limit, half_width = DEAD * ban.stake, (ban.cost.high - ban.cost.low) / 2 * math.sqrt(ban.plan.games / games)
@@ -119,14 +134,20 @@ def _row(option: str, ban: Ban, judged: list[str]) -> OptionRow:
 def _dead(option: str, ban: Ban, context: CheckContext) -> Claim:
     player, unit = ban.plan.players[0].label, "" if context.kind is Kind.SCORED else GAP
     whom = f"a table of {player}" if context.kind.one_side else f"{player}, among its equals,"
-    use = f"takes it in {ban.taken:,} of {ban.offered:,} offers" if ban.offered else "is never offered it"
+    use = (
+        f"It takes it in {ban.taken:,} of {ban.offered:,} offers"
+        if ban.offered
+        else f"No seat ever had the chance to {option}"
+    )
+    if ban.offered and len(members := context.groups.get(option, ())) > 1:
+        use = f"That covers {len(members)} options, which a seat takes {ban.taken / ban.seat_games:.2f} times a game"
     return Claim.over(
         DEAD * ban.stake,
         2 * DEAD * ban.stake,
         ban.cost,
         subject=option,
-        fault=f"{option} is not worth taking.",
-        evidence=[f"Forbidding {option} costs {whom} ", Quantity(ban.cost, unit), f". It {use}."],
+        fault=f"{option} is not worth taking." if ban.offered else f"{option} never comes up.",
+        evidence=[f"Forbidding {option} costs {whom} ", Quantity(ban.cost, unit), f". {use}."],
         size=1.0 if ban.taken < OFTEN * ban.offered or not ban.offered else 0.8,
         show=["run", *table_arguments(ban.plan)],
         players=labels_of(ban.plan),
@@ -168,6 +189,7 @@ def _is_needed(option: str, bans: list[Ban], context: CheckContext) -> bool:
 class _OptionCheck(Check):
     by_subject = True
     needs_skill = (SOUND, FOUND)
+    judges_kinds = True
 
     def arms(self, context: CheckContext) -> Iterable[Plan]:
         """Until the screening has picked the suspects, every second option stands in for one."""
@@ -181,7 +203,7 @@ class _OptionCheck(Check):
             yield Claim.seldom_won("options")
             return
         played = context.once(_try_options)
-        for option in played.judged:
+        for option in (each for each in played.judged if self.judges_kinds or not _is_a_kind(each, context)):
             bans = played.tried[option] or [played.screened[option]]
             claim = in_every_case([self.claim(option, ban, context) for ban in bans])
             if context.good[0].source.name == "random":
@@ -243,6 +265,7 @@ class DominantOption(_OptionCheck):
     passed = "A good player can still win without any one of: {subjects}."
     weight = 0.7
     option_verdict = "dominant"
+    judges_kinds = False
 
     def claim(self, option: str, ban: Ban, context: CheckContext) -> Claim:
         return _dominant(option, ban, context)

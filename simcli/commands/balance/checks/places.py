@@ -39,10 +39,6 @@ class _BoardCheck(Check):
         raise NotImplementedError
 
 
-def _listing(places: list[str]) -> str:
-    return names.listing([*places[:MOST_NAMED], *[f"{len(places) - MOST_NAMED} more"] * (len(places) > MOST_NAMED)])
-
-
 class StartAdvantage(_BoardCheck):
     """A seat whose first pieces stand on some place wins at least 5 percentage points more than it should."""
 
@@ -58,8 +54,12 @@ class StartAdvantage(_BoardCheck):
         if not starts:
             yield Claim.unchecked("No place is a seat's first in enough games.", "starting places")
         for start in starts:
-            where, usual = _listing(start.places), f"{100 * start.usual:.3g}%"
-            who = "A seat that starts there" if start.seat is None else f"Seat {start.seat + 1} always starts there. It"
+            where, usual = names.shortened(start.places, MOST_NAMED), f"{100 * start.usual:.3g}%"
+            who = (
+                f"A seat that starts on {where}"
+                if start.seat is None
+                else f"Seat {start.seat + 1} always starts on {where}. It"
+            )
             norm = f"{usual} is usual for such a seat" if start.seat is None else f"{usual} is fair"
             yield Claim.over(
                 start.usual + EDGE,
@@ -92,7 +92,7 @@ class UnusedPlace(_BoardCheck):
             1.0,
             rates[least],
             subject="places",
-            fault=f"Hardly anybody uses {_listing(unused or [least])}.",
+            fault=f"Hardly anybody uses {names.shortened(unused or [least], MOST_NAMED)}.",
             evidence=[
                 f"The least used place, {least}, comes up in ",
                 Quantity(rates[least]),
