@@ -88,8 +88,9 @@ def play(
 def dependents(judges: Judges, ban: Ban, judged: Sequence[str], usual: Callable[[], Counts]) -> list[str]:
     """The alternatives that a good player takes, and that need the banned option.
 
-    Its card is part of their price, or they are seldom on offer without it. Random players show that, since a good
-    one that is lost without an option may miss others only by losing. `usual` gives `random_counts` without a ban.
+    Its card is part of their price, or they are seldom on offer without it; one that is always on offer needs
+    nothing. Random players show that, since a good one that is lost without an option may miss others only by
+    losing. `usual` gives `random_counts` without a ban.
     """
     option, about = ban.plan.forbid[0], judges.about
     used = [each for each in judged if each != option and ban.counts.get(each, [0, 0])[1] >= TAKEN * ban.seat_games]
@@ -98,10 +99,11 @@ def dependents(judges: Judges, ban: Ban, judged: Sequence[str], usual: Callable[
     if paid_with or not used:
         return paid_with
     totals = [usual(), random_counts(judges, option)]
-    if not totals[1]:  # the ban leaves no choice, and a move that is forced is not counted
-        return []
+    decisions = sum(totals[0].get(each, [0, 0])[1] for each in judges.groups)
     offers = {each: [counts.get(each, [0])[0] for counts in totals] for each in used}
-    return [each for each, (free, banned) in offers.items() if free >= FEW_OFFERS and banned < DEPENDENT * free]
+    return [
+        each for each, (free, banned) in offers.items() if FEW_OFFERS <= free < decisions and banned < DEPENDENT * free
+    ]
 
 
 def random_counts(judges: Judges, *forbidden: str) -> Counts:

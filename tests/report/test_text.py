@@ -97,7 +97,7 @@ def plotted(monkeypatch):
 
 @pytest.fixture
 def no_pictures(monkeypatch):
-    monkeypatch.setattr(figures, "png", lambda plot, footnote: b"")
+    monkeypatch.setattr(figures, "picture", lambda plot, footnote: figures.Picture(b"", 0, 0))
 
 
 class Page(HTMLParser):

@@ -56,8 +56,8 @@ class Walk(Game):
         state.finish() if (state.round, seat) == (4, 1) else state.next_turn()
 
 class Far(Strategy):
-    def choose(self, view):
-        return view.actions[-1]
+    def choose(self, view, actions):
+        return actions[-1]
 """
 
 

@@ -72,9 +72,10 @@ def test_a_game_of_luck_has_no_skill():
 def test_the_fair_game_has_no_fault_and_every_check_says_something():
     results = diagnosed(Stalls, None, games=400)
     assert not results["findings"]
-    assert {kind for verdict in ("sound", "inconclusive") for kind, _ in listed(results, verdict)} == {
-        check.kind for check in CHECKS
-    } - {"too_easy", "too_hard", "combination"}  # it has rivals, and no sheet
+    of_other_games = {"too_easy", "too_hard", "combination", "start_advantage", "unused_place"}
+    of_other_games |= {"lopsided_matchup", "unchosen_role", "dominant_deck"}
+    said = {kind for verdict in ("sound", "inconclusive") for kind, _ in listed(results, verdict)}
+    assert said == {check.kind for check in CHECKS} - of_other_games
     assert {("arbitrage", "exchanges"), ("dead_option", "take red"), ("no_skill", "game")} <= listed(results, "sound")
 
 
