@@ -71,20 +71,26 @@ class Trainer:
         if not plan.adaptations and all(setting_of(plan) in unpack(each).info.settings for each in parents):
             return parents
         budget = _to_adapt(usual, CONFIG.brief_adaptation if plan.adaptations else CONFIG.adaptation, parents[0])
-        players = self._adapted(plan, budget, [(derive(lesson.seed, at + 1), each) for at, each in enumerate(parents)])
-        if plan.game == self._usual.game or not self._has_much_to_learn(plan, players, parents):
+        wanted = [(derive(lesson.seed, at + 1), each) for at, each in enumerate(parents)]
+        players = self._adapted(plan, budget, wanted)
+        if plan.game == self._usual.game:
+            return players
+        if not self._has_much_to_learn(plan, players, self._adapted(self._usual, budget, wanted)):
             return players
         self.has_started_over = True
         return self.trainings(Course(without_handicap(plan), usual, lesson.seed))
 
-    def _has_much_to_learn(self, plan: Plan, players: Sequence[bytes], parents: Sequence[bytes]) -> bool:
-        """Whether a brief training in another version of the game has already left the old players clearly behind."""
-        slot = self.slot(plan, "much to learn", _digests(players))
+    def _has_much_to_learn(self, plan: Plan, players: Sequence[bytes], controls: Sequence[bytes]) -> bool:
+        """Whether, in a new version of the game, a brief training in it clearly beats as much training in the old one.
+
+        Good play has then changed, and players that only go on from the old ones stay weaker than new ones.
+        """
+        slot = self.slot(plan, "much to learn", _digests([*players, *controls]))
         if (known := slot.read(".json")) not in (b"true", b"false"):
-            setups, info = setups_for([plan], 0), unpack(parents[0]).info
+            setups, info = setups_for([plan], 0), unpack(controls[0]).info
             games = math.ceil(assessment.contest_games(info) / len(players))
             gains = self.arena.perform(
-                together(assessment.gain_over(setups, *pair, games) for pair in zip(players, parents, strict=True))
+                together(assessment.gain_over(setups, *pair, games) for pair in zip(players, controls, strict=True))
             )
             mean = Estimate(sum(each.value for each in gains), sum(each.variance for each in gains)).scaled(
                 1 / len(gains)

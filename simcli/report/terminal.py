@@ -45,7 +45,7 @@ def section_text(section: Section, spare: Container[int]) -> str:
         lines += [f"{' ' * len(mark)}{purpose + ':':<9}{command}" for purpose, command in entry.commands]
     if left := [each for each in section.entries if id(each) in spare]:
         topics = names.shortened(dict.fromkeys(each.topic for each in left if each.topic), MOST_TOPICS)
-        rest = f"{len(left)} more on the page" if len(lines) > 1 else f"{section.title}: see the page"
+        rest = f"{len(left)} more on the page" if len(lines) > 1 else f"{section.title}: {len(left)} on the page"
         rest += f", for {topics}." if topics else "."
         return "\n".join([*lines, wrapped(rest, "  - ", "    ")]) if len(lines) > 1 else wrapped(rest, rest="  ")
     return "\n".join(lines)

@@ -187,7 +187,7 @@ def _dissent(finding: Claim, diagnosis: Diagnosis) -> str:
 
 def _fault_entry(claims: list[Claim], record: BalanceRecord, dissent: str, picture: str) -> Entry:
     gravest = claims[0]
-    others = [f"{claim.subject} wins {_in_words(quantity)}" for claim in claims[1:] if (quantity := claim.quantity)]
+    others = [f"{claim.subject} at {_in_words(quantity)}" for claim in claims[1:] if (quantity := claim.quantity)]
     also = f" Also off: {names.shortened(others, MOST_NAMED)}." if others else ""
     commands = [("see it", _show(gravest, record)), ("mend it", _mend(gravest, record))]
     text, lead = f"{gravest.kind}: {message(gravest, True)}{dissent}{also}", f"{gravest.kind}: {gravest.fault} "
@@ -288,9 +288,7 @@ def _grouped(claims: list[Claim], words: str, rank: int) -> list[Entry]:
             if some := [claim for claim in brief if (claim.caveat == WEAK) == is_weak]:
                 entries.append(Entry(f"{kind}: {lead} {_subjects(some)}.", rank=rank, topic=kind))
         own = [f"{kind}: {message(claim, False)}" for claim in alike if claim not in brief]
-        entries += [
-            Entry(text, rank=rank if at < MOST_SPELT_OUT else SOUND + 1, topic=kind) for at, text in enumerate(own)
-        ]
+        entries += [Entry(text, rank=rank if not at else SOUND + 1, topic=kind) for at, text in enumerate(own)]
     return list({entry.text: entry for entry in reversed(entries)}.values())[::-1]
 
 

@@ -85,14 +85,15 @@ class CompareCommand(Command[CompareRecord]):
             self._read_folders(options, changes, to)
             return
         usual = options.plan()
-        self.plan = before = replace(usual, adaptations=usual.siblings)
+        before = replace(usual, adaptations=usual.siblings)
+        self.plan = usual if usual.about.is_python else before  # its players are challenged, and may have been already
         if not changes and to is None:
             raise InputError("Say what to compare with: --change KEY=VALUE, or --to GAME.py, a preset or a rules file.")
         if any(names.fold(key) == "seats" for key in changes):
             raise InputError("Tables of different sizes cannot be paired. Use: simcli sweep GAME --vary seats=...")
         after, afterwards, versions = before, options, []
         if _is_game(to):
-            after, afterwards = self._other_version(options, to), replace(options, game=to)
+            after, afterwards = self._other_version(before, options, to), replace(options, game=to)
             versions, to = [game_argument(each) for each in (before, after)], None
         elif to is not None:
             afterwards = replace(options, rules=to, set=None)
@@ -112,8 +113,8 @@ class CompareCommand(Command[CompareRecord]):
         own = rule_arguments("--to", "--change", rules.preset, versions[1] if versions else to, change)
         self.arguments = typed + own + count_arguments(before)
 
-    def _other_version(self, options: PlanOptions, game: GameSpec) -> Plan:
-        before = self.plan
+    @staticmethod
+    def _other_version(before: Plan, options: PlanOptions, game: GameSpec) -> Plan:
         after = replace(options, game=game, seats=before.seats, games=before.games).plan()
         old, new = ([each.label for each in plan.everybody] for plan in (before, after))
         if old != new:

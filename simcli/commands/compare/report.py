@@ -127,7 +127,10 @@ def _table(title: str, differences: Sequence[Difference]) -> Table:
     rows = []
     for each in differences:
         unit, change_unit = measure_text.units(each.measure)
-        values = [numbers.value(side, unit) for side in (each.before, each.after)]
+        values = [
+            numbers.value(side, unit) if unit or side.variance else f"{side.value:,g}"
+            for side in (each.before, each.after)
+        ]
         rows.append([each.measure.name, *values, *numbers.change_parts(each.estimate, change_unit), each.verdict])
     return Table(title, ["measure", "before", "after", "change", "interval", "verdict"], rows)
 
@@ -149,6 +152,10 @@ def _verdict(main: Sequence[Difference], details: Sequence[Difference]) -> str:
         )
     if details or any(each.significant for each in main):
         return "The change makes a real difference, but these games do not show one that matters to the results"
+    if any(each.estimate.trainings_differ and each.size >= 1 for each in main):
+        return "The trainings disagree too much to say whether the change makes a difference"
+    if any(each.size >= 1 and each.estimate.deviations for each in main):
+        return "The change may make a difference, but more trainings or games are needed to be sure"
     if not all(each.could_differ for each in main):
         return "These games show no difference, but cannot rule one out"
     return "These games show no difference, but are too few to rule one out"

@@ -21,6 +21,7 @@ from simcli.stats.matchups import Table
 from simcli.stats.measures import Measure
 from simcli.stats.moments import Moments
 from simcli.stats.tally import Tally
+from simcli.stats.trainings import usual_ratio
 
 SIDES = ("before", "after")
 
@@ -115,6 +116,14 @@ def measure(row_source: RowSource, is_paired: bool = True) -> Comparison:
     found = [each for each in found if each.measure.is_main or each.estimate.value or each.estimate.variance > 1e-18]
     obstacle = first.lopsidedness.for_sides or second.lopsidedness.for_sides
     found = [replace(each, could_differ=not (obstacle and each.measure.is_about_winning)) for each in found]
+    # Three trainings show their spread only roughly, so the win rates lend each other theirs.
+    ratio = usual_ratio(each.estimate for each in found if each.measure.kind in fairness.KINDS)
+    found = [
+        replace(each, estimate=replace(each.estimate, usual_ratio=ratio))
+        if each.measure.kind in fairness.KINDS
+        else each
+        for each in found
+    ]
     found = allowing_for_trainings(found, [each.measure.is_main for each in found])
     sides_before, sides_after = fairness.judged(first), fairness.judged(second)
     return Comparison(

@@ -13,7 +13,7 @@ from simcli.stats.fairness import Advantage
 
 MOST_SIDES = 4
 MOST_USES, MOST_USES_TOLD = 8, 3
-MENDED = 1 / 3  # a side is mended if it is no longer clearly off, and at most this share of its gap is left
+MENDED = 1 / 4  # a side is mended if at most this share of its gap is left
 
 
 def fairness(comparison: Comparison) -> dict[str, str]:
@@ -35,14 +35,22 @@ def fairness(comparison: Comparison) -> dict[str, str]:
     return dict([(each.measure.name, text) for _, each, text in found if each is not spare][:MOST_SIDES])
 
 
+def _way(side: Advantage) -> str:
+    """Only a side whose change has passed the corrected test is asked about, so its plain interval will do."""
+    is_off = abs(side.gap) >= side.threshold and not side.multiple.low <= 1 <= side.multiple.high
+    return ("above" if side.gap > 0 else "below") * is_off
+
+
 def _lead(change: Difference, before: Advantage, after: Advantage) -> str:
-    was, now = (each.verdict if each.is_large else "" for each in (before, after))
+    was, now = map(_way, (before, after))
     if not change.is_large or not (was or now):
         return ""
     if now and now != was:
         return "now has an edge" if now == "above" else "is now at a disadvantage"
     if abs(after.gap) > abs(before.gap):
         return "has an even larger edge" if was == "above" else "is at an even larger disadvantage"
+    if now and abs(after.gap) <= MENDED * abs(before.gap):
+        return f"is mended, but for a small {'edge' if now == 'above' else 'disadvantage'}"
     if now:
         return f"is nearer to fair, but still {'has an edge' if now == 'above' else 'at a disadvantage'}"
     return "is mended" if abs(after.gap) <= max(MENDED * abs(before.gap), after.threshold) else "is nearer to fair"
@@ -62,7 +70,10 @@ def add_matchups(document: Document, comparison: Comparison, seats: int) -> None
     if len(tables) < len(SIDES):
         return
     before, after = map(matchup_text.most_uneven, tables.values())
-    title = f"{after}. Before, {before[0].lower()}{before[1:].replace(' is ', ' was ', 1)}"
+    title = (
+        f"{after}. Before, "
+        f"{before.replace('The most uneven matchup is', 'it was').replace('No matchup is', 'none was')}"
+    )
     document.findings.append(f"{title}.")
     document.tables += [matchup_text.grid(table, seats, f"Matchups {side}") for side, table in tables.items()]
     document.plots.append(matchup_text.plot(tables, seats, title))

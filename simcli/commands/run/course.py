@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -71,7 +72,8 @@ def follow(runner: Runner, plan: Plan, metadata: RunMetadata, games: int) -> Cou
     course = Course(len(traces), comeback := min(lowest, key=lambda each: lowest[each]), lowest[comeback])
     if any(player.weights for player in plan.everybody):
         trainings = metadata.turns.of(np.array([each.number for each in traces]))
-        course.decided = _mean((decided_after(each, chances[each.number]) for each in traces), trainings)
+        decided = _mean((decided_after(each, chances[each.number]) for each in traces), trainings)
+        course.decided = replace(decided, trials=len(traces))  # a share, whose interval stops at 100%
         if not metadata.kind.one_side:
             course.lead_changes = _mean(
                 (lead_changes(chances[each.number], each.signs[0, :, SIDE]) for each in traces), trainings

@@ -67,9 +67,13 @@ def _tables(summary: Summary) -> Iterator[Table]:
         yield Table("Outcomes", ["outcome", "games", "share", INTERVAL], outcomes)
 
     lengths = [["median rounds", *sentences.median_parts(summary)]]
-    lengths += [[f"mean {name}", *numbers.parts(summary.game_means[name])] for name in ("rounds", "decisions")]
-    if len(summary.lengths) == 1:
-        lengths[:2] = [["rounds", lengths[0][1], "every game"]]
+    for name in ("rounds", "decisions"):
+        mean = summary.game_means[name]
+        is_fixed = summary.games > 1 and len(summary.lengths) == 1 and not mean.variance and mean.value.is_integer()
+        lengths.append(
+            [name, f"{mean.value:,.0f}", "every game"] if is_fixed else [f"mean {name}", *numbers.parts(mean)]
+        )
+    lengths = lengths[lengths[1][0] == "rounds" :]
     yield Table("Length", ["per game", "value", INTERVAL], lengths)
 
     if summary.groups:
