@@ -10,7 +10,7 @@ SOURCES := pyproject.toml setup.py $(sort $(shell find simcli strategies example
 COMPILED := pyproject.toml setup.py $(shell grep -lE '^. compiled by mypyc|: Final' $(filter %.py,$(SOURCES)))
 NEEDS = $(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]$(1), sep="\n")'
 
-.PHONY: run rates study test test-slow test-3.14 lint bench alarms verdicts chances waits strength intervals search players mcts openspiel clean always
+.PHONY: run rates study test test-slow test-3.14 lint bench alarms verdicts chances versions waits strength intervals search players mcts openspiel clean always
 
 run: $(FAST)/.installed
 	@$(SIMCLI) run wildcard -n 10000 $(ARGS)
@@ -54,6 +54,7 @@ bench: $(FAST)/.with-bench
 	$(FAST)/bin/python benchmarks/plain_games.py
 	$(FAST)/bin/python benchmarks/loading.py
 	$(FAST)/bin/python benchmarks/cards.py
+	$(FAST)/bin/python benchmarks/decks.py
 	$(FAST)/bin/python benchmarks/scale.py $(ARGS)
 
 alarms: $(FAST)/.installed
@@ -64,6 +65,9 @@ verdicts: $(FAST)/.installed
 
 chances: $(FAST)/.installed
 	OPENBLAS_NUM_THREADS=1 $(FAST)/bin/python benchmarks/chances.py
+
+versions: $(FAST)/.installed
+	$(FAST)/bin/python benchmarks/versions.py $(ARGS)
 
 waits: $(FAST)/.with-bench
 	$(FAST)/bin/python benchmarks/waits.py $(ARGS)

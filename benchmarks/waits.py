@@ -26,6 +26,8 @@ from simcli.running.local.executors import usable_cores
 ROOT = Path(__file__).resolve().parent.parent
 SIMCLI = [sys.executable, "-P", "-m", "simcli"]
 EXAMPLES = ("court", "fief", "harvest", "reef")
+SHARED = ROOT.parent / "shared" / "games"
+REAL_GAMES = ("climb", "dominion", "duel", "five_dice", "four", "marches", "splendor")
 YARDSTICK_GAMES = 30_000  # of `hearts`, on one core
 BAR = re.compile(rb"(\d+)%\|[^\r]*?(?:(\d+):)?(\d+):(\d+) left")
 LAST_SECONDS = 5  # forecasts for less than this are not judged, since they leave out the plots
@@ -91,6 +93,20 @@ def waits(folder: Path) -> Iterator[Wait]:
         yield simcli(f"run {game}.py --trainings 1")
     empty_cache()
     yield simcli("cards fief.py --seats 2")
+    if SHARED.exists():
+        shutil.copytree(SHARED, folder, dirs_exist_ok=True)
+    for game in REAL_GAMES if SHARED.exists() else ():
+        for command in ("balance {} --effort quick", "run {}"):
+            empty_cache()
+            yield simcli(command.format(f"{game}.py"))
+        code = f"import simcli; simcli.run('{game}.py')"
+        yield (
+            f"simcli.run({game}.py) in Python, once its players are cached",
+            [sys.executable, "-P", "-c", code],
+            folder,
+        )
+        if game == "duel":
+            yield simcli("compare duel.py --to duel_v2.py")
     yield simcli("run wildcard")
     for game in registry.games():
         yield simcli(f"balance {game}")

@@ -47,10 +47,20 @@ def test_the_examples_run(page, one_training):
                     Path(target).write_text(printed, "utf-8")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], file
+
+
+def test_the_designers_pages_stay_short():
+    others = ("methods", "contributing", "speed", "programming")
+    pages = [page for page in PAGES if page.stem not in others and page.parent.name not in others]
+    assert sum(len(page.read_text("utf-8").split()) for page in pages) < 20_000
 
 
 @pytest.mark.compiled
