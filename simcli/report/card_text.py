@@ -121,4 +121,4 @@ def pair_evidence(pair: PairRow, unit: str) -> str:
 
 def blame(effects: Mapping[str, Estimate], unit: str) -> str:
     parts = (f"{card} {numbers.with_interval(effect, unit, True)}" for card, effect in effects.items())
-    return f"Beside its other cards, these change its wins most by being in its first hand: {names.listing(parts)}."
+    return f"Most to blame, by what a card in the first hand adds to its win rate: {names.listing(parts)}."

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_IN_TERMINAL = 10
-MOST_WITH_INTERVALS = 5
+MOST_WITH_INTERVALS = 4
 MOST_CYCLES = 2
 WIDEST = 12  # of a name above a column. If one is longer, the columns are numbered.
 
@@ -40,7 +40,11 @@ def grid(table: matchups.Table, seats: int, title: str = "Matchups", in_terminal
 
     def cell(role: str, rival: str) -> str:
         rate = table[role].get(rival)
-        return "" if rate is None else f"{rate.value:.0%}" if is_wide else numbers.with_interval(rate, "%")
+        if rate is None:
+            return ""
+        return f"{rate.value:.0%}" + f" ({100 * rate.low:.0f} to {100 * rate.high:.0f})" * (
+            not is_wide and rate.low >= 0
+        )
 
     rows = [[label, *(cell(role, rival) for rival in table)] for label, role in zip(beside, table, strict=True)]
     return Table(

@@ -10,7 +10,9 @@ import pytest
 import simcli
 from helpers import ROOT, cli, cli_json, flat, near_rate, write
 from simcli import Game
+from simcli.commands.tune import levers
 from simcli.inputs import deck_files
+from simcli.plans.options import PlanOptions
 from simcli.stats.equilibrium import solved
 
 REAL = ROOT / "tests" / "real_games"
@@ -201,3 +203,12 @@ def test_a_game_without_decks_is_told_what_to_add():
 def test_the_opening_line_counts_decks_that_are_only_columns():
     said = flat(cli("run", REAL / "duel.py", "-p", "random", "-n", 4, "--no-plots").stdout)
     assert "Decks of 20 cards: Ember, Stone, Tide and Shade." in said
+
+
+def test_a_number_that_is_only_compared_between_cards_is_one_that_tune_may_lower():
+    plan = PlanOptions(str(ROOT / "examples/clash.py"), players="random").plan()
+    found = levers.of_cards(plan, "", ["Dragon"])
+    assert {key: (own[0], own[-1]) for key, own in found.items()} == {
+        "card.Dragon.power": (12, 1),
+        "card.Dragon.glory": (9, 1),
+    }

@@ -44,7 +44,9 @@ def _columns_read(engine_class: Any, seats: int, rules: tuple[tuple[str, Any], .
     others: dict[str, list[object]] = {}
     for key in (column.key for column in sheet.columns):
         cells = {(label, key): _another(vars(card)[key]) for label, card in game.sheet_cards.items()}
-        if any(_course(game, seed, cells) != courses[seed] for seed in range(GAMES)):
+        # A rank that is only compared with other cards' shows nothing when all of them rise alike.
+        uneven = {(label, key): _another(vars(game.sheet_cards[label])[key], 3) for label in [*game.sheet_cards][::2]}
+        if any(_course(game, seed, each) != courses[seed] for each in (cells, uneven) for seed in range(GAMES)):
             in_play.add(key)
         with changed(game.user_game, cells):
             others[key] = [_deal(game, seed) for seed in range(GAMES)]
@@ -64,10 +66,10 @@ def goes_by_name(game: Any, label: str, rules: Mapping[str, Any]) -> bool:
     return True
 
 
-def _another(cell: Any) -> Any:
+def _another(cell: Any, step: int = 1) -> Any:
     if isinstance(cell, bool):
         return not cell
-    return f"{cell} ~" if (number := number_in(cell)) is None else in_type_of(cell, number + 1)
+    return f"{cell} ~" if (number := number_in(cell)) is None else in_type_of(cell, number + step)
 
 
 def _deal(game: Any, seed: int) -> object:

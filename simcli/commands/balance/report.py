@@ -156,7 +156,8 @@ def _spread(claim: Claim) -> str:
 def _limit(claim: Claim) -> str:
     if claim.limit is None or claim.quantity is None:
         return ""
-    return f"The limit is {claim.limit * (100 if claim.quantity.unit else 1):.3g}{_unit(claim.quantity)}."
+    limit = f"{claim.limit * (100 if claim.quantity.unit else 1):.3g}"
+    return f"The limit is {limit}{_unit(claim.quantity).removesuffix('s' * (limit == '1'))}."
 
 
 def _unit(quantity: Quantity) -> str:
@@ -287,8 +288,11 @@ def _grouped(claims: list[Claim], words: str, rank: int) -> list[Entry]:
         for is_weak, lead in ((False, words), (True, "only better players could settle")):
             if some := [claim for claim in brief if (claim.caveat == WEAK) == is_weak]:
                 entries.append(Entry(f"{kind}: {lead} {_subjects(some)}.", rank=rank, topic=kind))
-        own = [f"{kind}: {message(claim, False)}" for claim in alike if claim not in brief]
-        entries += [Entry(text, rank=rank if not at else SOUND + 1, topic=kind) for at, text in enumerate(own)]
+        for at, claim in enumerate(claim for claim in alike if claim not in brief):
+            is_telling = not at and claim.caveat != WEAK
+            entries.append(
+                Entry(f"{kind}: {message(claim, False)}", rank=rank if is_telling else SOUND + 1, topic=kind)
+            )
     return list({entry.text: entry for entry in reversed(entries)}.values())[::-1]
 
 

@@ -63,10 +63,9 @@ def of_cards(plan: Plan, role: str, cards: Iterable[str]) -> dict[str, list[Any]
             if type(now := plan.rules.get(key)) is not int:
                 continue
             highest = max(each.price.get(column, 0) for each in listed.values())
-            span = range(now, int(highest) + 1) if column in listed[card].price else range(now, (now - 1) // 2, -1)
-            found[key] = (
-                list(span[:: math.ceil(len(span) / MOST_VALUES) or 1]) if now or column in listed[card].price else []
-            )
+            least = (now + 1) // 2 if role else 1  # a card that players pick for themselves may be off by far more
+            span = range(now, int(highest) + 1) if column in listed[card].price else range(now, least - 1, -1)
+            found[key] = [*dict.fromkeys([*span[:: math.ceil(len(span) / MOST_VALUES) or 1], *span[-1:]])]
     return {key: values for key, values in found.items() if len(values) > 1}
 
 

@@ -76,6 +76,10 @@ class TooShort(Check):
 
     def examine(self, context: CheckContext) -> Iterator[Claim]:
         for observed in context.tables_of_players():
+            rounds = observed.tally.of_kind("game")["rounds"]
+            length: list[str | Quantity] = [Quantity(rounds, ""), " rounds"]
+            if len(observed.tally.lengths) == 1:
+                length = [names.counted(round(rounds.value), "round")]
             yield Claim.over(
                 MAX_WITHOUT_CHOICE,
                 0,
@@ -85,7 +89,7 @@ class TooShort(Check):
                 evidence=[
                     *("In ", Quantity(observed.had_no_choice)),
                     " of games someone is done after at most one choice, and a game lasts ",
-                    *(Quantity(observed.tally.of_kind("game")["rounds"], ""), f" rounds, with {observed.players}."),
+                    *(*length, f", with {observed.players}."),
                 ],
                 size=observed.had_no_choice.value,
                 show=["run", *table_arguments(observed.plan)],

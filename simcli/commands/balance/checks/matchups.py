@@ -62,7 +62,7 @@ class LopsidedMatchup(_MatchupCheck):
     kind = "lopsided_matchup"
     title = "Is every matchup a contest?"
     passed = "Not lopsided: {subjects}."
-    weight = 0.8
+    weight = 0.6
     sides = "matchups"
 
     def can_judge(self, roles_vary: bool) -> bool:
@@ -92,7 +92,7 @@ class UnchosenRole(_MatchupCheck):
     title = "Is every role worth choosing?"
     axis = "win rate against the best mix of roles"
     passed = "Worth choosing against the best mix of roles: {subjects}."
-    weight = 0.6
+    weight = 0.5
     sides = "choices of role"
 
     def claims_of(self, table: Table, players: str, context: CheckContext) -> Iterator[Claim]:

@@ -22,6 +22,7 @@ from simcli.commands.balance.result import (
 from simcli.commands.command_lines import table_arguments
 from simcli.engine.about import Kind
 from simcli.experiments import restricted_play
+from simcli.experiments.cards.experiment import USUAL_DECISIONS
 from simcli.experiments.context import Deals
 from simcli.experiments.contrasts import labels_of
 from simcli.experiments.restricted_play import Ban
@@ -70,7 +71,12 @@ def _retest_games(context: CheckContext, suspects: int) -> int:
         restricted_play.share_of(context.effort.again, suspects, USUAL_OPTIONS),
         restricted_play.share_of(GAMES_PER_SEAT * context.plan.seats, suspects, USUAL_SUSPECTS),
     )
-    return min(games, 10 * context.effort.again)
+    games = min(games, 10 * context.effort.again)
+    if context.effort.is_usual:  # a long game gets as many decisions as a usual one, and not as many games
+        decisions = context.line_up.tally.of_kind("game")["decisions"].value
+        budget = USUAL_OPTIONS * context.effort.again * USUAL_DECISIONS / max(1.0, decisions)
+        games = min(games, math.ceil(budget / max(1, suspects))) if decisions > USUAL_DECISIONS else games
+    return games
 
 
 def _try_options(context: CheckContext) -> Bans:

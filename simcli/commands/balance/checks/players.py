@@ -33,7 +33,7 @@ class WeakPlayers(Check):
             is_judge = judging.winners and context.ranked[0].label in [each.challenger for each in judging.winners]
             yield Claim(
                 judging.player,
-                judging_text.beaten(judging) if judging.winners else "",
+                f"{judging.player} was beaten by {judging.winners[0].challenger}." if judging.winners else "",
                 [judging_text.tried(judging), f" So {context.ranked[0].label} judges too." if is_judge else ""],
                 excess=1.0 if judging.winners else -1.0,
                 size=1.0,
