@@ -163,7 +163,7 @@ class Tuner:
             likeliest = blame.blamed(effects, True) or sorted(effects, key=lambda card: -effects[card].value)
             found |= of_cards(self.plan, role, list(likeliest)[:MOST_BLAMED])
         for claim in (each for each in of_roles if "key_cards" in each.details):
-            found |= of_cards(self.plan, "", claim.details["key_cards"][:MOST_BLAMED])
+            found |= of_cards(self.plan, "", claim.details["key_cards"][:1])  # its others are often just good fillers
         if not found:
             return False
         is_all = len(of_roles) == len(findings)
