@@ -20,7 +20,7 @@ from simcli.storage.folder import player_name
 
 GAMES = Path(__file__).resolve().parent.parent / "tests" / "real_games"
 CONTEST = 200
-EDITS = {  # the old file, and the new one or a replacement in its text
+EDITS: dict[str, tuple[str, str | tuple[str, str]]] = {  # the old file, and the new one or a replacement in its text
     "duel": ("duel.py", "duel_v2.py"),
     "mine": ("marches.py", ('"mine.points", 3', '"mine.points", 2')),
     "battle": ("marches.py", ('"battle.roll", 4', '"battle.roll", 3')),
