@@ -214,6 +214,7 @@ def with_hands(own, rivals):
     for hand, cards in zip(position["table"]["hands"], (own, rivals), strict=True):
         hand["items"] = cards
     position["table"]["owned"][0] += own
+    position["table"]["owned"][1] += rivals
     position["table"] |= {"phase": "action", "coins": 0}
     return game.from_snapshot(position)
 

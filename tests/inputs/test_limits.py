@@ -48,7 +48,7 @@ def test_the_manual_states_the_limits_of_the_code():
         "characters in a strategy file's `name`": strategy_file.LONGEST_NAME,
         "cards of one kind in `--give`": game.MAX_GIFT,
         "values of one key in `--vary`": grid.MAX_VALUES,
-        "`--cells` of a sweep; a larger grid is [sampled](analyses.md)": grid.MAX_CELLS,
+        "`--cells` of a sweep; a larger grid is [sampled](compare.md)": grid.MAX_CELLS,
         "`--trials` of `evolve`": evolve.MAX_TRIALS,
         "`--trials` of `tune`": tune.MAX_TRIALS,
         "`--versions` of `evolve`": evolve.MAX_VERSIONS,

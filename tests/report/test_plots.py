@@ -82,7 +82,7 @@ def test_names_stay_text_in_plots_and_spreadsheets():
 
 
 def test_the_plot_of_lengths_has_no_round_before_the_first(monkeypatch):
-    document = driver.execute("run", games=40, set={"game.max_rounds": 2}, jobs=1).document
+    document = driver.execute("run", games=200, set={"game.max_rounds": 2}, seats=2, jobs=1).document
     texts, _ = drawn_texts(next(plot for plot in document.plots if plot.name == "length"), monkeypatch)
     lowest = min(box.y0 for text, box in texts if text == "1")
     assert next(text for text, box in texts if box.y0 == lowest) == "1"

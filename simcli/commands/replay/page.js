@@ -5,7 +5,7 @@ if (data.zipped) {
   const bytes = new Blob([Uint8Array.from(atob(data.zipped), (char) => char.charCodeAt(0))]);
   data = await new Response(bytes.stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
-const steps = data.steps.map(([lines, decisions, round, pictures, told, tokens]) => (
+const steps = data.steps.map(([lines, decisions, round, pictures, tokens, told]) => (
   { lines: [lines, ...told], decisions, round, pictures, tokens } // by viewer: the whole table, and then each seat
 ));
 const last = steps.length - 1;

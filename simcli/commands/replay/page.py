@@ -41,7 +41,7 @@ def written(story: Story, heading: Sequence[str], plan: Plan, metadata: RunMetad
         "colours": [figures.colour(seat) for seat in range(len(story.labels))],
         "pictures": list(story.pictures),
         "steps": [
-            [step.lines, step.decisions, step.round, step.pictures, step.told, step.tokens] for step in story.steps
+            [step.lines, step.decisions, step.round, step.pictures, step.tokens, step.told] for step in story.steps
         ],
         "board": metadata.place_map and asdict(metadata.place_map),
         "values": values.round(3).tolist(),
