@@ -152,7 +152,7 @@ def _verdict(main: Sequence[Difference], details: Sequence[Difference]) -> str:
         )
     if details or any(each.significant for each in main):
         return "The change makes a real difference, but these games do not show one that matters to the results"
-    if any(each.estimate.trainings_differ and each.size >= 1 for each in main):
+    if any(each.estimate.trainings_differ and each.verdict == "inconclusive" for each in main):
         return "The trainings disagree too much to say whether the change makes a difference"
     if any(each.size >= 1 and each.estimate.deviations for each in main):
         return "The change may make a difference, but more trainings or games are needed to be sure"
