@@ -29,7 +29,7 @@ from simcli.running.local.executors import Workers
 from simcli.running.local.worker import MetadataTask
 from simcli.running.row_source import RowSource, StoredRows
 from simcli.running.runner import WrongKindError
-from simcli.storage.folder import HEADER, INVALID, Folder
+from simcli.storage.folder import HEADER, Folder
 from simcli.storage.reader import read_header, validating
 from simcli.supervision import data_files, global_state, hashing, watchdog
 
@@ -70,8 +70,7 @@ def execute(name: str, **keywords: Any) -> Finished:
 def reopen(folder: Folder) -> Finished:
     """Makes a stored run's document again. Nothing in the folder is executed."""
     header, _ = read_header(folder)
-    if INVALID in folder.header:
-        raise InputError(f"The games in {folder.path} give no result. {folder.header[INVALID]}")
+    folder.check_valid()
     if header.command not in commands.playing_commands() or not _command_class(header.command).stores_results:
         raise InputError(f"{folder.path} comes from a command '{header.command}', which this simcli does not have.")
     command_class: Any = _command_class(header.command)

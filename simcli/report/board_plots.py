@@ -55,8 +55,7 @@ def _panel(axes: Axes, board: PlaceMap, values: Any, colours: str, limits: tuple
     axes.add_collection(cells)
     size = min(9.0, 18 * inches / (np.ptp(board.xs) + 1))
     for (x, y), place, sign, value in zip(points, board.places, board.signs, values, strict=True):
-        red, green, blue, _ = cells.cmap(cells.norm(value))
-        ink = figures.INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.55 else "white"
+        ink = figures.ink_on(cells, value)
         if board.shape == "graph":
             axes.text(x, y + radius + 0.02, figures.label(place, 12), ha="center", va="top", size=min(size, 8))
         text = f"{value:.0f}" if board.shape == "graph" else f"{place}\n{sign}" if len(points) <= MOST_NAMED else sign

@@ -182,6 +182,12 @@ def band(axes: Axes, xs: Sequence[float], estimates: Sequence[Estimate], index: 
     return axes.plot(xs, [e.value for e in estimates], color=colour(index), linestyle=style, **line)[0]
 
 
+def ink_on(cells: Any, value: float) -> str:
+    """The colour of text that can be read on the cell of a heat map that has this value."""
+    red, green, blue, _ = cells.cmap(cells.norm(value)) if math.isfinite(value) else (1, 1, 1, 1)
+    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.55 else "white"
+
+
 def heat_map(
     axes: Axes,
     values: Sequence[Sequence[float]],
@@ -199,8 +205,7 @@ def heat_map(
         low, high = centre - reach, centre + reach
     image = axes.imshow(grid, cmap="cividis" if centre is None else "PuOr", vmin=low, vmax=high, aspect="auto")
     for (row, column), value in np.ndenumerate(grid):
-        red, green, blue, _ = image.cmap(image.norm(value)) if math.isfinite(value) else (1, 1, 1, 1)
-        ink = INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.55 else "white"
+        ink = ink_on(image, value)
         axes.text(column, row, texts[row][column], ha="center", va="center", color=ink, fontsize=8.5)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

@@ -69,7 +69,7 @@ def cycle_sentences(table: matchups.Table) -> list[str]:
     return [" ".join(f"A cycle: {each}." for each in told) + more] if rings else []
 
 
-def plot(tables: Mapping[str, matchups.Table], seats: int, title: str, name: str = "matchups") -> Plot:
+def plot(tables: Mapping[str, matchups.Table], seats: int, title: str) -> Plot:
     """A panel for each table."""
     roles = list(dict.fromkeys(role for table in tables.values() for role in table))
     beside, above = _labels(roles)
@@ -93,5 +93,8 @@ def plot(tables: Mapping[str, matchups.Table], seats: int, title: str, name: str
 
     width = max(7.0, len(tables) * (2.6 + len(roles) * (0.9 if is_small else 0.4)))
     return Plot(
-        name, title, draw, (width, max(3.8, 1.8 + len(roles) * figures.row_height(beside, 0.6 if is_small else 0.34)))
+        "matchups",
+        title,
+        draw,
+        (width, max(3.8, 1.8 + len(roles) * figures.row_height(beside, 0.6 if is_small else 0.34))),
     )

@@ -105,6 +105,10 @@ class Folder:
             self._replace(name, content)
         self.save(complete=TOTALS not in self.in_use)
 
+    def check_valid(self) -> None:
+        if INVALID in self.header:
+            raise InputError(f"The games in {self.path} give no result. {self.header[INVALID]}")
+
     def stored_games(self) -> int:
         games = self.read_json(TOTALS).get("games") if (self.path / TOTALS).exists() else 0
         return games if isinstance(games, int) else 0

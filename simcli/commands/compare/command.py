@@ -31,7 +31,7 @@ from simcli.plans.options import PlanOptions, check_table
 from simcli.plans.plan import Plan
 from simcli.report.document import Document
 from simcli.running.row_source import RowSource, StoredRows
-from simcli.storage.folder import HEADER, INVALID, Folder
+from simcli.storage.folder import HEADER, Folder
 from simcli.storage.reader import StoredRun
 
 
@@ -60,8 +60,7 @@ def _is_game(spec: object) -> bool:
 
 def _opened(spec: Any) -> StoredRun:
     folder = Folder.open(spec)
-    if INVALID in folder.header:
-        raise InputError(f"The games in {folder.path} give no result. {folder.header[INVALID]}")
+    folder.check_valid()
     if (command := folder.header.get("command")) != "run":
         hint = "".join(f" One of its subfolders will do, such as {folder.path / name}" for name in folder.parts()[:1])
         raise InputError(f"{folder.path} comes from simcli {command}, and compare needs the folder of one run.{hint}")

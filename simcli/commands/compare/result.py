@@ -110,7 +110,8 @@ def measure(row_source: RowSource, is_paired: bool = True) -> Comparison:
         return Comparison(0, [])
 
     first, second = tallies.values()
-    found = [_difference(each, at, paired, first, second) for at, each in enumerate(_shared(first, second))]
+    shared = _shared(first, second)
+    found = [_difference(each, at, paired, first, second) for at, each in enumerate(shared)]
     # What never happened on one side cannot be compared. A detail that no game changed is not worth a test.
     found = [each for each in found if each.estimate.known]
     found = [each for each in found if each.measure.is_main or each.estimate.value or each.estimate.variance > 1e-18]
@@ -132,7 +133,7 @@ def measure(row_source: RowSource, is_paired: bool = True) -> Comparison:
         obstacle,
         {
             each.name: (sides_before[each.kind][each.subject], sides_after[each.kind][each.subject])
-            for each in _shared(first, second)
+            for each in shared
             if each.kind in fairness.KINDS
         },
         [tally.matchups.table() for tally in (first, second) if tally.matchups.vary],
@@ -167,9 +168,10 @@ def _difference(each: Measure, at: int, paired: Moments | None, first: Tally, se
     before, after = first.estimate(each), second.estimate(each)
     change = UNKNOWN
     if before.known and after.known:
-        games = min(first.games, second.games, *(side.trials or side.pairs or math.inf for side in (before, after)))
-        fall = Estimate(0.0, before.variance + after.variance, min(before.freedom, after.freedom), pairs=games)
-        if paired is not None:
+        if paired is None:
+            games = min(first.games, second.games, *(side.trials or side.pairs or math.inf for side in (before, after)))
+            fall = Estimate(0.0, before.variance + after.variance, min(before.freedom, after.freedom), pairs=games)
+        else:
             fall = paired.paired_difference(at, before.value, after.value, first.pools(each))
         change = replace(fall, value=after.value - before.value, freedom=min(fall.freedom, max(1.0, fall.pairs - 1)))
         change = replace(change, deviations=after.less(before))

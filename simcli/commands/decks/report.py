@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from simcli.commands.decks.result import DecksRecord
-from simcli.experiments.decks.result import Deck, Metagame
+from simcli.experiments.decks.result import Deck, Metagame, share_estimate
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import figures, headings, matchup_text, numbers
 from simcli.report.document import SUMMARY_HEADING, Document, Entry, Plot, Section, Table
 from simcli.stats import matchups
-from simcli.stats.estimate import Estimate, json_number
+from simcli.stats.estimate import json_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -167,12 +167,7 @@ def _shares(found: Metagame) -> Plot:
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2, sharey=True)
         colours = [figures.colour(0 if deck.is_found else 1) for deck in found.decks]
-        shares = {
-            deck.name: Estimate(
-                deck.share[0], 0.0, below=deck.share[0] - deck.share[1], above=deck.share[2] - deck.share[0]
-            )
-            for deck in found.decks
-        }
+        shares = {deck.name: share_estimate(deck.share) for deck in found.decks}
         figures.bars(left, shares, "%", colours)
         figures.bars(right, {deck.name: deck.against_own for deck in found.decks}, "%", colours)
         left.set(xlabel="share of the metagame (%)", xlim=(0, 125), xticks=range(0, 101, 25))

@@ -89,13 +89,8 @@ def execute(
         if html is not None and chunk.failure is None:
             runner = Runner(workers, Console(None, False, True), seconds, lambda chunk: None)
             saved = files.located(html) if html else folder.path / f"game_{game_number}.html"
-            _save(
-                saved,
-                page.written(story, [f"{metadata.title}, game {game_number}", lines[1]], plan, metadata, runner).encode(
-                    errors="replace"
-                ),
-                folder,
-            )
+            text = page.written(story, [f"{metadata.title}, game {game_number}", lines[1]], plan, metadata, runner)
+            _save(saved, text.encode(errors="replace"), folder)
             lines += [story.lines[0], story.lines[-1], "", f"Open this page to step through the game: {saved}"]
         else:
             lines += [f"Cards: {plan.about.sheet(plan.rules)}.", *story.lines] if plan.about.sheet else story.lines

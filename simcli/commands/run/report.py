@@ -52,8 +52,9 @@ def _add_matchups(document: Document, summary: Summary) -> None:
     document.data["cycles"] = matchups.cycles_of(table)
     if summary.roles_vary:  # or else the roles' win rates say it all
         document.tables.insert(2, matchup_text.grid(table, seats))
-        document.findings[2:2] = [f"{matchup_text.most_uneven(table)}.", *matchup_text.cycle_sentences(table)]
-        document.plots.insert(0, matchup_text.plot({"": table}, seats, matchup_text.most_uneven(table)))
+        title = matchup_text.most_uneven(table)
+        document.findings[2:2] = [f"{title}.", *matchup_text.cycle_sentences(table)]
+        document.plots.insert(0, matchup_text.plot({"": table}, seats, title))
 
 
 def _tables(summary: Summary) -> Iterator[Table]:

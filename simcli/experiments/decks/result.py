@@ -10,6 +10,11 @@ from simcli.stats.matchups import Table
 GOOD = 0.45  # a deck is good if it wins this much against the metagame
 
 
+def share_estimate(share: tuple[float, float, float]) -> Estimate:
+    value, low, high = share
+    return Estimate(value, 0.0, below=value - low, above=high - value)
+
+
 class Deck(msgspec.Struct, frozen=True):
     name: str
     cards: dict[str, int]

@@ -13,12 +13,11 @@ from simcli.commands.balance.result import Bars, Claim, Quantity
 from simcli.commands.command_lines import table_arguments
 from simcli.experiments.context import Deals
 from simcli.experiments.decks import metagame
-from simcli.experiments.decks.result import Metagame
+from simcli.experiments.decks.result import Metagame, share_estimate
 from simcli.inputs import names
 from simcli.plans.metadata import RunMetadata
 from simcli.report import numbers
 from simcli.stats.equilibrium import Equilibrium
-from simcli.stats.estimate import Estimate
 from simcli.stats.matchups import EVEN, Table
 from simcli.stats.measures import MIN_RATE_GAP
 
@@ -144,13 +143,12 @@ def _claim_of(found: Metagame, player: str) -> Claim:
     top, share, low, high = found.leader
     # A share stays at 100% while a deck is weakened, so its lead over the next best deck shows `tune` the way.
     lead = min((EVEN - each.against_mix.value for each in found.decks if each.family != top.family), default=EVEN)
-    estimate = Estimate(share, 0.0, below=share - low, above=high - share)
     return Claim(
         "decks",
         f"One deck holds most of the metagame: {top.name}.",
         [
             f"{top.name}, with the decks that are like it, has a share of ",
-            Quantity(estimate),
+            Quantity(share_estimate(top.family_share)),
             f", with {player}. The limit is {numbers.share(MOST)}.",
         ],
         excess=(share - MOST) / MOST + (4 * lead if share > MOST else 0.0),

@@ -56,8 +56,8 @@ def _screening(context: CheckContext, best: Player) -> tuple[list[str], list[str
     """The options that get a verdict, those that are screened, and the games for each."""
     options, focus, declared = list(context.groups), context.scope.options, context.about.alternatives
     judged = restricted_play.alternatives(options, declared)
-    known = dict.fromkeys([*judged, *restricted_play.alternatives(context.metadata.options, declared)])
     if focus:
+        known = dict.fromkeys([*judged, *restricted_play.alternatives(context.metadata.options, declared)])
         judged = [names.pick(each, known, "option with an alternative:") for each in focus]
     elif declared is None:
         judged = restricted_play.without_main_move(judged, context.chance_of)
@@ -74,8 +74,9 @@ def _retest_games(context: CheckContext, suspects: int) -> int:
     games = min(games, 10 * context.effort.again)
     if context.effort.is_usual:  # a long game gets as many decisions as a usual one, and not as many games
         decisions = context.line_up.tally.of_kind("game")["decisions"].value
-        budget = USUAL_OPTIONS * context.effort.again * USUAL_DECISIONS / max(1.0, decisions)
-        games = min(games, math.ceil(budget / max(1, suspects))) if decisions > USUAL_DECISIONS else games
+        if decisions > USUAL_DECISIONS:
+            budget = USUAL_OPTIONS * context.effort.again * USUAL_DECISIONS / decisions
+            games = min(games, math.ceil(budget / max(1, suspects)))
     return games
 
 
